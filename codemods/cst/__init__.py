@@ -1,0 +1,56 @@
+"""A lossless, immutable syntax tree for CMake listfiles."""
+
+from codemods.cst.nodes import (
+    Argument,
+    Block,
+    Bracket,
+    Clause,
+    Command,
+    Comment,
+    Foreach,
+    Function,
+    If,
+    Macro,
+    Module,
+    Node,
+    Parenthesised,
+    Position,
+    Quoted,
+    Scope,
+    Statement,
+    Unquoted,
+    While,
+    Whitespace,
+)
+from codemods.cst.parser import parse_module
+from codemods.cst.style import parse_statements
+from codemods.cst.visitors import REMOVE, Transformer, Visitor, walk
+
+__all__ = [
+    "REMOVE",
+    "Argument",
+    "Block",
+    "Bracket",
+    "Clause",
+    "Command",
+    "Comment",
+    "Foreach",
+    "Function",
+    "If",
+    "Macro",
+    "Module",
+    "Node",
+    "Parenthesised",
+    "Position",
+    "Quoted",
+    "Scope",
+    "Statement",
+    "Transformer",
+    "Unquoted",
+    "Visitor",
+    "While",
+    "Whitespace",
+    "parse_module",
+    "parse_statements",
+    "walk",
+]

@@ -1,0 +1,206 @@
+"""Builds the tree from tokens, and rejects what CMake rejects."""
+
+import re
+from collections.abc import Iterator
+
+from codemods.cst import lexer
+from codemods.cst.nodes import (
+    Argument,
+    Block,
+    Bracket,
+    Clause,
+    Command,
+    Foreach,
+    Function,
+    If,
+    Lines,
+    Macro,
+    Module,
+    Parenthesised,
+    Quoted,
+    Scope,
+    Statement,
+    Unquoted,
+    While,
+    decode,
+)
+from codemods.errors import LimitError, ParseError
+
+MAX_BYTES = 32 * 1024 * 1024
+MAX_DEPTH = 200
+
+BLOCKS: dict[str, type[Block]] = {
+    "if": If,
+    "foreach": Foreach,
+    "while": While,
+    "function": Function,
+    "macro": Macro,
+    "block": Scope,
+}
+STRUCTURE = frozenset({*BLOCKS, *(f"end{name}" for name in BLOCKS), "elseif", "else"})
+
+_Tokens = Iterator[re.Match[str]]
+
+
+def parse_module(source: bytes | str) -> Module:
+    """Parse a listfile. Raises `ParseError` where CMake would not read it."""
+    refuse_oversize(len(source))
+    text = decode(source) if isinstance(source, bytes) else source
+    refuse_binary(text)
+    return _Parser(text).module()
+
+
+def refuse_oversize(size: int) -> None:
+    if size > MAX_BYTES:
+        raise LimitError(f"the file is over the limit of {MAX_BYTES >> 20} MB")
+
+
+def refuse_binary(text: str) -> None:
+    if text.startswith(("\udcff\udcfe", "\udcfe\udcff")):
+        raise ParseError("the file is UTF-16 or UTF-32, which CMake cannot read; save it as UTF-8")
+    if (at := text.find("\0")) >= 0:
+        message = "NUL byte: the file is binary or UTF-16, and CMake reads neither"
+        raise ParseError(message, *Lines(text).position(at))
+
+
+def too_deep(what: str, text: str, offset: int) -> LimitError:
+    message = f"{what} are nested deeper than the limit of {MAX_DEPTH}"
+    return LimitError(message, *Lines(text).position(offset))
+
+
+def _line_end(trivia: str) -> int:
+    """The length of `trivia` up to and with its first line end outside a bracket comment."""
+    if "#[" not in trivia:
+        return trivia.find("\n") + 1
+    length = 0
+    for piece in lexer.split_trivia(trivia):
+        length += len(piece)
+        if piece in ("\n", "\r\n"):
+            return length
+    return 0
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.bom = text.startswith("\ufeff")
+        self.body: list[Statement] = []
+        # For each open block: its finished clauses, the open clause's head, the body around it.
+        self.open: list[tuple[list[Clause], Command, list[Statement]]] = []
+
+    def error(self, message: str, offset: int) -> ParseError:
+        return ParseError(message, *Lines(self.text).position(offset))
+
+    def module(self) -> Module:
+        # A space keeps the offsets, and lets the lexer see the first word as a word.
+        tokens = lexer.tokens(" " + self.text[1:] if self.bom else self.text)
+        token = next(tokens)
+        leading = token[1][self.bom :]
+        while token.lastgroup != "end":
+            offset = token.end(1)
+            name = token["unquoted"]
+            if not (name and name.isascii() and name.isidentifier()):
+                raise self.unexpected(token, "a command name")
+            if leading.rstrip(" \t\r").endswith("]"):
+                raise self.error("a command cannot follow a bracket comment on its line", offset)
+            token = next(tokens)
+            gap = token[1]
+            if token.lastgroup != "open" or (gap and gap.strip(" \t\r")):
+                raise self.error(f"expected '(' after '{name[:40]}'", offset + len(name))
+            arguments, closing = self.arguments(tokens, token.end(1), 1)
+
+            token = next(tokens)
+            trivia = token[1]
+            cut = _line_end(trivia)
+            if not cut:
+                if token.lastgroup != "end":
+                    raise self.unexpected(token, "a new line after the command")
+                cut = len(trivia)
+            command = Command(name, arguments, leading, gap, closing, trivia[:cut], offset)
+            leading = trivia[cut:]
+            if name.lower() in STRUCTURE:
+                self.structure(command)
+            else:
+                self.body.append(command)
+        if self.open:
+            head = self.opener()
+            raise self.error(f"{head.name}() has no end{head.name.lower()}()", head.offset)
+        return Module(tuple(self.body), leading, self.bom)
+
+    def arguments(self, tokens: _Tokens, start: int, depth: int) -> tuple[tuple[Argument, ...], str]:
+        arguments: list[Argument] = []
+        for token in tokens:
+            kind, leading, offset = token.lastgroup, token[1], token.end(1)
+            argument: Argument
+            if kind == "unquoted":
+                argument = Unquoted(token[kind], leading, offset)
+            elif kind == "close":
+                return tuple(arguments), leading
+            elif kind == "quoted":
+                argument = Quoted(token[kind], leading, offset)
+            elif kind == "bracket":
+                argument = Bracket(token[kind], leading, offset)
+            elif kind == "open":
+                if depth > MAX_DEPTH:
+                    raise too_deep("parentheses", self.text, offset)
+                inner, closing = self.arguments(tokens, offset, depth + 1)
+                arguments.append(Parenthesised(inner, leading, closing, offset))
+                continue
+            elif kind == "end":
+                break
+            else:
+                raise self.unexpected(token, "an argument")
+            if leading != " " and self.touches_bracket(argument, leading, arguments):
+                raise self.error("a bracket must be set apart from an argument by a space", offset)
+            arguments.append(argument)
+        raise self.error("'(' has no ')'", start)
+
+    @staticmethod
+    def touches_bracket(argument: Argument, leading: str, earlier: list[Argument]) -> bool:
+        if leading:
+            return leading[-1] == "]"
+        return bool(earlier) and Bracket in (type(argument), type(earlier[-1]))
+
+    def opener(self) -> Command:
+        clauses, head, _ = self.open[-1]
+        return clauses[0].head if clauses else head
+
+    def structure(self, command: Command) -> None:
+        name = command.name.lower()
+        if name in BLOCKS:
+            if len(self.open) >= MAX_DEPTH:
+                raise too_deep("blocks", self.text, command.offset)
+            self.open.append(([], command, self.body))
+            self.body = []
+            return
+        closes = name.startswith("end")
+        kind = name[3:] if closes else "if"
+        if not self.open:
+            raise self.error(f"{command.name}() has no {kind}() before it", command.offset)
+        if (opener := self.opener()).name.lower() != kind:
+            line = Lines(self.text).position(opener.offset).line
+            message = f"{command.name}() does not belong to the {opener.name}() on line {line}"
+            raise self.error(message, command.offset)
+        clauses, head, outer = self.open.pop()
+        if not closes and head.name.lower() == "else":
+            raise self.error(f"{command.name}() cannot follow else()", command.offset)
+        clauses.append(Clause(head, tuple(self.body)))
+        if closes:
+            self.body = outer
+            outer.append(BLOCKS[kind](tuple(clauses), command))
+        else:
+            self.open.append((clauses, command, outer))
+            self.body = []
+
+    def unexpected(self, token: re.Match[str], wanted: str) -> ParseError:
+        offset = token.end(1)
+        if token.lastgroup == "invalid":
+            causes = {
+                '"': "this string has no closing quote",
+                "[": "this bracket argument is never closed",
+                "#": "this bracket comment is never closed",
+            }
+            cause = "a backslash can end a line only inside quotes"
+            return self.error(causes.get(self.text[offset], cause), offset)
+        found = self.text[offset : token.end()].split("\n")[0][:40]
+        return self.error(f"expected {wanted}, found '{found}'", offset)
