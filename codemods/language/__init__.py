@@ -1,0 +1,1 @@
+"""What CMake means: signatures as data, generator expressions and variable references."""

@@ -1,0 +1,84 @@
+"""What each generator expression does with its parameters."""
+
+import enum
+import re
+
+from codemods.language.genex import Expression
+
+
+class Takes(enum.Enum):
+    CONTENT = enum.auto()
+    """The result is this text, or nothing."""
+    LIST = enum.auto()
+    """A list that is read as one."""
+    WORD = enum.auto()
+    """One name or truth value; a space or semicolon is an error or matches nothing."""
+    TEXT = enum.auto()
+    """Any text, in which every character counts."""
+
+
+_WRAPPERS = frozenset(
+    {
+        "",
+        "BUILD_INTERFACE",
+        "BUILD_LOCAL_INTERFACE",
+        "INSTALL_INTERFACE",
+        "COMPILE_ONLY",
+        "LINK_ONLY",
+        "HOST_LINK",
+        "DEVICE_LINK",
+        "OUTPUT_CONFIG",
+        "COMMAND_CONFIG",
+    }
+)
+_C, _L, _W, _T = Takes.CONTENT, Takes.LIST, Takes.WORD, Takes.TEXT
+# The last entry stands for all further parameters.
+_PARAMETERS = {
+    **dict.fromkeys(_WRAPPERS, (_C,)),
+    "IF": (_W, _C),
+    "GENEX_EVAL": (_C,),
+    "TARGET_GENEX_EVAL": (_W, _C),
+    "LINK_LIBRARY": (_W, _L),
+    "LINK_GROUP": (_W, _L),
+    "JOIN": (_L, _T),
+    "REMOVE_DUPLICATES": (_L,),
+    "FILTER": (_L, _W, _T),
+    "IN_LIST": (_T, _L),
+    "LIST": (_W, _L, _T),
+    "PATH": (_W, _T),
+    "STRING": (_W, _T),
+    "SHELL_PATH": (_L,),
+    "COMPILE_FEATURES": (_L,),
+}
+_TAKES_WORDS = re.compile(
+    r"AND|OR|NOT|EQUAL|CONFIG|PLATFORM_ID|(COMPILE|LINK)_LANG(UAGE|_AND_ID)|TARGET_\w+"
+    r"|\w+_COMPILER_(LINKER_)?(ID|VERSION|FRONTEND_VARIANT)"
+)
+_YIELDS_ONE_WORD = re.compile(
+    r"AND|OR|NOT|BOOL|(STR|PATH_)?EQUAL|VERSION_\w+|IN_LIST|PLATFORM_ID|ANGLE-R|COMMA|QUOTE"
+    r"|TARGET_(EXISTS|NAME|(\w+_)?FILE(_NAME|_DIR|_BASE_NAME)?|BUNDLE_\w+)"
+)
+
+
+def takes(expression: Expression, index: int) -> Takes:
+    name = expression.name
+    roles = _PARAMETERS.get(name) or ((_W,) if _TAKES_WORDS.fullmatch(name) else (_T,))
+    return roles[min(index, len(roles) - 1)]
+
+
+def distributes(expression: Expression) -> bool:
+    """Whether `$<X:a;b>` gives the same list as `$<X:a>;$<X:b>`."""
+    return expression.name in _WRAPPERS and bool(expression.parameters)
+
+
+def yields_one_word(expression: Expression) -> bool:
+    """Whether the result is never empty and never a list."""
+    is_test = bool(expression.parameters) and expression.name.endswith(("CONFIG", "_ID"))
+    return (is_test and not distributes(expression)) or bool(
+        _YIELDS_ONE_WORD.fullmatch(expression.name)
+    )
+
+
+def passes_lists_on(expression: Expression) -> bool:
+    """Whether a list among the parameters can still be a list in the result."""
+    return expression.name != "JOIN" and not yields_one_word(expression)

@@ -1,0 +1,214 @@
+"""Finds the listfiles below a directory, and says why it sets others aside."""
+
+import enum
+import os
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from codemods.errors import FileError
+from codemods.project import ignoring
+
+
+class Aside(enum.Enum):
+    """Why a file or folder is not rewritten. The value reads after a count."""
+
+    IGNORED = "ignored by git"
+    BUILD = "build output"
+    SUBMODULE = "submodule"
+    VENDORED = "vendored"
+    OUTSIDE_LINK = "link out of the tree"
+    EXCLUDED = "excluded"
+    TEMPLATE = "template"
+    NOT_NAMED = "outside the given paths"
+    SUPPRESSED = "marked skip-file"
+
+
+JOURNAL_NAME = ".cmake-codemod-journal"
+
+_VENDORED = re.compile(
+    r"(third|3rd)[-_]?part(y|ies)|vendor(ed|s)?|extern(als?)?|_?deps|node_modules", re.IGNORECASE
+)
+_VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".jj"})
+_GENERATED = frozenset(
+    {"cmake_install.cmake", "CTestTestfile.cmake", "CPackConfig.cmake", "CPackSourceConfig.cmake"}
+)
+_TEMPLATE_NAME = re.compile(
+    r"\.(in|h|hh|hpp|hxx|inc|inl|def|c|cc|cpp|cxx|f90|java|py|pl|sh|bat|pc|rc|xml|json|ya?ml|txt"
+    r"|html|ini|plist|desktop|service|spec|nsi|iss|wxs|dox|doxyfile)\.cmake$",
+    re.IGNORECASE,
+)
+
+
+def is_listfile_name(name: str) -> bool:
+    return name == "CMakeLists.txt" or name.endswith(".cmake")
+
+
+def looks_like_template(text: str) -> bool:
+    """Whether a `.cmake` file that does not parse is input for `configure_file`."""
+    return bool(re.search(r"(?m)^\s*(#\s*cmakedefine|@\w+@|#(ifndef|pragma) \w|Libs: )", text))
+
+
+def why_folder_is_aside(folder: str, names: Iterable[str], in_project: bool) -> Aside | None:
+    present = set(names)
+    name = os.path.basename(folder)
+    if name == "CMakeFiles" or "pyvenv.cfg" in present:
+        return Aside.BUILD
+    if "CMakeCache.txt" in present and "CMakeLists.txt" not in present:
+        return Aside.BUILD
+    if ".git" in present and (in_project or os.path.isfile(os.path.join(folder, ".git"))):
+        return Aside.SUBMODULE
+    return Aside.VENDORED if _VENDORED.fullmatch(name) else None
+
+
+class Tree:
+    """One walk over `root`. The root itself is always taken."""
+
+    def __init__(
+        self, root: Path, excluded: Callable[[str], bool] | None = None, *, whole: bool = False
+    ) -> None:
+        """`whole` also enters vendored and ignored code, to read it."""
+        self.root = root
+        self.listfiles: list[Path] = []
+        self.aside: dict[Path, Aside] = {}
+        self.errors: list[FileError] = []
+        self.journals: list[Path] = []
+        self._excluded, self._whole = excluded, whole
+        self._folders: list[tuple[str, list[str]]] = []
+        self._submodules: set[str] = set()
+        found = self._walk()
+        unreadable = [str(error.path) for error in self.errors]
+        ignored = set() if whole else ignoring.ignored(root, found + unreadable)
+        self.errors = [error for error in self.errors if str(error.path) not in ignored]
+        for path in sorted(set(found)):
+            if path in ignored:
+                self.aside[Path(path)] = Aside.IGNORED
+            elif excluded and excluded(path):
+                self.aside[Path(path)] = Aside.EXCLUDED
+            elif _TEMPLATE_NAME.search(path[-20:]):
+                self.aside[Path(path)] = Aside.TEMPLATE
+            else:
+                self.listfiles.append(Path(path))
+
+    def other_files(self) -> list[str]:
+        """Every file that is no listfile, whether or not it is ignored or excluded."""
+        return [
+            folder + os.sep + name
+            for folder, names in self._folders
+            for name in names
+            if not is_listfile_name(name) or _TEMPLATE_NAME.search(name)
+        ]
+
+    def left_alone(self, paths: list[str]) -> set[str]:
+        """Those of `paths` that git ignores or the user excluded."""
+        excluded = {path for path in paths if self._excluded and self._excluded(path)}
+        return excluded | ignoring.ignored(self.root, paths)
+
+    def _walk(self) -> list[str]:
+        root = str(self.root)
+        found: list[str] = []
+        links: list[str] = []
+        pending = [(root, ignoring.repository_of(self.root) is not None)]
+        while pending:
+            folder, in_project = pending.pop()
+            try:
+                with os.scandir(folder) as scan:
+                    entries = list(scan)
+            except OSError as error:
+                message = f"cannot list this folder: {error.strerror}"
+                self.errors.append(FileError(Path(folder), message))
+                continue
+            files = [entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
+            others = entries
+            if len(files) == len(entries):
+                others = []
+            elif files:
+                others = [entry for entry in entries if not entry.is_file(follow_symlinks=False)]
+            names = [*files, *[entry.name for entry in others]]
+            if folder != root and (why := self._why_aside(folder, names, in_project)):
+                self.aside[Path(folder)] = why
+                continue
+            self._folders.append((folder, files))
+            if JOURNAL_NAME in files:
+                self.journals.append(Path(folder, JOURNAL_NAME))
+            if ".gitmodules" in files:
+                self._submodules |= ignoring.submodules(folder)
+            for name in [name for name in files if name.endswith((".cmake", "CMakeLists.txt"))]:
+                if name in _GENERATED and "CMakeFiles" in names:
+                    self.aside[Path(folder, name)] = Aside.BUILD
+                elif is_listfile_name(name):
+                    found.append(os.path.join(folder, name))
+                    in_project = in_project or name == "CMakeLists.txt"
+            for entry in others:
+                if entry.name in _VERSION_CONTROL:
+                    in_project = True
+            for entry in others:
+                if entry.is_symlink():
+                    links.append(entry.path)
+                elif entry.name not in _VERSION_CONTROL and entry.is_dir():
+                    pending.append((entry.path, in_project))
+        return found + self._follow(links)
+
+    def _why_aside(self, folder: str, names: list[str], in_project: bool) -> Aside | None:
+        why = why_folder_is_aside(folder, names, in_project)
+        if self._whole:
+            return why if why is Aside.BUILD else None
+        if folder in self._submodules:
+            return Aside.SUBMODULE
+        if not why and self._excluded and self._excluded(folder + os.sep):
+            return Aside.EXCLUDED
+        return why
+
+    def _follow(self, links: list[str]) -> list[str]:
+        """The files that links lead to. A linked folder inside the tree is walked anyway."""
+        targets = []
+        for link in links:
+            is_listfile = is_listfile_name(os.path.basename(link))
+            if not is_listfile and not os.path.isdir(link):
+                continue
+            target = Path(os.path.realpath(link))
+            if not target.is_relative_to(self.root):
+                self.aside[Path(link)] = Aside.OUTSIDE_LINK
+            elif os.path.isfile(target) and self.aside.keys().isdisjoint(target.parents):
+                targets.append(str(target))
+        return targets
+
+
+def why_file_is_aside(path: Path, top: Path) -> Aside | None:
+    """Why a walk from `top` would not reach `path`, apart from git's and the user's patterns."""
+    if _TEMPLATE_NAME.search(path.name):
+        return Aside.TEMPLATE
+    for folder in path.parents:
+        if folder == top or not folder.is_relative_to(top):
+            break
+        if why := why_folder_is_aside(str(folder), _listing(folder), in_project=True):
+            return why
+    return None
+
+
+def top_of(path: Path) -> Path:
+    """The directory of the outermost project that `path` is part of."""
+    top = path if path.is_dir() else path.parent
+    for folder in (top, *top.parents):
+        listfile = folder / "CMakeLists.txt"
+        if os.path.isfile(listfile) and (not os.path.isfile(top / listfile.name) or _embeds(listfile)):
+            top = folder
+        if os.path.lexists(folder / ".git") or _VENDORED.fullmatch(folder.name):
+            break
+        if folder != top and os.path.isfile(folder / "CMakeCache.txt"):
+            break
+    return top
+
+
+def _embeds(listfile: Path) -> bool:
+    try:
+        return re.search(rb"(?i)subdir|add_\w*(modules?|projects?)\s*\(", listfile.read_bytes()) is not None
+    except OSError:
+        return False
+
+
+def _listing(folder: Path) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []

@@ -1,0 +1,273 @@
+"""The files of one run: those to rewrite, and those around them that may only be read."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from codemods.errors import FileError, UsageError
+from codemods.project import discovery, ignoring, suppression
+from codemods.project.discovery import Aside, Tree
+from codemods.project.listfile import WORD, Listfile
+from codemods.project.roots import Root, Version, minimums_in, parse_version
+from codemods.project.sites import Site
+
+_T = TypeVar("_T")
+_DEFINITION = re.compile(r'(?:function|macro)[ \t]*\(\s*"?([a-z0-9_]+)')
+_SCANS_BEFORE_INDEXING = 100
+
+
+class Project:
+    """`files` may be rewritten. `all_files` adds the rest of their projects, read on demand.
+
+    Paths are absolute, with links resolved. `base` is what they are shown relative to.
+    """
+
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        exclude: Sequence[str] = (),
+        exclude_base: Path | None = None,
+        force_exclude: bool = False,
+        texts: Mapping[Path, str] | None = None,
+    ) -> None:
+        """`texts` stands in for what is on disk, as an editor's unsaved buffer does."""
+        self._texts = dict(texts or {})
+        self.paths = [Path(os.path.realpath(path)) for path in paths]
+        self.base = common_base(self.paths)
+        self.trees: list[Tree] = []
+        self.aside: dict[Path, Aside] = {}
+        self._files: dict[Path, Listfile] = {}
+        self._analyses: dict[Any, Any] = {}
+        self._roots: dict[Path, tuple[Root, ...]] = {}
+        self.other_texts: dict[Path, str] = {}
+        """Files besides `files` that a rule edits, as the rule read them."""
+        self._scans = 0
+        folders = [path for path in self.paths if os.path.isdir(path)]
+        bases = [exclude_base] if exclude_base else [self.base, *folders]
+        self._excluded = ignoring.excluder(exclude, bases)
+        for given, path in zip(paths, self.paths, strict=True):
+            if path not in self._texts and not (os.path.isdir(path) or os.path.isfile(path)):
+                cause = "not a regular file" if os.path.exists(path) else "no such file or folder"
+                raise UsageError(f"{given}: {cause}")
+            if path in folders:
+                self.trees.append(tree := Tree(path, self._excluded))
+                self.aside |= tree.aside
+                for listfile in tree.listfiles:
+                    self._take(listfile)
+            elif force_exclude and (why := self._why_excluded(path)):
+                self.aside[path] = why
+            else:
+                self._take(path)
+        self.files = [file for file in self._files.values() if not file.aside]
+
+    def _take(self, path: Path) -> None:
+        if path not in self._files:
+            file = self._files[path] = Listfile(path, text=self._texts.get(path))
+            if suppression.skips_whole_file(file.text):
+                file.aside = self.aside[path] = Aside.SUPPRESSED
+
+    def _why_excluded(self, path: Path) -> Aside | None:
+        if self._excluded and self._excluded(str(path)):
+            return Aside.EXCLUDED
+        return discovery.why_file_is_aside(path, self.base)
+
+    def with_texts(self, texts: Mapping[Path, str]) -> "Project":
+        """The project as it would be with these contents."""
+        other = copy(self)
+        for name in ("all_files", "_files_by_word", "_defining_files", "_project_folders"):
+            vars(other).pop(name, None)
+        other._analyses, other._roots, other._files = {}, {}, dict(self._files)
+        for path, text in texts.items():
+            if path in self._files or discovery.is_listfile_name(path.name):
+                other._files[path] = Listfile(path, text=text)
+        other.files = [file for file in other._files.values() if not file.aside]
+        return other
+
+    def problems(self) -> list[FileError]:
+        """What could not be read or parsed. Templates among those are set aside instead."""
+        errors = [error for tree in self.trees for error in tree.errors]
+        for file in self.files:
+            if file.error and self._is_template(file):
+                file.aside = self.aside[file.path] = Aside.TEMPLATE
+            elif file.error:
+                errors.append(file.error)
+        self.files = [file for file in self.files if not file.aside]
+        return errors
+
+    def _is_template(self, file: Listfile) -> bool:
+        if file.path.name == "CMakeLists.txt":
+            return False
+        return discovery.looks_like_template(file.text) or self.is_configured(file.path)
+
+    def is_configured(self, path: Path) -> bool:
+        """Whether a `configure_file()` names this file as its input."""
+        return any(
+            site.name.startswith("configure_") and f"/{site.words[0]}".endswith(f"/{path.name}")
+            for site in self.sites_with(path.name)
+            if site.arguments
+        )
+
+    def skipped(self) -> dict[str, int]:
+        """How many files and folders were set aside, by reason."""
+        taken = {file.path for file in self.files}
+        counts = Counter(why for path, why in self.aside.items() if path not in taken)
+        return {why.value: counts[why] for why in Aside if counts[why]}
+
+    def show(self, path: Path) -> str:
+        """A path for a message."""
+        try:
+            return Path(os.path.relpath(path, self.base)).as_posix()
+        except ValueError:
+            return str(path)
+
+    def place(self, site: Site) -> str:
+        return f"{self.show(site.file.path)}:{site.line}"
+
+    def analysis(self, build: Callable[["Project"], _T]) -> _T:
+        """`build(project)`, computed once and shared by all rules."""
+        if build not in self._analyses:
+            self._analyses[build] = build(self)
+        return self._analyses[build]  # type: ignore[no-any-return]
+
+    def listfile(self, path: Path, aside: Aside = Aside.NOT_NAMED) -> Listfile | None:
+        """The file at `path`, if there is one. It is read-only unless it is among `files`."""
+        if path not in self._files and os.path.isfile(path):
+            self._files[path] = Listfile(path, aside)
+        return self._files.get(path)
+
+    @cached_property
+    def surroundings(self) -> list[Tree]:
+        """Walks over the projects of which the given paths are only a part."""
+        tops = {discovery.top_of(path) for path in {p if p.is_dir() else p.parent for p in self.paths}}
+        walked = [tree.root for tree in self.trees]
+        trees = []
+        for top in sorted(tops):
+            if os.path.isfile(top / "CMakeLists.txt") and not any(map(top.is_relative_to, walked)):
+                trees.append(Tree(top, self._excluded))
+                walked.append(top)
+        return trees
+
+    @cached_property
+    def foreign_trees(self) -> dict[Tree, Aside]:
+        """Walks over vendored and excluded folders."""
+        return {
+            Tree(path, whole=True): why
+            for tree in [*self.trees, *self.surroundings]
+            for path, why in tree.aside.items()
+            if why is not Aside.BUILD and path.name != "node_modules" and os.path.isdir(path)
+            if why is not Aside.OUTSIDE_LINK or os.path.isfile(path / "CMakeLists.txt")
+        }
+
+    @cached_property
+    def all_files(self) -> list[Listfile]:
+        for tree, why in self.foreign_trees.items():
+            for path in tree.listfiles:
+                self.listfile(path, why)
+        for tree in [*self.trees, *self.surroundings]:
+            for path in tree.listfiles:
+                self.listfile(path, self.aside.get(path, Aside.NOT_NAMED))
+            for path, why in tree.aside.items():
+                if why not in (Aside.BUILD, Aside.TEMPLATE) and discovery.is_listfile_name(path.name):
+                    self.listfile(path, why)
+        return sorted(self._files.values(), key=lambda file: str(file.path))
+
+    def files_with(self, word: str) -> list[Listfile]:
+        """The files that may hold `word`."""
+        self._scans += 1
+        if self._scans > _SCANS_BEFORE_INDEXING and WORD.fullmatch(word):
+            return self._files_by_word.get(word, [])
+        return [file for file in self.all_files if word in file.text]
+
+    @cached_property
+    def _files_by_word(self) -> dict[str, list[Listfile]]:
+        files = defaultdict(list)
+        for file in self.all_files:
+            for word in set(WORD.findall(re.sub(r"\\[nrt]", " ", file.text))):
+                files[word].append(file)
+        return files
+
+    def sites_with(self, word: str) -> Iterator[Site]:
+        """The commands of all files that may hold `word`."""
+        for file in self.files_with(word):
+            yield from file.sites_with(word)
+
+    def calls(self, *names: str) -> list[Site]:
+        """The commands of all files that have one of these lower-case names."""
+        return [site for file in self.all_files for site in file.calls(*names)]
+
+    @cached_property
+    def _defining_files(self) -> dict[str, list[Listfile]]:
+        files = defaultdict(list)
+        for file in self.all_files:
+            if "endfunction" in file.lowered or "endmacro" in file.lowered:
+                for name in set(_DEFINITION.findall(file.lowered)):
+                    files[name].append(file)
+        return files
+
+    def definitions(self, name: str) -> list[Site]:
+        """The `function()` and `macro()` commands that define the lower-case `name`."""
+        return [
+            site
+            for file in self._defining_files.get(name, ())
+            for site in file.calls("function", "macro")
+            if site.arguments and site.arguments[0].value.lower() == name
+        ]
+
+    def folders_of_project(self, name: str) -> list[Path]:
+        """The folders whose `CMakeLists.txt` calls `project(name)`."""
+        return self._project_folders.get(name, [])
+
+    @cached_property
+    def _project_folders(self) -> dict[str, list[Path]]:
+        folders = defaultdict(list)
+        for file in self.all_files:
+            if file.path.name == "CMakeLists.txt" and (root := Root.of(file)):
+                for name in root.names:
+                    folders[name].append(root.folder)
+        return folders
+
+    def roots(self, file: Listfile) -> tuple[Root, ...]:
+        """The projects that `file` lies in, innermost first."""
+        return self._roots_in(file.path.parent)
+
+    def _roots_in(self, folder: Path) -> tuple[Root, ...]:
+        if folder not in self._roots:
+            found = []
+            top = discovery.top_of(folder)
+            for above in (folder, *folder.parents):
+                if not above.is_relative_to(top):
+                    break
+                listfile = self.listfile(above / "CMakeLists.txt")
+                if listfile and (root := Root.of(listfile)):
+                    found.append(root)
+            self._roots[folder] = tuple(found)
+        return self._roots[folder]
+
+    def minimum_version(self, file: Listfile) -> Version | None:
+        """The oldest CMake that may read `file`, if the project says."""
+        stated = next((root.minimums for root in self.roots(file) if root.minimums), ())
+        versions = []
+        for text in minimums_in(file) or stated:
+            if variable := re.match(r"\$\{(\w+)\}", text):
+                writes = [s.words for s in self.sites_with(variable[1]) if s.name == "set"]
+                text = min((w[1] for w in writes if w[1:] and w[0] == variable[1]), default="")
+            if not (version := parse_version(text)):
+                return None
+            versions.append(version)
+        return min(versions, default=None)
+
+
+def common_base(paths: Sequence[Path]) -> Path:
+    """The working directory if it holds all `paths`, or else the folder that does."""
+    here = Path(os.path.realpath(os.curdir))
+    if all(path.is_relative_to(here) for path in paths):
+        return here
+    try:
+        return Path(os.path.commonpath([p if os.path.isdir(p) else p.parent for p in paths]))
+    except ValueError:
+        return here

@@ -1,0 +1,47 @@
+"""What a directory's `CMakeLists.txt` says about the project that it starts."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from codemods.project.listfile import Listfile
+
+Version = tuple[int, ...]
+
+# Searching the text spares parsing the largest listfile of a project for two facts.
+_PROJECT = re.compile(r'(?im)^\ufeff?[ \t]*project[ \t]*\((?:\s|#.*)*"?([^\s()"#]+)')
+_MINIMUM = re.compile(
+    r'(?im)^\ufeff?[ \t]*cmake_minimum_required[ \t]*\((?:\s|#.*|FATAL_ERROR)*VERSION\s+"?([^\s()"]+)'
+)
+
+
+class Root(NamedTuple):
+    """A `CMakeLists.txt` that calls `project()` or `cmake_minimum_required()`."""
+
+    file: Listfile
+    names: tuple[str, ...]
+    minimums: tuple[str, ...]
+
+    @classmethod
+    def of(cls, file: Listfile) -> "Root | None":
+        names = _PROJECT.findall(file.text) if "project" in file.lowered else []
+        minimums = minimums_in(file)
+        return cls(file, tuple(names), tuple(minimums)) if names or minimums else None
+
+    @property
+    def folder(self) -> Path:
+        return self.file.path.parent
+
+
+def minimums_in(file: Listfile) -> list[str]:
+    return _MINIMUM.findall(file.text) if "cmake_minimum_required" in file.lowered else []
+
+
+def parse_version(text: str) -> Version | None:
+    """The version that `text` starts with, which for `3.5...3.20` is the lower one."""
+    found = re.match(r"\d+(\.\d+)+", text)
+    return tuple(map(int, found[0].split("."))) if found else None
+
+
+def show_version(version: Version) -> str:
+    return ".".join(map(str, version))

@@ -1,0 +1,73 @@
+"""Which modules leave the source tree, and so cannot rely on the files around them."""
+
+from pathlib import Path
+
+from codemods.project.listfile import Listfile
+from codemods.project.project import Project
+from codemods.project.sites import Site
+from codemods.project.values import ANY, ONE, Evaluator, as_regex, items
+
+
+class Shipping:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._values = project.analysis(Evaluator)
+        self._patterns: set[str] = set()
+        for site in project.calls("install", "file"):
+            verb = site.words[0] if site.words else ""
+            if site.name == "install" or verb in ("COPY", "INSTALL"):
+                if verb in ("FILES", "PROGRAMS", "DIRECTORY", "COPY", "INSTALL"):
+                    self._add_sources(site)
+            elif verb.startswith("GLOB") and any(w.endswith("*.cmake") for w in site.words):
+                if site.file.calls("install"):
+                    self._add_sources(site)
+        for site in project.calls("configure_file"):
+            if "COPYONLY" in site.words:
+                self._add(site, 0)
+
+    def _add_sources(self, site: Site) -> None:
+        words = site.words
+        if "FILES_MATCHING" in words and not any("cmake" in w for w in words[words.index("FILES_MATCHING") :]):
+            return
+        for index in range(1, len(words)):
+            if words[index] in ("DESTINATION", "TYPE"):
+                break
+            self._add(site, index)
+
+    def _add(self, site: Site, index: int) -> None:
+        for item in items(self._values.argument(site, site.arguments[index])):
+            self._patterns.add(resolve(site, item.replace("*", ANY)))
+
+    def is_shipped(self, file: Listfile) -> bool:
+        """Whether the project installs or copies this module."""
+        if file.path.name == "CMakeLists.txt":
+            return False
+        folders = [folder for folder in file.path.parents if folder.is_relative_to(self.project.base)]
+        places = [place.as_posix() for place in (file.path, *folders[:-1])]
+        return any(
+            as_regex(pattern).fullmatch(place)
+            for pattern in self._patterns
+            if is_specific(pattern)
+            for place in places
+        )
+
+
+def is_specific(pattern: str) -> bool:
+    """Whether the last part of a path pattern says anything about the name."""
+    return any(character.isalnum() for character in pattern.rpartition("/")[2])
+
+
+def resolve(site: Site, pattern: str) -> str:
+    """A path pattern made absolute, as far as the command's directory is known."""
+    if not pattern.startswith((ANY, ONE)) and not Path(pattern.replace(ANY, "x")).is_absolute():
+        known = site.file.path.name == "CMakeLists.txt" and not site.definition
+        pattern = f"{site.file.path.parent.as_posix() if known else ANY}/{pattern}"
+    parts: list[str] = []
+    for part in pattern.split("/"):
+        if part == ".." and parts[1:] and ANY not in parts[-1] and ONE not in parts[-1]:
+            parts.pop()
+        elif part == "..":
+            parts = [ANY]
+        elif part != "." and (part or not parts):
+            parts.append(part)
+    return "/".join(parts)
