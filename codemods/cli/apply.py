@@ -1,0 +1,79 @@
+import sys
+from typing import Any
+
+import click
+
+from codemods.cli import report, terminal
+from codemods.cli.options import run_options, take_request
+from codemods.cli.request import Request
+from codemods.engine.journal import InterruptedRunError
+from codemods.engine.patch import make_patch
+from codemods.engine.plan import Plan
+from codemods.engine.writing import recover, write
+from codemods.errors import UsageError
+
+
+@click.command()
+@click.option("--dry-run", "-n", is_flag=True, help="Show the diff, or piped, print a patch.")
+@click.option("--interactive", "-i", is_flag=True, help="Accept or reject each change.")
+@run_options
+def apply(dry_run: bool, interactive: bool, **options: Any) -> int:
+    """Rewrite the listfiles below each PATH.
+
+    PATH defaults to the working directory. With `-`, standard input is rewritten to standard
+    output.
+    """
+    request = take_request(options)
+    if interactive and ("-" in request.paths or not (sys.stdin.isatty() and sys.stderr.isatty())):
+        raise UsageError("--interactive needs a terminal; use --dry-run to see the changes")
+    stdin = request.read_stdin()
+    if stdin is not None and not dry_run:
+        return _filter(request, stdin)
+    plan = request.plan(stdin) if dry_run else _plan_after_recovery(request)
+    if interactive:
+        from codemods.cli.review import review
+
+        plan = review(plan)
+    request.save_renames(plan)
+    if dry_run:
+        _show_dry_run(plan, request)
+    else:
+        plan = write(plan)
+        report.show_findings(plan, request, written=True)
+    report.show_summary(plan, written=not dry_run)
+    return 2 if plan.errors else 0
+
+
+def _plan_after_recovery(request: Request) -> Plan:
+    while True:
+        try:
+            return request.plan()
+        except InterruptedRunError as interrupted:
+            for line in recover(interrupted):
+                terminal.say((line, "yellow"))
+
+
+def _filter(request: Request, stdin: bytes) -> int:
+    if request.format != "text" or request.stat:
+        raise UsageError("`apply -` prints the rewritten file; for a report use `check -`")
+    plan = request.plan(stdin)
+    request.save_renames(plan)
+    terminal.write_bytes(plan.changes[0].after or b"" if plan.changes else stdin)
+    report.list_left(plan, sys.stderr)
+    report.show_summary(plan, written=True)
+    return 2 if plan.errors else 0
+
+
+def _show_dry_run(plan: Plan, request: Request) -> None:
+    if request.format != "text" or request.stat:
+        report.show_findings(plan, request, written=False)
+    elif sys.stdout.isatty() or terminal.uses_color(sys.stdout):
+        from codemods.cli.diff_view import show_diff
+
+        show_diff(terminal.console(sys.stdout), plan.changes, plan.fixes, plan.base)
+        report.list_left(plan, sys.stdout)
+    else:
+        terminal.write_bytes(make_patch(plan.changes, plan.base))
+        report.list_left(plan, sys.stderr)
+        if plan.changes and not plan.base.samefile("."):
+            terminal.say(f"The patch applies in {plan.base}.")

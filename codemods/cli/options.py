@@ -1,0 +1,135 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from codemods.cli import terminal
+from codemods.cli.request import FORMATS, Request
+from codemods.engine.registry import available_rules
+from codemods.engine.settings_file import read_rename_map
+from codemods.errors import UsageError
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+_FILE = click.Path(path_type=Path, readable=False)
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[_F], _F]:
+    def decorate(function: _F) -> _F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def complete_rule(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
+    return [rule.name for rule in available_rules() if rule.name.startswith(start)]
+
+
+color_option = click.option(
+    "--color",
+    type=click.Choice(["auto", "always", "never"]),
+    default="auto",
+    expose_value=False,
+    callback=lambda _context, _parameter, choice: terminal.choose_color(choice),
+    help="When to use colour. `auto` honours NO_COLOR.",
+)
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The most processes to run at once. The output does not depend on it.",
+)
+plugin_option = click.option(
+    "--plugin", type=_FILE, multiple=True, metavar="FILE.py", help="Load your own rules."
+)
+
+rule_options = together(
+    click.option(
+        "--rule",
+        multiple=True,
+        metavar="NAME",
+        shell_complete=complete_rule,
+        help="Run only this rule. Repeatable.",
+    ),
+    click.option(
+        "--skip",
+        multiple=True,
+        metavar="NAME",
+        shell_complete=complete_rule,
+        help="Leave this rule out. Repeatable.",
+    ),
+    click.option(
+        "--quote",
+        type=click.Choice(["all", "needed"]),
+        help="Quote every generator expression (default), or only those that can split.",
+    ),
+    click.option("--prefix", metavar="PREFIX", help="Put this in front of every option's name."),
+    click.option(
+        "--rename", multiple=True, metavar="OLD=NEW", help="Rename one cache variable. Repeatable."
+    ),
+    click.option("--rename-map", type=_FILE, metavar="FILE", help="Read renames from a TOML file."),
+    click.option(
+        "--aliases",
+        type=click.Choice(["warn", "error", "none"]),
+        help="What an old name does: work and warn (default), stop CMake, or nothing.",
+    ),
+    click.option(
+        "--exclude",
+        multiple=True,
+        metavar="GLOB",
+        help="Leave out what matches, as in a .gitignore. Repeatable.",
+    ),
+    plugin_option,
+)
+"""What the rules do. `take_overrides` reads all of them but `--plugin`."""
+
+run_options = together(
+    click.argument("paths", nargs=-1, type=click.Path(readable=False), metavar="[PATH]..."),
+    rule_options,
+    click.option("--force-exclude", is_flag=True, help="Skip excluded and vendored PATHs too."),
+    click.option("--stdin-filename", metavar="PATH", help="The file that `-` stands for."),
+    click.option("--save-map", type=_FILE, metavar="FILE", help="Write the renames as a map."),
+    click.option("--format", type=click.Choice(FORMATS), default="text", help="How to report."),
+    click.option("--stat", is_flag=True, help="Show counts by rule and file instead."),
+    color_option,
+    jobs_option,
+)
+"""The options of `apply` and `check`, which `take_request` reads."""
+
+
+def take_overrides(options: dict[str, Any]) -> dict[str, Any]:
+    """Remove the rule options from `options`, and return the `Settings` fields that they set."""
+    plain = {name: options.pop(name) for name in ("rule", "skip", "quote", "aliases", "exclude")}
+    overrides = {name: value for name, value in plain.items() if value}
+    if (prefix := options.pop("prefix")) is not None:
+        overrides["prefix"] = prefix
+    if renames := options.pop("rename"):
+        overrides["rename"] = _parse_renames(renames)
+    if rename_map := options.pop("rename_map"):
+        overrides |= read_rename_map(rename_map)
+    return overrides
+
+
+def take_request(options: dict[str, Any]) -> Request:
+    """Remove what `run_options` added from `options`, except `jobs`."""
+    overrides = take_overrides(options)
+    if options.pop("force_exclude"):
+        overrides["force_exclude"] = True
+    names = ("paths", "plugin", "stdin_filename", "save_map", "format", "stat")
+    return Request(overrides=overrides, **{name: options.pop(name) for name in names})
+
+
+def _parse_renames(pairs: Sequence[str]) -> dict[str, str]:
+    renames: dict[str, str] = {}
+    for pair in pairs:
+        old, _, new = pair.partition("=")
+        if not old or not new:
+            raise UsageError(f"--rename takes OLD=NEW, not '{pair}'")
+        if renames.setdefault(old, new) != new:
+            raise UsageError(f"{old} cannot be renamed to both {renames[old]} and {new}")
+    return renames

@@ -1,0 +1,82 @@
+"""Findings and the summary, as lines of text."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TextIO
+
+from codemods.cli import terminal
+from codemods.cli.request import Request
+from codemods.cli.terminal import Span, count
+from codemods.engine.plan import Plan
+from codemods.rules.base import Finding
+
+
+def shown(path: Path) -> str:
+    """`path` as it can be opened from the working directory."""
+    here = Path(os.path.realpath(os.curdir))
+    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+
+
+def show_findings(plan: Plan, request: Request, *, written: bool) -> None:
+    if request.format != "text":
+        from codemods.cli.formats import FORMATTERS
+
+        terminal.write_bytes(FORMATTERS[request.format](plan, request).encode())
+    elif request.stat:
+        _show_counts(plan)
+    else:
+        _list(plan.findings, sys.stdout, "fixed" if written else "fixable")
+
+
+def list_left(plan: Plan, stream: TextIO) -> None:
+    _list([finding for finding in plan.findings if not finding.fixed], stream)
+
+
+def _list(findings: Iterable[Finding], stream: TextIO, fixed: str = "") -> None:
+    def line(finding: Finding) -> list[Span]:
+        state = (f"[{fixed}]", "green") if finding.fixed else ("[left]", "yellow")
+        place = f"{shown(finding.path)}:{finding.line}:{finding.column}:"
+        return [(place, "bold"), " ", (finding.rule, "cyan"), " ", state, " ", finding.message]
+
+    terminal.write_lines(stream, map(line, findings))
+
+
+def _show_counts(plan: Plan) -> None:
+    by_rule = [(finding.rule, finding.fixed) for finding in plan.findings]
+    by_file = [
+        (shown(path), finding.fixed)
+        for finding in plan.findings
+        for path in {edit.path for edit in finding.edits} or {finding.path}
+    ]
+    lines: list[list[Span]] = []
+    for title, rows in (("rule", by_rule), ("file", by_file)) if by_rule else ():
+        counts = Counter(rows)
+        lines += [[], [(f"changes   left  {title}", "bold")]]
+        for name in sorted({name for name, _ in rows}):
+            lines.append([f"{counts[name, True]:7}{counts[name, False]:7}  {name}"])
+    terminal.write_lines(sys.stdout, lines[1:])
+
+
+def show_summary(plan: Plan, *, written: bool) -> None:
+    lines: list[list[Span]] = [
+        [(f"{shown(error.path)}:{error.line}:{error.column}:", "bold red"), " ", error.message]
+        for error in plan.errors
+    ]
+    fixes = len(plan.fixes)
+    parts = ["nothing was rewritten" if written else "nothing to rewrite"]
+    if fixes:
+        verb = "made" if written else "would make"
+        parts = [f"{verb} {count(fixes, 'change')} in {count(len(plan.changes), 'file')}"]
+    if left := len(plan.findings) - fixes:
+        parts.append(f"{left:,} left for you")
+    if plan.errors:
+        parts.append(count(len(plan.errors), "error"))
+    lines.append([(f"Checked {count(plan.files_checked, 'file')}: {', '.join(parts)}.", "bold")])
+    if plan.skipped:
+        reasons = ", ".join(f"{number:,} {why}" for why, number in plan.skipped.items())
+        lines.append([(f"Skipped: {reasons}.", "dim")])
+    lines += [[(note, "dim")] for note in plan.notes]
+    terminal.write_lines(sys.stderr, lines)

@@ -1,0 +1,79 @@
+"""From what the user asked of `apply` or `check` to a plan."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from codemods.cli.progress import progress_line
+from codemods.cst.nodes import decode
+from codemods.engine.plan import Plan, merge
+from codemods.engine.registry import available_rules
+from codemods.engine.running import run
+from codemods.engine.settings_file import find_settings_file, format_rename_map, settings_from
+from codemods.errors import UsageError
+from codemods.project.project import common_base
+from codemods.rules.base import Finding
+
+FORMATS = ("text", "json", "sarif", "github")
+
+
+class Request(NamedTuple):
+    paths: Sequence[str] = ()
+    overrides: Mapping[str, Any] = MappingProxyType({})
+    plugin: Sequence[Path] = ()
+    stdin_filename: str | None = None
+    save_map: Path | None = None
+    format: str = "text"
+    stat: bool = False
+
+    def read_stdin(self) -> bytes | None:
+        """Standard input, if the path is `-`."""
+        if self.stat and self.format != "text":
+            raise UsageError(f"--stat cannot be combined with --format {self.format}")
+        if "-" not in self.paths:
+            if self.stdin_filename:
+                raise UsageError("--stdin-filename needs `-` as the path")
+            return None
+        if len(self.paths) > 1:
+            raise UsageError("`-` cannot be combined with other paths")
+        return sys.stdin.buffer.read()
+
+    def plan(self, stdin: bytes | None = None) -> Plan:
+        """Each path is run under the settings file that is nearest to it."""
+        rules = available_rules(self.plugin)
+        paths = [Path(path) for path in self.paths or ["."]]
+        texts = {}
+        if stdin is not None:
+            paths = [Path(os.path.realpath(self.stdin_filename or "-"))]
+            texts = {paths[0]: decode(stdin)}
+        groups: dict[Path | None, list[Path]] = {}
+        for path in paths:
+            groups.setdefault(find_settings_file(path), []).append(path)
+        settings = {file: settings_from(file, self.overrides) for file in groups}
+        with progress_line() as progress:
+            plans = [
+                run(group, settings[file], rules=rules, texts=texts, progress=progress)
+                for file, group in groups.items()
+            ]
+        plan = merge(plans, common_base([Path(os.path.realpath(path)) for path in paths]))
+        return plan if stdin is None else _within_one_file(plan, paths[0])
+
+    def save_renames(self, plan: Plan) -> None:
+        if self.save_map:
+            projects = {fix.details.get("project") for fix in plan.fixes if "new" in fix.details}
+            text = format_rename_map(plan.renames, projects.pop() if len(projects) == 1 else None)
+            self.save_map.write_text(text, encoding="utf-8")
+
+
+def _within_one_file(plan: Plan, path: Path) -> Plan:
+    def restricted(finding: Finding) -> Finding:
+        if all(edit.path == path for edit in finding.edits):
+            return finding
+        note = " (Left: it changes other files too, so run on the folder.)"
+        return finding._replace(edits=(), message=finding.message + note)
+
+    plan = plan._replace(findings=tuple(map(restricted, plan.findings)))
+    return plan.select(plan.fixes)

@@ -1,0 +1,1 @@
+"""Runs rules to a plan, and writes a plan."""

@@ -1,0 +1,72 @@
+"""What a run found, and the files as they would be. Everything after the rules consumes this."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from codemods.errors import FileError
+from codemods.rules.base import Finding
+
+
+class FileChange(NamedTuple):
+    """`before` is None for a new file, and `after` for a removed one."""
+
+    path: Path
+    before: bytes | None
+    after: bytes | None
+
+
+class Plan(NamedTuple):
+    """The result of a run. Nothing has been written. Paths are absolute."""
+
+    findings: tuple[Finding, ...]
+    errors: tuple[FileError, ...]
+    changes: tuple[FileChange, ...]
+    base: Path
+    """The folder that reports and patches are relative to."""
+    files_checked: int
+    skipped: Mapping[str, int]
+    """How many files and folders were set aside, by reason."""
+    notes: tuple[str, ...]
+    compose: Callable[[Sequence[Finding]], Sequence[FileChange]]
+    """The files as they would be with only the given findings fixed."""
+
+    @property
+    def fixes(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.fixed]
+
+    @property
+    def renames(self) -> dict[str, str]:
+        """The options that this plan renames, old name to new."""
+        return {f.details["old"]: f.details["new"] for f in self.fixes if "new" in f.details}
+
+    def select(self, fixes: Iterable[Finding]) -> "Plan":
+        """This plan with only the given fixes. The others remain as findings without edits."""
+        chosen = set(fixes)
+        findings = tuple(f if f in chosen else f._replace(edits=()) for f in self.findings)
+        changes = self.compose([finding for finding in findings if finding.fixed])
+        return self._replace(findings=findings, changes=tuple(changes))
+
+
+def merge(plans: Sequence[Plan], base: Path) -> Plan:
+    """One plan for runs over different files."""
+    if len(plans) == 1:
+        return plans[0]
+
+    def compose(fixes: Sequence[Finding]) -> list[FileChange]:
+        chosen = set(fixes)
+        parts = [plan.compose([fix for fix in plan.fixes if fix in chosen]) for plan in plans]
+        return sorted({change.path: change for part in parts for change in part}.values())
+
+    findings = tuple(dict.fromkeys(finding for plan in plans for finding in plan.findings))
+    reasons = {reason for plan in plans for reason in plan.skipped}
+    return Plan(
+        findings=findings,
+        errors=tuple(dict.fromkeys(error for plan in plans for error in plan.errors)),
+        changes=tuple(compose(findings)),
+        base=base,
+        files_checked=sum(plan.files_checked for plan in plans),
+        skipped={why: sum(plan.skipped.get(why, 0) for plan in plans) for why in sorted(reasons)},
+        notes=tuple(dict.fromkeys(note for plan in plans for note in plan.notes)),
+        compose=compose,
+    )

@@ -1,0 +1,105 @@
+"""Which rules there are: built in, installed, or in a file that the user names."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+
+from codemods.errors import UsageError, did_you_mean
+from codemods.rules.base import Rule
+from codemods.rules.filter_llvm_definitions import FilterLLVMDefinitions
+from codemods.rules.quote_genex import QuoteGenex
+from codemods.rules.rename_options import RenameOptions
+from codemods.rules.settings import Settings
+
+BUILT_IN: tuple[type[Rule], ...] = (QuoteGenex, FilterLLVMDefinitions, RenameOptions)
+ENTRY_POINT_GROUP = "cmake_codemod.rules"
+
+
+def available_rules(plugins: Sequence[str | os.PathLike[str]] = ()) -> list[type[Rule]]:
+    """The built-in and installed rules, and those in the given Python files."""
+    rules = [*BUILT_IN, *_installed()]
+    for plugin in dict.fromkeys(map(Path, plugins)):
+        rules += _rules_in(_load(plugin), str(plugin))
+    by_name: dict[str, type[Rule]] = {}
+    for rule in rules:
+        if by_name.setdefault(rule.name, rule) is not rule:
+            raise UsageError(f"two rules are named '{rule.name}'")
+    return list(by_name.values())
+
+
+def find_rule(rules: Sequence[type[Rule]], name: str) -> type[Rule]:
+    for rule in rules:
+        if rule.name == name:
+            return rule
+    names = [rule.name for rule in rules]
+    hint = did_you_mean(name, names) or f"; the rules are {', '.join(names)}"
+    raise UsageError(f"there is no rule '{name}'{hint}")
+
+
+def chosen_rules(rules: Sequence[type[Rule]], settings: Settings) -> list[type[Rule]]:
+    for name in (*settings.rule, *settings.skip):
+        find_rule(rules, name)
+    wanted = [rule for rule in rules if not settings.rule or rule.name in settings.rule]
+    return [rule for rule in wanted if rule.name not in settings.skip]
+
+
+def _installed() -> list[type[Rule]]:
+    if not _any_package_offers_rules():
+        return []
+    from importlib.metadata import entry_points
+
+    rules = []
+    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
+        try:
+            loaded = entry.load()
+        except Exception as error:
+            raise UsageError(f"cannot load the installed rule {entry.value}: {error!r}") from error
+        rules += _rules_in(loaded, entry.value)
+    return rules
+
+
+def _any_package_offers_rules() -> bool:
+    """Importing importlib.metadata takes longer than checking a file, so look first."""
+    for folder in filter(os.path.isdir, sys.path):
+        try:
+            names = [name for name in os.listdir(folder) if name.endswith("-info")]
+        except OSError:
+            continue
+        for name in names:
+            try:
+                with open(os.path.join(folder, name, "entry_points.txt"), "rb") as file:
+                    if ENTRY_POINT_GROUP.encode() in file.read():
+                        return True
+            except OSError:
+                continue
+    return False
+
+
+def _load(path: Path) -> ModuleType:
+    module = ModuleType(f"codemods_plugin_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"{path}: cannot read the plugin: {error.strerror}") from error
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise UsageError(f"{path}: the plugin failed: {type(error).__name__}: {error}") from error
+    return module
+
+
+def _rules_in(source: object, label: str) -> list[type[Rule]]:
+    candidates = vars(source).values() if isinstance(source, ModuleType) else [source]
+    rules = [
+        value
+        for value in candidates
+        if isinstance(value, type) and issubclass(value, Rule) and value not in BUILT_IN
+        if isinstance(vars(value).get("name"), str)
+    ]
+    if not rules:
+        raise UsageError(f"{label}: no subclass of codemods.Rule with a `name` is defined here")
+    return rules

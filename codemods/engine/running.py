@@ -1,0 +1,176 @@
+"""Runs rules over files, and makes the plan."""
+
+import gc
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from codemods.cst.visitors import visit_together
+from codemods.engine.composing import Composer
+from codemods.engine.journal import refuse_interrupted
+from codemods.engine.plan import FileChange, Plan
+from codemods.engine.registry import available_rules, chosen_rules
+from codemods.errors import FileError, LimitError, UsageError
+from codemods.project.listfile import Listfile
+from codemods.project.project import Project
+from codemods.rules.base import Finding, Rule
+from codemods.rules.settings import Settings
+
+Progress = Callable[[str, int, int], None]
+"""Called with what is being done, how many steps are done, and how many there are."""
+
+StrPath = str | os.PathLike[str]
+
+
+def run(
+    paths: StrPath | Iterable[StrPath],
+    settings: Settings | None = None,
+    *,
+    rules: Sequence[type[Rule]] | None = None,
+    texts: Mapping[Path, str] | None = None,
+    progress: Progress | None = None,
+) -> Plan:
+    """Run rules over files and folders, and return the plan. Nothing is written.
+
+    `rules` defaults to the built-in and installed ones. `texts` stands in for what is on disk at
+    those resolved paths. Raises `UsageError` if the request itself is wrong.
+    """
+    settings = settings or Settings()
+    progress = progress or (lambda *_: None)
+    chosen = chosen_rules(available_rules() if rules is None else rules, settings)
+    given = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
+    with _collector_paused():
+        progress("Finding files", 0, 0)
+        project = Project(
+            given, settings.exclude, settings.exclude_base, settings.force_exclude, texts
+        )
+        refuse_interrupted(project)
+        first = _Pass(project, settings, chosen)
+        first.visit(project.files, progress)
+        errors = project.problems()
+        progress("Checking the whole project", 0, 0)
+        first.finish()
+
+        def rerun(now: Project, fixes: Sequence[Finding]) -> list[Finding]:
+            names, touched = {fix.rule for fix in fixes}, {fix.path for fix in fixes}
+            again = _Pass(now, settings, [rule for rule in chosen if rule.name in names])
+            again.visit([file for file in now.files if file.path in touched], lambda *_: None)
+            again.finish()
+            return again.findings()
+
+        composer = Composer(project, rerun)
+        broken = {error.path for error in errors}
+        findings = [f for f in first.findings() if broken.isdisjoint(_paths_of(f))]
+        findings, changes, faults = _compose_checked(composer, findings)
+    return Plan(
+        findings=tuple(findings),
+        errors=tuple(sorted([*errors, *first.errors, *faults])),
+        changes=tuple(changes),
+        base=project.base,
+        files_checked=len(project.files),
+        skipped=project.skipped(),
+        notes=tuple(note for rule in first.rules for note in rule.notes),
+        compose=composer,
+    )
+
+
+def _paths_of(finding: Finding) -> set[Path]:
+    return {finding.path, *(edit.path for edit in finding.edits)}
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Trees are many small objects that all stay alive, so collecting only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+class _Pass:
+    """Rules at work on one project. A rule that raises is dropped with all that it found."""
+
+    def __init__(self, project: Project, settings: Settings, kinds: Sequence[type[Rule]]) -> None:
+        self.project = project
+        self.errors: list[FileError] = []
+        self.rules: list[Rule] = []
+        for kind in kinds:
+            with self._blaming(kind, project.base):
+                self.rules.append(kind(project, settings))
+
+    @contextmanager
+    def _blaming(self, kind: type[Rule], path: Path) -> Iterator[None]:
+        try:
+            yield
+        except UsageError:
+            raise
+        except Exception as error:
+            self.rules = [rule for rule in self.rules if type(rule) is not kind]
+            self.errors.append(FileError(path, _crash_message(kind, error)))
+
+    def visit(self, files: Sequence[Listfile], progress: Progress) -> None:
+        visitors = [r for r in self.rules if any(n.startswith(("visit_", "leave_")) for n in dir(r))]
+        for done, file in enumerate(files):
+            progress("Checking files", done, len(files))
+            try:
+                self._visit_file(file, [rule for rule in visitors if rule in self.rules])
+            except Exception:
+                # The shared walk cannot say which rule raised, so each walks alone.
+                for rule in [rule for rule in visitors if rule in self.rules]:
+                    rule.findings[:] = [f for f in rule.findings if f.path != file.path]
+                    with self._blaming(type(rule), file.path):
+                        self._visit_file(file, [rule])
+
+    @staticmethod
+    def _visit_file(file: Listfile, rules: list[Rule]) -> None:
+        if rules := [rule for rule in rules if rule.wants(file)]:
+            for rule in rules:
+                rule.file = file
+            try:
+                visit_together(file.module, rules)
+            except LimitError as error:
+                file.fail(error)
+
+    def finish(self) -> None:
+        for rule in self.rules:
+            with self._blaming(type(rule), self.project.base):
+                rule.check_project()
+
+    def findings(self) -> list[Finding]:
+        found = dict.fromkeys(finding for rule in self.rules for finding in rule.findings)
+        return sorted(found, key=lambda finding: (finding.path, finding.line, finding.column))
+
+
+def _crash_message(rule: type[Rule], error: Exception) -> str:
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+    cause = f"{type(error).__name__}: {error}"
+    return f"the rule {rule.name} failed ({cause}, at {where}); none of its changes are made"
+
+
+def _compose_checked(
+    composer: Composer, findings: list[Finding]
+) -> tuple[list[Finding], list[FileChange], list[FileError]]:
+    """Drops each rule whose output does not parse, and leaves the fixes that cannot be combined."""
+    faults = []
+    while True:
+        fixes = [finding for finding in findings if finding.fixed]
+        changes, lost = composer.attempt(fixes)
+        if not (invalid := composer.first_invalid(changes)):
+            break
+        suspects = sorted({fix.rule for fix in fixes if invalid.path in _paths_of(fix)})
+        alone = {name: composer([fix for fix in fixes if fix.rule == name]) for name in suspects}
+        guilty = [name for name in suspects if composer.first_invalid(alone[name])] or suspects
+        findings = [finding for finding in findings if finding.rule not in guilty]
+        for name in guilty:
+            message = f"the rule {name} made code that does not parse ({invalid.message})"
+            faults.append(invalid._replace(message=f"{message}; none of its changes are made"))
+    again = " (Left for now: it overlaps another change. Run again.)"
+    findings = [f._replace(edits=(), message=f.message + again) if f in lost else f for f in findings]
+    return findings, changes, faults

@@ -1,0 +1,148 @@
+"""Where an expression ends up, through variables and the project's own commands."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from codemods.cst.nodes import Unquoted
+from codemods.language import positions
+from codemods.language.positions import Kind
+from codemods.language.variables import BUILT_IN_COMMANDS
+from codemods.project.flow import Flow, Step, Trail
+from codemods.project.project import Project
+from codemods.project.sites import Site
+from codemods.rules.quote_genex.occurrences import Occurrence
+
+BROKEN_BY_SPLITTING = frozenset({Kind.LIST, Kind.LIST_VALUE, Kind.STRING, Kind.COMMAND})
+_PLAIN_LISTS = frozenset({Kind.JOINED, Kind.LIST, Kind.LIST_VALUE})
+_LISTS = _PLAIN_LISTS | {Kind.DEFINITIONS, Kind.PATHS}
+
+
+class Destination(NamedTuple):
+    kind: Kind
+    exact: bool = False
+    """Later code may notice empty items or the number of arguments, so both must stay."""
+    splits_again: Step | None = None
+    """An unquoted expansion that splits the expression in spite of the quotes."""
+    breaks_there: bool = False
+    why_unknown: str = ""
+
+
+class Destinations:
+    def __init__(self, project: Project, described: Mapping[str, Mapping[str, str]]) -> None:
+        self.project = project
+        self._described = {
+            name: {word: positions.SETTING_KINDS[kind] for word, kind in signature.items()}
+            for name, signature in described.items()
+        }
+        self._kinds: dict[Site, list[Kind] | None] = {}
+
+    def keywords(self, site: Site) -> set[str]:
+        signature = self._described.get(site.name) or positions.signature_of(site.name, site.words)
+        return set(signature or ()) - {""}
+
+    def kinds(self, site: Site) -> list[Kind] | None:
+        if site not in self._kinds:
+            if signature := self._described.get(site.name):
+                self._kinds[site] = positions.kinds_by_keyword(signature, site.words)
+            else:
+                self._kinds[site] = positions.kinds_of(site.name, site.words)
+        return self._kinds[site]
+
+    def kind_at(self, site: Site, index: int) -> Kind:
+        kinds = self.kinds(site)
+        kind = kinds[index] if kinds else Kind.UNKNOWN
+        return Kind.JOINED if site.name == "target_sources" and _keeps_paths(site, index) else kind
+
+    def of(self, occurrence: Occurrence) -> Destination:
+        site, index = occurrence.site, occurrence.first
+        if self.kinds(site) is None and site.name not in BUILT_IN_COMMANDS:
+            if definitions := self.project.definitions(site.name):
+                return self._of_call(occurrence, definitions)
+            why = (
+                f"{site.command.name}() is not defined in this project (the settings file's "
+                "[commands] can describe it)"
+            )
+            return Destination(Kind.UNKNOWN, why_unknown=why)
+        kind = self.kind_at(site, index)
+        if kind is not Kind.VARIABLE:
+            why = f"it is not known how {site.command.name}() reads this argument"
+            return Destination(kind, why_unknown=why)
+        return self._stored(occurrence, self._trail(occurrence))
+
+    def _trail(self, occurrence: Occurrence) -> Trail:
+        flow = self.project.analysis(Flow)
+        return flow.follow(occurrence.site, occurrence.first) or Trail((), True)
+
+    def _ends(self, trail: Trail) -> list[tuple[Step, Kind]]:
+        """Where the value is consumed, apart from being printed or tested."""
+        ends = [step for step in trail.steps if not step.passes_on and step.reference]
+        kinds = [(step, self.kind_at(step.site, step.argument)) for step in ends]
+        return [(s, kind) for s, kind in kinds if kind is not Kind.CONDITION and s.site.name != "message"]
+
+    def _stored(self, occurrence: Occurrence, trail: Trail) -> Destination:
+        """A variable holds the same text whether or not the expression is quoted."""
+        ends = self._ends(trail)
+        exact = trail.lost or any(k not in _PLAIN_LISTS or s.shape is None for s, k in ends)
+        unquoted = [(step, kind) for step, kind in ends if _is_unquoted(step) or step.torn_at]
+        for step, kind in unquoted:
+            if step.torn_at and kind is not Kind.VARIABLE:
+                torn = next(s for s in trail.steps if s.site is step.torn_at)
+                return Destination(Kind.VARIABLE, exact, torn, breaks_there=True)
+            if kind in BROKEN_BY_SPLITTING or (kind is Kind.PATHS and starts_like_a_path(occurrence)):
+                return Destination(Kind.VARIABLE, exact, step, breaks_there=True)
+        return Destination(Kind.VARIABLE, exact, unquoted[0][0] if unquoted else None)
+
+    def _of_call(self, occurrence: Occurrence, definitions: list[Site]) -> Destination:
+        site, trail = occurrence.site, self._trail(occurrence)
+        parameters = max(len(definition.arguments) - 1 for definition in definitions)
+        bodies = "".join(definition.statement.code for definition in definitions)
+        counts = re.search(r"ARGC|ARGV\d|ARGV\$", bodies)
+        by_position = counts or occurrence.first < parameters
+        if not by_position and "PARSE_ARGV" not in bodies:
+            return self._stored(occurrence, trail)
+
+        def unknown(why: str) -> Destination:
+            return Destination(Kind.UNKNOWN, why_unknown=f"{site.command.name}() {why}")
+
+        if len(site.arguments) - len(occurrence.pieces) + 1 < parameters:
+            return unknown("takes the pieces as separate parameters")
+        if counts and occurrence.splits:
+            return unknown("counts its arguments")
+        ends = self._ends(trail)
+        kinds = {kind for _, kind in ends}
+        if trail.lost or not kinds or any(step.shape is None for step, _ in ends):
+            return unknown("passes it on where it cannot be followed")
+        if kinds == {Kind.STRING} and len(occurrence.pieces) > 1:
+            return Destination(Kind.STRING)
+        if not kinds <= _LISTS and (occurrence.splits or not kinds <= BROKEN_BY_SPLITTING | _LISTS):
+            step = next(step for step, kind in ends if kind not in _LISTS)
+            return unknown(f"passes it to {step.site.command.name}() at {self.project.place(step.site)}")
+        stored = self._stored(occurrence, trail)
+        if by_position and "ARGN" not in bodies and "ARGV" not in bodies:
+            return stored._replace(kind=Kind.LIST_VALUE, exact=False)
+        per_piece = kinds & {Kind.PATHS, Kind.DEFINITIONS}
+        kind = min(per_piece, key=lambda kind: kind.name == "DEFINITIONS", default=Kind.JOINED)
+        # PARSE_ARGV keeps a quoted argument whole through one unquoted expansion.
+        return stored._replace(kind=kind, exact=True) if by_position else Destination(kind, exact=True)
+
+
+def _is_unquoted(step: Step) -> bool:
+    return isinstance(step.site.arguments[step.argument], Unquoted)
+
+
+def starts_like_a_path(occurrence: Occurrence) -> bool:
+    """Whether CMake takes the first piece for a relative path: it has no `>` before a split."""
+    first = occurrence.text_pieces()[0]
+    if not occurrence.splits and occurrence.content_variables:
+        first = first[: occurrence.content_variables[0].start]
+    return ">" not in first
+
+
+def _keeps_paths(site: Site, index: int) -> bool:
+    """Private sources of a target from the same directory are not made absolute."""
+    scopes = [word for word in site.words[:index] if word in ("PRIVATE", "PUBLIC", "INTERFACE")]
+    if scopes[-1:] != ["PRIVATE"] or "FILE_SET" in site.words:
+        return False
+    makers = site.file.calls("add_executable", "add_library")
+    return any(m.unit is site.unit and m.words[:1] == site.words[:1] for m in makers)

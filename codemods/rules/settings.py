@@ -1,0 +1,32 @@
+"""What a user can choose about a run."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import Literal, NamedTuple
+
+AliasMode = Literal["warn", "error", "none"]
+
+
+class Settings(NamedTuple):
+    """The command line's options, under the same names. Pass them by keyword."""
+
+    rule: tuple[str, ...] = ()
+    """The rules to run; all if empty."""
+    skip: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    exclude_base: Path | None = None
+    """What `exclude` is relative to, if not to the working directory and each given folder."""
+    force_exclude: bool = False
+    quote: Literal["all", "needed"] = "all"
+    prefix: str | None = None
+    rename: Mapping[str, str] = MappingProxyType({})
+    """Old to new names. An old name that the project does not have is an error."""
+    rename_map: Mapping[str, str] = MappingProxyType({})
+    """Old to new names, of which a project may have any or none."""
+    rename_map_project: str | None = None
+    """The project whose options `rename_map` holds."""
+    aliases: AliasMode | None = None
+    """None keeps the aliases that are there, and makes new ones warn."""
+    commands: Mapping[str, Mapping[str, str]] = MappingProxyType({})
+    """For a lower-case command, what its arguments are: by keyword, and under "" by default."""
