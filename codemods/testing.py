@@ -34,7 +34,9 @@ def assert_rewrites(
             path.write_bytes(data)
         plan = write(run(root, settings, rules=[rule]))
         if plan.errors:
-            raise AssertionError("\n".join(f"{e.path.name}:{e.line}: {e.message}" for e in plan.errors))
+            raise AssertionError(
+                "\n".join(f"{e.path.name}:{e.line}: {e.message}" for e in plan.errors)
+            )
         wanted = _files(root, before if after is None else after)
         got = {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
         paths = [path for path in sorted({*wanted, *got}) if wanted.get(path) != got.get(path)]

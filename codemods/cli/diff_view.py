@@ -94,7 +94,9 @@ class _FileView:
         width = max(self.console.width - self.gutter - 3, 10)
         for index, part in enumerate(text.divide(range(width, len(text), width))):
             label = "" if index else str(number)
-            yield Text.assemble((f"{label:>{self.gutter}} ", "dim"), (f"{sign} ", _STYLES[sign]), part)
+            yield Text.assemble(
+                (f"{label:>{self.gutter}} ", "dim"), (f"{sign} ", _STYLES[sign]), part
+            )
 
 
 def _texts(lines: Sequence[str]) -> list[Text]:
@@ -108,7 +110,9 @@ def _highlight(old: list[Text], new: list[Text]) -> None:
         for before, after in zip(old, new, strict=True):
             _highlight([before], [after])
         return
-    sides = [[(t, found) for t in side for found in _PIECE.finditer(t.plain)] for side in (old, new)]
+    sides = [
+        [(t, found) for t in side for found in _PIECE.finditer(t.plain)] for side in (old, new)
+    ]
     if max(map(len, sides)) > _MOST_PIECES:
         return
     left, right = ([found[0] for _, found in side] for side in sides)

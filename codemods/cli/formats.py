@@ -26,7 +26,13 @@ def _place(item: Finding | FileError) -> dict[str, Any]:
 
 def as_json(plan: Plan, _request: Request) -> str:
     findings = [
-        {**f.details, "rule": f.rule, **_place(f), "message": printable(f.message), "fixed": f.fixed}
+        {
+            **f.details,
+            "rule": f.rule,
+            **_place(f),
+            "message": printable(f.message),
+            "fixed": f.fixed,
+        }
         for f in plan.findings
     ]
     report = {
@@ -81,12 +87,17 @@ def as_sarif(plan: Plan, request: Request) -> str:
         }
 
     def result(finding: Finding) -> dict[str, Any]:
-        item = {"ruleId": finding.rule, **_sarif_item("warning" if finding.fixed else "note", finding)}
+        item = {
+            "ruleId": finding.rule,
+            **_sarif_item("warning" if finding.fixed else "note", finding),
+        }
         by_file: dict[Path, list[Any]] = {}
         for edit in in_order(finding.edits):
             by_file.setdefault(edit.path, []).append(replacement(edit))
         if by_file:
-            changes = [{"artifactLocation": _artifact(p), "replacements": r} for p, r in by_file.items()]
+            changes = [
+                {"artifactLocation": _artifact(p), "replacements": r} for p, r in by_file.items()
+            ]
             item["fixes"] = [{"description": item["message"], "artifactChanges": changes}]
         return item | ({"properties": dict(finding.details)} if finding.details else {})
 

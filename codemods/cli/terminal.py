@@ -64,7 +64,9 @@ def write_lines(stream: TextIO, lines: Iterable[Iterable[Span]]) -> None:
     if uses_color(stream):
         from rich.text import Text
 
-        texts = [Text.assemble(*[(printable(text), style) for text, style in line]) for line in spans]
+        texts = [
+            Text.assemble(*[(printable(text), style) for text, style in line]) for line in spans
+        ]
         console(stream).print(Text("\n").join(texts), soft_wrap=True)
     else:
         _tolerate_any_character(stream)

@@ -99,7 +99,9 @@ def Bracket(value: Text = None) -> Matcher:
 
 
 def Parenthesised(*arguments: Matcher | EllipsisType) -> Matcher:
-    return Matcher(lambda n: isinstance(n, nodes.Parenthesised) and _fit_all(n.arguments, arguments))
+    return Matcher(
+        lambda n: isinstance(n, nodes.Parenthesised) and _fit_all(n.arguments, arguments)
+    )
 
 
 def Comment(text: Text = None) -> Matcher:

@@ -172,7 +172,9 @@ class Parenthesised(Argument):
         return [
             *trivia_nodes(leading, shifted(self.offset, -len(leading))),
             *self.arguments,
-            *trivia_nodes(self.closing, shifted(self.offset, len(self.text) - 1 - len(self.closing))),
+            *trivia_nodes(
+                self.closing, shifted(self.offset, len(self.text) - 1 - len(self.closing))
+            ),
         ]
 
 

@@ -127,7 +127,9 @@ class _Parser:
             raise self.error(f"{head.name}() has no end{head.name.lower()}()", head.offset)
         return Module(tuple(self.body), leading, self.bom)
 
-    def arguments(self, tokens: _Tokens, start: int, depth: int) -> tuple[tuple[Argument, ...], str]:
+    def arguments(
+        self, tokens: _Tokens, start: int, depth: int
+    ) -> tuple[tuple[Argument, ...], str]:
         arguments: list[Argument] = []
         for token in tokens:
             kind, leading, offset = token.lastgroup, token[1], token.end(1)

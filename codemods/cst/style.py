@@ -80,12 +80,12 @@ class Style(NamedTuple):
                 for clause in statement.clauses
             ]
             footer = self.adopt(statement.footer, indent)
-            return statement.with_changes(clauses=clauses, footer=footer)  # type: ignore[return-value]
+            return statement.with_changes(clauses=clauses, footer=footer)
         assert isinstance(statement, Command)
         if statement.offset != NOWHERE:
             return statement
         name = statement.name
-        return statement.with_changes(  # type: ignore[return-value]
+        return statement.with_changes(
             name=name.upper() if self.upper_case else name,
             gap=self.block_gap if name.lower() in STRUCTURE else self.gap,
             leading=self._lines("\n" + statement.leading, indent).removeprefix(self.newline),

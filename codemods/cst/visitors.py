@@ -63,7 +63,9 @@ def visit_together(root: Node, visitors: Sequence[object]) -> None:
         node, active, leaving = stack.pop()
         kind = type(node)
         if kind not in methods:
-            methods[kind] = [(_method(v, "visit", kind), _method(v, "leave", kind)) for v in visitors]
+            methods[kind] = [
+                (_method(v, "visit", kind), _method(v, "leave", kind)) for v in visitors
+            ]
         found = methods[kind]
         if leaving:
             for index in active:

@@ -30,7 +30,9 @@ class _Taken:
     def _collides(self, edit: Edit) -> bool:
         spans = self._spans[edit.path]
         before = bisect_left(spans, (edit.end, -1))
-        return edit not in self.by_file[edit.path] and before > 0 and spans[before - 1][1] > edit.start
+        return (
+            edit not in self.by_file[edit.path] and before > 0 and spans[before - 1][1] > edit.start
+        )
 
     def add(self, edits: Sequence[Edit]) -> bool:
         if any(map(self._collides, edits)):
@@ -92,7 +94,9 @@ class Composer:
         for path, text in sorted(texts.items()):
             before = self._original(path)
             after = None if path in deleted and not text else encode(text)
-            if (change := FileChange(path, None if before is None else encode(before), after)).before != after:
+            if (
+                change := FileChange(path, None if before is None else encode(before), after)
+            ).before != after:
                 changes.append(change)
         return changes, [*lost, *pending]
 

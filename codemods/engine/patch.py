@@ -14,7 +14,7 @@ _SMALL = 400
 
 def split_lines(data: AnyStr) -> list[AnyStr]:
     """Lines with their ends. Only a line feed ends one, as for git."""
-    newline = "\n" if isinstance(data, str) else b"\n"
+    newline: AnyStr = "\n" if isinstance(data, str) else b"\n"
     *whole, rest = data.split(newline)
     return [line + newline for line in whole] + ([rest] if rest else [])
 
@@ -23,7 +23,7 @@ class _Matcher(SequenceMatcher[object]):
     """difflib is quadratic on long files, so lines that occur once on each side divide the work."""
 
     def __init__(self, old: Sequence[object], new: Sequence[object]) -> None:
-        super().__init__()
+        super().__init__(None, (), ())
         self._old, self._new = old, new
 
     def get_matching_blocks(self) -> list[tuple[int, int, int]]:  # type: ignore[override]

@@ -113,7 +113,9 @@ class _Pass:
             self.errors.append(FileError(path, _crash_message(kind, error)))
 
     def visit(self, files: Sequence[Listfile], progress: Progress) -> None:
-        visitors = [r for r in self.rules if any(n.startswith(("visit_", "leave_")) for n in dir(r))]
+        visitors = [
+            r for r in self.rules if any(n.startswith(("visit_", "leave_")) for n in dir(r))
+        ]
         for done, file in enumerate(files):
             progress("Checking files", done, len(files))
             try:
@@ -172,5 +174,7 @@ def _compose_checked(
             message = f"the rule {name} made code that does not parse ({invalid.message})"
             faults.append(invalid._replace(message=f"{message}; none of its changes are made"))
     again = " (Left for now: it overlaps another change. Run again.)"
-    findings = [f._replace(edits=(), message=f.message + again) if f in lost else f for f in findings]
+    findings = [
+        f._replace(edits=(), message=f.message + again) if f in lost else f for f in findings
+    ]
     return findings, changes, faults

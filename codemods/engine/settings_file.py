@@ -79,7 +79,9 @@ def _read_settings(path: Path) -> dict[str, Any]:
     _refuse_unknown(path, table, (*_KEYS, *_CHOICES))
     fields: dict[str, Any] = {"exclude_base": path.parent} if "exclude" in table else {}
     if "rename-map" in table:
-        fields |= read_rename_map(path.parent / _typed(path, "rename-map", table["rename-map"], str))
+        fields |= read_rename_map(
+            path.parent / _typed(path, "rename-map", table["rename-map"], str)
+        )
     for key, value in table.items():
         if key in ("rule", "skip", "exclude"):
             items = _typed(path, key, value, list)
@@ -103,7 +105,9 @@ def _commands(path: Path, table: dict[str, Any]) -> dict[str, dict[str, str]]:
     for name, value in table.items():
         by_keyword = value if isinstance(value, dict) else {"default": value}
         commands[name.lower()] = {
-            "" if keyword == "default" else keyword: _one_of(path, f"commands.{name}", kind, USER_KINDS)
+            "" if keyword == "default" else keyword: _one_of(
+                path, f"commands.{name}", kind, USER_KINDS
+            )
             for keyword, kind in by_keyword.items()
         }
     return commands

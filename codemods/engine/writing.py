@@ -7,7 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from codemods.engine.journal import Entry, InterruptedRunError, Journal, content, digest, write_durably
+from codemods.engine.journal import (
+    Entry,
+    InterruptedRunError,
+    Journal,
+    content,
+    digest,
+    write_durably,
+)
 from codemods.engine.plan import FileChange, Plan
 from codemods.errors import FileError, UsageError
 from codemods.project.discovery import JOURNAL_NAME
@@ -56,7 +63,9 @@ def _obstacle(change: FileChange) -> str | None:
     try:
         if content(path) != change.before or path.is_symlink():
             return _CHANGED
-        if change.before is not None and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        if change.before is not None and not (
+            path.stat().st_mode & 0o222 and os.access(path, os.W_OK)
+        ):
             return "cannot write the file: it is read-only"
     except OSError as error:
         return f"cannot write the file: {error.strerror}"
@@ -83,7 +92,9 @@ def _exclusive(folder: Path) -> Iterator[None]:
 
 def _transact(changes: Sequence[FileChange]) -> FileError | None:
     new_folders = {f for c in changes if c.before is None for f in c.path.parents if not f.exists()}
-    home = Path(os.path.commonpath([path.parent for path in [*new_folders, *(c.path for c in changes)]]))
+    home = Path(
+        os.path.commonpath([path.parent for path in [*new_folders, *(c.path for c in changes)]])
+    )
     entries = [Entry(path, digest(before), digest(after)) for path, before, after in changes]
     journal = Journal(home / JOURNAL_NAME, entries, sorted(new_folders))
     current = journal.path

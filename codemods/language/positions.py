@@ -98,7 +98,8 @@ COMMANDS: dict[str, Signature] = {
     "target_link_directories": _signature(Kind.PATHS, PATHS=_SCOPES),
     "target_link_libraries": _signature(
         Kind.JOINED,
-        JOINED=f"{_SCOPES} LINK_PRIVATE LINK_PUBLIC LINK_INTERFACE_LIBRARIES debug optimized general",
+        JOINED=f"{_SCOPES} LINK_PRIVATE LINK_PUBLIC LINK_INTERFACE_LIBRARIES "
+        "debug optimized general",
     ),
     "target_link_options": _signature(Kind.JOINED, JOINED=_SCOPES),
     "target_precompile_headers": _signature(Kind.PATHS, PATHS=_SCOPES, UNKNOWN="REUSE_FROM"),

@@ -37,7 +37,9 @@ def references(text: str) -> list[Reference]:
         elif token[0] == "}" and unclosed:
             opener, outer = unclosed.pop()
             name = text[opener.end() : token.start()]
-            outer.append(Reference(opener.start(), token.end(), opener[1] or "", name, tuple(found)))
+            outer.append(
+                Reference(opener.start(), token.end(), opener[1] or "", name, tuple(found))
+            )
             found = outer
     return unclosed[0][1] if unclosed else found
 

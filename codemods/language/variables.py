@@ -142,7 +142,9 @@ def _after(words: Sequence[str], keyword: str, until: Sequence[str] = ()) -> ran
     if keyword not in words:
         return range(0)
     start = words.index(keyword) + 1
-    return range(start, next((i for i in range(start, len(words)) if words[i] in until), len(words)))
+    return range(
+        start, next((i for i in range(start, len(words)) if words[i] in until), len(words))
+    )
 
 
 def _special_cases(name: str, words: Sequence[str]) -> dict[int, Access]:
@@ -152,7 +154,9 @@ def _special_cases(name: str, words: Sequence[str]) -> dict[int, Access]:
             if "IN" not in words:
                 return {0: Access.LOCAL}
             lists = [*_after(words, "LISTS", ["ITEMS"]), *_after(words, "ZIP_LISTS")]
-            return dict.fromkeys(range(words.index("IN")), Access.LOCAL) | dict.fromkeys(lists, READ)
+            return dict.fromkeys(range(words.index("IN")), Access.LOCAL) | dict.fromkeys(
+                lists, READ
+            )
         case "function" | "macro":
             return dict.fromkeys(everything[1:], Access.LOCAL)
         case "mark_as_advanced":

@@ -191,7 +191,9 @@ def top_of(path: Path) -> Path:
     top = path if path.is_dir() else path.parent
     for folder in (top, *top.parents):
         listfile = folder / "CMakeLists.txt"
-        if os.path.isfile(listfile) and (not os.path.isfile(top / listfile.name) or _embeds(listfile)):
+        if os.path.isfile(listfile) and (
+            not os.path.isfile(top / listfile.name) or _embeds(listfile)
+        ):
             top = folder
         if os.path.lexists(folder / ".git") or _VENDORED.fullmatch(folder.name):
             break
@@ -202,7 +204,10 @@ def top_of(path: Path) -> Path:
 
 def _embeds(listfile: Path) -> bool:
     try:
-        return re.search(rb"(?i)subdir|add_\w*(modules?|projects?)\s*\(", listfile.read_bytes()) is not None
+        return (
+            re.search(rb"(?i)subdir|add_\w*(modules?|projects?)\s*\(", listfile.read_bytes())
+            is not None
+        )
     except OSError:
         return False
 

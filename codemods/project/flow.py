@@ -96,7 +96,9 @@ class Flow:
             for site, index, reference, outer in self._reads_of(holder):
                 argument = site.arguments[index]
                 here = _shape(argument.text, reference, outer, shape)
-                onward = [] if outer else self._onward(site, index, holder.keywords, reference is None)
+                onward = (
+                    [] if outer else self._onward(site, index, holder.keywords, reference is None)
+                )
                 steps.append(Step(site, index, reference, outer, here, bool(onward), torn_at))
                 for following, edited, tears in onward:
                     if following is None:
@@ -120,29 +122,47 @@ class Flow:
         if site.name == "cmake_parse_arguments":
             return self._parsed(site, keywords)
         if site.name not in BUILT_IN_COMMANDS:
-            return [o for d in self.project.definitions(site.name) for o in self._received(site, index, d, keywords)]
-        if site.name not in ("set", "list", "string", "separate_arguments", "get_filename_component"):
+            return [
+                o
+                for d in self.project.definitions(site.name)
+                for o in self._received(site, index, d, keywords)
+            ]
+        if site.name not in (
+            "set",
+            "list",
+            "string",
+            "separate_arguments",
+            "get_filename_component",
+        ):
             return []
         if site.name == "set" and Access.CACHE in named[0] and index > words.index("CACHE", 1):
             return []
         if site.name in ("list", "string") and words[0] in _MEASURES:
             return []
-        edited = not (site.name == "set" or (site.name == "list" and _KEEPS_ITEMS.fullmatch(words[0])))
+        edited = not (
+            site.name == "set" or (site.name == "list" and _KEEPS_ITEMS.fullmatch(words[0]))
+        )
         onward = []
         for target, access in named.items():
             if access is Access.READ or (target == index and not edited):
                 continue
             for name in sorted(self.values.argument(site, site.arguments[target]) - {""}):
                 followable = re.search(r"\w\w", name) and not name.startswith(("ENV{", "CMAKE_"))
-                followable = followable or (is_literal(name) and name.isidentifier() and len(name) == 1)
-                onward.append(_Onward(_Holder(site, name, access, keywords) if followable else None, edited))
+                followable = followable or (
+                    is_literal(name) and name.isidentifier() and len(name) == 1
+                )
+                onward.append(
+                    _Onward(_Holder(site, name, access, keywords) if followable else None, edited)
+                )
         return onward
 
     def _received(
         self, call: Site, index: int, definition: Site, keywords: tuple[str, ...]
     ) -> Iterator[_Onward]:
         parameters = definition.words[1:]
-        own = tuple(word for word in reversed(call.words[:index]) if re.fullmatch("[A-Z_0-9]+", word))
+        own = tuple(
+            word for word in reversed(call.words[:index]) if re.fullmatch("[A-Z_0-9]+", word)
+        )
         rest = (*keywords, *own)[:12] if self._parses_arguments(definition) else ()
         if index < len(parameters):
             yield _Onward(_Holder(definition, parameters[index], Access.LOCAL), tears=True)
@@ -152,7 +172,9 @@ class Flow:
         yield _Onward(_Holder(definition, f"ARGV{index}", Access.LOCAL), tears=True)
 
     def _parses_arguments(self, definition: Site) -> bool:
-        return any(s.definition is definition for s in definition.file.calls("cmake_parse_arguments"))
+        return any(
+            s.definition is definition for s in definition.file.calls("cmake_parse_arguments")
+        )
 
     def _parsed(self, site: Site, keywords: tuple[str, ...]) -> list[_Onward]:
         start = 2 * (site.words[:1] == ["PARSE_ARGV"])
@@ -162,16 +184,22 @@ class Flow:
             {item for value in self.values.argument(site, argument) for item in value.split(";")}
             for argument in site.arguments[start : start + 4]
         )
-        keyword = next((word for word in keywords if word in single | multiple), "UNPARSED_ARGUMENTS")
+        keyword = next(
+            (word for word in keywords if word in single | multiple), "UNPARSED_ARGUMENTS"
+        )
         return [
             _Onward(_Holder(site, f"{prefix}_{keyword}", Access.WRITE), tears=keyword in single)
             for prefix in sorted(prefixes)
         ]
 
-    def _reads_of(self, holder: _Holder) -> list[tuple[Site, int, Reference | None, Reference | None]]:
+    def _reads_of(
+        self, holder: _Holder
+    ) -> list[tuple[Site, int, Reference | None, Reference | None]]:
         key = holder._replace(keywords=())
         if key not in self._reads:
-            self._reads[key] = [read for site in self._readers(holder) for read in self._reads_in(site, holder)]
+            self._reads[key] = [
+                read for site in self._readers(holder) for read in self._reads_in(site, holder)
+            ]
         return self._reads[key]
 
     def _readers(self, holder: _Holder) -> Iterator[Site]:
@@ -183,7 +211,9 @@ class Flow:
                     yield site
             if name == "ARGN":
                 parsers = source.file.calls("cmake_parse_arguments")
-                yield from (s for s in parsers if s.definition is source and "PARSE_ARGV" in s.words)
+                yield from (
+                    s for s in parsers if s.definition is source and "PARSE_ARGV" in s.words
+                )
             return
         in_function = source.definition is not None and source.definition.name == "function"
         stays = in_function and not holder.access & (Access.PARENT | Access.CACHE)
@@ -193,7 +223,9 @@ class Flow:
             candidates = self.project.sites_with(word)
         else:
             files = (file for file in self.project.all_files if word in file.text)
-            candidates = (site for file in files for site in file.sites if word in site.command.text)
+            candidates = (
+                site for file in files for site in file.sites if word in site.command.text
+            )
         for site in candidates:
             if site.unit is source.unit:
                 writes, certain = self.scoping.local_writes(site, name)
@@ -207,7 +239,9 @@ class Flow:
         if self.scoping.binder(site, name):
             return True
         writes, certain = self.scoping.local_writes(site, name)
-        return certain or (site.definition is not None and any(a is Access.WRITE for _, a in writes))
+        return certain or (
+            site.definition is not None and any(a is Access.WRITE for _, a in writes)
+        )
 
     def _reads_in(
         self, site: Site, holder: _Holder

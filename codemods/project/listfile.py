@@ -165,7 +165,7 @@ class Listfile:
         leading, trailing = nodes.first_command(old).leading, nodes.last_command(old).trailing
         start = old.offset - len(leading)
         end = start + len(old.code)
-        same_start = len(os.path.commonprefix([leading, code]))
+        same_start = len(os.path.commonprefix([leading, code]))  # noqa: RUF071
         code = code[same_start:]
         same_end = len(trailing) if new and code.endswith(trailing) else 0
         return Edit(self.path, start + same_start, end - same_end, code[: len(code) - same_end])

@@ -143,7 +143,9 @@ class Project:
     @cached_property
     def surroundings(self) -> list[Tree]:
         """Walks over the projects of which the given paths are only a part."""
-        tops = {discovery.top_of(path) for path in {p if p.is_dir() else p.parent for p in self.paths}}
+        tops = {
+            discovery.top_of(path) for path in {p if p.is_dir() else p.parent for p in self.paths}
+        }
         walked = [tree.root for tree in self.trees]
         trees = []
         for top in sorted(tops):
@@ -172,7 +174,9 @@ class Project:
             for path in tree.listfiles:
                 self.listfile(path, self.aside.get(path, Aside.NOT_NAMED))
             for path, why in tree.aside.items():
-                if why not in (Aside.BUILD, Aside.TEMPLATE) and discovery.is_listfile_name(path.name):
+                if why not in (Aside.BUILD, Aside.TEMPLATE) and discovery.is_listfile_name(
+                    path.name
+                ):
                     self.listfile(path, why)
         return sorted(self._files.values(), key=lambda file: str(file.path))
 

@@ -11,7 +11,8 @@ Version = tuple[int, ...]
 # Searching the text spares parsing the largest listfile of a project for two facts.
 _PROJECT = re.compile(r'(?im)^\ufeff?[ \t]*project[ \t]*\((?:\s|#.*)*"?([^\s()"#]+)')
 _MINIMUM = re.compile(
-    r'(?im)^\ufeff?[ \t]*cmake_minimum_required[ \t]*\((?:\s|#.*|FATAL_ERROR)*VERSION\s+"?([^\s()"]+)'
+    r"(?im)^\ufeff?[ \t]*cmake_minimum_required[ \t]*\("
+    r'(?:\s|#.*|FATAL_ERROR)*VERSION\s+"?([^\s()"]+)'
 )
 
 

@@ -18,8 +18,8 @@ class Shipping:
             if site.name == "install" or verb in ("COPY", "INSTALL"):
                 if verb in ("FILES", "PROGRAMS", "DIRECTORY", "COPY", "INSTALL"):
                     self._add_sources(site)
-            elif verb.startswith("GLOB") and any(w.endswith("*.cmake") for w in site.words):
-                if site.file.calls("install"):
+            elif verb.startswith("GLOB") and site.file.calls("install"):
+                if any(word.endswith("*.cmake") for word in site.words):
                     self._add_sources(site)
         for site in project.calls("configure_file"):
             if "COPYONLY" in site.words:
@@ -27,7 +27,9 @@ class Shipping:
 
     def _add_sources(self, site: Site) -> None:
         words = site.words
-        if "FILES_MATCHING" in words and not any("cmake" in w for w in words[words.index("FILES_MATCHING") :]):
+        if "FILES_MATCHING" in words and not any(
+            "cmake" in w for w in words[words.index("FILES_MATCHING") :]
+        ):
             return
         for index in range(1, len(words)):
             if words[index] in ("DESTINATION", "TYPE"):
@@ -42,7 +44,9 @@ class Shipping:
         """Whether the project installs or copies this module."""
         if file.path.name == "CMakeLists.txt":
             return False
-        folders = [folder for folder in file.path.parents if folder.is_relative_to(self.project.base)]
+        folders = [
+            folder for folder in file.path.parents if folder.is_relative_to(self.project.base)
+        ]
         places = [place.as_posix() for place in (file.path, *folders[:-1])]
         return any(
             as_regex(pattern).fullmatch(place)

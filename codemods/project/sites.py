@@ -16,7 +16,7 @@ class Site:
     macro around it, and `opener` the first command of its own `statement`.
     """
 
-    __slots__ = ("command", "definition", "file", "name", "opener", "parent", "statement", "_words")
+    __slots__ = ("_words", "command", "definition", "file", "name", "opener", "parent", "statement")
 
     def __init__(
         self, file: "Listfile", command: Command, statement: Statement, parent: "Site | None"
@@ -69,7 +69,7 @@ class Site:
         """Whether `other`, in the same unit, cannot be reached without passing this command."""
         if self.unit is not other.unit or self.offset >= other.offset:
             return False
-        return self.parent is self.definition or self.parent in other.enclosing()
+        return self.parent is self.definition or self.parent in list(other.enclosing())
 
     def shares_loop_with(self, other: "Site") -> bool:
         loops = {site for site in self.enclosing() if site.name in ("foreach", "while")}

@@ -8,7 +8,9 @@ from codemods.cst.style import commands
 from codemods.cst.visitors import walk
 
 MARKER = "cmake-codemod:"
-_DIRECTIVE = re.compile(r"#\s*cmake-codemod:\s*(ignore|off|on|skip-file)(?![\w-])\s*(?:\[([^]]*)\])?")
+_DIRECTIVE = re.compile(
+    r"#\s*cmake-codemod:\s*(ignore|off|on|skip-file)(?![\w-])\s*(?:\[([^]]*)\])?"
+)
 _SKIP_FILE = re.compile(r"(?m)^\ufeff?[ \t]*#\s*cmake-codemod:\s*skip-file[ \t\r]*(?![\w\[-])")
 
 

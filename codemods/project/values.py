@@ -88,7 +88,9 @@ class Evaluator:
 
     def is_one_by_definition(self, name: str) -> bool:
         """Whether CMake itself makes the variable one path or one word."""
-        return bool(_ONE_PATH.fullmatch(name) or _ONE_WORD.fullmatch(name) or self._project_folder(name))
+        return bool(
+            _ONE_PATH.fullmatch(name) or _ONE_WORD.fullmatch(name) or self._project_folder(name)
+        )
 
     def variable(self, site: Site, name: str) -> Values:
         if given := self._given_by_cmake(site, name):
@@ -118,7 +120,9 @@ class Evaluator:
         values = self._written(writes)
         if certain:
             return values
-        return _capped(values | (self._bound(binder, name) if binder else self._remembered(None, name)))
+        return _capped(
+            values | (self._bound(binder, name) if binder else self._remembered(None, name))
+        )
 
     def _anywhere(self, name: str) -> Values:
         writes = [
@@ -154,7 +158,9 @@ class Evaluator:
                 is_one = words[end + 1 : end + 2] in (["PATH"], ["FILEPATH"], ["BOOL"])
                 return values | {ONE if is_one else ANY}
             return values
-        if site.name == "unset" or (site.name == "list" and re.match("REMOVE|SORT|REV|FILT", words[0])):
+        if site.name == "unset" or (
+            site.name == "list" and re.match("REMOVE|SORT|REV|FILT", words[0])
+        ):
             return frozenset({""})
         if site.name == "string" and words[0] in ("TOUPPER", "TOLOWER"):
             change = str.upper if words[0] == "TOUPPER" else str.lower

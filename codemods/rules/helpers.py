@@ -20,9 +20,14 @@ def namespace(root: Root | None, file: Listfile) -> str:
     """A prefix for function names that another migrated project will not have."""
     names = [name for name in (root.names if root else ()) if "$" not in name]
     if root and not names:
-        found = (re.search(rf'(?im)^\s*set\s*\(\s*{re.escape(n[2:-1])}\s+"?(\w[\w.-]*)', root.file.text) for n in root.names)
+        found = (
+            re.search(rf'(?im)^\s*set\s*\(\s*{re.escape(n[2:-1])}\s+"?(\w[\w.-]*)', root.file.text)
+            for n in root.names
+        )
         names = [match[1] for match in found if match]
-    name = names[0] if names else "project" if file.path.name == "CMakeLists.txt" else file.path.stem
+    name = (
+        names[0] if names else "project" if file.path.name == "CMakeLists.txt" else file.path.stem
+    )
     return re.sub(r"^(?=\d|$)", "_", re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_"))
 
 
@@ -32,7 +37,9 @@ def helper_path(root: Root, name: str, is_ours: re.Pattern[str], project: Projec
     for entry in sorted(os.listdir(root.folder)):
         if entry.lower() == "cmake":
             folder = root.folder / entry
-    if os.path.lexists(folder) and (folder.is_symlink() or not folder.is_dir() or folder in project.aside):
+    if os.path.lexists(folder) and (
+        folder.is_symlink() or not folder.is_dir() or folder in project.aside
+    ):
         folder = root.folder
     number = 1
     while True:

@@ -24,7 +24,9 @@ from codemods.rules.quote_genex.occurrences import Occurrence, in_result, occurr
 
 Purpose = Literal["repair", "guard", "style"]
 
-_TAKES_MORE_ARGUMENTS = frozenset({Kind.LIST, Kind.JOINED, Kind.DEFINITIONS, Kind.PATHS, Kind.VARIABLE})
+_TAKES_MORE_ARGUMENTS = frozenset(
+    {Kind.LIST, Kind.JOINED, Kind.DEFINITIONS, Kind.PATHS, Kind.VARIABLE}
+)
 _LONGEST_ADVICE = 120
 
 
@@ -64,7 +66,9 @@ class Case:
     @cached_property
     def destination(self) -> Destination:
         needs_following = self.occurrence.splits or self.contents
-        if needs_following or (self.kind_here is Kind.UNKNOWN and self._unsure(self.occurrence.outer_variables)):
+        if needs_following or (
+            self.kind_here is Kind.UNKNOWN and self._unsure(self.occurrence.outer_variables)
+        ):
             return self.destinations.of(self.occurrence)
         return Destination(self.kind_here)
 
@@ -113,8 +117,15 @@ class Case:
             if piece.value in keywords:
                 raise _Leave(f"the keyword {piece.value} stands inside it; move the keyword out")
         for piece in occurrence.pieces:
-            if isinstance(piece, Bracket) or piece.text in "()" or "\n" in piece.text or "\\\\;" in piece.text:
-                raise _Leave("its pieces cannot be joined with certainty; write one quoted argument")
+            if (
+                isinstance(piece, Bracket)
+                or piece.text in "()"
+                or "\n" in piece.text
+                or "\\\\;" in piece.text
+            ):
+                raise _Leave(
+                    "its pieces cannot be joined with certainty; write one quoted argument"
+                )
 
     def _check_outside(self) -> None:
         """What is outside the expression, but in its argument, may be meant to split."""
@@ -136,7 +147,9 @@ class Case:
             if not occurrence.splits and self._all_single(self.contents):
                 return
             if kind is Kind.UNKNOWN:
-                raise _Leave(f"{destination.why_unknown}; if it takes a list, write {self._advice()}")
+                raise _Leave(
+                    f"{destination.why_unknown}; if it takes a list, write {self._advice()}"
+                )
             raise _Leave(
                 f"{self.site.command.name}() joins its pieces with nothing, and quotes would keep "
                 "the separators; quote it if that is not on purpose"
@@ -149,13 +162,17 @@ class Case:
         if destination.breaks_there and (occurrence.splits or self.known_list):
             assert destination.splits_again
             where = self.project.place(destination.splits_again.site)
-            raise _Leave(f"{where} would split it again; quote it there, and write {self._advice()}")
+            raise _Leave(
+                f"{where} would split it again; quote it there, and write {self._advice()}"
+            )
         if not (occurrence.splits or self.contents):
             return
         if kind is Kind.PATHS and (doubt := pieces.path_doubt(occurrence, self.values)):
             raise _Leave(f"{doubt}; quote it with absolute paths, joined by semicolons")
         if kind is Kind.DEFINITIONS and pieces.flag_in_list_variable(occurrence, self.values):
-            raise _Leave("a later item's -D is removed only while it is split; drop the -D, then quote")
+            raise _Leave(
+                "a later item's -D is removed only while it is split; drop the -D, then quote"
+            )
 
     def _quoting(self) -> list[Edit]:
         occurrence, destination = self.occurrence, self.destination
@@ -193,7 +210,9 @@ class Case:
         }
         kinds = self.destinations.kinds(site) or []
         if why := expand_lists.obstacle(self.project, site, kinds, meant):
-            raise _Leave(f"its words must stay apart, but {why}; write one expression for each word")
+            raise _Leave(
+                f"its words must stay apart, but {why}; write one expression for each word"
+            )
         return [expand_lists.insertion(site)]
 
     def _purpose(self) -> Purpose:
@@ -214,8 +233,12 @@ class Case:
             message = "repairs a broken build: the spaces in this condition act as semicolons"
         elif purpose == "repair":
             cause = "is split" if self.occurrence.splits else "is split by the list"
-            variable = "" if self.occurrence.splits or not self.known_list else f" {self.known_list.text}"
-            message = f"repairs a broken build: the expression {cause}{variable} before {name}() reads it"
+            variable = (
+                "" if self.occurrence.splits or not self.known_list else f" {self.known_list.text}"
+            )
+            message = (
+                f"repairs a broken build: the expression {cause}{variable} before {name}() reads it"
+            )
         elif self.occurrence.splits:
             message = "guards against a list: the expression is split, and works only if it is joined again"
         else:

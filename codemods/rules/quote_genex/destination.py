@@ -78,7 +78,11 @@ class Destinations:
         """Where the value is consumed, apart from being printed or tested."""
         ends = [step for step in trail.steps if not step.passes_on and step.reference]
         kinds = [(step, self.kind_at(step.site, step.argument)) for step in ends]
-        return [(s, kind) for s, kind in kinds if kind is not Kind.CONDITION and s.site.name != "message"]
+        return [
+            (s, kind)
+            for s, kind in kinds
+            if kind is not Kind.CONDITION and s.site.name != "message"
+        ]
 
     def _stored(self, occurrence: Occurrence, trail: Trail) -> Destination:
         """A variable holds the same text whether or not the expression is quoted."""
@@ -89,7 +93,9 @@ class Destinations:
             if step.torn_at and kind is not Kind.VARIABLE:
                 torn = next(s for s in trail.steps if s.site is step.torn_at)
                 return Destination(Kind.VARIABLE, exact, torn, breaks_there=True)
-            if kind in BROKEN_BY_SPLITTING or (kind is Kind.PATHS and starts_like_a_path(occurrence)):
+            if kind in BROKEN_BY_SPLITTING or (
+                kind is Kind.PATHS and starts_like_a_path(occurrence)
+            ):
                 return Destination(Kind.VARIABLE, exact, step, breaks_there=True)
         return Destination(Kind.VARIABLE, exact, unquoted[0][0] if unquoted else None)
 
@@ -117,14 +123,18 @@ class Destinations:
             return Destination(Kind.STRING)
         if not kinds <= _LISTS and (occurrence.splits or not kinds <= BROKEN_BY_SPLITTING | _LISTS):
             step = next(step for step, kind in ends if kind not in _LISTS)
-            return unknown(f"passes it to {step.site.command.name}() at {self.project.place(step.site)}")
+            return unknown(
+                f"passes it to {step.site.command.name}() at {self.project.place(step.site)}"
+            )
         stored = self._stored(occurrence, trail)
         if by_position and "ARGN" not in bodies and "ARGV" not in bodies:
             return stored._replace(kind=Kind.LIST_VALUE, exact=False)
         per_piece = kinds & {Kind.PATHS, Kind.DEFINITIONS}
         kind = min(per_piece, key=lambda kind: kind.name == "DEFINITIONS", default=Kind.JOINED)
         # PARSE_ARGV keeps a quoted argument whole through one unquoted expansion.
-        return stored._replace(kind=kind, exact=True) if by_position else Destination(kind, exact=True)
+        return (
+            stored._replace(kind=kind, exact=True) if by_position else Destination(kind, exact=True)
+        )
 
 
 def _is_unquoted(step: Step) -> bool:

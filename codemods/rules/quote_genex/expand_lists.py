@@ -25,7 +25,11 @@ def obstacle(project: Project, site: Site, kinds: Sequence[Kind], meant: set[int
         return f"{KEYWORD} needs a cmake_minimum_required of {show_version(since)}"
     values = project.analysis(Evaluator)
     for index, argument in enumerate(site.arguments):
-        if kinds[index] is Kind.COMMAND and index not in meant and _would_change(site, argument, values):
+        if (
+            kinds[index] is Kind.COMMAND
+            and index not in meant
+            and _would_change(site, argument, values)
+        ):
             return f"{KEYWORD} could also split or drop {argument.text[:60]}"
     return None
 

@@ -29,7 +29,7 @@ def lay_out(occurrence: Occurrence, parts: Sequence[Part], *, may_repeat: bool) 
     has_comments = any("#" in gap for gap in gaps)
     if width <= _COMFORTABLE_WIDTH and not has_comments:
         return one_line
-    items = list(_items(parts, ())) if may_repeat else [((), tuple(parts))]
+    items: list[_Item] = list(_items(parts, ())) if may_repeat else [((), tuple(parts))]
     text = _Lines(occurrence, gaps).render(items, may_repeat)
     too_long = text and max(map(len, text.split("\n"))) + start > _LONGEST_LINE
     return None if too_long else text

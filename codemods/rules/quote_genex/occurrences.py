@@ -42,7 +42,11 @@ class Occurrence(NamedTuple):
     def content_variables(self) -> list[Variable]:
         """The inner variables in a place where a list makes sense."""
         inner = set(self.inner_variables)
-        return [part for part in _content(self.parts, False) if part in inner and isinstance(part, Variable)]
+        return [
+            part
+            for part in _content(self.parts, False)
+            if part in inner and isinstance(part, Variable)
+        ]
 
     def text_pieces(self) -> list[str]:
         """The arguments that CMake makes of it if no variable holds a list."""

@@ -15,7 +15,10 @@ _NEEDS_NO_BASE = re.compile(r'/|[A-Za-z]:[/\\]|~|\$<|<|\\"')
 def _expanded(occurrence: Occurrence, values: Evaluator) -> list[list[str]]:
     """The pieces, for each way in which the content's variables can be filled in."""
     text = genex.spell(occurrence.parts).replace(genex.GAP, ";")
-    return [[piece for piece in value.split(";") if piece] for value in values.text(occurrence.site, text)]
+    return [
+        [piece for piece in value.split(";") if piece]
+        for value in values.text(occurrence.site, text)
+    ]
 
 
 def path_doubt(occurrence: Occurrence, values: Evaluator) -> str | None:
@@ -34,8 +37,14 @@ def path_doubt(occurrence: Occurrence, values: Evaluator) -> str | None:
             if piece[0] == ">":
                 return "split as it is, it also adds the source directory, which the build may need"
             if not _NEEDS_NO_BASE.match(piece):
-                path = "a later path" if piece[0] in (ANY, ONE) else re.sub(f"[{ANY}{ONE}]+", "...", piece)
-                return f"{path.rstrip('>')} is made absolute only while it is an argument of its own"
+                path = (
+                    "a later path"
+                    if piece[0] in (ANY, ONE)
+                    else re.sub(f"[{ANY}{ONE}]+", "...", piece)
+                )
+                return (
+                    f"{path.rstrip('>')} is made absolute only while it is an argument of its own"
+                )
     return None
 
 

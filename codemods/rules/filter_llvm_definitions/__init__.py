@@ -1,0 +1,5 @@
+from codemods.rules.base import Rule
+
+
+class FilterLLVMDefinitions(Rule):
+    name = "filter-llvm-definitions"

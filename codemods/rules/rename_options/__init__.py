@@ -1,0 +1,5 @@
+from codemods.rules.base import Rule
+
+
+class RenameOptions(Rule):
+    name = "rename-options"
