@@ -1,0 +1,84 @@
+"""The options of every command that can verify."""
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from codemods.cli.options import together
+
+if TYPE_CHECKING:
+    from codemods.verify import Options
+
+VERIFY_FLAGS = {
+    "cmake": "--cmake",
+    "defines": "-D",
+    "presets": "--preset",
+    "generator": "-G",
+    "source_dir": "--source-dir",
+    "timeout": "--timeout",
+    "flip_options": "--flip-options",
+}
+"""The flag for each key that `verify_options` adds."""
+
+
+def _check_defines(
+    _context: click.Context, _parameter: click.Parameter, defines: tuple[str, ...]
+) -> tuple[str, ...]:
+    for define in defines:
+        if define.find("=") < 1:
+            raise click.BadParameter(f"it takes NAME=VALUE, not {define!r}")
+    return defines
+
+
+def _check_timeout(
+    _context: click.Context, _parameter: click.Parameter, seconds: float | None
+) -> float | None:
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise click.BadParameter("it takes a number of seconds above 0")
+    return seconds
+
+
+verify_options = together(
+    click.option("--cmake", metavar="PATH", help="The CMake to verify with."),
+    click.option(
+        "-D",
+        "defines",
+        multiple=True,
+        metavar="NAME=VALUE",
+        callback=_check_defines,
+        help="Set a cache entry on both sides. Repeatable.",
+    ),
+    click.option(
+        "--preset",
+        "presets",
+        multiple=True,
+        metavar="NAME",
+        help="Verify this configure preset. Repeatable.",
+    ),
+    click.option("-G", "generator", metavar="GENERATOR", help="A Ninja or Makefile generator."),
+    click.option(
+        "--source-dir",
+        type=click.Path(path_type=Path, readable=False),
+        metavar="DIR",
+        help="The folder to configure, in a monorepo.",
+    ),
+    click.option(
+        "--timeout",
+        type=float,
+        metavar="SECONDS",
+        callback=_check_timeout,
+        help="The longest that one configure run may take.",
+    ),
+    click.option("--flip-options", is_flag=True, help="Also verify each renamed boolean, flipped."),
+)
+"""`take_verify_options` reads these. A command adds `--jobs` itself."""
+
+
+def take_verify_options(options: dict[str, Any]) -> "Options":
+    """Remove what `verify_options` added from `options`. `jobs` is read, and stays."""
+    from codemods.verify import Options
+
+    given = {name: value for name in VERIFY_FLAGS if (value := options.pop(name))}
+    return Options(jobs=options.get("jobs"), **given)

@@ -1,0 +1,24 @@
+"""What a user can choose about a verification."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Options(NamedTuple):
+    """The command line's options. Pass them by keyword."""
+
+    cmake: str = "cmake"
+    """A path, or a name to look for on PATH."""
+    defines: Sequence[str] = ()
+    """Each is `NAME=VALUE` or `NAME:TYPE=VALUE`, without the `-D`."""
+    presets: Sequence[str] = ()
+    """Configure presets. Each is verified by itself."""
+    generator: str | None = None
+    source_dir: Path | None = None
+    """The folder to configure, relative to the tree, if it is not the tree's top."""
+    timeout: float | None = None
+    """Seconds that one configure run may take."""
+    flip_options: bool = False
+    jobs: int | None = None
+    """The most configure runs at once. The default is the number of processors."""
