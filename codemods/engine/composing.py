@@ -48,6 +48,11 @@ class _Taken:
         return offset + sum(len(edit.text) - (edit.end - edit.start) for edit in earlier)
 
 
+def _precedence(fix: Finding) -> tuple[bool, int]:
+    """A rename cannot be made again in one file alone, and a wide edit would hide a narrow one."""
+    return "new" not in fix.details, max((edit.end - edit.start for edit in fix.edits), default=0)
+
+
 class Composer:
     """Where two findings edit the same text, the later one's rule runs again on the result."""
 
@@ -70,8 +75,7 @@ class Composer:
         texts: dict[Path, str] = {}
         deleted: set[Path] = set()
         lost: list[Finding] = []
-        # A rename cannot be made again in one file alone, so it goes first.
-        pending = {fix: fix for fix in sorted(fixes, key=lambda fix: "new" not in fix.details)}
+        pending = {fix: fix for fix in sorted(fixes, key=_precedence)}
         for _ in range(_MAX_ROUNDS):
             taken = _Taken()
             pending = {fix: now for fix, now in pending.items() if not taken.add(now.edits)}

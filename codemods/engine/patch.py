@@ -1,6 +1,7 @@
 """Changes as a patch that `git apply` and `patch -p1` take."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -14,9 +15,9 @@ _SMALL = 400
 
 def split_lines(data: AnyStr) -> list[AnyStr]:
     """Lines with their ends. Only a line feed ends one, as for git."""
-    newline: AnyStr = "\n" if isinstance(data, str) else b"\n"
-    *whole, rest = data.split(newline)
-    return [line + newline for line in whole] + ([rest] if rest else [])
+    if isinstance(data, str):
+        return re.findall(r".*\n|.+", data)
+    return re.findall(rb".*\n|.+", data)
 
 
 class _Matcher(SequenceMatcher[object]):

@@ -19,9 +19,6 @@ class Edit(NamedTuple):
     order: int = 0
     deletes: bool = False
 
-    def overlaps(self, other: "Edit") -> bool:
-        return self != other and self.start < other.end and other.start < self.end
-
 
 def in_order(edits: Iterable[Edit]) -> list[Edit]:
     return sorted(dict.fromkeys(edits), key=lambda edit: (edit.start, edit.end, edit.order))

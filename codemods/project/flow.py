@@ -67,9 +67,12 @@ class Flow:
         self._trails: dict[_Holder, Trail] = {}
         self._reads: dict[_Holder, list[tuple[Site, int, Reference | None, Reference | None]]] = {}
 
-    def follow(self, site: Site, index: int) -> Trail | None:
-        """Where the value of an argument goes; None if the command itself consumes it."""
-        onward = self._onward(site, index, ())
+    def follow(self, site: Site, index: int, by_name: bool = False) -> Trail | None:
+        """Where the value of an argument goes; None if the command itself consumes it.
+
+        With `by_name`, the value is that of the variable which the argument names.
+        """
+        onward = self._onward(site, index, (), by_name)
         if not onward:
             return None
         steps: list[Step] = []

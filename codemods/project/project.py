@@ -105,11 +105,11 @@ class Project:
         return discovery.looks_like_template(file.text) or self.is_configured(file.path)
 
     def is_configured(self, path: Path) -> bool:
-        """Whether a `configure_file()` names this file as its input."""
+        """Whether a `configure_file()` fills in this file's variables."""
         return any(
             site.name.startswith("configure_") and f"/{site.words[0]}".endswith(f"/{path.name}")
             for site in self.sites_with(path.name)
-            if site.arguments
+            if site.arguments and "COPYONLY" not in site.words
         )
 
     def skipped(self) -> dict[str, int]:

@@ -33,6 +33,17 @@ class Root(NamedTuple):
     def folder(self) -> Path:
         return self.file.path.parent
 
+    def plain_names(self) -> list[str]:
+        """The names, with a variable that this file sets to a word filled in."""
+        names = []
+        for name in self.names:
+            if variable := re.fullmatch(r"\$\{(\w+)\}", name):
+                setting = rf'(?im)^\s*set\s*\(\s*{variable[1]}\s+"?(\w[\w.+-]*)["\s)]'
+                names += re.findall(setting, self.file.text)[:1]
+            elif "$" not in name:
+                names.append(name)
+        return names
+
 
 def minimums_in(file: Listfile) -> list[str]:
     return _MINIMUM.findall(file.text) if "cmake_minimum_required" in file.lowered else []

@@ -65,6 +65,13 @@ class Site:
             yield site
             site = site.parent
 
+    def outermost(self) -> "Site":
+        """The first command of the file's top-level statement that holds this one."""
+        site = self
+        while site.parent:
+            site = site.parent
+        return site.opener
+
     def precedes_always(self, other: "Site") -> bool:
         """Whether `other`, in the same unit, cannot be reached without passing this command."""
         if self.unit is not other.unit or self.offset >= other.offset:

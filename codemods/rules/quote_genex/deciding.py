@@ -240,7 +240,7 @@ class Case:
                 f"repairs a broken build: the expression {cause}{variable} before {name}() reads it"
             )
         elif self.occurrence.splits:
-            message = "guards against a list: the expression is split, and works only if it is joined again"
+            message = "guards against a list: it is split, and works only if it is joined again"
         else:
             variable = genex.spell((self.contents or self.variables)[:1])
             message = f"guards against a list: one in {variable} would split the expression"

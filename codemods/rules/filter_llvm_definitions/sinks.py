@@ -1,0 +1,135 @@
+"""Finds the commands that `LLVM_DEFINITIONS` reaches, and what keeps one from being rewritten."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from codemods.cst.nodes import Bracket
+from codemods.language import genex
+from codemods.language.references import all_references, references
+from codemods.language.variables import Access
+from codemods.project.flow import Flow
+from codemods.project.project import Project
+from codemods.project.scoping import Scoping
+from codemods.project.sites import Site
+from codemods.project.values import Evaluator, items
+
+VARIABLE = "LLVM_DEFINITIONS"
+FUNCTION_SUFFIX = "_llvm_definitions"
+SCOPES = ("PRIVATE", "PUBLIC", "INTERFACE")
+
+_COMMANDS = frozenset(
+    "add_definitions add_compile_definitions add_compile_options target_compile_definitions "
+    "target_compile_options".split()
+)
+_OLDEST_CMAKE = (3, 5)
+_ADVICE = "split it, and drop the macros that are already defined"
+
+
+class Sink(NamedTuple):
+    site: Site
+    indexes: list[int]
+    """The arguments that hold the value."""
+    obstacle: str | None
+
+
+def is_filter(definition: Site | None) -> bool:
+    """Whether this is the function that the rule inserts."""
+    words = definition.words if definition else []
+    return words[1:] == ["command"] and words[0].lower().endswith(FUNCTION_SUFFIX)
+
+
+def scope_index(site: Site, index: int) -> int:
+    """Where the scope of a target command's argument is given."""
+    return next((at for at in range(index - 1, 0, -1) if site.words[at] in SCOPES), 1)
+
+
+def find_sinks(project: Project) -> list[Sink]:
+    reached: dict[Site, set[int]] = defaultdict(set)
+    for site, index in _reached(project):
+        reached[site].add(index)
+    removal = next((site for site in reached if site.name == "remove_definitions"), None)
+    sinks = []
+    for site, indexes in reached.items():
+        if site.name in _COMMANDS and not site.file.aside and not is_filter(site.definition):
+            obstacles = [_obstacle(project, site, index) for index in sorted(indexes)]
+            if removal:
+                obstacles.append(f"{project.place(removal)} removes it again as it is spelled now")
+            sinks.append(Sink(site, sorted(indexes), next(filter(None, obstacles), None)))
+    return sorted(sinks, key=lambda sink: (sink.site.file.path, sink.site.offset))
+
+
+def _reached(project: Project) -> Iterator[tuple[Site, int]]:
+    flow, scoping = project.analysis(Flow), project.analysis(Scoping)
+    for file in project.files:
+        for site in file.sites_with(VARIABLE):
+            for index, argument in enumerate(site.arguments):
+                found = [] if isinstance(argument, Bracket) else all_references(argument.text)
+                by_name = argument.value == VARIABLE
+                if by_name:
+                    is_read = Access.READ in scoping.named(site).get(index, Access.LOCAL)
+                else:
+                    is_read = any(r.name == VARIABLE and r.namespace != "ENV" for r, _ in found)
+                if is_read:
+                    yield site, index
+                    trail = flow.follow(site, index, by_name)
+                    for step in trail.steps if trail else ():
+                        if step.reference and not step.outer:
+                            yield step.site, step.argument
+
+
+def _obstacle(project: Project, site: Site, index: int) -> str | None:
+    minimum = project.minimum_version(site.file)
+    if minimum and minimum < _OLDEST_CMAKE:
+        return "the filter needs CMake 3.5; raise cmake_minimum_required and run again"
+    if site.file.path.name != "CMakeLists.txt" and project.is_configured(site.file.path):
+        return f"this file is a template for configure_file(); {_ADVICE}"
+    word, depth = site.words[index], 0
+    for earlier, following in zip(site.words[:index], site.words[1:], strict=False):
+        depth = genex.depth_after(earlier, depth, following)
+    if depth or "$<" in word:
+        return f"it stands inside a generator expression; {_ADVICE} first"
+    if not re.fullmatch(r"(-D)?(\$\{[^{}]+\}[ ;]?)+", word):
+        return "it is joined to other text; give it an argument of its own and run again"
+    if site.name.startswith("target_") and not _has_plain_scope(project, site, index):
+        return f"its scope is not simply PRIVATE, PUBLIC or INTERFACE; {_ADVICE}"
+    names = [reference.name for reference in references(word) if reference.name != VARIABLE]
+    return next(filter(None, (_other_values(project, site, name) for name in names)), None)
+
+
+def _has_plain_scope(project: Project, site: Site, index: int) -> bool:
+    if index < 2 or "BEFORE" in site.words:
+        return False
+    values, at = project.analysis(Evaluator), scope_index(site, index)
+    scope, *between = (items(values.argument(site, a)) for a in site.arguments[at:index])
+    is_one = site.words[at] in SCOPES or not values.is_list(site, site.words[at])
+    return is_one and bool(scope) and all(found.isdisjoint(SCOPES) for found in between)
+
+
+def _other_values(project: Project, site: Site, name: str) -> str | None:
+    """The filter splits all that a variable holds, which may be more than LLVM's definitions."""
+    scoping = project.analysis(Scoping)
+    binder = scoping.binder(site, name)
+    if binder and binder.name == "foreach":
+        return None
+    if binder or (site.definition and not scoping.writes(name)):
+        definition = binder or site.definition
+        assert definition
+        calls = project.calls(definition.words[0].lower())
+        if other := next((call for call in calls if VARIABLE not in call.command.text), None):
+            return (
+                f"{project.place(other)} passes other values to this command; filter "
+                f"{VARIABLE} before it is passed in"
+            )
+    for write, _ in scoping.writes(name):
+        if write.name in ("set", "list") and "REMOVE_ITEM" not in write.words:
+            for word in write.words[
+                : write.words.index("CACHE") if "CACHE" in write.words else None
+            ]:
+                if " " in word and VARIABLE not in word:
+                    return (
+                        f"{project.place(write)} adds an item with a space to {name}; keep "
+                        f"{VARIABLE} in a variable of its own and run again"
+                    )
+    return None
