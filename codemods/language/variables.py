@@ -29,6 +29,8 @@ OPTION = DECLARATION | Access.OPTION
 OVERWRITE = Access.FORCE | CACHE
 
 CONDITIONS = frozenset({"if", "elseif", "else", "endif", "while", "endwhile"})
+HOLDS_A_CONDITION = {"cmake_dependent_option": 3, "add_feature_info": 1}
+"""The index of an argument whose text is evaluated as a condition."""
 OPTION_COMMANDS = ("option", "cmake_dependent_option")
 
 _TAKES_NO_VARIABLE = frozenset(
@@ -50,7 +52,6 @@ for _forms, _accesses in {
     "aux_source_directory": {1: MODIFY},
     "variable_watch": {0: READ},
     "math:EXPR cmake_host_system_information:RESULT": {1: WRITE},
-    "add_feature_info": {1: READ},
     "list:APPEND list:PREPEND list:INSERT list:REMOVE_ITEM list:REMOVE_AT list:REMOVE_DUPLICATES "
     "list:REVERSE list:SORT list:FILTER list:TRANSFORM list:POP_BACK list:POP_FRONT "
     "string:APPEND string:PREPEND": {1: MODIFY},

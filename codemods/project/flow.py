@@ -1,7 +1,7 @@
 """Follows a value forward through variables, loops and the project's own commands."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from codemods.cst.nodes import Bracket, Unquoted
@@ -82,6 +82,10 @@ class Flow:
             steps += [step._replace(shape=None) for step in trail.steps] if edited else trail.steps
             lost = lost or trail.lost
         return Trail(tuple(steps), lost)
+
+    def route(self, site: Site, index: int) -> Hashable:
+        """Equal for arguments that go the same way; false if the command consumes the argument."""
+        return tuple(self._onward(site, index, ()))
 
     def _trail(self, start: _Holder) -> Trail:
         if start not in self._trails:

@@ -195,6 +195,10 @@ class Project:
                 files[word].append(file)
         return files
 
+    def words_around(self, text: str) -> list[str]:
+        """The words in all files of which `text` is a part."""
+        return [word for word in self._files_by_word if text in word]
+
     def sites_with(self, word: str) -> Iterator[Site]:
         """The commands of all files that may hold `word`."""
         for file in self.files_with(word):

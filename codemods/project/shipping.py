@@ -1,5 +1,7 @@
 """Which modules leave the source tree, and so cannot rely on the files around them."""
 
+from pathlib import Path
+
 from codemods.project.listfile import Listfile
 from codemods.project.path_patterns import is_specific, resolve
 from codemods.project.project import Project
@@ -12,6 +14,7 @@ class Shipping:
         self.project = project
         self._values = project.analysis(Evaluator)
         self._patterns: set[str] = set()
+        self._covered: dict[Path, bool] = {}
         for site in project.calls("install", "file"):
             verb = site.words[0] if site.words else ""
             if site.name == "install" or verb in ("COPY", "INSTALL"):
@@ -37,19 +40,21 @@ class Shipping:
 
     def _add(self, site: Site, index: int) -> None:
         for item in items(self._values.argument(site, site.arguments[index])):
-            self._patterns.add(resolve(site, item.replace("*", ANY)))
+            pattern = resolve(site, item.replace("*", ANY))
+            if is_specific(pattern):
+                self._patterns.add(pattern)
 
     def is_shipped(self, file: Listfile) -> bool:
         """Whether the project installs or copies this module."""
-        if file.path.name == "CMakeLists.txt":
-            return False
-        folders = [
-            folder for folder in file.path.parents if folder.is_relative_to(self.project.base)
-        ]
-        places = [place.as_posix() for place in (file.path, *folders[:-1])]
-        return any(
-            as_regex(pattern).fullmatch(place)
-            for pattern in self._patterns
-            if is_specific(pattern)
-            for place in places
-        )
+        return file.path.name != "CMakeLists.txt" and self.covers(file.path)
+
+    def covers(self, path: Path) -> bool:
+        """Whether the project installs or copies this file, or a folder around it."""
+        if path not in self._covered:
+            folders = [
+                folder for folder in path.parents if folder.is_relative_to(self.project.base)
+            ]
+            places = [place.as_posix() for place in (path, *folders[:-1])]
+            patterns = map(as_regex, self._patterns)
+            self._covered[path] = any(p.fullmatch(place) for p in patterns for place in places)
+        return self._covered[path]

@@ -1,5 +1,152 @@
+import re
+
+from codemods.project.listfile import Listfile
 from codemods.rules.base import Rule
+
+_DEFAULT_PREFIX = "LLVM_"
+_OPTION = re.compile(r"option[ \t]*\(")
 
 
 class RenameOptions(Rule):
+    """Renames options across a whole project, and keeps every old name working.
+
+    ## Why
+
+    An option such as `BUILD_TESTS` clashes with every other project that has one. Renamed by
+    hand, a use is missed and a feature silently turns off, or the alias fails in a build
+    directory that already exists.
+
+    ## Example
+
+    With `--prefix DEMO_`,
+
+    ```cmake
+    option(WITH_ZSTD "Use zstd" ON)
+    if(WITH_ZSTD)
+      find_package(zstd)
+    endif()
+    configure_file(config.h.in config.h)
+    ```
+
+    becomes
+
+    ```cmake
+    include(cmake/RenamedOptions.cmake)
+    option(DEMO_WITH_ZSTD "Use zstd" ON)
+    if(DEMO_WITH_ZSTD)
+      find_package(zstd)
+    endif()
+    # config.h.in reads options by their old names.
+    set(WITH_ZSTD "${DEMO_WITH_ZSTD}")
+    configure_file(config.h.in config.h)
+    ```
+
+    ## What is renamed
+
+    A rename changes a project's interface, so it happens only when you ask, or in `project(LLVM)`.
+
+    | Option | Renames |
+    | --- | --- |
+    | `--prefix P` | every `option()` and `cmake_dependent_option()`, also through wrappers |
+    | `--rule rename-options` | the same, with the prefix `LLVM_` |
+    | `--rename OLD=NEW` | one cache variable, which must exist |
+    | `--rename-map FILE` | those in a TOML map, of which a project may have any or none |
+
+    A prefix leaves the names that CMake owns (`BUILD_TESTING`, `CMAKE_*`), those of a package
+    that the project finds, and those that start with the prefix or with their project's name.
+    `--save-map FILE` writes the map that a run used.
+
+    ## What follows
+
+    - References, conditions, and commands that take a variable's name. A C macro, a target, a
+      parameter or an environment variable of the same name stays.
+    - Templates, computed names, installed modules, and vendored or suppressed code go on reading
+      the old name. It is set for them as a normal variable, so generated headers do not change.
+    - An option that is also set as a normal variable is split: the cache entry takes the new
+      name, and the variable keeps the old one. Where the order of reads and writes is not
+      certain, both take the new name.
+    - Presets, `-C` scripts, and `-DOLD=` on a cmake command line in scripts, CI files and docs.
+      Changelogs stay. Every other mention is listed.
+    - With a map, a repository that only uses the library gets the new names in `set()`,
+      `CMAKE_ARGS` and presets, and no aliases.
+
+    ## Aliases
+
+    `cmake/RenamedOptions.cmake` holds one function, and a line for each old name. Later renames
+    add to it. The table goes into the listfile itself if that is an installed module, or if git
+    would ignore the new file, or if only single files were given.
+
+    An old name is forwarded from the command line, a preset, a cache or a parent project, with a
+    deprecation message. Once the new name is set, it wins. The old cache entry is never made,
+    changed or removed. To end the message in a build directory, run `cmake -UOLD .` there.
+
+    | `--aliases` | An old name |
+    | --- | --- |
+    | `warn` | works, with a message (the default) |
+    | `error` | stops CMake, unless the new name is set too |
+    | `none` | does nothing |
+
+    Run again with another value to change or remove the aliases that are there.
+
+    ## When it holds back
+
+    An option is renamed everywhere or nowhere. It is left, with a finding, when:
+
+    - the new name is taken, by the project, by CMake or by `find_package(LLVM)`;
+    - its declared name is computed, or its wrapper also uses the name as text;
+    - a file that mentions it cannot be parsed, or is outside the given paths;
+    - code that cannot be edited sets or declares it in a way that a mirror cannot serve;
+    - the project never reads it but fetches code, or picks variables by a pattern.
+
+    `option(X ON "text")`, which defaults to OFF, is reported and keeps its behaviour.
+
+    ## Limits
+
+    - Code that is not on disk is not seen. A fetched project no longer shares an option of the
+      same old name, and a parent that reads the old name without declaring it finds nothing.
+    - A computed name of which no part is known is taken to be no option.
+    - An old name is forwarded when its value changes. If the project overwrites the option with
+      `FORCE`, passing the same old value again does not bring it back.
+    """
+
     name = "rename-options"
+
+    def check_project(self) -> None:
+        settings = self.settings
+        is_named = settings.prefix is not None or settings.rename or settings.rename_map
+        prefix, only_in = settings.prefix, None
+        if not is_named and not self._only_changes_aliases():
+            with_options = [file for file in self.project.files if _OPTION.search(file.lowered)]
+            if self.name in settings.rule:
+                prefix = _DEFAULT_PREFIX
+            elif self._in_llvm(with_options):
+                prefix, only_in = _DEFAULT_PREFIX, "LLVM"
+            elif with_options:
+                self.notes.append("No option was renamed; --prefix or --rename OLD=NEW does that.")
+        if settings.aliases:
+            from codemods.rules.rename_options.renaming import alias_findings
+
+            self.findings += alias_findings(self.project, settings.aliases)
+        if is_named or prefix:
+            self._rename(prefix, only_in)
+
+    def _only_changes_aliases(self) -> bool:
+        if not self.settings.aliases:
+            return False
+        from codemods.rules.rename_options.aliases import tables
+
+        return bool(self.project.analysis(tables))
+
+    def _in_llvm(self, files: list[Listfile]) -> bool:
+        return any("LLVM" in root.names for file in files for root in self.project.roots(file))
+
+    def _rename(self, prefix: str | None, only_in: str | None) -> None:
+        from codemods.rules.rename_options.choosing import Chooser, refuse_invalid
+        from codemods.rules.rename_options.renaming import Renamer
+
+        refuse_invalid(self.settings)
+        chooser = Chooser(self.project, self.settings, prefix, only_in)
+        renamer = Renamer(self.project, self.settings, chooser)
+        renamer.run()
+        self.findings += renamer.findings
+        self.notes += renamer.notes

@@ -1,0 +1,90 @@
+"""The alias tables that a project already has: reading them, and changing their mode."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from codemods.cst.nodes import last_command
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile
+from codemods.project.project import Project
+from codemods.project.sites import Site
+from codemods.rules import helpers
+from codemods.rules.settings import AliasMode
+
+FUNCTION_SUFFIX = "_renamed_option"
+DEFINITION = re.compile(rf"(?i)function\s*\(\s*(\w+{FUNCTION_SUFFIX})\s+old\s+new\s*\)")
+MESSAGE_MODES = {"warn": "DEPRECATION", "error": "SEND_ERROR"}
+
+
+class Table(NamedTuple):
+    """The inserted function, and one call of it for each old name."""
+
+    definition: Site
+    rows: list[Site]
+
+    @property
+    def file(self) -> Listfile:
+        return self.definition.file
+
+    @property
+    def is_whole_file(self) -> bool:
+        return len(self.file.module.body) == 1 + len(self.rows)
+
+
+def tables(project: Project) -> list[Table]:
+    return [
+        Table(site, [row for row in file.calls(site.words[0].lower()) if len(row.words) == 2])
+        for file in project.all_files
+        if FUNCTION_SUFFIX in file.lowered and DEFINITION.search(file.text)
+        for site in file.calls("function")
+        if site.words[1:] == ["old", "new"] and site.words[0].lower().endswith(FUNCTION_SUFFIX)
+    ]
+
+
+def aliases_in(project: Project) -> dict[str, str]:
+    """Old to new names, from every alias table of the project."""
+    return {row.words[0]: row.words[1] for table in project.analysis(tables) for row in table.rows}
+
+
+def mode_in(project: Project) -> AliasMode:
+    """The mode of the project's own aliases, which new ones take on."""
+    own = [table for table in project.analysis(tables) if not table.file.aside]
+    return "error" if own and not mode_edits(project, own[0], "error") else "warn"
+
+
+def mode_edits(project: Project, table: Table, mode: AliasMode) -> list[Edit]:
+    """What gives `table` this mode; nothing if it has it."""
+    if mode == "none":
+        return list(_removal(project, table))
+    return [
+        table.file.replace(site.arguments[0], MESSAGE_MODES[mode])
+        for site in table.file.calls("message")
+        if site.definition is table.definition and "has been renamed" in site.command.text
+        if site.words[0] != MESSAGE_MODES[mode]
+    ]
+
+
+def includers(project: Project, table: Table) -> list[Site]:
+    files = project.files_with(table.file.path.name)
+    return [site for file in files for site in helpers.includes_of(table.file.path, file)]
+
+
+def _removal(project: Project, table: Table) -> Iterator[Edit]:
+    file = table.file
+    if table.is_whole_file:
+        yield Edit(file.path, 0, len(file.text), "", deletes=True)
+        yield from (site.file.remove(site.statement) for site in includers(project, table))
+        return
+    head = table.definition.command
+    ours = re.search(r"[ \t]*# Keeps the old names", head.leading)
+    start = head.offset - len(head.leading) + (ours.start() if ours else len(head.leading))
+    statements = [table.definition.statement, *(row.statement for row in table.rows)]
+    for index, statement in enumerate(statements):
+        last = last_command(statement)
+        end = last.end + len(last.trailing)
+        if index:
+            start = last.offset - len(last.leading)
+        if statement is statements[-1] and (blank := re.match(r"\r?\n", file.text[end : end + 2])):
+            end += blank.end()
+        yield Edit(file.path, start, end, "")

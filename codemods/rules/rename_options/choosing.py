@@ -1,0 +1,160 @@
+"""From what the user asked for to the renames to try."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from codemods.errors import UsageError, did_you_mean
+from codemods.language.variables import Access
+from codemods.project.project import Project
+from codemods.project.scoping import Scoping
+from codemods.project.sites import Site
+from codemods.rules.rename_options import aliases, declarations, reserved
+from codemods.rules.rename_options.consumers import embeds_code
+from codemods.rules.rename_options.declarations import Declaration
+from codemods.rules.rename_options.spelled import SpelledUses
+from codemods.rules.rename_options.uses import NAME, SETS_CACHE, Use
+from codemods.rules.settings import Settings
+
+_KEYWORD = re.compile(
+    r"(?i:ON|OFF|TRUE|FALSE|YES|NO|Y|N|IGNORE|(.*-)?NOTFOUND)|AND|OR|NOT|DEFINED|COMMAND|POLICY"
+    r"|TARGET|TEST|EXISTS|MATCHES|IN_LIST|(STR|VERSION_)?(LESS|GREATER|EQUAL)(_EQUAL)?"
+    r"|CACHE|FORCE|PARENT_SCOPE|ARG[NCV]\d*"
+)
+
+
+class Wish(NamedTuple):
+    old: str
+    new: str
+    is_declared: bool
+    """False for a name that belongs to a library which the project uses."""
+
+
+def refuse_invalid(settings: Settings) -> None:
+    if settings.prefix is not None and not NAME.fullmatch(settings.prefix):
+        raise UsageError(f"'{settings.prefix}' is not a valid prefix for a variable's name")
+    targets: dict[str, str] = {}
+    for old, new in {**settings.rename_map, **settings.rename}.items():
+        if not re.fullmatch(r"[\w.+/-]+", old):
+            raise UsageError(f"'{old}' is not a valid name for a variable")
+        if not NAME.fullmatch(new) or _KEYWORD.fullmatch(new):
+            raise UsageError(f"'{new}' is not a valid name for a variable")
+        if old == new and old in settings.rename:
+            raise UsageError(f"{old} cannot be renamed to itself")
+        if targets.setdefault(new, old) != old:
+            raise UsageError(f"{targets[new]} and {old} cannot both be renamed to {new}")
+
+
+class Chooser:
+    def __init__(
+        self, project: Project, settings: Settings, prefix: str | None, only_in: str | None
+    ) -> None:
+        """With `only_in`, the prefix is for the options of the project of that name."""
+        self.project, self.settings = project, settings
+        self.prefix, self.only_in = prefix, only_in
+        self.aliased = aliases.aliases_in(project)
+        self.options = [d for d in declarations.options(project) if self._is_considered(d.site)]
+
+    def _is_considered(self, site: Site) -> bool:
+        named = [root.names for root in self.project.roots(site.file) if root.names]
+        return not self.only_in or (bool(named) and self.only_in in named[0])
+
+    def wishes(self) -> list[Wish]:
+        named = {**self.settings.rename_map, **self.settings.rename}
+        wishes = {
+            d.name: Wish(d.name, self.prefix + d.name, True)
+            for d in self.options
+            if self.prefix and not d.is_computed and not self._is_exempt(d.site, d.name)
+        }
+        for new in [*named.values(), *self.aliased.values()]:
+            wishes.pop(new, None)
+        for old, new in named.items():
+            wishes.pop(old, None)
+            if old != new and (wish := self._named(old, new)):
+                wishes[old] = wish
+        return list(wishes.values())
+
+    def computed(self) -> Iterator[Declaration]:
+        """The options that the prefix would be for, if their names were spelled out."""
+        for declaration in self.options:
+            if self.prefix and declaration.is_computed:
+                starts = declarations.known_starts(self.project, declaration)
+                is_own = re.match(r"\$\{(CMAKE_)?PROJECT_NAME\w*\}_", declaration.name)
+                if not is_own and not all(self._is_exempt(declaration.site, s) for s in starts):
+                    yield declaration
+
+    def _is_exempt(self, site: Site, name: str) -> bool:
+        assert self.prefix
+        if name.startswith(self.prefix) or reserved.cmake_owns(name):
+            return True
+        if re.fullmatch(r"Find.+\.cmake", site.file.path.name):
+            return True
+        own = [n for root in self.project.roots(site.file) for n in root.plain_names()]
+        starts = {_plain(name[: found.start()]) for found in re.finditer("_", name)}
+        return not starts.isdisjoint([*map(_plain, own), *self._packages])
+
+    @cached_property
+    def _packages(self) -> set[str]:
+        names = [site.words[0] for site in self.project.calls("find_package") if site.words]
+        modules = (re.fullmatch(r"Find(.+)\.cmake", f.path.name) for f in self.project.all_files)
+        names += [found[1] for found in modules if found]
+        return {_plain(name) for name in names if "$" not in name}
+
+    def _named(self, old: str, new: str) -> Wish | None:
+        uses = self._own_uses(old, new)
+        declared = [use for use in uses if use.access & SETS_CACHE]
+        if old in self.settings.rename:
+            if declared:
+                return Wish(old, new, True)
+            if self._is_done(old, new):
+                return None
+            raise UsageError(self._unknown(old, uses))
+        if self._is_done(old, new) and not declared:
+            return None
+        if owner := self.settings.rename_map_project:
+            names = {n for use in declared for n in self.project_names(use.site)}
+            return Wish(old, new, owner in names)
+        is_read = any(Access.READ in use.access for use in uses)
+        declares = any(use.declares for use in uses) and (
+            is_read or not self.project.analysis(embeds_code)
+        )
+        return Wish(old, new, declares or any(use.is_option for use in uses))
+
+    def project_names(self, site: Site) -> list[str]:
+        return [name for root in self.project.roots(site.file) for name in root.plain_names()]
+
+    def _own_uses(self, name: str, new: str) -> list[Use]:
+        return [use for use in SpelledUses(self.project, name, new) if not use.site.file.aside]
+
+    def _is_done(self, old: str, new: str) -> bool:
+        return old in self.aliased or any(
+            use.declares or (Access.FORCE in use.access and old in self.settings.rename)
+            for use in self._own_uses(new, new)
+        )
+
+    def _unknown(self, old: str, uses: list[Use]) -> str:
+        if uses:
+            return (
+                f"{old} is used at {self.project.place(uses[0].site)}, but is no cache variable "
+                "of this project; to follow a library's rename, use --rename-map"
+            )
+        if other := next(
+            (use for use in SpelledUses(self.project, old, old) if use.declares), None
+        ):
+            why = other.site.file.aside.value if other.site.file.aside else ""
+            return f"{old} is declared at {self.project.place(other.site)}, which is skipped: {why}"
+        if broken := next((f for f in self.project.files_with(old) if f.error), None):
+            return f"{old} cannot be renamed: {self.project.show(broken.path)} cannot be parsed"
+        scoping = self.project.analysis(Scoping)
+        cached = [
+            site.words[0]
+            for site in self.project.calls("set")
+            if Access.CACHE in scoping.named(site).get(0, Access.WRITE)
+        ]
+        known = [*(declaration.name for declaration in self.options), *cached]
+        return f"there is no option or cache variable {old}{did_you_mean(old, known)}"
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", name.lower())

@@ -1,0 +1,113 @@
+"""All uses of a name, each marked with whether it may be edited."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from codemods.language.variables import Access
+from codemods.project.discovery import Aside
+from codemods.project.entries import Entries
+from codemods.project.listfile import Listfile
+from codemods.project.project import Project
+from codemods.project.shipping import Shipping
+from codemods.rules.rename_options.computed import ComputedUses
+from codemods.rules.rename_options.spelled import SpelledUses
+from codemods.rules.rename_options.templates import Templates
+from codemods.rules.rename_options.uses import SETS_CACHE, Hold, Use, is_editable
+
+_ONLY_IN_SCRIPTS = re.compile(r"cmake_argv|cmake_script_mode_file|ctest_(start|build|test)\s*\(")
+
+
+class Collector:
+    def __init__(self, project: Project, names: Collection[str]) -> None:
+        self.project = project
+        self._entries, self._shipping = project.analysis(Entries), project.analysis(Shipping)
+        self._templates = project.analysis(Templates)
+        self._computed = ComputedUses(project, names).found
+        self._is_apart: dict[Listfile, bool] = {}
+
+    def uses(self, old: str, new: str, texts: Mapping[Path, str]) -> list[Use]:
+        """`texts` are the files besides listfiles that hold the name."""
+        listfiles = self.project.files_with(old)
+        templates = {f.path: f.text for f in listfiles if self._templates.is_template(f.path)}
+        found = [
+            *SpelledUses(self.project, old, new),
+            *self._computed.get(old, ()),
+            *self._templates.uses(old, {**texts, **templates}),
+        ]
+        found = [use for use in dict.fromkeys(found) if not self._runs_apart(use.site.file)]
+        is_public = any(u.declares and self._shipping.is_shipped(u.site.file) for u in found)
+        return [marked for use in found for marked in self._marked(use, is_public)]
+
+    def _runs_apart(self, file: Listfile) -> bool:
+        """A script or a template, whose variables are not the project's."""
+        if file not in self._is_apart:
+            is_module = file.path.name != "CMakeLists.txt"
+            self._is_apart[file] = is_module and (
+                self._templates.is_template(file.path) or self._is_script(file)
+            )
+        return self._is_apart[file]
+
+    def _is_script(self, file: Listfile) -> bool:
+        if any(file.path.stem in site.command.text for site in self._entries.of(file)):
+            return False
+        if _ONLY_IN_SCRIPTS.search(file.lowered) or file.path.name in self._run_as_scripts:
+            return True
+        return bool(file.calls("cmake_minimum_required")) and not self._entries.of(file)
+
+    @cached_property
+    def _run_as_scripts(self) -> set[str]:
+        run = re.compile(r'(?:-P|\bSCRIPT)"?\s*"?[^\s"]*?([\w.+-]+\.cmake)')
+        files = [
+            file for file in self.project.all_files if "-P" in file.text or "SCRIPT" in file.text
+        ]
+        return {name for file in files for name in run.findall(file.text)}
+
+    def _marked(self, use: Use, is_public: bool) -> Iterator[Use]:
+        """`is_public` says that an installed module declares the option."""
+        site, file = use.site, use.site.file
+        if file.aside is Aside.NOT_NAMED:
+            yield use
+        elif file.aside or (self._shipping.is_shipped(file) and not is_public):
+            if self._entries.of(file):
+                if self._stays_in_its_folder(use):
+                    use = use._replace(access=Access.READ)
+                yield use._replace(kept=use.kept or self.project.show(file.path))
+        elif not is_editable(site):
+            yield use._replace(kept=use.kept or "The suppressed code")
+        else:
+            yield use
+
+    def _stays_in_its_folder(self, use: Use) -> bool:
+        """Whether a skipped file's write is to a variable of a skipped directory."""
+        if use.access & (SETS_CACHE | Access.PARENT | Access.CACHE) or not use.writes:
+            return False
+        seen, pending = {use.site.unit}, [use.site]
+        for site in pending:
+            if not site.file.aside:
+                return False
+            if site.definition and site.definition.name == "function":
+                continue
+            if site.definition or site.file.path.name != "CMakeLists.txt":
+                entries = self._entries.of(site.unit)
+                pending += [entry for entry in entries if entry.unit not in seen]
+                seen.update(entry.unit for entry in entries)
+        return True
+
+
+def without_the_parents(project: Project, uses: list[Use]) -> list[Use]:
+    """A project around the given paths is served by the alias. Any other unseen use is not."""
+    outside = [use for use in uses if use.site.file.aside is Aside.NOT_NAMED]
+    named = [use for use in uses if use.site.file.aside is not Aside.NOT_NAMED]
+    declaring = [use.site.file for use in named if use.declares and use.is_renamable]
+    folders = [r.folder for file in declaring for r in project.roots(file) if not r.file.aside]
+    has_its_own = any(use.is_option for use in outside)
+    for use in outside:
+        is_parent = bool(folders) and not any(map(use.site.file.path.is_relative_to, folders))
+        if not (is_parent and (has_its_own or use.writes or use.is_guess)):
+            raise Hold(
+                f"{project.place(use.site)} uses it, but is outside the given paths; run on the "
+                "whole project"
+            )
+    return named

@@ -1,0 +1,83 @@
+"""Reasons to leave an option that have nothing to do with how its uses are rewritten."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from codemods.language.variables import Access
+from codemods.project.project import Project
+from codemods.project.shipping import Shipping
+from codemods.project.sites import Site
+from codemods.rules.rename_options import reserved
+from codemods.rules.rename_options.consumers import fetches_code
+from codemods.rules.rename_options.uses import Hold, Use
+
+
+def refuse_unparsable(project: Project, old: str) -> None:
+    for file in project.files_with(old):
+        if not file.aside and file.error and re.search(rf"\b{re.escape(old)}\b", file.text):
+            raise Hold(f"{project.show(file.path)} mentions it, but cannot be parsed")
+
+
+def refuse_taken(
+    project: Project, new: str, uses_of_new: Sequence[Use], aliased: Mapping[str, str]
+) -> None:
+    if use := next((use for use in uses_of_new if not use.is_guess), None):
+        raise Hold(f"{new} is taken, at {project.place(use.site)}; choose a name with --rename")
+    if new in aliased:
+        raise Hold(f"{new} is still an alias of {aliased[new]}; choose a name with --rename")
+    if reserved.cmake_owns(new):
+        raise Hold(f"{new} is a name that CMake owns; choose another with --rename")
+    if reserved.llvm_package_uses(new):
+        for site in project.calls("find_package"):
+            if site.words and site.words[0].lower() in reserved.LLVM_PACKAGES:
+                raise Hold(
+                    f"{new} is taken by LLVM's package, which {project.place(site)} finds; "
+                    "choose a name with --rename"
+                )
+
+
+def refuse_anothers(
+    project: Project, old: str, uses: Sequence[Use], texts: Mapping[Path, str]
+) -> None:
+    """Some options are declared only to set them for code that cannot be seen."""
+    if reserved.cmake_owns(old):
+        raise Hold("CMake itself reads this name")
+    is_read = any(Access.READ in use.access for use in uses)
+    if not is_read and project.analysis(fetches_code):
+        raise Hold("this project never reads it, so it may be meant for code that it fetches")
+    if any(use.is_renamable and use.is_option and _is_installed(project, use) for use in uses):
+        for path, text in texts.items():
+            if path.name.endswith(".cmake.in") and re.search(rf"(?<!@)\b{re.escape(old)}\b", text):
+                raise Hold(f"an installed module declares it, and {project.show(path)} uses it")
+
+
+def _is_installed(project: Project, use: Use) -> bool:
+    return project.analysis(Shipping).is_shipped(use.site.file)
+
+
+def refuse_enumerated(project: Project, old: str, new: str) -> None:
+    for site, pattern in project.analysis(_name_filters):
+        if bool(pattern.search(old)) and not pattern.search(new):
+            raise Hold(f"{project.place(site)} picks variables by a pattern that only it matches")
+
+
+def _name_filters(project: Project) -> list[tuple[Site, re.Pattern[str]]]:
+    """The patterns that stand near a command which lists all variables."""
+    filters = []
+    for listing in project.calls("get_cmake_property", "get_directory_property", "get_property"):
+        if listing.file.aside or listing.words[-1:] not in (["VARIABLES"], ["CACHE_VARIABLES"]):
+            continue
+        sites = listing.file.sites
+        start = sites.index(listing)
+        for site in sites[start : start + 12]:
+            for word, operand in zip(site.words, site.words[1:], strict=False):
+                is_pattern = word in ("MATCHES", "MATCH", "MATCHALL") or (
+                    word == "REGEX" and site.name == "list"
+                )
+                if is_pattern and site.unit is listing.unit and re.search(r"[A-Z]{2}", operand):
+                    try:
+                        filters.append((site, re.compile(operand.replace("\\\\", "\\"))))
+                    except re.error:
+                        continue
+    return filters

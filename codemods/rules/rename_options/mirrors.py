@@ -1,0 +1,94 @@
+"""Lines that give the old name the option's value, for code that goes on reading that name."""
+
+from collections.abc import Sequence
+
+from codemods.project.edits import Edit
+from codemods.project.entries import Entries, Unit
+from codemods.project.project import Project
+from codemods.project.shipping import Shipping
+from codemods.project.sites import Site
+from codemods.rules.rename_options.templates import Templates
+from codemods.rules.rename_options.uses import Hold, Use, is_editable
+
+AFTER = -100_000
+"""The order of a line that follows a statement, among those that precede the next."""
+
+
+def mirror_code(old: str, new: str, *, guarded: bool) -> str:
+    """`guarded` leaves the old name undefined while the new one is."""
+    line = f'set({old} "${{{new}}}")'
+    return f"if(DEFINED {new})\n  {line}\nendif()" if guarded else line
+
+
+def may_notice_undefined(use: Use) -> bool:
+    """Whether an empty variable could act otherwise than none. In a template it cannot."""
+    if use.site.file.aside or use.declares:
+        return True
+    return any("DEFINED" in place.words for place in (use.site, *use.places))
+
+
+def mirrors_before(site: Site, reader: str, code: str, number: int) -> list[Edit]:
+    """Mirrors that meet at one place share their comment."""
+    file = site.file
+    name = "".join(c if c.isprintable() else "?" for c in reader)
+    return [
+        file.insert_before(site.statement, f"# {name} reads options by their old names.", 0),
+        file.insert_before(site.statement, code, 1 + number),
+    ]
+
+
+def points_before(project: Project, use: Use, *, is_constant: bool) -> dict[Site, str]:
+    """The nearest statements that may be edited and lead to `use`, each with what it runs."""
+    points: dict[Site, str] = {}
+    seen: set[Unit] = set()
+    pending = [(place, use.kept) for place in use.places]
+    while pending:
+        site, reader = pending.pop()
+        if _takes_lines(project, site):
+            points.setdefault(_hoisted(site, is_constant), reader)
+        elif site.unit not in seen:
+            seen.add(site.unit)
+            entries = project.analysis(Entries).of(site.unit)
+            pending += [(entry, _what_it_runs(entry)) for entry in entries]
+    return points
+
+
+def _what_it_runs(entry: Site) -> str:
+    if entry.name not in ("add_subdirectory", "include", "find_package"):
+        return f"{entry.command.name}()"
+    name = entry.words[0].rstrip("/").rpartition("/")[2]
+    return "The included code" if "$" in name or not name else name
+
+
+def _takes_lines(project: Project, site: Site) -> bool:
+    file = site.file
+    if file.aside or project.analysis(Templates).is_template(file.path):
+        return False
+    return not project.analysis(Shipping).is_shipped(file)
+
+
+def _hoisted(site: Site, is_constant: bool) -> Site:
+    """Out of loops if the option cannot change in them, and out of a suppressed range."""
+    site = site.opener
+    if is_constant:
+        site = next((s for s in reversed([*site.enclosing()]) if s.name == "foreach"), site)
+    sites = site.file.sites
+    at = sites.index(site) if not is_editable(site) else 0
+    while at and not is_editable(sites[at - 1]):
+        at -= 1
+        if sites[at].unit is not site.unit or not is_constant:
+            break
+        if sites[at].precedes_always(site) or sites[at] in [*site.enclosing()]:
+            site = sites[at].opener
+    return site
+
+
+def refuse_unseen_writes(project: Project, uses: Sequence[Use]) -> None:
+    for use in uses:
+        if use.kept and use.writes:
+            verb = "may set" if use.is_guess else "sets"
+            reader = use.kept[0].lower() + use.kept[1:] if use.kept[:2] == "A " else use.kept
+            raise Hold(
+                f"at {project.place(use.site)}, {reader} {verb} it by its old name, which cannot "
+                "be changed there"
+            )

@@ -1,0 +1,1 @@
+"""Old names outside CMake code."""

@@ -1,0 +1,115 @@
+"""Old names in other files and in comments: those to change, and those to list."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from codemods.cst.nodes import Lines, Position
+from codemods.project.discovery import Aside
+from codemods.project.edits import Edit
+from codemods.project.project import Project
+from codemods.project.suppression import skips_whole_file
+from codemods.rules.rename_options.outside import command_lines, presets
+from codemods.rules.rename_options.outside.search import search
+from codemods.rules.rename_options.templates import Templates
+from codemods.rules.rename_options.uses import RULE
+
+
+class Mention(NamedTuple):
+    path: Path
+    offset: int
+    position: Position
+
+
+class Outside:
+    def __init__(self, project: Project, names: Collection[str]) -> None:
+        self.project = project
+        own = [path for tree in project.trees for path in tree.other_files()]
+        around = [*project.surroundings, *project.foreign_trees]
+        templates = [p for tree in around for p in tree.other_files() if _may_be_template(p)]
+        templates += map(str, project.analysis(Templates).configured_paths())
+        self._texts = search(dict.fromkeys([*own, *templates]), names)
+        found = {str(path) for texts in self._texts.values() for path in texts}.intersection(own)
+        for tree in project.trees:
+            below = [path for path in found if Path(path).is_relative_to(tree.root)]
+            found -= tree.left_alone(below)
+        self._own = set(map(Path, found))
+        self._lines: dict[Path, Lines] = {}
+
+    def texts(self, name: str) -> Mapping[Path, str]:
+        """The files besides listfiles that hold `name`."""
+        return self._texts.get(name, {})
+
+    def _own_texts(self, name: str) -> Iterator[tuple[Path, str]]:
+        for path, text in sorted(self.texts(name).items()):
+            if path in self._own and not skips_whole_file(text):
+                yield path, text
+
+    def edits(self, old: str, new: str, projects: Collection[str] | None) -> list[Edit]:
+        """`projects` are those whose command lines count; None for any."""
+        edits = []
+        for path, text in self._own_texts(old):
+            offsets = self._settings_in(path, text, old, new, projects)
+            if offsets:
+                self.project.other_texts[path] = text
+            edits += [Edit(path, at, at + len(old), new) for at in offsets]
+        for file in self.project.files_with(old):
+            for at in [] if file.aside else _offsets(file.text, old):
+                line = file.text[file.text.rfind("\n", 0, at) + 1 : at]
+                if line.lstrip().startswith("#") and not file.is_suppressed(RULE, at):
+                    site = file.site_at(at)
+                    is_comment = not site or at > site.command.end
+                    if is_comment and command_lines.is_setting(
+                        file.text, at, at + len(old), projects
+                    ):
+                        edits.append(Edit(file.path, at, at + len(old), new))
+        return edits
+
+    def _settings_in(
+        self, path: Path, text: str, old: str, new: str, projects: Collection[str] | None
+    ) -> list[int]:
+        if presets.is_presets_file(path.name, text):
+            keys = presets.cache_variables(text)
+            taken = {key.group for key in keys if key.name == new}
+            return [key.offset for key in keys if key.name == old and key.group not in taken]
+        if command_lines.is_history(self.project.show(path)):
+            return []
+        offsets = _offsets(text, old)
+        return [at for at in offsets if command_lines.is_setting(text, at, at + len(old), projects)]
+
+    def mentions(self, old: str, handled: Collection[tuple[Path, int]]) -> Iterator[Mention]:
+        """One for each line that has the name anywhere but at the `handled` offsets."""
+        listfiles = [
+            file for file in self.project.files_with(old) if file.aside in (None, Aside.TEMPLATE)
+        ]
+        texts = {**dict(self._own_texts(old)), **{file.path: file.text for file in listfiles}}
+        for path, text in texts.items():
+            line = 0
+            for at in _offsets(text, old):
+                if (path, at) not in handled:
+                    if path not in self._lines:
+                        self._lines[path] = Lines(text)
+                    if (position := self._lines[path].position(at)).line != line:
+                        yield Mention(path, at, position)
+                    line = position.line
+
+
+def _may_be_template(path: str) -> bool:
+    return path.endswith((".in", ".cmake", ".cmakein", ".tmpl", ".template"))
+
+
+def _offsets(text: str, name: str) -> list[int]:
+    found = []
+    at = text.find(name)
+    while at >= 0:
+        before, end = text[max(at - 2, 0) : at], at + len(name)
+        starts_word = not _is_word(before[-1:]) or before in ("-D", "/D", "\\n", "\\t")
+        if starts_word and not _is_word(text[end : end + 1]):
+            found.append(at)
+        at = text.find(name, end)
+    return found
+
+
+def _is_word(character: str) -> bool:
+    return bool(re.fullmatch(r"\w", character, re.ASCII))

@@ -1,0 +1,46 @@
+"""Finds the cache variables of a presets file, with their places in its text."""
+
+import re
+from typing import NamedTuple
+
+# CMake takes comments in presets files, which the standard library's reader would not.
+_TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)|[][{}:,]', re.DOTALL)
+_PATH = ["", "configurePresets", "", "cacheVariables"]
+
+
+class Key(NamedTuple):
+    name: str
+    offset: int
+    group: int
+    """The same for the keys of one preset."""
+
+
+def is_presets_file(name: str, text: str) -> bool:
+    return name.endswith(".json") and '"configurePresets"' in text
+
+
+def cache_variables(text: str) -> list[Key]:
+    keys = []
+    # The key under which each open object or array stands, and where it starts.
+    path: list[str] = []
+    starts: list[int] = []
+    string: re.Match[str] | None = None
+    key = ""
+    for token in _TOKEN.finditer(text):
+        sign = token[0][0]
+        if sign == '"':
+            string = token
+        elif sign == ":" and string:
+            key = string[0][1:-1]
+            if path == _PATH:
+                keys.append(Key(key, string.start() + 1, starts[-1]))
+            string = None
+        elif sign in "{[":
+            path.append(key)
+            starts.append(token.start())
+            key, string = "", None
+        elif sign != "/":
+            if sign in "}]" and path:
+                del path[-1], starts[-1]
+            key, string = "", None
+    return keys

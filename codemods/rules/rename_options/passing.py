@@ -1,0 +1,148 @@
+"""What becomes of a variable's name that is handed on as a value: `show(WITH_X)`."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from codemods.cst.nodes import Unquoted
+from codemods.language.variables import (
+    BUILT_IN_COMMANDS,
+    CONDITIONS,
+    HOLDS_A_CONDITION,
+    Access,
+)
+from codemods.project.flow import VALUE, Flow, Step
+from codemods.project.project import Project
+from codemods.project.scoping import Scoping
+from codemods.project.sites import Site
+from codemods.project.values import as_regex
+
+_COMPARES_TEXT = re.compile(r"MATCHES|IN_LIST|STR\w+")
+
+
+class Passage(NamedTuple):
+    """Where a name goes. None of this depends on which name it is."""
+
+    access: Access
+    """What is done with the variable of that name."""
+    places: tuple[Site, ...]
+    derived: tuple[tuple[str, Site], ...]
+    """Other variables' names that are made from it, as patterns around `VALUE`."""
+    compared: tuple[Site, ...]
+    is_printed: bool
+    spent: Site | None
+    """A command in which the name's text may count."""
+    is_lost: bool
+    stays_in_call: bool
+
+
+class Passages:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.flow, self.scoping = project.analysis(Flow), project.analysis(Scoping)
+        self._known: dict[object, Passage] = {}
+
+    def of(self, site: Site, index: int) -> Passage | None:
+        """None if the command itself consumes the argument."""
+        if not (route := self.flow.route(site, index)):
+            return None
+        if route not in self._known:
+            trail = self.flow.follow(site, index)
+            assert trail
+            self._known[route] = self._summed(trail.steps, trail.lost)
+        return self._known[route]
+
+    def _summed(self, steps: tuple[Step, ...], lost: bool) -> Passage:
+        access = Access(0)
+        places, derived, compared = [], [], []
+        printed, spent = False, None
+        for step in steps:
+            site, how = step.site, self._as_name(step)
+            if how and step.shape in (VALUE, None):
+                in_function = site.definition is not None and site.definition.name == "function"
+                if in_function and Access.PARENT in how:
+                    how &= ~Access.PARENT
+                access |= how
+                places.append(site)
+                spent = spent or (site if step.shape is None else None)
+            elif how and step.shape:
+                derived.append((step.shape, site))
+            elif step.passes_on:
+                continue
+            elif site.name in CONDITIONS or site.words[:1] in (["FIND"], ["REMOVE_ITEM"]):
+                compared.append(site)
+            elif self._only_describes(step):
+                printed = True
+            elif site.words[:1] != ["LENGTH"] and step.reference:
+                spent = spent or site
+        return Passage(
+            access,
+            tuple(dict.fromkeys(places)),
+            tuple(dict.fromkeys(derived)),
+            tuple(dict.fromkeys(compared)),
+            printed,
+            spent,
+            lost,
+            all(site.definition for site in places),
+        )
+
+    def _as_name(self, step: Step) -> Access | None:
+        site, index = step.site, step.argument
+        if step.outer:
+            return {"": Access.READ, "CACHE": Access.CACHE}.get(step.outer.namespace)
+        if not step.reference or site.words[index].startswith("ENV{"):
+            return None
+        if HOLDS_A_CONDITION.get(site.name) == index:
+            return Access.READ
+        access = self.scoping.named(site).get(index)
+        if site.name in CONDITIONS and not isinstance(site.arguments[index], Unquoted):
+            return access if site.words[index - 1] in ("DEFINED", "IN_LIST") else None
+        return None if access is Access.LOCAL else access
+
+    @staticmethod
+    def _only_describes(step: Step) -> bool:
+        site, index = step.site, step.argument
+        if site.name == "set":
+            return "CACHE" in site.words[:index]
+        is_help = site.name in ("option", "cmake_dependent_option") and index == 1
+        return is_help or site.name in ("message", "add_feature_info")
+
+    def objections(self, passage: Passage, old: str, new: str) -> Iterator[str]:
+        """Why handing on `new` in place of `old` could change more than the variable."""
+        project = self.project
+        if site := passage.spent:
+            yield f"{site.command.name}() at {project.place(site)} uses the name's text"
+        if passage.is_lost:
+            yield "the name is handed on where it cannot be followed"
+        for shape, site in passage.derived:
+            pattern = shape.replace(VALUE, old)
+            if self._is_spelled_out(pattern, old):
+                yield f"{project.place(site)} makes another variable's name from it"
+        for site in passage.compared:
+            if _tells_apart(site, old, new):
+                yield f"{project.place(site)} compares the name's text"
+
+    def _is_spelled_out(self, pattern: str, old: str) -> bool:
+        matches = as_regex(pattern).fullmatch
+        return any(word != old and matches(word) for word in self.project.words_around(old))
+
+
+def _tells_apart(site: Site, old: str, new: str) -> bool:
+    words = site.words
+    if site.name not in CONDITIONS or "IN_LIST" in words:
+        return True
+    for word, operand in pairwise(words):
+        if word == "MATCHES":
+            try:
+                if "${" in operand or bool(re.search(operand, old)) != bool(
+                    re.search(operand, new)
+                ):
+                    return True
+            except re.error:
+                return True
+    return old in words and any(map(_COMPARES_TEXT.fullmatch, words))
+
+
+def is_unknown_command(project: Project, site: Site) -> bool:
+    return site.name not in BUILT_IN_COMMANDS and not project.definitions(site.name)

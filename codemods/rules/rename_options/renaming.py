@@ -1,0 +1,208 @@
+"""Tries each rename, and reports it as one change or says why it is left."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from codemods.cst.nodes import Lines, Position
+from codemods.project.edits import Edit
+from codemods.project.project import Project
+from codemods.project.sites import Site
+from codemods.rules.base import Finding
+from codemods.rules.rename_options import aliases, conflicts, consumers, declarations
+from codemods.rules.rename_options.alias_writing import alias_edits
+from codemods.rules.rename_options.choosing import Chooser, Wish
+from codemods.rules.rename_options.collecting import Collector, without_the_parents
+from codemods.rules.rename_options.outside.mentions import Outside
+from codemods.rules.rename_options.strategy import Rewrite, Strategy
+from codemods.rules.rename_options.uses import RULE, SETS_CACHE, Hold, Use, is_editable
+from codemods.rules.settings import AliasMode, Settings
+
+_ALIAS_NOTES = {"warn": "the old name still works", "error": "the old name stops CMake"}
+
+
+class _Rename(NamedTuple):
+    wish: Wish
+    uses: list[Use]
+    edits: list[Edit]
+    is_split: bool
+
+
+def _at(site: Site, offset: int, message: str, *edits: Edit, **details: str) -> Finding:
+    position = site.file.position(offset)
+    return Finding(RULE, site.file.path, *position, message, edits, details, offset)
+
+
+def alias_findings(project: Project, mode: AliasMode) -> Iterator[Finding]:
+    """The changes that give the aliases which are there another mode."""
+    messages = {
+        "warn": "let the old names of renamed options work, with a warning",
+        "error": "let the old names of renamed options stop CMake",
+        "none": "remove the aliases, so that the old names of renamed options no longer work",
+    }
+    for table in project.analysis(aliases.tables):
+        site = table.definition
+        if is_editable(site) and (edits := aliases.mode_edits(project, table, mode)):
+            stuck = [s for s in aliases.includers(project, table) if not is_editable(s)]
+            if mode == "none" and stuck:
+                where = project.place(stuck[0])
+                yield _at(
+                    site, site.offset, f"the aliases stay: {where} includes them, but is skipped"
+                )
+            else:
+                yield _at(site, site.offset, messages[mode], *edits)
+
+
+class Renamer:
+    def __init__(self, project: Project, settings: Settings, chooser: Chooser) -> None:
+        self.project, self.settings, self.chooser = project, settings, chooser
+        self.mode: AliasMode = settings.aliases or aliases.mode_in(project)
+        self.findings: list[Finding] = []
+        self.notes: list[str] = []
+
+    def run(self) -> None:
+        self._report_declarations()
+        wishes = self.chooser.wishes()
+        if not wishes:
+            return
+        names = [name for wish in wishes for name in (wish.old, wish.new)]
+        self.outside, self.collector = Outside(self.project, names), Collector(self.project, names)
+        tried = (self._attempt(wish, number) for number, wish in enumerate(wishes))
+        renames = [rename for rename in tried if rename]
+        declared = [r for r in renames if r.wish.is_declared and self.mode != "none"]
+        table = alias_edits(
+            self.project,
+            {rename.wish.old: rename.wish.new for rename in declared},
+            {rename.wish.old: rename.uses for rename in declared},
+            self.mode,
+        )
+        for rename in renames:
+            self._report(rename, table.get(rename.wish.old, []))
+        if any(r.wish.is_declared for r in renames) and self.project.analysis(
+            consumers.fetches_code
+        ):
+            self.notes.append(
+                "This project fetches code. If that code has an option of an old name, it no "
+                "longer shares its value: check with --verify."
+            )
+
+    def _report_declarations(self) -> None:
+        for declaration in self.chooser.computed():
+            message = (
+                f"{declaration.name} is not renamed: its name is computed; spell out each option, "
+                "or add the prefix by hand"
+            )
+            self._leave(declaration.site, declaration.argument, message)
+        for declaration in self.chooser.options:
+            if declarations.has_swapped_arguments(declaration.site):
+                message = (
+                    f"option({declaration.name}) has its value and its help text swapped, so it "
+                    "defaults to OFF; that stays as it is"
+                )
+                self._leave(declaration.site, 1, message)
+
+    def _leave(self, site: Site, index: int, message: str) -> None:
+        if is_editable(site):
+            self.findings.append(_at(site, site.arguments[index].offset, message))
+
+    def _attempt(self, wish: Wish, number: int) -> _Rename | None:
+        old, new, is_declared = wish
+        uses = self.collector.uses(old, new, self.outside.texts(old))
+        home = _home(uses)
+        try:
+            if is_declared:
+                return self._own_option(wish, uses, number) if home else None
+            return self._librarys_option(wish, uses, number)
+        except Hold as hold:
+            if home:
+                self.findings.append(
+                    _at(home.site, home.offset, f"{old} is not renamed to {new}: {hold}")
+                )
+            return None
+
+    def _own_option(self, wish: Wish, uses: list[Use], number: int) -> _Rename:
+        project, (old, new, _) = self.project, wish
+        conflicts.refuse_unparsable(project, old)
+        conflicts.refuse_taken(project, new, self._uses_of(new), self.chooser.aliased)
+        uses = without_the_parents(project, uses)
+        conflicts.refuse_anothers(project, old, uses, self.outside.texts(old))
+        conflicts.refuse_enumerated(project, old, new)
+        rewrite = Strategy(project, old, new, uses, number).rewrite()
+        names = {n for use in uses if use.declares for n in self.chooser.project_names(use.site)}
+        outside = self.outside.edits(old, new, {*names, project.base.name})
+        return _Rename(wish, uses, [*_edits(wish, rewrite), *outside], rewrite.is_split)
+
+    def _librarys_option(self, wish: Wish, uses: list[Use], number: int) -> _Rename | None:
+        project, (old, new, _) = self.project, wish
+        consumers.refuse_unless_the_librarys(project, uses, self.settings.rename_map_project)
+        uses = without_the_parents(project, uses)
+        uses = [use for use in uses if not use.site.file.aside]
+        edits = []
+        if any(use.is_renamable for use in uses):
+            conflicts.refuse_unparsable(project, old)
+            if own := [u for u in self._uses_of(new) if not (u.site.file.aside or u.is_guess)]:
+                raise Hold(f"{project.place(own[0].site)} already uses {new}")
+            edits = _edits(wish, Strategy(project, old, new, uses, number).renaming_only())
+        edits += consumers.argument_edits(project, old, new)
+        edits += self.outside.edits(old, new, None)
+        return _Rename(wish, uses, edits, False) if edits else None
+
+    def _uses_of(self, new: str) -> list[Use]:
+        return self.collector.uses(new, new, self.outside.texts(new))
+
+    def _report(self, rename: _Rename, table: Sequence[Edit]) -> None:
+        old, new, is_declared = rename.wish
+        details = {"old": old, "new": new}
+        message = f"rename {old} to {new}"
+        if rename.is_split:
+            message += f"; {old} stays as the internal variable, and starts from the option"
+        if table:
+            message += f"; {_ALIAS_NOTES[self.mode]}"
+        if home := _home(rename.uses):
+            path, offset, position = (
+                home.site.file.path,
+                home.offset,
+                home.site.file.position(home.offset),
+            )
+            if is_declared and (names := self.chooser.project_names(home.site)):
+                details["project"] = names[-1]
+        else:
+            path, offset = rename.edits[0].path, rename.edits[0].start
+            position = self._position(path, offset)
+        edits = tuple(dict.fromkeys([*rename.edits, *table]))
+        self.findings.append(Finding(RULE, path, *position, message, edits, details, offset))
+        self._list_mentions(rename, edits)
+
+    def _position(self, path: Path, offset: int) -> Position:
+        if file := self.project.listfile(path) if path not in self.project.other_texts else None:
+            return file.position(offset)
+        return Lines(self.project.other_texts[path]).position(offset)
+
+    def _list_mentions(self, rename: _Rename, edits: Sequence[Edit]) -> None:
+        old, new, _ = rename.wish
+        handled = {(use.site.file.path, use.offset) for use in rename.uses}
+        handled.update((edit.path, edit.start) for edit in edits)
+        message = f"{old} is mentioned here; if that means the option, it is now {new}"
+        for path, offset, position in self.outside.mentions(old, handled):
+            file = None if path in self.outside.texts(old) else self.project.listfile(path)
+            if not (file and file.is_suppressed(RULE, offset)):
+                details = {"mention": old}
+                self.findings.append(Finding(RULE, path, *position, message, (), details, offset))
+
+
+def _home(uses: Sequence[Use]) -> Use | None:
+    """Where a finding about the option goes: its declaration, unless that is suppressed."""
+    own = [use for use in uses if not use.site.file.aside]
+    if any(use.is_option and not is_editable(use.site) for use in own):
+        return None
+    own = [use for use in own if is_editable(use.site)]
+
+    def rank(use: Use) -> tuple[bool, ...]:
+        return use.is_guess, not use.is_option, not use.declares, not use.access & SETS_CACHE
+
+    return min(own, key=rank, default=None)
+
+
+def _edits(wish: Wish, rewrite: Rewrite) -> list[Edit]:
+    spans = [(use.site.file.path, use.offset) for use in rewrite.renamed]
+    return [*(Edit(path, at, at + len(wish.old), wish.new) for path, at in spans), *rewrite.mirrors]

@@ -1,0 +1,122 @@
+"""Finds the uses of a name that is spelled out in CMake code."""
+
+import re
+from collections.abc import Iterator
+
+from codemods.cst.nodes import Argument, Bracket, Unquoted
+from codemods.language.references import all_references
+from codemods.language.variables import CONDITIONS, HOLDS_A_CONDITION, Access
+from codemods.project.project import Project
+from codemods.project.scoping import Scoping
+from codemods.project.sites import Site
+from codemods.rules.rename_options.aliases import FUNCTION_SUFFIX
+from codemods.rules.rename_options.passing import Passages, is_unknown_command
+from codemods.rules.rename_options.uses import Use
+
+_QUOTES_PROTECT_SINCE = (3, 1)
+_CONFIGURES_ANOTHER_PROJECT = re.compile(r"externalproject_|fetchcontent_|cpm|set_package_prop")
+
+
+class SpelledUses:
+    def __init__(self, project: Project, old: str, new: str) -> None:
+        self.project, self.old, self.new = project, old, new
+        self.scoping, self.passages = project.analysis(Scoping), project.analysis(Passages)
+
+    def __iter__(self) -> Iterator[Use]:
+        for site in self.project.sites_with(self.old):
+            if site.name.endswith(FUNCTION_SUFFIX):
+                continue
+            # A footer must go on repeating its opener, so the two are decided together.
+            judged = site.opener if site.name in ("else", "endif", "endwhile") else site
+            for index, argument in enumerate(site.arguments):
+                if self.old in argument.text:
+                    for use in self._in_argument(site, index, argument):
+                        yield use if judged is site else use._replace(site=judged, places=(judged,))
+
+    def _in_argument(self, site: Site, index: int, argument: Argument) -> Iterator[Use]:
+        old, text = self.old, argument.text
+        binder = self.scoping.binder(site, old)
+        if not isinstance(argument, Bracket):
+            for reference, _ in all_references(text):
+                is_cache = reference.namespace == "CACHE"
+                if reference.name == old and (is_cache or not (reference.namespace or binder)):
+                    offset = argument.offset + reference.name_start
+                    yield Use(site, offset, Access.CACHE if is_cache else Access.READ, (site,))
+        if binder and binder.name != "macro":
+            return
+        if site.name == "cmake_language" and "CODE" in site.words:
+            yield from self._in_code(site, argument)
+        elif access := self.scoping.named(site).get(index):
+            yield from self._as_name(site, index, access)
+        else:
+            yield from self._as_value(site, index)
+
+    def _as_name(self, site: Site, index: int, access: Access) -> Iterator[Use]:
+        argument, old = site.arguments[index], self.old
+        offset = argument.offset + argument.text.index(old)
+        if argument.value == f"CACHE{{{old}}}":
+            yield Use(
+                site,
+                offset,
+                Access.CACHE | Access.FORCE if Access.WRITE in access else Access.CACHE,
+                (site,),
+            )
+        elif argument.value != old or access is Access.LOCAL:
+            return
+        elif site.name not in CONDITIONS or isinstance(argument, Unquoted) or site.words[index - 1] in ("DEFINED", "IN_LIST"):
+            yield Use(site, offset, access, (site,))
+        elif (self.project.minimum_version(site.file) or (3, 1)) < _QUOTES_PROTECT_SINCE:
+            yield Use(site, offset, access, (site,), "A quoted condition")
+
+    def _in_code(self, site: Site, argument: Argument) -> Iterator[Use]:
+        name = re.escape(self.old)
+        bare = (
+            argument.text
+            if isinstance(argument, Bracket)
+            else re.sub(r"(?<!\\)\$\{\w+\}", "", argument.text)
+        )
+        if re.search(rf"(?<!\w){name}(?!\w)", bare):
+            sets = re.search(rf"(?i:set|option)\s*\(\s*{name}(?!\w)([^)]*CACHE)?", bare)
+            access = Access.READ
+            if sets:
+                access = Access.FORCE if sets[1] or sets[0][0] in "oO" else Access.WRITE
+            yield Use(site, argument.offset, access, (site,), "The evaluated code")
+
+    def _as_value(self, site: Site, index: int) -> Iterator[Use]:
+        argument = site.arguments[index]
+        item = re.compile(rf'(?<![^\s;("\[]){re.escape(self.old)}(?![^\s;)"\]])')
+        offsets = [argument.offset + found.start() for found in item.finditer(argument.text)]
+        if not offsets:
+            return
+        if HOLDS_A_CONDITION.get(site.name) == index:
+            for offset in offsets:
+                if not re.search(
+                    r"(TARGET|COMMAND)\s+$", argument.text[: offset - argument.offset]
+                ):
+                    yield Use(site, offset, Access.READ, (site,))
+        elif use := self._handed_on(site, index):
+            yield from (use._replace(offset=offset) for offset in offsets)
+
+    def _handed_on(self, site: Site, index: int) -> Use | None:
+        name, is_whole = site.command.name, site.words[index] == self.old
+        passage = self.passages.of(site, index)
+        if passage is None:
+            if not is_whole or not is_unknown_command(self.project, site):
+                return None
+            if _CONFIGURES_ANOTHER_PROJECT.match(site.name) or self.scoping.named(site):
+                return None
+            return Use(site, 0, Access.READ | Access.WRITE, (site,), f"{name}()", is_guess=True)
+        if not passage.access:
+            return None
+        use = Use(site, 0, passage.access, passage.places)
+        if passage.stays_in_call and site.name not in ("set", "list", "string", "foreach"):
+            use = use._replace(places=(site,))
+        if not is_whole and " " in site.words[index]:
+            # A word in a sentence is at most part of a condition.
+            use = use._replace(access=Access.READ)
+        objection = next(self.passages.objections(passage, self.old, self.new), None)
+        if objection and use.writes:
+            return use._replace(kept=f"{name}(), where {objection},")
+        if objection or (passage.is_printed and not use.writes):
+            return use._replace(kept=f"{name}()" if use.places == (site,) else "A computed name")
+        return use

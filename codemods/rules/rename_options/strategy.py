@@ -1,0 +1,160 @@
+"""For one option: which uses take the new name, and where the old one is mirrored.
+
+Renaming every use keeps a build exactly as it is. A split keeps the old name from one point on,
+and is made only where each use is known to be on one side of that point.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+from codemods.cst.nodes import Unquoted
+from codemods.language.references import with_references_as
+from codemods.language.variables import Access
+from codemods.project.edits import Edit
+from codemods.project.project import Project
+from codemods.project.sites import Site
+from codemods.rules.rename_options import mirrors
+from codemods.rules.rename_options.regions import Region, Side, points_after
+from codemods.rules.rename_options.uses import SETS_CACHE, Hold, Use, is_editable
+
+_OPTION_HONOURS_VARIABLES = (3, 13)
+
+
+class Rewrite(NamedTuple):
+    renamed: list[Use]
+    mirrors: list[Edit]
+    is_split: bool = False
+
+
+class Strategy:
+    def __init__(
+        self, project: Project, old: str, new: str, uses: Sequence[Use], number: int
+    ) -> None:
+        self.project, self.old, self.new, self.number = project, old, new, number
+        self.uses = uses
+        self.renamable = [use for use in uses if use.is_renamable]
+        self.kept = [use for use in uses if use.kept]
+        self.declarations = [use for use in self.renamable if use.declares]
+
+    def rewrite(self) -> Rewrite:
+        """Raises `Hold` if no rewrite is sure to keep the build."""
+        assignments = [use for use in self.uses if use.writes and not use.access & SETS_CACHE]
+        if assignments:
+            for region in self._regions():
+                if split := self._split(region, assignments):
+                    return split
+        return self.renaming_only()
+
+    def renaming_only(self) -> Rewrite:
+        # Code that may not be edited can declare the name too, if a mirror is sure to precede it.
+        shared = [use for use in self.kept if use.is_option and self._yields_to_mirror(use)]
+        mirrors.refuse_unseen_writes(self.project, [u for u in self.kept if u not in shared])
+        return Rewrite(self.renamable, self._mirrors(shared) if self.kept else [])
+
+    def _yields_to_mirror(self, use: Use) -> bool:
+        version = self.project.minimum_version(use.site.file) or ()
+        return use.site.name == "option" and version >= _OPTION_HONOURS_VARIABLES
+
+    def _regions(self) -> Iterator[Region]:
+        for declaration in reversed(self.declarations):
+            for point in points_after(self.project, declaration.site):
+                if is_editable(point):
+                    yield Region(self.project, point)
+
+    @staticmethod
+    def _side(region: Region, use: Use) -> Side:
+        return reduce(or_, map(region.side, use.places), Side(0))
+
+    def _split(self, region: Region, assignments: Sequence[Use]) -> Rewrite | None:
+        if not any(self._side(region, use) is Side.INSIDE for use in assignments):
+            return None
+        renamed: list[Use] = []
+        inside: list[Use] = []
+        readers: list[Use] = []
+        for use in self.uses:
+            side = self._side(region, use)
+            if use.access is Access.CACHE or side is Side.OUTSIDE:
+                if use.kept and use.access is not Access.READ:
+                    return None
+                (readers if use.kept else renamed).append(use)
+            elif side is Side.INSIDE and not _needs_the_cache(region, use):
+                inside.append(use)
+            elif side or not use.kept:
+                return None
+        edits = [self._mirror_after(region.point, inside), *self._mirrors_before(readers, False)]
+        return Rewrite(renamed, edits, is_split=True)
+
+    def _mirrors(self, shared: Sequence[Use]) -> list[Edit]:
+        if stuck := next((use for use in self.kept if use.access is Access.CACHE), None):
+            raise Hold(f"{self.project.place(stuck.site)} reads its cache entry by the old name")
+        is_constant = not any(use.writes and not use.declares for use in self.renamable)
+        local = self._mirrors_before(self.kept, is_constant)
+        points = {(edit.path, edit.start) for edit in local}
+        if shared or len(points) != 1 or self._is_in_helper():
+            for region in self._regions():
+                if edits := self._mirror_once(region, shared):
+                    return edits
+        if shared:
+            raise Hold(f"{self.project.place(shared[0].site)} declares it too, and may come first")
+        return local
+
+    def _is_in_helper(self) -> bool:
+        """A general function is no place for a line about one option."""
+        return any(place.definition for use in self.kept for place in use.places)
+
+    def _mirror_once(self, region: Region, shared: Sequence[Use]) -> list[Edit]:
+        """One mirror behind the declaration serves all readers, if nothing changes the value."""
+        if any(use.writes and Side.INSIDE in self._side(region, use) for use in self.renamable):
+            return []
+        served = [use for use in self.kept if self._side(region, use) is Side.INSIDE]
+        others = [use for use in self.kept if use not in served and self._side(region, use)]
+        if not served or any(use in others for use in shared):
+            return []
+        if others and region.point.parent:
+            return []
+        return [self._mirror_after(region.point, served), *self._mirrors_before(others, False)]
+
+    def _mirror_after(self, point: Site, readers: Sequence[Use]) -> Edit:
+        is_defined = any(use.site is point for use in self.declarations)
+        is_defined = is_defined and point.name in ("option", "set")
+        guarded = not is_defined and any(map(mirrors.may_notice_undefined, readers))
+        code = mirrors.mirror_code(self.old, self.new, guarded=guarded)
+        return point.file.insert_after(point.statement, code, mirrors.AFTER + self.number)
+
+    def _mirrors_before(self, readers: Sequence[Use], is_constant: bool) -> list[Edit]:
+        points: dict[Site, tuple[str, bool]] = {}
+        for use in readers:
+            found = mirrors.points_before(self.project, use, is_constant=is_constant)
+            for point, reader in found.items():
+                reader, guarded = points.get(point, (reader, False))
+                points[point] = (reader, guarded or mirrors.may_notice_undefined(use))
+        edits = []
+        for point, (reader, guarded) in points.items():
+            guarded = guarded and not self._is_defined_at(point)
+            code = mirrors.mirror_code(self.old, self.new, guarded=guarded)
+            edits += mirrors.mirrors_before(point, reader, code, self.number)
+        return edits
+
+    def _is_defined_at(self, site: Site) -> bool:
+        plain = [use.site for use in self.declarations if use.site.name in ("option", "set")]
+        return any(
+            Region(self.project, d).side(site) is Side.INSIDE for d in plain if not d.definition
+        )
+
+
+def _needs_the_cache(region: Region, use: Use) -> bool:
+    """Whether a use would not work on a normal variable with no cache entry behind it."""
+    if Access.CACHE in use.access or Access.FORCE in use.access:
+        return True
+    if Access.PARENT in use.access and region.is_own_scope(use.site):
+        return True
+    site = use.site
+    if Access.WRITE in use.access and site.name in ("set", "unset", "get_property"):
+        values = [a for a in site.arguments[1:] if a.text != "PARENT_SCOPE"]
+        may_vanish = (
+            isinstance(a, Unquoted) and not with_references_as(a.text, "") for a in values
+        )
+        return site.name != "set" or all(may_vanish)
+    return False
