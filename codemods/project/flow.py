@@ -83,6 +83,10 @@ class Flow:
             lost = lost or trail.lost
         return Trail(tuple(steps), lost)
 
+    def stops_at(self, site: Site, index: int) -> bool:
+        """For a subclass: whether to take this argument as the value's end."""
+        return False
+
     def route(self, site: Site, index: int) -> Hashable:
         """Equal for arguments that go the same way; false if the command consumes the argument."""
         return tuple(self._onward(site, index, ()))
@@ -122,7 +126,11 @@ class Flow:
         self, site: Site, index: int, keywords: tuple[str, ...], by_name: bool = False
     ) -> list[_Onward]:
         words, named = site.words, self.scoping.named(site)
-        if site.name in CONDITIONS or (index in named and not by_name):
+        if (
+            site.name in CONDITIONS
+            or (index in named and not by_name)
+            or self.stops_at(site, index)
+        ):
             return []
         if site.name == "foreach":
             return [_Onward(_Holder(site, words[0], Access.LOCAL), tears=True)]

@@ -6,7 +6,7 @@ from codemods.project.listfile import Listfile
 from codemods.project.path_patterns import is_specific, resolve
 from codemods.project.project import Project
 from codemods.project.sites import Site
-from codemods.project.values import ANY, Evaluator, as_regex, items
+from codemods.project.values import ANY, BUILD_FOLDER, Evaluator, as_regex, items
 
 
 class Shipping:
@@ -41,7 +41,7 @@ class Shipping:
     def _add(self, site: Site, index: int) -> None:
         for item in items(self._values.argument(site, site.arguments[index])):
             pattern = resolve(site, item.replace("*", ANY))
-            if is_specific(pattern):
+            if BUILD_FOLDER not in pattern and _names_something(pattern):
                 self._patterns.add(pattern)
 
     def is_shipped(self, file: Listfile) -> bool:
@@ -58,3 +58,9 @@ class Shipping:
             patterns = map(as_regex, self._patterns)
             self._covered[path] = any(p.fullmatch(place) for p in patterns for place in places)
         return self._covered[path]
+
+
+def _names_something(pattern: str) -> bool:
+    """`*.cmake` says which files only if their folder is known."""
+    folder, _, name = pattern.rpartition("/")
+    return is_specific(name.removesuffix(".cmake")) or (is_specific(name) and is_specific(folder))

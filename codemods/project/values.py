@@ -20,6 +20,9 @@ from codemods.project.sites import Site
 ANY, ONE = "\0", "\1"
 Values = frozenset[str]
 
+BUILD_FOLDER = "/" + ONE * 3
+"""An unknown path that is known to be no source folder."""
+
 _UNKNOWN: Values = frozenset({ANY})
 _SOME_PATH: Values = frozenset({"/" + ONE})
 _MOST_VALUES = 400
@@ -214,7 +217,7 @@ class Evaluator:
     def _project_folder(self, name: str) -> Values | None:
         if found := re.fullmatch(r"(.+)_(SOURCE|BINARY)_DIR", name):
             for folder in self.project.folders_of_project(found[1]):
-                return _folder(folder) if found[2] == "SOURCE" else _SOME_PATH
+                return _folder(folder) if found[2] == "SOURCE" else frozenset({BUILD_FOLDER})
         return None
 
     def _given_by_cmake(self, site: Site, name: str) -> Values | None:
@@ -232,7 +235,7 @@ class Evaluator:
             if roots and not any("$" in text for root in roots for text in root.names):
                 return frozenset(text for root in roots for text in root.names)
         if _ONE_PATH.fullmatch(name):
-            return _SOME_PATH
+            return frozenset({BUILD_FOLDER}) if "BINARY" in name else _SOME_PATH
         return frozenset({ONE}) if _ONE_WORD.fullmatch(name) else self._project_folder(name)
 
 

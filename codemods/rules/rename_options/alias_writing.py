@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from codemods.language.variables import Access
 from codemods.project.edits import Edit
 from codemods.project.entries import Entries
 from codemods.project.listfile import Listfile
@@ -47,7 +48,16 @@ def _needs_alias(project: Project, use: Use) -> bool:
     """A file that nothing runs, such as a cache script, is read before any table could be."""
     file = use.site.file
     is_run = file.path.name == "CMakeLists.txt" or bool(project.analysis(Entries).of(file))
-    return is_run or use.is_option or (use.declares and not _only_sets(file))
+    if is_run or use.is_option or _reads_in_toolchain(use):
+        return True
+    return use.declares and not _only_sets(file)
+
+
+def _reads_in_toolchain(use: Use) -> bool:
+    file = use.site.file
+    if file.path.name == "CMakeLists.txt" or use.access is Access.WRITE:
+        return False
+    return "toolchain" in file.path.name.lower() or "set(cmake_system_name" in file.lowered
 
 
 def _only_sets(file: Listfile) -> bool:
@@ -146,6 +156,8 @@ class _Writer:
         places = {place.unit: place for use in self.uses for place in use.places}
         sites = [use.site for use in self.uses if use.site.unit is file]
         sites += [site for place in places.values() for site in entries.within(place, file)]
+        if any(map(_reads_in_toolchain, self.uses)):
+            sites += file.calls("project")[:1]
         declarations = {use.site.unit: use.site for use in self.uses if use.is_option}
         folder = file.path.parent
         own = [site for site in declarations.values() if site.file.path.is_relative_to(folder)]

@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from codemods.cst.nodes import Bracket, Unquoted
+from codemods.cst.nodes import Bracket
 from codemods.language.references import all_references, references, with_references_as
-from codemods.language.variables import BUILT_IN_COMMANDS, CONDITIONS, HOLDS_A_CONDITION, Access
+from codemods.language.variables import BUILT_IN_COMMANDS, HOLDS_A_CONDITION, Access
 from codemods.project.project import Project
 from codemods.project.scoping import Scoping
 from codemods.project.sites import Site
 from codemods.project.values import ANY, Evaluator, as_regex, is_literal, items
-from codemods.rules.rename_options.passing import Passages
+from codemods.rules.rename_options.passing import Passages, is_quoted_operand, reads_quoted_names
 from codemods.rules.rename_options.uses import Use
 
 _NAME_WITH_HOLES = re.compile(rf"[\w.+{ANY}-]+")
@@ -77,9 +77,8 @@ class ComputedUses:
 
     def _as_argument(self, site: Site, index: int, word: str) -> None:
         access = self.scoping.named(site).get(index)
-        if site.name in CONDITIONS and not isinstance(site.arguments[index], Unquoted):
-            is_old = (self.project.minimum_version(site.file) or (3, 1)) < (3, 1)
-            access = access if is_old or site.words[index - 1] == "DEFINED" else None
+        if is_quoted_operand(site, index) and not reads_quoted_names(self.project, site):
+            return
         if HOLDS_A_CONDITION.get(site.name) == index:
             access = Access.READ
         if access and access is not Access.LOCAL:

@@ -1,5 +1,6 @@
 """Lines that give the old name the option's value, for code that goes on reading that name."""
 
+import re
 from collections.abc import Sequence
 
 from codemods.project.edits import Edit
@@ -87,8 +88,6 @@ def refuse_unseen_writes(project: Project, uses: Sequence[Use]) -> None:
     for use in uses:
         if use.kept and use.writes:
             verb = "may set" if use.is_guess else "sets"
-            reader = use.kept[0].lower() + use.kept[1:] if use.kept[:2] == "A " else use.kept
-            raise Hold(
-                f"at {project.place(use.site)}, {reader} {verb} it by its old name, which cannot "
-                "be changed there"
-            )
+            reader = re.sub("^(A|The) ", lambda found: found[0].lower(), use.kept)
+            why = use.objection or "that cannot be changed"
+            raise Hold(f"at {project.place(use.site)}, {reader} {verb} it by name, and {why}")

@@ -10,6 +10,7 @@ from codemods.language.variables import (
     BUILT_IN_COMMANDS,
     CONDITIONS,
     HOLDS_A_CONDITION,
+    OPTION_COMMANDS,
     Access,
 )
 from codemods.project.flow import VALUE, Flow, Step
@@ -37,10 +38,21 @@ class Passage(NamedTuple):
     stays_in_call: bool
 
 
+class _NameFlow(Flow):
+    def stops_at(self, site: Site, index: int) -> bool:
+        return _is_sentence(site, index)
+
+
+def _is_sentence(site: Site, index: int) -> bool:
+    """Text for people, which the project's own command shows or logs."""
+    is_handed_on = site.name not in BUILT_IN_COMMANDS
+    return is_handed_on and bool(re.match(r"\s*[A-Z][a-z]+:? ", site.words[index]))
+
+
 class Passages:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.flow, self.scoping = project.analysis(Flow), project.analysis(Scoping)
+        self.flow, self.scoping = _NameFlow(project), project.analysis(Scoping)
         self._known: dict[object, Passage] = {}
 
     def of(self, site: Site, index: int) -> Passage | None:
@@ -73,7 +85,7 @@ class Passages:
             elif site.name in CONDITIONS or site.words[:1] in (["FIND"], ["REMOVE_ITEM"]):
                 compared.append(site)
             elif self._only_describes(step):
-                printed = True
+                printed = printed or _is_output(site)
             elif site.words[:1] != ["LENGTH"] and step.reference:
                 spent = spent or site
         return Passage(
@@ -96,17 +108,16 @@ class Passages:
         if HOLDS_A_CONDITION.get(site.name) == index:
             return Access.READ
         access = self.scoping.named(site).get(index)
-        if site.name in CONDITIONS and not isinstance(site.arguments[index], Unquoted):
-            return access if site.words[index - 1] in ("DEFINED", "IN_LIST") else None
-        return None if access is Access.LOCAL else access
+        return None if access is Access.LOCAL or is_quoted_operand(site, index) else access
 
     @staticmethod
     def _only_describes(step: Step) -> bool:
         site, index = step.site, step.argument
         if site.name == "set":
             return "CACHE" in site.words[:index]
-        is_help = site.name in ("option", "cmake_dependent_option") and index == 1
-        return is_help or site.name in ("message", "add_feature_info")
+        # As a default, one name is as false as another.
+        is_help = site.name in OPTION_COMMANDS and index in (1, 2)
+        return is_help or _is_sentence(site, index) or site.name in ("message", "add_feature_info")
 
     def objections(self, passage: Passage, old: str, new: str) -> Iterator[str]:
         """Why handing on `new` in place of `old` could change more than the variable."""
@@ -128,6 +139,11 @@ class Passages:
         return any(word != old and matches(word) for word in self.project.words_around(old))
 
 
+def _is_output(site: Site) -> bool:
+    """A program may read what a run prints. A warning is better off with the new name."""
+    return site.name == "message" and not re.search("WARNING|ERROR|DEPRECATION", site.words[0])
+
+
 def _tells_apart(site: Site, old: str, new: str) -> bool:
     words = site.words
     if site.name not in CONDITIONS or "IN_LIST" in words:
@@ -142,6 +158,18 @@ def _tells_apart(site: Site, old: str, new: str) -> bool:
             except re.error:
                 return True
     return old in words and any(map(_COMPARES_TEXT.fullmatch, words))
+
+
+def is_quoted_operand(site: Site, index: int) -> bool:
+    """Whether quotes keep a condition from looking the argument up as a variable."""
+    if site.name not in CONDITIONS or isinstance(site.arguments[index], Unquoted):
+        return False
+    return site.words[index - 1] not in ("DEFINED", "IN_LIST")
+
+
+def reads_quoted_names(project: Project, site: Site) -> bool:
+    """Before policy CMP0054, a condition looks up a quoted argument too."""
+    return (project.minimum_version(site.file) or (3, 1)) < (3, 1)
 
 
 def is_unknown_command(project: Project, site: Site) -> bool:

@@ -3,17 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from codemods.cst.nodes import Argument, Bracket, Unquoted
+from codemods.cst.nodes import Argument, Bracket
 from codemods.language.references import all_references
-from codemods.language.variables import CONDITIONS, HOLDS_A_CONDITION, Access
+from codemods.language.variables import HOLDS_A_CONDITION, OVERWRITE, Access
 from codemods.project.project import Project
 from codemods.project.scoping import Scoping
 from codemods.project.sites import Site
 from codemods.rules.rename_options.aliases import FUNCTION_SUFFIX
-from codemods.rules.rename_options.passing import Passages, is_unknown_command
+from codemods.rules.rename_options.passing import (
+    Passages,
+    is_quoted_operand,
+    is_unknown_command,
+    reads_quoted_names,
+)
 from codemods.rules.rename_options.uses import Use
 
-_QUOTES_PROTECT_SINCE = (3, 1)
 _CONFIGURES_ANOTHER_PROJECT = re.compile(r"externalproject_|fetchcontent_|cpm|set_package_prop")
 
 
@@ -55,17 +59,12 @@ class SpelledUses:
         argument, old = site.arguments[index], self.old
         offset = argument.offset + argument.text.index(old)
         if argument.value == f"CACHE{{{old}}}":
-            yield Use(
-                site,
-                offset,
-                Access.CACHE | Access.FORCE if Access.WRITE in access else Access.CACHE,
-                (site,),
-            )
+            yield Use(site, offset, OVERWRITE if Access.WRITE in access else Access.CACHE, (site,))
         elif argument.value != old or access is Access.LOCAL:
             return
-        elif site.name not in CONDITIONS or isinstance(argument, Unquoted) or site.words[index - 1] in ("DEFINED", "IN_LIST"):
+        elif not is_quoted_operand(site, index):
             yield Use(site, offset, access, (site,))
-        elif (self.project.minimum_version(site.file) or (3, 1)) < _QUOTES_PROTECT_SINCE:
+        elif reads_quoted_names(self.project, site):
             yield Use(site, offset, access, (site,), "A quoted condition")
 
     def _in_code(self, site: Site, argument: Argument) -> Iterator[Use]:
@@ -116,7 +115,7 @@ class SpelledUses:
             use = use._replace(access=Access.READ)
         objection = next(self.passages.objections(passage, self.old, self.new), None)
         if objection and use.writes:
-            return use._replace(kept=f"{name}(), where {objection},")
+            return use._replace(kept=f"{name}()", objection=objection)
         if objection or (passage.is_printed and not use.writes):
             return use._replace(kept=f"{name}()" if use.places == (site,) else "A computed name")
         return use

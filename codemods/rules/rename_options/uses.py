@@ -21,6 +21,8 @@ class Use(NamedTuple):
     """What reads or writes the variable, if the name cannot be changed here."""
     is_guess: bool = False
     """A name that is only partly known, or a command that is not, so it may be no use at all."""
+    objection: str = ""
+    """Why a command that is given the name cannot be given the new one."""
 
     @property
     def is_renamable(self) -> bool:
