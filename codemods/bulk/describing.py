@@ -1,0 +1,113 @@
+"""Puts a plan into words: its row, its commit messages and its pull request."""
+
+import os
+import re
+import textwrap
+from pathlib import Path
+
+from codemods.bulk import markdown
+from codemods.bulk.markdown import code, one_line
+from codemods.bulk.planning import Step
+from codemods.bulk.rows import Count, Remark, Row
+from codemods.engine.plan import Plan
+from codemods.rules.base import Rule
+
+_SUBJECTS = {
+    "quote-genex": "Quote CMake generator expressions",
+    "filter-llvm-definitions": "Filter LLVM_DEFINITIONS in CMake",
+    "rename-options": "Rename CMake options",
+}
+_WIDTH = 72
+_MOST_FILES = 20
+# A forge limits the size of a pull request's text. The commit message has the whole table.
+_MOST_ITEMS, _MOST_RENAMES = 50, 300
+
+
+def fill_row(row: Row, plan: Plan) -> None:
+    def name(path: Path) -> str:
+        return Path(os.path.relpath(path, plan.base)).as_posix()
+
+    for finding in plan.findings:
+        count = row.counts.setdefault(finding.rule, Count())
+        if finding.fixed:
+            count.fixed += 1
+        else:
+            count.left += 1
+            place = name(finding.path), finding.line, finding.column
+            row.left.append(Remark(*place, finding.message, finding.rule))
+    row.errors = [Remark(name(e.path), e.line, e.column, e.message) for e in plan.errors]
+    row.changed = [name(change.path) for change in plan.changes]
+    row.renames = plan.renames
+    if not plan.files_checked:
+        row.notes.append("There is no CMake file to rewrite.")
+
+
+def errors_in_brief(row: Row) -> str:
+    first, *others = row.errors
+    more = f" (and {len(others):,} more)" if others else ""
+    return f"{first.path}:{first.line}:{first.column}: {first.message}{more}"
+
+
+def subject(step: Step) -> str:
+    return _SUBJECTS.get(step.rule.name) or one_line(f"Apply {step.rule.name} to the CMake files")
+
+
+def commit_message(step: Step) -> str:
+    paragraphs = [subject(step), *map(_wrapped, _reasons(step.rule))]
+    if renames := _renames(step):
+        width = max(map(len, renames))
+        paragraphs.append("\n".join(f"    {old:{width}} -> {new}" for old, new in renames.items()))
+    paragraphs.append(f"{_extent(step)}:")
+    paragraphs.append(textwrap.indent(markdown.bullets(_files(step), _MOST_FILES), "  "))
+    paragraphs.append(f"Made by cmake-codemod, with the rule {step.rule.name}.")
+    return "\n\n".join("\n".join(map(one_line, text.split("\n"))) for text in paragraphs)
+
+
+def pull_request(row: Row, steps: list[Step]) -> tuple[str, str]:
+    """The title, and the body in Markdown."""
+    first, *others = map(subject, steps)
+    title = "; ".join([first, *(text[0].lower() + text[1:] for text in others)])
+    if len(title) > _WIDTH:
+        title = f"Refactor the CMake files ({', '.join(step.rule.name for step in steps)})"
+    parts = ["This branch was made by cmake-codemod, with one commit for each rule."]
+    for step in steps:
+        parts += [f"## {markdown.plain(subject(step))}", *_reasons(step.rule)]
+        if pairs := [(code(old), code(new)) for old, new in _renames(step).items()]:
+            parts.append(markdown.table(("Old name", "New name"), pairs[:_MOST_RENAMES]))
+            if len(pairs) > _MOST_RENAMES:
+                parts.append("The commit message lists the other names.")
+        parts += [f"{_extent(step)}:", markdown.bullets(list(map(code, step.files)), _MOST_FILES)]
+    parts.append("## Verification")
+    if row.verification:
+        parts += markdown.verification(row.verification, _MOST_ITEMS)
+    else:
+        parts.append("The change was not verified with CMake.")
+    if row.left:
+        parts += ["## Left for a person", markdown.remarks(row.left, _MOST_ITEMS)]
+    return title, "\n\n".join(parts) + "\n"
+
+
+def _reasons(rule: type[Rule]) -> list[str]:
+    """What the rule does, and the first paragraph under its manual's heading Why."""
+    if not rule.__doc__:
+        return []
+    why = re.search(r"(?ms)^#+ Why\n+(.+?)(?:\n\n|\Z)", rule.manual())
+    return [rule.summary(), *([" ".join(why[1].split())] if why else [])]
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, _WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def _renames(step: Step) -> dict[str, str]:
+    details = [fix.details for fix in step.fixes if {"old", "new"} <= fix.details.keys()]
+    return dict(sorted((each["old"], each["new"]) for each in details))
+
+
+def _files(step: Step) -> list[str]:
+    return [one_line(name) + " (removed)" * (text is None) for name, text in step.files.items()]
+
+
+def _extent(step: Step) -> str:
+    changes, files = len(step.fixes), len(step.files)
+    return f"{changes:,} change{'s' * (changes != 1)} in {files:,} file{'s' * (files != 1)}"

@@ -1,0 +1,108 @@
+"""Runs the user's git so that it asks nothing and runs nothing from a repository."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from codemods.bulk.failure import RepositoryError
+from codemods.errors import UsageError
+
+_OLDEST = (2, 31)
+_SETTINGS = (
+    "core.hooksPath=/dev/null",
+    "core.fsmonitor=false",
+    "submodule.recurse=false",
+    "fetch.recurseSubmodules=no",
+    "push.recurseSubmodules=no",
+    "protocol.ext.allow=never",
+    # Either could go on in the background after the run.
+    "gc.auto=0",
+    "maintenance.auto=false",
+    "core.longpaths=true",
+    "i18n.commitEncoding=UTF-8",
+    "color.ui=never",
+)
+_OPTIONS = [word for setting in _SETTINGS for word in ("-c", setting)]
+# Set when we are run from a hook or an alias. They would point git at the user's checkout.
+_REPOSITORY_VARIABLES = (
+    "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_COMMON_DIR GIT_NAMESPACE "
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_PREFIX GIT_SHALLOW_FILE GIT_GRAFT_FILE GIT_CONFIG "
+    "GIT_QUARANTINE_PATH GIT_ATTR_SOURCE"
+).split()
+_NOISE = re.compile(
+    r"hint:|To |Done$|Cloning into|warning:|error: failed to push some refs|(remote:)?$"
+    r"|Please make sure you have|and the repository exists|fatal: Could not read from remote"
+)
+_MOST_LINES = 8
+
+
+class GitError(RepositoryError):
+    def __init__(self, command: str, output: str) -> None:
+        self.output = output
+        lines = [line.strip() for line in output.splitlines()]
+        telling = [line for line in lines if not _NOISE.match(line)] or lines
+        telling = [re.sub(r"^(fatal|error): ", "", line) for line in dict.fromkeys(telling)]
+        self.cause = "\n".join(telling[-_MOST_LINES:]).strip() or "it gave no cause"
+        super().__init__(f"git {command} failed: {self.cause}")
+
+
+@cache
+def _program() -> str:
+    """By its full path, since Windows would look in the working directory, which is a clone."""
+    if not (found := shutil.which("git")):
+        raise UsageError("bulk needs git, which is not on PATH")
+    return os.path.abspath(found)
+
+
+def git(
+    *arguments: str,
+    clone: Path | None = None,
+    feed: bytes = b"",
+    environment: Mapping[str, str] | None = None,
+) -> bytes:
+    """Standard output. The repository is named, so that git never finds one further up."""
+    place = ["-C", str(clone), "--git-dir=.git"] if clone else [f"--git-dir={os.devnull}"]
+    done = subprocess.run(
+        [_program(), *_OPTIONS, *([] if arguments[0] == "clone" else place), *arguments],
+        input=feed,
+        capture_output=True,
+        env={**os.environ, **environment} if environment else None,
+        check=False,
+    )
+    if done.returncode:
+        raise GitError(arguments[0], done.stderr.decode(errors="replace"))
+    return done.stdout
+
+
+def check_git() -> None:
+    try:
+        found = re.search(rb"(\d+)\.(\d+)", git("version"))
+        git("config", "--list")
+    except GitError as error:
+        raise UsageError(str(error)) from error
+    if found and (int(found[1]), int(found[2])) < _OLDEST:
+        raise UsageError(f"bulk needs git {_OLDEST[0]}.{_OLDEST[1]}, not {found[0].decode()}")
+
+
+def prepare_environment() -> None:
+    """For a worker: these hold for every git that it starts, also the engine's and CMake's."""
+    for name in (*_REPOSITORY_VARIABLES, "SSH_ASKPASS"):
+        os.environ.pop(name, None)
+    os.environ.update(
+        GIT_TERMINAL_PROMPT="0",
+        GCM_INTERACTIVE="never",
+        SSH_ASKPASS_REQUIRE="never",
+        # Faults are told apart by git's English messages.
+        LANGUAGE="en",
+    )
+    listing = os.fsdecode(git("config", "--list", "--name-only")).lower().split()
+    if "core.sshcommand" not in listing and "GIT_SSH" not in os.environ:
+        os.environ.setdefault("GIT_SSH_COMMAND", "ssh -o BatchMode=yes")
+    if "http.lowspeedlimit" not in listing:
+        # A transfer that has stalled becomes a fault, which is retried.
+        os.environ.setdefault("GIT_HTTP_LOW_SPEED_LIMIT", "1")
+        os.environ.setdefault("GIT_HTTP_LOW_SPEED_TIME", "120")

@@ -1,0 +1,68 @@
+"""What one run does to each of its repositories."""
+
+import enum
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from codemods import __version__
+from codemods.bulk.names import digest
+from codemods.bulk.tasks import Task
+from codemods.engine.registry import available_rules
+from codemods.engine.running import run
+from codemods.errors import UsageError
+from codemods.rules.settings import Settings
+
+
+class Mode(enum.StrEnum):
+    DRY_RUN = "dry-run"
+    COMMIT = "commit"
+    PUSH = "push"
+
+
+@dataclass(frozen=True)
+class Job:
+    mode: Mode = Mode.COMMIT
+    overrides: dict[str, Any] = field(default_factory=dict)
+    """The fields of `Settings` that the command line sets."""
+    plugins: tuple[Path, ...] = ()
+    accept_differences: bool = False
+    retries: int = 3
+    redo: bool = False
+
+    def overrides_for(self, task: Task) -> dict[str, Any]:
+        """The manifest's entry wins over the command line, as it says more."""
+        fields = self.overrides | task.entry.overrides
+        # Most repositories lack most names, which is an error for `rename` and not for a map.
+        if renames := fields.pop("rename", None):
+            fields["rename_map"] = {**fields.get("rename_map", {}), **renames}
+            fields.setdefault("rename_map_project", None)
+        return fields
+
+    def fingerprint(self, task: Task, rules_digest: str) -> str:
+        """Changes with everything but the base that could change the task's result."""
+        verify = task.verify and task.verify._replace(jobs=None, timeout=None)
+        inputs = [self.overrides_for(task), verify, self.accept_differences, task.branch]
+        return digest([rules_digest, *inputs])
+
+    def rules_digest(self) -> str:
+        names = [rule.name for rule in available_rules(self.plugins)]
+        sources = [sha256(plugin.read_bytes()).hexdigest() for plugin in self.plugins]
+        return digest([__version__, names, sources])
+
+    def check(self, tasks: list[Task], nowhere: Path) -> None:
+        """Try the settings on an empty project, so that a mistake is one error and not hundreds."""
+        rules = available_rules(self.plugins)
+        empty = nowhere / "CMakeLists.txt"
+        tried = set()
+        for task in sorted(tasks, key=lambda task: bool(task.entry.overrides)):
+            if (key := digest(task.entry.overrides)) in tried:
+                continue
+            tried.add(key)
+            try:
+                run(empty, Settings(**self.overrides_for(task)), rules=rules, texts={empty: ""})
+            except UsageError as error:
+                if task.entry.overrides:
+                    raise UsageError(f"{task.entry.source}: {error}") from error
+                raise

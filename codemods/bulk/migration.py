@@ -1,0 +1,194 @@
+"""Takes one repository from its remote to a patch, a branch or a pushed branch."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from codemods.bulk import describing
+from codemods.bulk.clone import Clone
+from codemods.bulk.commits import Draft, Series
+from codemods.bulk.failure import RepositoryError
+from codemods.bulk.files import write_whole
+from codemods.bulk.git import GitError
+from codemods.bulk.job import Job, Mode
+from codemods.bulk.planning import Step, plan_clone
+from codemods.bulk.publishing import commit_branch, push_branch
+from codemods.bulk.remote import Base, Remote, Reporter, Survey
+from codemods.bulk.rows import Commit, PullRequest, Row, Status, Verification
+from codemods.bulk.tasks import Task
+from codemods.bulk.verifying import refuse_unverified, verify_clone
+from codemods.bulk.workspace import Record, Workspace
+from codemods.engine.patch import make_patch
+from codemods.engine.plan import Plan
+from codemods.errors import UsageError
+from codemods.rules.base import Rule
+
+
+class Migration:
+    """Each step may be cut short and taken again. The record only saves time."""
+
+    def __init__(
+        self,
+        task: Task,
+        job: Job,
+        fingerprint: str,
+        rules: Sequence[type[Rule]],
+        workspace: Workspace,
+        reporter: Reporter,
+    ) -> None:
+        self._task, self._job, self._fingerprint, self._rules = task, job, fingerprint, rules
+        self._workspace, self._reporter = workspace, reporter
+        self._row = Row.start(task)
+        self._notes: list[str] = []
+        """About this run alone, so they stay out of the record."""
+        self._remote = Remote(task.entry.location, job.retries, reporter)
+        folder = workspace.root / workspace.clone_name(task.id)
+        self._clone = Clone(folder, self._remote, self._notes.append)
+        self._survey: Survey | None = None
+        self._is_new_clone = False
+
+    def run(self) -> Row:
+        location = self._task.entry.location
+        try:
+            if cause := location.why_unusable():
+                raise RepositoryError(cause)
+            with self._workspace.working_on(self._task.id) as scratch:
+                try:
+                    self._migrate(scratch)
+                finally:
+                    # With no base nothing was learned, and an earlier record still holds.
+                    if self._row.base_commit:
+                        self._remember()
+        except (RepositoryError, UsageError, OSError) as error:
+            text = str(error).replace(os.path.join(self._clone.path, ""), "")
+            self._row.fail(location.redact(text))
+        return replace(self._row, notes=[*self._row.notes, *self._notes])
+
+    def _remember(self) -> None:
+        self._workspace.remember(Record(self._fingerprint, self._row))
+
+    def _migrate(self, scratch: Path) -> None:
+        record = None if self._job.redo else self._workspace.recall(self._task.id)
+        # On a first run, the clone itself tells all that a look at the remote would.
+        base = self._look() if record or self._task.entry.ref or self._clone.exists() else None
+        earlier = None
+        if record and base and record.fingerprint == self._fingerprint:
+            if (record.row.base_commit or "").startswith(base.commit):
+                earlier = replace(record.row, name=self._task.name, base_branch=base.branch)
+        if not (earlier and self._resume(earlier)):
+            base = self._check_out(scratch, base)
+            self._rewrite(base, scratch, earlier.verification if earlier else None)
+        if self._job.mode is Mode.PUSH and self._row.status is Status.COMMITTED:
+            self._push()
+
+    def _look(self) -> Base:
+        self._survey = self._remote.survey(self._task.entry.ref)
+        base = self._survey.base(self._task.entry.ref, self._task.branch)
+        self._protect(self._survey.default_branch, base)
+        return base
+
+    def _protect(self, default_branch: str | None, base: Base) -> None:
+        is_checkout = self._task.entry.location.is_checkout
+        default = "checked out there" if is_checkout else "the default branch"
+        for name, what in ((default_branch, default), (base.branch, "the base branch")):
+            # Some file systems, and so some servers, ignore case.
+            if name and name.lower() == self._task.branch.lower():
+                raise RepositoryError(f"{name} is {what}; choose another --branch")
+
+    def _resume(self, earlier: Row) -> bool:
+        """Take over the result for the same base and settings, if all of it is still there."""
+        if not all((self._workspace.root / name).is_file() for name in earlier.files):
+            return False
+        is_dry_run = self._job.mode is Mode.DRY_RUN
+        if earlier.status is Status.COMMITTED:
+            if not self._clone.branch_holds(earlier.branch, earlier.commits[-1].id):
+                return False
+        elif earlier.status is Status.PUSHED:
+            if self._survey and not self._survey.tip(earlier.branch):
+                self._notes.append("The remote has deleted the branch; --redo pushes it again.")
+        elif earlier.status is not Status.UNCHANGED:
+            if not (is_dry_run and earlier.status is Status.PATCHED):
+                return False
+        self._row = replace(earlier, reused=True)
+        return True
+
+    def _check_out(self, scratch: Path, base: Base | None) -> Base:
+        if base and self._clone.exists():
+            try:
+                return self._clone.update(base)
+            except GitError:
+                pass  # The remote has just answered, so the fault is the clone's.
+        checked_out = self._clone.create(scratch, self._workspace.template, base)
+        if not checked_out:
+            return self._clone.update(self._look())
+        if not base:
+            self._protect(checked_out.branch, checked_out)
+        self._is_new_clone = True
+        return checked_out
+
+    def _rewrite(self, base: Base, scratch: Path, verified: Verification | None) -> None:
+        task, row, workspace = self._task, self._row, self._workspace
+        workspace.forget(task.id)
+        row.base_branch, row.base_commit = base.branch, base.commit
+        row.clone = workspace.clone_name(task.id)
+        self._reporter.step("rewriting")
+        modes = self._clone.modes()
+        overrides = self._job.overrides_for(task)
+        plan, steps = plan_clone(self._clone.path, row.subdirectory, modes, overrides, self._rules)
+        describing.fill_row(row, plan)
+        if steps:
+            row.patch = workspace.patch_name(task.id)
+            write_whole(workspace.root / row.patch, make_patch(plan.changes, plan.base))
+        if row.errors:
+            raise RepositoryError(describing.errors_in_brief(row))
+        if not steps:
+            if self._survey and self._survey.tip(task.branch):
+                self._notes.append(f"The remote still has the branch {task.branch}.")
+            row.status = Status.UNCHANGED
+            return
+        self._verify(plan, scratch, verified)
+        if self._job.mode is Mode.DRY_RUN:
+            row.status = Status.PATCHED
+        else:
+            self._commit(base, steps, modes)
+
+    def _verify(self, plan: Plan, scratch: Path, earlier: Verification | None) -> None:
+        if not self._task.verify:
+            return
+        accepts = self._job.accept_differences
+        if not earlier or refuse_unverified(earlier, accepts):
+            earlier = verify_clone(plan, self._task, scratch, self._reporter)
+        self._row.verification = earlier
+        self._remember()
+        if cause := refuse_unverified(earlier, accepts):
+            raise RepositoryError(cause)
+
+    def _commit(self, base: Base, steps: list[Step], modes: dict[str, str]) -> None:
+        row = self._row
+        self._reporter.step("committing")
+        drafts = [Draft(describing.commit_message(step), step.files) for step in steps]
+        series = Series(self._clone, base.commit, drafts, modes)
+        made = commit_branch(self._clone, row.branch, series, is_new_clone=self._is_new_clone)
+        row.commits = [
+            Commit(commit, step.rule.name, describing.subject(step))
+            for commit, step in zip(made, steps, strict=True)
+        ]
+        title, body = describing.pull_request(row, steps)
+        row.pull_request = PullRequest(title, self._workspace.pull_request_name(row.id))
+        write_whole(self._workspace.root / row.pull_request.body_file, body)
+        row.status = Status.COMMITTED
+
+    def _push(self) -> None:
+        row = self._row
+        commits = [commit.id for commit in row.commits]
+        tip = commits[-1]
+        if row.reused:
+            self._clone.remove_stale_locks()
+            if (tip := self._clone.tip(row.branch) or tip) != commits[-1]:
+                row.notes.append("The commits that were added in the clone were pushed too.")
+        row.reused = False
+        exists = bool(self._survey and self._survey.tip(row.branch))
+        pushed = push_branch(self._clone, self._remote, row.branch, commits, tip, exists=exists)
+        row.commits = [replace(c, id=new) for c, new in zip(row.commits, pushed, strict=True)]
+        row.status = Status.PUSHED

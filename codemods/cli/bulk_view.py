@@ -1,0 +1,103 @@
+"""What `bulk` shows: progress while it runs, and the rows when it is done."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from codemods.bulk.pool import Activity
+from codemods.bulk.report import Report
+from codemods.bulk.rows import Row, Status
+from codemods.bulk.running import Watcher
+from codemods.bulk.workspace import REPORT_MARKDOWN
+from codemods.cli import terminal
+from codemods.cli.terminal import Span, count
+
+STYLES = {
+    Status.PUSHED: "green",
+    Status.COMMITTED: "green",
+    Status.PATCHED: "cyan",
+    Status.UNCHANGED: "dim",
+    Status.FAILED: "bold red",
+    Status.PENDING: "yellow",
+}
+_STATUS_WIDTH = max(map(len, Status)) + 2
+_WIDEST_NAME = 32
+
+
+class _Log:
+    """Progress for a file or a CI log: a line for each repository."""
+
+    def __init__(self, total: int) -> None:
+        self._total, self._done = total, 0
+
+    def working(self, activities: list[Activity]) -> None:
+        """Steps are too many for a log."""
+
+    def finished(self, row: Row) -> None:
+        self._done += 1
+        status = (row.status.value, STYLES[row.status])
+        terminal.say(f"[{self._done}/{self._total}] {row.name}: ", status)
+
+
+@contextmanager
+def watching(total: int) -> Iterator[Watcher]:
+    if sys.stderr.isatty() and not (console := terminal.console(sys.stderr)).is_dumb_terminal:
+        from codemods.cli.bulk_live import LiveTable
+
+        with LiveTable(console, total) as table:
+            yield table
+    else:
+        yield _Log(total)
+
+
+def result_in_brief(row: Row) -> str:
+    parts = [f"{count(row.changes, 'change')} in {count(len(row.changed), 'file')}"]
+    parts = parts if row.changes else []
+    if row.left:
+        parts.append(f"{len(row.left):,} left for you")
+    if row.verification:
+        parts.append(row.verification.outcome)
+    return ", ".join(parts)
+
+
+def show_report(report: Report, folder: Path, format: str) -> None:
+    if format == "json":
+        terminal.write_bytes(report.as_json().encode())
+    else:
+        terminal.write_lines(sys.stdout, _lines(report.rows))
+    terminal.say((report.summary, "bold"))
+    if reused := sum(row.reused for row in report.rows):
+        terminal.say((f"Already done by an earlier run: {reused:,}.", "dim"))
+    terminal.say(f"Report: {folder / REPORT_MARKDOWN}")
+
+
+def _lines(rows: list[Row]) -> Iterator[list[Span]]:
+    """Failures come last, where they stay on the screen."""
+    names = [terminal.printable(row.name) for row in rows]
+    width = max((len(name) for name in names if len(name) <= _WIDEST_NAME), default=0)
+    for row in sorted(rows, key=lambda row: row.status is Status.FAILED):
+        status = (row.status.value.ljust(_STATUS_WIDTH), STYLES[row.status])
+        name = terminal.printable(row.name)
+        brief = result_in_brief(row)
+        yield [status, (name.ljust(width + 1) + " " if brief else name, "bold"), brief]
+        remarks = [(line, "") for line in (row.error or "").splitlines()]
+        for text, style in [*remarks, *((note, "dim") for note in row.notes)]:
+            for line in _wrapped(text):
+                yield [" " * _STATUS_WIDTH, (line, style)]
+
+
+def _wrapped(text: str) -> list[str]:
+    if not sys.stdout.isatty():
+        return [text]
+    width = max(20, shutil.get_terminal_size().columns - _STATUS_WIDTH)
+    return textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+
+
+def warn_of_unused(old_names: Iterable[str], report: Report) -> None:
+    """A name that no repository has may be a typing mistake, which `apply` would refuse."""
+    renamed = {old for row in report.rows for old in row.renames}
+    if unused := [name for name in old_names if name not in renamed]:
+        terminal.say((f"Renamed in no repository: {', '.join(unused)}.", "yellow"))
