@@ -1,5 +1,6 @@
 """Commands and rendering: the only place that prints."""
 
+import gc
 import os
 import sys
 from typing import NoReturn
@@ -13,6 +14,8 @@ EXIT_CLOSED_PIPE = 141
 
 def main() -> NoReturn:
     """The `cmake-codemod` program."""
+    if sys.argv[1:2] in (["apply"], ["check"]):
+        gc.disable()  # These keep their trees to the end, so collecting only costs time.
     try:
         status = run_command_line(sys.argv[1:])
         sys.stdout.flush()
@@ -21,6 +24,7 @@ def main() -> NoReturn:
     except OSError:
         status = 2
     else:
+        gc.freeze()  # Spares the way out a search through every tree.
         sys.exit(status)
     # Python would report the same fault again when it flushes on its way out.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -29,11 +33,9 @@ def main() -> NoReturn:
 
 def run_command_line(arguments: list[str]) -> int:
     """Run one command, and turn whatever a user can cause into a message and an exit status."""
-    from codemods.cli.app import dispatch
-
     try:
         terminal.choose_color("auto")
-        return dispatch(arguments)
+        return _dispatch(arguments)
     except UsageError as error:
         terminal.error(str(error))
     except KeyboardInterrupt:
@@ -44,3 +46,17 @@ def run_command_line(arguments: list[str]) -> int:
     except OSError as error:
         terminal.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     return 2
+
+
+def _dispatch(arguments: list[str]) -> int:
+    paths = [argument for argument in arguments[1:] if argument != "--force-exclude"]
+    if arguments[:1] == ["check"] and not any(path.startswith("-") for path in paths):
+        # This is how a commit hook calls, and importing click would be a fifth of its time.
+        from codemods.cli.checking import run_check
+        from codemods.cli.request import Request
+
+        overrides = {"force_exclude": True} if "--force-exclude" in arguments else {}
+        return run_check(Request(paths, overrides))
+    from codemods.cli.app import dispatch
+
+    return dispatch(arguments)

@@ -84,9 +84,25 @@ def _trivia_expression() -> re.Pattern[str]:
     return re.compile(_trivia_pattern(), re.DOTALL | re.ASCII)
 
 
-def tokens(source: str) -> Iterator[re.Match[str]]:
+def tokens(source: str, start: int = 0) -> Iterator[re.Match[str]]:
     """One match a token. `lastgroup` is its kind; group 1 is the trivia before it."""
-    return _token_expression().finditer(source)
+    return _token_expression().finditer(source, start)
+
+
+@cache
+def plain_command() -> re.Pattern[str]:
+    """A command that is surely valid, as it has no brackets and few parentheses.
+
+    The groups are what leads, the command, its name, the gap before the `(`, and what trails.
+    """
+    comment = r"#(?!\[=*\[)[^\n]*+"
+    flat = rf'[^()"#\\\[]++|"(?:[^"\\]++|\\.)*+"|{comment}|\\[^\r\n]|\[(?!=*\[)'
+    return re.compile(
+        rf"((?:[ \t\r\n]++|{comment})*+)"
+        rf"(([A-Za-z_]\w*+)([ \t]*+)\((?:{flat}|\((?:{flat})*+\))*+\))"
+        rf"([ \t\r]*+(?:{comment})?(?:\n|\Z))",
+        re.DOTALL | re.ASCII,
+    )
 
 
 def split_trivia(trivia: str) -> list[str]:

@@ -6,9 +6,9 @@ of its line (`trailing`). Both are kept as text, and appear as nodes among `chil
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
+from typing import Any, ClassVar, NamedTuple, Self
 
 from codemods.cst.lexer import split_trivia
 
@@ -23,11 +23,21 @@ class Position(NamedTuple):
     column: int
 
 
+def _read_only(name: str) -> Any:
+    """Frozen dataclasses would do, but importing and building them doubles a short run."""
+    return property(attrgetter(f"_{name}"))
+
+
 class Node:
     """The base of all nodes. Nodes compare by identity."""
 
     __slots__ = ()
-    offset: int
+    _fields: ClassVar[tuple[str, ...]] = ()
+    offset: int = _read_only("offset")
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in self._fields)
+        return f"{type(self).__name__}({fields})"
 
     @property
     def code(self) -> str:
@@ -41,15 +51,19 @@ class Node:
     def with_changes(self, **changes: Any) -> Self:
         """A copy with the given fields replaced."""
         frozen = {k: tuple(v) if isinstance(v, list) else v for k, v in changes.items()}
-        return replace(self, **frozen)  # type: ignore[type-var]
+        return type(self)(**{name: getattr(self, name) for name in self._fields} | frozen)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Trivia(Node):
     """Text that CMake skips."""
 
-    text: str
-    offset: int = NOWHERE
+    __slots__ = ("_offset", "_text")
+    _fields = ("text", "offset")
+    text: str = _read_only("text")
+
+    def __init__(self, text: str, offset: int = NOWHERE) -> None:
+        self._text = text
+        self._offset = offset
 
     @property
     def code(self) -> str:
@@ -86,8 +100,8 @@ class Argument(Node):
     """The base of the four kinds of argument. `leading=None` is a space where one is needed."""
 
     __slots__ = ()
-    text: str
-    leading: str | None
+    text: str = _read_only("text")
+    leading: str | None = _read_only("leading")
 
     @property
     def value(self) -> str:
@@ -108,11 +122,14 @@ class Argument(Node):
         return trivia_nodes(leading, shifted(self.offset, -len(leading)))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class _Token(Argument):
-    text: str
-    leading: str | None = None
-    offset: int = NOWHERE
+    __slots__ = ("_leading", "_offset", "_text")
+    _fields = ("text", "leading", "offset")
+
+    def __init__(self, text: str, leading: str | None = None, offset: int = NOWHERE) -> None:
+        self._text = text
+        self._leading = leading
+        self._offset = offset
 
 
 class Unquoted(_Token):
@@ -153,14 +170,25 @@ def _argument_list(arguments: Sequence[Argument], closing: str) -> str:
     return "".join([*parts, closing, ")"])
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Parenthesised(Argument):
     """`(a OR b)` among a command's arguments. `closing` stands before the `)`."""
 
-    arguments: tuple[Argument, ...] = ()
-    leading: str | None = None
-    closing: str = ""
-    offset: int = NOWHERE
+    __slots__ = ("_arguments", "_closing", "_leading", "_offset")
+    _fields = ("arguments", "leading", "closing", "offset")
+    arguments: tuple[Argument, ...] = _read_only("arguments")
+    closing: str = _read_only("closing")
+
+    def __init__(
+        self,
+        arguments: tuple[Argument, ...] = (),
+        leading: str | None = None,
+        closing: str = "",
+        offset: int = NOWHERE,
+    ) -> None:
+        self._arguments = arguments
+        self._leading = leading
+        self._closing = closing
+        self._offset = offset
 
     @property
     def text(self) -> str:  # type: ignore[override]
@@ -189,22 +217,57 @@ def leaves(arguments: Sequence[Argument]) -> Iterator[Argument]:
             yield argument
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+Inside = tuple[tuple[Argument, ...], str]
+"""A command's arguments, and what stands before its `)`."""
+
+
 class Command(Node):
     """`name(arguments)`. `gap` stands before the `(`, and `closing` before the `)`."""
 
-    name: str
-    arguments: tuple[Argument, ...] = ()
-    leading: str = ""
-    gap: str = ""
-    closing: str = ""
-    trailing: str = "\n"
-    offset: int = NOWHERE
+    __slots__ = ("_gap", "_inside", "_leading", "_name", "_offset", "_text", "_trailing")
+    _fields = ("name", "arguments", "leading", "gap", "closing", "trailing", "offset")
+    name: str = _read_only("name")
+    leading: str = _read_only("leading")
+    gap: str = _read_only("gap")
+    trailing: str = _read_only("trailing")
+    text: str = _read_only("text")
+    """From the name to the closing parenthesis."""
+
+    def __init__(
+        self,
+        name: str,
+        arguments: tuple[Argument, ...] = (),
+        leading: str = "",
+        gap: str = "",
+        closing: str = "",
+        trailing: str = "\n",
+        offset: int = NOWHERE,
+    ) -> None:
+        self._name, self._leading, self._gap = name, leading, gap
+        self._trailing, self._offset = trailing, offset
+        self._text = name + gap + _argument_list(arguments, closing)
+        self._inside: Inside | Callable[[Command], Inside] = (arguments, closing)
+
+    @classmethod
+    def _unread(cls, found: re.Match[str], read: Callable[["Command"], Inside]) -> "Command":
+        """For the parser: most commands are never looked into, so `read` runs on demand."""
+        self = cls.__new__(cls)
+        self._leading, self._text, self._name, self._gap, self._trailing = found.groups()
+        self._offset, self._inside = found.end(1), read
+        return self
+
+    def _read(self) -> Inside:
+        if not isinstance(self._inside, tuple):
+            self._inside = self._inside(self)
+        return self._inside
 
     @property
-    def text(self) -> str:
-        """From the name to the closing parenthesis."""
-        return self.name + self.gap + _argument_list(self.arguments, self.closing)
+    def arguments(self) -> tuple[Argument, ...]:
+        return self._read()[0]
+
+    @property
+    def closing(self) -> str:
+        return self._read()[1]
 
     @property
     def end(self) -> int:
@@ -226,12 +289,17 @@ class Command(Node):
         ]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Clause(Node):
     """A command that opens a body (`if`, `elseif`, `else`, `foreach`, ...), and that body."""
 
-    head: Command
-    body: tuple["Statement", ...] = ()
+    __slots__ = ("_body", "_head")
+    _fields = ("head", "body")
+    head: Command = _read_only("head")
+    body: tuple["Statement", ...] = _read_only("body")
+
+    def __init__(self, head: Command, body: tuple["Statement", ...] = ()) -> None:
+        self._head = head
+        self._body = body
 
     @property
     def offset(self) -> int:  # type: ignore[override]
@@ -246,12 +314,17 @@ class Clause(Node):
         return (self.head, *self.body)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Block(Node):
     """The base of all blocks. Only `If` can have more than one clause."""
 
-    clauses: tuple[Clause, ...]
-    footer: Command
+    __slots__ = ("_clauses", "_footer")
+    _fields = ("clauses", "footer")
+    clauses: tuple[Clause, ...] = _read_only("clauses")
+    footer: Command = _read_only("footer")
+
+    def __init__(self, clauses: tuple[Clause, ...], footer: Command) -> None:
+        self._clauses = clauses
+        self._footer = footer
 
     @property
     def head(self) -> Command:
@@ -328,15 +401,23 @@ def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Module(Node):
     """A whole listfile. `closing` holds the comments and blank lines after the last command."""
 
-    body: tuple[Statement, ...] = ()
-    closing: str = ""
-    bom: bool = False
-    offset: int = field(default=0, init=False, repr=False)
-    _lines: list[Lines] = field(default_factory=list, init=False, repr=False)
+    __slots__ = ("_body", "_bom", "_closing", "_lines", "_offset")
+    _fields = ("body", "closing", "bom")
+    body: tuple[Statement, ...] = _read_only("body")
+    closing: str = _read_only("closing")
+    bom: bool = _read_only("bom")
+
+    def __init__(
+        self, body: tuple[Statement, ...] = (), closing: str = "", bom: bool = False
+    ) -> None:
+        self._body = body
+        self._closing = closing
+        self._bom = bom
+        self._offset = 0
+        self._lines: Lines | None = None
 
     @property
     def code(self) -> str:
@@ -359,5 +440,5 @@ class Module(Node):
         if node.offset == NOWHERE:
             raise ValueError("this node was not read from a file")
         if not self._lines:
-            self._lines.append(Lines(self.code))
-        return self._lines[0].position(node.offset)
+            self._lines = Lines(self.code)
+        return self._lines.position(node.offset)

@@ -13,6 +13,7 @@ from codemods.cst.nodes import (
     Foreach,
     Function,
     If,
+    Inside,
     Lines,
     Macro,
     Module,
@@ -39,6 +40,7 @@ BLOCKS: dict[str, type[Block]] = {
 }
 STRUCTURE = frozenset({*BLOCKS, *(f"end{name}" for name in BLOCKS), "elseif", "else"})
 
+_ONLY_COMMENTS = re.compile(r"(?:[ \t\r\n]++|#(?!\[)[^\n]*+)*+\Z")
 _Tokens = Iterator[re.Match[str]]
 
 
@@ -80,9 +82,15 @@ def _line_end(trivia: str) -> int:
     return 0
 
 
+def _read_arguments(command: Command) -> Inside:
+    tokens = lexer.tokens(command.text, len(command.name) + len(command.gap) + 1)
+    return _Parser(command.text, command.offset).arguments(tokens, 0, 1)
+
+
 class _Parser:
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, start: int = 0) -> None:
+        """`start` is the offset of `text` in its file."""
+        self.text, self.start = text, start
         self.bom = text.startswith("\ufeff")
         self.body: list[Statement] = []
         # For each open block: its finished clauses, the open clause's head, the body around it.
@@ -92,47 +100,52 @@ class _Parser:
         return ParseError(message, *Lines(self.text).position(offset))
 
     def module(self) -> Module:
+        at = int(self.bom)
         # A space keeps the offsets, and lets the lexer see the first word as a word.
-        tokens = lexer.tokens(" " + self.text[1:] if self.bom else self.text)
-        token = next(tokens)
-        leading = token[1][self.bom :]
-        while token.lastgroup != "end":
-            offset = token.end(1)
-            name = token["unquoted"]
-            if not (name and name.isascii() and name.isidentifier()):
-                raise self.unexpected(token, "a command name")
-            if leading.rstrip(" \t\r").endswith("]"):
-                raise self.error("a command cannot follow a bracket comment on its line", offset)
-            token = next(tokens)
-            gap = token[1]
-            if token.lastgroup != "open" or (gap and gap.strip(" \t\r")):
-                raise self.error(f"expected '(' after '{name[:40]}'", offset + len(name))
-            arguments, closing = self.arguments(tokens, token.end(1), 1)
-
-            token = next(tokens)
-            trivia = token[1]
-            cut = _line_end(trivia)
-            if not cut:
-                if token.lastgroup != "end":
-                    raise self.unexpected(token, "a new line after the command")
-                cut = len(trivia)
-            command = Command(name, arguments, leading, gap, closing, trivia[:cut], offset)
-            leading = trivia[cut:]
-            if name.lower() in STRUCTURE:
+        text = " " + self.text[1:] if self.bom else self.text
+        plain, unread = lexer.plain_command().match, Command._unread
+        while True:
+            if found := plain(text, at):
+                command, at = unread(found, _read_arguments), found.end()
+            elif not _ONLY_COMMENTS.match(text, at) and (read := self.command(text, at)):
+                command, at = read, read.end + len(read.trailing)
+            else:
+                break
+            if command.name.lower() in STRUCTURE:
                 self.structure(command)
             else:
                 self.body.append(command)
         if self.open:
             head = self.opener()
             raise self.error(f"{head.name}() has no end{head.name.lower()}()", head.offset)
-        return Module(tuple(self.body), leading, self.bom)
+        return Module(tuple(self.body), text[at:], self.bom)
 
-    def arguments(
-        self, tokens: _Tokens, start: int, depth: int
-    ) -> tuple[tuple[Argument, ...], str]:
+    def command(self, text: str, at: int) -> Command | None:
+        """The next command, token by token."""
+        tokens = lexer.tokens(text, at)
+        token = next(tokens)
+        if token.lastgroup == "end":
+            return None
+        leading, name, offset = token[1], token["unquoted"], token.end(1)
+        if not (name and name.isascii() and name.isidentifier()):
+            raise self.unexpected(token, "a command name")
+        if leading.rstrip(" \t\r").endswith("]"):
+            raise self.error("a command cannot follow a bracket comment on its line", offset)
+        token = next(tokens)
+        gap = token[1]
+        if token.lastgroup != "open" or (gap and gap.strip(" \t\r")):
+            raise self.error(f"expected '(' after '{name[:40]}'", offset + len(name))
+        arguments, closing = self.arguments(tokens, token.end(1), 1)
+        token = next(tokens)
+        cut = _line_end(token[1])
+        if not cut and token.lastgroup != "end":
+            raise self.unexpected(token, "a new line after the command")
+        return Command(name, arguments, leading, gap, closing, token[1][: cut or None], offset)
+
+    def arguments(self, tokens: _Tokens, start: int, depth: int) -> Inside:
         arguments: list[Argument] = []
         for token in tokens:
-            kind, leading, offset = token.lastgroup, token[1], token.end(1)
+            kind, leading, offset = token.lastgroup, token[1], token.end(1) + self.start
             argument: Argument
             if kind == "unquoted":
                 argument = Unquoted(token[kind], leading, offset)

@@ -3,7 +3,9 @@
 import enum
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator, Sequence
+from itertools import compress, filterfalse
+from operator import attrgetter, methodcaller
 from pathlib import Path
 
 from codemods.errors import FileError
@@ -30,6 +32,11 @@ _VENDORED = re.compile(
     r"(third|3rd)[-_]?part(y|ies)|vendor(ed|s)?|extern(als?)?|_?deps|node_modules", re.IGNORECASE
 )
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".jj"})
+_NOTABLE = re.compile(
+    r"\.(?:cmake|git|hg|svn|jj|cfg|txt(?:(?<=CMakeLists.txt)|(?<=CMakeCache.txt)))"
+)
+_NAME = attrgetter("name")
+_MAY_BE_LISTFILE = methodcaller("endswith", (".cmake", "CMakeLists.txt"))
 _GENERATED = frozenset(
     {"cmake_install.cmake", "CTestTestfile.cmake", "CPackConfig.cmake", "CPackSourceConfig.cmake"}
 )
@@ -49,9 +56,9 @@ def looks_like_template(text: str) -> bool:
     return bool(re.search(r"(?m)^\s*(#\s*cmakedefine|@\w+@|#(ifndef|pragma) \w|Libs: )", text))
 
 
-def why_folder_is_aside(folder: str, names: Iterable[str], in_project: bool) -> Aside | None:
-    present = set(names)
-    name = os.path.basename(folder)
+def _why_folder_is_aside(
+    folder: str, name: str, present: Sequence[str], in_project: bool
+) -> Aside | None:
     if name == "CMakeFiles" or "pyvenv.cfg" in present:
         return Aside.BUILD
     if "CMakeCache.txt" in present and "CMakeLists.txt" not in present:
@@ -74,11 +81,14 @@ class Tree:
         self.errors: list[FileError] = []
         self.journals: list[Path] = []
         self._excluded, self._whole = excluded, whole
-        self._folders: list[tuple[str, list[str]]] = []
+        self._folders: list[tuple[str, list[str], list[os.DirEntry[str]]]] = []
+        self._with_gitignore: set[str] = set()
         self._submodules: set[str] = set()
         found = self._walk()
         unreadable = [str(error.path) for error in self.errors]
-        ignored = set() if whole else ignoring.ignored(root, found + unreadable)
+        ignored = (
+            set() if whole else ignoring.ignored(root, found + unreadable, self._with_gitignore)
+        )
         self.errors = [error for error in self.errors if str(error.path) not in ignored]
         for path in sorted(set(found)):
             if path in ignored:
@@ -94,63 +104,69 @@ class Tree:
         """Every file that is no listfile, whether or not it is ignored or excluded."""
         return [
             folder + os.sep + name
-            for folder, names in self._folders
-            for name in names
+            for folder, names, others in self._folders
+            for name in sorted(set(names).difference(map(_NAME, others)))
             if not is_listfile_name(name) or _TEMPLATE_NAME.search(name)
         ]
 
     def left_alone(self, paths: list[str]) -> set[str]:
         """Those of `paths` that git ignores or the user excluded."""
         excluded = {path for path in paths if self._excluded and self._excluded(path)}
-        return excluded | ignoring.ignored(self.root, paths)
+        return excluded | ignoring.ignored(self.root, paths, self._with_gitignore)
 
     def _walk(self) -> list[str]:
         root = str(self.root)
         found: list[str] = []
         links: list[str] = []
-        pending = [(root, ignoring.repository_of(self.root) is not None)]
+        pending = [(root, "", ignoring.repository_of(self.root) is not None)]
         while pending:
-            folder, in_project = pending.pop()
+            folder, name, in_project = pending.pop()
             try:
-                with os.scandir(folder) as scan:
-                    entries = list(scan)
+                entries = list(os.scandir(folder))
             except OSError as error:
                 message = f"cannot list this folder: {error.strerror}"
                 self.errors.append(FileError(Path(folder), message))
                 continue
-            files = [entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
-            others = entries
-            if len(files) == len(entries):
-                others = []
-            elif files:
-                others = [entry for entry in entries if not entry.is_file(follow_symlinks=False)]
-            names = [*files, *[entry.name for entry in others]]
-            if folder != root and (why := self._why_aside(folder, names, in_project)):
+            # Most folders hold nothing of interest, which one search of all their names shows.
+            names = list(map(_NAME, entries))
+            is_notable = _NOTABLE.search("/".join(names)) is not None
+            if name and (
+                why := self._why_aside(folder, name, names if is_notable else (), in_project)
+            ):
                 self.aside[Path(folder)] = why
                 continue
-            self._folders.append((folder, files))
-            if JOURNAL_NAME in files:
-                self.journals.append(Path(folder, JOURNAL_NAME))
-            if ".gitmodules" in files:
-                self._submodules |= ignoring.submodules(folder)
-            for name in [name for name in files if name.endswith((".cmake", "CMakeLists.txt"))]:
-                if name in _GENERATED and "CMakeFiles" in names:
-                    self.aside[Path(folder, name)] = Aside.BUILD
-                elif is_listfile_name(name):
-                    found.append(os.path.join(folder, name))
-                    in_project = in_project or name == "CMakeLists.txt"
-            for entry in others:
-                if entry.name in _VERSION_CONTROL:
-                    in_project = True
+            others = _no_files(entries)
+            self._folders.append((folder, names, others))
+            if is_notable:
+                in_project |= "CMakeLists.txt" in names or not _VERSION_CONTROL.isdisjoint(names)
+                for entry in self._listfiles_among(folder, entries, names):
+                    (links if entry.is_symlink() else found).append(entry.path)
             for entry in others:
                 if entry.is_symlink():
                     links.append(entry.path)
                 elif entry.name not in _VERSION_CONTROL and entry.is_dir():
-                    pending.append((entry.path, in_project))
+                    pending.append((entry.path, entry.name, in_project))
         return found + self._follow(links)
 
-    def _why_aside(self, folder: str, names: list[str], in_project: bool) -> Aside | None:
-        why = why_folder_is_aside(folder, names, in_project)
+    def _listfiles_among(
+        self, folder: str, entries: list[os.DirEntry[str]], names: list[str]
+    ) -> Iterator[os.DirEntry[str]]:
+        if JOURNAL_NAME in names:
+            self.journals.append(Path(folder, JOURNAL_NAME))
+        if ".gitmodules" in names:
+            self._submodules |= ignoring.submodules(folder)
+        if ".gitignore" in names:
+            self._with_gitignore.add(folder)
+        for entry in compress(entries, map(_MAY_BE_LISTFILE, names)):
+            if entry.name in _GENERATED and "CMakeFiles" in names:
+                self.aside[Path(entry.path)] = Aside.BUILD
+            elif is_listfile_name(entry.name) and (entry.is_symlink() or entry.is_file()):
+                yield entry
+
+    def _why_aside(
+        self, folder: str, name: str, names: Sequence[str], in_project: bool
+    ) -> Aside | None:
+        why = _why_folder_is_aside(folder, name, names, in_project)
         if self._whole:
             return why if why is Aside.BUILD else None
         if folder in self._submodules:
@@ -174,6 +190,13 @@ class Tree:
         return targets
 
 
+def _no_files(entries: list[os.DirEntry[str]]) -> list[os.DirEntry[str]]:
+    try:
+        return list(filterfalse(os.DirEntry.is_file, entries))
+    except OSError:  # A link that loops.
+        return [entry for entry in entries if not entry.is_file(follow_symlinks=False)]
+
+
 def why_file_is_aside(path: Path, top: Path) -> Aside | None:
     """Why a walk from `top` would not reach `path`, apart from git's and the user's patterns."""
     if _TEMPLATE_NAME.search(path.name):
@@ -181,7 +204,7 @@ def why_file_is_aside(path: Path, top: Path) -> Aside | None:
     for folder in path.parents:
         if folder == top or not folder.is_relative_to(top):
             break
-        if why := why_folder_is_aside(str(folder), _listing(folder), in_project=True):
+        if why := _why_folder_is_aside(str(folder), folder.name, _listing(folder), True):
             return why
     return None
 

@@ -7,7 +7,7 @@ from codemods.project.listfile import Listfile
 from codemods.project.path_patterns import is_specific, resolve
 from codemods.project.project import Project
 from codemods.project.sites import Site
-from codemods.project.values import ANY, Evaluator, as_regex, is_literal, items
+from codemods.project.values import ANY, Evaluator, fits, is_literal, items
 
 Unit = Site | Listfile
 
@@ -19,6 +19,7 @@ class Entries:
         self.project = project
         self._values = project.analysis(Evaluator)
         self._known: dict[Unit, list[Site]] = {}
+        self._within: dict[tuple[Unit, Listfile], set[Site]] = {}
         self._by_name: dict[str, list[tuple[str, Site]]] = defaultdict(list)
         self._by_pattern: list[tuple[str, Site]] = []
         self._vague: list[tuple[str, Site]] = []
@@ -67,7 +68,7 @@ class Entries:
             found = (
                 site
                 for pattern, site in candidates
-                if pattern.endswith("/") == is_folder and as_regex(pattern).fullmatch(text)
+                if pattern.endswith("/") == is_folder and fits(pattern, text)
                 if site.file is not file
                 if not (
                     is_folder and site.file.path.is_relative_to(place) and not is_literal(pattern)
@@ -80,14 +81,16 @@ class Entries:
 
     def within(self, site: Site, file: Listfile) -> set[Site]:
         """The commands outside any definition in `file` during which `site` can run."""
-        found, seen, pending = set(), {site.unit}, [site]
-        while pending:
-            current = pending.pop()
-            if current.unit is file:
-                found.add(current)
-                continue
-            for entry in self.of(current.unit):
-                if entry.unit is file or entry.unit not in seen:
-                    seen.add(entry.unit)
-                    pending.append(entry)
-        return found
+        if site.unit is file:
+            return {site}
+        if (key := (site.unit, file)) not in self._within:
+            found = self._within[key] = set()
+            seen, pending = {site.unit}, [site.unit]
+            for unit in pending:
+                for entry in self.of(unit):
+                    if entry.unit is file:
+                        found.add(entry)
+                    elif entry.unit not in seen:
+                        seen.add(entry.unit)
+                        pending.append(entry.unit)
+        return self._within[key]

@@ -10,7 +10,7 @@ from codemods.language.variables import BUILT_IN_COMMANDS, CONDITIONS, Access
 from codemods.project.project import Project
 from codemods.project.scoping import Scoping
 from codemods.project.sites import Site
-from codemods.project.values import ANY, ONE, Evaluator, as_regex, is_literal
+from codemods.project.values import ANY, Evaluator, fits, is_literal, known_parts
 
 VALUE = "\2"
 """In a shape, the value that is followed."""
@@ -219,7 +219,7 @@ class Flow:
 
     def _readers(self, holder: _Holder) -> Iterator[Site]:
         source, name = holder.site, holder.name
-        word = max(re.split(f"[{ANY}{ONE}]", name), key=len)
+        word = max(known_parts(name), key=len)
         if holder.access is Access.LOCAL:
             for site in source.file.sites_with(word):
                 if self.scoping.binder(site, name) is source:
@@ -261,10 +261,10 @@ class Flow:
     def _reads_in(
         self, site: Site, holder: _Holder
     ) -> Iterator[tuple[Site, int, Reference | None, Reference | None]]:
-        name = holder.name
+        name, is_pattern = holder.name, not is_literal(holder.name)
 
         def is_it(text: str) -> bool:
-            return text == name or (not is_literal(name) and bool(as_regex(name).fullmatch(text)))
+            return text == name or (is_pattern and fits(name, text))
 
         if name == "ARGN" and site.words[:1] == ["PARSE_ARGV"]:
             yield site, 0, None, None

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,15 +24,15 @@ def submodules(folder: str) -> set[str]:
     return {os.path.normpath(os.path.join(folder, path)) for path in paths}
 
 
-def ignored(root: Path, paths: Sequence[str]) -> set[str]:
+def ignored(root: Path, paths: Sequence[str], with_gitignore: Collection[str]) -> set[str]:
     """Those of `paths`, all below `root`, that git ignores.
 
     In a repository git itself answers, so tracked files and the user's own excludes count.
-    Elsewhere, and where `root` is itself ignored, the `.gitignore` files below `root` do.
+    Elsewhere, and where `root` is itself ignored, the folders in `with_gitignore` do.
     """
     if paths and repository_of(root) and (answer := _ask_git(root, paths)) is not None:
         return answer
-    return _by_gitignore_files(str(root), paths)
+    return _by_gitignore_files(paths, with_gitignore)
 
 
 def _ask_git(root: Path, paths: Sequence[str]) -> set[str] | None:
@@ -65,46 +66,46 @@ def _ask_git(root: Path, paths: Sequence[str]) -> set[str] | None:
     return {by_name[name] for name in matched if name in by_name}
 
 
-def _by_gitignore_files(root: str, paths: Sequence[str]) -> set[str]:
-    @cache
-    def rules_in(folder: str) -> list[tuple[int, "_Patterns"]]:
-        """The patterns that apply in `folder`, nearest first, with their folder's length."""
-        outer = rules_in(os.path.dirname(folder)) if len(folder) > len(root) else []
-        lines = _read(os.path.join(folder, ".gitignore")).splitlines()
-        return [(len(os.path.join(folder, "")), _Patterns(lines)), *outer] if lines else outer
-
-    def is_ignored(path: str, suffix: str = "") -> bool:
-        folder = os.path.dirname(path)
-        if is_ignored_folder(folder):
-            return True
-        for skip, patterns in rules_in(folder):
-            if (verdict := patterns.verdict(path[skip:] + suffix)) is not None:
-                return verdict
-        return False
-
-    @cache
-    def is_ignored_folder(folder: str) -> bool:
-        return len(folder) > len(root) and is_ignored(folder, "/")
-
-    return {path for path in paths if is_ignored(path)}
+def _by_gitignore_files(paths: Sequence[str], folders: Collection[str]) -> set[str]:
+    # For each path, and each folder with a slash: what the deepest `.gitignore` says of it.
+    verdicts: dict[str, bool] = {}
+    ordered = sorted(paths)
+    suspects = set()
+    for folder in sorted(folders, key=len):
+        start = os.path.join(folder, "")
+        below = ordered[bisect_left(ordered, start) : bisect_left(ordered, start + "\U0010ffff")]
+        lines = _read(start + ".gitignore").splitlines() if below else []
+        lines = [line for line in lines if line.strip() and not line.startswith("#")]
+        for path, matching in _possible_matches(lines, below, len(start)).items():
+            suspects.add(path)
+            spec = _cached_spec(tuple(matching))
+            for step in _steps_to(path, len(start)):
+                if (verdict := spec.check_file(step[len(start) :]).include) is not None:
+                    verdicts[step] = verdict
+    return {path for path in suspects if any(map(verdicts.get, _steps_to(path, 0)))}
 
 
-class _Patterns:
-    """One `.gitignore`. Most paths share no text with any pattern, which is quick to see."""
+def _possible_matches(lines: list[str], paths: list[str], skip: int) -> dict[str, list[str]]:
+    """The lines for each path. Most paths share no text with any, which is quick to see."""
+    matching: dict[str, list[str]] = {}
+    everything = "\0".join([path[skip:] for path in paths])
+    for line in lines:
+        needed = max(re.split(r"\[.*\]|[*?\\/!\s]", line), key=len)
+        for path in paths if needed in everything else ():
+            if path.find(needed, skip) >= 0:
+                matching.setdefault(path, []).append(line)
+    return matching
 
-    def __init__(self, lines: list[str]) -> None:
-        self._lines = [line for line in lines if line.strip() and not line.startswith("#")]
-        literals = [re.split(r"\[.*\]|[*?\\/!\s]", line) for line in self._lines]
-        needed = {max(pieces, key=len) for pieces in literals}
-        self._hint = re.compile("|".join(map(re.escape, sorted(needed))))
-        self._spec: GitIgnoreSpec | None = None
 
-    def verdict(self, path: str) -> bool | None:
-        if not self._hint.search(path):
-            return None
-        if self._spec is None:
-            self._spec = _spec(line for line in self._lines if _is_valid(line))
-        return self._spec.check_file(path).include
+def _steps_to(path: str, skip: int) -> list[str]:
+    """The folders around `path` that are longer than `skip`, and `path`."""
+    ends = [at + 1 for at, sign in enumerate(path) if sign == os.sep and at > skip]
+    return [*(path[:end] for end in ends), path]
+
+
+@cache
+def _cached_spec(lines: tuple[str, ...]) -> "GitIgnoreSpec":
+    return _spec(filter(_is_valid, lines))
 
 
 def _spec(lines: Iterable[str]) -> "GitIgnoreSpec":

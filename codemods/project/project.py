@@ -42,8 +42,7 @@ class Project:
         self.trees: list[Tree] = []
         self.aside: dict[Path, Aside] = {}
         self._files: dict[Path, Listfile] = {}
-        self._analyses: dict[Any, Any] = {}
-        self._roots: dict[Path, tuple[Root, ...]] = {}
+        self._forget()
         self.other_texts: dict[Path, str] = {}
         """Files besides `files` that a rule edits, as the rule read them."""
         self._scans = 0
@@ -65,6 +64,15 @@ class Project:
                 self._take(path)
         self.files = [file for file in self._files.values() if not file.aside]
 
+    def _forget(self) -> None:
+        """Drop all that was worked out from the files' texts."""
+        for name in "all_files _files_by_word _vocabulary _defining_files _project_folders".split():
+            vars(self).pop(name, None)
+        self._analyses: dict[Any, Any] = {}
+        self._roots: dict[Path, tuple[Root, ...]] = {}
+        self._calls: dict[tuple[str, ...], list[Site]] = {}
+        self._definitions: dict[str, list[Site]] = {}
+
     def _take(self, path: Path) -> None:
         if path not in self._files:
             file = self._files[path] = Listfile(path, text=self._texts.get(path))
@@ -79,9 +87,8 @@ class Project:
     def with_texts(self, texts: Mapping[Path, str]) -> "Project":
         """The project as it would be with these contents."""
         other = copy(self)
-        for name in ("all_files", "_files_by_word", "_defining_files", "_project_folders"):
-            vars(other).pop(name, None)
-        other._analyses, other._roots, other._files = {}, {}, dict(self._files)
+        other._forget()
+        other._files = dict(self._files)
         for path, text in texts.items():
             if path in self._files or discovery.is_listfile_name(path.name):
                 other._files[path] = Listfile(path, text=text)
@@ -197,7 +204,15 @@ class Project:
 
     def words_around(self, text: str) -> list[str]:
         """The words in all files of which `text` is a part."""
-        return [word for word in self._files_by_word if text in word]
+        words, found, at = self._vocabulary, [], 0
+        while (at := words.find(text, at)) >= 0:
+            start, at = words.rfind(" ", 0, at) + 1, words.index(" ", at)
+            found.append(words[start:at])
+        return found
+
+    @cached_property
+    def _vocabulary(self) -> str:
+        return " ".join(self._files_by_word) + " "
 
     def sites_with(self, word: str) -> Iterator[Site]:
         """The commands of all files that may hold `word`."""
@@ -206,7 +221,9 @@ class Project:
 
     def calls(self, *names: str) -> list[Site]:
         """The commands of all files that have one of these lower-case names."""
-        return [site for file in self.all_files for site in file.calls(*names)]
+        if names not in self._calls:
+            self._calls[names] = [site for file in self.all_files for site in file.calls(*names)]
+        return list(self._calls[names])
 
     @cached_property
     def _defining_files(self) -> dict[str, list[Listfile]]:
@@ -219,12 +236,14 @@ class Project:
 
     def definitions(self, name: str) -> list[Site]:
         """The `function()` and `macro()` commands that define the lower-case `name`."""
-        return [
-            site
-            for file in self._defining_files.get(name, ())
-            for site in file.calls("function", "macro")
-            if site.arguments and site.arguments[0].value.lower() == name
-        ]
+        if name not in self._definitions:
+            self._definitions[name] = [
+                site
+                for file in self._defining_files.get(name, ())
+                for site in file.calls("function", "macro")
+                if name in site.command.text.lower() and site.words[0].lower() == name
+            ]
+        return self._definitions[name]
 
     def folders_of_project(self, name: str) -> list[Path]:
         """The folders whose `CMakeLists.txt` calls `project(name)`."""

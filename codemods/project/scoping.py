@@ -34,9 +34,13 @@ class Scoping:
     def writes(self, name: str) -> list[tuple[Site, Access]]:
         """Every command in the project that sets `name`."""
         if (None, name) not in self._writes:
-            mention = re.compile(rf"(?<![\w{{]){re.escape(name)}(?![\w}}])")
-            files = [file for file in self.project.files_with(name) if mention.search(file.text)]
-            sites = (site for file in files for site in file.sites_with(name))
+            # A command that only holds `${name}` cannot set it, and need not be parsed.
+            def names_it(text: str) -> bool:
+                return text.count(name) > text.count(f"{{{name}}}")
+
+            files = [file for file in self.project.files_with(name) if names_it(file.text)]
+            found = (site for file in files for site in file.sites_with(name))
+            sites = (site for site in found if names_it(site.command.text))
             self._writes[None, name] = self._writes_among(sites, name)
         return self._writes[None, name]
 

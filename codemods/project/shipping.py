@@ -1,19 +1,21 @@
 """Which modules leave the source tree, and so cannot rely on the files around them."""
 
+from collections import defaultdict
 from pathlib import Path
 
 from codemods.project.listfile import Listfile
 from codemods.project.path_patterns import is_specific, resolve
 from codemods.project.project import Project
 from codemods.project.sites import Site
-from codemods.project.values import ANY, BUILD_FOLDER, Evaluator, as_regex, items
+from codemods.project.values import ANY, BUILD_FOLDER, Evaluator, fits, is_literal, items
 
 
 class Shipping:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._values = project.analysis(Evaluator)
-        self._patterns: set[str] = set()
+        # By the last part of the path, or under "" if that is not known.
+        self._patterns: dict[str, set[str]] = defaultdict(set)
         self._covered: dict[Path, bool] = {}
         for site in project.calls("install", "file"):
             verb = site.words[0] if site.words else ""
@@ -41,8 +43,9 @@ class Shipping:
     def _add(self, site: Site, index: int) -> None:
         for item in items(self._values.argument(site, site.arguments[index])):
             pattern = resolve(site, item.replace("*", ANY))
+            name = pattern.rpartition("/")[2]
             if BUILD_FOLDER not in pattern and _names_something(pattern):
-                self._patterns.add(pattern)
+                self._patterns[name if is_literal(name) else ""].add(pattern)
 
     def is_shipped(self, file: Listfile) -> bool:
         """Whether the project installs or copies this module."""
@@ -51,12 +54,11 @@ class Shipping:
     def covers(self, path: Path) -> bool:
         """Whether the project installs or copies this file, or a folder around it."""
         if path not in self._covered:
-            folders = [
-                folder for folder in path.parents if folder.is_relative_to(self.project.base)
-            ]
-            places = [place.as_posix() for place in (path, *folders[:-1])]
-            patterns = map(as_regex, self._patterns)
-            self._covered[path] = any(p.fullmatch(place) for p in patterns for place in places)
+            text, is_inside = path.as_posix(), path.parent.is_relative_to(self.project.base)
+            is_named = any(
+                fits(pattern, text) for name in (path.name, "") for pattern in self._patterns[name]
+            )
+            self._covered[path] = is_inside and (is_named or self.covers(path.parent))
         return self._covered[path]
 
 

@@ -16,7 +16,17 @@ class Site:
     macro around it, and `opener` the first command of its own `statement`.
     """
 
-    __slots__ = ("_words", "command", "definition", "file", "name", "opener", "parent", "statement")
+    __slots__ = (
+        "_arguments",
+        "_words",
+        "command",
+        "definition",
+        "file",
+        "name",
+        "opener",
+        "parent",
+        "statement",
+    )
 
     def __init__(
         self, file: "Listfile", command: Command, statement: Statement, parent: "Site | None"
@@ -24,6 +34,7 @@ class Site:
         self.file, self.command, self.statement, self.parent = file, command, statement, parent
         self.name = command.name.lower()
         self.opener = self
+        self._arguments: Sequence[Argument] | None = None
         self._words: list[str] | None = None
         self.definition: Site | None = None
         if parent:
@@ -43,8 +54,11 @@ class Site:
     @property
     def arguments(self) -> Sequence[Argument]:
         """The arguments as CMake passes them on, each parenthesis as one."""
-        arguments = self.command.arguments
-        return tuple(leaves(arguments)) if Parenthesised in map(type, arguments) else arguments
+        if self._arguments is None:
+            arguments = self.command.arguments
+            is_flat = Parenthesised not in map(type, arguments)
+            self._arguments = arguments if is_flat else tuple(leaves(arguments))
+        return self._arguments
 
     @property
     def words(self) -> list[str]:

@@ -6,7 +6,6 @@ holds no semicolon.
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
@@ -39,13 +38,24 @@ _ONE_WORD = re.compile(
 )
 
 
-@lru_cache(maxsize=4096)
-def as_regex(pattern: str) -> re.Pattern[str]:
-    pieces = re.split(f"[{ANY}{ONE}]+", pattern)
-    # Atomic groups keep a pattern with many holes from backtracking.
-    middle = "".join(f"(?>.*?{re.escape(piece)})" for piece in pieces[1:-1])
-    last = f".*{re.escape(pieces[-1])}" if pieces[1:] else ""
-    return re.compile(re.escape(pieces[0]) + middle + last, re.DOTALL)
+def known_parts(pattern: str) -> list[str]:
+    """The text before, between and after the unknown parts."""
+    return pattern.replace(ONE, ANY).split(ANY)
+
+
+def fits(pattern: str, text: str) -> bool:
+    """Whether `text` is one of the values that `pattern` stands for."""
+    first, *parts = known_parts(pattern)
+    if not parts:
+        return text == first
+    at, end = len(first), len(text) - len(parts[-1])
+    if at > end or not (text.startswith(first) and text.endswith(parts.pop())):
+        return False
+    for part in parts:
+        if (at := text.find(part, at, end)) < 0:
+            return False
+        at += len(part)
+    return True
 
 
 def is_literal(pattern: str) -> bool:

@@ -96,10 +96,8 @@ class QuoteGenex(Rule):
         return Destinations(self.project, self.settings.commands)
 
     def visit_Command(self, node: Command) -> None:
-        for argument in node.arguments:
-            if "$<" in argument.text:
-                self._check(node)
-                return
+        if "$<" in node.text:
+            self._check(node)
 
     def _check(self, node: Command) -> None:
         from codemods.rules.quote_genex.deciding import Case

@@ -10,11 +10,13 @@ from codemods.language.variables import BUILT_IN_COMMANDS, HOLDS_A_CONDITION, Ac
 from codemods.project.project import Project
 from codemods.project.scoping import Scoping
 from codemods.project.sites import Site
-from codemods.project.values import ANY, Evaluator, as_regex, is_literal, items
+from codemods.project.values import ANY, Evaluator, fits, is_literal, items, known_parts
 from codemods.rules.rename_options.passing import Passages, is_quoted_operand, reads_quoted_names
 from codemods.rules.rename_options.uses import Use
 
 _NAME_WITH_HOLES = re.compile(rf"[\w.+{ANY}-]+")
+_JOINED_REFERENCE = re.compile(r"\$(?<=[\w}]\$)\{|\}\w")
+_MAKES_A_NAME = re.compile(r"\(\s*(TOUPPER|TOLOWER|CONCAT|REPLACE)")
 _HANDS_ON = ("set", "list", "foreach", "string")
 _KEPT = "A computed name"
 
@@ -37,11 +39,11 @@ class ComputedUses:
 
     def _matching(self, pattern: str) -> list[str]:
         if pattern not in self._matches:
-            longest = max(re.split("[\0\1]", pattern), key=len)
+            longest = max(known_parts(pattern), key=len)
             names = self._names if longest in self._lines else ()
             if is_literal(pattern):
                 names = self._names & {pattern}
-            self._matches[pattern] = sorted(filter(as_regex(pattern).fullmatch, names))
+            self._matches[pattern] = sorted(name for name in names if fits(pattern, name))
         return self._matches[pattern]
 
     def _could_match(self, text: str) -> bool:
@@ -53,8 +55,10 @@ class ComputedUses:
     def _check(self, site: Site) -> None:
         if site.name == "cmake_parse_arguments":
             self._parsed_arguments(site)
-        elif site.name == "string":
+        elif site.name == "string" and _MAKES_A_NAME.search(site.command.text):
             self._string_result(site)
+        if not _JOINED_REFERENCE.search(site.command.text):
+            return
         for index, argument in enumerate(site.arguments):
             text = argument.text
             if "${" not in text or isinstance(argument, Bracket):

@@ -10,12 +10,12 @@ from codemods.project.shipping import Shipping
 from codemods.project.sites import Site
 from codemods.rules.rename_options import reserved
 from codemods.rules.rename_options.consumers import fetches_code
-from codemods.rules.rename_options.uses import Hold, Use
+from codemods.rules.rename_options.uses import Hold, Use, offsets_of
 
 
 def refuse_unparsable(project: Project, old: str) -> None:
     for file in project.files_with(old):
-        if not file.aside and file.error and re.search(rf"\b{re.escape(old)}\b", file.text):
+        if not file.aside and file.error and offsets_of(old, file.text):
             raise Hold(f"{project.show(file.path)} mentions it, but cannot be parsed")
 
 

@@ -9,7 +9,7 @@ from codemods.language.variables import OPTION_COMMANDS, Access
 from codemods.project.entries import Entries
 from codemods.project.project import Project
 from codemods.project.sites import Site
-from codemods.project.values import ANY, Evaluator
+from codemods.project.values import Evaluator, known_parts
 from codemods.rules.rename_options.passing import Passages
 from codemods.rules.rename_options.uses import NAME
 
@@ -72,7 +72,7 @@ def _through(project: Project, wrappers: list[Site]) -> Iterator[Declaration]:
 def known_starts(project: Project, declaration: Declaration) -> set[str]:
     """How a computed name can begin."""
     values = project.analysis(Evaluator).text(declaration.site, declaration.name)
-    return {re.split(f"[{ANY}\1]", value)[0] for value in values}
+    return {known_parts(value)[0] for value in values}
 
 
 def has_swapped_arguments(site: Site) -> bool:

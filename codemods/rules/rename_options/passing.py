@@ -17,7 +17,7 @@ from codemods.project.flow import VALUE, Flow, Step
 from codemods.project.project import Project
 from codemods.project.scoping import Scoping
 from codemods.project.sites import Site
-from codemods.project.values import as_regex
+from codemods.project.values import fits
 
 _COMPARES_TEXT = re.compile(r"MATCHES|IN_LIST|STR\w+")
 
@@ -135,8 +135,7 @@ class Passages:
                 yield f"{project.place(site)} compares the name's text"
 
     def _is_spelled_out(self, pattern: str, old: str) -> bool:
-        matches = as_regex(pattern).fullmatch
-        return any(word != old and matches(word) for word in self.project.words_around(old))
+        return any(word != old and fits(pattern, word) for word in self.project.words_around(old))
 
 
 def _is_output(site: Site) -> bool:

@@ -16,7 +16,7 @@ from codemods.rules.rename_options.passing import (
     is_unknown_command,
     reads_quoted_names,
 )
-from codemods.rules.rename_options.uses import Use
+from codemods.rules.rename_options.uses import Use, offsets_of
 
 _CONFIGURES_ANOTHER_PROJECT = re.compile(r"externalproject_|fetchcontent_|cpm|set_package_prop")
 
@@ -83,8 +83,12 @@ class SpelledUses:
 
     def _as_value(self, site: Site, index: int) -> Iterator[Use]:
         argument = site.arguments[index]
-        item = re.compile(rf'(?<![^\s;("\[]){re.escape(self.old)}(?![^\s;)"\]])')
-        offsets = [argument.offset + found.start() for found in item.finditer(argument.text)]
+        text, size = f" {argument.text} ", len(self.old)
+        offsets = [
+            argument.offset + at - 1
+            for at in offsets_of(self.old, text)
+            if text[at - 1] in ' \t\n;("[' and text[at + size] in ' \t\r\n;)"]'
+        ]
         if not offsets:
             return
         if HOLDS_A_CONDITION.get(site.name) == index:

@@ -2,23 +2,32 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from codemods.language.variables import BUILT_IN_COMMANDS, Access
 from codemods.project.path_patterns import is_specific, resolve
 from codemods.project.project import Project
 from codemods.project.sites import Site
-from codemods.project.values import ANY, Evaluator, as_regex, items
-from codemods.rules.rename_options.uses import Use
+from codemods.project.values import Evaluator, fits, is_literal, items
+from codemods.rules.rename_options.uses import Use, offsets_of
 
 _COMMANDS = ("configure_file", "configure_package_config_file")
+_CMAKEDEFINE = re.compile(r"#[ \t]*cmakedefine(?:01)?[ \t]+(\w+)")
 
 
-def _placeholders(name: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """What every template command fills in, and what only one without `@ONLY` does."""
-    name = re.escape(name)
-    always = re.compile(rf"#[ \t]*cmakedefine(?:01)?[ \t]+{name}(?!\w)|@{name}@")
-    return always, re.compile(rf"\$(?:CACHE)?\{{{name}\}}")
+def _always_fills(text: str, name: str) -> bool:
+    """Whether every template command fills `name` in, even with `@ONLY`."""
+    return f"@{name}@" in text or name in _defined_in(text)
+
+
+@lru_cache(maxsize=256)
+def _defined_in(text: str) -> frozenset[str]:
+    return frozenset(_CMAKEDEFINE.findall(text) if "cmakedefine" in text else ())
+
+
+def _has_reference(text: str, name: str) -> bool:
+    return f"${{{name}}}" in text or f"$CACHE{{{name}}}" in text
 
 
 class Templates:
@@ -31,49 +40,54 @@ class Templates:
             if site.arguments and "COPYONLY" not in site.words
             for item in sorted(items(values.argument(site, site.arguments[0])))
         ]
-        self._on_text = [s for s in project.calls("string", "file") if s.words[:1] == ["CONFIGURE"]]
-        self._readers: dict[Path, list[Site]] = {}
+        self._named = [(pattern, site) for pattern, site in self._inputs if _is_named(pattern)]
+        self._on_text = [
+            site
+            for site in project.calls("string", "file")
+            if "CONFIGURE" in site.command.text and site.words[0] == "CONFIGURE"
+        ]
+        self._naming: dict[Path, list[Site]] = {}
 
     def configured_paths(self) -> set[Path]:
         """The templates whose path is known."""
-        return {Path(pattern) for pattern, _ in self._inputs if not re.search("[\0\1]", pattern)}
+        return {Path(pattern) for pattern, _ in self._inputs if is_literal(pattern)}
 
     def is_template(self, path: Path) -> bool:
-        return any(_is_named(p) and as_regex(p).fullmatch(path.as_posix()) for p, _ in self._inputs)
+        return bool(self._commands_naming(path))
+
+    def _commands_naming(self, path: Path) -> list[Site]:
+        if path not in self._naming:
+            text = path.as_posix()
+            self._naming[path] = [site for pattern, site in self._named if fits(pattern, text)]
+        return self._naming[path]
 
     def uses(self, name: str, texts: Mapping[Path, str]) -> Iterator[Use]:
         """`texts` are the files that hold `name`."""
-        always, braces = _placeholders(name)
         for path, text in texts.items():
-            is_sure = bool(always.search(text))
-            if is_sure or braces.search(text):
+            is_sure = _always_fills(text, name)
+            if is_sure or _has_reference(text, name):
                 for site in self._configuring(path, is_sure):
                     only_at = "@ONLY" in site.words or site.name == _COMMANDS[1]
                     if is_sure or not only_at:
                         yield Use(site, site.offset, Access.READ, (site,), path.name)
-            if path.name.endswith(".cmake.in") and re.search(rf"\b{re.escape(name)}\b", text):
+            if path.name.endswith(".cmake.in") and offsets_of(name, text):
                 for site in self.project.sites_with(path.stem):
                     if site.name == "include":
                         yield Use(site, site.offset, Access.READ, (site,), path.stem)
-        for site in self.project.sites_with(name):
+        for site in self.project.sites_with(name) if self._on_text else ():
             text = site.command.text
-            if (
-                always.search(text)
-                or f"\\${{{name}}}" in text
-                or ("[" in text and braces.search(text))
-            ):
+            is_unexpanded = f"\\${{{name}}}" in text or ("[" in text and _has_reference(text, name))
+            if is_unexpanded or _always_fills(text, name):
                 own = [other for other in self._on_text if other.unit is site.unit]
                 for reader in [site] if site in own else own or self._on_text:
                     yield Use(reader, reader.offset, Access.READ, (reader,), "The template")
 
     def _configuring(self, path: Path, is_sure: bool) -> list[Site]:
-        if path not in self._readers:
-            matching = [(p, s) for p, s in self._inputs if as_regex(p).fullmatch(path.as_posix())]
-            found = [site for pattern, site in matching if _is_named(pattern)]
-            if not found and (is_sure or path.suffix == ".in"):
-                found = list(self._through_others(path)) or [site for _, site in matching]
-            self._readers[path] = found
-        return self._readers[path]
+        found = self._commands_naming(path)
+        if found or not (is_sure or path.suffix == ".in"):
+            return found
+        vague = [site for pattern, site in self._inputs if fits(pattern, path.as_posix())]
+        return list(self._through_others(path)) or vague
 
     def _through_others(self, path: Path) -> Iterator[Site]:
         """Commands that are given the file's name, or that fill in text that was read from it."""
@@ -88,4 +102,4 @@ class Templates:
 
 
 def _is_named(pattern: str) -> bool:
-    return is_specific(re.sub(r"(\.\w+)+$", "", pattern.replace("\1", ANY)))
+    return is_specific(re.sub(r"(\.\w+)+$", "", pattern))

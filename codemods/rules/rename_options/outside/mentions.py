@@ -1,6 +1,5 @@
 """Old names in other files and in comments: those to change, and those to list."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from codemods.project.suppression import skips_whole_file
 from codemods.rules.rename_options.outside import command_lines, presets
 from codemods.rules.rename_options.outside.search import search
 from codemods.rules.rename_options.templates import Templates
-from codemods.rules.rename_options.uses import RULE
+from codemods.rules.rename_options.uses import RULE, offsets_of
 
 
 class Mention(NamedTuple):
@@ -55,7 +54,7 @@ class Outside:
                 self.project.other_texts[path] = text
             edits += [Edit(path, at, at + len(old), new) for at in offsets]
         for file in self.project.files_with(old):
-            for at in [] if file.aside else _offsets(file.text, old):
+            for at in [] if file.aside else offsets_of(old, file.text):
                 line = file.text[file.text.rfind("\n", 0, at) + 1 : at]
                 if line.lstrip().startswith("#") and not file.is_suppressed(RULE, at):
                     site = file.site_at(at)
@@ -75,7 +74,7 @@ class Outside:
             return [key.offset for key in keys if key.name == old and key.group not in taken]
         if command_lines.is_history(self.project.show(path)):
             return []
-        offsets = _offsets(text, old)
+        offsets = offsets_of(old, text)
         return [at for at in offsets if command_lines.is_setting(text, at, at + len(old), projects)]
 
     def mentions(self, old: str, handled: Collection[tuple[Path, int]]) -> Iterator[Mention]:
@@ -86,7 +85,7 @@ class Outside:
         texts = {**dict(self._own_texts(old)), **{file.path: file.text for file in listfiles}}
         for path, text in texts.items():
             line = 0
-            for at in _offsets(text, old):
+            for at in offsets_of(old, text):
                 if (path, at) not in handled:
                     if path not in self._lines:
                         self._lines[path] = Lines(text)
@@ -97,19 +96,3 @@ class Outside:
 
 def _may_be_template(path: str) -> bool:
     return path.endswith((".in", ".cmake", ".cmakein", ".tmpl", ".template"))
-
-
-def _offsets(text: str, name: str) -> list[int]:
-    found = []
-    at = text.find(name)
-    while at >= 0:
-        before, end = text[max(at - 2, 0) : at], at + len(name)
-        starts_word = not _is_word(before[-1:]) or before in ("-D", "/D", "\\n", "\\t")
-        if starts_word and not _is_word(text[end : end + 1]):
-            found.append(at)
-        at = text.find(name, end)
-    return found
-
-
-def _is_word(character: str) -> bool:
-    return bool(re.fullmatch(r"\w", character, re.ASCII))

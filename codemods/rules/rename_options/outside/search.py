@@ -13,39 +13,39 @@ _BINARY = tuple(
     ".png .jpg .jpeg .gif .bmp .ico .tif .tiff .webp .pdf .zip .gz .xz .bz2 .jar .o .a .so .dll "
     ".exe .bin .avi .mp4 .ttf .woff .h5".split()
 )
+_WORD_BYTES = bytes(byte for byte in range(128) if chr(byte).isalnum()) + b"_"
 _SNIFF = 4096
 
 
 class Names:
-    """Finds which of many names a text holds, in time that does not grow with their number."""
+    """Finds which of many names a text holds, in one quick pass."""
 
     def __init__(self, names: Collection[str]) -> None:
-        self._names = {os.fsencode(name): name for name in names}
-        self._hints = _hints(self._names)
-        self._odd = [name for name in self._names if not re.fullmatch(rb"\w+", name)]
+        self._names = {os.fsencode(name) for name in names}
+        # `re` skips quickly to a literal, and most names have an underscore.
+        heads, tails = set(), defaultdict(set)
+        self._others = []
+        for name in self._names:
+            if found := re.fullmatch(rb"\w*(\w)_(\w)([^\W_]*)", name):
+                heads.add(found[1])
+                tails[found[2]].add(found[3])
+            else:
+                self._others.append(name)
+        endings = (b"%s(?:%s)" % (first, b"|".join(sorted(rest))) for first, rest in tails.items())
+        ending = rb"_(?<=[%s]_)(?:%s)(?!\w)" % (b"".join(sorted(heads)), b"|".join(endings))
+        self._ending = re.compile(ending) if heads else None
+        self._longest = max(map(len, self._names), default=0)
 
     def in_data(self, data: bytes) -> set[str]:
-        found = {name for name in self._odd if name in data}
-        for hint in self._hints:
-            for match in hint.finditer(data):
-                start = match.start()
-                while start and (data[start - 1] == 95 or data[start - 1 : start].isalnum()):
-                    start -= 1
-                word = data[start : match.end()]
-                found.update((word, word[1:]) if word[0] in b"Dnt" else (word,))
-        return {self._names[word] for word in found if word in self._names}
-
-
-def _hints(names: Iterable[bytes]) -> list[re.Pattern[bytes]]:
-    """Patterns that start with a literal, which `re` skips to quickly."""
-    followers, plain = set(), []
-    for name in names:
-        if found := re.search(rb"_\w", name):
-            followers.add(found[0][1:])
-        else:
-            plain.append(re.compile(re.escape(name) + rb"\w*"))
-    underscore = [re.compile(rb"_[%s]\w*" % b"".join(sorted(followers)))] if followers else []
-    return underscore + plain
+        found = {name for name in self._others if name in data}
+        for match in self._ending.finditer(data) if self._ending else ():
+            before = data[max(match.end() - self._longest - 2, 0) : match.end()]
+            word = before[len(before.rstrip(_WORD_BYTES)) :]
+            # The first letter may belong to `-D` or to an escape.
+            found.update(
+                self._names.intersection((word, word[1:]) if word[0] in b"Dnt" else (word,))
+            )
+        return set(map(os.fsdecode, found))
 
 
 def search(paths: Iterable[str], names: Collection[str]) -> dict[str, dict[Path, str]]:
@@ -54,7 +54,8 @@ def search(paths: Iterable[str], names: Collection[str]) -> dict[str, dict[Path,
     texts: dict[str, dict[Path, str]] = defaultdict(dict)
     for path in paths:
         if not path.lower().endswith(_BINARY) and (data := _read_text(path)):
-            if found := wanted.in_data(data):
+            # A link to a file inside the tree is searched under that file's own name.
+            if (found := wanted.in_data(data)) and not os.path.islink(path):
                 text = decode(data)
                 for name in found:
                     texts[name][Path(path)] = text
