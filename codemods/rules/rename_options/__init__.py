@@ -133,9 +133,9 @@ class RenameOptions(Rule):
     def _only_changes_aliases(self) -> bool:
         if not self.settings.aliases:
             return False
-        from codemods.rules.rename_options.aliases import tables
+        from codemods.rules.rename_options.aliases import own_tables
 
-        return bool(self.project.analysis(tables))
+        return bool(own_tables(self.project))
 
     def _in_llvm(self, files: list[Listfile]) -> bool:
         return any("LLVM" in root.names for file in files for root in self.project.roots(file))

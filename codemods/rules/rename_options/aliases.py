@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from codemods.cst.nodes import last_command
+from codemods.project.discovery import Aside
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile
 from codemods.project.project import Project
@@ -43,13 +44,18 @@ def tables(project: Project) -> list[Table]:
 
 
 def aliases_in(project: Project) -> dict[str, str]:
-    """Old to new names, from every alias table of the project."""
-    return {row.words[0]: row.words[1] for table in project.analysis(tables) for row in table.rows}
+    """Old to new names, from the project's own alias tables."""
+    return {row.words[0]: row.words[1] for table in own_tables(project) for row in table.rows}
+
+
+def own_tables(project: Project) -> list[Table]:
+    """Without those of vendored projects."""
+    return [t for t in project.analysis(tables) if t.file.aside in (None, Aside.NOT_NAMED)]
 
 
 def mode_in(project: Project) -> AliasMode:
     """The mode of the project's own aliases, which new ones take on."""
-    own = [table for table in project.analysis(tables) if not table.file.aside]
+    own = own_tables(project)
     return "error" if own and not mode_edits(project, own[0], "error") else "warn"
 
 

@@ -100,13 +100,16 @@ class SpelledUses:
         elif use := self._handed_on(site, index):
             yield from (use._replace(offset=offset) for offset in offsets)
 
+    def _has_known_arguments(self, site: Site) -> bool:
+        return site.name in HOLDS_A_CONDITION or bool(self.scoping.named(site))
+
     def _handed_on(self, site: Site, index: int) -> Use | None:
         name, is_whole = site.command.name, site.words[index] == self.old
         passage = self.passages.of(site, index)
         if passage is None:
             if not is_whole or not is_unknown_command(self.project, site):
                 return None
-            if _CONFIGURES_ANOTHER_PROJECT.match(site.name) or self.scoping.named(site):
+            if _CONFIGURES_ANOTHER_PROJECT.match(site.name) or self._has_known_arguments(site):
                 return None
             return Use(site, 0, Access.READ | Access.WRITE, (site,), f"{name}()", is_guess=True)
         if not passage.access:

@@ -1,0 +1,105 @@
+import json
+import os
+import subprocess
+
+import pytest
+
+import codemods
+from tests.support import HEAD, PROGRAM, lay, read_tree, tool
+
+BEFORE, AFTER = "set(a $<1:b>)\n", 'set(a "$<1:b>")\n'
+
+
+def test_exit_statuses():
+    root = lay("p", {"a.cmake": BEFORE, "left.cmake": "unknown($<1:a b>)\n"})
+    before = read_tree(root)
+    assert "p/a.cmake:1:7: quote-genex [fixable]" in tool("check", "p", status=1).stdout
+    assert tool("apply", "--dry-run", "p").stdout.startswith("--- a/p/a.cmake")
+    assert read_tree(root) == before
+    assert "made 1 change in 1 file, 1 left for you" in tool("apply", "p").stderr
+    assert "[left]" in tool("check", "p").stdout
+
+
+def test_a_broken_file_stays_while_the_others_go_on():
+    root = lay(".", {"a.cmake": BEFORE, "bad.cmake": BEFORE + "  oops\n"})
+    assert "bad.cmake:2:7: expected '('" in tool("apply", status=2).stderr
+    assert read_tree(root) == {"a.cmake": AFTER.encode(), "bad.cmake": f"{BEFORE}  oops\n".encode()}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("check missing", "missing: no such file"),
+        ("apply --rule quote-genx", "did you mean 'quote-genex'"),
+        ("apply --rename X", "OLD=NEW"),
+        ("apply --rename-map missing.toml", "missing.toml: cannot read"),
+        ("apply --interactive", "needs a terminal"),
+        ("apply --plugin missing.py", "cannot read the plugin"),
+        ("apply --save-map missing/map.toml", "missing/map.toml"),
+        ("rules nothing", "there is no rule"),
+        ("check --jobs 0", "--jobs"),
+    ],
+)
+def test_bad_usage(arguments, message):
+    root = lay(".", {"a.cmake": BEFORE})
+    assert message in tool(*arguments.split(), status=2, input="").stderr
+    assert read_tree(root) == {"a.cmake": BEFORE.encode()}
+
+
+def test_version_and_completion():
+    assert tool("--version").stdout == f"cmake-codemod {codemods.__version__}\n"
+    assert "_CMAKE_CODEMOD_COMPLETE" in tool("completion", "zsh").stdout
+    asking = {"COMP_WORDS": "cmake-codemod apply --rule q", "COMP_CWORD": "3"}
+    environment = {**os.environ, **asking, "_CMAKE_CODEMOD_COMPLETE": "bash_complete"}
+    assert tool(env=environment).stdout == "plain,quote-genex\n"
+
+
+def test_standard_input_is_filtered_as_the_named_file():
+    lay(".", {"CMakeLists.txt": HEAD + "function(f)\nadd_library(l ${ARGN})\nendfunction()\n"})
+    source = b"f($<1:a b>) # caf\xe9\r\n"
+    done = tool("apply", "-", "--stdin-filename=s/CMakeLists.txt", input=source, text=False)
+    assert done.stdout == b'f("$<1:a;b>") # caf\xe9\r\n'
+    assert tool("apply", "-", input="f(", status=2).stdout == "f("
+
+
+def test_stat():
+    lay(".", {"a.cmake": BEFORE * 2, "b.cmake": "unknown($<1:a b>)\n"})
+    rows = [line.split() for line in tool("check", "--stat", status=1).stdout.splitlines()]
+    assert ["2", "1", "quote-genex"] in rows
+    assert rows[-2:] == [["2", "0", "a.cmake"], ["0", "1", "b.cmake"]]
+
+
+def test_a_closed_pipe_ends_the_run_quietly():
+    lay(".", {"a.cmake": BEFORE})
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*PROGRAM, "apply", "-n"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_json():
+    lay(".", {"a.cmake": BEFORE, "bad.cmake": "f("})
+    report = json.loads(tool("check", "--format=json", status=2).stdout)
+    (finding,), (error,) = report["findings"], report["errors"]
+    assert report["version"] == 1
+    assert finding.items() >= {"path": "a.cmake", "line": 1, "column": 7, "fixed": True}.items()
+    assert error == {"path": "bad.cmake", "line": 1, "column": 2, "message": "'(' has no ')'"}
+
+
+def test_a_sarif_fix_makes_the_change():
+    lay(".", {"a b.cmake": "# é\n" + BEFORE})
+    (run,) = json.loads(tool("check", "--format=sarif", status=1).stdout)["runs"]
+    ((change,),) = [fix["artifactChanges"] for fix in run["results"][0]["fixes"]]
+    (replacement,) = change["replacements"]
+    region, text = replacement["deletedRegion"], replacement["insertedContent"]["text"]
+    assert (change["artifactLocation"]["uri"], region["startLine"]) == ("a%20b.cmake", 2)
+    assert BEFORE[: region["startColumn"] - 1] + text + BEFORE[region["endColumn"] - 1 :] == AFTER
+
+
+def test_github_annotations_are_escaped():
+    lay(".", {"a,b\n::x%.cmake": BEFORE})
+    (line,) = tool("check", "--format=github", status=1).stdout.splitlines()
+    assert line.startswith(
+        "::warning file=a%2Cb%0A%3A%3Ax%25.cmake,line=1,col=7,title=quote-genex::"
+    )

@@ -1,0 +1,44 @@
+import pytest
+
+from tests.support import HEAD, lay, read_tree, tool
+
+FILES = {"CMakeLists.txt": HEAD + 'option(X "")\nset(a $<1:b>)\n', "gen/a.cmake": "set(a $<1:b>)"}
+NAME = ".cmake-codemod.toml"
+
+
+def test_the_file_is_found_upward_and_the_command_line_wins():
+    settings = '\ufeffprefix = "A_"\r\nquote = "needed"\r\nexclude = ["/p/gen"]\r\n'
+    lay(".", {NAME: settings})
+    root = lay("p", FILES)
+    assert "rename X to A_X" in (output := tool("check", root, status=1).stdout)
+    assert "quote-genex" not in output
+    output = tool("check", "--prefix=B_", "--quote=all", root, status=1).stdout
+    assert ("B_X" in output, output.count("quote-genex")) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('skipp = ["a"]', "did you mean 'skip'"),
+        ('skip = "quote-genex"', "must be a list"),
+        ('aliases = "loud"', "one of warn, error, none"),
+        ("[rename]\nX = 1", "must be a string"),
+        ('[commands]\nf = "many"', "commands.f must be one of"),
+        ('plugin = ["rule.py"]', "only --plugin can load code"),
+        ("skip = [", "not valid TOML"),
+    ],
+)
+def test_a_wrong_file_is_named(text, message):
+    root = lay("p", {**FILES, NAME: text})
+    before = read_tree(root)
+    error = tool("apply", root, status=2).stderr
+    assert (NAME in error, message in error, read_tree(root)) == (True, True, before)
+
+
+def test_a_saved_map_repeats_the_run():
+    first, second, third = (lay(name, FILES) for name in "pqr")
+    tool("apply", first, "--prefix=P_", "--save-map=map.toml")
+    tool("apply", second, "--rename-map=map.toml")
+    lay(".", {"flat.toml": '\ufeffX = "P_X"\r\nUNUSED = "P_UNUSED"\r\n'})
+    tool("apply", third, "--rename-map=flat.toml")
+    assert read_tree(first) == read_tree(second) == read_tree(third)

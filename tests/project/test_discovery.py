@@ -1,0 +1,102 @@
+import os
+
+import pytest
+
+import codemods
+from codemods import Project, Settings
+from tests.support import git, lay
+
+OK = "set(a $<1:b>)\n"
+
+
+def taken(root, **options):
+    project = Project([root], **options)
+    assert project.problems() == []
+    return {file.path.relative_to(root).as_posix() for file in project.files}
+
+
+def test_what_is_skipped_is_counted():
+    names = "CMakeLists.txt a.cmake x.cmake/CMakeLists.txt third_party/v.cmake out/o.cmake"
+    names += " sub/s.cmake ignored/i.cmake gen/g.cmake"
+    files = dict.fromkeys(names.split(), OK) | {
+        "out/CMakeCache.txt": "",
+        ".gitmodules": "[submodule]\n\tpath = sub\n",
+        ".gitignore": "ignored/\n",
+        "config.h.cmake": "#cmakedefine X\nint x;",
+        "version.cmake": "@PACKAGE_INIT@\n",
+        "../outside/e.cmake": OK,
+    }
+    root = lay("p", files)
+    os.symlink(root / "../outside/e.cmake", root / "link.cmake")
+    plan = codemods.run(root, Settings(exclude=("gen",)))
+    assert (plan.errors, plan.files_checked) == ((), 3)
+    assert plan.skipped == {
+        "ignored by git": 1,
+        "build output": 1,
+        "submodule": 1,
+        "vendored": 1,
+        "link out of the tree": 1,
+        "excluded": 1,
+        "template": 2,
+    }
+
+
+@pytest.mark.parametrize("in_repository", [False, True])
+def test_gitignore_files(in_repository):
+    names = "a.cmake keep.cmake s/a.cmake s/b.cmake s/top.cmake top.cmake d/e/keep.cmake"
+    root = lay("p", dict.fromkeys(names.split(), OK))
+    lay(
+        root,
+        {
+            ".gitignore": "[ak]*.cmake\r\n!keep.cmake\r\n/top.cmake\r\nd/\r\n",
+            "s/.gitignore": "!a.*",
+        },
+    )
+    if in_repository:
+        git("init", root)
+    assert taken(root) == {"keep.cmake", "s/a.cmake", "s/b.cmake", "s/top.cmake"}
+
+
+def test_a_tracked_file_is_not_ignored():
+    root = lay("p", {".gitignore": "*.cmake\n", "a.cmake": OK, "b.cmake": OK})
+    git("init", root)
+    git("add", "-f", "a.cmake", cwd=root)
+    assert taken(root) == {"a.cmake"}
+
+
+def test_a_named_path_is_always_taken():
+    root = lay("p", {"CMakeLists.txt": "", "vendor/v.cmake": OK, ".gitignore": "vendor\n"})
+    git("init", root)
+    for path in (root / "vendor", root / "vendor/v.cmake"):
+        assert len(codemods.run(path, Settings(exclude=("vendor/v.txt",))).changes) == 1
+    assert codemods.run(root / "vendor/v.cmake", Settings(force_exclude=True)).changes == ()
+
+
+def test_loops_and_odd_names_just_work():
+    odd = os.fsdecode(b"caf\xe9 [x]/CMakeLists.txt")
+    looping = "include(a.cmake)\nmacro(m x)\nm(${x})\nendmacro()\nm($<1:${v}>)\noption(A x)\nm(A)\n"
+    root = lay("p", {"CMakeLists.txt": "include(a.cmake)\n", "a.cmake": looping, odd: OK})
+    os.symlink(".", root / "here")
+    os.symlink("self.cmake", root / "self.cmake")
+    os.symlink("a.cmake", root / "again.cmake")
+    assert taken(root) == {"CMakeLists.txt", "a.cmake", odd}
+    plan = codemods.run(root, Settings(prefix="P_"))
+    assert (plan.errors, plan.renames) == ((), {"A": "P_A"})
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"#" * (33 << 20), "32 MB"),
+        (b"set(a " + b"$<1:" * 300 + b">" * 300 + b")", "limit of 200"),
+        ("set(a)".encode("utf-16-le"), "NUL"),
+    ],
+    ids=["size", "depth", "binary"],
+)
+def test_a_refused_file_does_not_stop_the_others(data, cause):
+    root = lay("p", {"bad.cmake": data, "good.cmake": OK})
+    plan = codemods.run(root)
+    assert [(error.path.name, cause in error.message) for error in plan.errors] == [
+        ("bad.cmake", True)
+    ]
+    assert [change.path.name for change in plan.changes] == ["good.cmake"]

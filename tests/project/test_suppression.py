@@ -1,0 +1,25 @@
+import pytest
+
+import codemods
+from tests.support import lay
+
+USE = "set(a $<1:b>)"
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        (f"{USE} # cmake-codemod: ignore\n{USE}", [2]),
+        (f"# cmake-codemod: ignore\r\n{USE}\r\n{USE}", [3]),
+        (f"# cmake-codemod: ignore\n\n{USE}", [3]),
+        (f"set(a # cmake-codemod: ignore[x, quote-genex]\n $<1:b>)\n{USE}", [3]),
+        (f"# cmake-codemod: ignore[rename-options]\n{USE}", [2]),
+        (f"{USE}\n# cmake-codemod: off\n{USE}\n# cmake-codemod: on\n{USE}", [1, 5]),
+        (f"# cmake-codemod: off\n{USE}\n{USE}", []),
+        (f"{USE}\n# cmake-codemod: skip-file\nnot cmake", []),
+        (f'set(s "# cmake-codemod: off")\n{USE}', [2]),
+    ],
+)
+def test_the_lines_that_are_still_reported(text, lines):
+    plan = codemods.run(lay("p", {"a.cmake": text}))
+    assert ([finding.line for finding in plan.findings], plan.errors) == (lines, ())

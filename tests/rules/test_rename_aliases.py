@@ -1,0 +1,180 @@
+import shutil
+
+import pytest
+
+from tests.real_cmake import Build, configure
+from tests.rules.support import NO_COMPILER, project, rewrite, text_of
+from tests.support import git, lay, read_tree
+
+BODY = 'option(OLD "help" ON)\nmessage(STATUS "seen ${OLD}")\n'
+RENAME = {"rename": {"OLD": "NEW"}}
+PARENT = "cmake_minimum_required(VERSION 3.16)\nproject(parent NONE)\n"
+
+
+@pytest.fixture
+def renamed():
+    root = project("top/p", BODY, head=NO_COMPILER)
+    rewrite(root, **RENAME)
+    return root
+
+
+@pytest.mark.parametrize(
+    ("steps", "seen", "warns"),
+    [
+        (["", ""], "ON", False),
+        (["-DNEW=OFF", ""], "OFF", False),
+        (["-DOLD=OFF"], "OFF", True),
+        (["-DOLD:BOOL=OFF", ""], "OFF", True),
+        (["", "-DOLD=OFF"], "OFF", True),
+        (["-DOLD=OFF", "-DOLD=ON"], "ON", True),
+        (["-DOLD=OFF -DNEW=ON", ""], "ON", True),
+        (["-DOLD=OFF", "-DNEW=ON", ""], "ON", True),
+        (["-DOLD=OFF", "-DNEW=OFF", "-DOLD=ON"], "OFF", True),
+        (["", "-DNEW=ON", "-DOLD=OFF"], "ON", True),
+        (["-DOLD=OFF", "-UOLD"], "OFF", False),
+        (["-DOLD=OFF -DNEW=ON", "-UNEW"], "OFF", True),
+    ],
+)
+def test_one_build_directory(renamed, steps, seen, warns):
+    build = Build(renamed)
+    for step in steps:
+        build.configure(*step.split())
+    assert build.seen == build.cache["NEW"] == seen
+    assert ("NEW" in build.warnings) == warns
+
+
+def test_an_edit_of_the_cache_outlasts_a_stale_old_name(renamed):
+    build = configure(renamed, "-DOLD=OFF")
+    cache = build.folder / "CMakeCache.txt"
+    cache.write_text(cache.read_text().replace("NEW:BOOL=OFF", "NEW:BOOL=ON"))
+    assert build.configure().seen == "ON"
+
+
+def test_bisecting_keeps_the_value(renamed):
+    new_tree = read_tree(renamed)
+    build = Build(renamed)
+    project(renamed, BODY, head=NO_COMPILER)
+    assert build.configure("-DOLD=OFF").seen == "OFF"
+    lay(renamed, new_tree)
+    assert build.configure().seen == "OFF"
+    project(renamed, BODY, head=NO_COMPILER)
+    assert build.configure().seen == "OFF"
+
+
+def test_a_parents_own_option_is_untouched(renamed):
+    parent = 'option(OLD mine ON)\nadd_subdirectory(p)\nmessage(STATUS "seen ${OLD}")\n'
+    top = lay("top", {"CMakeLists.txt": PARENT + parent})
+    assert configure(top, "-DNEW=OFF").configure().seen == "OFF | ON"
+
+
+def test_a_parents_variable_counts_only_while_it_is_set(renamed):
+    parent = "if(LEAN)\nset(OLD OFF)\nendif()\nadd_subdirectory(p)\n"
+    build = Build(lay("top", {"CMakeLists.txt": PARENT + parent}))
+    assert build.configure("-DLEAN=1").seen == "OFF"
+    assert build.configure("-DLEAN=0").seen == "ON"
+
+
+def test_the_table_leaks_no_variable(renamed):
+    listing = 'get_cmake_property(v VARIABLES)\nmessage(STATUS "seen ${v}")\n'
+    body = f'set(v "")\n{listing}include(p/cmake/RenamedOptions.cmake)\n{listing}'
+    before, after = configure(lay("top", {"CMakeLists.txt": PARENT + body})).seen.split(" | ")
+    assert set(after.split(";")) - set(before.split(";")) == {"_NEW_FROM_OLD"}
+
+
+@pytest.mark.parametrize("value", ["", "a b;c", "NEW", "x=y", "${OLD}", "0"])
+def test_any_value_is_forwarded(value):
+    body = 'set(OLD all CACHE STRING "help")\nmessage(STATUS "seen [${OLD}]")\n'
+    root = project("p", body, head=NO_COMPILER)
+    rewrite(root, **RENAME)
+    assert configure(root, f"-DOLD={value}").configure().seen == f"[{value}]"
+
+
+def test_a_relative_path_can_be_given_again():
+    root = project(
+        "p", 'set(OLD "" CACHE PATH "")\nmessage(STATUS "seen ${OLD}")\n', {}, NO_COMPILER
+    )
+    rewrite(root, **RENAME)
+    build = configure(root, "-DOLD=one")
+    assert build.configure("-DOLD=two").seen == str(build.folder / "two")
+
+
+def test_a_deprecation_can_be_finished(renamed):
+    rewrite(renamed, aliases="error")
+    assert "set NEW instead" in configure(renamed, "-DOLD=OFF", succeeds=False).warnings
+    assert configure(renamed, "-DNEW=OFF").seen == "OFF"
+    rewrite(renamed, aliases="warn", **RENAME)
+    assert configure(renamed, "-DOLD=OFF").seen == "OFF"
+    rewrite(renamed, aliases="none")
+    assert read_tree(renamed) == read_tree(
+        project("q", BODY.replace("OLD", "NEW"), {}, NO_COMPILER)
+    )
+
+
+def test_later_renames_add_to_the_table():
+    root = project("p", BODY + 'option(B "" ON)\nmessage(STATUS "seen ${B}")\n', head=NO_COMPILER)
+    rewrite(root, **RENAME)
+    rewrite(root, rename={"B": "C", "NEW": "NEWEST"})
+    assert text_of(root).count("endfunction(") == text_of(root).count("include(") == 1
+    assert configure(root, "-DOLD=OFF", "-DB=OFF").seen == "OFF | OFF"
+    assert configure(root, "-DOLD=ON", "-DNEW=OFF").seen == "OFF | ON"
+
+
+def test_a_subdirectory_that_is_a_project_works_alone():
+    root = project(
+        "p", "add_subdirectory(sub)\n", {"sub/CMakeLists.txt": PARENT + BODY}, NO_COMPILER
+    )
+    rewrite(root, **RENAME)
+    assert configure(root / "sub", "-DOLD=OFF").seen == "OFF"
+    assert configure(root, "-DOLD=OFF").warnings.count("has been renamed") == 1
+
+
+def test_an_installed_module_carries_its_own_table():
+    body = "include(cmake/Use.cmake)\ninstall(FILES cmake/Use.cmake DESTINATION share)\n"
+    root = project("p", body, {"cmake/Use.cmake": BODY}, NO_COMPILER)
+    rewrite(root, **RENAME)
+    user = lay("user", {"CMakeLists.txt": PARENT + "include(Use.cmake)\n"})
+    shutil.copy(root / "cmake/Use.cmake", user)
+    assert configure(user, "-DOLD=OFF").seen == "OFF"
+    rewrite(root, aliases="none")
+    assert (root / "cmake/Use.cmake").read_text() == BODY.replace("OLD", "NEW")
+
+
+def test_no_file_is_made_that_git_would_ignore():
+    root = project("p", BODY, {".gitignore": "*.cmake\n"}, NO_COMPILER)
+    git("init", root)
+    rewrite(root, **RENAME)
+    assert not (root / "cmake").exists()
+    assert configure(root, "-DOLD=OFF").seen == "OFF"
+
+
+def test_two_migrated_projects_meet():
+    for name in "ab":
+        rewrite(
+            project(f"top/{name}", BODY, head=PARENT.replace("parent", name)), prefix="Z" + name
+        )
+    top = lay("top", {"CMakeLists.txt": PARENT + "add_subdirectory(a)\nadd_subdirectory(b)\n"})
+    assert configure(top, "-DZbOLD=OFF").seen == "ON | OFF"
+    assert configure(top, "-DOLD=OFF").seen == "OFF | OFF"
+
+
+def test_the_table_runs_before_a_use_above_project():
+    root = project(
+        "p", BODY + "project(demo NONE)\n", head="cmake_minimum_required(VERSION 3.16)\n"
+    )
+    rewrite(root, **RENAME)
+    assert configure(root, "-DOLD=OFF").seen == "OFF"
+
+
+def test_a_settings_file_included_before_the_option_may_use_the_old_name():
+    root = project("p", "include(${CMAKE_BINARY_DIR}/mine.cmake)\n" + BODY, head=NO_COMPILER)
+    rewrite(root, **RENAME)
+    build = Build(root)
+    lay(build.folder, {"mine.cmake": "set(OLD OFF)\n"})
+    assert build.configure().seen == "OFF"
+
+
+def test_the_table_runs_before_a_toolchain_file_that_reads_the_option():
+    root = project("p", BODY, {"toolchain.cmake": 'message(STATUS "seen ${OLD}")\n'}, NO_COMPILER)
+    rewrite(root, **RENAME)
+    seen = configure(root, "-DOLD=OFF", f"-DCMAKE_TOOLCHAIN_FILE={root}/toolchain.cmake").seen
+    assert set(seen.split(" | ")) == {"OFF"}

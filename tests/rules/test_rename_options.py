@@ -1,0 +1,366 @@
+"""Each project must print the same before and after, however its option is set."""
+
+import pytest
+
+from tests.real_cmake import configure
+from tests.rules.support import NO_COMPILER, left, project, rewrite, text_of
+from tests.support import read_tree
+
+OPTION = 'option(WITH_X "x" ON)\n'
+SHOW = 'message(STATUS "seen ${WITH_X}")\n'
+TEMPLATE = "#cmakedefine WITH_X\n#cmakedefine01 WITH_X\n@WITH_X@ ${WITH_X}\n"
+MIRROR = 'set(WITH_X "${P_WITH_X}")'
+VENDORED = "cmake_minimum_required(VERSION 3.16)\nproject(lib NONE)\n"
+
+# The body, other files, and text that the result must hold.
+KEPT = {
+    "conditions": (
+        OPTION + "if(NOT (WITH_X AND DEFINED WITH_X))\nelse(NOT (WITH_X AND DEFINED WITH_X))\n"
+        'message(STATUS "seen on")\nendif(NOT (WITH_X AND DEFINED WITH_X))\n',
+        {},
+        "endif(NOT (P_WITH_X AND DEFINED P_WITH_X))",
+    ),
+    "cache entry": (
+        OPTION + "mark_as_advanced(WITH_X)\nget_property(a CACHE WITH_X PROPERTY ADVANCED)\n"
+        'if(DEFINED CACHE{WITH_X})\nmessage(STATUS "seen ${a} $CACHE{WITH_X}")\nendif()\n',
+        {},
+        "$CACHE{P_WITH_X}",
+    ),
+    "inside another name": (
+        OPTION + 'set(v_ON yes)\nset(v_OFF no)\nmessage(STATUS "seen ${v_${WITH_X}}")\n',
+        {},
+        "${v_${P_WITH_X}}",
+    ),
+    "target, environment and quoted word": (
+        OPTION + "add_custom_target(WITH_X)\nset(ENV{WITH_X} e)\n"
+        'if(TARGET WITH_X AND "WITH_X" STREQUAL "WITH_X")\n'
+        'message(STATUS "seen $ENV{WITH_X} ${WITH_X}")\nendif()\n',
+        {},
+        'if(TARGET WITH_X AND "WITH_X"',
+    ),
+    "function parameter": (
+        OPTION + f"function(f WITH_X)\nif(WITH_X)\n{SHOW}endif()\nendfunction()\nf(1)\n" + SHOW,
+        {},
+        "function(f WITH_X)\nif(WITH_X)",
+    ),
+    "macro parameter, which is no variable": (
+        OPTION + f"macro(f WITH_X)\nif(WITH_X)\n{SHOW}endif()\nendmacro()\nf(1)\n",
+        {},
+        'if(P_WITH_X)\nmessage(STATUS "seen ${WITH_X}")',
+    ),
+    "loop variable": (
+        OPTION + f"foreach(WITH_X a b)\n{SHOW}endforeach()\n" + SHOW,
+        {},
+        "foreach(WITH_X a b)",
+    ),
+    "split": (
+        OPTION + SHOW + "set(WITH_X inner)\n" + SHOW,
+        {},
+        f"{MIRROR}\n{SHOW}set(WITH_X inner)",
+    ),
+    "split in an included module": (
+        "include(options.cmake)\nadd_subdirectory(sub)\n" + SHOW,
+        {"options.cmake": OPTION, "sub/CMakeLists.txt": f"{SHOW}set(WITH_X 0 PARENT_SCOPE)\n"},
+        "set(WITH_X 0 PARENT_SCOPE)",
+    ),
+    "split in one directory and read in another": (
+        "add_subdirectory(one)\nadd_subdirectory(two)\n",
+        {"one/CMakeLists.txt": f"{OPTION}set(WITH_X 7)\n{SHOW}", "two/CMakeLists.txt": SHOW},
+        "set(WITH_X 7)",
+    ),
+    "split after a conditional declaration": (
+        f"if(UNIX)\n{OPTION}endif()\n{SHOW}set(WITH_X 7)\n{SHOW}",
+        {},
+        f"endif()\n{MIRROR}",
+    ),
+    "a write that leaves the directory": (
+        "add_subdirectory(one)\n" + SHOW,
+        {"one/CMakeLists.txt": f"{OPTION}set(WITH_X a${{WITH_X}} PARENT_SCOPE)\n"},
+        "set(P_WITH_X a${P_WITH_X} PARENT_SCOPE)",
+    ),
+    "unset uncovers the cache": (
+        f"{OPTION}set(WITH_X 7)\n{SHOW}unset(WITH_X)\n{SHOW}",
+        {},
+        "unset(P_WITH_X)",
+    ),
+    "an empty value uncovers the cache": (
+        OPTION + "set(WITH_X ${none})\n" + SHOW,
+        {},
+        "set(P_WITH",
+    ),
+    "a function called on both sides of the declaration": (
+        f"function(f)\n{SHOW}endfunction()\nf()\n{OPTION}set(WITH_X 7)\nf()\n",
+        {},
+        "set(P_WITH_X 7)",
+    ),
+    "forced later": (
+        f'{OPTION}{SHOW}set(WITH_X forced CACHE BOOL "" FORCE)\nconfigure_file(c.in c.out)\n',
+        {"c.in": TEMPLATE},
+        f"{MIRROR}\nconfigure_file",
+    ),
+    "set before it is declared": ("set(WITH_X 7)\n" + OPTION + SHOW, {}, "set(P_WITH_X 7)"),
+    "template in a sibling directory": (
+        "add_subdirectory(one)\nadd_subdirectory(two)\n",
+        {
+            "one/CMakeLists.txt": OPTION,
+            "two/CMakeLists.txt": "configure_file(../c.h.cmake c.out)\n",
+            "c.h.cmake": TEMPLATE,
+        },
+        "# c.h.cmake reads options by their old names.",
+    ),
+    "template through a function": (
+        "function(gen name)\nconfigure_file(${name}.in ${name}.out)\nendfunction()\n"
+        + OPTION
+        + "gen(c)\n",
+        {"c.in": TEMPLATE},
+        f'"x" ON)\n{MIRROR}',
+    ),
+    "templates from a glob": (
+        OPTION + "file(GLOB all *.in)\nforeach(f ${all})\nconfigure_file(${f} c.out)\nendforeach()",
+        {"c.in": TEMPLATE},
+        MIRROR,
+    ),
+    "template read into a string": (
+        OPTION + 'file(READ c.txt t)\nstring(CONFIGURE "${t}" t)\n'
+        'file(WRITE ${CMAKE_BINARY_DIR}/c.out "${t}")\n',
+        {"c.txt": TEMPLATE},
+        MIRROR,
+    ),
+    "template in a string": (
+        OPTION + 'string(CONFIGURE "@WITH_X@" t)\nmessage(STATUS "seen ${t}")\n',
+        {},
+        MIRROR,
+    ),
+    "template that is a listfile": (
+        OPTION + "configure_file(made.cmake made.out @ONLY)\n",
+        {"made.cmake": "set(WITH_X @WITH_X@)\nif(WITH_X)\nendif()\n"},
+        "if(WITH_X)",
+    ),
+    "computed in a condition": (
+        OPTION
+        + 'foreach(k X Y)\nif(DEFINED WITH_${k} AND WITH_${k})\nmessage(STATUS "seen ${k}")\n'
+        "endif()\nendforeach()\n",
+        {},
+        f"{MIRROR}\nforeach",
+    ),
+    "computed in another case": (
+        OPTION + 'function(f k)\nstring(TOUPPER "with_${k}" name)\n'
+        'message(STATUS "seen ${${name}}")\nendfunction()\nf(x)\n',
+        {},
+        MIRROR,
+    ),
+    "computed from two variables": (
+        OPTION + 'set(a WITH)\nset(b X)\nmessage(STATUS "seen ${${a}_${b}}")\n',
+        {},
+        MIRROR,
+    ),
+    "written by a computed name": (
+        OPTION + SHOW + "foreach(k X)\nset(WITH_${k} 7)\nendforeach()\n" + SHOW,
+        {},
+        MIRROR,
+    ),
+    "passed and spelled": (
+        OPTION + 'function(f name)\nmessage(STATUS "seen ${name}=${${name}}")\nendfunction()\n'
+        "f(WITH_X)\n",
+        {},
+        f"{MIRROR}\nf(WITH_X)",
+    ),
+    "passed to be written": (
+        OPTION + 'macro(force name)\nset(${name} 7 CACHE BOOL "" FORCE)\nendmacro()\n'
+        f"{SHOW}force(WITH_X)\n{SHOW}",
+        {},
+        "force(P_WITH_X)",
+    ),
+    "a list of names that become macros": (
+        OPTION + "set(all WITH_X WITH_Y)\nforeach(name IN LISTS all)\nif(${name})\n"
+        'file(APPEND ${CMAKE_BINARY_DIR}/c.out "#define ${name}\\n")\nendif()\nendforeach()\n',
+        {},
+        "set(all WITH_X WITH_Y)",
+    ),
+    "a keyword of cmake_parse_arguments": (
+        OPTION + 'function(f)\ncmake_parse_arguments(ARG "WITH_X" "" "" ${ARGN})\n'
+        'message(STATUS "seen ${ARG_WITH_X} ${WITH_X}")\nendfunction()\nf(WITH_X)\n',
+        {},
+        "f(WITH_X)",
+    ),
+    "a result of cmake_parse_arguments": (
+        OPTION + f'function(f)\ncmake_parse_arguments(WITH "X" "" "" ${{ARGN}})\n{SHOW}'
+        f"endfunction()\nf(X)\n{SHOW}",
+        {},
+        MIRROR,
+    ),
+    "wrapper with keywords": (
+        'function(opt)\ncmake_parse_arguments(O "" "NAME;DEFAULT" "" ${ARGN})\n'
+        'option(${O_NAME} "help" ${O_DEFAULT})\nendfunction()\nopt(NAME WITH_X DEFAULT ON)\n'
+        + SHOW,
+        {},
+        "opt(NAME P_WITH_X DEFAULT ON)",
+    ),
+    "wrapper around a wrapper": (
+        'macro(a n)\noption(${n} "help" ON)\nmark_as_advanced(${n})\nendmacro()\n'
+        "function(b n)\na(${n})\nendfunction()\nb(WITH_X)\n" + SHOW,
+        {},
+        "b(P_WITH_X)",
+    ),
+    "dependent option and feature summary": (
+        "include(CMakeDependentOption)\ninclude(FeatureSummary)\n"
+        + OPTION
+        + 'cmake_dependent_option(DEMO_Y "y" ON "NOT WIN32;WITH_X" OFF)\n'
+        'add_feature_info(WITH_X WITH_X "x")\nget_property(on GLOBAL PROPERTY ENABLED_FEATURES)\n'
+        'message(STATUS "seen ${DEMO_Y} ${on}")\n',
+        {},
+        "add_feature_info(WITH_X P_WITH_X",
+    ),
+    "vendored reader": (
+        OPTION + "add_subdirectory(third_party/lib)\n",
+        {"third_party/lib/CMakeLists.txt": VENDORED + SHOW + "set(WITH_X its-own)\n"},
+        f"{MIRROR}\nadd_subdirectory",
+    ),
+    "vendored option": (
+        OPTION + "add_subdirectory(third_party/lib)\n",
+        {"third_party/lib/CMakeLists.txt": VENDORED + 'option(WITH_X "x" OFF)\n' + SHOW},
+        MIRROR,
+    ),
+    "installed module": (
+        OPTION + "include(cmake/Use.cmake)\ninstall(FILES cmake/Use.cmake DESTINATION share)\n",
+        {"cmake/Use.cmake": SHOW},
+        SHOW,
+    ),
+    "script with its own variable": (
+        OPTION + "execute_process(COMMAND ${CMAKE_COMMAND} -DWITH_X=${WITH_X}\n"
+        "-P ${CMAKE_CURRENT_SOURCE_DIR}/run.cmake)\n",
+        {"run.cmake": SHOW},
+        "-DWITH_X=${P_WITH_X}",
+    ),
+    "suppressed use": (
+        OPTION + "# cmake-codemod: ignore\nif(WITH_X)\n" + SHOW + "endif(WITH_X)\n",
+        {},
+        "# cmake-codemod: ignore\nif(WITH_X)",
+    ),
+    "suppressed range": (
+        f"{OPTION}# cmake-codemod: off\nset(a 1)\n{SHOW}# cmake-codemod: on\n{SHOW}",
+        {},
+        f"# cmake-codemod: off\nset(a 1)\n{SHOW}# cmake-codemod: on",
+    ),
+    "skipped file": (
+        OPTION + "include(skipped.cmake)\n",
+        {"skipped.cmake": "# cmake-codemod: skip-file\n" + SHOW},
+        MIRROR,
+    ),
+}
+
+
+@pytest.mark.parametrize("case", KEPT)
+def test_the_build_stays_the_same(case):
+    body, files, expected = KEPT[case]
+    before = project("before", body, files, NO_COMPILER)
+    after = project("after", body, files, NO_COMPILER)
+    assert rewrite(after, prefix="P_").renames == {"WITH_X": "P_WITH_X"}
+    assert expected in text_of(after)
+
+    build = configure(after)
+    assert build.seen == configure(before).seen != ""
+    assert build.configure().warnings == ""
+    assert "WITH_X" not in build.cache
+    flipped = configure(before, "-DWITH_X=OFF").seen
+    assert configure(after, "-DWITH_X=OFF").seen == flipped
+    by_new_name = configure(after, "-DP_WITH_X=OFF")
+    assert (by_new_name.seen, by_new_name.warnings) == (flipped, "")
+
+
+HELD = {
+    "taken": (OPTION + "set(P_WITH_X 1)\n", {}, "P_WITH_X is taken"),
+    "taken by a template": (
+        OPTION + "configure_file(c.in c.h)\n",
+        {"c.in": "#cmakedefine P_WITH_X\n"},
+        "P_WITH_X is taken",
+    ),
+    "computed": ('foreach(k A B)\noption(WITH_${k} "")\nendforeach()\n', {}, "name is computed"),
+    "computed by a wrapper": (
+        'macro(opt k)\noption(WITH_${k} "")\nendmacro()\nopt(X)\n',
+        {},
+        "name is computed",
+    ),
+    "wrapper makes a macro of the name": (
+        'macro(opt n)\noption(${n} "")\nadd_definitions(-D${n})\nendmacro()\nopt(WITH_X)\n',
+        {},
+        "uses the name's text",
+    ),
+    "wrapper makes another name": (
+        'macro(opt n)\noption(${n} "" ${${n}_DEFAULT})\nendmacro()\n'
+        "set(WITH_X_DEFAULT ON)\nopt(WITH_X)\n",
+        {},
+        "makes another variable's name",
+    ),
+    "forced by a computed name": (
+        OPTION + 'foreach(k X)\nset(WITH_${k} 0 CACHE BOOL "" FORCE)\nendforeach()\n',
+        {},
+        "a computed name sets it",
+    ),
+    "vendored option that ignores variables": (
+        OPTION + "add_subdirectory(vendor/lib)\n",
+        {"vendor/lib/CMakeLists.txt": VENDORED.replace("3.16", "3.10") + OPTION},
+        "vendor/lib/CMakeLists.txt sets it",
+    ),
+    "vendored option that comes first": (
+        "add_subdirectory(vendor/lib)\n" + OPTION,
+        {"vendor/lib/CMakeLists.txt": VENDORED + OPTION},
+        "may come first",
+    ),
+    "meant for fetched code": (OPTION + "FetchContent_MakeAvailable(lib)\n", {}, "never reads it"),
+    "picked by a pattern": (
+        OPTION + "get_cmake_property(all VARIABLES)\nforeach(v ${all})\n"
+        'if(v MATCHES "^WITH_")\nendif()\nendforeach()\n',
+        {},
+        "picks variables by a pattern",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", HELD)
+def test_it_holds_back_with_a_reason(case):
+    body, files, reason = HELD[case]
+    root = project("p", body, files)
+    before = read_tree(root)
+    assert reason in left(rewrite(root, prefix="P_"))
+    assert read_tree(root) == before
+
+
+def test_a_quoted_condition_under_the_old_policy_keeps_its_variable():
+    head = "cmake_minimum_required(VERSION 2.8)\nproject(demo NONE)\n"
+    root = project("p", OPTION + 'if("WITH_X")\nendif()\n', head=head)
+    rewrite(root, prefix="P_")
+    assert f'{MIRROR}\nif("WITH_X")' in text_of(root)
+
+
+def test_evaluated_code_keeps_its_variable():
+    root = project("p", OPTION + 'cmake_language(EVAL CODE "if(WITH_X)\nendif()")\n')
+    rewrite(root, prefix="P_")
+    assert f"{MIRROR}\ncmake_language" in text_of(root)
+
+
+def test_a_name_in_a_logged_sentence_does_not_hold_a_wrapper_back():
+    body = """
+    function(log text)
+      file(APPEND log.txt "${text}")
+    endfunction()
+    macro(opt name)
+      option(${name} "" ON)
+      log("Option ${name} is ${${name}}")
+    endmacro()
+    opt(WITH_X)
+    """
+    assert rewrite(project("p", body), prefix="P_").renames == {"WITH_X": "P_WITH_X"}
+
+
+def test_a_file_installed_from_the_build_folder_is_not_taken_for_a_source():
+    body = OPTION + "include(a.cmake)\ninstall(FILES ${CMAKE_BINARY_DIR}/${n}.cmake TYPE LIB)\n"
+    root = project("p", body, {"a.cmake": SHOW})
+    rewrite(root, prefix="P_")
+    assert "P_WITH_X" in (root / "a.cmake").read_text()
+
+
+def test_swapped_arguments_are_reported_and_keep_their_meaning():
+    root = project("p", 'option(WITH_X ON "use x")\n' + SHOW, head=NO_COMPILER)
+    assert "swapped" in left(rewrite(root, prefix="P_"))
+    assert configure(root).seen == "OFF"
