@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -15,6 +16,7 @@ _FETCHED = "refs/cmake-codemod"
 class Clone:
     def __init__(self, path: Path, remote: Remote, note: Callable[[str], None]) -> None:
         self.path, self._remote, self._note = path, remote, note
+        self.is_new = False
 
     def git(self, *arguments: str, feed: bytes = b"") -> str:
         return os.fsdecode(git(*arguments, clone=self.path, feed=feed)).rstrip("\n")
@@ -40,12 +42,21 @@ class Clone:
             aside = self.path.rename(next(name for name in names if not os.path.lexists(name)))
             self._note(f"The clone was damaged, and was made again. The old one is {aside.name}.")
         scratch.rename(self.path)
+        self.is_new = True
         if base and not is_checked_out:
             return self.update(base)
-        if not (head := self._ask("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")):
+        head = self._head()
+        return head._replace(ref=base.ref) if base and head else head
+
+    def _head(self) -> Base | None:
+        # Two files spare a process, if the refs are stored in the usual way.
+        with suppress(OSError):
+            ref = os.fsdecode((self.path / ".git/HEAD").read_bytes()).removeprefix("ref:").strip()
+            return Base(ref, (self.path / ".git" / ref).read_bytes().decode().strip())
+        if not (answer := self._ask("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")):
             return None
-        commit, name = head.split("\n")
-        return Base(base.ref if base else name, commit)
+        commit, ref = answer.split("\n")
+        return Base(ref, commit)
 
     def update(self, base: Base) -> Base:
         """Check `base` out. Raises `GitError` if the clone is damaged."""
@@ -88,8 +99,3 @@ class Clone:
         """The commit that the remote's branch is at."""
         self._remote.fetch(self.path, f"refs/heads/{branch}", f"{_FETCHED}/pushed", depth)
         return self.git("rev-parse", f"{_FETCHED}/pushed")
-
-    def modes(self) -> dict[str, str]:
-        """Git's mode of each file, link and submodule that is checked out."""
-        entries = self.git("ls-tree", "-r", "-z", "HEAD").split("\0")
-        return {entry.partition("\t")[2]: entry[:6] for entry in entries if entry}

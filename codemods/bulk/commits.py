@@ -5,21 +5,21 @@ done on the same base. SEAL covers the commit's branch, parent, tree and message
 a person amended, rebased or cherry-picked no longer passes for ours.
 """
 
-import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from codemods.bulk.authorship import authorship
 from codemods.bulk.clone import Clone
-from codemods.bulk.failure import RepositoryError
-from codemods.bulk.git import GitError, git
+from codemods.bulk.git import git
+from codemods.bulk.importing import importing
 from codemods.bulk.names import digest
 
 _TRAILER = "Cmake-Codemod: "
 _STAMPED = re.compile(
     rf"tree (\w+)\nparent (\w+)\nauthor .*?\n\n(.*\n{_TRAILER}(\w+))-(\w+)\n", re.DOTALL
 )
-_DRAFT = b"refs/cmake-codemod/draft"
 
 
 class Draft(NamedTuple):
@@ -30,39 +30,34 @@ class Draft(NamedTuple):
     """New contents by path; None removes the file."""
 
 
-class Series:
-    """Commits whose trees are written. No hook, filter or index takes part."""
+class Series(NamedTuple):
+    """Commits that no branch points to yet."""
 
-    def __init__(
-        self, clone: Clone, base: str, drafts: Sequence[Draft], modes: Mapping[str, str]
-    ) -> None:
-        self._clone, self._base = clone, base
-        self._messages = [draft.message for draft in drafts]
-        self._trees = _write_trees(clone, base, drafts, modes)
-        self.change = digest([base, self._trees, self._messages], 12)
+    change: str
+    commits: list[str]
 
-    def __len__(self) -> int:
-        return len(self._trees)
 
-    def commit(self, branch: str) -> list[str]:
-        """Make the commits as the user, signed if they sign. No branch moves."""
-        signs = self._clone.git("config", "--type=bool", "--default=false", "commit.gpgSign")
-        options = ["--gpg-sign"] if signs == "true" else []
-        commits = [self._base]
-        for tree, message in zip(self._trees, self._messages, strict=True):
-            text = f"{message}\n\n{_TRAILER}{self.change}"
-            sealed = f"{text}-{_seal(branch, tree, commits[-1], text)}\n".encode()
-            try:
-                made = self._clone.git(
-                    "commit-tree", *options, "-p", commits[-1], tree, feed=sealed
-                )
-            except GitError as error:
-                if "tell me who you are" not in error.output:
-                    raise
-                cause = "git does not know who you are; set user.name and user.email"
-                raise RepositoryError(cause) from error
-            commits.append(made)
-        return commits[1:]
+def make_series(clone: Clone, base: str, drafts: Sequence[Draft], branch: str) -> Series:
+    """Commit as the user, and sign if they do."""
+    people, signs = authorship(clone.path, is_new=clone.is_new)
+
+    def chain(write: Callable[[str, str, bytes], str]) -> Series:
+        change = digest([base, trees, [draft.message for draft in drafts]], 12)
+        commits = [base]
+        for tree, draft in zip(trees, drafts, strict=True):
+            text = f"{draft.message}\n\n{_TRAILER}{change}"
+            message = f"{text}-{_seal(branch, tree, commits[-1], text)}\n"
+            commits.append(write(tree, commits[-1], message.encode()))
+        return Series(change, commits[1:])
+
+    def signed(tree: str, parent: str, message: bytes) -> str:
+        return clone.git("commit-tree", "--gpg-sign", "-p", parent, tree, feed=message)
+
+    with importing(clone.path, base) as importer:
+        trees = [importer.write_tree(draft.files) for draft in drafts]
+        if not signs:
+            series = chain(partial(importer.write_commit, people))
+    return chain(signed) if signs else series
 
 
 def change_of(clone: Clone, commit: str, branch: str) -> str | None:
@@ -80,27 +75,3 @@ def last_commits(clone: Clone, tip: str, number: int) -> list[str]:
 
 def _seal(branch: str, tree: str, parent: str, text: str) -> str:
     return digest([branch, tree, parent, text], 12)
-
-
-def _write_trees(
-    clone: Clone, base: str, drafts: Sequence[Draft], modes: Mapping[str, str]
-) -> list[str]:
-    """One process writes them all, through commits that are thrown away."""
-    stream = []
-    for mark, draft in enumerate(drafts, 1):
-        stream.append(b"commit %s\nmark :%d\ncommitter - <-> 0 +0000\ndata 0\n" % (_DRAFT, mark))
-        if mark == 1:
-            stream.append(b"from %s\n" % base.encode())
-        for name, content in draft.files.items():
-            path = b'"%s"' % re.sub(rb'["\\\n]', lambda c: b"\\%03o" % c[0][0], os.fsencode(name))
-            if content is None:
-                stream.append(b"D %s\n" % path)
-            else:
-                mode = modes.get(name, "100644").encode()
-                stream.append(
-                    b"M %s inline %s\ndata %d\n%s\n" % (mode, path, len(content), content)
-                )
-        stream.append(b'ls ""\n\n')
-    stream.append(b"reset %s\n\ndone\n" % _DRAFT)
-    listing = clone.git("fast-import", "--quiet", "--done", feed=b"".join(stream))
-    return [line.split()[2] for line in listing.split("\n")]

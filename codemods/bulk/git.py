@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -22,6 +22,9 @@ _SETTINGS = (
     # Either could go on in the background after the run.
     "gc.auto=0",
     "maintenance.auto=false",
+    # A clone that a power cut damages is made again.
+    "core.fsync=none",
+    "fastimport.unpackLimit=0",
     "core.longpaths=true",
     "i18n.commitEncoding=UTF-8",
     "color.ui=never",
@@ -58,16 +61,21 @@ def _program() -> str:
     return os.path.abspath(found)
 
 
+def command_line(arguments: Sequence[str], clone: Path | None) -> list[str]:
+    """The repository is named, so that git never finds one further up."""
+    place = ["-C", str(clone), "--git-dir=.git"] if clone else [f"--git-dir={os.devnull}"]
+    return [_program(), *_OPTIONS, *([] if arguments[0] == "clone" else place), *arguments]
+
+
 def git(
     *arguments: str,
     clone: Path | None = None,
     feed: bytes = b"",
     environment: Mapping[str, str] | None = None,
 ) -> bytes:
-    """Standard output. The repository is named, so that git never finds one further up."""
-    place = ["-C", str(clone), "--git-dir=.git"] if clone else [f"--git-dir={os.devnull}"]
+    """Standard output. Raises `GitError`."""
     done = subprocess.run(
-        [_program(), *_OPTIONS, *([] if arguments[0] == "clone" else place), *arguments],
+        command_line(arguments, clone),
         input=feed,
         capture_output=True,
         env={**os.environ, **environment} if environment else None,
@@ -78,10 +86,16 @@ def git(
     return done.stdout
 
 
+@cache
+def user_settings() -> frozenset[str]:
+    """The names that the user's and the system's git configuration set, in lower case."""
+    return frozenset(os.fsdecode(git("config", "--list", "--name-only")).lower().splitlines())
+
+
 def check_git() -> None:
     try:
         found = re.search(rb"(\d+)\.(\d+)", git("version"))
-        git("config", "--list")
+        user_settings()
     except GitError as error:
         raise UsageError(str(error)) from error
     if found and (int(found[1]), int(found[2])) < _OLDEST:
@@ -99,10 +113,9 @@ def prepare_environment() -> None:
         # Faults are told apart by git's English messages.
         LANGUAGE="en",
     )
-    listing = os.fsdecode(git("config", "--list", "--name-only")).lower().split()
-    if "core.sshcommand" not in listing and "GIT_SSH" not in os.environ:
+    if "core.sshcommand" not in user_settings() and "GIT_SSH" not in os.environ:
         os.environ.setdefault("GIT_SSH_COMMAND", "ssh -o BatchMode=yes")
-    if "http.lowspeedlimit" not in listing:
+    if "http.lowspeedlimit" not in user_settings():
         # A transfer that has stalled becomes a fault, which is retried.
         os.environ.setdefault("GIT_HTTP_LOW_SPEED_LIMIT", "1")
         os.environ.setdefault("GIT_HTTP_LOW_SPEED_TIME", "120")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from codemods.bulk import describing
 from codemods.bulk.clone import Clone
-from codemods.bulk.commits import Draft, Series
+from codemods.bulk.commits import Draft, make_series
 from codemods.bulk.failure import RepositoryError
 from codemods.bulk.files import write_whole
 from codemods.bulk.git import GitError
@@ -46,7 +46,6 @@ class Migration:
         folder = workspace.root / workspace.clone_name(task.id)
         self._clone = Clone(folder, self._remote, self._notes.append)
         self._survey: Survey | None = None
-        self._is_new_clone = False
 
     def run(self) -> Row:
         location = self._task.entry.location
@@ -124,7 +123,6 @@ class Migration:
             return self._clone.update(self._look())
         if not base:
             self._protect(checked_out.branch, checked_out)
-        self._is_new_clone = True
         return checked_out
 
     def _rewrite(self, base: Base, scratch: Path, verified: Verification | None) -> None:
@@ -133,9 +131,8 @@ class Migration:
         row.base_branch, row.base_commit = base.branch, base.commit
         row.clone = workspace.clone_name(task.id)
         self._reporter.step("rewriting")
-        modes = self._clone.modes()
         overrides = self._job.overrides_for(task)
-        plan, steps = plan_clone(self._clone.path, row.subdirectory, modes, overrides, self._rules)
+        plan, steps = plan_clone(self._clone.path, row.subdirectory, overrides, self._rules)
         describing.fill_row(row, plan)
         if steps:
             row.patch = workspace.patch_name(task.id)
@@ -151,7 +148,7 @@ class Migration:
         if self._job.mode is Mode.DRY_RUN:
             row.status = Status.PATCHED
         else:
-            self._commit(base, steps, modes)
+            self._commit(base, steps)
 
     def _verify(self, plan: Plan, scratch: Path, earlier: Verification | None) -> None:
         if not self._task.verify:
@@ -164,12 +161,12 @@ class Migration:
         if cause := refuse_unverified(earlier, accepts):
             raise RepositoryError(cause)
 
-    def _commit(self, base: Base, steps: list[Step], modes: dict[str, str]) -> None:
+    def _commit(self, base: Base, steps: list[Step]) -> None:
         row = self._row
         self._reporter.step("committing")
         drafts = [Draft(describing.commit_message(step), step.files) for step in steps]
-        series = Series(self._clone, base.commit, drafts, modes)
-        made = commit_branch(self._clone, row.branch, series, is_new_clone=self._is_new_clone)
+        series = make_series(self._clone, base.commit, drafts, row.branch)
+        made = commit_branch(self._clone, row.branch, series)
         row.commits = [
             Commit(commit, step.rule.name, describing.subject(step))
             for commit, step in zip(made, steps, strict=True)

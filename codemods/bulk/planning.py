@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, chdir, contextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from codemods.bulk.failure import RepositoryError
@@ -12,8 +12,6 @@ from codemods.engine.running import run
 from codemods.engine.settings_file import find_settings_file, read_toml, settings_from
 from codemods.project.discovery import JOURNAL_NAME
 from codemods.rules.base import Finding, Rule
-
-_LINK, _SUBMODULE = "120000", "160000"
 
 
 class Step(NamedTuple):
@@ -27,20 +25,20 @@ class Step(NamedTuple):
 def plan_clone(
     root: Path,
     subdirectory: str,
-    modes: Mapping[str, str],
     overrides: Mapping[str, Any],
     rules: Sequence[type[Rule]],
 ) -> tuple[Plan, list[Step]]:
     """The plan, with `root` as its base, and its changes by rule."""
-    with _contained(root, modes), chdir(root):
+    with _contained(root), chdir(root):
         folder = root / subdirectory
         if not folder.is_dir() or not _is_inside(folder, root):
             raise RepositoryError(f"the repository has no folder {subdirectory}")
         if settings_file := find_settings_file(folder):
             _refuse_outside_map(settings_file, root)
         plan = run(folder, settings_from(settings_file, overrides), rules=rules)
-        for change in plan.changes:
-            _refuse_outside_change(change.path, root, modes)
+        for path, _, _ in plan.changes:
+            if not _is_inside(path, root) or os.path.realpath(path) != str(path):
+                raise RepositoryError(f"a rule would change {path}, outside the repository")
         return plan, _steps(plan, rules, root)
 
 
@@ -50,11 +48,11 @@ def _is_inside(path: Path, root: Path) -> bool:
 
 
 @contextmanager
-def _contained(root: Path, modes: Mapping[str, str]) -> Iterator[None]:
+def _contained(root: Path) -> Iterator[None]:
     """For a while, links out of the clone lead nowhere, and a committed journal is gone."""
-    links = [root / name for name, mode in modes.items() if mode == _LINK]
-    escapes = [link for link in links if link.is_symlink() and not _is_inside(link, root)]
-    journals = [root / name for name in modes if name.rpartition("/")[2] == JOURNAL_NAME]
+    entries = list(_links_and_journals(root))
+    journals = [path for path in entries if path.name == JOURNAL_NAME]
+    escapes = [path for path in entries if path not in journals and not _is_inside(path, root)]
     with ExitStack() as restore:
         for link in escapes:
             restore.callback(_relink, link, os.readlink(link))
@@ -63,6 +61,17 @@ def _contained(root: Path, modes: Mapping[str, str]) -> Iterator[None]:
             hidden = journal.replace(journal.with_name(f"{JOURNAL_NAME}-committed"))
             restore.callback(hidden.replace, journal)
         yield
+
+
+def _links_and_journals(root: Path) -> Iterator[Path]:
+    folders = [str(root)]
+    while folders:
+        with os.scandir(folders.pop()) as entries:
+            for entry in entries:
+                if entry.is_symlink() or (entry.name == JOURNAL_NAME and entry.is_file()):
+                    yield Path(entry.path)
+                elif entry.name != ".git" and entry.is_dir():
+                    folders.append(entry.path)
 
 
 def _relink(link: Path, target: str) -> None:
@@ -77,14 +86,6 @@ def _refuse_outside_map(settings_file: Path, root: Path) -> None:
         is_absolute = os.path.isabs(name) or os.path.splitdrive(name)[0]
         if is_absolute or "\0" in name or not _is_inside(settings_file.parent / name, root):
             raise RepositoryError(f"{settings_file}: rename-map is outside the repository")
-
-
-def _refuse_outside_change(path: Path, root: Path, modes: Mapping[str, str]) -> None:
-    if not path.is_relative_to(root) or not _is_inside(path, root):
-        raise RepositoryError(f"a rule would change {path}, which is outside the repository")
-    name = PurePosixPath(path.relative_to(root).as_posix())
-    if any(modes.get(str(part)) in (_LINK, _SUBMODULE) for part in (name, *name.parents)):
-        raise RepositoryError(f"a rule would change {name}, which is in a link or a submodule")
 
 
 def _steps(plan: Plan, rules: Sequence[type[Rule]], root: Path) -> list[Step]:

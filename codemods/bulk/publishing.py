@@ -6,14 +6,15 @@ from codemods.bulk.failure import RepositoryError
 from codemods.bulk.remote import Remote, StaleError
 
 
-def commit_branch(clone: Clone, branch: str, series: Series, *, is_new_clone: bool) -> list[str]:
+def commit_branch(clone: Clone, branch: str, series: Series) -> list[str]:
     """Put the series on the branch, unless it is there already. Returns the commits."""
-    tip = None if is_new_clone else clone.tip(branch)
+    tip = None if clone.is_new else clone.tip(branch)
     change = change_of(clone, tip, branch) if tip else None
     if tip and not change:
         raise _foreign(branch, "in the workspace's clone")
-    is_there = tip and change == series.change
-    commits = last_commits(clone, tip, len(series)) if tip and is_there else series.commit(branch)
+    commits = series.commits
+    if tip and change == series.change:
+        commits = last_commits(clone, tip, len(commits))
     clone.switch(branch, commits[-1])
     return commits
 
