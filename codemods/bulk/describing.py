@@ -10,13 +10,20 @@ from codemods.bulk.markdown import code, one_line
 from codemods.bulk.planning import Step
 from codemods.bulk.rows import Count, Remark, Row
 from codemods.engine.plan import Plan
-from codemods.rules.base import Rule
+from codemods.rules.base import Finding
+from codemods.rules.rename_options import RenameOptions
 
 _SUBJECTS = {
     "quote-genex": "Quote CMake generator expressions",
     "filter-llvm-definitions": "Filter LLVM_DEFINITIONS in CMake",
     "rename-options": "Rename CMake options",
 }
+_ALIASES = {
+    "the old name still works": "Each old name still works, with a deprecation message.",
+    "the old name stops CMake": "An old name now stops CMake, with a message that names the new.",
+}
+_WHY_RENAME = "All projects in a build share one cache, where options of the same name clash."
+_NEEDS_LIBRARY = "Merge this once the version of it that is in use has the new names."
 _WIDTH = 72
 _MOST_FILES = 20
 # A forge limits the size of a pull request's text. The commit message has the whole table.
@@ -49,11 +56,15 @@ def errors_in_brief(row: Row) -> str:
 
 
 def subject(step: Step) -> str:
+    if step.rule.name == RenameOptions.name and not _renames(step):
+        return "Update the aliases of renamed CMake options"
+    if _only_follows_renames(step):
+        return "Use the new names of renamed CMake options"
     return _SUBJECTS.get(step.rule.name) or one_line(f"Apply {step.rule.name} to the CMake files")
 
 
 def commit_message(step: Step) -> str:
-    paragraphs = [subject(step), *map(_wrapped, _reasons(step.rule))]
+    paragraphs = [subject(step), *map(_wrapped, _reasons(step))]
     if renames := _renames(step):
         width = max(map(len, renames))
         paragraphs.append("\n".join(f"    {old:{width}} -> {new}" for old, new in renames.items()))
@@ -71,7 +82,7 @@ def pull_request(row: Row, steps: list[Step]) -> tuple[str, str]:
         title = f"Refactor the CMake files ({', '.join(step.rule.name for step in steps)})"
     parts = ["This branch was made by cmake-codemod, with one commit for each rule."]
     for step in steps:
-        parts += [f"## {markdown.plain(subject(step))}", *_reasons(step.rule)]
+        parts += [f"## {markdown.plain(subject(step))}", *_reasons(step)]
         if pairs := [(code(old), code(new)) for old, new in _renames(step).items()]:
             parts.append(markdown.table(("Old name", "New name"), pairs[:_MOST_RENAMES]))
             if len(pairs) > _MOST_RENAMES:
@@ -87,8 +98,32 @@ def pull_request(row: Row, steps: list[Step]) -> tuple[str, str]:
     return title, "\n\n".join(parts) + "\n"
 
 
-def _reasons(rule: type[Rule]) -> list[str]:
+def _only_follows_renames(step: Step) -> bool:
+    """Whether the options are another project's. Ours name their project, or get an alias."""
+    return step.rule.name == RenameOptions.name and not any(
+        "project" in fix.details or _alias_effect(fix) for fix in step.fixes
+    )
+
+
+def _alias_effect(fix: Finding) -> str | None:
+    return next((text for end, text in _ALIASES.items() if fix.message.endswith(end)), None)
+
+
+def _rename_reasons(step: Step) -> list[str]:
+    """The rule's manual would promise aliases, which not every rename makes."""
+    if not _renames(step):
+        return [f"{text[0].upper()}{text[1:]}." for text in {f.message: 0 for f in step.fixes}]
+    if _only_follows_renames(step):
+        return ["A project that this one builds has renamed these options. " + _NEEDS_LIBRARY]
+    effect = next(filter(None, map(_alias_effect, step.fixes)), "An old name has no effect now.")
+    return [f"Renames these options, and each use of them. {_WHY_RENAME}", effect]
+
+
+def _reasons(step: Step) -> list[str]:
     """What the rule does, and the first paragraph under its manual's heading Why."""
+    rule = step.rule
+    if rule.name == RenameOptions.name:
+        return _rename_reasons(step)
     if not rule.__doc__:
         return []
     why = re.search(r"(?ms)^#+ Why\n+(.+?)(?:\n\n|\Z)", rule.manual())

@@ -8,7 +8,9 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
+from codemods.bulk import askpass
 from codemods.bulk.failure import RepositoryError
+from codemods.bulk.files import write_whole
 from codemods.errors import UsageError
 
 _OLDEST = (2, 31)
@@ -100,6 +102,18 @@ def check_git() -> None:
         raise UsageError(str(error)) from error
     if found and (int(found[1]), int(found[2])) < _OLDEST:
         raise UsageError(f"bulk needs git {_OLDEST[0]}.{_OLDEST[1]}, not {found[0].decode()}")
+
+
+def limit_askpass(launcher: Path) -> None:
+    """Give the user's askpass program, if there is one, a time limit in all our processes."""
+    program = os.environ.get("GIT_ASKPASS")
+    if program is None and "core.askpass" in user_settings():
+        program = os.fsdecode(git("config", "--type=path", "core.askPass")).strip()
+    if program and program != str(launcher):
+        write_whole(launcher, os.fsencode(askpass.launcher(program)))
+        launcher.chmod(0o700)
+        if os.access(launcher, os.X_OK):
+            os.environ["GIT_ASKPASS"] = str(launcher)
 
 
 def prepare_environment() -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from codemods import __version__
 from codemods.bulk.names import digest
 from codemods.bulk.tasks import Task
-from codemods.engine.registry import available_rules
+from codemods.engine.registry import BUILT_IN, available_rules, chosen_rules
 from codemods.engine.running import run
 from codemods.errors import UsageError
 from codemods.rules.settings import Settings
@@ -43,8 +43,7 @@ class Job:
     def fingerprint(self, task: Task, rules_digest: str) -> str:
         """Changes with everything but the base that could change the task's result."""
         verify = task.verify and task.verify._replace(jobs=None, timeout=None)
-        inputs = [self.overrides_for(task), verify, self.accept_differences, task.branch]
-        return digest([rules_digest, *inputs])
+        return digest([rules_digest, self.overrides_for(task), verify, task.branch])
 
     def rules_digest(self) -> str:
         names = [rule.name for rule in available_rules(self.plugins)]
@@ -61,7 +60,11 @@ class Job:
                 continue
             tried.add(key)
             try:
-                run(empty, Settings(**self.overrides_for(task)), rules=rules, texts={empty: ""})
+                settings = Settings(**self.overrides_for(task))
+                chosen_rules(rules, settings)
+                # A plugin runs only in a worker, where it can neither hang nor print in the report.
+                settings = settings._replace(rule=(), skip=())
+                run(empty, settings, rules=BUILT_IN, texts={empty: ""})
             except UsageError as error:
                 if task.entry.overrides:
                     raise UsageError(f"{task.entry.source}: {error}") from error

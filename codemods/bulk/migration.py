@@ -99,6 +99,9 @@ class Migration:
         """Take over the result for the same base and settings, if all of it is still there."""
         if not all((self._workspace.root / name).is_file() for name in earlier.files):
             return False
+        accepts = self._job.accept_differences
+        if earlier.verification and refuse_unverified(earlier.verification, accepts):
+            return False
         is_dry_run = self._job.mode is Mode.DRY_RUN
         if earlier.status is Status.COMMITTED:
             if not self._clone.branch_holds(earlier.branch, earlier.commits[-1].id):

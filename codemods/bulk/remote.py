@@ -3,9 +3,9 @@
 import os
 import random
 import re
-import time
 from collections.abc import Callable
 from pathlib import Path
+from time import sleep
 from typing import NamedTuple, Protocol
 
 from codemods.bulk.failure import RepositoryError
@@ -197,7 +197,7 @@ class Remote:
                 self._give_up_unless_passing(error, attempt)
             pause = min(2**attempt, _LONGEST_PAUSE) * random.uniform(0.75, 1.25)
             self._reporter.step(f"{step} failed, waiting {pause:.0f} s")
-            time.sleep(pause)
+            sleep(pause)
             attempt += 1
 
     def _give_up_unless_passing(self, error: GitError, attempt: int) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import Protocol
 
+from codemods.bulk.git import limit_askpass
 from codemods.bulk.job import Job
 from codemods.bulk.names import digest
 from codemods.bulk.pool import Activity, Limits, Pool
@@ -36,6 +37,7 @@ def run_bulk(
     assignment = Assignment(job, workspace, job.rules_digest(), bool(limits.push_interval))
     rows = {task.id: Row.start(task) for task in own}
     with workspace.opened():
+        limit_askpass(workspace.state / "askpass")
         try:
             with closing(Pool(own, assignment, limits).rows(watcher.working)) as finished:
                 for row in finished:

@@ -7,6 +7,8 @@ from codemods.bulk.remote import Reporter
 from codemods.bulk.rows import Verification
 from codemods.bulk.tasks import Task
 from codemods.engine.plan import Plan
+from codemods.project.listfile import Listfile
+from codemods.project.roots import Root
 
 _REFUSALS = {
     "different": "verification found that the build changes",
@@ -21,8 +23,9 @@ def verify_clone(plan: Plan, task: Task, scratch: Path, reporter: Reporter) -> V
     assert task.verify
     reporter.step("verifying")
     options = task.verify
-    if task.entry.subdirectory and not options.source_dir:
-        options = options._replace(source_dir=Path(task.entry.subdirectory))
+    folder = Path(task.entry.subdirectory)
+    if not options.source_dir and Root.of(Listfile(plan.base / folder / "CMakeLists.txt")):
+        options = options._replace(source_dir=folder)
     # Here the next run finds and removes what a kill leaves behind.
     scratch.mkdir(exist_ok=True)
     usual, tempfile.tempdir = tempfile.tempdir, str(scratch)

@@ -1,5 +1,6 @@
 import math
 import os
+import shutil
 import signal
 from dataclasses import replace
 from pathlib import Path
@@ -141,7 +142,11 @@ def _take_tasks(manifest: Path, jobs: int, options: dict[str, Any]) -> "list[Tas
     tasks = make_tasks(read_manifest(manifest), options["branch"])
     # The manifest's arguments are checked also in a run that does not use them.
     verified = [replace(task, verify=_verify_options_of(task, common)) for task in tasks]
-    return select(verified if options["verify"] else tasks, options["only"], options["limit"])
+    tasks = select(verified if options["verify"] else tasks, options["only"], options["limit"])
+    for cmake in {task.verify.cmake for task in tasks if task.verify}:
+        if not shutil.which(cmake):
+            raise UsageError(f"--verify cannot find CMake ({cmake}); name it with --cmake")
+    return tasks
 
 
 @click.command(add_help_option=False)

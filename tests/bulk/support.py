@@ -51,10 +51,10 @@ class Remote:
         self.path = Path("remotes", f"{name}.git").resolve()
         self.work = Path("checkouts", name).resolve()
         self.url = self.path.as_uri()
-        git("init", "--bare", "--initial-branch=main", self.path)
-        git("init", "--initial-branch=main", self.work)
+        git("init", "--template=", "--initial-branch=main", self.work)
         if files:
-            self.push(files)
+            commit(self.work, files)
+        git("clone", "--template=", "--bare", self.work, self.path)
 
     def push(self, files, branch="main"):
         commit(self.work, files)
@@ -85,7 +85,6 @@ def commit(folder, files):
     lay(folder, files)
     git("-C", folder, "add", "--all", "--force")
     git("-C", folder, "commit", "--allow-empty", "--message", "Work by a person")
-    return git("-C", folder, "rev-parse", "HEAD").strip()
 
 
 def script(path, body):

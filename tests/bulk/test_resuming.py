@@ -91,7 +91,7 @@ def pausing_git(command, when):
 @posix_only
 @pytest.mark.parametrize(
     ("command", "when"),
-    [("clone", "after"), ("commit-tree", "after"), ("push", "before"), ("push", "after")],
+    [("clone", "after"), ("checkout", "after"), ("push", "before"), ("push", "after")],
 )
 def test_a_killed_run_is_finished_by_the_same_command(command, when, monkeypatch):
     remotes = [Remote(name) for name in ("first", "victim", "last")]

@@ -79,35 +79,37 @@ def test_an_existing_branch_is_not_even_fast_forwarded():
     assert remote.tip("develop") == remote.tip("main")
 
 
-@pytest.mark.parametrize("how", ["add", "amend", "reword", "rebase"])
-def test_a_persons_work_on_the_pushed_branch_is_never_overwritten(how):
-    remote = Remote("lib")
-    manifest(remote)
+def test_a_persons_work_on_the_pushed_branch_is_never_overwritten():
+    remotes = {how: Remote(how) for how in ("added", "amended", "reworded", "rebased")}
+    manifest(*remotes.values())
     bulk("--push")
-    remote.push({"moved": ""})
-    remote.check_out(BRANCH)
-    if how == "add":
-        commit(remote.work, {"fix": ""})
-    elif how == "amend":
-        lay(remote.work, {"CMakeLists.txt": "# better\n"})
-        git("-C", remote.work, "commit", "--all", "--amend", "--no-edit")
-    elif how == "reword":
-        message = remote.git("log", "-1", "--format=%B", BRANCH)
-        git("-C", remote.work, "commit", "--amend", "--message", f"ABC-1: {message}")
-    else:
-        git("-C", remote.work, "rebase", "main")
-    git("-C", remote.work, "push", "--force", remote.path, f"HEAD:refs/heads/{BRANCH}")
-    theirs = remote.tip()
+    for how, remote in remotes.items():
+        remote.push({"moved": ""})
+        remote.check_out(BRANCH)
+        if how == "added":
+            commit(remote.work, {"fix": ""})
+        elif how == "amended":
+            lay(remote.work, {"CMakeLists.txt": "# better\n"})
+            git("-C", remote.work, "commit", "--all", "--amend", "--no-edit")
+        elif how == "reworded":
+            message = remote.git("log", "-1", "--format=%B", BRANCH)
+            git("-C", remote.work, "commit", "--amend", "--message", f"ABC-1: {message}")
+        else:
+            git("-C", remote.work, "rebase", "main")
+        git("-C", remote.work, "push", "--force", remote.path, f"HEAD:refs/heads/{BRANCH}")
+    theirs = [remote.tip() for remote in remotes.values()]
     for workspace in ("ws", "fresh"):
-        assert FOREIGN in bulk("--push", workspace=workspace, status=1)["lib"]["error"]
-        assert remote.tip() == theirs
+        found = bulk("--push", workspace=workspace, status=1)
+        assert [FOREIGN in row["error"] for row in found.values()] == [True] * len(remotes)
+        assert [remote.tip() for remote in remotes.values()] == theirs
 
 
 def test_a_persons_work_in_the_clone_is_pushed_along_and_never_lost():
     remote = Remote("lib")
     manifest(remote)
     clone = clone_of(bulk()["lib"])
-    theirs = commit(clone, {"fix.txt": "by hand"})
+    commit(clone, {"fix.txt": "by hand"})
+    theirs = git("-C", clone, "rev-parse", "HEAD").strip()
     bulk("--push")
     assert remote.tip() == theirs
 
