@@ -9,7 +9,7 @@ from codemods import __version__
 
 _PROGRAM = "cmake-codemod"
 _COMPLETE = "_CMAKE_CODEMOD_COMPLETE"
-_COMMANDS = ("apply", "check", "bulk", "bulk-merge", "rules", "completion")
+_COMMANDS = ("apply", "check", "verify", "bulk", "bulk-merge", "rules", "completion")
 
 
 class _Commands(click.Group):

@@ -1,7 +1,15 @@
 """Has real CMake show whether two trees make the same build. This runs the project's CMake code."""
 
-from codemods.verify.api import verify_plan
+from codemods.verify.api import verify_plan, verify_revision, verify_trees
 from codemods.verify.options import Options
 from codemods.verify.result import Difference, Outcome, Result
 
-__all__ = ["Difference", "Options", "Outcome", "Result", "verify_plan"]
+__all__ = [
+    "Difference",
+    "Options",
+    "Outcome",
+    "Result",
+    "verify_plan",
+    "verify_revision",
+    "verify_trees",
+]

@@ -1,9 +1,25 @@
-"""The ways to name the two trees."""
+"""The ways to name the two trees: a plan, two folders, or a folder and a revision."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from codemods.engine.plan import Plan
-from codemods.engine.running import Progress
+from codemods.engine.running import Progress, StrPath
+from codemods.project.discovery import top_of
+from codemods.project.ignoring import repository_of
+from codemods.verify.cmake import CMake
 from codemods.verify.options import Options
-from codemods.verify.result import Outcome, Result
+from codemods.verify.renames import Renames
+from codemods.verify.result import CannotTellError, Outcome, Result
+from codemods.verify.runner import Runner
+from codemods.verify.session import Session
+from codemods.verify.sides import Sides
+from codemods.verify.trees.git import files_at
+from codemods.verify.trees.scratch import scratch_folder
+from codemods.verify.trees.tree import File, Tree
+
+_TOP_LISTFILE = "CMakeLists.txt"
 
 
 def verify_plan(plan: Plan, options: Options, progress: Progress | None = None) -> Result:
@@ -15,4 +31,116 @@ def verify_plan(plan: Plan, options: Options, progress: Progress | None = None) 
     """
     if not plan.changes:
         return Result(Outcome.IDENTICAL, notes=("Nothing changes, so CMake was not run.",))
-    return Result(Outcome.UNKNOWN, cause="comparing builds is not implemented yet")
+
+    def sides(scratch: Path) -> Sides:
+        source = _source_of(plan.base, options, [change.path for change in plan.changes])
+        tree = _tree(source, _monorepo(source, options), options, scratch)
+
+        def overlay(side: int) -> dict[str, File | None]:
+            return {
+                tree.name_of(path): None if texts[side] is None else File(str(path), texts[side])
+                for path, *texts in plan.changes
+            }
+
+        after = overlay(1)
+        return Sides(tree.with_overlay(overlay(0)), tree.with_overlay(after), after.keys())
+
+    return _verify(sides, plan.renames, options, progress, is_by_hand=False)
+
+
+def verify_trees(
+    before: StrPath,
+    after: StrPath,
+    options: Options,
+    progress: Progress | None = None,
+    *,
+    renames: Mapping[str, str] | None = None,
+) -> Result:
+    """Compare two source folders, as `verify_plan` does. `renames` maps old to new options."""
+
+    def tree(folder: StrPath, scratch: Path) -> Tree:
+        root = Path(os.path.realpath(folder))
+        source = Path(os.path.realpath(root / (options.source_dir or "")))
+        if options.source_dir and options.source_dir.is_absolute():
+            raise CannotTellError("--source-dir must be relative, as it applies to both trees")
+        return _tree(source, root, options, scratch)
+
+    def sides(scratch: Path) -> Sides:
+        return Sides(tree(before, scratch), tree(after, scratch))
+
+    return _verify(sides, renames or {}, options, progress, is_by_hand=True)
+
+
+def verify_revision(
+    folder: StrPath,
+    revision: str,
+    options: Options,
+    progress: Progress | None = None,
+    *,
+    renames: Mapping[str, str] | None = None,
+) -> Result:
+    """Compare a git revision with the working tree at `folder`, as `verify_trees` does."""
+
+    def sides(scratch: Path) -> Sides:
+        source = _source_of(Path(os.path.realpath(folder)), options, [])
+        if not (repository := repository_of(source)):
+            raise CannotTellError(f"{source} is not in a git repository")
+        old = files_at(repository, revision, scratch)
+        after = _tree(source, _monorepo(source, options), options, scratch)
+        before = after.with_overlay({after.name_of(path): file for path, file in old.items()})
+        if _TOP_LISTFILE not in before.files:
+            raise CannotTellError(f"'{revision}' has no {source / _TOP_LISTFILE}")
+        return Sides(before, after)
+
+    return _verify(sides, renames or {}, options, progress, is_by_hand=True)
+
+
+def _source_of(base: Path, options: Options, changed: list[Path]) -> Path:
+    """The folder to configure. A given one is looked for from `base` up to its repository."""
+    if options.source_dir:
+        top = repository_of(base) or top_of(base)
+        starts = [base, *(folder for folder in base.parents if folder.is_relative_to(top))]
+        folders = [Path(os.path.realpath(start / options.source_dir)) for start in starts]
+        return next((f for f in folders if (f / _TOP_LISTFILE).is_file()), folders[0])
+    if ((top := top_of(base)) / _TOP_LISTFILE).is_file():
+        return top
+    tops = {top_of(next(f for f in path.parents if f.is_dir())) for path in changed}
+    projects = [folder for folder in tops if (folder / _TOP_LISTFILE).is_file()]
+    outermost = [folder for folder in projects if set(projects).isdisjoint(folder.parents)]
+    return outermost[0] if len(outermost) == 1 else base
+
+
+def _monorepo(source: Path, options: Options) -> Path:
+    return (options.source_dir and repository_of(source)) or source
+
+
+def _tree(source: Path, around: Path, options: Options, scratch: Path) -> Tree:
+    if not (source / _TOP_LISTFILE).is_file():
+        raise CannotTellError(
+            f"{source} has no {_TOP_LISTFILE}; name the folder to configure with --source-dir"
+        )
+    return Tree(source, around, options.defines, scratch)
+
+
+def _verify(
+    find_sides: Callable[[Path], Sides],
+    renames: Mapping[str, str],
+    options: Options,
+    progress: Progress | None,
+    *,
+    is_by_hand: bool,
+) -> Result:
+    progress = progress or (lambda *_: None)
+    try:
+        with scratch_folder() as scratch:
+            cmake = CMake(options, scratch)
+            progress("Listing the sources", 0, 0)
+            sides = find_sides(scratch)
+            runner = Runner(sides, options, cmake, scratch)
+            known = Renames(sides, renames, is_by_hand=is_by_hand)
+            return Session(runner, cmake, known, options, progress).verify()
+    except CannotTellError as error:
+        return Result(Outcome.UNKNOWN, cause=str(error))
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return Result(Outcome.UNKNOWN, cause=f"{where}{error.strerror or error}")

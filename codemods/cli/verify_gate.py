@@ -1,0 +1,41 @@
+"""`apply --verify`: whether a plan may be written."""
+
+import json
+import os
+import sys
+from typing import Any
+
+from codemods.cli import terminal, verify_view
+from codemods.cli.formats import as_json
+from codemods.cli.request import Request
+from codemods.cli.verify_options import take_verify_options
+from codemods.engine.plan import Plan
+from codemods.verify import Outcome, verify_plan
+
+
+class Gate:
+    def __init__(self, plan: Plan, options: dict[str, Any], accept_differences: bool) -> None:
+        chosen = take_verify_options(options)
+        if chosen.source_dir and os.path.isfile(chosen.source_dir / "CMakeLists.txt"):
+            if not os.path.isfile(plan.base / chosen.source_dir / "CMakeLists.txt"):
+                chosen = chosen._replace(source_dir=chosen.source_dir.absolute())
+        with verify_view.verifying() as progress:
+            self._result = result = verify_plan(plan, chosen, progress)
+        # With a cause, some configuration was not compared, so its differences were not seen.
+        self._can_accept = result.outcome is Outcome.DIFFERENT and not result.cause
+        self.is_open = result.passed or (accept_differences and self._can_accept)
+        self.exit_status = 0 if self.is_open else verify_view.exit_status(result)
+
+    def print_json(self, plan: Plan, request: Request) -> None:
+        report = {**json.loads(as_json(plan, request)), "verification": self._result.as_json()}
+        terminal.write_bytes(f"{json.dumps(report, indent=2)}\n".encode())
+
+    def show(self, request: Request, *, dry_run: bool) -> None:
+        """Standard output is left alone where it holds a patch or a report for a program."""
+        if request.format != "json":
+            is_free = request.format == "text" and (not dry_run or sys.stdout.isatty())
+            verify_view.show_differences(self._result, sys.stdout if is_free else sys.stderr)
+        verify_view.show_verdict(self._result)
+        if not self.is_open and not dry_run:
+            how = " To write it anyway, add --accept-differences." if self._can_accept else ""
+            terminal.say((f"Nothing was written.{how}", "bold"))

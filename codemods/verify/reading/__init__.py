@@ -1,0 +1,1 @@
+"""Turns what CMake generated into facts."""

@@ -1,0 +1,73 @@
+"""The steps of a generated build, whichever generator wrote them.
+
+The File API has no custom commands. It also lacks parts of the compile and link commands, such as
+launchers and extra prerequisites, so those steps are compared too.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from codemods.verify.facts import BUILD_STEP, COMPILE_STEP, LINK_STEP, Aspect, Facts, Thing, Value
+from codemods.verify.reading import words
+
+Kind = Literal["compile", "link", "custom", "group"]
+
+_CUSTOM = "custom command"
+_OWNER = re.compile(r"(?:^|/)CMakeFiles/([^/]+)\.dir/|^cmake_object_order_depends_target_(.+)")
+_GENERATORS_OWN = re.compile(r"(^|/)(edit_cache|rebuild_cache)(\.util)?$")
+
+
+class Step(NamedTuple):
+    kind: Kind
+    outputs: list[str]
+    inputs: list[str]
+    command: str = ""
+    events: tuple[str, str] = ("", "")
+    """What runs before and after a link."""
+    settings: Mapping[str, str] = {}
+    target: str = ""
+
+
+def step_facts(steps: Iterable[Step], owners: Mapping[str, str], targets: set[str]) -> Facts:
+    facts: Facts = {}
+    for step in steps:
+        name = step.outputs[0]
+        if _GENERATORS_OWN.search(name):
+            continue
+        target = step.target or _owner(step.outputs, owners, targets)
+        aspects: dict[Aspect, Value] = {
+            Aspect("output", "set"): tuple(sorted(set(step.outputs))),
+            Aspect("prerequisite", "set"): tuple(sorted(set(step.inputs))),
+            **{Aspect(noun): (value,) for noun, value in step.settings.items() if value},
+        }
+        line = words.split(step.command)
+        if step.kind == "compile":
+            thing = Thing("flag", COMPILE_STEP, name, target)
+            aspects |= words.compile_aspects(line)
+        elif step.kind == "link":
+            thing = Thing("link", LINK_STEP, name, target)
+            aspects[Aspect("argument", "list")] = words.link_words(line)
+            for when, command in zip(("before", "after"), step.events, strict=True):
+                if command:
+                    event = Thing(_CUSTOM, f"custom command {when} linking", name, target)
+                    facts[event] = {Aspect("command", "command"): tuple(words.split(command))}
+        elif step.kind == "custom":
+            thing = Thing(_CUSTOM, "custom command for", name, target)
+            aspects[Aspect("command", "command")] = tuple(line)
+        else:
+            thing = Thing("target", BUILD_STEP, name, target)
+        facts[thing] = aspects
+    return facts
+
+
+def _owner(outputs: list[str], owners: Mapping[str, str], targets: set[str]) -> str:
+    for output in outputs:
+        if found := _OWNER.search(output):
+            name = found[1] or found[2]
+        else:
+            name = owners.get(output) or posixpath.basename(output).removesuffix(".util")
+        if name in targets:
+            return name
+    return ""

@@ -1,0 +1,137 @@
+"""What a rename means for the `-D` arguments and the cache of each side."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from codemods.rules.rename_options.aliases import DEFINITION, FUNCTION_SUFFIX, MESSAGE_MODES
+from codemods.verify.facts import Aspect, Facts, Thing
+from codemods.verify.reading.file_api import CacheEntry
+from codemods.verify.sides import Sides
+from codemods.verify.trees.neighbours import without_comments
+from codemods.verify.trees.tree import PRESET_FILES, Tree
+
+_WORD = re.compile(r"[\w.+-]+")
+_SET_FROM_OUTSIDE = re.compile(
+    r"^(No help, variable specified on the command line\.|Set from \S+)$"
+)
+_TRUE = ("1", "ON", "YES", "TRUE", "Y")
+_FALSE = ("0", "OFF", "NO", "FALSE", "N")
+
+Cache = Mapping[str, CacheEntry]
+
+
+def name_in(define: str) -> str:
+    return re.split("[:=]", define)[0]
+
+
+def _aliases(tree: Tree) -> dict[str, tuple[str, bool]]:
+    """For each old name in an alias table, the new name and whether the old one still works."""
+    found = {}
+    for text in tree.texts.values():
+        for function in DEFINITION.findall(text) if FUNCTION_SUFFIX in text else ():
+            stops = re.search(rf"message\s*\(\s*{MESSAGE_MODES['error']}\s.*been renamed", text)
+            row = rf"(?i)\b{function}\s*\(\s*([\w.+-]+)\s+([\w.+-]+)\s*\)"
+            for old, new in re.findall(row, without_comments(text)):
+                found[old] = (new, not stops)
+    return found
+
+
+class Renames:
+    def __init__(self, sides: Sides, given: Mapping[str, str], *, is_by_hand: bool) -> None:
+        earlier, now = _aliases(sides.before), _aliases(sides.after)
+        self.names = {old: new for old, (new, _) in now.items() if old not in earlier} | {**given}
+        old_words, words = (
+            set(_WORD.findall(tree.code)) if self.names else set()
+            for tree in (sides.before, sides.after)
+        )
+        # A map may hold names that only one project of several has, or that were renamed before.
+        self._made = {
+            old: new for old, new in self.names.items() if new in words or old not in words
+        }
+        self._old_names = {
+            new: old for old, new in self._made.items() if old in old_words or new not in old_words
+        }
+        self._aliased = {
+            old
+            for old in self._made
+            if (now[old][1] if old in now else is_by_hand and old in words)
+        }
+        self._retired = {
+            old: new for old, (new, _) in earlier.items() if not (old in now and now[old][1])
+        }
+        presets = (text for name, text in sides.after.texts.items() if name.endswith(PRESET_FILES))
+        self._in_presets = set(_WORD.findall(" ".join(presets)))
+
+    def still_works(self, old: str, preset: str | None) -> bool:
+        """A preset that sets the new name overrides the old one."""
+        return old in self._aliased and not (preset and self.names[old] in self._in_presets)
+
+    def for_before(self, defines: Sequence[str]) -> list[str]:
+        defines = _respelled(defines, self._retired, respelled_win=False)
+        return _respelled(defines, self._old_names, respelled_win=True)
+
+    def for_after(self, defines: Sequence[str], preset: str | None) -> list[str]:
+        names = {old: new for old, new in self._made.items() if not self.still_works(old, preset)}
+        defines = _respelled(defines, self._retired, respelled_win=False)
+        return _respelled(defines, names, respelled_win=False)
+
+    def flipped(self, cache: Cache) -> dict[str, str]:
+        """The other value of each renamed boolean in the old tree's cache."""
+        return {
+            old: "OFF" if _is_true(entry.value) else "ON"
+            for old in sorted(self._made)
+            if (entry := cache.get(old))
+            and (entry.type == "BOOL" or entry.value.upper() in (*_TRUE[1:4], *_FALSE[1:4]))
+        }
+
+    def cache_facts(
+        self, before: Cache, after: Cache, defines: Sequence[str]
+    ) -> tuple[Facts, Facts]:
+        """Both caches under the new names."""
+        given = set(map(name_in, defines))
+        old_side, new_side = dict(before), dict(after)
+        for old, new in self.names.items():
+            is_given = not given.isdisjoint((old, new))
+            if is_given and (old not in before or before[old].type == "UNINITIALIZED"):
+                # Only the argument made these entries.
+                old_side.pop(old, None)
+                new_side.pop(old, None)
+                if new not in before:
+                    new_side.pop(new, None)
+            elif old in before and new in after and new not in before:
+                old_side[new] = old_side.pop(old)
+                if old in after and (is_given or after[old].value == before[old].value):
+                    del new_side[old]
+        return self._facts(old_side), self._facts(new_side)
+
+    def _facts(self, cache: Cache) -> Facts:
+        facts: Facts = {}
+        for name, entry in cache.items():
+            said = " ".join(entry.properties.get("HELPSTRING", "").split())
+            said = _SET_FROM_OUTSIDE.sub("", said)
+            if self.names:
+                said = re.sub(r"\w+", lambda word: self.names.get(word[0], word[0]), said)
+            value = entry.value
+            if entry.type == "BOOL" and value.upper() in (*_TRUE, *_FALSE):
+                value = "ON" if _is_true(value) else "OFF"
+            is_advanced = _is_true(entry.properties.get("ADVANCED", ""))
+            facts[Thing("cache", "cache entry", name)] = {
+                Aspect("value"): (value,),
+                Aspect("type"): (entry.type,),
+                Aspect("help"): (said,),
+                Aspect("visibility"): ("advanced" if is_advanced else "normal",),
+                Aspect("choices"): (entry.properties.get("STRINGS", ""),),
+            }
+        return facts
+
+
+def _is_true(value: str) -> bool:
+    word = value.upper()
+    return word not in (*_FALSE, "", "IGNORE", "NOTFOUND") and not word.endswith("-NOTFOUND")
+
+
+def _respelled(defines: Sequence[str], names: Mapping[str, str], respelled_win: bool) -> list[str]:
+    """The last argument for a name wins, and the new name must win over the old."""
+    kept = [define for define in defines if name_in(define) not in names]
+    changed = [names[name] + d[len(name) :] for d in defines if (name := name_in(d)) in names]
+    return kept + changed if respelled_win else changed + kept

@@ -1,0 +1,157 @@
+"""Configures either tree in a scratch copy, several at a time."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Condition
+from typing import NamedTuple
+
+from codemods.cst.nodes import encode
+from codemods.verify import compilers
+from codemods.verify.cmake import CMake
+from codemods.verify.options import Options
+from codemods.verify.reading import file_api, interfaces
+from codemods.verify.reading.files import FileReader
+from codemods.verify.reading.output import Output
+from codemods.verify.reading.snapshot import Snapshot, take_snapshot
+from codemods.verify.result import CannotTellError
+from codemods.verify.sides import Sides
+from codemods.verify.trees import stand_ins
+from codemods.verify.trees.copy import Copy
+from codemods.verify.trees.tree import Tree
+
+_MARKER = "cmakecodemodcopy{:02x}"
+_COMMON_MARKER = "cmakecodemodcopyzz"
+MOST_COPIES = 16
+
+
+class Request(NamedTuple):
+    tree: Tree
+    preset: str | None
+    defines: Sequence[str]
+
+
+class Run(NamedTuple):
+    request: Request
+    copy: Copy
+    snapshot: Snapshot | None
+    errors: str = ""
+
+
+class Runner:
+    def __init__(self, sides: Sides, options: Options, cmake: CMake, scratch: Path) -> None:
+        self.sides, self._options, self._cmake, self._scratch = sides, options, cmake, scratch
+        self.jobs = min(options.jobs or os.cpu_count() or 1, MOST_COPIES)
+        self.finished = 0
+        self.is_copying = False
+        self._common = Copy(scratch / _COMMON_MARKER, sides.layout)
+        self._free = [Copy(scratch / _MARKER.format(n), sides.layout) for n in range(self.jobs)]
+        self.folders = [copy.folder for copy in self._free]
+        self._released = Condition()
+        self._compilers: compilers.DetectedCompilers | None = None
+        self._generator = ["-G", options.generator] if options.generator else []
+        self._with_stand_ins = (
+            len(sides.after.rarely_read) >= stand_ins.WORTHWHILE_FROM
+            and self._common.stand_ins.work_here()
+        )
+        said = " ".join([sides.before.code, sides.after.code, *options.defines])
+        self._own_defines = ["CMAKE_EXPORT_NO_PACKAGE_REGISTRY=ON"]
+        if not re.search(rf"\b{interfaces.HOOK_VARIABLE}\b", said):
+            self._own_defines.append(f"{interfaces.HOOK_VARIABLE}={interfaces.HOOK.as_posix()}")
+
+    def path(self, name: str) -> str:
+        """The path that snapshots have for a file of the tree."""
+        return Path(self._common.path(name)).as_posix()
+
+    def shown(self, text: str) -> str:
+        """`text` with `<source>` and `<build>` for the scratch folders."""
+        text = re.sub(r"cmakecodemodcopy\w\w", _COMMON_MARKER, text)
+        folder, name = Path(self.path(".")), "<source>"
+        while folder != self._common.folder:
+            text = re.sub(re.escape(folder.as_posix()) + r"(?![\w.+-])", name, text)
+            folder, name = folder.parent, name + "/.."
+        return text.replace(self._common.build.as_posix(), "<build>")
+
+    def detect_compilers(self) -> None:
+        probe = compilers.probe_for(self.sides.before)
+        is_settled = not self._options.presets and "CMAKE_TOOLCHAIN_FILE" not in os.environ
+        if is_settled and probe and probe == compilers.probe_for(self.sides.after):
+            self._compilers = compilers.DetectedCompilers.detect(
+                self._cmake, probe, self._options.defines, self._generator, self._scratch / "probe"
+            )
+
+    def run(self, request: Request, copy: Copy | None = None) -> Run:
+        """Blocks until a copy is free, or that very copy."""
+        with self._borrow(request.tree, copy) as copy:
+            while True:
+                with_stand_ins = self._with_stand_ins
+                self.is_copying = not self.finished
+                check_stop = self._cmake.check_stop
+                copy.lay(request.tree, with_stand_ins=with_stand_ins, check_stop=check_stop)
+                self.is_copying = False
+                errors = self._configure(request, copy)
+                written = copy.take_written()
+                if not (with_stand_ins and copy.stand_ins.were_used()):
+                    break
+                self._with_stand_ins = False
+            snapshot = None if errors else self._read(request.tree, copy, written)
+            self.finished += 1
+            return Run(request, copy, snapshot, self.shown(errors or ""))
+
+    @contextmanager
+    def _borrow(self, tree: Tree, wanted: Copy | None) -> Iterator[Copy]:
+        with self._released:
+            self._released.wait_for(lambda: wanted in self._free if wanted else self._free)
+            copy = wanted or min(self._free, key=lambda c: (c.tree is not tree, bool(c.tree)))
+            self._free.remove(copy)
+        try:
+            self._cmake.check_stop()
+            yield copy
+        except BaseException:
+            self._cmake.stop.set()  # The copy is in no known state.
+            raise
+        finally:
+            with self._released:
+                self._free.append(copy)
+                self._released.notify_all()
+
+    def _configure(self, request: Request, copy: Copy) -> str | None:
+        file_api.request(copy.build)
+        if self._compilers:
+            self._compilers.seed(copy.build)
+        arguments = [f"--preset={request.preset}"] if request.preset else []
+        defines = [*self._own_defines, *(self._into(copy, define) for define in request.defines)]
+        arguments += [*self._generator, *(f"-D{define}" for define in defines)]
+        return self._cmake.configure(copy.root, copy.build, arguments)
+
+    def _into(self, copy: Copy, define: str) -> str:
+        """A path into either tree means that file of the side being configured."""
+        name, _, value = define.partition("=")
+
+        def moved(item: str) -> str:
+            path = Path(os.path.realpath(item))
+            for tree in (self.sides.after, self.sides.before) if os.path.isabs(item) else ():
+                if path.anchor == tree.root.anchor and tree.holds(inner := tree.name_of(path)):
+                    if inner in tree.files or inner in tree.folders or not path.exists():
+                        return Path(copy.path(inner)).as_posix()
+            return item
+
+        return f"{name}={';'.join(map(moved, value.split(';')))}"
+
+    def _read(self, tree: Tree, copy: Copy, written: dict[str, bytes | None]) -> Snapshot:
+        output = Output(copy.build, copy.folder.name, _COMMON_MARKER)
+        helpers = set(map(self.path, self.sides.helpers))
+        copied = {
+            encode(tree.texts[name]): self.path(name)
+            for name in sorted(self.sides.modules | self.sides.helpers)
+            if tree.texts.get(name)
+        }
+        neutral = {output.neutral_name(n): d and output.neutral(d) for n, d in written.items()}
+        snapshot = take_snapshot(output, FileReader(output, helpers, copied), neutral, helpers)
+        for name in self.sides.changed:
+            if (path := posixpath.normpath((tree.root / name).as_posix())) in snapshot.inputs:
+                raise CannotTellError(f"CMake read {path} by its absolute path, not from the copy")
+        return snapshot

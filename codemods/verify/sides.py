@@ -1,0 +1,54 @@
+"""The two trees together: how their listfiles differ, and where their copies lie."""
+
+import posixpath
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from codemods.project.ignoring import repository_of
+from codemods.verify.trees.copy import Layout
+from codemods.verify.trees.tree import PRESET_FILES, Tree
+
+_HELPER = re.compile(r"(^|/)(LLVMDefinitions|RenamedOptions)\d*\.cmake$")
+_LOADED = re.compile(r"(?i)\b(?:include|find_package)\s*\(\s*\"?[^\s\")]*?([\w.+-]+)[\s\")]")
+
+
+class Sides:
+    def __init__(self, before: Tree, after: Tree, rewritten: Collection[str] | None = None) -> None:
+        """`rewritten` names the files that a plan changes."""
+        self.before, self.after = before, after
+        names = {*before.texts, *after.texts, *(rewritten or ())}
+        self.changed = sorted(
+            name
+            for name in names
+            if not name.endswith(PRESET_FILES)
+            and (name not in after.files or before.texts.get(name) != after.texts.get(name))
+        )
+        """The listfiles that differ."""
+        self.helpers = {
+            name
+            for name in self.changed
+            if (name in before.files) != (name in after.files)
+            and (rewritten is not None or _HELPER.search(name))
+        }
+        loaded = {stem.removesuffix(".cmake") for stem in _LOADED.findall(after.code)}
+        self.modules = {
+            name
+            for name in self.changed
+            if rewritten is not None
+            or (stem := posixpath.basename(name).removesuffix(".cmake")) == "CMakeLists.txt"
+            or not loaded.isdisjoint((stem, stem.removeprefix("Find")))
+        }
+        """The changed listfiles that are code under test, so that a plain copy of one is too."""
+        self.layout = self._layout()
+
+    def _layout(self) -> Layout:
+        # Both sides see one repository, so that a commit's name is not a difference.
+        tree = next((t for t in (self.after, self.before) if repository_of(t.root)), self.after)
+        repositories = {**self.before.repositories, **self.after.repositories}
+        depth = max(self.before.depth, self.after.depth)
+        if repository := repository_of(tree.root):
+            repositories[tree.name_of(repository)] = repository
+            depth = max(depth, len(tree.root.relative_to(repository).parts))
+        parts = (*["_"] * (depth + 1), *tree.root.parts[1:])
+        return Layout(Path(*parts[-depth - 1 :]), repositories)

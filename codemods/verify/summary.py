@@ -1,0 +1,67 @@
+"""Makes one result of the results of several configurations."""
+
+from collections.abc import Collection, Sequence
+
+from codemods.verify.renames import Renames
+from codemods.verify.result import Difference, Outcome, Result
+
+_WORST_FIRST = (
+    Outcome.BROKEN,
+    Outcome.DIFFERENT,
+    Outcome.UNKNOWN,
+    Outcome.REPAIRED,
+    Outcome.IDENTICAL,
+)
+_MOST_NAMES = 5
+
+
+def combine(results: Sequence[tuple[str, Result]], notes: Sequence[str]) -> Result:
+    """Each result comes with its label. One that is unknown with no cause is only a note."""
+    counted = [(label, r) for label, r in results if r.outcome is not Outcome.UNKNOWN or r.cause]
+    outcome = min((result.outcome for _, result in counted), key=_WORST_FIRST.index)
+    causes = [
+        f"with {label}, {result.cause}" if label else result.cause
+        for label, result in sorted(counted, key=lambda item: _WORST_FIRST.index(item[1].outcome))
+        if result.cause and (result.outcome is outcome or not result.passed)
+    ]
+    all_notes = [*(note for _, result in results for note in result.notes), *notes]
+    compared = (Outcome.IDENTICAL, Outcome.DIFFERENT)
+    return Result(
+        outcome,
+        tuple(_differences(counted)),
+        "\n".join(causes) or None,
+        tuple(dict.fromkeys(all_notes)),
+        tuple(label or "default" for label, result in results if result.outcome in compared),
+    )
+
+
+def _differences(results: Sequence[tuple[str, Result]]) -> list[Difference]:
+    """A difference that several configurations show is listed once, with the first of them."""
+    first: dict[Difference, str] = {}
+    for label, result in results:
+        for difference in result.differences:
+            first.setdefault(difference, label)
+    return [difference._replace(configuration=label) for difference, label in first.items()]
+
+
+def _some(names: Collection[str]) -> str:
+    rest = len(names) - _MOST_NAMES
+    return ", ".join(sorted(names)[:_MOST_NAMES]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def unread_note(names: Collection[str]) -> list[str]:
+    return [f"Changed, but not read by CMake in this run: {_some(names)}."] if names else []
+
+
+def flip_notes(booleans: set[str], renames: Renames, were_flipped: bool) -> list[str]:
+    if not were_flipped:
+        note = "Renamed booleans were compared at one value; --flip-options tries the other."
+        return [note] if booleans else []
+    if not renames.names:
+        return ["No option is known to be renamed, so none was flipped."]
+    notes = []
+    if others := renames.names.keys() - booleans:
+        notes.append(f"Not flipped, as the cache has no such boolean: {_some(others)}.")
+    if gone := {old for old in booleans if not renames.still_works(old, None)}:
+        notes.append(f"Flipped only by the new name, as the old one has no alias: {_some(gone)}.")
+    return notes

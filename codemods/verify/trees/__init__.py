@@ -1,0 +1,1 @@
+"""The two source trees, and the scratch copies that CMake runs in."""

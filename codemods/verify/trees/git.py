@@ -1,0 +1,112 @@
+"""What verification needs from git. The user's repository is only read."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from codemods.verify.result import CannotTellError
+from codemods.verify.trees.tree import File
+
+_SUBMODULE_MODE = "160000"
+_USER_PRESETS = "CMakeUserPresets.json"
+_SHARED_STATE = ("config", "packed-refs", "refs", "reftable", "shallow")
+_OWN_STATE = ("HEAD", "index", "logs/HEAD")
+# A hook's environment has these, and they would point every git command at its repository.
+_LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+def neutral_environment() -> dict[str, str]:
+    kept = {name: value for name, value in os.environ.items() if name not in _LOCATING}
+    return kept | {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
+
+
+def _git(
+    folder: Path, *arguments: str, feed: Iterable[str] = (), env: Mapping[str, str] | None = None
+) -> str:
+    settings = ["core.fsmonitor=false", "core.splitIndex=false", f"core.hooksPath={os.devnull}"]
+    try:
+        done = subprocess.run(
+            ["git", *(word for setting in settings for word in ("-c", setting)), *arguments],
+            cwd=folder,
+            input=b"".join(os.fsencode(name) + b"\0" for name in feed),
+            capture_output=True,
+            env={**neutral_environment(), **(env or {})},
+            check=False,
+        )
+    except OSError as error:
+        raise CannotTellError(f"cannot run git in {folder}: {error.strerror}") from error
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip()
+        raise CannotTellError(f"git {arguments[0]} failed in {folder}: {said}")
+    return os.fsdecode(done.stdout)
+
+
+def files_at(repository: Path, revision: str, scratch: Path) -> dict[Path, File | None]:
+    """What turns the working tree into `revision`, submodules included. Ignored files stay."""
+    try:
+        found = _git(repository, "rev-parse", "--verify", "--end-of-options", revision)
+        tree = _git(repository, "rev-parse", "--verify", found.strip() + "^{tree}").strip()
+    except CannotTellError as error:
+        if error.__cause__:
+            raise
+        _git(repository, "rev-parse")  # If the repository is at fault, git's words say how.
+        raise CannotTellError(f"{repository}: git knows no revision '{revision}'") from error
+    new = _git(repository, "ls-files", "-z", "--others", "--exclude-standard").split("\0")
+    files: dict[Path, File | None] = {
+        repository / name: None for name in new if name and Path(name).name != _USER_PRESETS
+    }
+    fields = _git(repository, "diff-index", "-z", "--ignore-submodules=none", tree).split("\0")
+    old = []
+    for record, name in zip(fields[::2], fields[1::2], strict=False):
+        old_mode, new_mode, old_id, *_ = record.lstrip(":").split()
+        path = repository / name
+        if old_mode == _SUBMODULE_MODE:
+            if not os.path.lexists(path / ".git"):
+                if new_mode == _SUBMODULE_MODE:
+                    continue
+                raise CannotTellError(f"{path}: '{revision}' has a submodule that is not here")
+            files |= files_at(path, old_id, scratch)
+        elif new_mode == _SUBMODULE_MODE and os.path.lexists(path / ".git"):
+            files |= {path / n: None for n in _git(path, "ls-files", "-z").split("\0") if n}
+        elif int(old_mode):
+            old.append(name)
+        else:
+            files[path] = None
+    staged = Path(tempfile.mkdtemp(dir=scratch))
+    index = {"GIT_INDEX_FILE": str(staged / "index")}
+    _git(repository, "read-tree", tree, env=index)
+    prefix = f"--prefix={(staged / 'files').as_posix()}/"
+    _git(repository, "checkout-index", prefix, "-z", "--stdin", feed=old, env=index)
+    return files | {repository / name: File.at(str(staged / "files" / name)) for name in old}
+
+
+def imitate_repository(original: Path, copy: Path) -> None:
+    """Give `copy` a repository of its own that borrows the objects of `original`.
+
+    Every file counts as unchanged, so `git describe --dirty` says the same on both sides.
+    """
+    try:
+        answer = _git(original, "rev-parse", "--git-dir", "--git-common-dir")
+    except CannotTellError:
+        return  # The project's own git commands would fail in the original too.
+    own, shared = (original / line for line in answer.splitlines())
+    home = copy / ".git"
+    for folder in ("objects/info", "info", "logs", "hooks"):
+        (home / folder).mkdir(parents=True, exist_ok=True)
+    parts = [path.name for path in own.glob("sharedindex.*")]
+    for start, names in ((shared, _SHARED_STATE), (own, (*_OWN_STATE, *parts))):
+        for name in names:
+            if (start / name).is_dir():
+                shutil.copytree(start / name, home / name, dirs_exist_ok=True)
+            elif (start / name).is_file():
+                shutil.copyfile(start / name, home / name)
+    (home / "objects/info/alternates").write_bytes(os.fsencode(shared / "objects") + b"\n")
+    (home / "info/exclude").write_bytes(b"*\n")
+    for key, value in (("core.worktree", ".."), ("core.bare", "false")):
+        _git(home.parent.parent, "config", "--file", str(home / "config"), key, value)
+    records = [line.partition("\t") for line in _git(copy, "ls-files", "-zs").split("\0")]
+    merged = [name for state, _, name in records if state.endswith(" 0")]
+    _git(copy, "update-index", "--assume-unchanged", "-z", "--stdin", feed=merged)

@@ -1,0 +1,212 @@
+"""One side of a comparison: the files that its copy must hold."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Mapping
+from copy import copy
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+from codemods.cst.nodes import decode
+from codemods.project.discovery import is_listfile_name
+from codemods.verify.result import CannotTellError
+from codemods.verify.trees import neighbours
+
+PRESET_FILES = ("CMakePresets.json", "CMakeUserPresets.json")
+_MOST_FILES_OUTSIDE = 100_000
+_LEFT_OUT = frozenset({".hg", ".svn", ".jj", "__pycache__"})
+_GENERATING = re.compile(r"(?i)\b(?:configure_\w*file\s*\(\s*\S+|OUTPUT)\s+\S*?([\w.+-]+)[\s\")]")
+_TEST_DATA = re.compile(r"(^|/)(tests?|testsuite|docs?)/", re.IGNORECASE)
+
+
+class File(NamedTuple):
+    """A file on disk, other content in its place, or a symbolic link."""
+
+    origin: str | None = None
+    data: bytes | None = None
+    link: str | None = None
+
+    @classmethod
+    def at(cls, path: str) -> "File":
+        return cls(link=os.readlink(path)) if os.path.islink(path) else cls(path)
+
+    def read(self) -> bytes:
+        if self.data is not None:
+            return self.data
+        try:
+            return Path(self.origin).read_bytes() if self.origin else b""
+        except OSError:
+            return b""
+
+
+Overlay = Mapping[str, File | None]
+"""What differs from the disk, by name. None removes a file."""
+
+
+class Tree:
+    """The files below `root`, and those outside it that its CMake code reaches for.
+
+    A name is a path from `root` with forward slashes, so those outside start with `../`.
+    """
+
+    def __init__(self, root: Path, around: Path, arguments: Iterable[str], scratch: Path) -> None:
+        """`root` is the folder to configure. All of `around`, a monorepo, is taken too."""
+        self.root = root
+        self.files: dict[str, File] = {}
+        self.folders = {"."}
+        self.repositories: dict[str, Path] = {}
+        """The folders that hold a `.git`."""
+        self.rarely_read: set[str] = set()
+        self.texts: dict[str, str] = {}
+        """The listfiles and preset files."""
+        self._arguments, self._scratch = " ".join(arguments), str(scratch)
+        self._taken = {"."}
+        self._take(str(root), ".")
+        self._take_neighbours(seen=set())
+        for name in neighbours.up_to(root, around):
+            self._take_neighbour(name, guessed=True)
+
+    def with_overlay(self, overlay: Overlay) -> "Tree":
+        tree = copy(self)
+        tree.files, tree.texts = dict(self.files), dict(self.texts)
+        tree.folders, tree.rarely_read = set(self.folders), set(self.rarely_read)
+        tree.repositories, tree._taken = dict(self.repositories), set(self._taken)
+        for cached in ("code", "output_names"):
+            vars(tree).pop(cached, None)
+        inside = {name: file for name, file in overlay.items() if not name.startswith("../")}
+        tree._lay_over(inside)
+        tree._take_neighbours(seen=self.texts.keys() - inside.keys())
+        tree._lay_over({name: file for name, file in overlay.items() if name not in inside})
+        return tree
+
+    def name_of(self, path: str | Path) -> str:
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def holds(self, name: str) -> bool:
+        return any(neighbours.is_within(name, top) for top in self._taken)
+
+    @property
+    def depth(self) -> int:
+        """How many folders above the root the names reach."""
+        return max(name.split("/").count("..") for name in self._taken)
+
+    @cached_property
+    def code(self) -> str:
+        """All listfiles together, without their comments."""
+        return "\n".join(neighbours.without_comments(text) for text in self.texts.values())
+
+    @cached_property
+    def output_names(self) -> set[str]:
+        """The last parts of the paths that the listfiles generate."""
+        return set(_GENERATING.findall(self.code))
+
+    def _lay_over(self, overlay: Overlay) -> None:
+        emptied = set()
+        for name, file in overlay.items():
+            self.rarely_read.discard(name)
+            if file is None:
+                self.files.pop(name, None)
+                self.texts.pop(name, None)
+                emptied |= set(_parents(name))
+            elif self.holds(name):
+                self._add(name, file)
+                self.folders |= set(_parents(name))
+        if emptied:
+            one_per_folder = {name.rpartition("/")[0]: name for name in self.files}.values()
+            used = {parent for name in one_per_folder for parent in _parents(name)}
+            self.folders -= emptied - used
+
+    def _add(self, name: str, file: File) -> None:
+        self.files[name] = file
+        if name.endswith((".cmake", "CMakeLists.txt", *PRESET_FILES)):
+            self.texts[name] = decode(file.read())
+
+    def _take_neighbours(self, seen: set[str]) -> None:
+        while fresh := {name: text for name, text in self.texts.items() if name not in seen}:
+            seen |= fresh.keys()
+            for name, by in sorted(neighbours.find(self.root, fresh, self._arguments).items()):
+                self._take_neighbour(name, guessed=by is None or by in self.rarely_read)
+
+    def _take_neighbour(self, name: str, *, guessed: bool) -> None:
+        path = os.path.realpath(self.root / name)
+        if not self.holds(name) and not (guessed and _is_too_large(path)):
+            self._taken.add(name)
+            self.folders |= set(_parents(name))
+            self._take(path, name, guessed=guessed)
+
+    def _take(self, path: str, name: str, *, guessed: bool = False) -> None:
+        if os.path.isfile(path):
+            self._add(name, File(path))
+            return
+        outside = 0
+        pending: list[tuple[str, str, tuple[str, ...]]] = [(path, name, (path,))]
+        while pending:
+            folder, prefix, tops = pending.pop()
+            entries = self._entries(folder)
+            if entries is None:
+                continue
+            if name != "." or len(tops) > 1:
+                outside += len(entries)
+            if outside > _MOST_FILES_OUTSIDE:
+                raise CannotTellError(
+                    f"the project reaches for {tops[-1]}, which is too large to copy"
+                )
+            self.folders.add(prefix)
+            start = "" if prefix == "." else prefix + "/"
+            is_data = not any(is_listfile_name(e.name) for e in entries)
+            is_data = is_data and _TEST_DATA.search(start) is not None
+            for entry in entries:
+                child = start + entry.name
+                if entry.name == ".git":
+                    self.repositories[prefix] = Path(folder)
+                elif entry.is_symlink():
+                    if target := self._take_link(entry.path, child, tops):
+                        pending.append((target, child, (*tops, target)))
+                elif entry.is_dir():
+                    if entry.path != str(self.root):
+                        pending.append((entry.path, child, tops))
+                elif entry.is_file():
+                    self._add(child, File(entry.path))
+                    if guessed or len(tops) > 1 or (is_data and not child.endswith(".in")):
+                        self.rarely_read.add(child)
+
+    def _entries(self, folder: str) -> list[os.DirEntry[str]] | None:
+        """What a folder holds apart from build output, or None if it is build output itself."""
+        try:
+            with os.scandir(folder) as scan:
+                entries = {entry.name: entry for entry in scan if entry.name not in _LEFT_OUT}
+        except OSError:
+            return None
+        if folder == self._scratch:
+            return None
+        if "CMakeCache.txt" in entries and "CMakeFiles" in entries:
+            if "CMakeLists.txt" not in entries:
+                return None
+            del entries["CMakeCache.txt"], entries["CMakeFiles"]
+        return list(entries.values())
+
+    def _take_link(self, path: str, name: str, tops: tuple[str, ...]) -> str | None:
+        """No link may lead out of the copy. Returns a folder to copy in the link's place."""
+        target = os.path.realpath(path)
+        if Path(target).is_relative_to(self.root):
+            start = os.path.dirname(os.path.normpath(self.root / name))
+            self.files[name] = File(link=os.path.relpath(target, start))
+        elif os.path.isfile(target):
+            self._add(name, File(target))
+        elif os.path.isdir(target):
+            is_loop = any(Path(top).is_relative_to(target) for top in (*tops, path))
+            return None if is_loop else target
+        return None
+
+
+def _is_too_large(path: str) -> bool:
+    counts = accumulate(len(folders) + len(files) for _, folders, files in os.walk(path))
+    return any(count > _MOST_FILES_OUTSIDE for count in counts)
+
+
+def _parents(name: str) -> Iterable[str]:
+    while name := posixpath.dirname(name):
+        yield name
