@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemods.bulk.failure import RepositoryError
-from codemods.bulk.git import GitError, git, user_settings
+from codemods.bulk.git import GitError, git, settings_vary
 
 _SECONDS_TO_REUSE = 10
 
@@ -22,7 +22,7 @@ _recent: tuple[float, Authorship] | None = None
 def authorship(clone: Path, *, is_new: bool) -> Authorship:
     """Asking takes three processes, so new clones share a recent answer where it cannot differ."""
     global _recent
-    if not is_new or any(name.startswith("includeif.") for name in user_settings()):
+    if not is_new or settings_vary():
         return _ask(clone)
     if not _recent or time.monotonic() - _recent[0] > _SECONDS_TO_REUSE:
         _recent = time.monotonic(), _ask(clone)

@@ -41,6 +41,7 @@ class Clone:
             names = (self.path.with_name(f"{self.path.name}.damaged-{n}") for n in count(1))
             aside = self.path.rename(next(name for name in names if not os.path.lexists(name)))
             self._note(f"The clone was damaged, and was made again. The old one is {aside.name}.")
+        self.path.parent.mkdir(exist_ok=True)
         scratch.rename(self.path)
         self.is_new = True
         if base and not is_checked_out:

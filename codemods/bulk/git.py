@@ -73,19 +73,33 @@ def git(
     *arguments: str,
     clone: Path | None = None,
     feed: bytes = b"",
-    environment: Mapping[str, str] | None = None,
+    settings: Mapping[str, str] | None = None,
 ) -> bytes:
     """Standard output. Raises `GitError`."""
     done = subprocess.run(
         command_line(arguments, clone),
         input=feed,
         capture_output=True,
-        env={**os.environ, **environment} if environment else None,
+        env=_environment_with(settings) if settings else None,
         check=False,
     )
     if done.returncode:
         raise GitError(arguments[0], done.stderr.decode(errors="replace"))
     return done.stdout
+
+
+def _environment_with(settings: Mapping[str, str]) -> dict[str, str]:
+    """Unlike its arguments, other users cannot read a process's environment."""
+    environment = dict(os.environ)
+    first = int(environment.get("GIT_CONFIG_COUNT") or 0)
+    for index, (key, value) in enumerate(settings.items(), first):
+        environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+    return environment | {"GIT_CONFIG_COUNT": str(first + len(settings))}
+
+
+def settings_vary() -> bool:
+    """Whether the user has settings that hold in some repositories only."""
+    return any(name.startswith("includeif.") for name in user_settings())
 
 
 @cache
@@ -127,7 +141,7 @@ def prepare_environment() -> None:
         # Faults are told apart by git's English messages.
         LANGUAGE="en",
     )
-    if "core.sshcommand" not in user_settings() and "GIT_SSH" not in os.environ:
+    if not ("core.sshcommand" in user_settings() or settings_vary() or "GIT_SSH" in os.environ):
         os.environ.setdefault("GIT_SSH_COMMAND", "ssh -o BatchMode=yes")
     if "http.lowspeedlimit" not in user_settings():
         # A transfer that has stalled becomes a fault, which is retried.

@@ -78,6 +78,7 @@ class Location:
     def parts(self) -> list[str]:
         """The host and folders, ending with the repository's name."""
         text = re.sub(r"^.*?://(?:[^/]*@)?|^[^/\\:]*@", "", self.address)
+        text = text if self.is_local else unquote(text)
         parts = [part for part in re.split(r"[/\\:]", text) if part not in ("", ".git")] or ["-"]
         return [*parts[:-1], parts[-1].removesuffix(".git")]
 

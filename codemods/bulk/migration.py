@@ -43,7 +43,7 @@ class Migration:
         self._notes: list[str] = []
         """About this run alone, so they stay out of the record."""
         self._remote = Remote(task.entry.location, job.retries, reporter)
-        folder = workspace.root / workspace.clone_name(task.id)
+        folder = workspace.root / workspace.clone_name(task)
         self._clone = Clone(folder, self._remote, self._notes.append)
         self._survey: Survey | None = None
 
@@ -82,7 +82,7 @@ class Migration:
             self._push()
 
     def _look(self) -> Base:
-        self._survey = self._remote.survey(self._task.entry.ref)
+        self._survey = self._remote.survey(self._task.entry.ref, self._workspace.empty_repository)
         base = self._survey.base(self._task.entry.ref, self._task.branch)
         self._protect(self._survey.default_branch, base)
         return base
@@ -132,7 +132,7 @@ class Migration:
         task, row, workspace = self._task, self._row, self._workspace
         workspace.forget(task.id)
         row.base_branch, row.base_commit = base.branch, base.commit
-        row.clone = workspace.clone_name(task.id)
+        row.clone = workspace.clone_name(task)
         self._reporter.step("rewriting")
         overrides = self._job.overrides_for(task)
         plan, steps = plan_clone(self._clone.path, row.subdirectory, overrides, self._rules)

@@ -25,6 +25,14 @@ def slug(text: str) -> str:
     return re.sub(r"[^a-z0-9_]+", "-", text.lower())[:40].strip("-") or "x"
 
 
+def folder_name(text: str) -> str:
+    """`text`, as far as any file system allows it."""
+    name = re.sub(r"[^\w.+-]+", "-", text)[:40].strip(".-")
+    return (
+        slug(text) + "-" if re.match(r"(?i)$|(con|prn|aux|nul|(com|lpt)\d)(\.|$)", name) else name
+    )
+
+
 def digest(value: Any, length: int = 16) -> str:
     """A stable hash of anything that JSON can hold, or that has a stable `str`."""
     return sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:length]

@@ -93,19 +93,17 @@ class Remote:
     def __init__(self, location: Location, retries: int, reporter: Reporter) -> None:
         self._location, self._retries, self._reporter = location, retries, reporter
         self._address = location.address
-        self._environment = {}
+        # Only git's memory holds the credentials: the clone records the address without.
+        self._settings = {}
         if location.with_credentials:
-            # Only git's memory holds them: the clone records the address without.
-            index = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-            self._environment = {
-                "GIT_CONFIG_COUNT": str(index + 1),
-                f"GIT_CONFIG_KEY_{index}": f"url.{location.with_credentials}.insteadOf",
-                f"GIT_CONFIG_VALUE_{index}": location.address,
-            }
+            self._settings[f"url.{location.with_credentials}.insteadOf"] = location.address
 
-    def survey(self, ref: str | None) -> Survey:
+    def survey(self, ref: str | None, repository: Path) -> Survey:
         patterns = ["HEAD", f"{_HEADS}*", *([ref, ref + "^{}"] if ref else [])]
-        listing = self._git("looking", "ls-remote", "--symref", "--", self._address, *patterns)
+        arguments = ["ls-remote", "--symref", "--", self._address, *patterns]
+        # The user's settings may depend on the origin, which `repository` does not have.
+        origin = {"remote.origin.url": self._address}
+        listing = self._git("looking", *arguments, clone=repository, settings=origin)
         pairs = [line.split("\t") for line in os.fsdecode(listing).split("\n") if "\t" in line]
         head = next((v for v, name in pairs if name == "HEAD" and v.startswith("ref: ")), None)
         commits = {name: value for value, name in pairs if not value.startswith("ref: ")}
@@ -184,6 +182,7 @@ class Remote:
         *arguments: str,
         clone: Path | None = None,
         before: Callable[[], None] | None = None,
+        settings: dict[str, str] | None = None,
     ) -> bytes:
         """Run git, and again after a growing pause for as long as the fault may pass."""
         attempt = 0
@@ -192,7 +191,7 @@ class Remote:
                 before()
             self._reporter.step(f"{step}, try {attempt + 1}" if attempt else step)
             try:
-                return git(*arguments, clone=clone, environment=self._environment)
+                return git(*arguments, clone=clone, settings=self._settings | (settings or {}))
             except GitError as error:
                 self._give_up_unless_passing(error, attempt)
             pause = min(2**attempt, _LONGEST_PAUSE) * random.uniform(0.75, 1.25)

@@ -10,7 +10,9 @@ from typing import NamedTuple
 from codemods.bulk.failure import RepositoryError
 from codemods.bulk.files import as_json, remove_tree, write_whole
 from codemods.bulk.locking import LockedError, locked
+from codemods.bulk.names import folder_name
 from codemods.bulk.rows import Row
+from codemods.bulk.tasks import Task
 from codemods.errors import UsageError
 
 VERSION = 1
@@ -35,6 +37,8 @@ class Workspace:
         self.root = Path(os.path.realpath(root))
         self.state = self.root / _STATE
         self.template = self.state / "template"
+        self.empty_repository = self.state / "empty"
+        """Git runs here before there is a clone, so that settings for this folder apply."""
 
     @contextmanager
     def opened(self) -> Iterator[None]:
@@ -82,6 +86,9 @@ class Workspace:
         for name in ("results", "locks", "scratch", "template/info"):
             (self.state / name).mkdir(parents=True, exist_ok=True)
         write_whole(self.template / "info" / "attributes", _ATTRIBUTES)
+        for name in ("objects", "refs"):
+            (self.empty_repository / ".git" / name).mkdir(parents=True, exist_ok=True)
+        write_whole(self.empty_repository / ".git" / "HEAD", "ref: refs/heads/none\n")
         for name in (REPORT_JSON, REPORT_MARKDOWN):
             # After a kill, the last run's report would pass for this one's.
             (self.root / name).unlink(missing_ok=True)
@@ -101,8 +108,9 @@ class Workspace:
             raise RepositoryError("a process of an earlier run is still using the clone") from None
 
     @staticmethod
-    def clone_name(task_id: str) -> str:
-        return f"{_CLONES}/{task_id}"
+    def clone_name(task: Task) -> str:
+        """The last part is as `git clone` names it, since rules and projects may go by that."""
+        return f"{_CLONES}/{task.id}/{folder_name(task.entry.location.parts[-1])}"
 
     @staticmethod
     def patch_name(task_id: str) -> str:

@@ -1,5 +1,6 @@
 """What a run makes of a repository."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from tests.bulk.support import (
     plugin,
     posix_only,
     rows,
+    script,
     statuses,
 )
 from tests.support import HEAD, git, lay
@@ -34,6 +36,7 @@ def test_a_run_commits_in_the_workspace_and_pushes_only_when_asked():
     assert row["counts"] == {"quote-genex": {"fixed": 1, "left": 0}}
     assert not remote.tip()
     clone = clone_of(row)
+    assert clone.name == "lib"
     assert git("-C", clone, "status", "--short", "--branch") == f"## {BRANCH}\n"
     assert (clone / "CMakeLists.txt").read_text() == HEAD + QUOTED
     assert git("-C", clone, "rev-list", "--count", "HEAD") == "2\n", "the clone is shallow"
@@ -180,6 +183,25 @@ def test_commits_are_signed_if_the_user_signs_and_still_known_as_ours(monkeypatc
     assert "BEGIN SSH SIGNATURE" in remote.git("cat-file", "commit", BRANCH)
     bulk("--push", "--plugin", plugin())
     assert len(remote.subjects()) == 2
+
+
+@posix_only
+@pytest.mark.parametrize("condition", ["gitdir:{}/ws/", "hasconfig:remote.*.url:work:**"])
+def test_settings_that_hold_only_for_some_repositories_apply(condition, monkeypatch):
+    remote = Remote("lib")
+    ssh = script("ssh", f'cd {remote.path.parent}; exec sh -c "$2"')
+    lay(
+        ".",
+        {"work": f"[user]\nname = At Work\n[core]\nsshCommand = {ssh}\n[ssh]\nvariant = simple"},
+    )
+    # Should the settings be missed, this ssh fails where the real one would look for a host.
+    fallback = script("bin/ssh", "exit 1").parent
+    monkeypatch.setenv("PATH", f"{fallback}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.delenv("GIT_AUTHOR_NAME")
+    configure_git(monkeypatch, f'[includeIf "{condition.format(Path.cwd())}"]\npath = work')
+    manifest("repository = [{ url = 'work:lib.git', ref = 'main' }]")
+    bulk("--push")
+    assert remote.git("log", "-1", "--format=%an", BRANCH) == "At Work\n"
 
 
 def test_a_missing_identity_is_explained(monkeypatch):

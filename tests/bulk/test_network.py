@@ -114,9 +114,9 @@ def test_passing_faults_are_retried_with_growing_pauses(server, monkeypatch, fau
     remote = remote_module.Remote(Location.parse(f"http://{server.host}/lib.git"), 3, Steps())
     if error:
         with pytest.raises(RepositoryError, match=error):
-            remote.survey(None)
+            remote.survey(None, Path())
     else:
-        assert remote.survey(None).tip("main") == base
+        assert remote.survey(None, Path()).tip("main") == base
     assert len(slept) == pauses and slept == sorted(slept)
 
 

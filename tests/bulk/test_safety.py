@@ -182,7 +182,7 @@ def test_links_and_a_committed_journal_lead_nowhere():
 
 def test_a_repositorys_rename_map_must_lie_inside_it():
     secret = lay(".", {"secret.toml": "SECRET_NAME = 1\n"}) / "secret.toml"
-    paths = {"up": "../../../secret.toml", "absolute": secret, "git": ".git/config"}
+    paths = {"up": "../../../../secret.toml", "absolute": secret, "git": ".git/config"}
     settings = {name: f"rename-map = '{path}'" for name, path in paths.items()}
     manifest(*(Remote(n, PROJECT | {".cmake-codemod.toml": t}) for n, t in settings.items()))
     errors = {row["error"] for row in bulk(status=1).values()}

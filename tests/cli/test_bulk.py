@@ -60,7 +60,7 @@ def test_a_terminal_shows_a_live_table():
 
     manifest(Remote("[bold]lib"))
     waiting = plugin(
-        '[time.sleep(0.02) for _ in iter(pathlib.Path("../../../go").exists, True)]; return []'
+        '[time.sleep(0.02) for _ in iter(pathlib.Path("../../../../go").exists, True)]; return []'
     )
     environment = os.environ | {"TERM": "xterm", "NO_COLOR": "1"}
     arguments = [*PROGRAM[1:], *BULK, f"--plugin={waiting}"]
