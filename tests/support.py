@@ -1,11 +1,14 @@
 """Small projects on disk, the program, and real CMake."""
 
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
 from pathlib import Path
 from textwrap import dedent
+
+import pytest
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 TOOLS_FOLDER = sysconfig.get_path("scripts")
@@ -41,6 +44,12 @@ def tool(*arguments, status=0, text=True, **options):
     return done
 
 
+def require(program):
+    if not shutil.which(program):
+        pytest.skip(f"needs {program}")
+
+
 def git(*arguments, **options):
+    require("git")
     command = ["git", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, check=True, **options).stdout.decode()

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from codemods.engine.patch import hunks
-from tests.support import HEAD, lay, read_tree, tool
+from tests.support import HEAD, lay, read_tree, require, tool
 
 USE = b"add_definitions(${LLVM_DEFINITIONS})"
 FILES = {
@@ -18,6 +18,7 @@ FILES = {
 
 @pytest.mark.parametrize("applier", [["git", "apply"], ["patch", "--binary", "-p1"]])
 def test_the_patch_gives_what_apply_writes(applier):
+    require(applier[0])
     patched, written = lay("patched", FILES), lay("written", FILES)
     for arguments in (["--prefix=P_"], ["--aliases=none"]):
         patch = tool("apply", "--dry-run", *arguments, cwd=patched, text=False).stdout

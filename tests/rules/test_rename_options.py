@@ -143,6 +143,12 @@ KEPT = {
         {},
         f"{MIRROR}\nforeach",
     ),
+    "an earlier mirror does not define it for a later reader": (
+        'string(CONFIGURE "@WITH_X@" t)\nset(k X)\nif(DEFINED WITH_${k})\n'
+        f'message(STATUS "seen early")\nendif()\n{OPTION}{SHOW}',
+        {},
+        f"if(DEFINED P_WITH_X)\n  {MIRROR}\nendif()\nstring(",
+    ),
     "computed in another case": (
         OPTION + 'function(f k)\nstring(TOUPPER "with_${k}" name)\n'
         'message(STATUS "seen ${${name}}")\nendfunction()\nf(x)\n',

@@ -15,12 +15,6 @@ AFTER = -100_000
 """The order of a line that follows a statement, among those that precede the next."""
 
 
-def mirror_code(old: str, new: str, *, guarded: bool) -> str:
-    """`guarded` leaves the old name undefined while the new one is."""
-    line = f'set({old} "${{{new}}}")'
-    return f"if(DEFINED {new})\n  {line}\nendif()" if guarded else line
-
-
 def may_notice_undefined(use: Use) -> bool:
     """Whether an empty variable could act otherwise than none. In a template it cannot."""
     if use.site.file.aside or use.declares:

@@ -182,8 +182,10 @@ class Renamer:
         old, new, _ = rename.wish
         handled = {(use.site.file.path, use.offset) for use in rename.uses}
         handled.update((edit.path, edit.start) for edit in edits)
-        message = f"{old} is mentioned here; if that means the option, it is now {new}"
-        for path, offset, position in self.outside.mentions(old, handled):
+        for path, offset, position, is_placeholder in self.outside.mentions(old, handled):
+            message = f"{old} is mentioned here; if that means the option, it is now {new}"
+            if is_placeholder and any(use.kept for use in rename.uses):
+                message = f"{old} stays in this template, and is given the value of {new}"
             file = None if path in self.outside.texts(old) else self.project.listfile(path)
             if not (file and file.is_suppressed(RULE, offset)):
                 details = {"mention": old}

@@ -117,25 +117,32 @@ class Strategy:
         return [self._mirror_after(region.point, served), *self._mirrors_before(others, False)]
 
     def _mirror_after(self, point: Site, readers: Sequence[Use]) -> Edit:
-        is_defined = any(use.site is point for use in self.declarations)
-        is_defined = is_defined and point.name in ("option", "set")
-        guarded = not is_defined and any(map(mirrors.may_notice_undefined, readers))
-        code = mirrors.mirror_code(self.old, self.new, guarded=guarded)
+        is_plain = point.name in ("option", "set")
+        is_defined = is_plain and any(use.site is point for use in self.declarations)
+        code = self._code(guarded=not is_defined and self._minds_undefined(readers))
         return point.file.insert_after(point.statement, code, mirrors.AFTER + self.number)
 
     def _mirrors_before(self, readers: Sequence[Use], is_constant: bool) -> list[Edit]:
-        points: dict[Site, tuple[str, bool]] = {}
+        points: dict[Site, str] = {}
         for use in readers:
-            found = mirrors.points_before(self.project, use, is_constant=is_constant)
-            for point, reader in found.items():
-                reader, guarded = points.get(point, (reader, False))
-                points[point] = (reader, guarded or mirrors.may_notice_undefined(use))
+            points = mirrors.points_before(self.project, use, is_constant=is_constant) | points
         edits = []
-        for point, (reader, guarded) in points.items():
-            guarded = guarded and not self._is_defined_at(point)
-            code = mirrors.mirror_code(self.old, self.new, guarded=guarded)
+        for point, reader in points.items():
+            code = self._code(guarded=self._minds_undefined(()) and not self._is_defined_at(point))
             edits += mirrors.mirrors_before(point, reader, code, self.number)
         return edits
+
+    def _minds_undefined(self, readers: Sequence[Use]) -> bool:
+        """A mirror stays set, so it must suit every reader of the old name, and not just its own."""
+        return any(map(mirrors.may_notice_undefined, [*readers, *self.kept]))
+
+    def _code(self, *, guarded: bool) -> str:
+        line = f'set({self.old} "${{{self.new}}}")'
+        if not guarded:
+            return line
+        may_vanish = any(map(_may_unset, self.renamable))
+        otherwise = f"else()\n  unset({self.old})\n" if may_vanish else ""
+        return f"if(DEFINED {self.new})\n  {line}\n{otherwise}endif()"
 
     def _is_defined_at(self, site: Site) -> bool:
         plain = [use.site for use in self.declarations if use.site.name in ("option", "set")]
@@ -150,6 +157,10 @@ def _needs_the_cache(region: Region, use: Use) -> bool:
         return True
     if Access.PARENT in use.access and region.is_own_scope(use.site):
         return True
+    return _may_unset(use)
+
+
+def _may_unset(use: Use) -> bool:
     site = use.site
     if Access.WRITE in use.access and site.name in ("set", "unset", "get_property"):
         values = [a for a in site.arguments[1:] if a.text != "PARENT_SCOPE"]

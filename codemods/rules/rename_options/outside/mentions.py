@@ -1,5 +1,6 @@
 """Old names in other files and in comments: those to change, and those to list."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -14,11 +15,14 @@ from codemods.rules.rename_options.outside.search import search
 from codemods.rules.rename_options.templates import Templates
 from codemods.rules.rename_options.uses import RULE, offsets_of
 
+_PLACEHOLDER = re.compile(r"(cmakedefine(01)?\s+|@)$")
+
 
 class Mention(NamedTuple):
     path: Path
     offset: int
     position: Position
+    is_placeholder: bool
 
 
 class Outside:
@@ -90,7 +94,8 @@ class Outside:
                     if path not in self._lines:
                         self._lines[path] = Lines(text)
                     if (position := self._lines[path].position(at)).line != line:
-                        yield Mention(path, at, position)
+                        is_placeholder = _PLACEHOLDER.search(text, max(at - 40, 0), at)
+                        yield Mention(path, at, position, bool(is_placeholder))
                     line = position.line
 
 

@@ -1,0 +1,9 @@
+cmake_minimum_required(VERSION 3.16)
+project(demo C)
+
+add_executable(tool main.c)
+target_compile_options(tool PRIVATE
+  "$<$<C_COMPILER_ID:GNU,Clang>:-Wall;-Wextra>"
+  "$<$<C_COMPILER_ID:GNU,Clang>:-Wshadow>"  # catches copied loops
+  "$<$<C_COMPILER_ID:GNU,Clang>:$<$<CONFIG:Debug>:-Werror>>"  # not for packagers
+)

@@ -1,0 +1,14 @@
+cmake_minimum_required(VERSION 3.16)
+project(demo C)
+
+option(BUILD_SHARED_LIBS "Build shared libraries" OFF)
+include(cmake/RenamedOptions.cmake)
+option(DEMO_WITH_ZSTD "Use zstd" ON)
+
+if(DEMO_WITH_ZSTD)
+  add_compile_definitions(WITH_ZSTD)
+endif()
+
+# config.h.in reads options by their old names.
+set(WITH_ZSTD "${DEMO_WITH_ZSTD}")
+configure_file(config.h.in config.h)
