@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,8 +31,12 @@ class Location:
         if url := _URL.fullmatch(text):
             return cls._from_url(url[1], url[2])
         path = os.path.expanduser(text)
-        candidates = [os.path.join(folder, path) for folder in folders] or [path]
-        found = next((c for c in candidates if os.path.exists(c)), None)
+        # macOS spells accents in another way, which a list that was made there keeps.
+        spellings = [path, *(unicodedata.normalize(form, path) for form in ("NFC", "NFD"))]
+        candidates = [
+            os.path.join(folder, name) for folder in folders or [Path()] for name in spellings
+        ]
+        found = next(filter(os.path.exists, candidates), None)
         if found or not _SCP.match(text):
             return cls(os.path.realpath(found or candidates[0]), is_local=True)
         if login := re.match(r"([^/:@]+):([^/]*)@(?=[^/]+:)", text):

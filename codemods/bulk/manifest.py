@@ -1,6 +1,7 @@
 """Reads the list of repositories, as text or as TOML."""
 
 import codecs
+import os
 import re
 import sys
 import tomllib
@@ -68,6 +69,15 @@ def _decode(data: bytes) -> str:
         return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
 
 
+def _for_system(text: str) -> str:
+    """`text` as a path or an argument. Where the locale cannot spell it, it is taken as UTF-8."""
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        return os.fsdecode(text.encode())
+    return text
+
+
 def _from_lines(path: Path, text: str, folders: list[Path]) -> list[Entry]:
     entries = []
     for number, whole_line in enumerate(text.split("\n"), 1):
@@ -77,7 +87,7 @@ def _from_lines(path: Path, text: str, folders: list[Path]) -> list[Entry]:
         else:
             line = re.sub(r"(^|\s)#.*", "", line).strip(_INVISIBLE)
         if line:
-            entries.append(Entry(Location.parse(line, folders), f"{path}:{number}"))
+            entries.append(Entry(Location.parse(_for_system(line), folders), f"{path}:{number}"))
     return entries
 
 
@@ -108,6 +118,7 @@ def _entry(source: str, item: object, folders: list[Path]) -> Entry:
     for key in _TEXT_KEYS:
         if not isinstance(value := table.get(key, ""), str) or "\0" in value:
             raise UsageError(f"{source}: {key} must be a string")
+    table = table | {key: _for_system(table[key]) for key in _TEXT_KEYS if key in table}
     addresses = [table[key].strip() for key in ("url", "path") if table.get(key, "").strip()]
     if len(addresses) != 1:
         raise UsageError(f"{source}: needs either url or path")

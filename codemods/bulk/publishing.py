@@ -1,9 +1,15 @@
 """Moves the branch, in the clone and on the remote, without losing anybody's commits."""
 
+import time
+from contextlib import suppress
+
 from codemods.bulk.clone import Clone
 from codemods.bulk.commits import Series, change_of, last_commits
 from codemods.bulk.failure import RepositoryError
+from codemods.bulk.git import GitError
 from codemods.bulk.remote import Remote, StaleError
+
+_SECONDS_UNTIL_ABANDONED = 5
 
 
 def commit_branch(clone: Clone, branch: str, series: Series) -> list[str]:
@@ -27,6 +33,7 @@ def push_branch(
     `exists` says that the remote is known to have the branch. Returns `commits`, or their equals
     if an earlier run has pushed the same work.
     """
+    _remove_abandoned_lock(clone, remote, branch)
     if not exists:
         try:
             remote.push(clone.path, tip, branch, replacing=None)
@@ -44,6 +51,22 @@ def push_branch(
         return last_commits(clone, theirs, len(commits))
     remote.push(clone.path, tip, branch, replacing=theirs)
     return commits
+
+
+def _remove_abandoned_lock(clone: Clone, remote: Remote, branch: str) -> None:
+    """A remote on this machine is written by our own child, whose lock a kill leaves behind."""
+    if not (folder := remote.location.path):
+        return
+    for lock in (top / "refs/heads" / f"{branch}.lock" for top in (folder, folder / ".git")):
+        with suppress(OSError, GitError):
+            seen = lock.stat()
+            commit = lock.read_bytes().decode(errors="replace").strip()
+            if not commit or (commit.isalnum() and change_of(clone, commit, branch)):
+                # A git that is alive holds it for milliseconds.
+                age = max(0, time.time() - seen.st_mtime)
+                time.sleep(max(0, _SECONDS_UNTIL_ABANDONED - age))
+                if lock.stat().st_mtime_ns == seen.st_mtime_ns:
+                    lock.unlink()
 
 
 def _foreign(branch: str, where: str) -> RepositoryError:

@@ -91,7 +91,7 @@ class StaleError(RepositoryError):
 
 class Remote:
     def __init__(self, location: Location, retries: int, reporter: Reporter) -> None:
-        self._location, self._retries, self._reporter = location, retries, reporter
+        self.location, self._retries, self._reporter = location, retries, reporter
         self._address = location.address
         # Only git's memory holds the credentials: the clone records the address without.
         self._settings = {}
@@ -116,7 +116,7 @@ class Remote:
         if named:
             options.append(f"--branch={named[1]}")
         # A local clone shares its objects, and a bare id may lie anywhere in the history.
-        depth = [] if self._location.is_local or (base and not base.ref) else ["--depth=1"]
+        depth = [] if self.location.is_local or (base and not base.ref) else ["--depth=1"]
         self._maybe_shallow(
             "cloning",
             ["clone", *options],
@@ -144,7 +144,7 @@ class Remote:
         """Raises `StaleError` unless the remote branch is at `replacing`, or for None absent."""
         ref = _HEADS + branch
         options = ["--no-verify", "--no-follow-tags", f"--force-with-lease={ref}:{replacing or ''}"]
-        if self._location.is_checkout:
+        if self.location.is_checkout:
             options.append(f"--receive-pack={_RECEIVE_IN_CHECKOUT}")
         arguments = ["push", "--quiet", *options, "--", self._address, f"{commit}:{ref}"]
         try:
@@ -204,7 +204,7 @@ class Remote:
         if _NO_CREDENTIALS.search(said):
             cause = "git has no credentials that work, and bulk never asks for them"
             raise RepositoryError(f"{cause}\n{error.cause}") from error
-        if self._location.path and re.search("not exist|to be a git repository", said):
+        if self.location.path and re.search("not exist|to be a git repository", said):
             cause = "there is no git repository here, or this is not its top folder"
             raise RepositoryError(f"{cause}: {self._address}") from error
         if not _PASSING.search(said) or _LASTING.search(said):

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from codemods.bulk.locations import Location
 from codemods.bulk.manifest import Entry
 from codemods.bulk.names import digest, slug
 from codemods.errors import UsageError, did_you_mean
-from codemods.verify.options import Options
+
+if TYPE_CHECKING:
+    from codemods.verify import Options
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Task:
     """Names the repository's files in the workspace. The rest of the manifest does not alter it."""
     name: str
     branch: str
-    verify: Options | None = None
+    verify: "Options | None" = None
 
 
 class Shard(NamedTuple):

@@ -14,8 +14,8 @@ from codemods.cli.verify_options import VERIFY_FLAGS, take_verify_options, verif
 from codemods.errors import UsageError
 
 if TYPE_CHECKING:
+    from codemods.bulk.manifest import Entry
     from codemods.bulk.tasks import Task
-    from codemods.verify import Options
 
 _PATH = click.Path(path_type=Path, readable=False)
 _DEFAULT_TIMEOUT = 3600
@@ -126,7 +126,7 @@ for _parameter in bulk.params:
 
 
 def _take_tasks(manifest: Path, jobs: int, options: dict[str, Any]) -> "list[Task]":
-    from codemods.bulk.manifest import inside_path, read_manifest
+    from codemods.bulk.manifest import read_manifest
     from codemods.bulk.names import is_branch_name
     from codemods.bulk.tasks import make_tasks, select
 
@@ -135,14 +135,31 @@ def _take_tasks(manifest: Path, jobs: int, options: dict[str, Any]) -> "list[Tas
     for name, flag in {**VERIFY_FLAGS, "accept_differences": "--accept-differences"}.items():
         if options[name] and not options["verify"]:
             raise UsageError(f"{flag} needs --verify")
-    # The repositories already keep the processors busy.
-    common = take_verify_options(options)._replace(jobs=max(1, (os.cpu_count() or 1) // jobs))
-    if common.source_dir:
-        inside_path("--source-dir", "DIR", str(common.source_dir))
     tasks = make_tasks(read_manifest(manifest), options["branch"])
     # The manifest's arguments are checked also in a run that does not use them.
-    verified = [replace(task, verify=_verify_options_of(task, common)) for task in tasks]
-    tasks = select(verified if options["verify"] else tasks, options["only"], options["limit"])
+    arguments = {task.id: _verify_arguments_of(task.entry) for task in tasks}
+    tasks = select(tasks, options["only"], options["limit"])
+    return _with_verification(tasks, arguments, jobs, options) if options["verify"] else tasks
+
+
+def _with_verification(
+    tasks: "list[Task]", arguments: dict[str, dict[str, Any]], jobs: int, options: dict[str, Any]
+) -> "list[Task]":
+    """An entry's `-D` add to the command line's, and its other arguments win."""
+    from codemods.bulk.manifest import inside_path
+
+    # The repositories share the processors.
+    share = max(1, (os.cpu_count() or 1) // min(jobs, len(tasks)))
+    common = take_verify_options(options)._replace(jobs=share)
+    if common.source_dir:
+        inside_path("--source-dir", "DIR", str(common.source_dir))
+
+    def verified(task: "Task") -> "Task":
+        own = arguments[task.id]
+        defines = (*common.defines, *own.get("defines", ()))
+        return replace(task, verify=common._replace(**own)._replace(defines=defines))
+
+    tasks = [task if task.entry.verify is None else verified(task) for task in tasks]
     for cmake in {task.verify.cmake for task in tasks if task.verify}:
         if not shutil.which(cmake):
             raise UsageError(f"--verify cannot find CMake ({cmake}); name it with --cmake")
@@ -155,21 +172,16 @@ def _verify_arguments(**_options: Any) -> None:
     """Parses a manifest's `verify` list."""
 
 
-def _verify_options_of(task: "Task", common: "Options") -> "Options | None":
-    """The entry's `-D` add to the command line's, and its other arguments win."""
+def _verify_arguments_of(entry: "Entry") -> dict[str, Any]:
+    """The fields of `Options` that the entry sets."""
     from codemods.bulk.manifest import inside_path
 
-    entry = task.entry
-    if entry.verify is None:
-        return None
-    given: dict[str, Any] = {}
-    if entry.verify:
-        try:
-            parsed = _verify_arguments.make_context("verify", list(entry.verify)).params
-        except click.ClickException as error:
-            raise UsageError(f"{entry.source}: verify: {error.format_message()}") from error
-        given = {name: value for name, value in parsed.items() if value}
-        given["defines"] = (*common.defines, *parsed["defines"])
-        if folder := parsed["source_dir"]:
-            given["source_dir"] = Path(inside_path(entry.source, "--source-dir", str(folder)))
-    return common._replace(**given)
+    if not entry.verify:
+        return {}
+    try:
+        parsed = _verify_arguments.make_context("verify", list(entry.verify)).params
+    except click.ClickException as error:
+        raise UsageError(f"{entry.source}: verify: {error.format_message()}") from error
+    if folder := parsed["source_dir"]:
+        parsed["source_dir"] = Path(inside_path(entry.source, "--source-dir", str(folder)))
+    return {name: value for name, value in parsed.items() if value}

@@ -47,6 +47,11 @@ def test_a_relative_path_is_beside_the_manifest_or_else_in_the_working_directory
     ]
 
 
+def test_an_accent_may_be_spelled_either_way():
+    lay(".", {"caf\xe9/x": ""})
+    assert read("cafe\u0301")[0].location.path.is_dir()
+
+
 def test_an_entrys_rename_map_is_beside_the_manifest():
     lay(".", {"lists/map.toml": "project = 'p'\n[rename]\nA = 'B'\n"})
     (entry,) = read(f"[[repository]]\nurl = '{A}'\nrename-map = 'map.toml'", "lists/m.toml")

@@ -161,6 +161,20 @@ def test_stale_locks_and_damage_in_the_workspace_are_overcome():
     assert "damaged" in found["headless"]["notes"][0]
 
 
+def test_the_lock_that_our_killed_push_left_on_a_local_remote_is_removed_and_no_other():
+    remotes = {name: Remote(name) for name in ("empty", "ours", "theirs")}
+    manifest(*remotes.values())
+    ours = bulk()["ours"]["commits"][0]["id"]
+    contents = ["", f"{ours}\n", remotes["theirs"].tip("main")]
+    for remote, content in zip(remotes.values(), contents, strict=True):
+        lock = remote.path / f"refs/heads/{BRANCH}.lock"
+        lock.write_text(content)
+        os.utime(lock, (0, 0))
+    found = bulk("--push", "--retries=0", status=1)
+    assert list(statuses(found).values()) == ["pushed", "pushed", "failed"]
+    assert lock.name in found["theirs"]["error"] and lock.exists()
+
+
 def test_a_repository_that_hangs_or_crashes_stops_no_other():
     names = ("hangs", "dies", "fine")
     manifest(*(Remote(name, {**PROJECT, name: ""}) for name in names))

@@ -46,6 +46,13 @@ def test_json_alone_goes_to_standard_output_and_the_manifest_may_be_piped():
     assert "[1/1] lib: committed" in done.stderr
 
 
+@posix_only
+def test_a_path_with_an_accent_works_in_an_ascii_locale():
+    manifest(Remote("caf\xe9").path)
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "1 pushed" in tool(*BULK, "--push", env=os.environ | ascii_only).stderr
+
+
 def test_rows_are_plain_text_with_failures_last():
     manifest("[red]\x1b[2Jgone", Remote("lib"))
     first, second, cause = tool(*BULK, status=1).stdout.splitlines()
