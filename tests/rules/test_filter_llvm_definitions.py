@@ -37,7 +37,8 @@ EXPECTED = sorted(
         "set(copy ${LLVM_DEFINITIONS})\nadd_definitions(${copy})",
         'separate_arguments(all UNIX_COMMAND "${LLVM_DEFINITIONS}")\nadd_definitions(${all})',
         "separate_arguments(LLVM_DEFINITIONS)\nadd_definitions(${LLVM_DEFINITIONS})",
-        'string(REPLACE " " ";" all "${LLVM_DEFINITIONS}")\ntarget_compile_options(t PRIVATE ${all})',
+        'string(REPLACE " " ";" all "${LLVM_DEFINITIONS}")\n'
+        "target_compile_options(t PRIVATE ${all})",
         "function(use target scope)\ntarget_compile_definitions(${target} ${scope} "
         "${LLVM_DEFINITIONS})\nendfunction()\nuse(t PUBLIC)",
     ],

@@ -81,7 +81,7 @@ def test_a_suppressed_declaration_is_not_renamed():
     "body",
     [
         "set(WITH_X OFF)\nadd_subdirectory(../lib lib)\n",
-        'set(WITH_X OFF CACHE BOOL "" FORCE)\nFetchContent_MakeAvailable(lib)\nif(WITH_X)\nendif()\n',
+        'set(WITH_X OFF CACHE BOOL "" FORCE)\nFetchContent_Populate(l)\nset(a ${WITH_X})\n',
         'set(WITH_X OFF CACHE BOOL "")\nFetchContent_MakeAvailable(lib)\n',
         'ExternalProject_Add(lib CMAKE_ARGS -DWITH_X=OFF "-DWITH_X:BOOL=ON")\n',
         "set(args -DWITH_X=OFF)\nExternalProject_Add(lib CMAKE_CACHE_ARGS ${args})\n",

@@ -26,7 +26,7 @@ OPTION = 'option(WITH_X "x" ON)\n'
         ("caches/lean.cmake", 'set(WITH_X OFF CACHE BOOL "")\n'),
         (
             "CMakePresets.json",
-            '\ufeff{"configurePresets": [ // "}\n {"cacheVariables": {"WITH_X" : {"value": "1"}}}]}',
+            '\ufeff{"configurePresets": [ // "}\n {"cacheVariables": {"WITH_X" : {"v": 1}}}]}',
         ),
     ],
 )

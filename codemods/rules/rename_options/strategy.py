@@ -133,7 +133,7 @@ class Strategy:
         return edits
 
     def _minds_undefined(self, readers: Sequence[Use]) -> bool:
-        """A mirror stays set, so it must suit every reader of the old name, and not just its own."""
+        """A mirror stays set, so it must suit every reader of the old name."""
         return any(map(mirrors.may_notice_undefined, [*readers, *self.kept]))
 
     def _code(self, *, guarded: bool) -> str:

@@ -1,0 +1,125 @@
+"""Times cmake-codemod beside its peers, turn by turn, and prints the ratios.
+
+    python benchmarks/speed.py --check LARGE_TREE --rename TREE_WITH_OPTIONS
+
+The peers are taken from PATH, and those that are missing are left out. Start-up and scaling are
+measured on generated projects. Needs a POSIX system, for each process's peak memory.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import sysconfig
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+TOOL = str(Path(sysconfig.get_path("scripts"), "cmake-codemod"))
+PEERS = {
+    "gersemi": ["--check", "--no-cache", "."],
+    "cmakefmt": ["--check", "--keep-going", "."],
+}
+HEAD = "cmake_minimum_required(VERSION 3.16)\nproject(demo C)\n"
+USE = "add_library(t{0} a.c)\ntarget_compile_options(t{0} PRIVATE $<$<CONFIG:Debug>:-Wall -g>)\n"
+OPTION = 'option(WITH_X{0} "x" ON)\nif(WITH_X{0})\n  add_definitions(-DX{0})\nendif()\n'
+# An installed program has its bytecode.
+ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+
+
+def run_once(command, folder):
+    """Seconds, and peak megabytes."""
+    start = time.perf_counter()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, **quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if command[0] == TOOL and process.returncode not in (0, 1):
+        sys.exit(f"{' '.join(command)} failed in {folder}")
+    return time.perf_counter() - start, usage.ru_maxrss / (
+        1024**2 if sys.platform == "darwin" else 1024
+    )
+
+
+def race(title, runs, turns):
+    """Medians by name. The first turn only warms the file cache."""
+    rounds = [{name: run_once(*run) for name, run in runs.items()} for _ in range(turns + 1)][1:]
+    print(f"\n{title}")
+    medians = {}
+    for name in runs:
+        seconds, memory = medians[name] = [
+            statistics.median(r[name][i] for r in rounds) for i in (0, 1)
+        ]
+        print(f"  {name:15}{seconds:8.3f} s{memory:6.0f} MB")
+    return medians
+
+
+def against_peers(arguments, tree, turns, with_slow_peer):
+    runs = {name: ([name, *flags], tree) for name, flags in PEERS.items() if shutil.which(name)}
+    medians = race(
+        f"{' '.join(arguments)} on {tree.name}", {"ours": ([TOOL, *arguments], tree), **runs}, turns
+    )
+    if with_slow_peer and shutil.which("cmake-format"):
+        files = [str(p) for name in ("CMakeLists.txt", "*.cmake") for p in tree.rglob(name)]
+        seconds, memory = run_once(["cmake-format", "--check", *files], tree)
+        print(f"  {'cmake-format':15}{seconds:8.3f} s{memory:6.0f} MB (one run)")
+    if runs:
+        fastest = min(medians[name][0] for name in runs)
+        print(f"  {medians['ours'][0] / fastest:.2f} times the fastest peer")
+
+
+def start_up(folder, turns):
+    (folder / "CMakeLists.txt").write_text(HEAD + OPTION.format(0) + USE.format(0))
+    runs = {
+        "ours": [TOOL, "check", "CMakeLists.txt"],
+        "python -c pass": [sys.executable, "-c", "pass"],
+    }
+    medians = race(
+        "check on one small file", {name: (run, folder) for name, run in runs.items()}, turns * 5
+    )
+    print(f"  {medians['ours'][0] / medians['python -c pass'][0]:.2f} times Python's start-up")
+
+
+def generated(folder, what, size):
+    files = {"CMakeLists.txt": HEAD}
+    for n in range(size):
+        if what == "files":
+            files[f"d{n}/CMakeLists.txt"] = USE.format(n)
+        lines = {"files": f"add_subdirectory(d{n})\n", "file size": USE, "options": OPTION}
+        files["CMakeLists.txt"] += lines[what].format(n)
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def scaling(folder, turns):
+    command = [TOOL, "apply", "--dry-run", "--prefix", "X_"]
+    for what in ("files", "file size", "options"):
+        runs = {str(n): (command, generated(folder / f"{what}{n}", what, n)) for n in (500, 5000)}
+        small, large = race(f"ten times the {what}", runs, min(turns, 3)).values()
+        seconds, memory = (more / less for more, less in zip(large, small, strict=True))
+        print(f"  {seconds:.1f} times the time, {memory:.1f} times the memory")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--check", type=Path, nargs="*", default=[], metavar="TREE")
+    parser.add_argument("--rename", type=Path, nargs="*", default=[], metavar="TREE")
+    parser.add_argument("--turns", type=int, default=9)
+    options = parser.parse_args()
+    for tree in options.check:
+        against_peers(["check", "--skip", "rename-options"], tree.resolve(), options.turns, True)
+    for tree in options.rename:
+        against_peers(
+            ["apply", "--dry-run", "--prefix", "X_"], tree.resolve(), options.turns, False
+        )
+    for measure in (start_up, scaling):
+        with TemporaryDirectory() as scratch:
+            measure(Path(scratch), options.turns)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,65 @@
+import re
+import runpy
+import subprocess
+import sys
+
+import pytest
+
+from codemods.engine.registry import BUILT_IN
+from tests.real_cmake import configure
+from tests.support import REPOSITORY, lay, tool
+
+DOCS = REPOSITORY / "docs"
+
+
+def code_in(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("name", [rule.name for rule in BUILT_IN])
+def test_a_rules_page_is_what_the_program_explains(name):
+    assert (DOCS / f"rules/{name}.md").read_text(encoding="utf-8") == tool("rules", name).stdout
+
+
+def test_the_picture_shows_todays_dry_run():
+    def text_of(svg):
+        return "".join(re.findall(r">([^<]*)</text>", svg)).split()
+
+    picture = runpy.run_path(REPOSITORY / "scripts/make_docs.py")["picture"]()
+    assert text_of(picture) == text_of((DOCS / "dry-run.svg").read_text(encoding="utf-8"))
+
+
+def test_the_tutorial():
+    rule, test = code_in("writing-a-rule.md", "python")
+    lay(".", {"no_exec_program.py": rule, "test_rule.py": test})
+    done = subprocess.run([sys.executable, "-m", "pytest"], capture_output=True, text=True)
+    assert "2 passed" in done.stdout
+
+    body = "cmake_minimum_required(VERSION 3.16)\nproject(p NONE)\n"
+    body += 'exec_program(cmake ARGS -E echo a OUTPUT_VARIABLE v)\nmessage(STATUS "seen [${v}]")\n'
+    root = lay("p", {"CMakeLists.txt": body})
+    before = configure(root).seen
+    (command,) = code_in("writing-a-rule.md", "sh")
+    assert "+execute_process" in tool(*command.split()[1:]).stdout
+    tool("apply", "--plugin=no_exec_program.py")
+    assert configure(root).seen == before == "[a]"
+
+
+def test_the_api_examples_run(monkeypatch, capsys):
+    monkeypatch.chdir(REPOSITORY)
+    for code in code_in("api.md", "python"):
+        exec(code, {})
+    assert "rename WITH_JIT to DEMO_WITH_JIT" in capsys.readouterr().out
+
+
+def test_the_settings_examples_are_valid():
+    settings, rename_map = code_in("settings.md", "toml")
+    listfile = "project(demo)\noption(WITH_ZSTD x)\n"
+    lay(".", {".cmake-codemod.toml": settings, "map.toml": rename_map, "CMakeLists.txt": listfile})
+    assert "DEMO_WITH_ZSTD" in tool("check", "--rename-map=map.toml", status=1).stdout
+
+
+def test_links_lead_somewhere():
+    for page in [REPOSITORY / "README.md", *DOCS.rglob("*.md")]:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page, target)
