@@ -84,7 +84,11 @@ class Migration:
     def _look(self) -> Base:
         self._survey = self._remote.survey(self._task.entry.ref, self._workspace.empty_repository)
         base = self._survey.base(self._task.entry.ref, self._task.branch)
-        self._protect(self._survey.default_branch, base)
+        default_branch = self._survey.default_branch
+        # A remote does not say which branch its default is until that exists.
+        if not default_branch and self._task.branch in ("main", "master"):
+            default_branch = self._task.branch
+        self._protect(default_branch, base)
         return base
 
     def _protect(self, default_branch: str | None, base: Base) -> None:

@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from textwrap import shorten
 
 from codemods.bulk.remote import Reporter
 from codemods.bulk.rows import Verification
@@ -10,6 +11,7 @@ from codemods.engine.plan import Plan
 from codemods.project.listfile import Listfile
 from codemods.project.roots import Root
 
+_LONGEST_DETAIL = 250
 _REFUSALS = {
     "different": "verification found that the build changes",
     "broken": "verification found that the rewritten project does not configure",
@@ -49,5 +51,5 @@ def refuse_unverified(verification: Verification, accept_differences: bool) -> s
         return None
     if refusal := _REFUSALS.get(verification.outcome):
         detail = next(iter(verification.differences), verification.cause or "")
-        return ": ".join(filter(None, (refusal, detail.strip().partition("\n")[0])))
+        return ": ".join(filter(None, (refusal, shorten(detail, _LONGEST_DETAIL, placeholder=" ..."))))
     return None

@@ -71,6 +71,14 @@ def test_the_default_branch_is_never_pushed_to(keys):
     assert remote.tip("main") == before
 
 
+def test_a_default_branch_that_does_not_exist_yet_is_not_made():
+    remote = Remote("lib")
+    remote.git("symbolic-ref", "HEAD", "refs/heads/master")
+    manifest(remote)
+    assert "default branch" in bulk("--push", "--branch=master", status=1)["lib"]["error"]
+    assert not remote.tip("master")
+
+
 def test_an_existing_branch_is_not_even_fast_forwarded():
     remote = Remote("lib")
     remote.git("branch", "develop", "main")

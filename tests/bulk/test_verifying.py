@@ -28,6 +28,7 @@ def test_only_a_repository_that_passes_verification_is_committed():
     assert [bool(each.tip()) for each in remotes] == [True, False, False, False]
     assert [len(row["commits"]) for row in found.values()] == [1, 0, 0, 0]
     assert "the build changes" in found["different"]["error"]
+    assert "always" in found["unknown"]["error"]
     assert all(Path("ws", row["patch"]).is_file() for row in found.values())
 
     found = bulk(*arguments, "--accept-differences", status=1)
