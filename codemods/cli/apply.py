@@ -45,21 +45,21 @@ def apply(
     if verify:
         from codemods.cli.verify_gate import Gate
 
-        gate = Gate(plan, options, accept_differences)
+        gate = Gate(plan, request, options, accept_differences)
     writes = not dry_run and (gate is None or gate.is_open)
     if writes or dry_run:
         request.save_renames(plan)
     if writes:
         plan = write(plan)
     if gate and request.format == "json":
-        gate.print_json(plan, request)
+        gate.print_json(plan)
     elif dry_run:
         _show_dry_run(plan, request)
     else:
         report.show_findings(plan, request, written=writes)
     report.show_summary(plan, written=writes)
     if gate:
-        gate.show(request, dry_run=dry_run)
+        gate.show(dry_run=dry_run)
     return 2 if plan.errors else gate.exit_status if gate else 0
 
 

@@ -3,6 +3,8 @@
 import json
 import os
 import sys
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from codemods.cli import terminal, verify_view
@@ -14,8 +16,16 @@ from codemods.verify import Outcome, verify_plan
 
 
 class Gate:
-    def __init__(self, plan: Plan, options: dict[str, Any], accept_differences: bool) -> None:
+    def __init__(
+        self, plan: Plan, request: Request, options: dict[str, Any], accept_differences: bool
+    ) -> None:
+        self._request = request
         chosen = take_verify_options(options)
+        # The plan's base is the working directory, which may be another project or none.
+        paths = [Path(os.path.realpath(path)) for path in request.paths or ["."]]
+        with suppress(ValueError):  # They are on different drives.
+            folders = [path if path.is_dir() else path.parent for path in paths]
+            plan = plan._replace(base=Path(os.path.commonpath(folders)))
         if chosen.source_dir and os.path.isfile(chosen.source_dir / "CMakeLists.txt"):
             if not os.path.isfile(plan.base / chosen.source_dir / "CMakeLists.txt"):
                 chosen = chosen._replace(source_dir=chosen.source_dir.absolute())
@@ -26,14 +36,17 @@ class Gate:
         self.is_open = result.passed or (accept_differences and self._can_accept)
         self.exit_status = 0 if self.is_open else verify_view.exit_status(result)
 
-    def print_json(self, plan: Plan, request: Request) -> None:
-        report = {**json.loads(as_json(plan, request)), "verification": self._result.as_json()}
+    def print_json(self, plan: Plan) -> None:
+        report = {
+            **json.loads(as_json(plan, self._request)),
+            "verification": self._result.as_json(),
+        }
         terminal.write_bytes(f"{json.dumps(report, indent=2)}\n".encode())
 
-    def show(self, request: Request, *, dry_run: bool) -> None:
+    def show(self, *, dry_run: bool) -> None:
         """Standard output is left alone where it holds a patch or a report for a program."""
-        if request.format != "json":
-            is_free = request.format == "text" and (not dry_run or sys.stdout.isatty())
+        if self._request.format != "json":
+            is_free = self._request.format == "text" and (not dry_run or sys.stdout.isatty())
             verify_view.show_differences(self._result, sys.stdout if is_free else sys.stderr)
         verify_view.show_verdict(self._result)
         if not self.is_open and not dry_run:

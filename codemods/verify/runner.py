@@ -9,7 +9,6 @@ from pathlib import Path
 from threading import Condition
 from typing import NamedTuple
 
-from codemods.cst.nodes import encode
 from codemods.verify import compilers
 from codemods.verify.cmake import CMake
 from codemods.verify.options import Options
@@ -144,11 +143,8 @@ class Runner:
     def _read(self, tree: Tree, copy: Copy, written: dict[str, bytes | None]) -> Snapshot:
         output = Output(copy.build, copy.folder.name, _COMMON_MARKER)
         helpers = set(map(self.path, self.sides.helpers))
-        copied = {
-            encode(tree.texts[name]): self.path(name)
-            for name in sorted(self.sides.modules | self.sides.helpers)
-            if tree.texts.get(name)
-        }
+        names = (self.sides.modules | self.sides.helpers | self.sides.documents) & tree.files.keys()
+        copied = {data: self.path(n) for n in sorted(names) if (data := tree.files[n].read())}
         neutral = {output.neutral_name(n): d and output.neutral(d) for n, d in written.items()}
         snapshot = take_snapshot(output, FileReader(output, helpers, copied), neutral, helpers)
         for name in self.sides.changed:

@@ -5,11 +5,13 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
+from codemods.project.discovery import is_listfile_name
 from codemods.project.ignoring import repository_of
 from codemods.verify.trees.copy import Layout
 from codemods.verify.trees.tree import PRESET_FILES, Tree
 
 _HELPER = re.compile(r"(^|/)(LLVMDefinitions|RenamedOptions)\d*\.cmake$")
+_DOCUMENTS = (".md", ".rst", ".adoc")
 _LOADED = re.compile(r"(?i)\b(?:include|find_package)\s*\(\s*\"?[^\s\")]*?([\w.+-]+)[\s\")]")
 
 
@@ -17,13 +19,16 @@ class Sides:
     def __init__(self, before: Tree, after: Tree, rewritten: Collection[str] | None = None) -> None:
         """`rewritten` names the files that a plan changes."""
         self.before, self.after = before, after
-        names = {*before.texts, *after.texts, *(rewritten or ())}
         self.changed = sorted(
             name
-            for name in names
-            if not name.endswith(PRESET_FILES)
-            and (name not in after.files or before.texts.get(name) != after.texts.get(name))
+            for name in {*before.texts, *after.texts}
+            if not name.endswith(PRESET_FILES) and before.texts.get(name) != after.texts.get(name)
         )
+        self.changed += [
+            name
+            for name in rewritten or ()
+            if is_listfile_name(posixpath.basename(name)) and not after.holds(name)
+        ]
         """The listfiles that differ."""
         self.helpers = {
             name
@@ -40,6 +45,7 @@ class Sides:
             or not loaded.isdisjoint((stem, stem.removeprefix("Find")))
         }
         """The changed listfiles that are code under test, so that a plain copy of one is too."""
+        self.documents = {name for name in rewritten or () if name.endswith(_DOCUMENTS)}
         self.layout = self._layout()
 
     def _layout(self) -> Layout:

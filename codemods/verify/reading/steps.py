@@ -6,7 +6,7 @@ launchers and extra prerequisites, so those steps are compared too.
 
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from codemods.verify.facts import BUILD_STEP, COMPILE_STEP, LINK_STEP, Aspect, Facts, Thing, Value
@@ -16,7 +16,11 @@ Kind = Literal["compile", "link", "custom", "group"]
 
 _CUSTOM = "custom command"
 _OWNER = re.compile(r"(?:^|/)CMakeFiles/([^/]+)\.dir/|^cmake_object_order_depends_target_(.+)")
-_GENERATORS_OWN = re.compile(r"(^|/)(edit_cache|rebuild_cache)(\.util)?$")
+_FOLDERS_ALL = re.compile(r"(?<!\.dir)/all(:\w+)?$")
+_IN_EACH_FOLDER = re.compile(
+    r"(.*?)(?:CMakeFiles/(?:\w+/)??)?(install(?:/local|/strip|/parallel)?|test|package(?:_source)?"
+    r"|edit_cache|rebuild_cache|codegen)(?:\.util)?(?::\w+)?"
+)
 
 
 class Step(NamedTuple):
@@ -32,11 +36,11 @@ class Step(NamedTuple):
 
 def step_facts(steps: Iterable[Step], owners: Mapping[str, str], targets: set[str]) -> Facts:
     facts: Facts = {}
-    for step in steps:
+    for step in _with_flat_all(list(steps)):
         name = step.outputs[0]
-        if _GENERATORS_OWN.search(name):
-            continue
         target = step.target or _owner(step.outputs, owners, targets)
+        if not target and _is_generators_own(step):
+            continue
         aspects: dict[Aspect, Value] = {
             Aspect("output", "set"): tuple(sorted(set(step.outputs))),
             Aspect("prerequisite", "set"): tuple(sorted(set(step.inputs))),
@@ -60,6 +64,34 @@ def step_facts(steps: Iterable[Step], owners: Mapping[str, str], targets: set[st
             thing = Thing("target", BUILD_STEP, name, target)
         facts[thing] = aspects
     return facts
+
+
+def _is_generators_own(step: Step) -> bool:
+    """What CMake repeats for each folder, or derives from what is compared anyway."""
+    name = step.outputs[0]
+    if step.kind != "group" and not name.endswith(".util"):
+        return False
+    if found := _IN_EACH_FOLDER.fullmatch(name):
+        return found[1].endswith("/") or found[2].endswith("_cache")
+    return name.startswith(("test_prep/", "install_prep/"))
+
+
+def _with_flat_all(steps: list[Step]) -> Iterator[Step]:
+    """`all` with the targets that it builds, whichever folders they are in."""
+    groups = {step.outputs[0]: step.inputs for step in steps if step.kind == "group"}
+
+    def members(name: str) -> list[str]:
+        return [
+            member
+            for item in groups.get(name, ())
+            for member in (members(item) if _FOLDERS_ALL.search(item) else [item])
+        ]
+
+    for name in {"all", *(name for name in groups if name.startswith("all:"))}:
+        yield Step("group", [name], members(name))
+    for step in steps:
+        if step.kind != "group" or not _FOLDERS_ALL.search("/" + step.outputs[0]):
+            yield step
 
 
 def _owner(outputs: list[str], owners: Mapping[str, str], targets: set[str]) -> str:

@@ -1,0 +1,210 @@
+"""One project with many independent parts, a change planted in each, and one verification.
+
+Each planted change must be reported in its own words, and nothing else may be.
+"""
+
+# ruff: noqa: E501
+import shutil
+from typing import NamedTuple
+
+import pytest
+
+from codemods.verify import Outcome
+from tests.verify.pairs import compare, project, texts, verify
+
+
+class Plant(NamedTuple):
+    category: str
+    code: str
+    old: str
+    new: str
+    said: str
+
+
+def library(command):
+    return f"add_library(NAME STATIC a.c b.c)\n{command}"
+
+
+def program(command):
+    return f"add_executable(NAME m.c)\n{command}"
+
+
+def options(text):
+    return library(f"target_compile_options(NAME PRIVATE {text})")
+
+
+def source(text):
+    return f"add_library(NAME STATIC NAME.c a.c)\nset_source_files_properties(NAME.c {text})"
+
+
+def custom(text):
+    return (
+        f"add_custom_command(OUTPUT NAME.txt COMMAND {text})\n"
+        "add_custom_target(NAME DEPENDS NAME.txt)"
+    )
+
+
+# fmt: off
+PLANTS = {
+    "new_target": Plant("target", "@", "", "add_library(NAME a.c)", "target was added"),
+    "kind": Plant("target", "add_library(NAME @ a.c)", "SHARED", "MODULE", "type SHARED_LIBRARY became MODULE_LIBRARY"),
+    "output": Plant("target", program("set_target_properties(NAME PROPERTIES OUTPUT_NAME @)"), "one", "two", "output file one became two"),
+    "depends": Plant("target", program("add_custom_target(NAME_d)\n@"), "add_dependencies(NAME NAME_d)", "", "dependency depends_d was removed"),
+    "headers": Plant("target", "add_library(NAME INTERFACE)\ntarget_compile_options(NAME INTERFACE @)", "-Wall", "-w", "INTERFACE_COMPILE_OPTIONS item -Wall became -w"),
+    "lost_source": Plant("source", "add_library(NAME a.c @)", "b.c", "", "source <source>/b.c was removed"),
+    "source_order": Plant("source", "add_library(NAME @)", "a.c b.c", "b.c a.c", "source order"),
+    "macro": Plant("macro", library("target_compile_definitions(NAME PRIVATE @)"), "V=2", "V=3", "macro V=2 became V=3"),
+    "last_macro": Plant("macro", options("@"), "-DL=2 -DL=3", "-DL=3 -DL=2", "macro L=3 became L=2"),
+    "undefined": Plant("macro", options("@"), "-UU -DU", "-DU -UU", "macro U was removed"),
+    "twice": Plant("macro", options("@ -DT=2"), "", "-DT=3", "second definition of macro T was added"),
+    "one_file": Plant("macro", source("PROPERTIES COMPILE_DEFINITIONS @"), "F=2", "F=3", "macro F=2 became F=3 for one_file.c"),
+    "include": Plant("include", library("target_include_directories(NAME PRIVATE @)"), "usr/share", "/usr/share", "include directory <source>/usr/share became /usr/share"),
+    "include_order": Plant("include", library("target_include_directories(NAME PRIVATE @)"), "/x /y", "/y /x", "include directory order /x /y became /y /x"),
+    "system": Plant("include", library("target_include_directories(NAME @ PRIVATE /z)"), "", "SYSTEM", "include directory /z became /z (system)"),
+    "flag_order": Plant("flag", options("@"), "-O0 -O2", "-O2 -O0", "flag order -O0 -O2 became -O2 -O0"),
+    "bad_quoting": Plant("flag", options("@"), "$<$<BOOL:1>:-Wall -Wextra>", '"$<$<BOOL:1>:-Wall -Wextra>"', 'flag -Wall -Wextra became "-Wall -Wextra"'),
+    "launcher": Plant("flag", library("set_target_properties(NAME PROPERTIES C_COMPILER_LAUNCHER @)"), "ccache", "distcc", "flag ccache became distcc"),
+    "object_depends": Plant("flag", source("PROPERTIES OBJECT_DEPENDS ${CMAKE_SOURCE_DIR}/@"), "a.c", "b.c", "prerequisite <source>/b.c was added"),
+    "link_order": Plant("link", program("target_link_libraries(NAME @)"), "m dl", "dl m", "link item order -lm -ldl became -ldl -lm"),
+    "link_flag": Plant("link", program("target_link_options(NAME PRIVATE @)"), "-s", "-pie", "link flag -s became -pie"),
+    "command": Plant("custom command", custom("echo @ VERBATIM"), "x y", '"x y"', 'echo "x y"`'),
+    "shell": Plant("custom command", custom("echo a*b @"), "", "VERBATIM", "a*b (unquoted)"),
+    "input": Plant("custom command", custom("echo DEPENDS @"), "a.c", "b.c", "prerequisite <source>/a.c was removed"),
+    "folder": Plant("custom command", custom("echo WORKING_DIRECTORY @"), "/p", "/q", "cd /q"),
+    "utility": Plant("custom command", "add_custom_target(NAME COMMAND echo @)", "u1", "u2", "echo u2"),
+    "event": Plant("custom command", program("add_custom_command(TARGET NAME @ COMMAND echo e)"), "POST_BUILD", "PRE_LINK", "custom command before linking event was added"),
+    "new_test": Plant("test", "@", "", "add_test(NAME echo)", "test new_test was added"),
+    "arguments": Plant("test", "add_test(NAME echo @)", "a b", '"a b"', 'command `echo a b` became `echo "a b"`'),
+    "property": Plant("test", "add_test(NAME echo)\nset_tests_properties(NAME PROPERTIES TIMEOUT @)", "5", "6", "property TIMEOUT 5 became 6"),
+    "destination": Plant("install", "install(FILES NAME.c DESTINATION @)", "one", "two", "destination.c to <prefix>/two"),
+    "component": Plant("install", "install(FILES NAME.c DESTINATION x COMPONENT @)", "dev", "doc", "component.c to <prefix>/x as FILE for component doc"),
+    "install_code": Plant("install", 'install(CODE "message(NAME @)")', "c1", "c2", "message(install_code c2)"),
+    "export": Plant("export", "add_library(NAME INTERFACE)\nset_target_properties(NAME PROPERTIES EXPORT_NAME @)\nexport(TARGETS NAME FILE NAME.cmake)", "x1", "x2", "x2: export in export.cmake was added"),
+    "installed": Plant("export", library("target_include_directories(NAME INTERFACE $<INSTALL_INTERFACE:@>)\ninstall(TARGETS NAME EXPORT NAME DESTINATION lib)\ninstall(EXPORT NAME DESTINATION lib)"), "i1", "i2", "${_IMPORT_PREFIX}/i1 became ${_IMPORT_PREFIX}/i2"),
+    "configured": Plant("file", "set(VALUE @)\nconfigure_file(value.in NAME.h)", "1", "2", "<build>/configured.h: line `#define V 1` became `#define V 2`"),
+    "generated": Plant("file", "file(GENERATE OUTPUT NAME.txt CONTENT @)", "g1", "g2", "line `g1` became `g2`"),
+    "hidden": Plant("file", "file(WRITE ${CMAKE_BINARY_DIR}/CMakeFiles/NAME.h @)", "h1", "h2", "line `h1` became `h2`"),
+    "in_sources": Plant("file", "file(WRITE ${CMAKE_SOURCE_DIR}/NAME.h @)", "s1", "s2", "<source>/in_sources.h: line `s1` became `s2`"),
+    "default": Plant("cache", 'option(NAME "help" @)', "ON", "OFF", "cache entry default: value ON became OFF"),
+    "entry": Plant("cache", "@", 'set(NAME 1 CACHE STRING "")', "", "cache entry entry was removed"),
+}
+# fmt: on
+FILES = {"value.in": "#define V @VALUE@\n", **{f"{name}.c": "int x;\n" for name in PLANTS}}
+GENERATORS = ["Ninja", "Unix Makefiles"]
+
+
+def body(side):
+    parts = (
+        plant.code.replace("@", getattr(plant, side))
+        .replace("(NAME", f"({name}")
+        .replace(" NAME", f" {name}")
+        .replace("/NAME", f"/{name}")
+        for name, plant in PLANTS.items()
+    )
+    return "enable_testing()\n" + "\n".join(parts) + "\n"
+
+
+def need(generator):
+    if generator == "Unix Makefiles" and not shutil.which("make"):
+        pytest.skip("needs make")
+
+
+@pytest.fixture(scope="module", params=GENERATORS)
+def planted(request, tmp_path_factory):
+    need(request.param)
+    folder = tmp_path_factory.mktemp("planted")
+    before, after = (project(folder / side, body(side), FILES) for side in ("old", "new"))
+    return verify(before, after, generator=request.param)
+
+
+def test_each_planted_change_is_caught(planted):
+    assert planted.outcome is Outcome.DIFFERENT, planted.cause
+    missed = [
+        name
+        for name, plant in PLANTS.items()
+        if not any(
+            d.category == plant.category and plant.said in d.text and name in d.text
+            for d in planted.differences
+        )
+    ]
+    assert not missed, "\n".join(texts(planted))
+
+
+def test_nothing_else_is_reported(planted):
+    assert [text for text in texts(planted) if not any(name in text for name in PLANTS)] == []
+
+
+@pytest.mark.parametrize("generator", [*GENERATORS, "Ninja Multi-Config"])
+def test_whitespace_and_comments_are_no_difference(generator):
+    need(generator)
+    spaced = "# moved down\n\n" + body("old").replace(")\n", "  )  # why\n\n\t")
+    result = compare(body("old"), spaced, FILES, generator=generator)
+    if "Could not create named generator" in (result.cause or ""):
+        pytest.skip("this CMake is too old")
+    assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])
+
+
+@pytest.mark.parametrize("generator", GENERATORS)
+def test_other_spellings_of_one_build_are_no_difference(generator):
+    need(generator)
+    before = """
+        set(CMAKE_C_FLAGS "-DA=1 -DB=x -Wall -O1")
+        include_directories(inc)
+        add_library(lib a.c)
+        add_executable(app m.c)
+        target_link_libraries(app lib)
+        target_compile_options(app PRIVATE $<$<BOOL:1>:-Wextra -Wshadow>)
+        install(FILES a.c b.c DESTINATION x)
+        add_library(headers INTERFACE)
+        target_compile_options(headers INTERFACE $<$<BOOL:1>:
+            -Wall
+        >)
+    """
+    after = """
+        set(CMAKE_C_FLAGS "-O1 -Wall")
+        add_subdirectory(nothing)
+        add_library(settings INTERFACE)
+        target_compile_definitions(settings INTERFACE B=x A)
+        add_executable(app ${CMAKE_SOURCE_DIR}/m.c)
+        add_library(lib a.c)
+        target_include_directories(lib PUBLIC ./inc)
+        target_link_libraries(lib PUBLIC settings)
+        target_link_libraries(app lib)
+        target_compile_options(app PRIVATE "$<$<BOOL:1>:-Wextra;-Wshadow>" -DA)
+        install(FILES b.c DESTINATION x)
+        install(FILES a.c DESTINATION x)
+        add_library(headers INTERFACE)
+        target_compile_options(headers INTERFACE "$<$<BOOL:1>:-Wall>")
+        set(state 1 CACHE INTERNAL "")
+    """
+    files = {"nothing/CMakeLists.txt": "", "inc/a.h": ""}
+    result = compare(before, after, files, generator=generator)
+    assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])
+
+
+@pytest.mark.parametrize("generator", GENERATORS)
+def test_what_leaves_the_default_build_is_caught(generator):
+    need(generator)
+    files = {"sub/CMakeLists.txt": "install(FILES ../a.c DESTINATION x)\n"}
+    code = "add_executable(app @ m.c)\nadd_subdirectory(sub @)\n"
+    result = compare(
+        code.replace("@", ""), code.replace("@", "EXCLUDE_FROM_ALL"), files, generator=generator
+    )
+    assert any("all: prerequisite" in text and "app" in text for text in texts(result))
+    assert any("sub/cmake_install.cmake" in text for text in texts(result))
+
+
+def test_a_difference_that_many_targets_share_is_said_once():
+    targets = "".join(f"add_library(t{number} a.c)\n" for number in range(5))
+    result = compare(targets, "add_compile_options(-g)\n" + targets)
+    assert texts(result) == ["t0, t1, t2 and 2 more: flag -g was added"]
+    assert result.as_json()["differences"][0]["targets"] == ["t0", "t1", "t2", "t3", "t4"]
+
+
+def test_a_difference_in_one_build_type_names_it():
+    code = "add_library(t a.c)\n"
+    after = code + 'target_compile_options(t PRIVATE "$<$<CONFIG:Release>:-g>")\n'
+    result = compare(code, after, generator="Ninja Multi-Config")
+    if result.outcome is Outcome.UNKNOWN and "named generator" in result.cause:
+        pytest.skip("this CMake is too old")
+    assert texts(result) == ["t: flag -g was added in Release"]

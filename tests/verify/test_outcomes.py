@@ -1,0 +1,145 @@
+import json
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from codemods import Settings, run
+from codemods.verify import Options, Outcome, verify_plan
+from tests.support import CMAKE, HEAD
+from tests.verify.pairs import NO_COMPILER, compare, project, texts, verify
+
+STOP = 'message(FATAL_ERROR "no zlib")\n'
+PYTHON = Path(sys.executable).as_posix()
+
+
+def writes(content):
+    return f'file(WRITE ${{CMAKE_BINARY_DIR}}/out.txt "{content}")\n'
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "outcome", "cause"),
+    [
+        (STOP, "", Outcome.REPAIRED, "the old tree does not configure"),
+        ("", STOP, Outcome.BROKEN, "the new tree does not configure"),
+        (STOP, STOP, Outcome.UNKNOWN, "neither tree configures"),
+    ],
+)
+def test_a_tree_that_does_not_configure(before, after, outcome, cause):
+    result = compare(before, after, head=NO_COMPILER)
+    assert result.outcome is outcome
+    assert cause in result.cause
+    assert "CMakeLists.txt:3" in result.cause
+    assert "no zlib" in result.cause
+
+
+def test_without_cmake_it_cannot_tell():
+    result = compare("", "", cmake="no-such-cmake")
+    assert result.outcome is Outcome.UNKNOWN
+    assert "no-such-cmake" in result.cause
+
+
+def test_a_time_out_of_one_side_is_neither_broken_nor_repaired():
+    sleep = "execute_process(COMMAND ${CMAKE_COMMAND} -E sleep 100)\n"
+    result = compare(sleep, "", head=NO_COMPILER, timeout=0.5)
+    assert result.outcome is Outcome.UNKNOWN
+    assert "timed out after 0.5 s" in result.cause
+
+
+def test_paths_their_hashes_and_the_time_are_no_difference():
+    code = """
+        string(MD5 hash "${CMAKE_BINARY_DIR}")
+        string(MAKE_C_IDENTIFIER "${CMAKE_SOURCE_DIR}" word)
+        string(TIMESTAMP now)
+        get_filename_component(folder "${CMAKE_SOURCE_DIR}" NAME)
+        add_custom_target(t${hash})
+    """ + writes("${hash} ${word} ${now} ${folder}")
+    result = compare(code, code, head=NO_COMPILER)
+    assert (result.outcome, result.notes) == (Outcome.IDENTICAL, ())
+
+
+def test_what_is_random_is_set_aside_but_hides_no_change_beside_it():
+    code = f'execute_process(COMMAND "{PYTHON}" -c "import uuid; print(uuid.uuid4())"'
+    code += " OUTPUT_VARIABLE id OUTPUT_STRIP_TRAILING_WHITESPACE)\n"
+    same = compare(code + writes("a ${id}"), code + writes("a ${id}"), head=NO_COMPILER)
+    assert same.outcome is Outcome.IDENTICAL
+    assert "<build>/out.txt" in same.notes[0]
+    changed = compare(code + writes("a ${id}"), code + writes("b ${id}"), head=NO_COMPILER)
+    assert changed.outcome is Outcome.DIFFERENT
+
+
+def test_only_the_given_configuration_is_covered():
+    after = "if(X)\n  add_custom_target(t)\nendif()\n"
+    assert compare("", after, head=NO_COMPILER).outcome is Outcome.IDENTICAL
+    result = verify("before", "after", defines=["X=ON"], jobs=1)
+    assert texts(result) == ["t: target was added"]
+
+
+def test_each_preset_is_verified_and_its_build_folder_is_not_used():
+    presets = [
+        {"name": name, "generator": "Ninja", "binaryDir": "${sourceDir}/out", "cacheVariables": x}
+        for name, x in (("plain", {}), ("extra", {"X": "ON"}))
+    ]
+    files = {"CMakePresets.json": json.dumps({"version": 2, "configurePresets": presets})}
+    after = "if(X)\n  add_custom_target(t)\nendif()\n"
+    result = compare("", after, files, NO_COMPILER, presets=["plain", "extra"])
+    if "3.16" in CMAKE:
+        pytest.skip("this CMake has no presets")
+    assert texts(result) == ["t: target was added [--preset extra]"]
+    assert result.configurations == ("--preset plain", "--preset extra")
+    assert not Path("after/out").exists()
+
+
+def test_a_changed_file_that_cmake_never_read_is_named():
+    project("before", "", {"win/CMakeLists.txt": "set(a 1)\n"}, NO_COMPILER)
+    project("after", "", {"win/CMakeLists.txt": "set(a 2)\n"}, NO_COMPILER)
+    assert "win/CMakeLists.txt" in verify("before", "after").notes[0]
+
+
+def test_a_copy_of_a_changed_listfile_counts_unless_it_is_code_under_test():
+    code = "include(used.cmake)\nfile(COPY used.cmake shipped.cmake DESTINATION .)\n"
+    for side, value in (("before", 1), ("after", 2)):
+        files = {f"{name}.cmake": f"set({name} {value})\n" for name in ("used", "shipped")}
+        project(side, code, files, NO_COMPILER)
+    (text,) = texts(verify("before", "after"))
+    assert "shipped.cmake: command `set(shipped 1)` became `set(shipped 2)`" in text
+
+
+def test_plans_can_be_verified_from_several_threads():
+    code = "add_custom_target(t COMMAND echo $<1:a>)\n"
+    plans = [run(project(name, code, head=NO_COMPILER), Settings()) for name in ("one", "two")]
+    assert all(plan.changes for plan in plans)
+    with ThreadPoolExecutor() as pool:
+        results = list(pool.map(lambda plan: verify_plan(plan, Options(cmake=CMAKE)), plans))
+    assert [result.outcome for result in results] == [Outcome.IDENTICAL] * 2
+
+
+def test_a_plan_takes_only_its_own_project_along():
+    project("other", "", {"marker": ""})
+    code = "if(EXISTS ${CMAKE_SOURCE_DIR}/.${dot}./other)\n" + STOP + "endif()\n"
+    plan = run(project("one", code + "set(a $<1:a>)\n", head=NO_COMPILER))
+    assert verify_plan(plan, Options(cmake=CMAKE)).outcome is Outcome.IDENTICAL
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the compiler is a shell script")
+@pytest.mark.parametrize(("prelude", "detections"), [("", 1), ('set(CMAKE_C_FLAGS "")\n', 2)])
+def test_the_compiler_is_detected_once_unless_the_project_may_affect_it(prelude, detections):
+    compiler, log = Path("logging-cc").resolve(), Path("log").resolve()
+    compiler.write_text(f'#!/bin/sh\necho "$@" >> "{log}"\nexec cc "$@"\n')
+    compiler.chmod(0o755)
+    code = "add_library(t a.c)\n"
+    head = HEAD.replace("project", prelude + "project")
+    result = compare(code, code, head=head, defines=[f"CMAKE_C_COMPILER={compiler}"])
+    assert result.outcome is Outcome.IDENTICAL
+    assert log.read_text().count("CMakeCCompilerId.c") == detections
+
+
+def test_the_projects_own_checks_are_never_shared():
+    code = """
+        include(CheckCSourceCompiles)
+        check_c_source_compiles("int main(void) { return @; }" WORKS)
+    """ + writes("${WORKS}")
+    result = compare(code.replace("@", "0"), code.replace("@", "nope"))
+    assert texts(result) == ["generated file <build>/out.txt: line `1` became ``"]

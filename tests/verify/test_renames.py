@@ -1,0 +1,90 @@
+import pytest
+
+from codemods import Settings, run, write
+from codemods.verify import Options, Outcome, verify_plan
+from tests.support import CMAKE
+from tests.verify.pairs import NO_COMPILER, compare, project, texts, verify
+
+CODE = """
+option(OLD "Build with OLD" @)
+if(OLD)
+  add_custom_target(first)
+endif()
+if(OLD)
+  add_custom_target(second)
+endif()
+"""
+ON, OFF = CODE.replace("@", "ON"), CODE.replace("@", "OFF")
+MAP = {"OLD": "NEW"}
+
+
+def by_hand(before, after, **options):
+    return compare(before, after, head=NO_COMPILER, renames=MAP, **options)
+
+
+def missing_one(code):
+    return code.replace("OLD", "NEW", 3)
+
+
+def test_the_cache_is_compared_through_the_map():
+    assert by_hand(ON, ON.replace("OLD", "NEW")).outcome is Outcome.IDENTICAL
+    assert texts(verify("before", "after")) == [
+        "cache entry NEW was added",
+        "cache entry OLD was removed",
+    ]
+
+
+def test_a_missed_read_is_caught():
+    assert texts(by_hand(ON, missing_one(ON))) == ["second: target was removed"]
+
+
+def test_a_missed_read_of_an_option_that_is_off_needs_the_flip():
+    plain = by_hand(OFF, missing_one(OFF))
+    assert plain.outcome is Outcome.IDENTICAL
+    assert "--flip-options" in plain.notes[0]
+    flipped = verify("before", "after", MAP, flip_options=True)
+    assert "second: target was removed [-DNEW=ON]" in texts(flipped)
+
+
+def test_a_flip_that_no_longer_reaches_an_error_is_no_repair():
+    code = 'option(OLD "" OFF)\nif(OLD)\n  message(FATAL_ERROR "no zlib")\nendif()\n'
+    result = by_hand(code, code.replace("OLD", "NEW", 1), flip_options=True)
+    assert result.outcome is Outcome.DIFFERENT
+    assert "no zlib" in texts(result)[0]
+    both_fail = by_hand(code, code.replace("OLD", "NEW"), flip_options=True)
+    assert both_fail.outcome is Outcome.IDENTICAL
+    assert "neither tree configures with -DNEW=ON" in both_fail.notes[0]
+
+
+def test_an_alias_that_cannot_forward_off_is_caught():
+    after = "if(OLD)\n  set(NEW ON)\nendif()\n" + ON.replace("OLD", "NEW")
+    result = by_hand(ON, after, flip_options=True)
+    assert "first, second: target was added [-DOLD=OFF]" in texts(result)
+
+
+@pytest.mark.parametrize("aliases", ["warn", "error", "none"])
+@pytest.mark.parametrize("define", ["OLD=ON", "OLD:BOOL=ON", "NEW=ON"])
+def test_a_define_means_the_same_on_both_sides(aliases, define):
+    plan = run(project("p", OFF, head=NO_COMPILER), Settings(rename=MAP, aliases=aliases))
+    result = verify_plan(plan, Options(cmake=CMAKE, defines=[define], flip_options=True))
+    assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])
+    through_old = ("-DOLD=OFF",) if aliases == "warn" else ()
+    assert result.configurations == ("default", *through_old, "-DNEW=OFF")
+
+
+def test_the_map_is_found_in_the_alias_table():
+    code = OFF + "file(GLOB all cmake/*)\ninstall(FILES a.c ${all} DESTINATION x)\n"
+    project("before", code, head=NO_COMPILER)
+    write(run(project("after", code, head=NO_COMPILER), Settings(rename=MAP)))
+    result = verify("before", "after", flip_options=True)
+    assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])
+    assert result.configurations == ("default", "-DOLD=ON", "-DNEW=ON")
+
+
+def test_removing_aliases_keeps_an_old_define_meaningful():
+    root = project("p", OFF, head=NO_COMPILER)
+    write(run(root, Settings(rename=MAP)))
+    plan = run(root, Settings(aliases="none"))
+    assert plan.changes
+    result = verify_plan(plan, Options(cmake=CMAKE, defines=["OLD=ON"]))
+    assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])

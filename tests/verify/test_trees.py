@@ -1,0 +1,185 @@
+"""The copies hold what the project needs, and nothing leads back to the user's files."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from codemods.verify import Options, Outcome, verify_revision, verify_trees
+from codemods.verify.trees import stand_ins
+from tests.support import CMAKE, git, lay
+from tests.verify.pairs import NO_COMPILER, compare, project, texts, verify
+
+OPTIONS = Options(cmake=CMAKE)
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("scratch space")
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    yield folder
+    assert list(folder.iterdir()) == []
+
+
+def commit(root):
+    git("init", "-q", cwd=root)
+    git("add", "-A", cwd=root)
+    git("commit", "-qm", "state", cwd=root)
+
+
+def everything(root):
+    return {p: (p.read_bytes(), p.stat().st_mtime_ns) for p in root.rglob("*") if p.is_file()}
+
+
+def test_a_project_that_writes_into_its_sources_changes_only_the_copy(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    code = """
+        file(APPEND ${CMAKE_SOURCE_DIR}/a.c more)
+        file(REMOVE_RECURSE ${CMAKE_SOURCE_DIR}/b.c ${CMAKE_SOURCE_DIR}/old)
+        file(WRITE ${CMAKE_SOURCE_DIR}/new/file.h text)
+        file(WRITE ${CMAKE_SOURCE_DIR}/../shared/file.h text)
+        file(WRITE ${CMAKE_SOURCE_DIR}/absolute text)
+        file(WRITE ${CMAKE_SOURCE_DIR}/outside/file.h text)
+        file(WRITE ${CMAKE_SOURCE_DIR}/.git/hooks/pre-commit text)
+        file(WRITE ${GIVEN}/file.h text)
+        set(CMAKE_EXPORT_PACKAGE_REGISTRY ON)
+        export(PACKAGE demo)
+    """
+    files = {"old/x": "", "build/CMakeCache.txt": "mine", "build/CMakeFiles/x": ""}
+    root = project("my project", code, files, NO_COMPILER)
+    lay(".", {"shared/file.h": "mine", "elsewhere/file.h": "mine"})
+    (root / "absolute").symlink_to(root / "m.c")
+    (root / "outside").symlink_to(tmp_path / "elsewhere")
+    (root / "loop").symlink_to(tmp_path)
+    commit(root)
+    was = everything(tmp_path)
+    result = verify(root, root, defines=[f"GIVEN={root}/given"], jobs=1)
+    assert (result.outcome, result.cause, texts(result)) == (Outcome.IDENTICAL, None, [])
+    assert everything(tmp_path) == was
+
+
+def test_an_output_in_the_sources_is_compared_even_if_it_is_up_to_date():
+    for side in ("before", "after"):
+        code = f"set(V {side})\nconfigure_file(v.in ${{CMAKE_SOURCE_DIR}}/version.h)\n"
+        project(side, code, {"v.in": "@V@\n", "version.h": f"{side}\n"}, NO_COMPILER)
+    assert texts(verify("before", "after")) == [
+        "generated file <source>/version.h: line `before` became `after`"
+    ]
+
+
+@pytest.mark.parametrize(
+    "reach",
+    [
+        "include(../common/x.cmake)",
+        "set(name common)\ninclude(${CMAKE_SOURCE_DIR}/../${name}/x.cmake OPTIONAL)",
+        "get_filename_component(up ${CMAKE_SOURCE_DIR} DIRECTORY)\ninclude(${up}/common/x.cmake)",
+    ],
+)
+def test_each_side_has_its_own_neighbours(reach):
+    for side in ("before", "after"):
+        project(f"{side}/app", reach + "\n", head=NO_COMPILER)
+        lay(side, {"common/x.cmake": f"add_custom_target({side})\n"})
+    assert texts(verify("before/app", "after/app")) == [
+        "after: target was added",
+        "before: target was removed",
+    ]
+
+
+def test_source_dir_takes_the_whole_monorepo():
+    code = "string(REPEAT . 2 up)\ninclude(${up}/common/x.cmake)\n"
+    for side in ("before", "after"):
+        project(f"{side}/app", code, {"../common/x.cmake": f"option(A {side})\n"}, NO_COMPILER)
+    assert "--source-dir" in verify("before", "after").cause
+    result = verify("before", "after", source_dir=Path("app"))
+    assert texts(result) == ["cache entry A: help before became after"]
+
+
+def test_a_listfile_read_by_its_absolute_path_is_not_taken_for_proof():
+    root = project("p", f'include("{Path.cwd().as_posix()}/p/x.cmake")\n', {"x.cmake": ""})
+    commit(root)
+    lay(root, {"x.cmake": "add_custom_target(t)\n"})
+    result = verify_revision(root, "HEAD", OPTIONS)
+    assert result.outcome is Outcome.UNKNOWN
+    assert "absolute path" in result.cause
+
+
+@pytest.mark.parametrize("use", ["file(GLOB_RECURSE seen test/*)", "file(READ test/data/a seen)"])
+def test_stand_ins_for_test_data_do_not_show(use, monkeypatch):
+    monkeypatch.setattr(stand_ins, "WORTHWHILE_FROM", 1)
+    code = use + '\nset(SEEN "${seen}" CACHE STRING "")\n'
+    project("before", code, {"test/data/a": "one"}, NO_COMPILER)
+    project("after", code, {"test/data/a": "two", "test/data/b": ""}, NO_COMPILER)
+    (text,) = texts(verify("before", "after"))
+    assert ("one became two" if "READ" in use else "<source>/test/data/b") in text
+
+
+def test_an_error_from_the_progress_callback_stops_cmake():
+    def progress(what, _done, _total):
+        if Path("started").exists():
+            raise RuntimeError(what)
+
+    code = f'file(TOUCH "{Path.cwd().as_posix()}/started")\n'
+    code += "execute_process(COMMAND ${CMAKE_COMMAND} -E sleep 1000)\n"
+    root = project("p", code, head=NO_COMPILER)
+    with pytest.raises(RuntimeError, match="Co"):
+        verify_trees(root, root, OPTIONS, progress)
+
+
+def test_a_revision_has_its_own_files_and_the_ignored_ones():
+    code = """
+        include(local.cmake)
+        file(GLOB_RECURSE found RELATIVE ${CMAKE_SOURCE_DIR} parts/*)
+        foreach(part ${found})
+          string(MAKE_C_IDENTIFIER ${part} name)
+          add_custom_target(${name})
+        endforeach()
+        execute_process(COMMAND git describe --always --dirty OUTPUT_VARIABLE version
+          WORKING_DIRECTORY ${CMAKE_SOURCE_DIR} RESULT_VARIABLE failed)
+        if(failed)
+          message(FATAL_ERROR "no version")
+        endif()
+        file(WRITE ${CMAKE_BINARY_DIR}/version.h "${version}")
+    """
+    files = {"parts/gone/x": "", "local.cmake": "", ".gitignore": "local.cmake\n"}
+    root = project("repository/app", code, files, NO_COMPILER)
+    commit(root.parent)
+    lay(root, {"parts/committed": ""})
+    commit(root.parent)
+    lay(root, {"parts/untracked": "", "a.c": "changed"})
+    (root / "parts/gone/x").unlink()
+    was = everything(root.parent)
+    assert texts(verify_revision(root, "HEAD~1", OPTIONS)) == [
+        "parts_committed, parts_untracked: target was added",
+        "parts_gone_x: target was removed",
+    ]
+    assert everything(root.parent) == was
+
+
+def test_a_revision_has_its_submodules_as_they_were():
+    commit(lay("library", {"x.cmake": "add_custom_target(old)\n"}))
+    root = project("p", "include(library/x.cmake)\n", head=NO_COMPILER)
+    commit(root)
+    git("-c", "protocol.file.allow=always", "submodule", "add", "-q", "../library", cwd=root)
+    commit(root)
+    commit(lay(root / "library", {"x.cmake": "add_custom_target(new)\n"}))
+    assert texts(verify_revision(root, "HEAD", OPTIONS)) == [
+        "new: target was added",
+        "old: target was removed",
+    ]
+
+
+@pytest.mark.parametrize("revision", ["nope", "--all", ""])
+def test_an_unknown_revision_is_named(revision):
+    commit(project("p", ""))
+    assert f"no revision '{revision}'" in verify_revision("p", revision, OPTIONS).cause
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX file names")
+def test_odd_files_do_not_matter():
+    root = project("before", "", head=NO_COMPILER)
+    os.mkfifo(root / "pipe")
+    (root / "dangling").symlink_to("/nowhere")
+    (root / os.fsdecode(b"caf\xe9.cmake")).write_bytes(b"# \xff\n")
+    code = 'add_custom_target(t COMMAND echo "é: $$ #" VERBATIM)\n'
+    assert compare(code, code, head=NO_COMPILER).outcome is Outcome.IDENTICAL
