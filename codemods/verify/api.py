@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from codemods.engine.plan import Plan
@@ -15,9 +16,10 @@ from codemods.verify.result import CannotTellError, Outcome, Result
 from codemods.verify.runner import Runner
 from codemods.verify.session import Session
 from codemods.verify.sides import Sides
+from codemods.verify.trees import tripwires
 from codemods.verify.trees.git import files_at
 from codemods.verify.trees.scratch import scratch_folder
-from codemods.verify.trees.tree import File, Tree
+from codemods.verify.trees.tree import File, Room, Tree
 
 _TOP_LISTFILE = "CMakeLists.txt"
 
@@ -32,9 +34,9 @@ def verify_plan(plan: Plan, options: Options, progress: Progress | None = None) 
     if not plan.changes:
         return Result(Outcome.IDENTICAL, notes=("Nothing changes, so CMake was not run.",))
 
-    def sides(scratch: Path) -> Sides:
+    def sides(room: Room) -> Sides:
         source = _source_of(plan.base, options, [change.path for change in plan.changes])
-        tree = _tree(source, _monorepo(source, options), options, scratch)
+        tree = _tree(source, _monorepo(source, options), options, room)
 
         def overlay(side: int) -> dict[str, File | None]:
             return {
@@ -58,15 +60,15 @@ def verify_trees(
 ) -> Result:
     """Compare two source folders, as `verify_plan` does. `renames` maps old to new options."""
 
-    def tree(folder: StrPath, scratch: Path) -> Tree:
+    def tree(folder: StrPath, room: Room) -> Tree:
         root = Path(os.path.realpath(folder))
         source = Path(os.path.realpath(root / (options.source_dir or "")))
         if options.source_dir and options.source_dir.is_absolute():
             raise CannotTellError("--source-dir must be relative, as it applies to both trees")
-        return _tree(source, root, options, scratch)
+        return _tree(source, root, options, room)
 
-    def sides(scratch: Path) -> Sides:
-        return Sides(tree(before, scratch), tree(after, scratch))
+    def sides(room: Room) -> Sides:
+        return Sides(tree(before, room), tree(after, room))
 
     return _verify(sides, renames or {}, options, progress, is_by_hand=True)
 
@@ -81,12 +83,12 @@ def verify_revision(
 ) -> Result:
     """Compare a git revision with the working tree at `folder`, as `verify_trees` does."""
 
-    def sides(scratch: Path) -> Sides:
+    def sides(room: Room) -> Sides:
         source = _source_of(Path(os.path.realpath(folder)), options, [])
         if not (repository := repository_of(source)):
             raise CannotTellError(f"{source} is not in a git repository")
-        old = files_at(repository, revision, scratch)
-        after = _tree(source, _monorepo(source, options), options, scratch)
+        old = files_at(repository, revision, room.folder)
+        after = _tree(source, _monorepo(source, options), options, room)
         before = after.with_overlay({after.name_of(path): file for path, file in old.items()})
         if _TOP_LISTFILE not in before.files:
             raise CannotTellError(f"'{revision}' has no {source / _TOP_LISTFILE}")
@@ -114,31 +116,37 @@ def _monorepo(source: Path, options: Options) -> Path:
     return (options.source_dir and repository_of(source)) or source
 
 
-def _tree(source: Path, around: Path, options: Options, scratch: Path) -> Tree:
+def _tree(source: Path, around: Path, options: Options, room: Room) -> Tree:
     if not (source / _TOP_LISTFILE).is_file():
         raise CannotTellError(
             f"{source} has no {_TOP_LISTFILE}; name the folder to configure with --source-dir"
         )
-    return Tree(source, around, options.defines, scratch)
+    return Tree(source, around, options.defines, room)
 
 
 def _verify(
-    find_sides: Callable[[Path], Sides],
+    find_sides: Callable[[Room], Sides],
     renames: Mapping[str, str],
     options: Options,
     progress: Progress | None,
     *,
     is_by_hand: bool,
 ) -> Result:
-    progress = progress or (lambda *_: None)
-    try:
+    report = progress or (lambda *_: None)
+
+    def attempt(*, with_tripwires: bool) -> Result:
         with scratch_folder() as scratch:
             cmake = CMake(options, scratch)
-            progress("Listing the sources", 0, 0)
-            sides = find_sides(scratch)
+            report("Listing the sources", 0, 0)
+            sides = find_sides(Room(scratch, with_tripwires and tripwires.work_in(scratch)))
             runner = Runner(sides, options, cmake, scratch)
             known = Renames(sides, renames, is_by_hand=is_by_hand)
-            return Session(runner, cmake, known, options, progress).verify()
+            return Session(runner, cmake, known, options, report).verify()
+
+    try:
+        with suppress(tripwires.TrippedError):
+            return attempt(with_tripwires=True)
+        return attempt(with_tripwires=False)
     except CannotTellError as error:
         return Result(Outcome.UNKNOWN, cause=str(error))
     except OSError as error:

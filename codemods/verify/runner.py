@@ -48,7 +48,6 @@ class Runner:
         self.is_copying = False
         self._common = Copy(scratch / _COMMON_MARKER, sides.layout)
         self._free = [Copy(scratch / _MARKER.format(n), sides.layout) for n in range(self.jobs)]
-        self.folders = [copy.folder for copy in self._free]
         self._released = Condition()
         self._compilers: compilers.DetectedCompilers | None = None
         self._generator = ["-G", options.generator] if options.generator else []

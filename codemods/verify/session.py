@@ -13,7 +13,6 @@ from codemods.verify.options import Options
 from codemods.verify.renames import Renames, name_in
 from codemods.verify.result import Difference, Outcome, Result
 from codemods.verify.runner import Request, Run, Runner
-from codemods.verify.trees import scratch
 
 _T = TypeVar("_T")
 _PROGRESS_SECONDS = 0.1
@@ -46,7 +45,6 @@ class Session:
         finally:
             self._cmake.stop.set()
             self._trials.shutdown(cancel_futures=True)
-            list(self._runs.map(scratch.remove, self._runner.folders))
             self._runs.shutdown()
         notes = []
         if self._read:

@@ -52,6 +52,8 @@ class Sides:
         # Both sides see one repository, so that a commit's name is not a difference.
         tree = next((t for t in (self.after, self.before) if repository_of(t.root)), self.after)
         repositories = {**self.before.repositories, **self.after.repositories}
+        for name in [name for name in repositories if not self.after.holds(name)]:
+            del repositories[name]
         depth = max(self.before.depth, self.after.depth)
         if repository := repository_of(tree.root):
             repositories[tree.name_of(repository)] = repository

@@ -86,6 +86,14 @@ def test_each_side_has_its_own_neighbours(reach):
     ]
 
 
+def test_a_large_neighbour_is_copied_once_cmake_looks_for_it():
+    code = "set(name big)\ninclude(${CMAKE_SOURCE_DIR}/../${name}/x.cmake OPTIONAL)\n"
+    for side in ("before", "after"):
+        project(f"{side}/app", code, head=NO_COMPILER)
+        lay(f"{side}/big", {"x.cmake": f"option(A {side})\n", **{f"f{n}": "" for n in range(300)}})
+    assert texts(verify("before/app", "after/app")) == ["cache entry A: help before became after"]
+
+
 def test_source_dir_takes_the_whole_monorepo():
     code = "string(REPEAT . 2 up)\ninclude(${up}/common/x.cmake)\n"
     for side in ("before", "after"):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from codemods.verify.trees import scratch
+from codemods.verify.trees import scratch, tripwires
 from codemods.verify.trees.git import imitate_repository
 from codemods.verify.trees.stand_ins import StandIns
 from codemods.verify.trees.tree import File, Tree
@@ -39,11 +39,14 @@ class Copy:
         self._folder_times: dict[str, int] = {}
 
     def path(self, name: str) -> str:
-        return os.path.normpath(f"{self.root}{os.sep}{name}")
+        path = f"{self.root}/{name}"
+        return os.path.normpath(path) if name[0] == "." or os.sep != "/" else path
 
     def lay(self, tree: Tree, *, with_stand_ins: bool, check_stop: Callable[[], None]) -> None:
         """Make this a fresh copy of `tree`, writing only the files that differ."""
         scratch.remove(self.build)
+        for name in self.tree.left_out if self.tree else ():
+            os.unlink(self.path(name))
         wanted = tree.files
         if with_stand_ins:
             wanted = wanted | dict.fromkeys(tree.rarely_read, _STAND_IN)
@@ -61,6 +64,8 @@ class Copy:
             if name not in self._files:
                 check_stop()
                 self._write(name, file)
+        for name in tree.left_out:
+            tripwires.place(self.path(name))
         for name, original in repositories.items():
             if not os.path.lexists(self.path(f"{name}/.git")):
                 imitate_repository(original, Path(self.path(name)))
@@ -92,6 +97,9 @@ class Copy:
 
     def take_written(self) -> dict[str, bytes | None]:
         """The source files that the last run wrote or removed (None). `lay` restores them."""
+        assert self.tree
+        if any(tripwires.is_tripped(self.path(name)) for name in self.tree.left_out):
+            raise tripwires.TrippedError
         written: dict[str, bytes | None] = {}
         missing = set(self._files)
         for folder, time in list(self._folder_times.items()):
@@ -108,8 +116,8 @@ class Copy:
                     missing.discard(name)
                     if was_touched and self._is_output(name):
                         written[name] = self._files[name].read()
-                elif name not in self._folder_times and entry.name != ".git":
-                    if not self.root.is_relative_to(entry.path):
+                elif name not in self._folder_times and name not in self.tree.left_out:
+                    if entry.name != ".git" and not self.root.is_relative_to(entry.path):
                         written |= _take_away(Path(entry.path), name)
         for name in missing:
             del self._files[name]

@@ -49,7 +49,7 @@ def find(root: Path, texts: Mapping[str, str], arguments: str) -> dict[str, str 
             if root.is_relative_to(path):
                 open_folders.setdefault(path, set()).update(_WORD.findall(text))
             elif entry := _entry_holding(path, root):
-                found.setdefault(entry, name)
+                found[entry] = max(name, found.get(entry) or name, key=_is_inside)
     if open_folders:
         asked = [arguments, *(text for name, text in texts.items() if name.endswith(".json"))]
         certain = {word for text in asked for word in _WORD.findall(text)}
@@ -57,8 +57,12 @@ def find(root: Path, texts: Mapping[str, str], arguments: str) -> dict[str, str 
         for folder, words in open_folders.items():
             for word in (words | likely | certain).intersection(_listing(folder)):
                 if entry := _entry_holding(folder / word, root):
-                    found.setdefault(entry, "" if word in certain else None)
+                    found[entry] = "" if word in certain else found.get(entry)
     return found
+
+
+def _is_inside(name: str) -> bool:
+    return is_within(name, ".")
 
 
 def _paths_in(root: Path, name: str, text: str) -> Iterator[Path]:

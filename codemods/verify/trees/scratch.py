@@ -6,9 +6,12 @@ import shutil
 import stat
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+
+_PARTS, _THREADS = 200, 8
 
 
 @contextmanager
@@ -22,11 +25,28 @@ def scratch_folder() -> Iterator[Path]:
     finally:
         try:
             _forget_registered_packages(folder)
+            _remove_most(folder)
             remove(folder)
         except KeyboardInterrupt:
             remove(folder)
             raise
         atexit.unregister(at_exit)
+
+
+def _remove_most(folder: Path) -> None:
+    """Removing a large tree is mostly waiting for the disk, so several threads share it."""
+    level = [str(folder)]
+    while 0 < len(level) < _PARTS:
+        with suppress(OSError):
+            parents, level = level, []
+            level = [
+                entry.path
+                for parent in parents
+                for entry in os.scandir(parent)
+                if entry.is_dir(follow_symlinks=False)
+            ]
+    with ThreadPoolExecutor(_THREADS) as pool:
+        pool.map(partial(shutil.rmtree, ignore_errors=True), level)
 
 
 def remove(folder: Path) -> None:

@@ -17,7 +17,8 @@ from codemods.verify.trees import neighbours
 
 PRESET_FILES = ("CMakePresets.json", "CMakeUserPresets.json")
 _MOST_FILES_OUTSIDE = 100_000
-_LEFT_OUT = frozenset({".hg", ".svn", ".jj", "__pycache__"})
+_MOST_FILES_ON_A_GUESS = 200
+_NEVER_COPIED = frozenset({".hg", ".svn", ".jj", "__pycache__"})
 _GENERATING = re.compile(r"(?i)\b(?:configure_\w*file\s*\(\s*\S+|OUTPUT)\s+\S*?([\w.+-]+)[\s\")]")
 _TEST_DATA = re.compile(r"(^|/)(tests?|testsuite|docs?)/", re.IGNORECASE)
 
@@ -46,15 +47,24 @@ Overlay = Mapping[str, File | None]
 """What differs from the disk, by name. None removes a file."""
 
 
+class Room(NamedTuple):
+    """Where the copies will be."""
+
+    folder: Path
+    has_tripwires: bool
+
+
 class Tree:
     """The files below `root`, and those outside it that its CMake code reaches for.
 
     A name is a path from `root` with forward slashes, so those outside start with `../`.
     """
 
-    def __init__(self, root: Path, around: Path, arguments: Iterable[str], scratch: Path) -> None:
+    def __init__(self, root: Path, around: Path, arguments: Iterable[str], room: Room) -> None:
         """`root` is the folder to configure. All of `around`, a monorepo, is taken too."""
         self.root = root
+        self.left_out: set[str] = set()
+        """The large neighbours that CMake is not expected to look at."""
         self.files: dict[str, File] = {}
         self.folders = {"."}
         self.repositories: dict[str, Path] = {}
@@ -62,7 +72,7 @@ class Tree:
         self.rarely_read: set[str] = set()
         self.texts: dict[str, str] = {}
         """The listfiles and preset files."""
-        self._arguments, self._scratch = " ".join(arguments), str(scratch)
+        self._arguments, self._room = " ".join(arguments), room
         self._taken = {"."}
         self._take(str(root), ".")
         self._take_neighbours(seen=set())
@@ -74,6 +84,7 @@ class Tree:
         tree.files, tree.texts = dict(self.files), dict(self.texts)
         tree.folders, tree.rarely_read = set(self.folders), set(self.rarely_read)
         tree.repositories, tree._taken = dict(self.repositories), set(self._taken)
+        tree.left_out = set(self.left_out)
         for cached in ("code", "output_names"):
             vars(tree).pop(cached, None)
         inside = {name: file for name, file in overlay.items() if not name.startswith("../")}
@@ -91,7 +102,7 @@ class Tree:
     @property
     def depth(self) -> int:
         """How many folders above the root the names reach."""
-        return max(name.split("/").count("..") for name in self._taken)
+        return max(name.split("/").count("..") for name in self._taken | self.left_out)
 
     @cached_property
     def code(self) -> str:
@@ -128,16 +139,21 @@ class Tree:
         while fresh := {name: text for name, text in self.texts.items() if name not in seen}:
             seen |= fresh.keys()
             for name, by in sorted(neighbours.find(self.root, fresh, self._arguments).items()):
-                self._take_neighbour(name, guessed=by is None or by in self.rarely_read)
+                self._take_neighbour(name, guessed=by is None or by.startswith("../"))
 
     def _take_neighbour(self, name: str, *, guessed: bool) -> None:
         path = os.path.realpath(self.root / name)
-        if not self.holds(name) and not (guessed and _is_too_large(path)):
+        if self.holds(name):
+            return
+        self.folders |= set(_parents(name))
+        if guessed and self._room.has_tripwires and _holds_more(path, _MOST_FILES_ON_A_GUESS):
+            self.left_out.add(name)
+        elif not (guessed and _holds_more(path, _MOST_FILES_OUTSIDE)):
+            self.left_out.discard(name)
             self._taken.add(name)
-            self.folders |= set(_parents(name))
-            self._take(path, name, guessed=guessed)
+            self._take(path, name)
 
-    def _take(self, path: str, name: str, *, guessed: bool = False) -> None:
+    def _take(self, path: str, name: str) -> None:
         if os.path.isfile(path):
             self._add(name, File(path))
             return
@@ -170,17 +186,17 @@ class Tree:
                         pending.append((entry.path, child, tops))
                 elif entry.is_file():
                     self._add(child, File(entry.path))
-                    if guessed or len(tops) > 1 or (is_data and not child.endswith(".in")):
+                    if len(tops) > 1 or (is_data and not child.endswith(".in")):
                         self.rarely_read.add(child)
 
     def _entries(self, folder: str) -> list[os.DirEntry[str]] | None:
         """What a folder holds apart from build output, or None if it is build output itself."""
         try:
             with os.scandir(folder) as scan:
-                entries = {entry.name: entry for entry in scan if entry.name not in _LEFT_OUT}
+                entries = {entry.name: entry for entry in scan if entry.name not in _NEVER_COPIED}
         except OSError:
             return None
-        if folder == self._scratch:
+        if folder == str(self._room.folder):
             return None
         if "CMakeCache.txt" in entries and "CMakeFiles" in entries:
             if "CMakeLists.txt" not in entries:
@@ -202,9 +218,9 @@ class Tree:
         return None
 
 
-def _is_too_large(path: str) -> bool:
+def _holds_more(path: str, entries: int) -> bool:
     counts = accumulate(len(folders) + len(files) for _, folders, files in os.walk(path))
-    return any(count > _MOST_FILES_OUTSIDE for count in counts)
+    return any(count > entries for count in counts)
 
 
 def _parents(name: str) -> Iterable[str]:
