@@ -61,7 +61,10 @@ class Session:
         while True:
             what = "Copying the sources" if self._runner.is_copying else "Configuring"
             self._progress(what, self._runner.finished, self._planned + self._judge.extra_runs)
-            if not wait(futures, _PROGRESS_SECONDS, FIRST_EXCEPTION).not_done:
+            done, waiting = wait(futures, _PROGRESS_SECONDS, FIRST_EXCEPTION)
+            if any(future.exception() for future in done):
+                self._cmake.stop.set()
+            if not waiting or self._cmake.stop.is_set():
                 return _results(futures)
 
     def _run_all(self, requests: Sequence[Request]) -> list[Run]:

@@ -71,6 +71,7 @@ PLANTS = {
     "shell": Plant("custom command", custom("echo a*b @"), "", "VERBATIM", "a*b (unquoted)"),
     "input": Plant("custom command", custom("echo DEPENDS @"), "a.c", "b.c", "prerequisite <source>/a.c was removed"),
     "folder": Plant("custom command", custom("echo WORKING_DIRECTORY @"), "/p", "/q", "cd /q"),
+    "dotted": Plant("custom command", "add_custom_command(OUTPUT .dotted COMMAND echo @)\nadd_custom_target(NAME DEPENDS .dotted)", "d1", "d2", "echo d2"),
     "utility": Plant("custom command", "add_custom_target(NAME COMMAND echo @)", "u1", "u2", "echo u2"),
     "event": Plant("custom command", program("add_custom_command(TARGET NAME @ COMMAND echo e)"), "POST_BUILD", "PRE_LINK", "custom command before linking event was added"),
     "new_test": Plant("test", "@", "", "add_test(NAME echo)", "test new_test was added"),

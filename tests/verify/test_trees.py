@@ -164,6 +164,15 @@ def test_a_revision_has_its_own_files_and_the_ignored_ones():
     assert everything(root.parent) == was
 
 
+def test_a_link_that_was_only_touched_is_no_change_since_the_revision():
+    lay(".", {"common/x.cmake": ""})
+    root = project("p", "include(common/x.cmake)\n", head=NO_COMPILER)
+    (root / "common").symlink_to("../common")
+    commit(root)
+    os.utime(root / "common", (1, 1), follow_symlinks=False)
+    assert verify_revision(root, "HEAD", OPTIONS).outcome is Outcome.IDENTICAL
+
+
 def test_a_revision_has_its_submodules_as_they_were():
     commit(lay("library", {"x.cmake": "add_custom_target(old)\n"}))
     root = project("p", "include(library/x.cmake)\n", head=NO_COMPILER)

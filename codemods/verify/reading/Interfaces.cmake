@@ -6,6 +6,9 @@ if(_cmake_codemod_hooked)
 endif()
 set_property(GLOBAL PROPERTY _CMAKE_CODEMOD_HOOKED TRUE)
 
+cmake_policy(PUSH)
+cmake_policy(SET CMP0054 NEW)
+
 function(_cmake_codemod_record directory file)
   string(ASCII 30 record)
   string(ASCII 31 field)
@@ -50,6 +53,8 @@ function(_cmake_codemod_finish)
     _cmake_codemod_record("${CMAKE_SOURCE_DIR}" "${CMAKE_BINARY_DIR}/.cmake/api/interfaces")
   endif()
 endfunction()
+
+cmake_policy(POP)
 
 if(CMAKE_VERSION VERSION_LESS 3.19)
   variable_watch(CMAKE_CURRENT_LIST_DIR _cmake_codemod_finish)

@@ -10,7 +10,7 @@ from codemods.verify.reading.output import Output
 from codemods.verify.reading.steps import Kind, Step
 
 _ASSIGNMENT = re.compile(r"(?m)^([\w.+-]+) = ?(.*)")
-_RULE = re.compile(r"(?m)^([^\s#.%$][^\n]*?|\.\./[^\n]*?) ?:(?: ([^\n]*))?$((?:\n\t.*)*)")
+_RULE = re.compile(r"(?m)^(?!\.[A-Z_]+ ?:)([^\s#%$].*?) ?:(?: (.*))?$((?:\n\t.*)*)")
 _REFERENCE = re.compile(r"\$\(([\w.+-]+)\)|\$(\$)")
 _PATH = re.compile(r'(?:\\ |"[^"]*"|\S)+')
 _ECHO = re.compile(r"-E cmake_echo_color .*?(?:--progress-num=\S* )?(\"(?!--switch).*)$")

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from codemods.verify.result import CannotTellError
@@ -58,7 +59,15 @@ def files_at(repository: Path, revision: str, scratch: Path) -> dict[Path, File 
     files: dict[Path, File | None] = {
         repository / name: None for name in new if name and Path(name).name != _USER_PRESETS
     }
-    fields = _git(repository, "diff-index", "-z", "--ignore-submodules=none", tree).split("\0")
+    staged = Path(tempfile.mkdtemp(dir=scratch))
+    index = {"GIT_INDEX_FILE": str(staged / "index")}
+    # Until an index is refreshed, a file that was only touched counts as changed.
+    with suppress(FileNotFoundError):
+        usual = _git(repository, "rev-parse", "--git-path", "index").rstrip("\n")
+        shutil.copy2(repository / usual, staged / "index")
+    _git(repository, "update-index", "-q", "--unmerged", "--refresh", env=index)
+    changes = _git(repository, "diff-index", "-z", "--ignore-submodules=none", tree, env=index)
+    fields = changes.split("\0")
     old = []
     for record, name in zip(fields[::2], fields[1::2], strict=False):
         old_mode, new_mode, old_id, *_ = record.lstrip(":").split()
@@ -75,8 +84,7 @@ def files_at(repository: Path, revision: str, scratch: Path) -> dict[Path, File 
             old.append(name)
         else:
             files[path] = None
-    staged = Path(tempfile.mkdtemp(dir=scratch))
-    index = {"GIT_INDEX_FILE": str(staged / "index")}
+    (staged / "index").unlink(missing_ok=True)
     _git(repository, "read-tree", tree, env=index)
     prefix = f"--prefix={(staged / 'files').as_posix()}/"
     _git(repository, "checkout-index", prefix, "-z", "--stdin", feed=old, env=index)

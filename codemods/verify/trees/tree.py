@@ -122,6 +122,12 @@ class Tree:
                 self.files.pop(name, None)
                 self.texts.pop(name, None)
                 emptied |= set(_parents(name))
+            elif self.holds(name) and file.link is not None:
+                target = self.root / posixpath.dirname(name) / file.link
+                if os.path.isabs(file.link) or not self.holds(self.name_of(target)):
+                    raise CannotTellError(f"{self.root / name} was a link out of the project")
+                self.files[name] = file
+                self.folders |= set(_parents(name))
             elif self.holds(name):
                 self._add(name, file)
                 self.folders |= set(_parents(name))
