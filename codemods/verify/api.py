@@ -68,6 +68,9 @@ def verify_trees(
         return _tree(source, root, options, room)
 
     def sides(room: Room) -> Sides:
+        roots = (Path(os.path.realpath(Path(f, options.source_dir or ""))) for f in (before, after))
+        steps = (step for root in roots for step in enumerate(reversed(root.parts), 1))
+        room = room._replace(reserved=frozenset("../" * up + name for up, name in steps))
         return Sides(tree(before, room), tree(after, room))
 
     return _verify(sides, renames or {}, options, progress, is_by_hand=True)

@@ -25,7 +25,9 @@ _MAY_CHOOSE_COMPILER = re.compile(
     r"|(?i:\bcmake_policy\s*\(\s*VERSION)"
 )
 _REPLACES_MODULE = re.compile(r"(^|/)(Platform/|Compiler/|CMake(Determine|Test|\w+Information))")
-_HARMLESS_DEFINE = re.compile(r"(?!CMAKE_)|CMAKE_(BUILD_TYPE|\w+_COMPILER|INSTALL_\w+)[:=]")
+_HARMLESS_DEFINE = re.compile(
+    r"(?!CMAKE_)|CMAKE_(BUILD_TYPE|POLICY_VERSION_MINIMUM|\w+_COMPILER|INSTALL_\w+)[:=]"
+)
 _DETECTED = re.compile(
     r"(?m)^(?!CMAKE_MAKE_PROGRAM)(?:CMAKE_\w+:FILEPATH|CMAKE_\w+_COMPILER(?:_ARG1)?:STRING"
     r"|CMAKE_(?!MAKE_PROGRAM)(?:EXECUTABLE_FORMAT|UNAME|PLATFORM_INFO_INITIALIZED):INTERNAL)=.*\n"

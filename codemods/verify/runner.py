@@ -76,6 +76,9 @@ class Runner:
     def detect_compilers(self) -> None:
         probe = compilers.probe_for(self.sides.before)
         is_settled = not self._options.presets and "CMAKE_TOOLCHAIN_FILE" not in os.environ
+        # A compiler that lies in the tree has another path in each copy.
+        chosen = [define for define in self._options.defines if define.startswith("CMAKE_")]
+        is_settled &= all(self._into(self._common, define) == define for define in chosen)
         if is_settled and probe and probe == compilers.probe_for(self.sides.after):
             self._compilers = compilers.DetectedCompilers.detect(
                 self._cmake, probe, self._options.defines, self._generator, self._scratch / "probe"

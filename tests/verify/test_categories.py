@@ -160,6 +160,7 @@ def test_other_spellings_of_one_build_are_no_difference(generator):
         target_compile_options(headers INTERFACE $<$<BOOL:1>:
             -Wall
         >)
+        target_compile_definitions(headers INTERFACE "-DP -DQ=1")
     """
     after = """
         set(CMAKE_C_FLAGS "-O1 -Wall")
@@ -176,6 +177,7 @@ def test_other_spellings_of_one_build_are_no_difference(generator):
         install(FILES a.c DESTINATION x)
         add_library(headers INTERFACE)
         target_compile_options(headers INTERFACE "$<$<BOOL:1>:-Wall>")
+        target_compile_definitions(headers INTERFACE Q=1 P)
         set(state 1 CACHE INTERNAL "")
     """
     files = {"nothing/CMakeLists.txt": "", "inc/a.h": ""}

@@ -86,6 +86,12 @@ def test_each_side_has_its_own_neighbours(reach):
     ]
 
 
+def test_one_side_is_not_taken_for_a_neighbour_of_the_other():
+    code = "include_directories(..)\nadd_custom_target(after)\n"
+    result = compare(code, code + "add_custom_target(before)\n", head=NO_COMPILER)
+    assert (texts(result), result.notes) == (["before: target was added"], ())
+
+
 def test_a_large_neighbour_is_copied_once_cmake_looks_for_it():
     code = "set(name big)\ninclude(${CMAKE_SOURCE_DIR}/../${name}/x.cmake OPTIONAL)\n"
     for side in ("before", "after"):

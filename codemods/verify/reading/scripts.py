@@ -139,4 +139,13 @@ def property_items(key: str, value: str) -> Value:
         else:
             items[-1] += piece
     items = [_EMPTY_ITEMS.sub("", item) if item[0] == "$" else item for item in items if item]
-    return tuple(sorted(set(items)) if key.endswith("COMPILE_DEFINITIONS") else items)
+    if not key.endswith("COMPILE_DEFINITIONS"):
+        return tuple(items)
+    return tuple(sorted({macro for item in items for macro in _macros_in(item)}))
+
+
+def _macros_in(definition: str) -> list[str]:
+    """`A -DB=1` reaches the compiler as two macros, because CMake escapes only the value."""
+    name, equals, value = definition.partition("=")
+    *others, last = [name] if "$<" in name else re.split(r"\s+-D", name.strip())
+    return [*others, last + equals + value]

@@ -52,6 +52,8 @@ class Room(NamedTuple):
 
     folder: Path
     has_tripwires: bool
+    reserved: frozenset[str] = frozenset()
+    """Names at which a copy may have its root, so that no neighbour can go there."""
 
 
 class Tree:
@@ -149,7 +151,7 @@ class Tree:
 
     def _take_neighbour(self, name: str, *, guessed: bool) -> None:
         path = os.path.realpath(self.root / name)
-        if self.holds(name):
+        if self.holds(name) or name in self._room.reserved:
             return
         self.folders |= set(_parents(name))
         if guessed and self._room.has_tripwires and _holds_more(path, _MOST_FILES_ON_A_GUESS):
