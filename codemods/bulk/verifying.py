@@ -51,5 +51,6 @@ def refuse_unverified(verification: Verification, accept_differences: bool) -> s
         return None
     if refusal := _REFUSALS.get(verification.outcome):
         detail = next(iter(verification.differences), verification.cause or "")
-        return ": ".join(filter(None, (refusal, shorten(detail, _LONGEST_DETAIL, placeholder=" ..."))))
+        detail = shorten(detail, _LONGEST_DETAIL, placeholder=" ...")
+        return f"{refusal}: {detail}" if detail else refusal
     return None
