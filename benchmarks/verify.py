@@ -8,6 +8,7 @@ a copy of a project that writes into its sources.
 
 import argparse
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -16,15 +17,17 @@ import tempfile
 import time
 
 
-def timed(command: list[str]) -> tuple[float, subprocess.CompletedProcess[str]]:
+def timed(command: list[str], folder: str = ".") -> tuple[float, subprocess.CompletedProcess[str]]:
     started = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    done = subprocess.run(
+        command, cwd=folder, capture_output=True, text=True, errors="replace", check=False
+    )
     return time.perf_counter() - started, done
 
 
 def configure(tree: str, cmake: str, shared: list[str]) -> float:
     with tempfile.TemporaryDirectory() as build:
-        seconds, done = timed([cmake, "-S", tree, "-B", build, *shared])
+        seconds, done = timed([cmake, "-S", os.path.abspath(tree), "-B", build, *shared], build)
     if done.returncode:
         sys.exit(f"{tree} does not configure:\n{done.stderr}")
     return seconds
@@ -49,6 +52,7 @@ def main() -> None:
     parser.add_argument("-G", default="Ninja" if shutil.which("ninja") else "Unix Makefiles")
     parser.add_argument("-D", action="append", default=[], metavar="NAME=VALUE")
     options = parser.parse_args()
+    options.cmake = os.path.abspath(shutil.which(options.cmake) or sys.exit("cannot find CMake"))
     shared = ["-G", options.G, *(f"-D{define}" for define in options.D)]
     plain, verified = [], []
     for number in range(1, options.rounds + 1):

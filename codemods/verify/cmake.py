@@ -60,8 +60,8 @@ class CMake:
             try:
                 process = subprocess.Popen(
                     [self._program, *arguments, "-S", str(source), "-B", str(build)],
-                    cwd=source,
-                    env={**self._environment, "PWD": str(source)},
+                    cwd=build,  # Projects read what `try_run` wrote from there.
+                    env={**self._environment, "PWD": str(build)},
                     stdin=subprocess.DEVNULL,
                     stdout=stream,
                     stderr=subprocess.STDOUT,

@@ -80,7 +80,7 @@ class DetectedCompilers:
     ) -> "DetectedCompilers | None":
         if not all(map(_HARMLESS_DEFINE.match, defines)):
             return None
-        folder.mkdir()
+        (folder / "build").mkdir(parents=True)
         (folder / "CMakeLists.txt").write_text(probe, encoding="utf-8")
         arguments = [*flags, *(f"-D{define}" for define in defines if define.startswith("CMAKE_"))]
         failure = cmake.configure(folder, folder / "build", arguments)

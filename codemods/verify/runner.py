@@ -133,6 +133,8 @@ class Runner:
         name, _, value = define.partition("=")
 
         def moved(item: str) -> str:
+            if item.startswith(("./", "../")) and (self.sides.after.root / item).exists():
+                item = str(self.sides.after.root / item)
             path = Path(os.path.realpath(item))
             for tree in (self.sides.after, self.sides.before) if os.path.isabs(item) else ():
                 if path.anchor == tree.root.anchor and tree.holds(inner := tree.name_of(path)):

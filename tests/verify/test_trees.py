@@ -59,6 +59,19 @@ def test_a_project_that_writes_into_its_sources_changes_only_the_copy(tmp_path, 
     assert everything(tmp_path) == was
 
 
+def test_cmake_works_in_the_build_folder_where_git_and_relative_defines_still_work():
+    code = """
+        execute_process(COMMAND git rev-parse --show-toplevel OUTPUT_FILE top.txt)
+        file(READ ${CMAKE_BINARY_DIR}/top.txt top)
+        if(NOT top STREQUAL "${CMAKE_SOURCE_DIR}\\n" OR NOT EXISTS "${GIVEN}")
+          message(FATAL_ERROR "${top} ${GIVEN}")
+        endif()
+    """
+    commit(project("p", code, head=NO_COMPILER))
+    result = verify("p", "p", defines=["GIVEN=./a.c"])
+    assert (result.outcome, result.cause) == (Outcome.IDENTICAL, None)
+
+
 def test_an_output_in_the_sources_is_compared_even_if_it_is_up_to_date():
     for side in ("before", "after"):
         code = f"set(V {side})\nconfigure_file(v.in ${{CMAKE_SOURCE_DIR}}/version.h)\n"

@@ -69,6 +69,10 @@ class Copy:
         for name, original in repositories.items():
             if not os.path.lexists(self.path(f"{name}/.git")):
                 imitate_repository(original, Path(self.path(name)))
+                if self.root.is_relative_to(self.path(name)):
+                    # A build folder usually lies in the repository, so git must work there too.
+                    pointer = f"gitdir: {self.path(name)}/.git\n"
+                    (self.folder / ".git").write_bytes(os.fsencode(pointer))
         self._folder_times = {name: os.stat(self.path(name)).st_mtime_ns for name in folders}
         self.tree = tree
 
