@@ -4,7 +4,7 @@ import enum
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress, filterfalse
+from itertools import compress, filterfalse, pairwise
 from operator import attrgetter, methodcaller
 from pathlib import Path
 
@@ -209,30 +209,34 @@ def why_file_is_aside(path: Path, top: Path) -> Aside | None:
     return None
 
 
-def top_of(path: Path) -> Path:
-    """The directory of the outermost project that `path` is part of."""
-    top = path if path.is_dir() else path.parent
-    for folder in (top, *top.parents):
-        listfile = folder / "CMakeLists.txt"
-        if os.path.isfile(listfile) and (
-            not os.path.isfile(top / listfile.name) or _embeds(listfile)
-        ):
-            top = folder
-        if os.path.lexists(folder / ".git") or _VENDORED.fullmatch(folder.name):
+def folder_around(folder: Path) -> Path | None:
+    """The nearest folder above with a `CMakeLists.txt` that `folder` may belong to."""
+    is_directory = os.path.isfile(os.path.join(folder, "CMakeLists.txt"))
+    for inner, outer in pairwise((folder, *folder.parents)):
+        if os.path.lexists(os.path.join(inner, ".git")) or _VENDORED.fullmatch(inner.name):
             break
-        if folder != top and os.path.isfile(folder / "CMakeCache.txt"):
+        listfile = os.path.join(outer, "CMakeLists.txt")
+        if os.path.isfile(listfile) and (not is_directory or _embeds(listfile)):
+            return outer
+        if os.path.isfile(os.path.join(outer, "CMakeCache.txt")):
             break
-    return top
+    return None
 
 
-def _embeds(listfile: Path) -> bool:
+def top_of(folder: Path) -> Path:
+    """The directory of the outermost project that `folder` is part of."""
+    while outer := folder_around(folder):
+        folder = outer
+    return folder
+
+
+def _embeds(listfile: str) -> bool:
     try:
-        return (
-            re.search(rb"(?i)subdir|add_\w*(modules?|projects?)\s*\(", listfile.read_bytes())
-            is not None
-        )
+        with open(listfile, "rb") as file:
+            text = file.read().lower()
     except OSError:
         return False
+    return b"subdir" in text or re.search(rb"add_\w*(modules?|projects?)\s*\(", text) is not None
 
 
 def _listing(folder: Path) -> list[str]:

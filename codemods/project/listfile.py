@@ -1,7 +1,6 @@
 """One listfile: its text, its tree when someone needs it, and edits to it."""
 
 import os
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from functools import cached_property
@@ -18,9 +17,8 @@ from codemods.project import suppression
 from codemods.project.discovery import Aside
 from codemods.project.edits import Edit
 from codemods.project.sites import Site, sites_of
+from codemods.project.words import WORD, offsets_by_word, offsets_of
 
-WORD = re.compile(r"[A-Za-z0-9_]+")
-_WORD_OR_ESCAPE = re.compile(r"\\[nrt]|([A-Za-z0-9_]+)")
 _SCANS_BEFORE_INDEXING = 24
 
 
@@ -101,24 +99,20 @@ class Listfile:
         index = bisect_right(self._offsets, offset)
         return self.sites[index - 1] if index else None
 
-    def sites_with(self, word: str) -> list[Site]:
-        """The commands that may hold `word`. The file is parsed only if it has the word at all."""
+    def offsets_of(self, word: str) -> list[int]:
+        """Where `word` stands, other than as a part of a longer one."""
         self._scans += 1
         if self._scans > _SCANS_BEFORE_INDEXING and WORD.fullmatch(word):
-            offsets = self._word_offsets.get(word, [])
-        else:
-            offsets, at = [], self.text.find(word)
-            while at >= 0:
-                offsets.append(at)
-                at = self.text.find(word, at + 1)
-        return [site for site in dict.fromkeys(map(self.site_at, offsets)) if site]
+            return self._word_offsets.get(word, [])
+        return offsets_of(word, self.text)
 
     @cached_property
     def _word_offsets(self) -> dict[str, list[int]]:
-        offsets = defaultdict(list)
-        for found in _WORD_OR_ESCAPE.finditer(self.text):
-            offsets[found[1]].append(found.start())
-        return offsets
+        return offsets_by_word(self.text)
+
+    def sites_with(self, word: str) -> list[Site]:
+        """The commands that may hold `word`. The file is parsed only if it has the word at all."""
+        return [site for site in dict.fromkeys(map(self.site_at, self.offsets_of(word))) if site]
 
     def calls(self, *names: str) -> list[Site]:
         """The commands with one of these lower-case names."""

@@ -12,9 +12,10 @@ from typing import Any, TypeVar
 from codemods.errors import FileError, UsageError
 from codemods.project import discovery, ignoring, suppression
 from codemods.project.discovery import Aside, Tree
-from codemods.project.listfile import WORD, Listfile
+from codemods.project.listfile import Listfile
 from codemods.project.roots import Root, Version, minimums_in, parse_version
 from codemods.project.sites import Site
+from codemods.project.words import WORD, words_in
 
 _T = TypeVar("_T")
 _DEFINITION = re.compile(r'(?:function|macro)[ \t]*\(\s*"?([a-z0-9_]+)')
@@ -198,7 +199,7 @@ class Project:
     def _files_by_word(self) -> dict[str, list[Listfile]]:
         files = defaultdict(list)
         for file in self.all_files:
-            for word in set(WORD.findall(re.sub(r"\\[nrt]", " ", file.text))):
+            for word in words_in(file.text):
                 files[word].append(file)
         return files
 
@@ -264,15 +265,11 @@ class Project:
 
     def _roots_in(self, folder: Path) -> tuple[Root, ...]:
         if folder not in self._roots:
-            found = []
-            top = discovery.top_of(folder)
-            for above in (folder, *folder.parents):
-                if not above.is_relative_to(top):
-                    break
-                listfile = self.listfile(above / "CMakeLists.txt")
-                if listfile and (root := Root.of(listfile)):
-                    found.append(root)
-            self._roots[folder] = tuple(found)
+            outer = discovery.folder_around(folder)
+            listfile = self.listfile(folder / "CMakeLists.txt")
+            root = Root.of(listfile) if listfile else None
+            around = self._roots_in(outer) if outer else ()
+            self._roots[folder] = (root, *around) if root else around
         return self._roots[folder]
 
     def minimum_version(self, file: Listfile) -> Version | None:

@@ -9,11 +9,19 @@ from codemods.project.listfile import Listfile
 Version = tuple[int, ...]
 
 # Searching the text spares parsing the largest listfile of a project for two facts.
-_PROJECT = re.compile(r'(?im)^\ufeff?[ \t]*project[ \t]*\((?:\s|#.*)*"?([^\s()"#]+)')
+_PROJECT = re.compile(r'project[ \t]*\((?:\s|#.*)*"?([^\s()"#]+)')
 _MINIMUM = re.compile(
-    r"(?im)^\ufeff?[ \t]*cmake_minimum_required[ \t]*\("
-    r'(?:\s|#.*|FATAL_ERROR)*VERSION\s+"?([^\s()"]+)'
+    r'cmake_minimum_required[ \t]*\((?:\s|#.*|fatal_error)*version\s+"?([^\s()"]+)'
 )
+
+
+def _first_arguments(command: re.Pattern[str], file: Listfile) -> list[str]:
+    text = file.text
+    return [
+        text[found.start(1) : found.end(1)]
+        for found in command.finditer(file.lowered)
+        if not text[text.rfind("\n", 0, found.start()) + 1 : found.start()].strip(" \t\ufeff")
+    ]
 
 
 class Root(NamedTuple):
@@ -25,7 +33,7 @@ class Root(NamedTuple):
 
     @classmethod
     def of(cls, file: Listfile) -> "Root | None":
-        names = _PROJECT.findall(file.text) if "project" in file.lowered else []
+        names = _first_arguments(_PROJECT, file)
         minimums = minimums_in(file)
         return cls(file, tuple(names), tuple(minimums)) if names or minimums else None
 
@@ -46,7 +54,7 @@ class Root(NamedTuple):
 
 
 def minimums_in(file: Listfile) -> list[str]:
-    return _MINIMUM.findall(file.text) if "cmake_minimum_required" in file.lowered else []
+    return _first_arguments(_MINIMUM, file)
 
 
 def parse_version(text: str) -> Version | None:

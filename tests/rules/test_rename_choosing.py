@@ -120,3 +120,9 @@ def test_a_consumer_of_a_migrated_vendored_copy():
     rewrite(library, rename_map=MAP, rename_map_project="lib")
     rewrite(root, rename_map=MAP, rename_map_project="lib")
     assert "set(LIB_WITH_X OFF)" in text_of(root)
+
+
+def test_a_long_map_finds_a_name_that_stands_only_behind_a_flag():
+    names = {f"OPTION_{number}": f"LIB_{number}" for number in range(150)} | MAP
+    root = project("p", "ExternalProject_Add(lib CMAKE_ARGS -DWITH_X=OFF)\n")
+    assert renames(root, rename_map=names) == {"WITH_X": "LIB_WITH_X"}

@@ -8,9 +8,10 @@ from codemods.language.variables import Access
 from codemods.project.project import Project
 from codemods.project.shipping import Shipping
 from codemods.project.sites import Site
+from codemods.project.words import offsets_of
 from codemods.rules.rename_options import reserved
 from codemods.rules.rename_options.consumers import fetches_code
-from codemods.rules.rename_options.uses import Hold, Use, offsets_of
+from codemods.rules.rename_options.uses import Hold, Use
 
 
 def refuse_unparsable(project: Project, old: str) -> None:

@@ -9,6 +9,7 @@ from codemods.language.variables import HOLDS_A_CONDITION, OVERWRITE, Access
 from codemods.project.project import Project
 from codemods.project.scoping import Scoping
 from codemods.project.sites import Site
+from codemods.project.words import offsets_of
 from codemods.rules.rename_options.aliases import FUNCTION_SUFFIX
 from codemods.rules.rename_options.passing import (
     Passages,
@@ -16,7 +17,7 @@ from codemods.rules.rename_options.passing import (
     is_unknown_command,
     reads_quoted_names,
 )
-from codemods.rules.rename_options.uses import Use, offsets_of
+from codemods.rules.rename_options.uses import Use
 
 _CONFIGURES_ANOTHER_PROJECT = re.compile(r"externalproject_|fetchcontent_|cpm|set_package_prop")
 

@@ -10,7 +10,8 @@ from codemods.project.path_patterns import is_specific, resolve
 from codemods.project.project import Project
 from codemods.project.sites import Site
 from codemods.project.values import Evaluator, fits, is_literal, items
-from codemods.rules.rename_options.uses import Use, offsets_of
+from codemods.project.words import offsets_of
+from codemods.rules.rename_options.uses import Use
 
 _COMMANDS = ("configure_file", "configure_package_config_file")
 _CMAKEDEFINE = re.compile(r"#[ \t]*cmakedefine(?:01)?[ \t]+(\w+)")

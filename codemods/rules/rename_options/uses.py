@@ -4,7 +4,6 @@ import re
 from typing import NamedTuple
 
 from codemods.language.variables import Access
-from codemods.project.listfile import WORD
 from codemods.project.sites import Site
 
 RULE = "rename-options"
@@ -48,16 +47,3 @@ class Hold(Exception):
 
 def is_editable(site: Site) -> bool:
     return not site.file.aside and not site.file.is_suppressed(RULE, site.offset)
-
-
-def offsets_of(name: str, text: str) -> list[int]:
-    """Where `name` is a word of its own, or follows a `-D`."""
-    found = []
-    at = text.find(name)
-    while at >= 0:
-        before, end = text[max(at - 2, 0) : at], at + len(name)
-        starts_word = before in ("-D", "/D", "\\n", "\\t") or not WORD.match(before[-1:])
-        if starts_word and not WORD.match(text, end):
-            found.append(at)
-        at = text.find(name, end)
-    return found

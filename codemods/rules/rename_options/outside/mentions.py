@@ -10,10 +10,11 @@ from codemods.project.discovery import Aside
 from codemods.project.edits import Edit
 from codemods.project.project import Project
 from codemods.project.suppression import skips_whole_file
+from codemods.project.words import offsets_of
 from codemods.rules.rename_options.outside import command_lines, presets
 from codemods.rules.rename_options.outside.search import search
 from codemods.rules.rename_options.templates import Templates
-from codemods.rules.rename_options.uses import RULE, offsets_of
+from codemods.rules.rename_options.uses import RULE
 
 _PLACEHOLDER = re.compile(r"(cmakedefine(01)?\s+|@)$")
 
@@ -58,7 +59,7 @@ class Outside:
                 self.project.other_texts[path] = text
             edits += [Edit(path, at, at + len(old), new) for at in offsets]
         for file in self.project.files_with(old):
-            for at in [] if file.aside else offsets_of(old, file.text):
+            for at in [] if file.aside else file.offsets_of(old):
                 line = file.text[file.text.rfind("\n", 0, at) + 1 : at]
                 if line.lstrip().startswith("#") and not file.is_suppressed(RULE, at):
                     site = file.site_at(at)
@@ -86,10 +87,11 @@ class Outside:
         listfiles = [
             file for file in self.project.files_with(old) if file.aside in (None, Aside.TEMPLATE)
         ]
-        texts = {**dict(self._own_texts(old)), **{file.path: file.text for file in listfiles}}
-        for path, text in texts.items():
+        found = {path: (text, offsets_of(old, text)) for path, text in self._own_texts(old)}
+        found |= {file.path: (file.text, file.offsets_of(old)) for file in listfiles}
+        for path, (text, offsets) in found.items():
             line = 0
-            for at in offsets_of(old, text):
+            for at in offsets:
                 if (path, at) not in handled:
                     if path not in self._lines:
                         self._lines[path] = Lines(text)

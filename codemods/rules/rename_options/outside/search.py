@@ -14,7 +14,7 @@ _BINARY = tuple(
     ".exe .bin .avi .mp4 .ttf .woff .h5".split()
 )
 _WORD_BYTES = bytes(byte for byte in range(128) if chr(byte).isalnum()) + b"_"
-_SNIFF = 4096
+_SNIFF = 65536
 
 
 class Names:
@@ -66,9 +66,10 @@ def _read_text(path: str) -> bytes:
     try:
         with open(path, "rb", buffering=0) as file:
             start = file.read(_SNIFF)
-            if b"\0" in start or len(start) < _SNIFF:
-                return b"" if b"\0" in start else start
-            too_large = os.fstat(file.fileno()).st_size > MAX_BYTES
-            return b"" if too_large else start + file.read()
+            if b"\0" in start[:4096]:
+                return b""
+            if len(start) < _SNIFF:
+                return start
+            return b"" if os.fstat(file.fileno()).st_size > MAX_BYTES else start + file.read()
     except OSError:
         return b""

@@ -1,0 +1,31 @@
+"""Finds words in a text. A `-D` or an escape such as `\\n` before a word is no part of it."""
+
+import re
+from collections import defaultdict
+
+WORD = re.compile(r"[A-Za-z0-9_]+")
+_LEAD_INS = ("-D", "\\n", "\\r", "\\t")
+_WORD_OR_LEAD_IN = re.compile(r"([A-Za-z0-9_]+)|\\[nrt]|-D")
+
+
+def words_in(text: str) -> set[str]:
+    return set(_WORD_OR_LEAD_IN.findall(text))
+
+
+def offsets_by_word(text: str) -> dict[str, list[int]]:
+    offsets = defaultdict(list)
+    for found in _WORD_OR_LEAD_IN.finditer(text):
+        offsets[found[1]].append(found.start())
+    return offsets
+
+
+def offsets_of(word: str, text: str) -> list[int]:
+    """Where `word` is not a part of a longer one."""
+    found = []
+    at = text.find(word)
+    while at >= 0:
+        before, end = text[max(at - 2, 0) : at], at + len(word)
+        if (before in _LEAD_INS or not WORD.match(before[-1:])) and not WORD.match(text, end):
+            found.append(at)
+        at = text.find(word, at + 1)
+    return found
