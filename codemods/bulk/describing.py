@@ -19,8 +19,8 @@ _SUBJECTS = {
     "rename-options": "Rename CMake options",
 }
 _ALIASES = {
-    "the old name still works": "Each old name still works, with a deprecation message.",
-    "the old name stops CMake": "An old name now stops CMake, with a message that names the new.",
+    "warn": "Each old name still works, with a deprecation message.",
+    "error": "An old name now stops CMake, with a message that names the new.",
 }
 _WHY_RENAME = "All projects in a build share one cache, where options of the same name clash."
 _NEEDS_LIBRARY = "Merge this once the version of it that is in use has the new names."
@@ -106,7 +106,7 @@ def _only_follows_renames(step: Step) -> bool:
 
 
 def _alias_effect(fix: Finding) -> str | None:
-    return next((text for end, text in _ALIASES.items() if fix.message.endswith(end)), None)
+    return _ALIASES.get(fix.details.get("aliases", ""))
 
 
 def _rename_reasons(step: Step) -> list[str]:

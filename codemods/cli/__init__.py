@@ -53,10 +53,12 @@ def _dispatch(arguments: list[str]) -> int:
     if arguments[:1] == ["check"] and not any(path.startswith("-") for path in paths):
         # This is how a commit hook calls, and importing click would be a fifth of its time.
         from codemods.cli.checking import run_check
-        from codemods.cli.request import Request
+        from codemods.cli.request import Request, defaults_for
 
         overrides = {"force_exclude": True} if "--force-exclude" in arguments else {}
-        return run_check(Request(paths, overrides))
+        return run_check(
+            Request(paths, overrides, format=defaults_for(paths).get("format", "text"))
+        )
     from codemods.cli.app import dispatch
 
     return dispatch(arguments)

@@ -1,6 +1,5 @@
 """What `bulk` shows: progress while it runs, and the rows when it is done."""
 
-import io
 import shutil
 import sys
 import textwrap
@@ -68,8 +67,6 @@ def show_report(report: Report, folder: Path, format: str) -> None:
     if format == "json":
         terminal.write_bytes(report.as_json().encode())
     else:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")  # A name may not suit the locale.
         terminal.write_lines(sys.stdout, _lines(report.rows))
     terminal.say((report.summary, "bold"))
     if reused := sum(row.reused for row in report.rows):

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from codemods.cli import terminal
-from codemods.cli.request import FORMATS, Request
+from codemods.cli.request import FORMATS, Request, defaults_for
 from codemods.engine.registry import available_rules
 from codemods.engine.settings_file import read_rename_map
 from codemods.errors import UsageError
@@ -94,7 +94,7 @@ run_options = together(
     click.option("--force-exclude", is_flag=True, help="Skip excluded and vendored PATHs too."),
     click.option("--stdin-filename", metavar="PATH", help="The file that `-` stands for."),
     click.option("--save-map", type=_FILE, metavar="FILE", help="Write the renames as a map."),
-    click.option("--format", type=click.Choice(FORMATS), default="text", help="How to report."),
+    click.option("--format", type=click.Choice(FORMATS), help="How to report; text by default."),
     click.option("--stat", is_flag=True, help="Show counts by rule and file instead."),
     color_option,
     jobs_option,
@@ -120,6 +120,12 @@ def take_request(options: dict[str, Any]) -> Request:
     overrides = take_overrides(options)
     if options.pop("force_exclude"):
         overrides["force_exclude"] = True
+    defaults = defaults_for(options["paths"])
+    options["jobs"] = options["jobs"] or defaults.get("jobs")
+    is_plain = options["stat"] or "-" in options["paths"]
+    options["format"] = options["format"] or (
+        "text" if is_plain else defaults.get("format", "text")
+    )
     names = ("paths", "plugin", "stdin_filename", "save_map", "format", "stat")
     return Request(overrides=overrides, **{name: options.pop(name) for name in names})
 

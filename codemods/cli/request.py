@@ -7,15 +7,21 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from codemods.cli import terminal
 from codemods.cli.progress import progress_line
 from codemods.cst.nodes import decode
 from codemods.engine.plan import Plan, merge
-from codemods.engine.registry import available_rules
+from codemods.engine.registry import available_rules, chosen_rules
 from codemods.engine.running import run
-from codemods.engine.settings_file import find_settings_file, format_rename_map, settings_from
+from codemods.engine.settings_file import (
+    command_line_defaults,
+    find_settings_file,
+    format_rename_map,
+    settings_from,
+)
 from codemods.errors import UsageError
 from codemods.project.project import common_base
-from codemods.rules.base import Finding
+from codemods.rules.base import Finding, Rule
 
 FORMATS = ("text", "json", "sarif", "github")
 
@@ -39,6 +45,8 @@ class Request(NamedTuple):
             return None
         if len(self.paths) > 1:
             raise UsageError("`-` cannot be combined with other paths")
+        if sys.stdin is None:
+            raise UsageError("standard input is closed")
         return sys.stdin.buffer.read()
 
     def plan(self, stdin: bytes | None = None) -> Plan:
@@ -53,6 +61,8 @@ class Request(NamedTuple):
         for path in paths:
             groups.setdefault(find_settings_file(path), []).append(path)
         settings = {file: settings_from(file, self.overrides) for file in groups}
+        for file in filter(None, groups):
+            _refuse_unknown_rules(file, rules)
         with progress_line() as progress:
             plans = [
                 run(group, settings[file], rules=rules, texts=texts, progress=progress)
@@ -62,7 +72,9 @@ class Request(NamedTuple):
         return plan if stdin is None else _within_one_file(plan, paths[0])
 
     def save_renames(self, plan: Plan) -> None:
-        if self.save_map:
+        if self.save_map and not plan.renames and self.save_map.exists():
+            terminal.say(f"Nothing was renamed, so {self.save_map} stays as it is.")
+        elif self.save_map:
             projects = {fix.details.get("project") for fix in plan.fixes if "new" in fix.details}
             text = format_rename_map(plan.renames, projects.pop() if len(projects) == 1 else None)
             self.save_map.write_text(text, encoding="utf-8")
@@ -77,3 +89,18 @@ def _within_one_file(plan: Plan, path: Path) -> Plan:
 
     plan = plan._replace(findings=tuple(map(restricted, plan.findings)))
     return plan.select(plan.fixes)
+
+
+def _refuse_unknown_rules(file: Path, rules: Sequence[type[Rule]]) -> None:
+    settings = settings_from(file, {})
+    try:
+        chosen_rules(rules, settings)
+    except UsageError as error:
+        raise UsageError(f"{file}: {error}") from None
+
+
+def defaults_for(paths: Sequence[str]) -> dict[str, Any]:
+    """The options that the first path's settings file gives, of those that steer no rule."""
+    defaults = command_line_defaults(find_settings_file(Path([*paths, "."][0])))
+    terminal.default_color(defaults.pop("color", "auto"))
+    return defaults

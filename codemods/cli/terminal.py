@@ -21,6 +21,11 @@ def choose_color(choice: str) -> None:
     _color = choice
 
 
+def default_color(choice: str) -> None:
+    if _color == "auto":
+        choose_color(choice)
+
+
 def uses_color(stream: TextIO) -> bool:
     if _color != "auto":
         return _color == "always"
@@ -94,5 +99,5 @@ def count(number: int, noun: str) -> str:
 
 
 def _tolerate_any_character(stream: TextIO) -> None:
-    if stream.errors == "strict" and hasattr(stream, "reconfigure"):
+    if stream.errors != "backslashreplace" and hasattr(stream, "reconfigure"):
         stream.reconfigure(errors="backslashreplace")

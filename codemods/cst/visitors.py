@@ -69,8 +69,8 @@ def visit_together(root: Node, visitors: Sequence[object]) -> None:
         found = methods[kind]
         if leaving:
             for index in active:
-                if leave := found[index][1]:
-                    leave(node)
+                if (leave := found[index][1]) and isinstance(leave(node), Node):
+                    raise TypeError("only a Transformer's leave_X can return a node")
             continue
         descending, leaves = [], False
         for index in active:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 
+from codemods.cst import nodes
 from codemods.errors import UsageError, did_you_mean
 from codemods.rules.base import Rule
 from codemods.rules.filter_llvm_definitions import FilterLLVMDefinitions
@@ -102,4 +103,20 @@ def _rules_in(source: object, label: str) -> list[type[Rule]]:
     ]
     if not rules:
         raise UsageError(f"{label}: no subclass of codemods.Rule with a `name` is defined here")
+    for rule in rules:
+        _refuse_idle_methods(rule, label)
     return rules
+
+
+def _refuse_idle_methods(rule: type[Rule], label: str) -> None:
+    """A misspelt method would never be called, and the rule would seem to find nothing."""
+    kinds = [
+        name
+        for name, kind in vars(nodes).items()
+        if isinstance(kind, type) and issubclass(kind, nodes.Node)
+    ]
+    for name in dir(rule):
+        verb, _, kind = name.partition("_")
+        if verb in ("visit", "leave") and kind not in kinds:
+            if hint := did_you_mean(name, [f"{verb}_{kind}" for kind in kinds], cutoff=0.9):
+                raise UsageError(f"{label}: {rule.name} has a method {name}{hint}")

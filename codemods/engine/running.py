@@ -14,8 +14,9 @@ from codemods.engine.registry import available_rules, chosen_rules
 from codemods.errors import FileError, LimitError, UsageError
 from codemods.project.listfile import Listfile
 from codemods.project.project import Project
+from codemods.rules import base
 from codemods.rules.base import Finding, Rule
-from codemods.rules.settings import Settings
+from codemods.rules.settings import Settings, refuse_unknown_choices
 
 Progress = Callable[[str, int, int], None]
 """Called with what is being done, how many steps are done, and how many there are."""
@@ -37,6 +38,7 @@ def run(
     those resolved paths. Raises `UsageError` if the request itself is wrong.
     """
     settings = settings or Settings()
+    refuse_unknown_choices(settings)
     progress = progress or (lambda *_: None)
     chosen = chosen_rules(available_rules() if rules is None else rules, settings)
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
@@ -108,7 +110,7 @@ class _Pass:
             yield
         except UsageError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self.rules = [rule for rule in self.rules if type(rule) is not kind]
             self.errors.append(FileError(path, _crash_message(kind, error)))
 
@@ -120,7 +122,7 @@ class _Pass:
             progress("Checking files", done, len(files))
             try:
                 self._visit_file(file, [rule for rule in visitors if rule in self.rules])
-            except Exception:
+            except (Exception, SystemExit):
                 # The shared walk cannot say which rule raised, so each walks alone.
                 for rule in [rule for rule in visitors if rule in self.rules]:
                     rule.findings[:] = [f for f in rule.findings if f.path != file.path]
@@ -147,10 +149,11 @@ class _Pass:
         return sorted(found, key=lambda finding: (finding.path, finding.line, finding.column))
 
 
-def _crash_message(rule: type[Rule], error: Exception) -> str:
+def _crash_message(rule: type[Rule], error: BaseException) -> str:
     import traceback
 
-    frame = traceback.extract_tb(error.__traceback__)[-1]
+    frames = traceback.extract_tb(error.__traceback__)
+    frame = next(frame for frame in reversed(frames) if frame.filename != base.__file__)
     where = f"{os.path.basename(frame.filename)}:{frame.lineno}"
     cause = f"{type(error).__name__}: {error}"
     return f"the rule {rule.name} failed ({cause}, at {where}); none of its changes are made"

@@ -1,6 +1,7 @@
 """Reads `.cmake-codemod.toml` and rename maps. Neither can name code to run."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,21 @@ from codemods.rules.settings import Settings
 
 SETTINGS_NAME = ".cmake-codemod.toml"
 _CHOICES = {"quote": ("all", "needed"), "aliases": ("warn", "error", "none")}
-_KEYS = ("rule", "skip", "exclude", "force-exclude", "prefix", "rename", "rename-map", "commands")
+_FOR_THE_COMMAND_LINE = {
+    "format": ("text", "json", "sarif", "github"),
+    "color": ("auto", "always", "never"),
+}
+_KEYS = (
+    "jobs",
+    "rule",
+    "skip",
+    "exclude",
+    "force-exclude",
+    "prefix",
+    "rename",
+    "rename-map",
+    "commands",
+)
 
 
 def find_settings_file(path: Path) -> Path | None:
@@ -35,14 +50,30 @@ def settings_from(file: Path | None, overrides: Mapping[str, Any]) -> Settings:
     return Settings(**{**fields, **overrides})
 
 
+def command_line_defaults(file: Path | None) -> dict[str, Any]:
+    """What `file` says about the options that do not steer the rules."""
+    table = read_toml(file) if file else {}
+    defaults: dict[str, Any] = {}
+    for key, value in table.items():
+        assert file
+        if key in _FOR_THE_COMMAND_LINE:
+            defaults[key] = _one_of(file, key, value, _FOR_THE_COMMAND_LINE[key])
+        elif key == "jobs":
+            if type(value) is not int or value < 1:
+                raise UsageError(f"{file}: jobs must be a number from 1 up, not {value!r}")
+            defaults[key] = value
+    return defaults
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     """A TOML file however it was saved. Raises `UsageError` with the file's name."""
     import tomllib
 
     try:
         data = path.read_bytes()
-    except OSError as error:
-        raise UsageError(f"{path}: cannot read the file: {error.strerror}") from error
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise UsageError(f"{path}: cannot read the file: {cause}") from error
     is_utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))
     try:
         return tomllib.loads(data.decode("utf-16" if is_utf16 else "utf-8-sig", "replace"))
@@ -64,7 +95,6 @@ def read_rename_map(path: Path) -> dict[str, Any]:
 
 def format_rename_map(renames: Mapping[str, str], project: str | None) -> str:
     import json
-    import re
 
     lines = ["version = 1", *([f"project = {json.dumps(project)}"] if project else [])]
     lines += ["", "[rename]"]
@@ -76,7 +106,7 @@ def format_rename_map(renames: Mapping[str, str], project: str | None) -> str:
 
 def _read_settings(path: Path) -> dict[str, Any]:
     table = read_toml(path)
-    _refuse_unknown(path, table, (*_KEYS, *_CHOICES))
+    _refuse_unknown(path, table, (*_KEYS, *_CHOICES, *_FOR_THE_COMMAND_LINE))
     fields: dict[str, Any] = {"exclude_base": path.parent} if "exclude" in table else {}
     if "rename-map" in table:
         fields |= read_rename_map(
@@ -90,6 +120,8 @@ def _read_settings(path: Path) -> dict[str, Any]:
             fields[key] = _one_of(path, key, value, _CHOICES[key])
         elif key == "prefix":
             fields[key] = _typed(path, key, value, str)
+            if not re.fullmatch(r"[A-Za-z_][\w.+-]*", value):
+                raise UsageError(f"{path}: '{value}' is not a valid prefix for a variable's name")
         elif key == "force-exclude":
             fields["force_exclude"] = _typed(path, key, value, bool)
         elif key == "rename":

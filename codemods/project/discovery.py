@@ -23,6 +23,7 @@ class Aside(enum.Enum):
     EXCLUDED = "excluded"
     TEMPLATE = "template"
     NOT_NAMED = "outside the given paths"
+    OTHER_NAME = "not named as a listfile"
     SUPPRESSED = "marked skip-file"
 
 
@@ -31,6 +32,7 @@ JOURNAL_NAME = ".cmake-codemod-journal"
 _VENDORED = re.compile(
     r"(third|3rd)[-_]?part(y|ies)|vendor(ed|s)?|extern(als?)?|_?deps|node_modules", re.IGNORECASE
 )
+_RELEASE = re.compile(r"[A-Za-z][\w+-]*-v?\d+\.\d+\.\d+")
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".jj"})
 _NOTABLE = re.compile(
     r"\.(?:cmake|git|hg|svn|jj|cfg|txt(?:(?<=CMakeLists.txt)|(?<=CMakeCache.txt)))"
@@ -65,7 +67,10 @@ def _why_folder_is_aside(
         return Aside.BUILD
     if ".git" in present and (in_project or os.path.isfile(os.path.join(folder, ".git"))):
         return Aside.SUBMODULE
-    return Aside.VENDORED if _VENDORED.fullmatch(name) else None
+    is_vendored = _VENDORED.fullmatch(name) or (
+        in_project and "-" in name and _RELEASE.fullmatch(name)
+    )
+    return Aside.VENDORED if is_vendored else None
 
 
 class Tree:
@@ -80,6 +85,8 @@ class Tree:
         self.aside: dict[Path, Aside] = {}
         self.errors: list[FileError] = []
         self.journals: list[Path] = []
+        self.linked: list[Path] = []
+        """The listfiles and folders in the tree that a link leads to."""
         self._excluded, self._whole = excluded, whole
         self._folders: list[tuple[str, list[str], list[os.DirEntry[str]]]] = []
         self._with_gitignore: set[str] = set()
@@ -185,7 +192,10 @@ class Tree:
             target = Path(os.path.realpath(link))
             if not target.is_relative_to(self.root):
                 self.aside[Path(link)] = Aside.OUTSIDE_LINK
-            elif os.path.isfile(target) and self.aside.keys().isdisjoint(target.parents):
+                continue
+            if not Path(link).is_relative_to(target):
+                self.linked.append(target)
+            if os.path.isfile(target) and self.aside.keys().isdisjoint(target.parents):
                 targets.append(str(target))
         return targets
 
@@ -213,7 +223,11 @@ def folder_around(folder: Path) -> Path | None:
     """The nearest folder above with a `CMakeLists.txt` that `folder` may belong to."""
     is_directory = os.path.isfile(os.path.join(folder, "CMakeLists.txt"))
     for inner, outer in pairwise((folder, *folder.parents)):
-        if os.path.lexists(os.path.join(inner, ".git")) or _VENDORED.fullmatch(inner.name):
+        if (
+            os.path.lexists(os.path.join(inner, ".git"))
+            or _VENDORED.fullmatch(inner.name)
+            or _RELEASE.fullmatch(inner.name)
+        ):
             break
         listfile = os.path.join(outer, "CMakeLists.txt")
         if os.path.isfile(listfile) and (not is_directory or _embeds(listfile)):

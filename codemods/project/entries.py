@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 
+from codemods.project.discovery import is_listfile_name
 from codemods.project.listfile import Listfile
 from codemods.project.path_patterns import is_specific, resolve
 from codemods.project.project import Project
@@ -10,6 +12,33 @@ from codemods.project.sites import Site
 from codemods.project.values import ANY, Evaluator, fits, is_literal, items
 
 Unit = Site | Listfile
+
+
+def _has_other_suffix(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return "." in name and is_literal(name) and not is_listfile_name(name)
+
+
+def read_other_includes(project: Project) -> None:
+    """Have the project read the files that it includes under names such as `sources.txt`."""
+    while True:
+        values = project.analysis(Evaluator)
+        patterns = [
+            resolve(site, item)
+            for site in project.calls("include")
+            if site.words
+            for item in items(values.argument(site, site.arguments[0]))
+            if _has_other_suffix(item)
+        ]
+        trees = [*project.trees, *project.surroundings] if patterns else []
+        names = tuple(pattern.rpartition("/")[2] for pattern in patterns)
+        paths = (
+            Path(path) for tree in trees for path in tree.other_files() if path.endswith(names)
+        )
+        if not project.read_also(
+            [p for p in paths if any(fits(x, p.as_posix()) for x in patterns)]
+        ):
+            return
 
 
 class Entries:
@@ -39,6 +68,8 @@ class Entries:
             elif item.endswith((".cmake", ".txt")) or not is_specific(item):
                 yield resolve(site, item).removesuffix("CMakeLists.txt")
             else:
+                if _has_other_suffix(item):
+                    yield resolve(site, item)
                 yield f"{ANY}/{item.rpartition('/')[2]}.cmake"
 
     def _add(self, pattern: str, site: Site) -> None:

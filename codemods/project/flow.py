@@ -41,6 +41,8 @@ class Trail(NamedTuple):
     steps: tuple[Step, ...]
     lost: bool
     """Whether the value also goes somewhere that could not be followed."""
+    variables: tuple[tuple[Site, str], ...] = ()
+    """The variables that hold it on its way, each with the command that fills it."""
 
 
 class _Holder(NamedTuple):
@@ -60,6 +62,8 @@ class _Onward(NamedTuple):
 
 
 class Flow:
+    through_properties = False
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self.scoping = project.analysis(Scoping)
@@ -76,12 +80,14 @@ class Flow:
         if not onward:
             return None
         steps: list[Step] = []
+        variables: list[tuple[Site, str]] = []
         lost = False
         for holder, edited, _ in onward:
             trail = self._trail(holder) if holder else Trail((), True)
             steps += [step._replace(shape=None) for step in trail.steps] if edited else trail.steps
+            variables += trail.variables
             lost = lost or trail.lost
-        return Trail(tuple(steps), lost)
+        return Trail(tuple(steps), lost, tuple(variables))
 
     def stops_at(self, site: Site, index: int) -> bool:
         """For a subclass: whether to take this argument as the value's end."""
@@ -120,7 +126,7 @@ class Flow:
                     if (key := (following, new == VALUE, new is None, bool(torn))) not in seen:
                         seen.add(key)
                         pending.append((following, new, torn))
-        return Trail(tuple(steps), lost)
+        return Trail(tuple(steps), lost, tuple((h.site, h.name) for h, _, _ in pending))
 
     def _onward(
         self, site: Site, index: int, keywords: tuple[str, ...], by_name: bool = False
@@ -134,6 +140,8 @@ class Flow:
             return []
         if site.name == "foreach":
             return [_Onward(_Holder(site, words[0], Access.LOCAL), tears=True)]
+        if site.name == "set_property" and self.through_properties:
+            return self._fetched(site, index)
         if site.name == "cmake_parse_arguments":
             return self._parsed(site, keywords)
         if site.name not in BUILT_IN_COMMANDS:
@@ -170,6 +178,17 @@ class Flow:
                     _Onward(_Holder(site, name, access, keywords) if followable else None, edited)
                 )
         return onward
+
+    def _fetched(self, setter: Site, index: int) -> list[_Onward]:
+        """The variables into which `get_property` reads what `setter` stores."""
+        if "PROPERTY" not in setter.words[: index - 1]:
+            return []
+        name = setter.words[setter.words.index("PROPERTY") + 1]
+        return [
+            _Onward(_Holder(getter, getter.words[0], Access.WRITE))
+            for getter in self.project.calls("get_property")
+            if name in getter.command.text and getter.words[-1] == name
+        ]
 
     def _received(
         self, call: Site, index: int, definition: Site, keywords: tuple[str, ...]

@@ -133,7 +133,7 @@ class Listfile:
         return suppression.silences(self.module) if suppression.MARKER in self.text else []
 
     def is_suppressed(self, rule: str, offset: int) -> bool:
-        return any(s.start <= offset < s.end and s.rule in (None, rule) for s in self._silences)
+        return any(silence.covers(rule, offset) for silence in self._silences)
 
     def replace(self, node: Node, new: Node | str) -> Edit:
         """Put a node or code in place of an argument, a comment or a statement.

@@ -120,6 +120,17 @@ class Project:
             if site.arguments and "COPYONLY" not in site.words
         )
 
+    def is_linked_to(self, path: Path) -> bool:
+        """Whether CMake may reach the file by another path, from which relative ones differ."""
+        trees = [*self.trees, *self.surroundings]
+        return any(path.is_relative_to(target) for tree in trees for target in tree.linked)
+
+    def may_create(self, path: Path) -> bool:
+        """Whether a new file here lies where the user pointed, and would be part of a commit."""
+        near = self.surroundings if path.is_relative_to(self.base) and not self._texts else []
+        tree = next((t for t in [*self.trees, *near] if path.is_relative_to(t.root)), None)
+        return tree is not None and not tree.left_alone([str(path)])
+
     def skipped(self) -> dict[str, int]:
         """How many files and folders were set aside, by reason."""
         taken = {file.path for file in self.files}
@@ -147,6 +158,15 @@ class Project:
         if path not in self._files and os.path.isfile(path):
             self._files[path] = Listfile(path, aside)
         return self._files.get(path)
+
+    def read_also(self, paths: Sequence[Path]) -> bool:
+        """Add read-only files to `all_files`, and say whether any was new."""
+        new = [path for path in paths if path not in self._files]
+        for path in new:
+            self.listfile(path, Aside.OTHER_NAME)
+        if new:
+            self._forget()
+        return bool(new)
 
     @cached_property
     def surroundings(self) -> list[Tree]:

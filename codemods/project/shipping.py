@@ -1,8 +1,10 @@
 """Which modules leave the source tree, and so cannot rely on the files around them."""
 
+import re
 from collections import defaultdict
 from pathlib import Path
 
+from codemods.language.variables import BUILT_IN_COMMANDS
 from codemods.project.listfile import Listfile
 from codemods.project.path_patterns import is_specific, resolve
 from codemods.project.project import Project
@@ -17,6 +19,7 @@ class Shipping:
         # By the last part of the path, or under "" if that is not known.
         self._patterns: dict[str, set[str]] = defaultdict(set)
         self._covered: dict[Path, bool] = {}
+        self._shipped: dict[Listfile, bool] = {}
         for site in project.calls("install", "file"):
             verb = site.words[0] if site.words else ""
             if site.name == "install" or verb in ("COPY", "INSTALL"):
@@ -49,16 +52,34 @@ class Shipping:
 
     def is_shipped(self, file: Listfile) -> bool:
         """Whether the project installs or copies this module."""
-        return file.path.name != "CMakeLists.txt" and self.covers(file.path)
+        if file not in self._shipped:
+            is_module = file.path.name != "CMakeLists.txt"
+            self._shipped[file] = is_module and (
+                self._covers(file.path) or self._is_handed_on(file)
+            )
+        return self._shipped[file]
 
-    def covers(self, path: Path) -> bool:
+    def _is_handed_on(self, file: Listfile) -> bool:
+        """Whether its name is given to a command that may install it."""
+        for site in self.project.sites_with(file.path.name):
+            is_opaque = site.name not in BUILT_IN_COMMANDS
+            is_opaque |= site.name == "install" and "$<" in site.command.text
+            if is_opaque and any(file.path.name in word for word in site.words):
+                bodies = [
+                    found.statement.code.lower() for found in self.project.definitions(site.name)
+                ]
+                if not bodies or any(re.search(r"install\s*\(|\(\s*copy", body) for body in bodies):
+                    return True
+        return False
+
+    def _covers(self, path: Path) -> bool:
         """Whether the project installs or copies this file, or a folder around it."""
         if path not in self._covered:
             text, is_inside = path.as_posix(), path.parent.is_relative_to(self.project.base)
             is_named = any(
                 fits(pattern, text) for name in (path.name, "") for pattern in self._patterns[name]
             )
-            self._covered[path] = is_inside and (is_named or self.covers(path.parent))
+            self._covered[path] = is_inside and (is_named or self._covers(path.parent))
         return self._covered[path]
 
 

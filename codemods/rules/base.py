@@ -1,6 +1,7 @@
 """What every rule, built in or a user's, is made of."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from types import MappingProxyType
 from typing import ClassVar, NamedTuple
@@ -74,6 +75,9 @@ class Rule:
     ) -> None:
         """Report a finding at `node`. With `edits` it is a change, made whole or not at all."""
         file = file or self.file
+        if not all(isinstance(text, str) for text in (message, *details.values())):
+            raise TypeError("a finding's message and details must be strings")
+        _check_edits(edits)
         if not file.is_suppressed(self.name, node.offset):
             position = file.position(node.offset)
             self.findings.append(
@@ -90,3 +94,16 @@ class Rule:
     @classmethod
     def summary(cls) -> str:
         return " ".join(cls.manual().split("\n\n")[1].split())
+
+
+def _check_edits(edits: Sequence[Edit]) -> None:
+    for edit in edits:
+        if not (isinstance(edit, Edit) and isinstance(edit.text, str)):
+            raise TypeError(f"expected an edit such as self.file.replace(node, code), not {edit!r}")
+        if not (isinstance(edit.path, Path) and edit.path.is_absolute()):
+            raise TypeError("an edit's path must be an absolute Path")
+        if not 0 <= edit.start <= edit.end:
+            raise ValueError("an edit's offsets are out of order, or of a node that was not parsed")
+    for first, second in pairwise(sorted(set(edits))):
+        if first.path == second.path and second.start < first.end:
+            raise ValueError("two edits of one finding overlap")

@@ -26,7 +26,7 @@ def namespace(project: Project, file: Listfile) -> str:
 def helper_path(project: Project, folder: Path, name: str, is_ours: re.Pattern[str]) -> Path | None:
     """A file in `folder`'s `cmake` folder: one that the rule wrote before, or a free name.
 
-    None if a new file would lie outside the given paths, or git would leave it out of a commit.
+    None if the project may not have a new file there.
     """
     home = next((folder / n for n in sorted(os.listdir(folder)) if n.lower() == "cmake"), None)
     home = home or folder / "cmake"
@@ -39,8 +39,7 @@ def helper_path(project: Project, folder: Path, name: str, is_ours: re.Pattern[s
             return path
         if not existing and not os.path.lexists(path):
             break
-    tree = next((tree for tree in project.trees if path.is_relative_to(tree.root)), None)
-    return path if tree and not tree.left_alone([str(path)]) else None
+    return path if project.may_create(path) else None
 
 
 def include_line(helper: Path, file: Listfile, *more: str) -> str:

@@ -5,6 +5,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
+from codemods.errors import UsageError
+
 AliasMode = Literal["warn", "error", "none"]
 
 
@@ -30,3 +32,10 @@ class Settings(NamedTuple):
     """None keeps the aliases that are there, and makes new ones warn."""
     commands: Mapping[str, Mapping[str, str]] = MappingProxyType({})
     """For a lower-case command, what its arguments are: by keyword, and under "" by default."""
+
+
+def refuse_unknown_choices(settings: Settings) -> None:
+    if settings.quote not in ("all", "needed"):
+        raise UsageError(f"quote must be all or needed, not {settings.quote!r}")
+    if settings.aliases not in (None, "warn", "error", "none"):
+        raise UsageError(f"aliases must be warn, error or none, not {settings.aliases!r}")

@@ -103,3 +103,9 @@ def test_github_annotations_are_escaped():
     assert line.startswith(
         "::warning file=a%2Cb%0A%3A%3Ax%25.cmake,line=1,col=7,title=quote-genex::"
     )
+
+
+def test_a_locale_without_the_character():
+    lay(".", {"a.cmake": "unknown($<1:é b>)\n"})
+    environment = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "\\xe9" in tool("check", env=environment).stdout

@@ -42,6 +42,9 @@ def test_an_installed_rule():
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
+        ("exit(0)", "the rule shout failed (SystemExit"),
+        ('"code()"', "expected an edit such as"),
+        ("codemods.Edit(self.file.path, 2, 1, '')", "at rule.py:9"),
         ("1 / 0", "the rule shout failed (ZeroDivisionError"),
         (
             'codemods.Edit(self.file.path, 0, 4, "(")',
@@ -70,3 +73,8 @@ def test_the_testing_helper_notices_a_wrong_result_and_a_rule_that_never_ends():
         assert_rewrites(Grow, "f(a)\n", "f(b)\n")
     with pytest.raises(AssertionError, match="a second run"):
         assert_rewrites(Grow, "f(a)\n", "f(ax)\n")
+
+
+def test_a_misspelt_method_is_pointed_out():
+    lay(".", {"rule.py": PLUGIN.format(edit=GOOD).replace("_Command", "_command")})
+    assert "did you mean 'visit_Command'" in tool("check", "--plugin=rule.py", status=2).stderr

@@ -25,6 +25,9 @@ def test_the_file_is_found_upward_and_the_command_line_wins():
         ("[rename]\nX = 1", "must be a string"),
         ('[commands]\nf = "many"', "commands.f must be one of"),
         ('plugin = ["rule.py"]', "only --plugin can load code"),
+        ('skip = ["quote-genx"]', "did you mean 'quote-genex'"),
+        ('prefix = "a b"', "not a valid prefix"),
+        ("jobs = 0", "jobs must be"),
         ("skip = [", "not valid TOML"),
     ],
 )
@@ -38,7 +41,14 @@ def test_a_wrong_file_is_named(text, message):
 def test_a_saved_map_repeats_the_run():
     first, second, third = (lay(name, FILES) for name in "pqr")
     tool("apply", first, "--prefix=P_", "--save-map=map.toml")
+    tool("apply", first, "--prefix=P_", "--save-map=map.toml")
     tool("apply", second, "--rename-map=map.toml")
     lay(".", {"flat.toml": '\ufeffX = "P_X"\r\nUNUSED = "P_UNUSED"\r\n'})
     tool("apply", third, "--rename-map=flat.toml")
     assert read_tree(first) == read_tree(second) == read_tree(third)
+
+
+def test_the_format_can_be_set():
+    lay(".", {**FILES, NAME: 'format = "github"'})
+    assert tool("check", status=1).stdout.startswith("::warning")
+    assert tool("check", "--format=json", status=1).stdout.startswith("{")

@@ -17,7 +17,7 @@ def taken(root, **options):
 
 def test_what_is_skipped_is_counted():
     names = "CMakeLists.txt a.cmake x.cmake/CMakeLists.txt third_party/v.cmake out/o.cmake"
-    names += " sub/s.cmake ignored/i.cmake gen/g.cmake"
+    names += " sub/s.cmake ignored/i.cmake gen/g.cmake lib/zlib-1.3.1/z.cmake"
     files = dict.fromkeys(names.split(), OK) | {
         "out/CMakeCache.txt": "",
         ".gitmodules": "[submodule]\n\tpath = sub\n",
@@ -34,7 +34,7 @@ def test_what_is_skipped_is_counted():
         "ignored by git": 1,
         "build output": 1,
         "submodule": 1,
-        "vendored": 1,
+        "vendored": 2,
         "link out of the tree": 1,
         "excluded": 1,
         "template": 2,

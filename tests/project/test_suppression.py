@@ -17,6 +17,9 @@ USE = "set(a $<1:b>)"
         (f"{USE}\n# cmake-codemod: off\n{USE}\n# cmake-codemod: on\n{USE}", [1, 5]),
         (f"# cmake-codemod: off\n{USE}\n{USE}", []),
         (f"{USE}\n# cmake-codemod: skip-file\nnot cmake", []),
+        (f"# cmake-codemod: off\n{USE}\n# cmake-codemod: on[quote-genex]\n{USE}", [4]),
+        (f"# cmake-codemod: ignore[other\n{USE}", [2]),
+        (f'set(s "\n# cmake-codemod: skip-file\n")\n{USE}', [4]),
         (f'set(s "# cmake-codemod: off")\n{USE}', [2]),
     ],
 )

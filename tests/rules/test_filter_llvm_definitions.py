@@ -61,6 +61,13 @@ def test_a_parents_definitions_are_not_repeated(use):
             "-DAB -DA",
         ),
         ('"-DA -include a.c"', "add_compile_definitions(${LLVM_DEFINITIONS})", "-DA -include a.c"),
+        ('"-UA -DA=2"', "add_definitions(-DA ${LLVM_DEFINITIONS})", "-DA -UA -DA=2"),
+        (r'"-DA -DV=\\\"1\\\""', "add_definitions(${LLVM_DEFINITIONS})", '-DA -DV="1"'),
+        (
+            "-DA -DB",
+            "separate_arguments(all UNIX_COMMAND ${LLVM_DEFINITIONS})\nadd_definitions(${all})",
+            "-DA -DB",
+        ),
         ('"-DA -g"', "add_compile_options(-O1 ${LLVM_DEFINITIONS} -O2)", "-O1 -DA -g -O2"),
         ('"-DA -g"', "add_compile_options(${LLVM_DEFINITIONS} # why\n -O2)", "-DA -g -O2"),
         (
@@ -91,13 +98,14 @@ def test_the_flags_that_result(value, body, flags):
     assert ("# why" in body) == ("# why" in text_of(root))
 
 
-def test_another_value_keeps_the_first_and_warns():
-    body = 'add_definitions(-DABI=0)\nset(LLVM_DEFINITIONS "-DABI=1 -DB")\n'
+@pytest.mark.parametrize(("own", "llvms"), [("0", "1"), ("1.0", "1_0")])
+def test_another_value_keeps_the_first_and_warns(own, llvms):
+    body = f'add_definitions(-DABI={own})\nset(LLVM_DEFINITIONS "-DABI={llvms} -DB")\n'
     root = project("p", body + "add_definitions(${LLVM_DEFINITIONS})\nadd_executable(t m.c)\n")
     rewrite(root)
     build = configure(root)
-    assert build.flags() == ["-DABI=0", "-DB"]
-    assert "Keeping -DABI=0, although LLVM uses -DABI=1" in build.warnings
+    assert build.flags() == [f"-DABI={own}", "-DB"]
+    assert f"Keeping -DABI={own}, although LLVM uses -DABI={llvms}" in build.warnings
 
 
 @pytest.mark.parametrize(
@@ -138,11 +146,13 @@ def test_no_variable_leaks():
     assert before == after
 
 
-def test_an_installed_module_stands_alone():
+@pytest.mark.parametrize(
+    "shipping",
+    ["install(DIRECTORY cmake/ DESTINATION share)", "rocm_install(FILES cmake/Use.cmake)"],
+)
+def test_an_installed_module_stands_alone(shipping):
     module = "function(use_llvm)\n  add_definitions(${LLVM_DEFINITIONS})\nendfunction()\n"
-    root = project(
-        "p", "install(DIRECTORY cmake/ DESTINATION share)\n", {"cmake/Use.cmake": module}
-    )
+    root = project("p", shipping, {"cmake/Use.cmake": module})
     rewrite(root)
     body = (
         'include(Use.cmake)\nset(LLVM_DEFINITIONS "-DA=1 -DB")\nuse_llvm()\nadd_executable(t m.c)'
@@ -172,6 +182,11 @@ def test_a_generator_expression_in_the_same_command_is_quoted_too():
     [
         ("cmake_minimum_required(VERSION 3.4)\nadd_definitions(${LLVM_DEFINITIONS})", "CMake 3.5"),
         ('add_compile_options("$<$<BOOL:1>:${LLVM_DEFINITIONS}>")', "generator expression"),
+        (
+            "add_library(l a.c)\nadd_compile_options(-DA)\nadd_definitions(${LLVM_DEFINITIONS})",
+            "misses the targets",
+        ),
+        ("add_definitions(-g ${LLVM_DEFINITIONS}) # cmake-codemod: ignore[x]", "its cmake-codemod"),
         ('add_definitions("-DALL=${LLVM_DEFINITIONS}")', "joined to other text"),
         ("target_compile_options(t BEFORE PRIVATE ${LLVM_DEFINITIONS})", "its scope"),
         (
@@ -194,3 +209,18 @@ def test_other_uses_are_no_finding():
     body = 'set(CMAKE_C_FLAGS "${CMAKE_C_FLAGS} ${LLVM_DEFINITIONS}")\n'
     body += "add_definitions(${MY_LLVM_DEFINITIONS} $ENV{LLVM_DEFINITIONS})\n"
     assert rewrite(project("p", body)).findings == ()
+
+
+def test_an_item_with_a_space_stays_whole():
+    body = 'set(LLVM_DEFINITIONS "-DA -DB")\nset(all ${LLVM_DEFINITIONS} "-I/my dir")\n'
+    root = project("p", body + "add_compile_options(${all})\nadd_executable(t m.c)\n")
+    rewrite(root)
+    assert configure(root).flags() == ["-DA", "-DB", "-I/my dir"]
+
+
+def test_a_directory_that_is_added_through_a_link():
+    files = {"x/y/CMakeLists.txt": "add_definitions(${LLVM_DEFINITIONS})\n"}
+    root = project("p", "add_subdirectory(link)\n", files)
+    (root / "link").symlink_to("x/y")
+    assert rewrite(root).fixes
+    configure(root)

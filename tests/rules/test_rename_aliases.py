@@ -178,3 +178,28 @@ def test_the_table_runs_before_a_toolchain_file_that_reads_the_option():
     rewrite(root, **RENAME)
     seen = configure(root, "-DOLD=OFF", f"-DCMAKE_TOOLCHAIN_FILE={root}/toolchain.cmake").seen
     assert set(seen.split(" | ")) == {"OFF"}
+
+
+def test_a_parent_that_moves_to_the_new_name_keeps_its_value(renamed):
+    build = Build(lay("top", {"CMakeLists.txt": PARENT + "set(OLD OFF)\nadd_subdirectory(p)\n"}))
+    build.configure()
+    lay("top", {"CMakeLists.txt": PARENT + "set(NEW OFF)\nadd_subdirectory(p)\n"})
+    assert (build.configure().seen, build.warnings) == ("OFF", "")
+
+
+def test_a_forced_new_name_wins_over_a_later_old_one(renamed):
+    lay(".", {"new.cmake": 'set(NEW mine CACHE BOOL "" FORCE)'})
+    build = configure(renamed, "-DOLD=OFF").configure(f"-C{renamed}/../../new.cmake")
+    assert build.configure("-DOLD=ON").seen == "mine"
+
+
+def test_the_projects_own_force_is_not_taken_for_the_user():
+    root = project("p", BODY + 'set(OLD "x${OLD}" CACHE BOOL "" FORCE)\n', head=NO_COMPILER)
+    rewrite(root, **RENAME)
+    assert configure(root, "-DOLD=a").configure("-DOLD=b").seen == "b"
+
+
+def test_an_inner_project_still_configures_when_it_is_copied_out():
+    root = project("p", "add_subdirectory(s)\n", {"s/CMakeLists.txt": PARENT + BODY}, NO_COMPILER)
+    rewrite(root, **RENAME)
+    assert configure(shutil.copytree(root / "s", "copy")).seen == "ON"

@@ -14,8 +14,10 @@ def renames(root, **settings):
 
 
 def test_a_prefix_leaves_what_others_own():
-    names = "BUILD_TESTING CPACK_X P_DONE JSON_C_OWN ZLIB_USE_STATIC_LIBS Foo_DEBUG WITH_X"
-    body = "find_package(ZLIB)\n" + "".join(f'option({name} "")\n' for name in names.split())
+    names = "BUILD_TESTING CPACK_X P_DONE JSON_C_OWN ZLIB_USE_STATIC_LIBS Foo_DEBUG BZIP2_X WITH_X"
+    body = "find_package(ZLIB)\ninclude(FindBZip2)\n" + "".join(
+        f'option({name} "")\n' for name in names.split()
+    )
     files = {"cmake/FindFoo.cmake": 'option(STATIC_FOO "")\n'}
     root = project("p", body, files, HEAD.replace("demo", "json-c"))
     assert renames(root, prefix="P_") == {"WITH_X": "P_WITH_X"}
@@ -46,13 +48,14 @@ def test_a_name_of_llvms_package_is_taken_only_where_that_is_found():
         ({"rename": {"WITH_X": "a b"}}, "not a valid name"),
         ({"rename": {"WITH_X": "OFF"}}, "not a valid name"),
         ({"rename": {"plain": "Z"}}, "no cache variable"),
+        ({"prefix": "P_", "rename": {"OTHER": "P_WITH_X"}}, "cannot both"),
         ({"prefix": "$"}, "not a valid prefix"),
         ({"rename_map": {"A": "Z", "B": "Z"}}, "cannot both"),
     ],
 )
 def test_a_wrong_request(settings, message):
     with pytest.raises(UsageError, match=message):
-        renames(project("p", OPTION + "set(plain 1)\n"), **settings)
+        renames(project("p", OPTION + "set(plain 1)\noption(OTHER x)\n"), **settings)
 
 
 def test_a_file_that_cannot_be_parsed_holds_back_what_it_mentions():
@@ -69,7 +72,8 @@ def test_some_files_alone_do_not_half_rename():
     plan = codemods.run(root / "CMakeLists.txt", Settings(prefix="P_"))
     assert (plan.changes, "outside the given paths" in left(plan)) == ((), True)
     both = [root / "CMakeLists.txt", root / "s/CMakeLists.txt"]
-    assert [change.path for change in codemods.run(both, Settings(prefix="P_")).changes] == both
+    changed = {change.path for change in codemods.run(both, Settings(prefix="P_")).changes}
+    assert changed == {*both, root / "cmake/RenamedOptions.cmake"}
 
 
 def test_a_suppressed_declaration_is_not_renamed():
@@ -99,6 +103,11 @@ def test_a_consumer_follows_the_map_without_aliases(body):
     ("body", "files", "reason"),
     [
         ("find_package(lib)\nif(WITH_X)\nendif()\n", {}, "builds no other"),
+        (
+            "set(WITH_X OFF)\nadd_subdirectory(extern/other)\n",
+            {"extern/other/CMakeLists.txt": "if(WITH_X)\nendif()\n"},
+            "reads the old name too",
+        ),
         (OPTION + "add_subdirectory(../lib lib)\n", {}, "own option"),
         (
             "set(WITH_X OFF)\nadd_subdirectory(extern/lib)\n",
@@ -112,14 +121,21 @@ def test_a_consumer_keeps_what_may_not_be_the_librarys(body, files, reason):
     assert (plan.changes, reason in left(plan)) == ((), True)
 
 
-def test_a_consumer_of_a_migrated_vendored_copy():
-    root = project("p", "set(WITH_X OFF)\nadd_subdirectory(extern/lib)\n")
-    library = project(
-        root / "extern/lib", OPTION + "set(WITH_X 0)\n", head=HEAD.replace("demo", "lib")
-    )
+@pytest.mark.parametrize("folder", ["extern/lib", "libs/lib"])
+def test_a_consumer_of_a_migrated_copy_in_its_tree(folder):
+    root = project("p", f'set(WITH_X OFF CACHE BOOL "" FORCE)\nadd_subdirectory({folder})\n')
+    library = project(root / folder, OPTION + "set(WITH_X 0)\n", head=HEAD.replace("demo", "lib"))
     rewrite(library, rename_map=MAP, rename_map_project="lib")
+    migrated = read_tree(library)
     rewrite(root, rename_map=MAP, rename_map_project="lib")
-    assert "set(LIB_WITH_X OFF)" in text_of(root)
+    assert ("set(LIB_WITH_X OFF" in text_of(root), read_tree(library)) == (True, migrated)
+
+
+def test_a_consumer_leaves_the_arguments_of_another_library():
+    run = "ExternalProject_Add({} CMAKE_ARGS -DWITH_X=OFF)\n"
+    root = project("p", run.format("squeeze") + run.format("other"))
+    rewrite(root, rename_map=MAP, rename_map_project="squeeze")
+    assert "squeeze CMAKE_ARGS -DLIB_WITH_X=OFF)\n" + run.format("other") in text_of(root)
 
 
 def test_a_long_map_finds_a_name_that_stands_only_behind_a_flag():

@@ -4,7 +4,7 @@ import pytest
 
 from tests.real_cmake import configure
 from tests.rules.support import NO_COMPILER, left, project, rewrite, text_of
-from tests.support import read_tree
+from tests.support import lay, read_tree
 
 OPTION = 'option(WITH_X "x" ON)\n'
 SHOW = 'message(STATUS "seen ${WITH_X}")\n'
@@ -183,6 +183,71 @@ KEPT = {
         {},
         "set(all WITH_X WITH_Y)",
     ),
+    "names collected for a template": (
+        OPTION + 'foreach(o WITH_X)\nif(${o})\nstring(APPEND h "#define ${o} 1")\nendif()\n'
+        "endforeach()\nconfigure_file(c.in c.out)\n",
+        {"c.in": "@h@ end"},
+        "foreach(o WITH_X)",
+    ),
+    "another name that only a template reads": (
+        OPTION + "macro(f o)\nset(HAVE_${o} ${${o}})\nendmacro()\nf(WITH_X)\n"
+        "configure_file(c.in c.out)\n",
+        {"c.in": "#cmakedefine HAVE_WITH_X"},
+        "f(WITH_X)",
+    ),
+    "a name kept in a property": (
+        OPTION + "set_property(GLOBAL APPEND PROPERTY ALL WITH_X)\n"
+        'get_property(o GLOBAL PROPERTY ALL)\nmessage(STATUS "seen ${${o}}")\n',
+        {},
+        "ALL P_WITH_X",
+    ),
+    "a parameter that a callee reads": (
+        f"{OPTION}function(g)\n{SHOW}endfunction()\nfunction(f WITH_X)\ng()\nendfunction()\n"
+        "f(7)\ng()",
+        {},
+        MIRROR,
+    ),
+    "included under another name": (OPTION + "include(rules.inc)\n", {"rules.inc": SHOW}, MIRROR),
+    "copied and then included": (
+        OPTION + "configure_file(a.in b.cmake COPYONLY)\ninclude(${CMAKE_BINARY_DIR}/b.cmake)\n",
+        {"a.in": SHOW},
+        MIRROR,
+    ),
+    "a template that the project writes": (
+        OPTION + 'file(WRITE ${CMAKE_BINARY_DIR}/a.in "#cmakedefine WITH_X")\n'
+        "configure_file(${CMAKE_BINARY_DIR}/a.in c.out)\n",
+        {},
+        MIRROR,
+    ),
+    "a template that a loop writes": (
+        OPTION + 'foreach(o WITH_X)\nfile(WRITE ${CMAKE_BINARY_DIR}/a.in "#cmakedefine ${o}")\n'
+        "endforeach()\nconfigure_file(${CMAKE_BINARY_DIR}/a.in c.out)\n",
+        {},
+        MIRROR,
+    ),
+    "a template that is filled in twice": (
+        OPTION
+        + "configure_file(a.in b.in @ONLY)\nconfigure_file(${CMAKE_BINARY_DIR}/b.in c.out)\n",
+        {"a.in": "${WITH_X}"},
+        MIRROR,
+    ),
+    "a computed name in a template": (
+        OPTION + "set(k X)\nconfigure_file(c.in c.out)\n",
+        {"c.in": "${WITH_${k}}"},
+        MIRROR,
+    ),
+    "a script named by a variable, and what it includes": (
+        OPTION + "set(s ${CMAKE_SOURCE_DIR}/run.cmake)\n"
+        "execute_process(COMMAND ${CMAKE_COMMAND} -DWITH_X=${WITH_X} -P ${s})\n",
+        {"run.cmake": SHOW + "include(${CMAKE_CURRENT_LIST_DIR}/b.cmake)\n", "b.cmake": SHOW},
+        "-DWITH_X=${P_WITH_X}",
+    ),
+    "a module that a script and the project share": (
+        OPTION + "include(b.cmake)\nexecute_process(COMMAND ${CMAKE_COMMAND} -DWITH_X=1\n"
+        "-P ${CMAKE_SOURCE_DIR}/run.cmake)\n",
+        {"run.cmake": "include(${CMAKE_CURRENT_LIST_DIR}/b.cmake)\n", "b.cmake": SHOW},
+        f"{MIRROR}\ninclude(b.cmake)",
+    ),
     "a keyword of cmake_parse_arguments": (
         OPTION + 'function(f)\ncmake_parse_arguments(ARG "WITH_X" "" "" ${ARGN})\n'
         'message(STATUS "seen ${ARG_WITH_X} ${WITH_X}")\nendfunction()\nf(WITH_X)\n',
@@ -301,17 +366,22 @@ HELD = {
     "forced by a computed name": (
         OPTION + 'foreach(k X)\nset(WITH_${k} 0 CACHE BOOL "" FORCE)\nendforeach()\n',
         {},
-        "a computed name sets it",
+        "through a name that cannot be changed",
     ),
     "vendored option that ignores variables": (
         OPTION + "add_subdirectory(vendor/lib)\n",
         {"vendor/lib/CMakeLists.txt": VENDORED.replace("3.16", "3.10") + OPTION},
-        "vendor/lib/CMakeLists.txt sets it",
+        "vendor/lib/CMakeLists.txt:3 sets it",
     ),
     "vendored option that comes first": (
         "add_subdirectory(vendor/lib)\n" + OPTION,
         {"vendor/lib/CMakeLists.txt": VENDORED + OPTION},
         "may come first",
+    ),
+    "a template reads its cache entry": (
+        OPTION + "configure_file(c.in c.h)\n",
+        {"c.in": "$CACHE{WITH_X}"},
+        "reads its cache entry",
     ),
     "meant for fetched code": (OPTION + "FetchContent_MakeAvailable(lib)\n", {}, "never reads it"),
     "picked by a pattern": (
@@ -370,3 +440,18 @@ def test_swapped_arguments_are_reported_and_keep_their_meaning():
     root = project("p", 'option(WITH_X ON "use x")\n' + SHOW, head=NO_COMPILER)
     assert "swapped" in left(rewrite(root, prefix="P_"))
     assert configure(root).seen == "OFF"
+
+
+def test_a_template_outside_the_project_is_not_read(tmp_path):
+    lay(".", {"elsewhere.in": "#cmakedefine P_WITH_X\n"})
+    root = project("p", OPTION + f"configure_file({tmp_path.as_posix()}/elsewhere.in c.h)\n")
+    (root / "link.in").symlink_to(tmp_path / "elsewhere.in")
+    assert rewrite(root, prefix="P_").renames
+
+
+def test_a_sub_build_of_the_project_itself_gets_the_new_name():
+    run = "ExternalProject_Add(a SOURCE_DIR {} CMAKE_ARGS -DWITH_X=ON)\n"
+    root = project("p", OPTION + SHOW + run.format("${PROJECT_SOURCE_DIR}") + run.format("/other"))
+    rewrite(root, prefix="P_")
+    assert "_DIR} CMAKE_ARGS -DP_WITH_X=ON" in text_of(root)
+    assert run.format("/other") in text_of(root)

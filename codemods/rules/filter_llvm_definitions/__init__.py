@@ -31,12 +31,13 @@ class FilterLLVMDefinitions(Rule):
     variables and rewrites only the last command, so the project's own filtering stays.
 
     The function is named after the project, and written once to `cmake/LLVMDefinitions.cmake`.
-    It goes into the listfile itself if that is an installed module, or if git would ignore the
-    new file, or if only single files were given. At configure time it:
+    It goes into the listfile itself if that is installed or linked to, or if the new file would be
+    ignored by git or lie outside the working directory. At configure time it:
 
     - splits the value, whether that is a string, a list, empty or unset;
     - drops each macro that the directory or target already defines;
     - warns if the value differs, which can be an ABI mismatch, and keeps the first;
+    - leaves a macro that a `-U` names in its place among the flags;
     - passes other flags on, and gives `PUBLIC` and `INTERFACE` consumers every definition.
 
     It sets no variable outside itself.
@@ -47,15 +48,15 @@ class FilterLLVMDefinitions(Rule):
     - The value stands inside a generator expression or other text, or follows `BEFORE`.
     - The project removes it again with `remove_definitions`.
     - The command also gets other values that the split could harm: from other callers of a
-      function, or an item with a space in the same variable.
+      function, or a `-U` or an item with a space in the same variable.
+    - An `add_compile_options(-D...)` stands between a target and the command.
     - The file is a template for `configure_file`.
 
     ## Limits
 
     A macro counts as defined if it is in `COMPILE_DEFINITIONS` or `COMPILE_OPTIONS` when the
     function runs, outside any generator expression. `CMAKE_<LANG>_FLAGS` and what linked targets
-    bring are not looked at. A `-D` in the directory's options counts even for a target that was
-    made before it.
+    bring are not looked at.
     """
 
     name = "filter-llvm-definitions"

@@ -1,7 +1,7 @@
 """Turns a command into a call of the filter, and makes sure that the filter is defined."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from codemods.cst.nodes import Argument, Command, Quoted, Unquoted
 from codemods.cst.splicing import splice_arguments
@@ -15,6 +15,7 @@ from codemods.rules import helpers
 from codemods.rules.filter_llvm_definitions.sinks import (
     FUNCTION_SUFFIX,
     SCOPES,
+    VARIABLE,
     Sink,
     is_filter,
     scope_index,
@@ -40,7 +41,19 @@ class Rewriter:
         commands = _Splitter(site, name).commands(sink.indexes)
         between = file.style.newline + indentation(site.command)
         text = between.join(command.text for command in commands)
-        return [*edits, Edit(file.path, site.offset, site.command.end, text)]
+        return [
+            *edits,
+            *self._quoted_inputs(file),
+            Edit(file.path, site.offset, site.command.end, text),
+        ]
+
+    def _quoted_inputs(self, file: Listfile) -> Iterator[Edit]:
+        """`separate_arguments` fails on an unquoted list, and in old CMake on an empty value."""
+        for site in file.calls("separate_arguments"):
+            value = site.arguments[-1]
+            if len(site.words) == 3 and value.text == f"${{{VARIABLE}}}":
+                if not file.is_suppressed("filter-llvm-definitions", site.offset):
+                    yield file.replace(value, f'"{value.text}"')
 
     def _provide(self, file: Listfile) -> tuple[str, list[Edit]]:
         """The filter's name in `file`, and the edits that define it there."""
@@ -58,7 +71,8 @@ class Rewriter:
         code = helpers.template(__file__, "LLVMDefinitions.cmake", FUNCTION_NAME=function)
         roots, path = project.roots(file), None
         is_module = file.path.name != "CMakeLists.txt"
-        if roots and not (is_module and project.analysis(Shipping).is_shipped(file)):
+        travels = is_module and project.analysis(Shipping).is_shipped(file)
+        if roots and not travels and not project.is_linked_to(file.path):
             path = helpers.helper_path(project, roots[0].folder, "LLVMDefinitions", _DEFINITION)
         first = sites[0].outermost()
         if path is None:

@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from codemods.cst.nodes import Bracket
 from codemods.language import genex
 from codemods.language.references import all_references, references
 from codemods.language.variables import Access
+from codemods.project import suppression
 from codemods.project.flow import Flow
 from codemods.project.project import Project
 from codemods.project.scoping import Scoping
@@ -47,7 +49,7 @@ def scope_index(site: Site, index: int) -> int:
 
 def find_sinks(project: Project) -> list[Sink]:
     reached: dict[Site, set[int]] = defaultdict(set)
-    for site, index in _reached(project):
+    for site, index in project.analysis(reached_arguments):
         reached[site].add(index)
     removal = next((site for site in reached if site.name == "remove_definitions"), None)
     sinks = []
@@ -58,6 +60,10 @@ def find_sinks(project: Project) -> list[Sink]:
                 obstacles.append(f"{project.place(removal)} removes it again as it is spelled now")
             sinks.append(Sink(site, sorted(indexes), next(filter(None, obstacles), None)))
     return sorted(sinks, key=lambda sink: (sink.site.file.path, sink.site.offset))
+
+
+def reached_arguments(project: Project) -> list[tuple[Site, int]]:
+    return list(_reached(project))
 
 
 def _reached(project: Project) -> Iterator[tuple[Site, int]]:
@@ -80,11 +86,15 @@ def _reached(project: Project) -> Iterator[tuple[Site, int]]:
 
 
 def _obstacle(project: Project, site: Site, index: int) -> str | None:
-    minimum = project.minimum_version(site.file)
+    minimum, on_target = project.minimum_version(site.file), site.name.startswith("target_")
     if minimum and minimum < _OLDEST_CMAKE:
         return "the filter needs CMake 3.5; raise cmake_minimum_required and run again"
     if site.file.path.name != "CMakeLists.txt" and project.is_configured(site.file.path):
         return f"this file is a template for configure_file(); {_ADVICE}"
+    if suppression.MARKER in site.command.code and len(site.arguments) > 1 + 2 * on_target:
+        return "splitting this command would take arguments from under its cmake-codemod comment"
+    if site.name.endswith("definitions") and not on_target and (option := _late_option(site)):
+        return f"the -D at {project.place(option)} misses the targets above it; move it up"
     word, depth = site.words[index], 0
     for earlier, following in zip(site.words[:index], site.words[1:], strict=False):
         depth = genex.depth_after(earlier, depth, following)
@@ -92,10 +102,19 @@ def _obstacle(project: Project, site: Site, index: int) -> str | None:
         return f"it stands inside a generator expression; {_ADVICE} first"
     if not re.fullmatch(r"(-D)?(\$\{[^{}]+\}[ ;]?)+", word):
         return "it is joined to other text; give it an argument of its own and run again"
-    if site.name.startswith("target_") and not _has_plain_scope(project, site, index):
+    if on_target and not _has_plain_scope(project, site, index):
         return f"its scope is not simply PRIVATE, PUBLIC or INTERFACE; {_ADVICE}"
     names = [reference.name for reference in references(word) if reference.name != VARIABLE]
     return next(filter(None, (_other_values(project, site, name) for name in names)), None)
+
+
+def _late_option(sink: Site) -> Site | None:
+    """A directory's option reaches only later targets, yet the filter counts it for all."""
+    targets = sink.file.calls("add_executable", "add_library")
+    for option in sink.file.calls("add_compile_options") if targets else ():
+        if targets[0].offset < option.offset < sink.offset and "-D" in option.command.text:
+            return option
+    return None
 
 
 def _has_plain_scope(project: Project, site: Site, index: int) -> bool:
@@ -122,14 +141,16 @@ def _other_values(project: Project, site: Site, name: str) -> str | None:
                 f"{project.place(other)} passes other values to this command; filter "
                 f"{VARIABLE} before it is passed in"
             )
+    values = project.analysis(Evaluator)
+    carriers = {(s, s.arguments[index]) for s, index in project.analysis(reached_arguments)}
     for write, _ in scoping.writes(name):
         if write.name in ("set", "list") and "REMOVE_ITEM" not in write.words:
-            for word in write.words[
-                : write.words.index("CACHE") if "CACHE" in write.words else None
-            ]:
-                if " " in word and VARIABLE not in word:
+            for argument in takewhile(lambda a: a.text != "CACHE", write.arguments):
+                is_llvms = VARIABLE in argument.text or (write, argument) in carriers
+                own = () if is_llvms else items(values.argument(write, argument))
+                if any(re.search(r"^-U| [-/]|^SHELL:", item) for item in own):
                     return (
-                        f"{project.place(write)} adds an item with a space to {name}; keep "
+                        f"{project.place(write)} adds a -U or an item with a space to {name}; keep "
                         f"{VARIABLE} in a variable of its own and run again"
                     )
     return None

@@ -1,5 +1,6 @@
 # Keeps the old names of renamed options working, until the new name is set.
 # The old cache entry is never changed: a parent project or an older revision may need it.
+# MAY_CHANGE after the names marks an option whose value the project itself rewrites.
 function(FUNCTION_NAME old new)
   set(forwarded _${new}_FROM_${old})
   get_property(done GLOBAL PROPERTY ${forwarded} SET)
@@ -10,10 +11,13 @@ function(FUNCTION_NAME old new)
 
   # This entry holds what was last forwarded. It is absent once the user sets the new name.
   get_property(help CACHE ${new} PROPERTY HELPSTRING)
-  if(help MATCHES "specified on the command line")
-    unset(${forwarded} CACHE)
-  elseif(NOT DEFINED ${new})
+  string(REGEX MATCH "=.*" last "${${forwarded}}")
+  set(now "=${${new}}")
+  if(NOT DEFINED ${new})
     set(${forwarded} "" CACHE INTERNAL "")
+  elseif(help MATCHES "specified on the command line"
+         OR (last MATCHES "=" AND NOT last STREQUAL now AND ARGC EQUAL 2))
+    unset(${forwarded} CACHE)
   elseif(${forwarded} MATCHES "^=" AND NOT DEFINED ${old})
     # A parent project's normal variable is gone.
     unset(${new} CACHE)

@@ -73,8 +73,8 @@ class RenameOptions(Rule):
     ## Aliases
 
     `cmake/RenamedOptions.cmake` holds one function, and a line for each old name. Later renames
-    add to it. The table goes into the listfile itself if that is an installed module, or if git
-    would ignore the new file, or if only single files were given.
+    add to it. The table goes into the listfile itself if that is an installed module, or if the new
+    file would be ignored by git or lie outside the working directory.
 
     An old name is forwarded from the command line, a preset, a cache or a parent project, with a
     deprecation message. Once the new name is set, it wins. The old cache entry is never made,
@@ -104,6 +104,10 @@ class RenameOptions(Rule):
 
     - Code that is not on disk is not seen. A fetched project no longer shares an option of the
       same old name, and a parent that reads the old name without declaring it finds nothing.
+    - A parent's own option of the old name is forwarded like any other cache entry. If the parent
+      declares it after `add_subdirectory`, that happens from the second configure on.
+    - A parent that turns `set(OLD v)` into `set(NEW v CACHE ...)` needs a fresh build directory.
+    - A rewritten preset or `-C` script sets the new name, so `-DOLD` no longer overrides it.
     - A computed name of which no part is known is taken to be no option.
     - An old name is forwarded when its value changes. If the project overwrites the option with
       `FORCE`, passing the same old value again does not bring it back.
@@ -124,7 +128,7 @@ class RenameOptions(Rule):
             elif with_options:
                 self.notes.append("No option was renamed; --prefix or --rename OLD=NEW does that.")
         if settings.aliases:
-            from codemods.rules.rename_options.renaming import alias_findings
+            from codemods.rules.rename_options.alias_modes import alias_findings
 
             self.findings += alias_findings(self.project, settings.aliases)
         if is_named or prefix:
@@ -141,10 +145,12 @@ class RenameOptions(Rule):
         return any("LLVM" in root.names for file in files for root in self.project.roots(file))
 
     def _rename(self, prefix: str | None, only_in: str | None) -> None:
+        from codemods.project.entries import read_other_includes
         from codemods.rules.rename_options.choosing import Chooser, refuse_invalid
         from codemods.rules.rename_options.renaming import Renamer
 
         refuse_invalid(self.settings)
+        read_other_includes(self.project)
         chooser = Chooser(self.project, self.settings, prefix, only_in)
         renamer = Renamer(self.project, self.settings, chooser)
         renamer.run()

@@ -60,6 +60,13 @@ def _reads_in_toolchain(use: Use) -> bool:
     return "toolchain" in file.path.name.lower() or "set(cmake_system_name" in file.lowered
 
 
+def _rewrites_value(use: Use) -> bool:
+    """Whether a changed cache value may be the project's doing. CMake makes a path absolute."""
+    if use.is_option or Access.FORCE in use.access:
+        return Access.FORCE in use.access
+    return use.declares and (use.site.name != "set" or "PATH" in use.site.words[-2])
+
+
 def _only_sets(file: Listfile) -> bool:
     return not file.calls("function", "macro", "option", "find_package", "add_library")
 
@@ -111,7 +118,7 @@ class _Writer:
         ]
 
     def edits(self, old: str, new: str, uses: Sequence[Use], number: int) -> list[Edit]:
-        edits = [*self.shared, *self._rows(old, new, number)]
+        edits = [*self.shared, *self._rows(old, new, any(map(_rewrites_value, uses)), number)]
         if self.path:
             for file in dict.fromkeys([self.home, *self._built_alone(uses)]):
                 if file not in self._includes:
@@ -119,8 +126,8 @@ class _Writer:
                 edits += self._includes[file]
         return edits
 
-    def _rows(self, old: str, new: str, number: int) -> list[Edit]:
-        row, table = f"{self.function}({old} {new})", self.table
+    def _rows(self, old: str, new: str, may_change: bool, number: int) -> list[Edit]:
+        row, table = f"{self.function}({old} {new}{' MAY_CHANGE' * may_change})", self.table
         if not table:
             if self.path:
                 return [Edit(self.path, 0, 0, self.home.style.render(row), number)]
@@ -145,9 +152,8 @@ class _Writer:
         first = self._first(file)
         if any(site.offset <= first.offset for site in helpers.includes_of(path, file)):
             return []
-        # A folder that is installed or copied elsewhere, as examples are, must still configure.
-        travels = file is not self.home and self.project.analysis(Shipping).covers(file.path)
-        line = helpers.include_line(path, file, *["OPTIONAL"] * travels)
+        # An inner project that is installed or copied elsewhere must still configure.
+        line = helpers.include_line(path, file, *["OPTIONAL"] * (file is not self.home))
         return [self._before(first, line, 0)]
 
     def _first(self, file: Listfile) -> Site:

@@ -35,7 +35,7 @@ class Table(NamedTuple):
 
 def tables(project: Project) -> list[Table]:
     return [
-        Table(site, [row for row in file.calls(site.words[0].lower()) if len(row.words) == 2])
+        Table(site, [row for row in file.calls(site.words[0].lower()) if len(row.words) >= 2])
         for file in project.all_files
         if FUNCTION_SUFFIX in file.lowered and DEFINITION.search(file.text)
         for site in file.calls("function")

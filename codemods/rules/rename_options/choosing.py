@@ -1,8 +1,9 @@
 """From what the user asked for to the renames to try."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from codemods.errors import UsageError, did_you_mean
@@ -10,6 +11,7 @@ from codemods.language.variables import Access
 from codemods.project.project import Project
 from codemods.project.scoping import Scoping
 from codemods.project.sites import Site
+from codemods.project.values import Evaluator, items
 from codemods.rules.rename_options import aliases, declarations, reserved
 from codemods.rules.rename_options.consumers import embeds_code
 from codemods.rules.rename_options.declarations import Declaration
@@ -29,19 +31,27 @@ class Wish(NamedTuple):
     new: str
     is_declared: bool
     """False for a name that belongs to a library which the project uses."""
+    library: tuple[Path, ...] = ()
+    """The folders of that library, if a renamed copy of it is in the tree."""
 
 
 def refuse_invalid(settings: Settings) -> None:
     if settings.prefix is not None and not NAME.fullmatch(settings.prefix):
         raise UsageError(f"'{settings.prefix}' is not a valid prefix for a variable's name")
-    targets: dict[str, str] = {}
-    for old, new in {**settings.rename_map, **settings.rename}.items():
+    renames = {**settings.rename_map, **settings.rename}
+    for old, new in renames.items():
         if not re.fullmatch(r"[\w.+/-]+", old):
             raise UsageError(f"'{old}' is not a valid name for a variable")
         if not NAME.fullmatch(new) or _KEYWORD.fullmatch(new):
             raise UsageError(f"'{new}' is not a valid name for a variable")
         if old == new and old in settings.rename:
             raise UsageError(f"{old} cannot be renamed to itself")
+    _refuse_merging(renames.items())
+
+
+def _refuse_merging(renames: Iterable[tuple[str, str]]) -> None:
+    targets: dict[str, str] = {}
+    for old, new in renames:
         if targets.setdefault(new, old) != old:
             raise UsageError(f"{targets[new]} and {old} cannot both be renamed to {new}")
 
@@ -67,13 +77,22 @@ class Chooser:
             for d in self.options
             if self.prefix and not d.is_computed and not self._is_exempt(d.site, d.name)
         }
-        for new in [*named.values(), *self.aliased.values()]:
+        # A name that someone chose gets no prefix on top, unless that is asked for.
+        for new in [*named.values(), *(self.aliased.values() if self.only_in else ())]:
             wishes.pop(new, None)
         for old, new in named.items():
             wishes.pop(old, None)
             if old != new and (wish := self._named(old, new)):
                 wishes[old] = wish
+        _refuse_merging((wish.old, wish.new) for wish in wishes.values())
         return list(wishes.values())
+
+    def exempt(self) -> list[str]:
+        """The options that do not have the prefix, and are not to get it."""
+        prefix, named = self.prefix or "", {**self.settings.rename_map, **self.settings.rename}
+        plain = [d for d in self.options if not (d.is_computed or d.name.startswith(prefix))]
+        names = (d.name for d in plain if d.name not in named and self._is_exempt(d.site, d.name))
+        return list(dict.fromkeys(names))
 
     def computed(self) -> Iterator[Declaration]:
         """The options that the prefix would be for, if their names were spelled out."""
@@ -96,10 +115,13 @@ class Chooser:
 
     @cached_property
     def _packages(self) -> set[str]:
-        names = [site.words[0] for site in self.project.calls("find_package") if site.words]
-        modules = (re.fullmatch(r"Find(.+)\.cmake", f.path.name) for f in self.project.all_files)
-        names += [found[1] for found in modules if found]
-        return {_plain(name) for name in names if "$" not in name}
+        values = self.project.analysis(Evaluator)
+        names = [file.path.stem for file in self.project.all_files]
+        for site in self.project.calls("find_package", "include"):
+            found = items(values.argument(site, site.arguments[0])) if site.words else ()
+            names += [name if site.name == "include" else f"Find{name}" for name in found]
+        modules = (re.fullmatch(r"Find(\w+?)(Interp|Libs)?", name) for name in names)
+        return {_plain(found[1]) for found in modules if found}
 
     def _named(self, old: str, new: str) -> Wish | None:
         uses = self._own_uses(old, new)
@@ -110,8 +132,11 @@ class Chooser:
             if self._is_done(old, new):
                 return None
             raise UsageError(self._unknown(old, uses))
-        if self._is_done(old, new) and not declared:
-            return None
+        if self._is_done(old, new) and not any(use.is_option for use in uses):
+            if library := self._library_in_tree(new):
+                return Wish(old, new, False, library)
+            if old in self.aliased or not declared:
+                return None
         if owner := self.settings.rename_map_project:
             names = {n for use in declared for n in self.project_names(use.site)}
             return Wish(old, new, owner in names)
@@ -120,6 +145,14 @@ class Chooser:
             is_read or not self.project.analysis(embeds_code)
         )
         return Wish(old, new, declares or any(use.is_option for use in uses))
+
+    def _library_in_tree(self, new: str) -> tuple[Path, ...]:
+        """The inner projects that declare the new name, if nothing around them has it yet."""
+        uses = self._own_uses(new, new)
+        roots = [self.project.roots(use.site.file) for use in uses if use.declares]
+        folders = tuple(dict.fromkeys(found[0].folder for found in roots if found))
+        is_inside = (any(map(use.site.file.path.is_relative_to, folders)) for use in uses)
+        return folders if all(is_inside) else ()
 
     def project_names(self, site: Site) -> list[str]:
         return [name for root in self.project.roots(site.file) for name in root.plain_names()]

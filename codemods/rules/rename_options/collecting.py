@@ -1,8 +1,6 @@
 """All uses of a name, each marked with whether it may be edited."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property
 from pathlib import Path
 
 from codemods.language.variables import Access
@@ -12,11 +10,11 @@ from codemods.project.listfile import Listfile
 from codemods.project.project import Project
 from codemods.project.shipping import Shipping
 from codemods.rules.rename_options.computed import ComputedUses
+from codemods.rules.rename_options.scripts import Scripts
 from codemods.rules.rename_options.spelled import SpelledUses
+from codemods.rules.rename_options.template_files import TemplateFiles
 from codemods.rules.rename_options.templates import Templates
 from codemods.rules.rename_options.uses import SETS_CACHE, Hold, Use, is_editable
-
-_ONLY_IN_SCRIPTS = re.compile(r"cmake_argv|cmake_script_mode_file|ctest_(start|build|test)\s*\(")
 
 
 class Collector:
@@ -25,12 +23,12 @@ class Collector:
         self._entries, self._shipping = project.analysis(Entries), project.analysis(Shipping)
         self._templates = project.analysis(Templates)
         self._computed = ComputedUses(project, names).found
-        self._is_apart: dict[Listfile, bool] = {}
+        self._scripts, self._files = project.analysis(Scripts), project.analysis(TemplateFiles)
 
     def uses(self, old: str, new: str, texts: Mapping[Path, str]) -> list[Use]:
         """`texts` are the files besides listfiles that hold the name."""
         listfiles = self.project.files_with(old)
-        templates = {f.path: f.text for f in listfiles if self._templates.is_template(f.path)}
+        templates = {f.path: f.text for f in listfiles if self._files.commands_naming(f.path)}
         found = [
             *SpelledUses(self.project, old, new),
             *self._computed.get(old, ()),
@@ -42,27 +40,9 @@ class Collector:
 
     def _runs_apart(self, file: Listfile) -> bool:
         """A script or a template, whose variables are not the project's."""
-        if file not in self._is_apart:
-            is_module = file.path.name != "CMakeLists.txt"
-            self._is_apart[file] = is_module and (
-                self._templates.is_template(file.path) or self._is_script(file)
-            )
-        return self._is_apart[file]
-
-    def _is_script(self, file: Listfile) -> bool:
-        if any(file.path.stem in site.command.text for site in self._entries.of(file)):
-            return False
-        if _ONLY_IN_SCRIPTS.search(file.lowered) or file.path.name in self._run_as_scripts:
-            return True
-        return bool(file.calls("cmake_minimum_required")) and not self._entries.of(file)
-
-    @cached_property
-    def _run_as_scripts(self) -> set[str]:
-        run = re.compile(r'(?:-P|\bSCRIPT)"?\s*"?[^\s"]*?([\w.+-]+\.cmake)')
-        files = [
-            file for file in self.project.all_files if "-P" in file.text or "SCRIPT" in file.text
-        ]
-        return {name for file in files for name in run.findall(file.text)}
+        in_script, in_project = self._scripts.runners(file)
+        is_module = file.path.name != "CMakeLists.txt"
+        return (in_script and not in_project) or (is_module and self._files.is_template(file.path))
 
     def _marked(self, use: Use, is_public: bool) -> Iterator[Use]:
         """`is_public` says that an installed module declares the option."""
@@ -74,6 +54,8 @@ class Collector:
                 if self._stays_in_its_folder(use):
                     use = use._replace(access=Access.READ)
                 yield use._replace(kept=use.kept or self.project.show(file.path))
+        elif self._scripts.runners(file)[0]:
+            yield use._replace(kept=use.kept or self.project.show(file.path))
         elif not is_editable(site):
             yield use._replace(kept=use.kept or "The suppressed code")
         else:

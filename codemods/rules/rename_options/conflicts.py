@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from codemods.language.variables import Access
+from codemods.project.discovery import Aside
 from codemods.project.project import Project
 from codemods.project.shipping import Shipping
 from codemods.project.sites import Site
@@ -16,7 +17,7 @@ from codemods.rules.rename_options.uses import Hold, Use
 
 def refuse_unparsable(project: Project, old: str) -> None:
     for file in project.files_with(old):
-        if not file.aside and file.error and offsets_of(old, file.text):
+        if file.aside in (None, Aside.OTHER_NAME) and file.error and offsets_of(old, file.text):
             raise Hold(f"{project.show(file.path)} mentions it, but cannot be parsed")
 
 
@@ -59,8 +60,8 @@ def _is_installed(project: Project, use: Use) -> bool:
 
 def refuse_enumerated(project: Project, old: str, new: str) -> None:
     for site, pattern in project.analysis(_name_filters):
-        if bool(pattern.search(old)) and not pattern.search(new):
-            raise Hold(f"{project.place(site)} picks variables by a pattern that only it matches")
+        if pattern.search(old) and (pattern.groups or not pattern.match(new)):
+            raise Hold(f"{project.place(site)} picks variables by a pattern that its name matches")
 
 
 def _name_filters(project: Project) -> list[tuple[Site, re.Pattern[str]]]:
@@ -72,6 +73,8 @@ def _name_filters(project: Project) -> list[tuple[Site, re.Pattern[str]]]:
         sites = listing.file.sites
         start = sites.index(listing)
         for site in sites[start : start + 12]:
+            if site.name == "string" and site.words[:1] == ["FIND"] and site.words[2:]:
+                filters.append((site, re.compile(re.escape(site.words[2]))))
             for word, operand in zip(site.words, site.words[1:], strict=False):
                 is_pattern = word in ("MATCHES", "MATCH", "MATCHALL") or (
                     word == "REGEX" and site.name == "list"

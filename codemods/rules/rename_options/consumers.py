@@ -1,19 +1,14 @@
 """A repository that only uses the library whose options were renamed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from codemods.project.edits import Edit
+from codemods.project.discovery import Aside
 from codemods.project.entries import Entries
-from codemods.project.flow import Flow
 from codemods.project.project import Project
-from codemods.project.sites import Site
-from codemods.rules.rename_options.uses import Hold, Use, is_editable
+from codemods.rules.rename_options.uses import Hold, Use
 
 _FETCHES = re.compile(r"fetchcontent_|externalproject_add|cpm\w+package")
-_CONFIGURES = re.compile(
-    r"externalproject_add|fetchcontent_declare|hunter_config|vcpkg_\w*configure\w*"
-)
 
 
 def fetches_code(project: Project) -> bool:
@@ -29,7 +24,9 @@ def embeds_code(project: Project) -> bool:
     return fetches_code(project) or any(unknown)
 
 
-def refuse_unless_the_librarys(project: Project, uses: Sequence[Use], owner: str | None) -> None:
+def refuse_unless_the_librarys(
+    project: Project, uses: Sequence[Use], new_uses: Sequence[Use], owner: str | None
+) -> None:
     """Without an alias, the name must be the library's alone, and the library must have moved."""
     for use in uses:
         where = project.place(use.site)
@@ -40,7 +37,12 @@ def refuse_unless_the_librarys(project: Project, uses: Sequence[Use], owner: str
         if use.is_option and owner:
             raise Hold(f"{where} declares it as this project's own option, and not {owner}'s")
     own = [use for use in uses if not use.site.file.aside]
-    if not project.analysis(embeds_code):
+    moved = {r.folder for u in new_uses if u.declares for r in project.roots(u.site.file)[:1]}
+    for use in uses if own else ():
+        is_skipped = use.site.file.aside not in (None, Aside.NOT_NAMED) and not use.is_guess
+        if is_skipped and not any(map(use.site.file.path.is_relative_to, moved)):
+            raise Hold(f"{project.place(use.site)} reads the old name too, and is not rewritten")
+    if not moved and not project.analysis(embeds_code):
         entries = project.analysis(Entries)
         for use in own:
             if use.site.file.path.name == "CMakeLists.txt" or entries.of(use.site.file):
@@ -48,36 +50,3 @@ def refuse_unless_the_librarys(project: Project, uses: Sequence[Use], owner: str
                     f"this project builds no other, so the variable at {project.place(use.site)} "
                     "is its own or comes from an installed package"
                 )
-
-
-def argument_edits(project: Project, old: str, new: str) -> Iterator[Edit]:
-    """The settings that are handed to another project: `CMAKE_ARGS -DOLD=ON`, `"OLD ON"`."""
-    name = re.escape(old)
-    flag = re.compile(rf'(?:(?<![^\s;":])-D"?){name}(?=(:[A-Z]+)?=)')
-    pair = re.compile(rf'^"?{name}(?=[ =])')
-    for site in project.sites_with(old):
-        for index, argument in enumerate(site.arguments):
-            if old not in argument.text or not is_editable(site):
-                continue
-            found = list(flag.finditer(argument.text))
-            if site.name.startswith(("cpm", "hunter_")) or site.words[index - 1] == "-D":
-                found += pair.finditer(argument.text)
-            if found and "FLAGS" not in argument.text[: found[0].start()]:
-                if _configures(site) or _leads_to_configuring(project, site, index):
-                    for match in found:
-                        end = argument.offset + match.end()
-                        yield Edit(site.file.path, end - len(old), end, new)
-
-
-def _configures(site: Site) -> bool:
-    if _CONFIGURES.fullmatch(site.name) or site.name.startswith("cpm"):
-        return True
-    runs_cmake = any(word in ("cmake", "${CMAKE_COMMAND}") for word in site.words)
-    return (runs_cmake and not {"-P", "-E"} & set(site.words)) or "CMAKE_ARGS" in site.words
-
-
-def _leads_to_configuring(project: Project, site: Site, index: int) -> bool:
-    trail = project.analysis(Flow).follow(site, index)
-    ends = [step.site for step in trail.steps if not step.passes_on] if trail else []
-    ends = [end for end in ends if end.name not in ("message", "if", "list")]
-    return bool(ends) and all(map(_configures, ends))

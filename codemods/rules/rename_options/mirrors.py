@@ -1,6 +1,5 @@
 """Lines that give the old name the option's value, for code that goes on reading that name."""
 
-import re
 from collections.abc import Sequence
 
 from codemods.project.edits import Edit
@@ -8,7 +7,8 @@ from codemods.project.entries import Entries, Unit
 from codemods.project.project import Project
 from codemods.project.shipping import Shipping
 from codemods.project.sites import Site
-from codemods.rules.rename_options.templates import Templates
+from codemods.rules.rename_options.scripts import Scripts
+from codemods.rules.rename_options.template_files import TemplateFiles
 from codemods.rules.rename_options.uses import Hold, Use, is_editable
 
 AFTER = -100_000
@@ -57,9 +57,10 @@ def _what_it_runs(entry: Site) -> str:
 
 def _takes_lines(project: Project, site: Site) -> bool:
     file = site.file
-    if file.aside or project.analysis(Templates).is_template(file.path):
+    if file.aside or project.analysis(TemplateFiles).is_template(file.path):
         return False
-    return not project.analysis(Shipping).is_shipped(file)
+    in_script, _ = project.analysis(Scripts).runners(file)
+    return not in_script and not project.analysis(Shipping).is_shipped(file)
 
 
 def _hoisted(site: Site, is_constant: bool) -> Site:
@@ -81,7 +82,9 @@ def _hoisted(site: Site, is_constant: bool) -> Site:
 def refuse_unseen_writes(project: Project, uses: Sequence[Use]) -> None:
     for use in uses:
         if use.kept and use.writes:
-            verb = "may set" if use.is_guess else "sets"
-            reader = re.sub("^(A|The) ", lambda found: found[0].lower(), use.kept)
-            why = use.objection or "that cannot be changed"
-            raise Hold(f"at {project.place(use.site)}, {reader} {verb} it by name, and {why}")
+            verb, where = "may set" if use.is_guess else "sets", project.place(use.site)
+            if use.objection:
+                raise Hold(f"{use.kept} at {where} sets it, and {use.objection}")
+            if use.site.file.aside or not is_editable(use.site):
+                raise Hold(f"{where} {verb} it, and is not rewritten")
+            raise Hold(f"{where} {verb} it through a name that cannot be changed")

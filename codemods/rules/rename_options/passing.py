@@ -13,11 +13,12 @@ from codemods.language.variables import (
     OPTION_COMMANDS,
     Access,
 )
-from codemods.project.flow import VALUE, Flow, Step
+from codemods.project.flow import VALUE, Flow, Step, Trail
 from codemods.project.project import Project
 from codemods.project.scoping import Scoping
 from codemods.project.sites import Site
 from codemods.project.values import fits
+from codemods.rules.rename_options.template_files import TemplateFiles
 
 _COMPARES_TEXT = re.compile(r"MATCHES|IN_LIST|STR\w+")
 
@@ -39,6 +40,8 @@ class Passage(NamedTuple):
 
 
 class _NameFlow(Flow):
+    through_properties = True
+
     def stops_at(self, site: Site, index: int) -> bool:
         return _is_sentence(site, index)
 
@@ -62,16 +65,19 @@ class Passages:
         if route not in self._known:
             trail = self.flow.follow(site, index)
             assert trail
-            self._known[route] = self._summed(trail.steps, trail.lost)
+            self._known[route] = self._summed(trail)
         return self._known[route]
 
-    def _summed(self, steps: tuple[Step, ...], lost: bool) -> Passage:
+    def _summed(self, trail: Trail) -> Passage:
         access = Access(0)
         places, derived, compared = [], [], []
-        printed, spent = False, None
-        for step in steps:
+        printed, spent = False, self._filled_in(trail)
+        for step in trail.steps:
             site, how = step.site, self._as_name(step)
-            if how and step.shape in (VALUE, None):
+            if step.reference and "cmakedefine" in site.words[step.argument]:
+                access, spent = access | Access.READ, site
+                places.append(site)
+            elif how and step.shape in (VALUE, None):
                 in_function = site.definition is not None and site.definition.name == "function"
                 if in_function and Access.PARENT in how:
                     how &= ~Access.PARENT
@@ -95,9 +101,18 @@ class Passages:
             tuple(dict.fromkeys(compared)),
             printed,
             spent,
-            lost,
+            trail.lost,
             all(site.definition for site in places),
         )
+
+    def _filled_in(self, trail: Trail) -> Site | None:
+        """A command that puts the name into a variable which a template reads."""
+        for site, variable in trail.variables:
+            if variable in self.project.analysis(TemplateFiles).placeholders:
+                is_parameter = site.name in ("function", "macro", "foreach")
+                if not is_parameter or "configure" in site.statement.code.lower():
+                    return site
+        return None
 
     def _as_name(self, step: Step) -> Access | None:
         site, index = step.site, step.argument
@@ -135,7 +150,9 @@ class Passages:
                 yield f"{project.place(site)} compares the name's text"
 
     def _is_spelled_out(self, pattern: str, old: str) -> bool:
-        return any(word != old and fits(pattern, word) for word in self.project.words_around(old))
+        in_templates = self.project.analysis(TemplateFiles).placeholders
+        words = [*self.project.words_around(old), *(word for word in in_templates if old in word)]
+        return any(word != old and fits(pattern, word) for word in words)
 
 
 def _is_output(site: Site) -> bool:

@@ -1,6 +1,6 @@
 """Tries each rename, and reports it as one change or says why it is left."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,13 +9,13 @@ from codemods.project.edits import Edit
 from codemods.project.project import Project
 from codemods.project.sites import Site
 from codemods.rules.base import Finding
-from codemods.rules.rename_options import aliases, conflicts, consumers, declarations
+from codemods.rules.rename_options import aliases, conflicts, consumers, declarations, sub_builds
 from codemods.rules.rename_options.alias_writing import alias_edits
 from codemods.rules.rename_options.choosing import Chooser, Wish
 from codemods.rules.rename_options.collecting import Collector, without_the_parents
 from codemods.rules.rename_options.outside.mentions import Outside
 from codemods.rules.rename_options.strategy import Rewrite, Strategy
-from codemods.rules.rename_options.uses import RULE, SETS_CACHE, Hold, Use, is_editable
+from codemods.rules.rename_options.uses import RULE, SETS_CACHE, Hold, Use, finding_at, is_editable
 from codemods.rules.settings import AliasMode, Settings
 
 _ALIAS_NOTES = {"warn": "the old name still works", "error": "the old name stops CMake"}
@@ -28,31 +28,6 @@ class _Rename(NamedTuple):
     is_split: bool
 
 
-def _at(site: Site, offset: int, message: str, *edits: Edit, **details: str) -> Finding:
-    position = site.file.position(offset)
-    return Finding(RULE, site.file.path, *position, message, edits, details, offset)
-
-
-def alias_findings(project: Project, mode: AliasMode) -> Iterator[Finding]:
-    """The changes that give the aliases which are there another mode."""
-    messages = {
-        "warn": "let the old names of renamed options work, with a warning",
-        "error": "let the old names of renamed options stop CMake",
-        "none": "remove the aliases, so that the old names of renamed options no longer work",
-    }
-    for table in project.analysis(aliases.tables):
-        site = table.definition
-        if is_editable(site) and (edits := aliases.mode_edits(project, table, mode)):
-            stuck = [s for s in aliases.includers(project, table) if not is_editable(s)]
-            if mode == "none" and stuck:
-                where = project.place(stuck[0])
-                yield _at(
-                    site, site.offset, f"the aliases stay: {where} includes them, but is skipped"
-                )
-            else:
-                yield _at(site, site.offset, messages[mode], *edits)
-
-
 class Renamer:
     def __init__(self, project: Project, settings: Settings, chooser: Chooser) -> None:
         self.project, self.settings, self.chooser = project, settings, chooser
@@ -63,6 +38,12 @@ class Renamer:
     def run(self) -> None:
         self._report_declarations()
         wishes = self.chooser.wishes()
+        if exempt := not self.chooser.only_in and self.chooser.exempt():
+            more = f" and {len(exempt) - 5} more" * (len(exempt) > 5)
+            self.notes.append(
+                f"No prefix for {', '.join(exempt[:5])}{more}: named after CMake, a package or "
+                "the project. --rename takes any."
+            )
         if not wishes:
             return
         names = [name for wish in wishes for name in (wish.old, wish.new)]
@@ -78,9 +59,8 @@ class Renamer:
         )
         for rename in renames:
             self._report(rename, table.get(rename.wish.old, []))
-        if any(r.wish.is_declared for r in renames) and self.project.analysis(
-            consumers.fetches_code
-        ):
+        is_owner = any(rename.wish.is_declared for rename in renames)
+        if is_owner and self.project.analysis(consumers.fetches_code):
             self.notes.append(
                 "This project fetches code. If that code has an option of an old name, it no "
                 "longer shares its value: check with --verify."
@@ -103,11 +83,12 @@ class Renamer:
 
     def _leave(self, site: Site, index: int, message: str) -> None:
         if is_editable(site):
-            self.findings.append(_at(site, site.arguments[index].offset, message))
+            self.findings.append(finding_at(site, site.arguments[index].offset, message))
 
     def _attempt(self, wish: Wish, number: int) -> _Rename | None:
-        old, new, is_declared = wish
+        old, new, is_declared, library = wish
         uses = self.collector.uses(old, new, self.outside.texts(old))
+        uses = [use for use in uses if not any(map(use.site.file.path.is_relative_to, library))]
         home = _home(uses)
         try:
             if is_declared:
@@ -116,12 +97,12 @@ class Renamer:
         except Hold as hold:
             if home:
                 self.findings.append(
-                    _at(home.site, home.offset, f"{old} is not renamed to {new}: {hold}")
+                    finding_at(home.site, home.offset, f"{old} is not renamed to {new}: {hold}")
                 )
             return None
 
     def _own_option(self, wish: Wish, uses: list[Use], number: int) -> _Rename:
-        project, (old, new, _) = self.project, wish
+        project, old, new = self.project, wish.old, wish.new
         conflicts.refuse_unparsable(project, old)
         conflicts.refuse_taken(project, new, self._uses_of(new), self.chooser.aliased)
         uses = without_the_parents(project, uses)
@@ -130,40 +111,42 @@ class Renamer:
         rewrite = Strategy(project, old, new, uses, number).rewrite()
         names = {n for use in uses if use.declares for n in self.chooser.project_names(use.site)}
         outside = self.outside.edits(old, new, {*names, project.base.name})
+        folders = {r.folder for use in rewrite.renamed for r in project.roots(use.site.file)}
+        outside += sub_builds.of_folders(project, old, new, folders)
         return _Rename(wish, uses, [*_edits(wish, rewrite), *outside], rewrite.is_split)
 
     def _librarys_option(self, wish: Wish, uses: list[Use], number: int) -> _Rename | None:
-        project, (old, new, _) = self.project, wish
-        consumers.refuse_unless_the_librarys(project, uses, self.settings.rename_map_project)
-        uses = without_the_parents(project, uses)
-        uses = [use for use in uses if not use.site.file.aside]
+        project, old, new = self.project, wish.old, wish.new
+        owner, new_uses = self.settings.rename_map_project, self._uses_of(new)
+        consumers.refuse_unless_the_librarys(project, uses, new_uses, owner)
+        uses = [use for use in without_the_parents(project, uses) if not use.site.file.aside]
         edits = []
         if any(use.is_renamable for use in uses):
             conflicts.refuse_unparsable(project, old)
-            if own := [u for u in self._uses_of(new) if not (u.site.file.aside or u.is_guess)]:
+            own = [use for use in new_uses if not (use.site.file.aside or use.is_guess)]
+            if own and not wish.library:
                 raise Hold(f"{project.place(own[0].site)} already uses {new}")
             edits = _edits(wish, Strategy(project, old, new, uses, number).renaming_only())
-        edits += consumers.argument_edits(project, old, new)
+        edits += sub_builds.of_library(project, old, new, owner)
         edits += self.outside.edits(old, new, None)
+        edits = [edit for edit in edits if not any(map(edit.path.is_relative_to, wish.library))]
         return _Rename(wish, uses, edits, False) if edits else None
 
     def _uses_of(self, new: str) -> list[Use]:
         return self.collector.uses(new, new, self.outside.texts(new))
 
     def _report(self, rename: _Rename, table: Sequence[Edit]) -> None:
-        old, new, is_declared = rename.wish
+        old, new, is_declared, _ = rename.wish
         details = {"old": old, "new": new}
         message = f"rename {old} to {new}"
         if rename.is_split:
             message += f"; {old} stays as the internal variable, and starts from the option"
         if table:
             message += f"; {_ALIAS_NOTES[self.mode]}"
+            details["aliases"] = self.mode
         if home := _home(rename.uses):
-            path, offset, position = (
-                home.site.file.path,
-                home.offset,
-                home.site.file.position(home.offset),
-            )
+            path, offset = home.site.file.path, home.offset
+            position = home.site.file.position(offset)
             if is_declared and (names := self.chooser.project_names(home.site)):
                 details["project"] = names[-1]
         else:
@@ -179,7 +162,7 @@ class Renamer:
         return Lines(self.project.other_texts[path]).position(offset)
 
     def _list_mentions(self, rename: _Rename, edits: Sequence[Edit]) -> None:
-        old, new, _ = rename.wish
+        old, new = rename.wish.old, rename.wish.new
         handled = {(use.site.file.path, use.offset) for use in rename.uses}
         handled.update((edit.path, edit.start) for edit in edits)
         for path, offset, position, is_placeholder in self.outside.mentions(old, handled):

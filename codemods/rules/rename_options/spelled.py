@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from codemods.cst.nodes import Argument, Bracket
+from codemods.cst.style import commands
 from codemods.language.references import all_references
 from codemods.language.variables import HOLDS_A_CONDITION, OVERWRITE, Access
 from codemods.project.project import Project
@@ -61,12 +62,21 @@ class SpelledUses:
         offset = argument.offset + argument.text.index(old)
         if argument.value == f"CACHE{{{old}}}":
             yield Use(site, offset, OVERWRITE if Access.WRITE in access else Access.CACHE, (site,))
-        elif argument.value != old or access is Access.LOCAL:
+        elif argument.value != old:
             return
+        elif access is Access.LOCAL:
+            if site.name != "macro" and self._lends_its_variable(site):
+                yield Use(site, offset, Access.WRITE, (site,), site.command.name, is_guess=True)
         elif not is_quoted_operand(site, index):
             yield Use(site, offset, access, (site,))
         elif reads_quoted_names(self.project, site):
             yield Use(site, offset, access, (site,), "A quoted condition")
+
+    def _lends_its_variable(self, head: Site) -> bool:
+        """Whether a body calls something that reads its parameter or loop variable."""
+        called = {command.name.lower() for command in commands([head.statement])}
+        definitions = [found for name in called for found in self.project.definitions(name)]
+        return any(self.old not in d.words and self.old in d.statement.code for d in definitions)
 
     def _in_code(self, site: Site, argument: Argument) -> Iterator[Use]:
         name = re.escape(self.old)

@@ -1,19 +1,19 @@
-"""Finds the commands that fill an option into a template: `#cmakedefine X`, `@X@`, `${X}`."""
+"""Finds the commands that fill an option into a template, or that run code made from one."""
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
+from codemods.language.references import all_references, with_references_as
 from codemods.language.variables import BUILT_IN_COMMANDS, Access
-from codemods.project.path_patterns import is_specific, resolve
 from codemods.project.project import Project
 from codemods.project.sites import Site
-from codemods.project.values import Evaluator, fits, is_literal, items
+from codemods.project.values import ANY, fits
 from codemods.project.words import offsets_of
+from codemods.rules.rename_options.template_files import COMMANDS, TemplateFiles
 from codemods.rules.rename_options.uses import Use
 
-_COMMANDS = ("configure_file", "configure_package_config_file")
 _CMAKEDEFINE = re.compile(r"#[ \t]*cmakedefine(?:01)?[ \t]+(\w+)")
 
 
@@ -27,68 +27,77 @@ def _defined_in(text: str) -> frozenset[str]:
     return frozenset(_CMAKEDEFINE.findall(text) if "cmakedefine" in text else ())
 
 
-def _has_reference(text: str, name: str) -> bool:
-    return f"${{{name}}}" in text or f"$CACHE{{{name}}}" in text
+def _reading(site: Site, what: str, access: Access = Access.READ) -> Use:
+    return Use(site, site.offset, access, (site,), what)
+
+
+def _expands_braces(site: Site) -> bool:
+    return site.name != COMMANDS[1] and {"@ONLY", "COPYONLY"}.isdisjoint(site.words)
 
 
 class Templates:
     def __init__(self, project: Project) -> None:
         self.project = project
-        values = project.analysis(Evaluator)
-        self._inputs = [
-            (resolve(site, item), site)
-            for site in project.calls(*_COMMANDS)
-            if site.arguments and "COPYONLY" not in site.words
-            for item in sorted(items(values.argument(site, site.arguments[0])))
-        ]
-        self._named = [(pattern, site) for pattern, site in self._inputs if _is_named(pattern)]
-        self._on_text = [
-            site
-            for site in project.calls("string", "file")
-            if "CONFIGURE" in site.command.text and site.words[0] == "CONFIGURE"
-        ]
-        self._naming: dict[Path, list[Site]] = {}
-
-    def configured_paths(self) -> set[Path]:
-        """The templates whose path is known."""
-        return {Path(pattern) for pattern, _ in self._inputs if is_literal(pattern)}
-
-    def is_template(self, path: Path) -> bool:
-        return bool(self._commands_naming(path))
-
-    def _commands_naming(self, path: Path) -> list[Site]:
-        if path not in self._naming:
-            text = path.as_posix()
-            self._naming[path] = [site for pattern, site in self._named if fits(pattern, text)]
-        return self._naming[path]
+        self.files = project.analysis(TemplateFiles)
 
     def uses(self, name: str, texts: Mapping[Path, str]) -> Iterator[Use]:
         """`texts` are the files that hold `name`."""
         for path, text in texts.items():
-            is_sure = _always_fills(text, name)
-            if is_sure or _has_reference(text, name):
-                for site in self._configuring(path, is_sure):
-                    only_at = "@ONLY" in site.words or site.name == _COMMANDS[1]
-                    if is_sure or not only_at:
-                        yield Use(site, site.offset, Access.READ, (site,), path.name)
-            if path.name.endswith(".cmake.in") and offsets_of(name, text):
-                for site in self.project.sites_with(path.stem):
-                    if site.name == "include":
-                        yield Use(site, site.offset, Access.READ, (site,), path.stem)
-        for site in self.project.sites_with(name) if self._on_text else ():
-            text = site.command.text
-            is_unexpanded = f"\\${{{name}}}" in text or ("[" in text and _has_reference(text, name))
-            if is_unexpanded or _always_fills(text, name):
-                own = [other for other in self._on_text if other.unit is site.unit]
-                for reader in [site] if site in own else own or self._on_text:
-                    yield Use(reader, reader.offset, Access.READ, (reader,), "The template")
+            yield from self._in_file(name, path, text)
+        for pattern, path in self._computed:
+            if fits(pattern, name):
+                readers = filter(_expands_braces, self._configuring(path))
+                yield from (_reading(site, path.name)._replace(is_guess=True) for site in readers)
+        for site in self.project.sites_with(name):
+            yield from self._in_command(name, site)
 
-    def _configuring(self, path: Path, is_sure: bool) -> list[Site]:
-        found = self._commands_naming(path)
-        if found or not (is_sure or path.suffix == ".in"):
-            return found
-        vague = [site for pattern, site in self._inputs if fits(pattern, path.as_posix())]
-        return list(self._through_others(path)) or vague
+    def _in_file(self, name: str, path: Path, text: str) -> Iterator[Use]:
+        is_sure, is_cache = _always_fills(text, name), f"$CACHE{{{name}}}" in text
+        if is_sure or is_cache or f"${{{name}}}" in text:
+            for site in self._configuring(path):
+                if is_cache and _expands_braces(site):
+                    yield _reading(site, path.name, Access.CACHE)
+                elif _expands_braces(site) or (is_sure and "COPYONLY" not in site.words):
+                    yield _reading(site, path.name)
+        for site in self.files.commands_naming(path):
+            if site.words[1:] and len(offsets_of(name, text)) > text.count(f"@{name}@"):
+                yield from self._readers_of_output(site.words[1])
+
+    def _in_command(self, name: str, site: Site) -> Iterator[Use]:
+        text, reference = site.command.text, f"${{{name}}}"
+        is_unexpanded = f"\\{reference}" in text or (
+            "[[" in text.replace("=", "") and reference in text
+        )
+        if is_unexpanded or _always_fills(text, name):
+            own = [other for other in self.files.on_text if other.unit is site.unit]
+            for reader in [site] if site in own else own or self.files.on_text:
+                yield _reading(reader, "The template")
+        if site.name == "file" and site.words[0] in ("WRITE", "APPEND") and site.words[1:]:
+            if is_unexpanded or len(offsets_of(name, text)) > text.count(reference):
+                yield from self._readers_of_output(site.words[1])
+
+    def _readers_of_output(self, path: str) -> Iterator[Use]:
+        """The commands that run, or fill in again, a file that the project writes."""
+        name = path.rpartition("/")[2]
+        for site in self.project.calls("include", *COMMANDS):
+            if name in site.command.text and site.words[0].rpartition("/")[2] == name:
+                yield _reading(site, "The generated file" if "$" in name else name)
+
+    @cached_property
+    def _computed(self) -> list[tuple[str, Path]]:
+        """The names in templates that hold a reference, such as `WITH_${kind}`, as patterns."""
+        patterns = [
+            (with_references_as(reference.name, ANY), path)
+            for path, text in self.files.texts.items()
+            for nested in re.findall(r"\$\{\w*\$\{\w+\}\w*\}", text)
+            for reference, outer in all_references(nested)
+            if not outer
+        ]
+        return [(pattern, path) for pattern, path in patterns if re.search(r"[^\W_]{2}", pattern)]
+
+    def _configuring(self, path: Path) -> list[Site]:
+        found = self.files.commands_naming(path) or list(self._through_others(path))
+        return found or self.files.commands_that_may_mean(path)
 
     def _through_others(self, path: Path) -> Iterator[Site]:
         """Commands that are given the file's name, or that fill in text that was read from it."""
@@ -96,11 +105,7 @@ class Templates:
             if path.name not in site.command.text:
                 continue
             if site.name == "file" and site.words[0] in ("READ", "STRINGS"):
-                own = [other for other in self._on_text if other.unit is site.unit]
-                yield from own or self._on_text
+                own = [other for other in self.files.on_text if other.unit is site.unit]
+                yield from own or self.files.on_text
             elif site.name not in BUILT_IN_COMMANDS:
                 yield site
-
-
-def _is_named(pattern: str) -> bool:
-    return is_specific(re.sub(r"(\.\w+)+$", "", pattern))

@@ -4,7 +4,9 @@ import re
 from typing import NamedTuple
 
 from codemods.language.variables import Access
+from codemods.project.edits import Edit
 from codemods.project.sites import Site
+from codemods.rules.base import Finding
 
 RULE = "rename-options"
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.+-]*")
@@ -47,3 +49,8 @@ class Hold(Exception):
 
 def is_editable(site: Site) -> bool:
     return not site.file.aside and not site.file.is_suppressed(RULE, site.offset)
+
+
+def finding_at(site: Site, offset: int, message: str, *edits: Edit, **details: str) -> Finding:
+    position = site.file.position(offset)
+    return Finding(RULE, site.file.path, *position, message, edits, details, offset)

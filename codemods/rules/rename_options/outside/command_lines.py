@@ -3,22 +3,26 @@
 import re
 from collections.abc import Collection
 
-_HISTORY = re.compile(r"(?i)change(s|_?log)|history|news|release[-_ ]?notes?|\.(patch|diff|log)$")
-_CMAKE = re.compile(r"(?i)(?<![\w.-])(c|qt-)?cmake(3|-gui)?(\.exe)?(?![\w/-]|\.\w)|\$[({]?cmake\w*")
-_CMAKE_ARGUMENTS = re.compile(
-    r"(?i)\w*cmake[\w.-]*?(args?|arguments|opt(ion)?s?|param(eter)?s|defs|defines|extra|_flags|-flags)\w*"
-    r"[\"']?\s*[+:]?[=:(]"
+_HISTORY = re.compile(
+    r"(?i)(^|/)(changes|change[-_]?logs?|news|releases?([-_ ]?notes?)?|history(?=\.))(?![a-z])"
+    r"(?!.*\.(sh|py|ya?ml|bat|ps1)$)|\.(patch|diff|log)$"
 )
-_COMPILER_FLAGS = re.compile(
-    r"(?<![A-Z])(C|CXX|CPP|CUDA|ASM|Fortran|NVCC|COMPILE)_?FLAGS\w*(:\w+)?\s*\+?=(\"[^\"]*|'[^']*|\S*)$"
+# The program, or a variable that holds its arguments.
+_START = re.compile(
+    r"(?<![\w.-])(c|qt-)?cmake(3|-gui)?(\.exe)?(?![\w/,-]|\.\w)[\"']?|\$[({]?(?i:cmake)\w*[)}]?\"?"
+    r"|(?i:(?<!-D)(?<![a-z])cmake[\w.-]*?(args?|arguments|opt(ion)?s?|param(eter)?s|defs|defines"
+    r"|extra)\w*|cmake[-_]flags)[\"']?\s*[+:]?[=:(]\s*[\"']?"
 )
+_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'""", re.DOTALL)
+_SEPARATOR = re.compile(r"&&|\|\||\s\|\s|;\s")
 _OTHER_MODE = re.compile(r"""(?<![^\s"'])(-[PE]|--build|--install)(?![\w-])""")
-_OTHER_TOOL = re.compile(r"(?<![\w=./-])(g?cc|g\+\+|c\+\+|clang(\+\+)?|nvcc|cl|meson|mvn|make) +-")
-_SEPARATOR = re.compile(r"&&|\|\|?|;\s|\)\s*;")
+_OTHER_TOOL = re.compile(r"(?<![\w=./-])(g?cc|[gc]\+\+|clang(\+\+)?|nvcc|cl|meson|mvn|make) ")
 _FLAG_LINE = re.compile(r"""[\s#*/]*(- +)?["']?(-[A-Za-z-]|\$|\.\.?(\s|/|$))""")
-_FETCH = re.compile(r"(?m)\b(git clone|wget|curl|tar -?\w*x|unzip)\b.*$")
+_REST = re.compile(r"(?:[^\n]*[\\^`]\r?\n){0,60}[^\n]{0,4000}")
+_STEP_START = re.compile(r"\n\s*\n|\n\s*- (?:name|run|uses):|\nRUN |```")
+_FETCH = re.compile(r"(git clone|wget|curl)\s[^&;\n]*(://|\.git)\S*|(tar|unzip)\s.*\.(t\w+|zip)\b")
 _ELSEWHERE = re.compile(
-    r"(?i)(\bcd|-S|pushd|cmake)\s+\S*\b((third|3rd)[-_]?party|vendor|extern(al)?|deps)/"
+    r"(cd|-S|pushd|cmake)\s+\S*\b((third|3rd)[-_]?party|vendor|extern(al)?|deps)/"
 )
 _MOST_LINES = 60
 
@@ -33,20 +37,26 @@ def is_setting(text: str, start: int, end: int, projects: Collection[str] | None
 
     With None for `projects`, any project counts.
     """
-    if not re.search(r"""(?<![\w-])-D ?["']?$""", text[max(start - 5, 0) : start]):
-        return False
-    if not re.match(r"(:[A-Za-z]+)?=", text[end : end + 16]):
+    flag = re.search(r"""["']?(?<![\w=-])-D ?["']?$""", text[max(start - 6, 0) : start])
+    if not flag or not re.match(r"(:[A-Za-z]+)?=", text[end : end + 16]):
         return False
     first, last = _command_around(text, start)
-    before = _SEPARATOR.split(text[first:start])[-1]
+    starters = list(_START.finditer(text, first, start))
+    if not starters:
+        return False
+    between = text[starters[-1].end() : start - len(flag[0])]
+    bare = _QUOTED.sub("_", between)
+    # An open quote means that this is a part of another flag's value.
+    if re.search("[\"']", bare) or (flag[0][0] in "\"'" and bare.endswith("=")):
+        return False
     after = _SEPARATOR.split(text[end:last])[0]
-    starters = [*_CMAKE.finditer(before), *_CMAKE_ARGUMENTS.finditer(before)]
-    if not starters or _COMPILER_FLAGS.search(before):
+    if (
+        _SEPARATOR.search(bare)
+        or _OTHER_TOOL.search(bare)
+        or _OTHER_MODE.search(f"{between} {after}")
+    ):
         return False
-    arguments = before[min(found.end() for found in starters) :]
-    if _OTHER_MODE.search(f"{arguments} {after}") or _OTHER_TOOL.search(arguments):
-        return False
-    return projects is None or not _builds_another(text, first, last, projects)
+    return projects is None or not _builds_another(text[max(first - 600, 0) : last], projects)
 
 
 def _command_around(text: str, at: int) -> tuple[int, int]:
@@ -60,19 +70,18 @@ def _command_around(text: str, at: int) -> tuple[int, int]:
         if not start or not line or not (is_continued or _FLAG_LINE.match(text, start)):
             break
         start = above
-    rest = re.compile(r"(?:[^\n]*[\\^`]\r?\n){0,60}[^\n]{0,4000}").match(text, at)
+    rest = _REST.match(text, at)
     return start, rest.end() if rest else at
 
 
-def _builds_another(text: str, start: int, end: int, projects: Collection[str]) -> bool:
-    """Whether the same step of a script first fetches, or enters, some other project."""
-    step = re.split(
-        r"\n\s*\n|\n\s*- (?:name|run|uses):|\nRUN |```", text[max(start - 600, 0) : end]
-    )[-1]
+def _builds_another(script: str, projects: Collection[str]) -> bool:
+    """Whether the last step of `script` first fetches, or enters, some other project."""
+    step = _STEP_START.split(script)[-1]
     if _ELSEWHERE.search(step):
         return True
-    sources = [found[0].lower() for found in _FETCH.finditer(step)]
-    plain = [re.sub(r"[^a-z0-9]", "", name.lower()) for name in projects]
-    return bool(sources) and not any(
-        name in re.sub(r"[^a-z0-9]", "", sources[-1]) for name in plain
-    )
+    sources = [_plain(found[0]) for found in _FETCH.finditer(step)]
+    return bool(sources) and not any(_plain(name) in sources[-1] for name in projects)
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", text.lower())

@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from codemods.cst.nodes import Lines, Position
+from codemods.cst.nodes import Lines, Position, encode
 from codemods.project.discovery import Aside
 from codemods.project.edits import Edit
 from codemods.project.project import Project
 from codemods.project.suppression import skips_whole_file
 from codemods.project.words import offsets_of
 from codemods.rules.rename_options.outside import command_lines, presets
-from codemods.rules.rename_options.outside.search import search
-from codemods.rules.rename_options.templates import Templates
+from codemods.rules.rename_options.outside.search import Names, search
+from codemods.rules.rename_options.template_files import TemplateFiles
 from codemods.rules.rename_options.uses import RULE
 
 _PLACEHOLDER = re.compile(r"(cmakedefine(01)?\s+|@)$")
@@ -30,10 +30,11 @@ class Outside:
     def __init__(self, project: Project, names: Collection[str]) -> None:
         self.project = project
         own = [path for tree in project.trees for path in tree.other_files()]
-        around = [*project.surroundings, *project.foreign_trees]
-        templates = [p for tree in around for p in tree.other_files() if _may_be_template(p)]
-        templates += map(str, project.analysis(Templates).configured_paths())
-        self._texts = search(dict.fromkeys([*own, *templates]), names)
+        self._texts = search(own, names)
+        wanted = Names(names)
+        for path, text in project.analysis(TemplateFiles).texts.items():
+            for name in wanted.in_data(encode(text)):
+                self._texts[name][path] = text
         found = {str(path) for texts in self._texts.values() for path in texts}.intersection(own)
         for tree in project.trees:
             below = [path for path in found if Path(path).is_relative_to(tree.root)]
@@ -99,7 +100,3 @@ class Outside:
                         is_placeholder = _PLACEHOLDER.search(text, max(at - 40, 0), at)
                         yield Mention(path, at, position, bool(is_placeholder))
                     line = position.line
-
-
-def _may_be_template(path: str) -> bool:
-    return path.endswith((".in", ".cmake", ".cmakein", ".tmpl", ".template"))

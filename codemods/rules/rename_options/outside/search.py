@@ -53,18 +53,29 @@ def search(paths: Iterable[str], names: Collection[str]) -> dict[str, dict[Path,
     wanted = Names(names)
     texts: dict[str, dict[Path, str]] = defaultdict(dict)
     for path in paths:
-        if not path.lower().endswith(_BINARY) and (data := _read_text(path)):
-            # A link to a file inside the tree is searched under that file's own name.
-            if (found := wanted.in_data(data)) and not os.path.islink(path):
+        if not path.lower().endswith(_BINARY) and (data := _read(path)):
+            if found := wanted.in_data(data):
                 text = decode(data)
                 for name in found:
                     texts[name][Path(path)] = text
     return texts
 
 
-def _read_text(path: str) -> bytes:
+def read_text(path: str) -> str:
+    """Empty for a link, and for a file that is binary, very large or unreadable."""
+    return decode(_read(path))
+
+
+def _open_unless_link(path: str, flags: int) -> int:
+    # A link leads out of the tree, or to a file that is searched under its own name.
+    if not hasattr(os, "O_NOFOLLOW") and os.path.islink(path):
+        raise OSError
+    return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0))
+
+
+def _read(path: str) -> bytes:
     try:
-        with open(path, "rb", buffering=0) as file:
+        with open(path, "rb", buffering=0, opener=_open_unless_link) as file:
             start = file.read(_SNIFF)
             if b"\0" in start[:4096]:
                 return b""

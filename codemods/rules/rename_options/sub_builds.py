@@ -1,0 +1,83 @@
+"""The settings that a listfile hands to another CMake run: `CMAKE_ARGS -DOLD=ON`, `"OLD ON"`."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+
+from codemods.project.edits import Edit
+from codemods.project.flow import Flow
+from codemods.project.project import Project
+from codemods.project.sites import Site
+from codemods.project.values import Evaluator
+from codemods.rules.rename_options.uses import is_editable
+
+_CONFIGURES = re.compile(
+    r"externalproject_add|fetchcontent_declare|cpm\w+|hunter_config|vcpkg_\w*configure\w*"
+)
+
+
+def of_library(project: Project, old: str, new: str, owner: str | None) -> Iterator[Edit]:
+    """Where some sub-build is named after the library, the others are not the library's."""
+
+    def names_owner(site: Site) -> bool:
+        return bool(owner) and str(owner).lower() in site.command.text.lower()
+
+    is_named = bool(owner) and any(
+        map(names_owner, project.calls("externalproject_add", "cpmaddpackage"))
+    )
+    return _edits(project, old, new, lambda site: not is_named or names_owner(site))
+
+
+def of_folders(project: Project, old: str, new: str, folders: Collection[Path]) -> Iterator[Edit]:
+    """For runs that configure one of the project's own folders."""
+    values, wanted = project.analysis(Evaluator), {folder.as_posix() for folder in folders}
+
+    def is_own(site: Site) -> bool:
+        sources = [
+            a
+            for w, a in zip(site.words, site.arguments[1:], strict=False)
+            if w in ("SOURCE_DIR", "-S")
+        ]
+        return any(values.argument(site, argument) <= wanted for argument in sources)
+
+    return _edits(project, old, new, is_own)
+
+
+def _edits(project: Project, old: str, new: str, counts: Callable[[Site], bool]) -> Iterator[Edit]:
+    for site in project.sites_with(old):
+        for index, argument in enumerate(site.arguments):
+            if (
+                old in argument.text
+                and (ends := _settings_in(site, index, old))
+                and is_editable(site)
+            ):
+                runs = _runs_reached(project, site, index)
+                if runs and all(_configures(run) and counts(run) for run in runs):
+                    for end in ends:
+                        end += argument.offset
+                        yield Edit(site.file.path, end - len(old), end, new)
+
+
+def _settings_in(site: Site, index: int, name: str) -> list[int]:
+    """Where the name ends, each time that the argument sets it."""
+    text = site.arguments[index].text
+    found: list[re.Match[str]] = []
+    if "-D" in text:
+        found += re.finditer(rf'(?<![^\s;":])-D"?{re.escape(name)}(?=(:[A-Z]+)?=)', text)
+    if site.name.startswith(("cpm", "hunter_")) or site.words[index - 1] == "-D":
+        found += re.finditer(rf'^"?{re.escape(name)}(?=[ =])', text)
+    return [match.end() for match in found if "FLAGS" not in text[: match.start()]]
+
+
+def _runs_reached(project: Project, site: Site, index: int) -> list[Site]:
+    if _configures(site) or not (trail := project.analysis(Flow).follow(site, index)):
+        return [site]
+    ends = [step.site for step in trail.steps if not step.passes_on]
+    return [end for end in ends if end.name not in ("message", "if", "list")]
+
+
+def _configures(site: Site) -> bool:
+    if _CONFIGURES.fullmatch(site.name) or "CMAKE_ARGS" in site.words[1:]:
+        return True
+    runs_cmake = any(word in ("cmake", "${CMAKE_COMMAND}") for word in site.words)
+    return runs_cmake and {"-P", "-E"}.isdisjoint(site.words)
