@@ -6,9 +6,9 @@ from pathlib import Path
 from codemods.language.variables import Access
 from codemods.project.discovery import Aside
 from codemods.project.entries import Entries
-from codemods.project.listfile import Listfile
 from codemods.project.project import Project
 from codemods.project.shipping import Shipping
+from codemods.project.sites import Site
 from codemods.rules.rename_options.computed import ComputedUses
 from codemods.rules.rename_options.scripts import Scripts
 from codemods.rules.rename_options.spelled import SpelledUses
@@ -34,13 +34,13 @@ class Collector:
             *self._computed.get(old, ()),
             *self._templates.uses(old, {**texts, **templates}),
         ]
-        found = [use for use in dict.fromkeys(found) if not self._runs_apart(use.site.file)]
+        found = [use for use in dict.fromkeys(found) if not self._runs_apart(use.site)]
         is_public = any(u.declares and self._shipping.is_shipped(u.site.file) for u in found)
         return [marked for use in found for marked in self._marked(use, is_public)]
 
-    def _runs_apart(self, file: Listfile) -> bool:
+    def _runs_apart(self, site: Site) -> bool:
         """A script or a template, whose variables are not the project's."""
-        in_script, in_project = self._scripts.runners(file)
+        file, (in_script, in_project) = site.file, self._scripts.runners(site.unit)
         is_module = file.path.name != "CMakeLists.txt"
         return (in_script and not in_project) or (is_module and self._files.is_template(file.path))
 
@@ -54,7 +54,7 @@ class Collector:
                 if self._stays_in_its_folder(use):
                     use = use._replace(access=Access.READ)
                 yield use._replace(kept=use.kept or self.project.show(file.path))
-        elif self._scripts.runners(file)[0]:
+        elif self._scripts.runners(site.unit)[0]:
             yield use._replace(kept=use.kept or self.project.show(file.path))
         elif not is_editable(site):
             yield use._replace(kept=use.kept or "The suppressed code")

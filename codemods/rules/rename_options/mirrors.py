@@ -59,7 +59,7 @@ def _takes_lines(project: Project, site: Site) -> bool:
     file = site.file
     if file.aside or project.analysis(TemplateFiles).is_template(file.path):
         return False
-    in_script, _ = project.analysis(Scripts).runners(file)
+    in_script, _ = project.analysis(Scripts).runners(site.unit)
     return not in_script and not project.analysis(Shipping).is_shipped(file)
 
 

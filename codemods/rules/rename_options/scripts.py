@@ -5,6 +5,7 @@ import re
 from codemods.project.entries import Entries, Unit
 from codemods.project.listfile import Listfile
 from codemods.project.project import Project
+from codemods.project.sites import Site
 from codemods.project.values import Evaluator, items
 
 _ONLY_IN_SCRIPTS = re.compile(r"cmake_argv|cmake_script_mode_file|ctest_(start|build|test)\s*\(")
@@ -22,36 +23,44 @@ class Scripts:
                     for flag, argument in zip(site.words, site.arguments[1:], strict=False):
                         paths = items(values.argument(site, argument)) if flag == "-P" else ()
                         self._names.update(path.rpartition("/")[2] for path in paths)
-        self._runners: dict[Listfile, tuple[bool, bool]] = {}
+        self._scripts: dict[Listfile, bool] = {}
+        self._runners: dict[Unit, tuple[bool, bool]] = {}
 
-    def runners(self, file: Listfile) -> tuple[bool, bool]:
-        """Whether a script runs the file, and whether the project does."""
-        if file not in self._runners:
+    def runners(self, start: Unit) -> tuple[bool, bool]:
+        """Whether a script runs this file or definition, and whether the project does."""
+        if start not in self._runners:
             in_script = in_project = False
-            pending: list[Unit] = [file]
+            pending = [start]
             for unit in pending:
-                entries = self._entries.of(unit)
-                if isinstance(unit, Listfile) and unit.path.name == "CMakeLists.txt":
-                    in_project, entries = True, []
-                elif isinstance(unit, Listfile) and self._is_script(unit):
-                    in_script = True
-                    entries = [site for site in entries if unit.path.stem in site.command.text]
-                elif unit is not file and not entries:
-                    in_project = in_project or isinstance(unit, Listfile)
-                # An include with an unknown path says nothing about what a script runs.
-                pending += {
-                    e.unit for e in entries if self._counts(e.file, unit, e.command.text)
-                } - {*pending}
-            self._runners[file] = (in_script, in_project)
-        return self._runners[file]
+                if isinstance(unit, Site):
+                    callers: list[Unit] = [call.unit for call in self._entries.of(unit)]
+                    callers = callers or [unit.file]
+                else:
+                    callers = [entry.unit for entry in self._includes(unit)]
+                    is_script = self._is_script(unit)
+                    in_script |= is_script
+                    in_project |= not is_script and not callers
+                pending += [caller for caller in dict.fromkeys(callers) if caller not in pending]
+            self._runners[start] = (in_script, in_project)
+        return self._runners[start]
 
-    def _counts(self, includer: Listfile, unit: Unit, command: str) -> bool:
-        is_named = not isinstance(unit, Listfile) or unit.path.stem in command
-        return is_named or not self._is_script(includer)
+    def _includes(self, file: Listfile) -> list[Site]:
+        """An include with an unknown path says nothing about scripts."""
+        if file.path.name == "CMakeLists.txt":
+            return []
+        return [
+            entry
+            for entry in self._entries.of(file)
+            if file.path.stem in entry.command.text
+            or not (self._is_script(file) or self._is_script(entry.file))
+        ]
 
     def _is_script(self, file: Listfile) -> bool:
-        if file.path.name in self._names:
-            return True
+        if file not in self._scripts:
+            self._scripts[file] = file.path.name in self._names or self._looks_like_one(file)
+        return self._scripts[file]
+
+    def _looks_like_one(self, file: Listfile) -> bool:
         if file.path.name == "CMakeLists.txt":
             return False
         if any(file.path.stem in site.command.text for site in self._entries.of(file)):
