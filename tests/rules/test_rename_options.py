@@ -457,7 +457,7 @@ def test_a_sub_build_of_the_project_itself_gets_the_new_name():
     assert run.format("/other") in text_of(root)
 
 
-def test_a_function_that_no_script_calls_is_renamed_in_a_module_that_one_includes():
-    files = {"run.cmake": "include(util.cmake)\n", "util.cmake": f"macro(m)\n{OPTION}endmacro()\n"}
-    root = project("p", "include(util.cmake)\nm()\ninstall(SCRIPT run.cmake)\n", files)
+def test_a_module_is_renamed_if_the_script_that_includes_it_is_not_given_the_name():
+    files = {"run.cmake": "include(util.cmake)\n", "util.cmake": OPTION}
+    root = project("p", "include(util.cmake)\ninstall(SCRIPT run.cmake)\n", files)
     assert rewrite(root, prefix="P_").renames

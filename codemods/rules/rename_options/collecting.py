@@ -34,9 +34,13 @@ class Collector:
             *self._computed.get(old, ()),
             *self._templates.uses(old, {**texts, **templates}),
         ]
+        in_scripts = any(self._runs_apart(use.site) for use in found)
+        in_scripts |= any(
+            file.text.startswith("-D", at - 2) for file in listfiles for at in file.offsets_of(old)
+        )
         found = [use for use in dict.fromkeys(found) if not self._runs_apart(use.site)]
         is_public = any(u.declares and self._shipping.is_shipped(u.site.file) for u in found)
-        return [marked for use in found for marked in self._marked(use, is_public)]
+        return [marked for use in found for marked in self._marked(use, is_public, in_scripts)]
 
     def _runs_apart(self, site: Site) -> bool:
         """A script or a template, whose variables are not the project's."""
@@ -44,8 +48,8 @@ class Collector:
         is_module = file.path.name != "CMakeLists.txt"
         return (in_script and not in_project) or (is_module and self._files.is_template(file.path))
 
-    def _marked(self, use: Use, is_public: bool) -> Iterator[Use]:
-        """`is_public` says that an installed module declares the option."""
+    def _marked(self, use: Use, is_public: bool, in_scripts: bool) -> Iterator[Use]:
+        """`is_public`: an installed module declares it. `in_scripts`: a script may be given it."""
         site, file = use.site, use.site.file
         if file.aside is Aside.NOT_NAMED:
             yield use
@@ -54,7 +58,7 @@ class Collector:
                 if self._stays_in_its_folder(use):
                     use = use._replace(access=Access.READ)
                 yield use._replace(kept=use.kept or self.project.show(file.path))
-        elif self._scripts.runners(site.unit)[0]:
+        elif self._scripts.is_script(file) or (in_scripts and self._scripts.runners(site.unit)[0]):
             yield use._replace(kept=use.kept or self.project.show(file.path))
         elif not is_editable(site):
             yield use._replace(kept=use.kept or "The suppressed code")

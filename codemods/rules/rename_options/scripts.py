@@ -37,7 +37,7 @@ class Scripts:
                     callers = callers or [unit.file]
                 else:
                     callers = [entry.unit for entry in self._includes(unit)]
-                    is_script = self._is_script(unit)
+                    is_script = self.is_script(unit)
                     in_script |= is_script
                     in_project |= not is_script and not callers
                 pending += [caller for caller in dict.fromkeys(callers) if caller not in pending]
@@ -52,10 +52,10 @@ class Scripts:
             entry
             for entry in self._entries.of(file)
             if file.path.stem in entry.command.text
-            or not (self._is_script(file) or self._is_script(entry.file))
+            or not (self.is_script(file) or self.is_script(entry.file))
         ]
 
-    def _is_script(self, file: Listfile) -> bool:
+    def is_script(self, file: Listfile) -> bool:
         if file not in self._scripts:
             self._scripts[file] = file.path.name in self._names or self._looks_like_one(file)
         return self._scripts[file]
