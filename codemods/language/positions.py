@@ -120,7 +120,7 @@ SUBCOMMANDS: dict[tuple[str, str], Signature] = {
         UNKNOWN="NEWLINE_STYLE FILE_PERMISSIONS NO_SOURCE_PERMISSIONS USE_SOURCE_PERMISSIONS",
     ),
     **{("file", verb): _signature(Kind.CONCATENATION) for verb in ("WRITE", "APPEND")},
-    **{("list", verb): _signature(Kind.VARIABLE) for verb in ("APPEND", "PREPEND")},
+    **{("list", verb): _signature(Kind.VARIABLE) for verb in ("APPEND", "PREPEND", "INSERT")},
     **{
         ("string", verb): _signature(Kind.CONCATENATION)
         for verb in ("CONCAT", "APPEND", "PREPEND", "JOIN", "REPLACE", "REGEX")

@@ -68,6 +68,9 @@ def items(values: Iterable[str]) -> set[str]:
 
 
 class Evaluator:
+    from_outside: Values = _UNKNOWN
+    """What stands for a value that the project does not set."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self.scoping = project.analysis(Scoping)
@@ -84,7 +87,7 @@ class Evaluator:
         choices: list[Iterable[str]] = []
         done = 0
         for reference in references(text):
-            values = _UNKNOWN
+            values = self.from_outside if reference.namespace == "ENV" else _UNKNOWN
             if reference.namespace != "ENV" and not reference.inner:
                 values = self.variable(site, reference.name)
             choices += [[text[done : reference.start]], values]
@@ -143,6 +146,8 @@ class Evaluator:
             for site, access in self.scoping.writes(name)
             if access is not Access.WRITE or not site.definition or site.definition.name == "macro"
         ]
+        if not self.scoping.writes(name):
+            return self.from_outside
         if not writes or len(writes) > _MOST_WRITES:
             return _UNKNOWN
         return self._written(writes)
@@ -169,7 +174,7 @@ class Evaluator:
             if Access.DECLARE in access:
                 # The user can put anything into a cache entry, but a path is one path.
                 is_one = words[end + 1 : end + 2] in (["PATH"], ["FILEPATH"], ["BOOL"])
-                return values | {ONE if is_one else ANY}
+                return values | ({ONE} if is_one else self.from_outside)
             return values
         if site.name == "unset" or (
             site.name == "list" and re.match("REMOVE|SORT|REV|FILT", words[0])
@@ -210,7 +215,7 @@ class Evaluator:
             self._known[key] = frozenset({""})
             calls = self.project.calls(words[0].lower())
             passed = [self._passed(call, words[1:], name) for call in calls[:_MOST_VALUES]]
-            self._known[key] = _capped(set().union(*passed)) if calls else _UNKNOWN
+            self._known[key] = _capped(set().union(*passed)) if calls else self.from_outside
         return self._known[key]
 
     def _passed(self, call: Site, parameters: list[str], name: str) -> Values:

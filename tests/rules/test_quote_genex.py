@@ -8,6 +8,11 @@ LIBRARY = "add_library(l a.c)\n"
 LISTS = "set(L -Wall -Wextra)\nset(DIRS /usr/share /usr/lib)\n"
 
 
+def parsing(body, call):
+    parser = 'cmake_parse_arguments(PARSE_ARGV 0 A "" "" "O")'
+    return f"{T}function(f)\n{parser}\n{body}\nendfunction()\nf(O {call})\n"
+
+
 def same_build(one, other):
     return configure(one).generated == configure(other).generated
 
@@ -27,6 +32,15 @@ WORKS_TODAY = [
     T + "function(f)\ntarget_compile_options(t PRIVATE ${ARGN})\nendfunction()\nf($<1:-g -w>)",
     T + "target_compile_options(t PRIVATE\n  $<$<BOOL:1>:\n    -g # debug\n"
     "    $<$<BOOL:0>: -O3 > # never\n    -w\n  >)",
+    T + "list(INSERT F 0 $<$<BOOL:1>: -g -w>)\ntarget_compile_options(t PRIVATE ${F})",
+    "add_definitions(-DC=$<CONFIG>)\n" + T,
+    parsing("target_compile_options(t PRIVATE ${A_O})", "$<1:-g -w>"),
+    parsing('set(V ${A_O})\ntarget_compile_options(t PRIVATE "${V}")', "$<1:-g -w>"),
+    T + "set(K -g PUBLIC -w)\ntarget_compile_options(t PRIVATE -O;$<1:-a -b>;$<1:-c>;${K})",
+    T + "set_target_properties(t PROPERTIES OUTPUT_NAME $<1:x>;SUFFIX;.bin)",
+    "set(V $<1:x>;;y\\;z)\nlist(LENGTH V n)\nfile(GENERATE OUTPUT n.out CONTENT ${n})",
+    T + "target_include_directories(t PRIVATE inc;$<$<BOOL:1>:${NEVER_SET}>)",
+    T + "file(GLOB G /usr/li*)\ntarget_include_directories(t PRIVATE $<$<BOOL:1>:${G}>)",
 ]
 
 
@@ -55,6 +69,9 @@ REPAIRS = [
     ("add_custom_target(c COMMAND echo {} VERBATIM)", "$<$<BOOL:1>:-a -b>", "-a -b"),
     ("add_custom_target(c DEPENDS {})", "$<1:/usr/share /usr/lib>", "/usr/share /usr/lib"),
     ("enable_testing()\nadd_test(NAME n COMMAND echo {})", "$<1:${L}>", "${L}"),
+    ("add_custom_target(c COMMAND echo {} VERBATIM)", "-I$<JOIN:${L}, -I>", "-I-Wall -I-Wextra"),
+    ("add_custom_target(c COMMAND echo {} VERBATIM)", "$<$<BOOL:${L}>:x>", "x"),
+    (T + "target_include_directories(t PRIVATE {})", "$<$<BOOL:${L}>:/usr/share>", "/usr/share"),
     ("file(GENERATE OUTPUT g.out CONTENT {})", "$<JOIN:${L},+>", "-Wall+-Wextra"),
     (T + "target_compile_definitions(t PRIVATE {})", "$<$<AND: $<BOOL:1>, 1>:A>", "A"),
     (
@@ -104,11 +121,88 @@ def test_link_libraries():
         ),
         ("if($<CONFIG:Debug>)\nendif()", "never evaluates"),
         ("set(v $<1:a)", "closing '>'"),
+        (parsing('target_compile_options(t PRIVATE "${A_O}")', "$<1:${L}>"), "would keep that"),
+        (
+            parsing('set(V "${A_O}")\ntarget_compile_options(t PRIVATE "${V}")', "$<1:-g -w>"),
+            "would keep that",
+        ),
+        (parsing("target_compile_options(t PRIVATE $<1:${A_O}>)", '"-g;-w"'), "escapes the list"),
+        ("set_target_properties(t PROPERTIES OUTPUT_NAME $<1:x>${L})", "stands outside it"),
+        ("target_link_libraries(t $<1:m>${LIBS})", "stands outside it"),
+        ("set(V $<1:x>${L})", "stands outside it"),
+        ("set(V [a;$<1:x>])", "an argument of its own"),
+        ("target_link_libraries(t debug;$<1:m dl>)", "an argument of its own"),
+        (parsing("target_compile_definitions(t PRIVATE $<1:${A_O}>)", "A -DB"), "none has a -D"),
+        ("set(D -DA -DB)\ntarget_compile_definitions(t PRIVATE $<1:${D}>)", "drop the -D"),
+        ("target_include_directories(t PRIVATE $<$<BOOL:${L}>:inc>)", "made absolute only"),
+        (
+            "add_custom_command(OUTPUT o COMMAND echo $<1:a b>)\n"
+            'add_custom_command(OUTPUT ${CMAKE_BINARY_DIR}/o APPEND COMMAND echo "p;q")',
+            "appended at",
+        ),
+        (
+            "set(X a)\nif(B)\nset(X a b)\nendif()\nadd_custom_target(c COMMAND echo $<0:${X}>)",
+            "drop an empty argument",
+        ),
+        ("add_custom_target(c COMMAND echo $<1:-a x\\;y>)", "its own semicolon"),
+        ('add_custom_target(c COMMAND echo $<1:-a "${L}" >)', "its own semicolon"),
+        ("set_source_files_properties(m.c PROPERTIES COMPILE_FLAGS $<1:${L}>)", "$<JOIN:"),
+        ("set(K debug dl)\ntarget_link_libraries(t $<BUILD_INTERFACE:${K}>)", "keyword debug"),
+        ("add_definitions($<1:-DA>)", "use add_compile_definitions()"),
+        ("add_test(n $<TARGET_FILE:t>)", "use add_test(NAME"),
+        ("add_compile_options($<IF:1,\n  -g, # one\n  -w # other\n>)", "its comments"),
+        ("add_compile_options($<$<OR:\n  0, # one\n  1 # other\n  >:-g>)", "its comments"),
+        ("add_compile_options($<$<BOOL:1>:\n  # -g\n>)", "its comments"),
+        (f"add_compile_options($<1:\n  -{'a' * 300}\n  -g>)", "too long"),
     ],
 )
 def test_it_holds_back_with_a_reason(body, reason):
     plan = rewrite(project("p", LISTS + body))
     assert (plan.changes, reason in left(plan)) == ((), True)
+
+
+@pytest.mark.parametrize(
+    "making",
+    [
+        'cmake_parse_arguments(A "" "" "D" ${ARGN})',
+        "set(A_D /usr)\nlist(INSERT A_D 1 inc)",
+        'set(A_D "/usr inc")\nseparate_arguments(A_D)',
+        "set(A_D /a.c)\naux_source_directory(d A_D)",
+        "file(GLOB A_D RELATIVE /usr /usr/*)",
+        "function(fill v)\nset(${v} /usr inc PARENT_SCOPE)\nendfunction()\nfill(A_D)",
+    ],
+)
+def test_a_list_that_cannot_be_computed_may_hold_a_relative_path(making):
+    body = making + "\ntarget_include_directories(t PRIVATE $<$<BOOL:1>:${A_D}>)"
+    plan = rewrite(project("p", body))
+    assert (plan.changes, "${A_D} may hold a later path" in left(plan)) == ((), True)
+
+
+def test_an_item_gets_an_argument_of_its_own():
+    rewrite(root := project("p", "add_compile_options(/W4;$<1:/a /b>)"))
+    assert 'add_compile_options(/W4 "$<1:/a;/b>")' in text_of(root)
+
+
+@pytest.mark.parametrize(
+    ("use", "reported"),
+    [
+        ("add_compile_options(${V})", True),
+        ('add_compile_options("${V}")', False),
+        ("target_compile_options(t PRIVATE ${V})", False),
+        ('string(REPLACE ";" " " V "${V}")\nadd_compile_options(${V})', False),
+    ],
+)
+def test_the_place_that_splits_a_quoted_expression_is_reported(use, reported):
+    plan = rewrite(project("p", f'set(V "$<$<BOOL:1>:-Wall;-Wextra>")\n{use}'))
+    assert plan.changes == ()
+    assert [(f.line, f.details["kind"]) for f in plan.findings] == [(4, "repair")] * reported
+
+
+def test_comments_keep_their_indentation_and_may_be_long():
+    comment = "# " + "why " * 80
+    body = f"add_compile_options($<1:-g {comment}\n    # -w\n>)"
+    rewrite(root := project("p", body))
+    assert f'add_compile_options("$<1:-g>" {comment}\n    # -w\n' in text_of(root)
 
 
 def test_text_that_only_looks_like_an_expression():
@@ -137,3 +231,12 @@ def test_a_project_describes_its_own_commands():
     root = project("p", "vendor(FLAGS $<1:-a -b> NOTE $<1:c d>)\n")
     rewrite(root, commands={"vendor": {"FLAGS": "list", "NOTE": "string"}})
     assert 'vendor(FLAGS "$<1:-a;-b>" NOTE "$<1:c d>")' in text_of(root)
+
+
+@pytest.mark.skipif(version() < (3, 26), reason="older CMake keeps the -D")
+def test_a_project_for_newer_cmake_may_keep_its_flags():
+    body = "cmake_minimum_required(VERSION 3.26)\nproject(demo C)\nset(D A -DB)\n"
+    body += T + "target_compile_definitions(t PRIVATE $<1:${D}>)"
+    before, after = project("before", body, head=""), project("after", body, head="")
+    assert rewrite(after).fixes
+    assert same_build(before, after)

@@ -7,6 +7,8 @@ from codemods.project.listfile import Listfile
 from codemods.rules.base import Rule
 
 if TYPE_CHECKING:
+    from codemods.project.flow import Step
+    from codemods.project.sites import Site
     from codemods.rules.quote_genex.destination import Destinations
 
 # Skips strings and comments. Brackets end the search too, since they can hide a quote.
@@ -15,6 +17,16 @@ _NO_BARE_EXPRESSION = re.compile(
     r'|(?<![^\s(])"(?:[^"\\]++|\\.)*+"|"(?:[^"\\$]++|\$(?!<)|\\.)*+")*+',
     re.DOTALL,
 )
+_REST_OF_STRING = re.compile(r'\$<(?:[^"\\]++|\\.)*+', re.DOTALL)
+
+
+def _has_quoted_list(text: str) -> bool:
+    candidates = [rest for rest in _REST_OF_STRING.findall(text) if ";" in rest]
+    if not candidates:
+        return False
+    from codemods.rules.quote_genex.occurrences import holds_list
+
+    return any(map(holds_list, candidates))
 
 
 class QuoteGenex(Rule):
@@ -54,7 +66,8 @@ class QuoteGenex(Rule):
 
     An expression over several lines is joined if it fits in 100 columns and has no comments.
     Otherwise its condition is repeated on each line, and each comment stays beside its item.
-    In a list of definitions, a later item loses its `-D`, as it does today.
+    In a list of definitions, a later item loses its `-D`, as it does today. A semicolon outside
+    the expression still splits: `/W4;$<...>` becomes `/W4 "$<...>"`.
 
     Each finding has a `kind`:
 
@@ -71,23 +84,37 @@ class QuoteGenex(Rule):
     - The command is unknown, or joins its arguments with nothing (`string(CONCAT)`), and the
       expression is or may be split. The settings file's `[commands]` can describe a command.
     - A variable outside the expression, but in its argument, may be a list that is meant to split.
-    - A later piece is a relative path, which is made absolute only while it is split.
-    - A later unquoted `${ARGN}` or `${var}` would split it again. That place is reported.
-    - `COMMAND_EXPAND_LISTS` is needed, but would change another argument or is newer than the
-      project's `cmake_minimum_required`.
+    - A keyword, such as `debug` or `PUBLIC`, stands inside it or in one of its lists.
+    - A later piece is a relative path, which is made absolute only while it is split, or a list
+      brings a `-D`, which CMake before 3.26 removes only then.
+    - It holds paths or definitions from a list that the project builds but the rule cannot
+      compute (`cmake_parse_arguments`, `separate_arguments`), and it works while it is split.
+    - It yields a list where a string is wanted (`COMPILE_FLAGS`).
+    - A later unquoted `${ARGN}` or `${var}` would split it again. That place is reported, also
+      for an expression that is already quoted and holds a literal `;`.
+    - `cmake_parse_arguments(PARSE_ARGV)` would escape its semicolons, and no unquoted expansion
+      takes the backslashes out.
+    - `COMMAND_EXPAND_LISTS` is needed, but is newer than the project's `cmake_minimum_required`,
+      or could split or drop an argument: another one, one that `APPEND` adds, or this one.
     - A space in `$<BOOL:...>` or `$<STREQUAL:...>` is part of the value that is tested.
-    - It stands in `if()`, which never evaluates it, or it has no closing `>`.
+    - A comment stands inside a condition or an `$<IF:...>`, or a line's code would reach 300
+      columns.
+    - It stands where it is never evaluated: in `if()`, `add_definitions()` or the old form of
+      `add_test()`.
+    - It has no closing `>`.
 
     ## Limits
 
-    A variable that the project never sets is taken not to hold a list that mixes absolute and
-    relative paths, or definitions with and without `-D`.
+    A value that the project does not set (from a package, the cache or the environment) is taken
+    not to be a list that mixes absolute and relative paths, or definitions with and without `-D`.
+    A variable in a condition counts as a list only if the project makes it one.
     """
 
     name = "quote-genex"
 
     def wants(self, file: Listfile) -> bool:
-        return "$<" in file.text and not _NO_BARE_EXPRESSION.fullmatch(file.text)
+        text = file.text
+        return "$<" in text and (not _NO_BARE_EXPRESSION.fullmatch(text) or _has_quoted_list(text))
 
     @cached_property
     def _destinations(self) -> "Destinations":
@@ -100,20 +127,28 @@ class QuoteGenex(Rule):
             self._check(node)
 
     def _check(self, node: Command) -> None:
-        from codemods.rules.quote_genex.deciding import Case
-        from codemods.rules.quote_genex.occurrences import occurrences
+        from codemods.rules.quote_genex.deciding import decide
+        from codemods.rules.quote_genex.occurrences import occurrences, quoted_lists
 
         if self.file.is_suppressed(self.name, node.offset):
             return
-        for occurrence in occurrences(self.site(node)):
-            purpose, message, edits, again = Case(occurrence, self._destinations).decide()
+        site = self.site(node)
+        for occurrence in occurrences(site):
+            purpose, message, edits, again = decide(occurrence, self._destinations)
             if purpose == "style" and self.settings.quote == "needed":
                 continue
             self.report(occurrence.pieces[0], message, *edits, kind=purpose)
-            if again and not again.site.file.aside:
-                argument = again.site.arguments[again.argument]
-                message = (
-                    f"unquoted {argument.text[:60]} splits the generator expression from "
-                    f"{self.project.place(occurrence.site)} again if it holds a list; quote it"
-                )
-                self.report(argument, message, file=again.site.file, kind=purpose)
+            if again:
+                self._report_split(again, site, "again if it holds a list", purpose)
+        for occurrence in quoted_lists(site):
+            if again := self._destinations.splitter_of(occurrence):
+                self._report_split(again, site, "at its semicolons", "repair")
+
+    def _report_split(self, step: "Step", source: "Site", how: str, purpose: str) -> None:
+        if not step.site.file.aside:
+            argument = step.site.arguments[step.argument]
+            message = (
+                f"unquoted {argument.text[:60]} splits the generator expression from "
+                f"{self.project.place(source)} {how}; quote it"
+            )
+            self.report(argument, message, file=step.site.file, kind=purpose)

@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from codemods.cst.nodes import Unquoted
-from codemods.language import positions
+from codemods.language import genex, positions
 from codemods.language.positions import Kind
 from codemods.language.variables import BUILT_IN_COMMANDS
 from codemods.project.flow import Flow, Step, Trail
 from codemods.project.project import Project
 from codemods.project.sites import Site
+from codemods.project.values import Evaluator
 from codemods.rules.quote_genex.occurrences import Occurrence
+from codemods.rules.quote_genex.parse_argv import escaped_uses, passes_parse_argv
 
 BROKEN_BY_SPLITTING = frozenset({Kind.LIST, Kind.LIST_VALUE, Kind.STRING, Kind.COMMAND})
 _PLAIN_LISTS = frozenset({Kind.JOINED, Kind.LIST, Kind.LIST_VALUE})
@@ -26,6 +28,8 @@ class Destination(NamedTuple):
     """An unquoted expansion that splits the expression in spite of the quotes."""
     breaks_there: bool = False
     why_unknown: str = ""
+    escaped_at: Step | None = None
+    """A use that would get the semicolons of the quoted expression with backslashes."""
 
 
 class Destinations:
@@ -58,7 +62,9 @@ class Destinations:
         site, index = occurrence.site, occurrence.first
         if self.kinds(site) is None and site.name not in BUILT_IN_COMMANDS:
             if definitions := self.project.definitions(site.name):
-                return self._of_call(occurrence, definitions)
+                uses = self._ends(escaped_uses(self.project, site, index))
+                destination = self._of_call(occurrence, definitions)
+                return destination._replace(escaped_at=uses[0][0] if uses else None)
             why = (
                 f"{site.command.name}() is not defined in this project (the settings file's "
                 "[commands] can describe it)"
@@ -69,6 +75,20 @@ class Destinations:
             why = f"it is not known how {site.command.name}() reads this argument"
             return Destination(kind, why_unknown=why)
         return self._stored(occurrence, self._trail(occurrence))
+
+    def splitter_of(self, quoted: Occurrence) -> Step | None:
+        """The unquoted expansion that breaks an expression which has its quotes."""
+        trail = self._trail(quoted)
+        if passes_parse_argv(trail):
+            return None
+        # An edit may take the semicolons out, and an expression around it is reported itself.
+        steps = tuple(
+            step
+            for step in trail.steps
+            if step.passes_on or (step.shape and "$<" not in step.site.words[step.argument])
+        )
+        destination = self._stored(quoted, trail._replace(steps=steps))
+        return destination.splits_again if destination.breaks_there else None
 
     def _trail(self, occurrence: Occurrence) -> Trail:
         flow = self.project.analysis(Flow)
@@ -91,10 +111,11 @@ class Destinations:
         unquoted = [(step, kind) for step, kind in ends if _is_unquoted(step) or step.torn_at]
         for step, kind in unquoted:
             if step.torn_at and kind is not Kind.VARIABLE:
-                torn = next(s for s in trail.steps if s.site is step.torn_at)
+                torn = next((s for s in trail.steps if s.site is step.torn_at), step)
                 return Destination(Kind.VARIABLE, exact, torn, breaks_there=True)
             if kind in BROKEN_BY_SPLITTING or (
-                kind is Kind.PATHS and starts_like_a_path(occurrence)
+                kind is Kind.PATHS
+                and starts_like_a_path(occurrence, self.project.analysis(Evaluator))
             ):
                 return Destination(Kind.VARIABLE, exact, step, breaks_there=True)
         return Destination(Kind.VARIABLE, exact, unquoted[0][0] if unquoted else None)
@@ -119,7 +140,8 @@ class Destinations:
         kinds = {kind for _, kind in ends}
         if trail.lost or not kinds or any(step.shape is None for step, _ in ends):
             return unknown("passes it on where it cannot be followed")
-        if kinds == {Kind.STRING} and len(occurrence.pieces) > 1:
+        stays_whole = not any(_is_unquoted(step) or step.torn_at for step, _ in ends)
+        if kinds == {Kind.STRING} and (len(occurrence.pieces) > 1 or stays_whole):
             return Destination(Kind.STRING)
         if not kinds <= _LISTS and (occurrence.splits or not kinds <= BROKEN_BY_SPLITTING | _LISTS):
             step = next(step for step, kind in ends if kind not in _LISTS)
@@ -141,12 +163,13 @@ def _is_unquoted(step: Step) -> bool:
     return isinstance(step.site.arguments[step.argument], Unquoted)
 
 
-def starts_like_a_path(occurrence: Occurrence) -> bool:
+def starts_like_a_path(occurrence: Occurrence, values: Evaluator) -> bool:
     """Whether CMake takes the first piece for a relative path: it has no `>` before a split."""
-    first = occurrence.text_pieces()[0]
-    if not occurrence.splits and occurrence.content_variables:
-        first = first[: occurrence.content_variables[0].start]
-    return ">" not in first
+    lists = [v for v in occurrence.list_variables if values.is_list(occurrence.site, v.text)]
+    if not occurrence.splits:
+        lists += occurrence.content_variables
+    text = genex.spell(occurrence.parts)[: min((v.start for v in lists), default=None)]
+    return ">" not in re.split(f"[;{genex.GAP}]", text.lstrip(";"))[0]
 
 
 def _keeps_paths(site: Site, index: int) -> bool:

@@ -1,5 +1,6 @@
 """Spells a joined expression: on one line, or with its condition repeated for each line."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
@@ -11,7 +12,8 @@ from codemods.language.genex_parameters import distributes
 from codemods.rules.quote_genex.occurrences import KEPT_SEMICOLON, Occurrence
 
 _COMFORTABLE_WIDTH = 100
-_LONGEST_LINE = 200
+_TOO_WIDE = 300
+_NEXT_INDENT = re.compile(r"\n([ \t]*)\S")
 
 
 def quoted(parts: Sequence[Part]) -> str:
@@ -30,9 +32,10 @@ def lay_out(occurrence: Occurrence, parts: Sequence[Part], *, may_repeat: bool) 
     if width <= _COMFORTABLE_WIDTH and not has_comments:
         return one_line
     items: list[_Item] = list(_items(parts, ())) if may_repeat else [((), tuple(parts))]
-    text = _Lines(occurrence, gaps).render(items, may_repeat)
-    too_long = text and max(map(len, text.split("\n"))) + start > _LONGEST_LINE
-    return None if too_long else text
+    lines = _Lines(occurrence, gaps)
+    if has_comments and (not may_repeat or lines.would_displace_comment(items)):
+        return None
+    return lines.render(items, _TOO_WIDE - start)
 
 
 _Item = tuple[tuple[Expression, ...], tuple[Part, ...]]
@@ -76,7 +79,23 @@ class _Lines:
                 space = node.text if node.text.strip(" \t") == "" else ""
                 line += node.text.count("\n")
 
-    def render(self, items: list[_Item], may_repeat: bool) -> str | None:
+    def last_line_of(self, part: Part) -> int:
+        end = part.end - 1 if isinstance(part, Expression) else part.start
+        return self.piece_lines[bisect_right(self.piece_ends, end)]
+
+    def would_displace_comment(self, items: list[_Item]) -> bool:
+        """Whether a comment stands inside an item or a condition that must become one line."""
+        joined: set[int] = set()
+        for around, item in items:
+            first, last = self.line_of(item[0]), self.last_line_of(item[-1])
+            if first < last:
+                joined.update(range(first, last + 1))
+            for wrapper in around:
+                end = self.last_line_of(wrapper.head[-1]) if wrapper.head else 0
+                joined.update(range(self.line_of(wrapper), end))
+        return any(line in joined for line, _, _ in self.comments())
+
+    def render(self, items: list[_Item], too_wide: int) -> str | None:
         code: dict[int, list[str]] = {}
         for (line, around), group in groupby(items, lambda i: (self.line_of(i[1][0]), i[0])):
             text = ";".join(genex.spell(item) for _, item in group)
@@ -84,10 +103,10 @@ class _Lines:
                 text = f"$<{genex.spell(wrapper.head)}:{text}>"
             code.setdefault(line, []).append(quoted([Text(0, text)]))
         lines = {line: " ".join(arguments) for line, arguments in code.items()}
+        if max(map(len, lines.values())) >= too_wide:
+            return None
         last = max(lines)
         for line, space, comment in self.comments():
-            if not may_repeat:
-                return None
             joiner = (space or " ") if line in lines else ""
             lines[line] = lines.get(line, "") + joiner + comment
             last = -1 if line >= last else last
@@ -104,7 +123,8 @@ class _Lines:
         before = text[text.rfind("\n", 0, offset) + 1 : offset]
         indent, newline = before, self.file.style.newline
         if before.strip():
-            indent = next((gap for gap in self.gaps if "\n" in gap), "").rpartition("\n")[2]
+            below = _NEXT_INDENT.search(text, offset)
+            indent = below[1] if below else ""
         rest = "".join(newline + (line and indent + line) for line in lines[1:])
         # What follows the expression on its last line must not become part of a comment.
         return lines[0] + rest + (newline + indent if ends_in_comment else "")

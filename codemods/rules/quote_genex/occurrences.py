@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from codemods.cst.nodes import Argument, Quoted, Unquoted
@@ -30,6 +31,24 @@ class Occurrence(NamedTuple):
         return any(isinstance(part, Break) for part in genex.walk(self.parts))
 
     @property
+    def has_expression(self) -> bool:
+        return not self.closed or any(isinstance(part, Expression) for part in self.parts)
+
+    def items(self) -> list["Occurrence"]:
+        """What stands between the semicolons outside the expressions."""
+        if not self.closed or not any(isinstance(part, Break) for part in self.parts):
+            return [self]
+        items, start = [], 0
+        for is_break, group in groupby(self.parts, lambda part: isinstance(part, Break)):
+            text = genex.spell(tuple(group))
+            end = start + text.count(genex.GAP)
+            if not is_break:
+                pieces, parts = self.pieces[start : end + 1], genex.parse(text).parts
+                items.append(self._replace(first=self.first + start, pieces=pieces, parts=parts))
+            start = end
+        return items
+
+    @property
     def outer_variables(self) -> list[Variable]:
         return [part for part in self.parts if isinstance(part, Variable)]
 
@@ -48,6 +67,19 @@ class Occurrence(NamedTuple):
             if part in inner and isinstance(part, Variable)
         ]
 
+    @property
+    def list_variables(self) -> list[Variable]:
+        """The inner variables that can be a list without an error: all but those in a name."""
+        return [
+            part
+            for node in genex.walk(self.parts)
+            if isinstance(node, Expression)
+            for index, parameter in enumerate(node.parameters)
+            if takes(node, index) is not Takes.WORD
+            for part in parameter
+            if isinstance(part, Variable)
+        ]
+
     def text_pieces(self) -> list[str]:
         """The arguments that CMake makes of it if no variable holds a list."""
         return [piece for piece in re.split(f"[;{genex.GAP}]", genex.spell(self.parts)) if piece]
@@ -60,6 +92,9 @@ def _content(parts: Sequence[Part], result_only: bool) -> Iterator[Part]:
             for index, parameter in enumerate(part.parameters):
                 if takes(part, index) in (Takes.CONTENT, Takes.LIST):
                     yield from _content(parameter, result_only)
+        elif isinstance(part, Expression) and part.name == "JOIN":
+            for glue in part.parameters[1:]:
+                yield from _content(glue, result_only)
 
 
 def in_result(parts: Sequence[Part]) -> Iterator[Part]:
@@ -98,3 +133,20 @@ def occurrences(site: Site) -> Iterator[Occurrence]:
             if parsed.unclosed or any(isinstance(part, Expression) for part in parsed.parts):
                 yield Occurrence(site, index, pieces, parsed.parts, not parsed.unclosed)
         index = end
+
+
+def holds_list(text: str) -> bool:
+    """Whether a literal semicolon stands inside an expression."""
+    return any(genex.depth_after(piece, 0, "") for piece in re.split(r"(?<!\\);", text)[:-1])
+
+
+def quoted_lists(site: Site) -> Iterator[Occurrence]:
+    """The quoted arguments that an unquoted expansion would split inside an expression."""
+    for index, argument in enumerate(site.arguments):
+        if isinstance(argument, Quoted) and holds_list(argument.value):
+            try:
+                parsed = genex.parse(argument.value)
+            except genex.TooDeepError:
+                raise too_deep("generator expressions", site.file.text, argument.offset) from None
+            if not parsed.unclosed:
+                yield Occurrence(site, index, [argument], parsed.parts, True)

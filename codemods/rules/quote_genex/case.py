@@ -1,0 +1,84 @@
+"""What is known about one expression: what can split it, and where it goes."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from codemods.language.genex import Break, Variable
+from codemods.language.positions import Kind
+from codemods.project.values import Evaluator
+from codemods.rules.quote_genex import pieces
+from codemods.rules.quote_genex.destination import BROKEN_BY_SPLITTING, Destination, Destinations
+from codemods.rules.quote_genex.joining import Joined, join
+from codemods.rules.quote_genex.layout import quoted
+from codemods.rules.quote_genex.occurrences import Occurrence, in_result
+
+_LONGEST_ADVICE = 120
+
+
+class Case:
+    def __init__(self, occurrence: Occurrence, destinations: Destinations) -> None:
+        self.occurrence, self.site = occurrence, occurrence.site
+        self.destinations, self.project = destinations, destinations.project
+        self.values = self.project.analysis(Evaluator)
+        self.kind_here = destinations.kind_at(self.site, occurrence.first)
+        self.variables = self.unsure(occurrence.inner_variables)
+        self.contents = [v for v in occurrence.content_variables if v in self.variables]
+        self.can_split = occurrence.splits or bool(self.variables)
+
+    def unsure(self, variables: Sequence[Variable]) -> list[Variable]:
+        return [v for v in variables if not self.values.is_one_by_definition(v.text[2:-1])]
+
+    def all_single(self, variables: Sequence[Variable]) -> bool:
+        return all(v.text[0] == "$" and self.values.is_single(self.site, v.text) for v in variables)
+
+    @cached_property
+    def known_lists(self) -> list[Variable]:
+        """The variables, in the content or in a condition, that the project makes a list."""
+        variables = self.unsure(self.occurrence.list_variables)
+        return [v for v in variables if self.values.is_list(self.site, v.text)]
+
+    @property
+    def is_split(self) -> bool:
+        return self.occurrence.splits or bool(self.known_lists)
+
+    @property
+    def may_be_split(self) -> bool:
+        return self.is_split or not self.all_single(self.contents)
+
+    @cached_property
+    def destination(self) -> Destination:
+        if self.contents or self.is_split:
+            return self.destinations.of(self.occurrence)
+        return Destination(self.kind_here)
+
+    @property
+    def takes_definitions(self) -> bool:
+        kind = self.destination.kind
+        return kind is Kind.DEFINITIONS or self.site.name == "add_compile_definitions"
+
+    @cached_property
+    def joined(self) -> Joined:
+        kind = self.destination.kind
+        joined = join(
+            self.occurrence.parts,
+            " " if kind is Kind.STRING else ";",
+            exact=self.destination.exact and kind is Kind.VARIABLE,
+            works_split=kind not in BROKEN_BY_SPLITTING,
+        )
+        if self.takes_definitions:
+            starts = pieces.piece_starts(self.occurrence)
+            return joined._replace(parts=pieces.without_later_flags(joined.parts, starts))
+        return joined
+
+    @cached_property
+    def yields_list(self) -> bool:
+        """Whether the quoted expression evaluates to several items."""
+        return any(
+            part.text == ";" if isinstance(part, Break) else part in self.known_lists
+            for part in in_result(self.joined.parts)
+        )
+
+    @property
+    def advice(self) -> str:
+        text = quoted(self.joined.parts)
+        return text if len(text) <= _LONGEST_ADVICE else "it as one quoted argument"

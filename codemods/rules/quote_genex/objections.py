@@ -1,0 +1,140 @@
+"""The reasons to leave an expression unquoted. Each says what a person should do."""
+
+from codemods.cst.nodes import Bracket
+from codemods.language.positions import Kind
+from codemods.project.values import items
+from codemods.rules.quote_genex import pieces
+from codemods.rules.quote_genex.case import Case
+from codemods.rules.quote_genex.own_values import OwnValues
+from codemods.rules.quote_genex.parse_argv import call_with_escaped_list
+
+_DROPS_EVERY_FLAG_SINCE = (3, 26)
+
+
+def objection(case: Case) -> str | None:
+    checks = (_spelling, _never_evaluated, _keyword, _outside, _destination, _escapes, _pieces)
+    return next(filter(None, (check(case) for check in checks)), None)
+
+
+def _spelling(case: Case) -> str | None:
+    if not case.occurrence.closed:
+        return "its closing '>' is not in this command; quote it where it is whole"
+    if case.kind_here is Kind.CONDITION:
+        return "a condition never evaluates a generator expression; test a variable"
+    for piece in case.occurrence.pieces:
+        text = piece.text
+        if isinstance(piece, Bracket) or text in "()" or "\n" in text or "\\\\;" in text:
+            return "its pieces cannot be joined with certainty; write one quoted argument"
+    return None
+
+
+def _never_evaluated(case: Case) -> str | None:
+    site = case.site
+    # `-DNAME=$<...>` becomes a compile definition, and those are evaluated.
+    if site.name == "add_definitions" and case.occurrence.text_pieces()[0].startswith("$<"):
+        return (
+            "add_definitions() never evaluates it; use add_compile_definitions() without the -D, "
+            "or add_compile_options(), and quote it there"
+        )
+    if site.name == "add_test" and "COMMAND" not in site.words:
+        if "NAME" not in items(case.values.argument(site, site.arguments[0])):
+            return (
+                "this form of add_test() never evaluates it; use add_test(NAME ... COMMAND ...), "
+                "and quote it there"
+            )
+    return None
+
+
+def _keyword(case: Case) -> str | None:
+    keywords = case.destinations.keywords(case.site)
+    for piece in case.occurrence.text_pieces()[1:]:
+        if piece in keywords:
+            return f"the keyword {piece} stands inside it; move the keyword out"
+    for variable in case.contents:
+        if variable in case.known_lists:
+            if found := keywords & items(case.values.text(case.site, variable.text)):
+                return (
+                    f"{variable.text} holds the keyword {min(found)}, which has no meaning inside "
+                    "an expression; move the keyword out, or write it as a condition"
+                )
+    return None
+
+
+def _outside(case: Case) -> str | None:
+    """A list outside the expression, but in its argument, may hold keywords or parameters."""
+    for variable in case.unsure(case.occurrence.outer_variables):
+        if not case.all_single([variable]):
+            return (
+                f"{variable.text} stands outside it and may be a list that is meant to split; "
+                f"if it is one value, write {case.advice}"
+            )
+    return None
+
+
+def _destination(case: Case) -> str | None:
+    destination, kind = case.destination, case.destination.kind
+    if kind in (Kind.UNKNOWN, Kind.CONCATENATION):
+        if not case.may_be_split:
+            return None
+        if kind is Kind.UNKNOWN:
+            return f"{destination.why_unknown}; if it takes a list, write {case.advice}"
+        return (
+            f"{case.site.command.name}() joins its pieces with nothing, and quotes would keep "
+            "the separators; quote it if that is not on purpose"
+        )
+    if case.joined.doubt:
+        return (
+            f"a space inside {case.joined.doubt} acts as a semicolon, so taking it out can "
+            "change the result; write it in quotes as it is meant"
+        )
+    if destination.breaks_there and destination.splits_again and case.is_split:
+        where = case.project.place(destination.splits_again.site)
+        return f"{where} would split it again; quote it there, and write {case.advice}"
+    # A generated file may well be meant to hold a list.
+    if kind is Kind.STRING and case.site.name != "file" and case.yields_list:
+        return (
+            "it yields a list where a string is wanted, so the semicolons would stay; "
+            'quote it with spaces between the items, or with "$<JOIN:list, >"'
+        )
+    return None
+
+
+def _escapes(case: Case) -> str | None:
+    if (use := case.destination.escaped_at) and case.may_be_split:
+        return (
+            "cmake_parse_arguments(PARSE_ARGV) escapes the semicolons of a quoted argument, and "
+            f"{case.project.place(use.site)} would keep that; expand the variable there on its "
+            f"own and unquoted, then write {case.advice}"
+        )
+    for variable in case.contents:
+        if call := call_with_escaped_list(case.project, case.site, variable.text[2:-1]):
+            return (
+                f"cmake_parse_arguments(PARSE_ARGV) escapes the list from "
+                f"{case.project.place(call)}, and quotes would keep that; first write "
+                f"set({variable.text[2:-1]} {variable.text}), then quote it"
+            )
+    return None
+
+
+def _pieces(case: Case) -> str | None:
+    if not (case.contents or case.is_split):
+        return None
+    occurrence, kind = case.occurrence, case.destination.kind
+    values = case.project.analysis(OwnValues)
+    if kind is Kind.PATHS and (doubt := pieces.path_doubt(occurrence, values)):
+        return f"{doubt}; quote it with absolute paths, joined by semicolons"
+    if not case.takes_definitions:
+        return None
+    if (case.project.minimum_version(case.site.file) or ()) >= _DROPS_EVERY_FLAG_SINCE:
+        return None
+    if pieces.has_later_flag(case.site, case.joined.parts, values):
+        return (
+            "before CMake 3.26, an item's -D is not removed inside a whole expression; "
+            "drop the -D, then quote"
+        )
+    if kind is Kind.DEFINITIONS and (variable := pieces.uncomputed_list(occurrence, values)):
+        return (
+            f"{variable.text} may hold a later item whose -D is removed only while it is split; "
+            f"if none has a -D, write {case.advice}"
+        )
+    return None
