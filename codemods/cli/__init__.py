@@ -55,10 +55,11 @@ def _dispatch(arguments: list[str]) -> int:
         from codemods.cli.checking import run_check
         from codemods.cli.request import Request, defaults_for
 
-        overrides = {"force_exclude": True} if "--force-exclude" in arguments else {}
-        return run_check(
-            Request(paths, overrides, format=defaults_for(paths).get("format", "text"))
-        )
+        defaults = defaults_for(paths)
+        overrides = {"jobs": defaults.get("jobs") or os.cpu_count() or 1}
+        if "--force-exclude" in arguments:
+            overrides["force_exclude"] = True
+        return run_check(Request(paths, overrides, format=defaults.get("format", "text")))
     from codemods.cli.app import dispatch
 
     return dispatch(arguments)

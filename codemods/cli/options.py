@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -122,6 +123,7 @@ def take_request(options: dict[str, Any]) -> Request:
         overrides["force_exclude"] = True
     defaults = defaults_for(options["paths"])
     options["jobs"] = options["jobs"] or defaults.get("jobs")
+    overrides["jobs"] = options["jobs"] or os.cpu_count() or 1
     is_plain = options["stat"] or "-" in options["paths"]
     options["format"] = options["format"] or (
         "text" if is_plain else defaults.get("format", "text")

@@ -1,9 +1,9 @@
 """Changes as a patch that `git apply` and `patch -p1` take."""
 
 import os
-import re
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from io import BytesIO, StringIO
 from pathlib import Path
 from typing import AnyStr
 
@@ -16,8 +16,8 @@ _SMALL = 400
 def split_lines(data: AnyStr) -> list[AnyStr]:
     """Lines with their ends. Only a line feed ends one, as for git."""
     if isinstance(data, str):
-        return re.findall(r".*\n|.+", data)
-    return re.findall(rb".*\n|.+", data)
+        return StringIO(data, newline="\n").readlines()
+    return BytesIO(data).readlines()
 
 
 class _Matcher(SequenceMatcher[object]):

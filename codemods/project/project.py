@@ -19,7 +19,7 @@ from codemods.project.words import WORD, words_in
 
 _T = TypeVar("_T")
 _DEFINITION = re.compile(r'(?:function|macro)[ \t]*\(\s*"?([a-z0-9_]+)')
-_SCANS_BEFORE_INDEXING = 100
+_SCANS_BEFORE_INDEXING = 25
 
 
 class Project:
@@ -211,9 +211,12 @@ class Project:
     def files_with(self, word: str) -> list[Listfile]:
         """The files that may hold `word`."""
         self._scans += 1
-        if self._scans > _SCANS_BEFORE_INDEXING and WORD.fullmatch(word):
-            return self._files_by_word.get(word, [])
-        return [file for file in self.all_files if word in file.text]
+        files = self.all_files
+        if self._scans > _SCANS_BEFORE_INDEXING and (first := WORD.match(word)):
+            files = self._files_by_word.get(first[0], [])
+            if first[0] == word:
+                return files
+        return [file for file in files if word in file.text]
 
     @cached_property
     def _files_by_word(self) -> dict[str, list[Listfile]]:

@@ -6,10 +6,13 @@ from collections import defaultdict
 WORD = re.compile(r"[A-Za-z0-9_]+")
 _LEAD_INS = ("-D", "\\n", "\\r", "\\t")
 _WORD_OR_LEAD_IN = re.compile(r"([A-Za-z0-9_]+)|\\[nrt]|-D")
+_ONLY_WORDS = bytes(byte if WORD.match(chr(byte)) else ord(" ") for byte in range(256))
 
 
 def words_in(text: str) -> set[str]:
-    return set(_WORD_OR_LEAD_IN.findall(text))
+    for lead_in in _LEAD_INS:
+        text = text.replace(lead_in, " ")
+    return set(text.encode("ascii", "replace").translate(_ONLY_WORDS).decode().split())
 
 
 def offsets_by_word(text: str) -> dict[str, list[int]]:

@@ -32,6 +32,8 @@ class Settings(NamedTuple):
     """None keeps the aliases that are there, and makes new ones warn."""
     commands: Mapping[str, Mapping[str, str]] = MappingProxyType({})
     """For a lower-case command, what its arguments are: by keyword, and under "" by default."""
+    jobs: int = 1
+    """The most processes to use. The result is the same for any number."""
 
 
 def refuse_unknown_choices(settings: Settings) -> None:

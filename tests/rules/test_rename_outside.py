@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import codemods
+from codemods.rules.rename_options.outside import search
 from codemods.rules.rename_options.outside.presets import cache_variables
 from tests.rules.support import project, rewrite
 
@@ -95,3 +97,20 @@ def test_presets_are_read_as_json_reads_them(presets):
     text = json.dumps({"vendor": {"configurePresets": presets}, "configurePresets": presets})
     found = [text[key.offset : key.offset + len(key.name)] for key in cache_variables(text)]
     assert found == [name for preset in presets for name in preset["cacheVariables"]]
+
+
+@pytest.mark.parametrize("worker", ["works", "fails", "is missing"])
+def test_workers_find_what_one_process_finds(worker, monkeypatch):
+    files = {f"ci/{n}.sh": f"cmake -DWITH_X={n}\necho WITH_X\n" for n in range(9)}
+    root = project("p", OPTION, {**files, "caf\udce9 x.md": "WITH_X"})
+    alone = codemods.run(root, codemods.Settings(prefix="P_"))
+    monkeypatch.setattr(search, "_FILES_FOR_A_WORKER", 2)
+    if worker == "works":
+        monkeypatch.setattr(search.sifting, "sift", None)
+    else:
+        monkeypatch.setattr(search.sifting, "__file__", "missing.py")
+    if worker == "is missing":
+        monkeypatch.setattr("sys.executable", "missing-python")
+    shared = codemods.run(root, codemods.Settings(prefix="P_", jobs=4))
+    assert (shared.findings, shared.changes) == (alone.findings, alone.changes)
+    assert len(shared.changes) == 11

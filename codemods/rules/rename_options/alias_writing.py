@@ -48,16 +48,17 @@ def _needs_alias(project: Project, use: Use) -> bool:
     """A file that nothing runs, such as a cache script, is read before any table could be."""
     file = use.site.file
     is_run = file.path.name == "CMakeLists.txt" or bool(project.analysis(Entries).of(file))
-    if is_run or use.is_option or _reads_in_toolchain(use):
+    if is_run or use.is_option or _read_in_toolchain([use]):
         return True
     return use.declares and not _only_sets(file)
 
 
-def _reads_in_toolchain(use: Use) -> bool:
-    file = use.site.file
-    if file.path.name == "CMakeLists.txt" or use.access is Access.WRITE:
-        return False
-    return "toolchain" in file.path.name.lower() or "set(cmake_system_name" in file.lowered
+def _read_in_toolchain(uses: Sequence[Use]) -> bool:
+    return any(
+        "toolchain" in file.path.name.lower() or "set(cmake_system_name" in file.lowered
+        for file in {use.site.file for use in uses if use.access is not Access.WRITE}
+        if file.path.name != "CMakeLists.txt"
+    )
 
 
 def _rewrites_value(use: Use) -> bool:
@@ -162,7 +163,7 @@ class _Writer:
         places = {place.unit: place for use in self.uses for place in use.places}
         sites = [use.site for use in self.uses if use.site.unit is file]
         sites += [site for place in places.values() for site in entries.within(place, file)]
-        if any(map(_reads_in_toolchain, self.uses)):
+        if _read_in_toolchain(self.uses):
             sites += file.calls("project")[:1]
         declarations = {use.site.unit: use.site for use in self.uses if use.is_option}
         folder = file.path.parent

@@ -40,9 +40,9 @@ class ComputedUses:
     def _matching(self, pattern: str) -> list[str]:
         if pattern not in self._matches:
             longest = max(known_parts(pattern), key=len)
-            names = self._names if longest in self._lines else ()
-            if is_literal(pattern):
-                names = self._names & {pattern}
+            names = self._names & {pattern}
+            if not is_literal(pattern) and longest in self._lines:
+                names = {name for name in self._names if longest in name}
             self._matches[pattern] = sorted(name for name in names if fits(pattern, name))
         return self._matches[pattern]
 

@@ -8,11 +8,12 @@ from codemods.project.entries import Entries
 from codemods.project.project import Project
 from codemods.rules.rename_options.uses import Hold, Use
 
-_FETCHES = re.compile(r"fetchcontent_|externalproject_add|cpm\w+package")
+# One pattern for each, since `re` skips quickly only to a single literal.
+_FETCHES = [re.compile(p) for p in ("fetchcontent_", "externalproject_add", r"cpm\w+package")]
 
 
 def fetches_code(project: Project) -> bool:
-    return any(_FETCHES.search(file.lowered) for file in project.files)
+    return any(fetch.search(file.lowered) for file in project.files for fetch in _FETCHES)
 
 
 def embeds_code(project: Project) -> bool:

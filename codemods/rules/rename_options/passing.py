@@ -57,6 +57,7 @@ class Passages:
         self.project = project
         self.flow, self.scoping = _NameFlow(project), project.analysis(Scoping)
         self._known: dict[object, Passage] = {}
+        self._longer_words: dict[str, set[str]] = {}
 
     def of(self, site: Site, index: int) -> Passage | None:
         """None if the command itself consumes the argument."""
@@ -150,9 +151,11 @@ class Passages:
                 yield f"{project.place(site)} compares the name's text"
 
     def _is_spelled_out(self, pattern: str, old: str) -> bool:
-        in_templates = self.project.analysis(TemplateFiles).placeholders
-        words = [*self.project.words_around(old), *(word for word in in_templates if old in word)]
-        return any(word != old and fits(pattern, word) for word in words)
+        if old not in self._longer_words:
+            in_templates = self.project.analysis(TemplateFiles).placeholders
+            words = {*self.project.words_around(old), *(w for w in in_templates if old in w)}
+            self._longer_words[old] = words - {old}
+        return any(fits(pattern, word) for word in self._longer_words[old])
 
 
 def _is_output(site: Site) -> bool:

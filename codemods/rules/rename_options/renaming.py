@@ -13,7 +13,7 @@ from codemods.rules.rename_options import aliases, conflicts, consumers, declara
 from codemods.rules.rename_options.alias_writing import alias_edits
 from codemods.rules.rename_options.choosing import Chooser, Wish
 from codemods.rules.rename_options.collecting import Collector, without_the_parents
-from codemods.rules.rename_options.outside.mentions import Outside
+from codemods.rules.rename_options.outside.mentions import Outside, start_search
 from codemods.rules.rename_options.strategy import Rewrite, Strategy
 from codemods.rules.rename_options.uses import RULE, SETS_CACHE, Hold, Use, finding_at, is_editable
 from codemods.rules.settings import AliasMode, Settings
@@ -47,7 +47,9 @@ class Renamer:
         if not wishes:
             return
         names = [name for wish in wishes for name in (wish.old, wish.new)]
-        self.outside, self.collector = Outside(self.project, names), Collector(self.project, names)
+        search = start_search(self.project, names, self.settings.jobs)
+        self.collector = Collector(self.project, names)
+        self.outside = Outside(self.project, search)
         tried = (self._attempt(wish, number) for number, wish in enumerate(wishes))
         renames = [rename for rename in tried if rename]
         declared = [r for r in renames if r.wish.is_declared and self.mode != "none"]

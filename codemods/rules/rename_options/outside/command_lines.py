@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 _HISTORY = re.compile(
     r"(?i)(^|/)(changes|change[-_]?logs?|news|releases?([-_ ]?notes?)?|history(?=\.))(?![a-z])"
@@ -41,10 +42,10 @@ def is_setting(text: str, start: int, end: int, projects: Collection[str] | None
     if not flag or not re.match(r"(:[A-Za-z]+)?=", text[end : end + 16]):
         return False
     first, last = _command_around(text, start)
-    starters = list(_START.finditer(text, first, start))
+    starters = [first + at for at in _starters(text[first:last]) if first + at <= start]
     if not starters:
         return False
-    between = text[starters[-1].end() : start - len(flag[0])]
+    between = text[starters[-1] : start - len(flag[0])]
     bare = _QUOTED.sub("_", between)
     # An open quote means that this is a part of another flag's value.
     if re.search("[\"']", bare) or (flag[0][0] in "\"'" and bare.endswith("=")):
@@ -57,6 +58,12 @@ def is_setting(text: str, start: int, end: int, projects: Collection[str] | None
     ):
         return False
     return projects is None or not _builds_another(text[max(first - 600, 0) : last], projects)
+
+
+@lru_cache(maxsize=512)
+def _starters(command: str) -> list[int]:
+    """Where cmake's arguments may begin. A long command is asked once for each name in it."""
+    return [found.end() for found in _START.finditer(command)] if "cmake" in command.lower() else []
 
 
 def _command_around(text: str, at: int) -> tuple[int, int]:

@@ -12,7 +12,8 @@ from codemods.project.project import Project
 from codemods.project.suppression import skips_whole_file
 from codemods.project.words import offsets_of
 from codemods.rules.rename_options.outside import command_lines, presets
-from codemods.rules.rename_options.outside.search import Names, search
+from codemods.rules.rename_options.outside.search import Search
+from codemods.rules.rename_options.outside.sifting import Names
 from codemods.rules.rename_options.template_files import TemplateFiles
 from codemods.rules.rename_options.uses import RULE
 
@@ -26,16 +27,20 @@ class Mention(NamedTuple):
     is_placeholder: bool
 
 
+def start_search(project: Project, names: Collection[str], jobs: int) -> Search:
+    return Search([path for tree in project.trees for path in tree.other_files()], names, jobs)
+
+
 class Outside:
-    def __init__(self, project: Project, names: Collection[str]) -> None:
+    def __init__(self, project: Project, search: Search) -> None:
         self.project = project
-        own = [path for tree in project.trees for path in tree.other_files()]
-        self._texts = search(own, names)
-        wanted = Names(names)
+        self._texts = search.texts()
+        wanted = Names(search.names)
         for path, text in project.analysis(TemplateFiles).texts.items():
             for name in wanted.in_data(encode(text)):
                 self._texts[name][path] = text
-        found = {str(path) for texts in self._texts.values() for path in texts}.intersection(own)
+        found = {str(path) for texts in self._texts.values() for path in texts}
+        found.intersection_update(search.paths)
         for tree in project.trees:
             below = [path for path in found if Path(path).is_relative_to(tree.root)]
             found -= tree.left_alone(below)

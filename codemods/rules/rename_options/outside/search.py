@@ -1,86 +1,64 @@
 """Finds names in all the files of a project that are no listfiles."""
 
-import os
-import re
+import marshal
+import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from codemods.cst.nodes import decode
 from codemods.cst.parser import MAX_BYTES
+from codemods.rules.rename_options.outside import sifting
 
-_BINARY = tuple(
-    ".png .jpg .jpeg .gif .bmp .ico .tif .tiff .webp .pdf .zip .gz .xz .bz2 .jar .o .a .so .dll "
-    ".exe .bin .avi .mp4 .ttf .woff .h5".split()
-)
-_WORD_BYTES = bytes(byte for byte in range(128) if chr(byte).isalnum()) + b"_"
-_SNIFF = 65536
+if TYPE_CHECKING:
+    from subprocess import Popen
 
-
-class Names:
-    """Finds which of many names a text holds, in one quick pass."""
-
-    def __init__(self, names: Collection[str]) -> None:
-        self._names = {os.fsencode(name) for name in names}
-        # `re` skips quickly to a literal, and most names have an underscore.
-        heads, tails = set(), defaultdict(set)
-        self._others = []
-        for name in self._names:
-            if found := re.fullmatch(rb"\w*(\w)_(\w)([^\W_]*)", name):
-                heads.add(found[1])
-                tails[found[2]].add(found[3])
-            else:
-                self._others.append(name)
-        endings = (b"%s(?:%s)" % (first, b"|".join(sorted(rest))) for first, rest in tails.items())
-        ending = rb"_(?<=[%s]_)(?:%s)(?!\w)" % (b"".join(sorted(heads)), b"|".join(endings))
-        self._ending = re.compile(ending) if heads else None
-        self._longest = max(map(len, self._names), default=0)
-
-    def in_data(self, data: bytes) -> set[str]:
-        found = {name for name in self._others if name in data}
-        for match in self._ending.finditer(data) if self._ending else ():
-            before = data[max(match.end() - self._longest - 2, 0) : match.end()]
-            word = before[len(before.rstrip(_WORD_BYTES)) :]
-            # The first letter may belong to `-D` or to an escape.
-            found.update(
-                self._names.intersection((word, word[1:]) if word[0] in b"Dnt" else (word,))
-            )
-        return set(map(os.fsdecode, found))
+_FILES_FOR_A_WORKER = 1500
 
 
-def search(paths: Iterable[str], names: Collection[str]) -> dict[str, dict[Path, str]]:
-    """For each name, the text files that hold it."""
-    wanted = Names(names)
-    texts: dict[str, dict[Path, str]] = defaultdict(dict)
-    for path in paths:
-        if not path.lower().endswith(_BINARY) and (data := _read(path)):
-            if found := wanted.in_data(data):
-                text = decode(data)
-                for name in found:
-                    texts[name][Path(path)] = text
-    return texts
+class Search:
+    """In a large tree, workers start on it at once, while the caller does something else."""
+
+    def __init__(self, paths: Sequence[str], names: Collection[str], jobs: int) -> None:
+        self.paths, self.names = paths, list(names)
+        count = min(jobs - 1, len(paths) // _FILES_FOR_A_WORKER)
+        shares = [paths[first::count] for first in range(count)]
+        self._shares = [(share, self._start(share)) for share in shares] or [(paths, None)]
+
+    def _start(self, paths: Sequence[str]) -> "Popen[bytes] | None":
+        from subprocess import DEVNULL, PIPE, Popen
+
+        try:
+            command = [sys.executable, "-I", "-S", sifting.__file__]
+            worker = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+        except OSError:
+            return None
+        assert worker.stdin
+        with suppress(OSError), worker.stdin:
+            worker.stdin.write(marshal.dumps((list(paths), self.names, MAX_BYTES)))
+        return worker
+
+    def _sifted(self, paths: Sequence[str], worker: "Popen[bytes] | None") -> dict[str, set[str]]:
+        if worker and worker.stdout:
+            with worker:
+                answer = worker.stdout.read()
+            if worker.returncode == 0:
+                return dict(marshal.loads(answer))
+        # This also makes up for a worker that failed.
+        return sifting.sift(paths, self.names, MAX_BYTES)
+
+    def texts(self) -> dict[str, dict[Path, str]]:
+        """For each name, the text files that hold it."""
+        found = [item for share in self._shares for item in self._sifted(*share).items()]
+        texts: dict[str, dict[Path, str]] = defaultdict(dict)
+        for spelled, names in sorted(found):
+            path, text = Path(spelled), read_text(spelled)
+            for name in names:
+                texts[name][path] = text
+        return texts
 
 
 def read_text(path: str) -> str:
-    """Empty for a link, and for a file that is binary, very large or unreadable."""
-    return decode(_read(path))
-
-
-def _open_unless_link(path: str, flags: int) -> int:
-    # A link leads out of the tree, or to a file that is searched under its own name.
-    if not hasattr(os, "O_NOFOLLOW") and os.path.islink(path):
-        raise OSError
-    return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0))
-
-
-def _read(path: str) -> bytes:
-    try:
-        with open(path, "rb", buffering=0, opener=_open_unless_link) as file:
-            start = file.read(_SNIFF)
-            if b"\0" in start[:4096]:
-                return b""
-            if len(start) < _SNIFF:
-                return start
-            return b"" if os.fstat(file.fileno()).st_size > MAX_BYTES else start + file.read()
-    except OSError:
-        return b""
+    return decode(sifting.read_data(path, MAX_BYTES))
