@@ -139,6 +139,9 @@ class _Parser:
         token = next(tokens)
         cut = _line_end(token[1])
         if not cut and token.lastgroup != "end":
+            if "\r" in token[1]:
+                cause = "CMake takes no lone carriage return for a line end; save with LF or CRLF"
+                raise self.error(cause, token.end(1))
             raise self.unexpected(token, "a new line after the command")
         return Command(name, arguments, leading, gap, closing, token[1][: cut or None], offset)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from codemods.cst.visitors import visit_together
 from codemods.engine.composing import Composer
 from codemods.engine.journal import refuse_interrupted
+from codemods.engine.misspellings import misspelt_suppressions
 from codemods.engine.plan import FileChange, Plan
 from codemods.engine.registry import available_rules, chosen_rules
 from codemods.errors import FileError, LimitError, UsageError
@@ -40,7 +41,8 @@ def run(
     settings = settings or Settings()
     refuse_unknown_choices(settings)
     progress = progress or (lambda *_: None)
-    chosen = chosen_rules(available_rules() if rules is None else rules, settings)
+    rules = available_rules() if rules is None else rules
+    chosen = chosen_rules(rules, settings)
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
     with _collector_paused():
         progress("Finding files", 0, 0)
@@ -72,7 +74,10 @@ def run(
         base=project.base,
         files_checked=len(project.files),
         skipped=project.skipped(),
-        notes=tuple(note for rule in first.rules for note in rule.notes),
+        notes=(
+            *misspelt_suppressions(project, [rule.name for rule in rules]),
+            *(note for rule in first.rules for note in rule.notes),
+        ),
         compose=composer,
     )
 

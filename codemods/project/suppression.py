@@ -42,6 +42,11 @@ def skips_whole_file(text: str) -> bool:
     return Silence(0, len(text), None) in silences(module)
 
 
+def directives(comment: str) -> list[tuple[str, list[str]]]:
+    """Each verb, and the rules that it names."""
+    return [(verb, re.findall(r"[^,\s]+", names)) for verb, names in _DIRECTIVE.findall(comment)]
+
+
 def silences(module: Module) -> list[Silence]:
     found: list[Silence] = []
     size = len(module.code)
@@ -55,8 +60,8 @@ def silences(module: Module) -> list[Silence]:
         else:
             continue
         for comment in comments:
-            for verb, names in _DIRECTIVE.findall(comment.text):
-                rules: list[str | None] = [*re.findall(r"[^,\s]+", names)] or [None]
+            for verb, names in directives(comment.text):
+                rules: list[str | None] = [*names] or [None]
                 if verb == "on" and rules == [None]:
                     rules = list(switched_off)
                 for rule in rules:

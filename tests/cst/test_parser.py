@@ -51,6 +51,7 @@ def test_argument_boundaries(inside, arguments):
         ('a()\nf("x)\n', 2, "no closing quote"),
         ("f(x\n", 1, "has no ')'"),
         ("f() g()\n", 1, "a new line"),
+        ("f()\rg()\r", 1, "save with LF"),
         ("f([[x)\n", 1, "never closed"),
         ("\nif(a)\n", 2, "no endif"),
         ("foreach(a)\nendif()\n", 2, "does not belong"),

@@ -26,3 +26,17 @@ USE = "set(a $<1:b>)"
 def test_the_lines_that_are_still_reported(text, lines):
     plan = codemods.run(lay("p", {"a.cmake": text}))
     assert ([finding.line for finding in plan.findings], plan.errors) == (lines, ())
+
+
+@pytest.mark.parametrize(
+    ("comment", "note"),
+    [
+        ("ignore[quote_genex]", "did you mean 'quote-genex'?"),
+        ("disable", "suppresses nothing"),
+        ("ignore[quote-genex, a-plugin]", None),
+        ("made this file", None),
+    ],
+)
+def test_a_misspelt_comment_is_pointed_out(comment, note):
+    plan = codemods.run(lay("p", {"a.cmake": f"\n{USE} # cmake-codemod: {comment}\n"}))
+    assert [("a.cmake:2: " in n, note in n) for n in plan.notes] == [(True, True)] * bool(note)
