@@ -38,5 +38,5 @@ def test_the_lines_that_are_still_reported(text, lines):
     ],
 )
 def test_a_misspelt_comment_is_pointed_out(comment, note):
-    plan = codemods.run(lay("p", {"a.cmake": f"\n{USE} # cmake-codemod: {comment}\n"}))
+    plan = codemods.run(lay("p", {"a.cmake": f"f()\n{USE} # cmake-codemod: {comment}\n"}))
     assert [("a.cmake:2: " in n, note in n) for n in plan.notes] == [(True, True)] * bool(note)
