@@ -142,3 +142,8 @@ def test_a_long_map_finds_a_name_that_stands_only_behind_a_flag():
     names = {f"OPTION_{number}": f"LIB_{number}" for number in range(150)} | MAP
     root = project("p", "ExternalProject_Add(lib CMAKE_ARGS -DWITH_X=OFF)\n")
     assert renames(root, rename_map=names) == {"WITH_X": "LIB_WITH_X"}
+
+
+def test_a_stray_comma_is_not_taken_for_a_computed_name():
+    plan = rewrite(project("p", 'option(WITH_X, "x" ON)\n'), prefix="P_")
+    assert (plan.changes, "WITH_X, is not renamed: it is no plain" in left(plan)) == ((), True)

@@ -1,5 +1,6 @@
 """Tries each rename, and reports it as one change or says why it is left."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -70,10 +71,10 @@ class Renamer:
 
     def _report_declarations(self) -> None:
         for declaration in self.chooser.computed():
-            message = (
-                f"{declaration.name} is not renamed: its name is computed; spell out each option, "
-                "or add the prefix by hand"
-            )
+            why = "its name is computed; spell out each option, or add the prefix by hand"
+            if not re.search(r"\{|@\w+@", declaration.name):
+                why = "it is no plain name; correct it if that is a slip, or rename it by hand"
+            message = f"{declaration.name} is not renamed: {why}"
             self._leave(declaration.site, declaration.argument, message)
         for declaration in self.chooser.options:
             if declarations.has_swapped_arguments(declaration.site):
