@@ -34,8 +34,10 @@ def review(plan: Plan) -> Plan:
         current = waiting[0]
         fix = fixes[current]
         console.rule(Text(f"Change {current + 1} of {len(fixes)}"), align="left", style="dim")
-        console.print(Text("\n").join([*wrapped(console, reason(fix), 0), Text()]))
-        show_diff(console, plan.compose([fix]), [], plan.base)
+        # A long helper file comes first, so that the edit and its reason stay beside the prompt.
+        changes = sorted(plan.compose([fix]), key=lambda change: change.before is not None)
+        show_diff(console, changes, [], plan.base)
+        console.print(Text("\n").join(wrapped(console, reason(fix), 0)))
         key = _ask(console, can_go_back=bool(answers))
         if key == "q":
             break

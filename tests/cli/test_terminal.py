@@ -68,3 +68,13 @@ def test_colour_can_be_turned_off():
     assert "\x1b" not in spawn("apply", "--dry-run", NO_COLOR="1").read()
     assert "\x1b" not in spawn("check", "--color=never").read()
     assert "\x1b" in spawn("check", "--color=always", NO_COLOR="1").read()
+
+
+def test_a_long_helper_does_not_push_the_edit_off_the_screen():
+    lay(".", {"CMakeLists.txt": HEAD + "add_definitions(${LLVM_DEFINITIONS})\n"})
+    child = spawn("apply", "--interactive", NO_COLOR="1")
+    child.expect("Accept this change")
+    screen = "\n".join(child.before.splitlines()[-24:])
+    child.close()
+    assert "- add_definitions(" in screen
+    assert "filter-llvm-definitions" in screen

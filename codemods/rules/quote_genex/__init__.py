@@ -30,7 +30,7 @@ def _has_quoted_list(text: str) -> bool:
 
 
 class QuoteGenex(Rule):
-    """Puts quotes around generator expressions, so that a space or a list cannot split them.
+    """Quotes generator expressions, so that a space or a list cannot split them.
 
     ## Why
 
