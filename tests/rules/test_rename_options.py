@@ -461,3 +461,23 @@ def test_a_module_is_renamed_if_the_script_that_includes_it_is_not_given_the_nam
     files = {"run.cmake": "include(util.cmake)\n", "util.cmake": OPTION}
     root = project("p", "include(util.cmake)\ninstall(SCRIPT run.cmake)\n", files)
     assert rewrite(root, prefix="P_").renames
+
+
+@pytest.mark.parametrize(
+    "reader",
+    [
+        'macro(m v)\nif(DEFINED "${v}")\nmessage(STATUS "seen ${v}")\nendif()\nendmacro()\n'
+        "m(WITH_X)",
+        'function(m v)\nif(DEFINED ${v})\nmessage(STATUS "seen")\nendif()\nendfunction()\n'
+        "set(k X)\nm(WITH_${k})",
+        'set(k X)\nif(WITH_${k} STREQUAL "")\nmessage(STATUS "seen empty")\nendif()',
+        'if(WITH_X STREQUAL "") # cmake-codemod: ignore\nmessage(STATUS "seen empty")\nendif()',
+    ],
+)
+def test_a_mirror_does_not_define_an_option_that_was_not_declared(reader):
+    body = f'if(ELSEWHERE)\n{OPTION}endif()\n{reader}\nmessage(STATUS "seen end")\n'
+    root = project("p", body, head=NO_COMPILER)
+    cases = [[], ["-DELSEWHERE=1"]]
+    before = [configure(root, *flags).seen for flags in cases]
+    assert rewrite(root, prefix="P_").renames
+    assert [configure(root, *flags).seen for flags in cases] == before

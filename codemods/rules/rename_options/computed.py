@@ -94,7 +94,7 @@ class ComputedUses:
         if (passage := self.passages.of(site, index)) and passage.access:
             in_call = passage.stays_in_call and site.name not in _HANDS_ON
             places = (site,) if in_call else passage.places
-            self._record(site, index, names, passage.access, places)
+            self._record(site, index, names, passage.access, places, passage.places)
 
     def _string_result(self, site: Site) -> None:
         words = site.words
@@ -149,6 +149,7 @@ class ComputedUses:
         names: dict[str, bool],
         access: Access,
         places: tuple[Site, ...],
+        in_bodies: tuple[Site, ...] = (),
     ) -> None:
         if site.name in ("else", "endif", "endwhile"):
             return
@@ -156,7 +157,8 @@ class ComputedUses:
             # A project does not declare by a pattern what it also declares by name.
             if is_certain or Access.DECLARE not in access:
                 offset = site.arguments[index].offset
-                self.found[name].append(Use(site, offset, access, places, _KEPT, not is_certain))
+                use = Use(site, offset, access, places, _KEPT, not is_certain, in_bodies=in_bodies)
+                self.found[name].append(use)
 
 
 def _words(text: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Lines that give the old name the option's value, for code that goes on reading that name."""
 
+import re
 from collections.abc import Sequence
 
 from codemods.project.edits import Edit
@@ -14,12 +15,21 @@ from codemods.rules.rename_options.uses import Hold, Use, is_editable
 AFTER = -100_000
 """The order of a line that follows a statement, among those that precede the next."""
 
+_MIND_UNDEFINED = ("list", "get_property", "get_directory_property", "cmake_language")
+# A comparison takes the name of an undefined variable for its value.
+_TESTS_MORE_THAN_TRUTH = re.compile("DEFINED|EQUAL|LESS|GREATER|MATCHES|IN_LIST")
+
 
 def may_notice_undefined(use: Use) -> bool:
     """Whether an empty variable could act otherwise than none. In a template it cannot."""
     if use.site.file.aside or use.declares:
         return True
-    return any("DEFINED" in place.words for place in (use.site, *use.places))
+    if use.site.file.text.startswith("${", use.offset - 2):
+        return False
+    return any(
+        place.name in _MIND_UNDEFINED or _TESTS_MORE_THAN_TRUTH.search(place.command.text)
+        for place in (use.site, *use.places, *use.in_bodies)
+    )
 
 
 def mirrors_before(site: Site, reader: str, code: str, number: int) -> list[Edit]:

@@ -127,7 +127,7 @@ class SpelledUses:
             return None
         use = Use(site, 0, passage.access, passage.places)
         if passage.stays_in_call and site.name not in ("set", "list", "string", "foreach"):
-            use = use._replace(places=(site,))
+            use = use._replace(places=(site,), in_bodies=passage.places)
         if not is_whole and " " in site.words[index]:
             # A word in a sentence is at most part of a condition.
             use = use._replace(access=Access.READ)

@@ -25,6 +25,8 @@ class Use(NamedTuple):
     """A name that is only partly known, or a command that is not, so it may be no use at all."""
     objection: str = ""
     """Why a command that is given the name cannot be given the new one."""
+    in_bodies: tuple[Site, ...] = ()
+    """Where a call stands for them in `places`, the commands in the bodies that it runs."""
 
     @property
     def is_renamable(self) -> bool:
