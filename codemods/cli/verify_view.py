@@ -17,6 +17,7 @@ from codemods.engine.running import Progress
 from codemods.verify import Difference, Outcome, Result
 
 _MOST_PER_CATEGORY = 20
+_ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT")
 _TITLES = {
     "configure": "Configuring",
     "target": "Targets",
@@ -42,7 +43,7 @@ def exit_status(result: Result) -> int:
 @contextmanager
 def verifying() -> Iterator[Progress]:
     """Shows progress, and makes a request to terminate clean up as Ctrl-C does."""
-    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
+    names = _ENDING_SIGNALS if threading.current_thread() is threading.main_thread() else ()
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
     for number in numbers:

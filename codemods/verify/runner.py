@@ -1,7 +1,6 @@
 """Configures either tree in a scratch copy, several at a time."""
 
 import os
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -133,8 +132,10 @@ class Runner:
         name, _, value = define.partition("=")
 
         def moved(item: str) -> str:
-            if item.startswith(("./", "../")) and (self.sides.after.root / item).exists():
-                item = str(self.sides.after.root / item)
+            # CMake would look for these from the scratch folders.
+            if item and (item.startswith(("./", "../")) or name.startswith("CMAKE_TOOLCHAIN_FILE")):
+                places = (start / item for start in (self.sides.after.root, Path.cwd()))
+                item = next((str(place) for place in places if place.exists()), item)
             path = Path(os.path.realpath(item))
             for tree in (self.sides.after, self.sides.before) if os.path.isabs(item) else ():
                 if path.anchor == tree.root.anchor and tree.holds(inner := tree.name_of(path)):
@@ -151,7 +152,19 @@ class Runner:
         copied = {data: self.path(n) for n in sorted(names) if (data := tree.files[n].read())}
         neutral = {output.neutral_name(n): d and output.neutral(d) for n, d in written.items()}
         snapshot = take_snapshot(output, FileReader(output, helpers, copied), neutral, helpers)
-        for name in self.sides.changed:
-            if (path := posixpath.normpath((tree.root / name).as_posix())) in snapshot.inputs:
-                raise CannotTellError(f"CMake read {path} by its absolute path, not from the copy")
-        return snapshot
+        return snapshot._replace(inputs=self._behind_links(snapshot.inputs, tree, copy))
+
+    def _behind_links(self, inputs: set[str], tree: Tree, copy: Copy) -> set[str]:
+        """`inputs` and the files that they lead to. None may be a changed file's original."""
+        own = {path for path in inputs if _COMMON_MARKER in path}
+        outside = set(map(os.path.realpath, inputs - own))
+        for root in {self.sides.before.root, self.sides.after.root}:
+            for name in self.sides.changed:
+                if (path := os.path.normpath(root / name)) in outside:
+                    raise CannotTellError(
+                        f"CMake read {path} by its absolute path, not from the copy"
+                    )
+        real = (os.path.realpath(path.replace(_COMMON_MARKER, copy.folder.name)) for path in own)
+        names = {Path(os.path.relpath(path, copy.root)).as_posix() for path in real}
+        names |= set(map(tree.real_name, names.intersection(self.sides.changed)))
+        return inputs | set(map(self.path, names))

@@ -154,7 +154,7 @@ def test_apply_verifies_the_given_project_and_not_the_one_around_it():
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGQUIT"])
 def test_an_interrupt_stops_cmake_and_removes_the_scratch_folder(name, tmp_path):
     script = "import os, sys, time; os.mkdir(f'{sys.argv[1]}/{os.getpid()}'); time.sleep(1000)"
     lay(".", {"wait.py": script})
@@ -165,7 +165,7 @@ def test_an_interrupt_stops_cmake_and_removes_the_scratch_folder(name, tmp_path)
         [*PROGRAM, "verify", "p", "p", *WITH],
         env={**os.environ, "TMPDIR": str(tmp_path / "scratch")},
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(getattr(signal, name), signal.SIG_DFL),
     )
     while not os.listdir("running") and process.poll() is None:
         time.sleep(0.02)

@@ -219,3 +219,76 @@ def test_odd_files_do_not_matter():
     (root / os.fsdecode(b"caf\xe9.cmake")).write_bytes(b"# \xff\n")
     code = 'add_custom_target(t COMMAND echo "é: $$ #" VERBATIM)\n'
     assert compare(code, code, head=NO_COMPILER).outcome is Outcome.IDENTICAL
+
+
+@pytest.mark.parametrize(
+    ("link", "target", "include"),
+    [
+        ("app/own.cmake", "../common/x.cmake", "own.cmake"),
+        ("app/own", "../common", "own/x.cmake"),
+        ("beside", "common", "../beside/x.cmake"),
+    ],
+)
+@pytest.mark.parametrize("source_dir", [None, Path("app")])
+def test_a_change_behind_a_link_out_of_the_project_is_caught(link, target, include, source_dir):
+    root = project("repository/app", f"include({include})\n", head=NO_COMPILER)
+    lay(root.parent, {"common/x.cmake": "option(A old)\n"})
+    (root.parent / link).symlink_to(target)
+    commit(root.parent)
+    lay(root.parent, {"common/x.cmake": "option(A new)\n"})
+    result = verify_revision(root, "HEAD", OPTIONS._replace(source_dir=source_dir))
+    assert (texts(result), result.notes) == (["cache entry A: help old became new"], ())
+
+
+def test_a_listfile_read_through_a_link_counts_as_read():
+    for side in ("before", "after"):
+        root = project(side, "include(link.cmake)\n", {"x.cmake": f"# {side}\n"}, NO_COMPILER)
+        (root / "link.cmake").symlink_to("x.cmake")
+    assert verify("before", "after").notes == ()
+
+
+def test_an_original_read_through_a_link_is_not_taken_for_proof():
+    root = project("p", f'include("{Path.cwd().as_posix()}/link/x.cmake")\n', {"x.cmake": ""})
+    Path("link").symlink_to(root)
+    commit(root)
+    lay(root, {"x.cmake": "add_custom_target(t)\n"})
+    assert "absolute path" in verify_revision(root, "HEAD", OPTIONS).cause
+
+
+@pytest.mark.parametrize("mark", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_that_git_is_told_to_overlook_is_caught(mark):
+    root = project("p", "", head=NO_COMPILER)
+    commit(root)
+    git("update-index", mark, "CMakeLists.txt", cwd=root)
+    project("p", "add_custom_target(t)\n", head=NO_COMPILER)
+    was = everything(root)
+    assert texts(verify_revision(root, "HEAD", OPTIONS)) == ["t: target was added"]
+    assert everything(root) == was
+
+
+def test_a_revision_lacks_a_repository_that_was_cloned_into_the_tree():
+    root = project("p", "include(vendor/x.cmake OPTIONAL)\n", head=NO_COMPILER)
+    commit(root)
+    commit(lay(root / "vendor", {"x.cmake": "add_custom_target(t)\n"}))
+    assert texts(verify_revision(root, "HEAD", OPTIONS)) == ["t: target was added"]
+
+
+def test_a_relative_define_can_start_from_the_working_directory():
+    lay(".", {"deps/x.cmake": ""})
+    code = "include(${DEPS}/x.cmake)\n"
+    result = compare(code, code, head=NO_COMPILER, defines=["DEPS=./deps"])
+    assert (result.outcome, result.cause) == (Outcome.IDENTICAL, None)
+
+
+def test_what_a_package_manager_left_in_a_build_folder_can_be_used():
+    files = {
+        "CMakeUserPresets.json": '{"version": 4, "include": ["build/conan/presets.json"]}',
+        "build/conan/presets.json": '{"version": 3, "configurePresets": [{"name": "conan"}]}',
+        "build/conan/toolchain.cmake": "",
+        "build/CMakeCache.txt": "",
+        "build/CMakeFiles/x": "",
+    }
+    toolchain = "CMAKE_TOOLCHAIN_FILE=build/conan/toolchain.cmake"
+    presets = [] if "3.16" in CMAKE else ["conan"]
+    result = compare("", "", files, NO_COMPILER, presets=presets, defines=[toolchain])
+    assert (result.outcome, result.cause) == (Outcome.IDENTICAL, None)

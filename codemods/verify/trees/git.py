@@ -65,6 +65,7 @@ def files_at(repository: Path, revision: str, scratch: Path) -> dict[Path, File 
     with suppress(FileNotFoundError):
         usual = _git(repository, "rev-parse", "--git-path", "index").rstrip("\n")
         shutil.copy2(repository / usual, staged / "index")
+    _notice_all_edits(repository, index)
     _git(repository, "update-index", "-q", "--unmerged", "--refresh", env=index)
     changes = _git(repository, "diff-index", "-z", "--ignore-submodules=none", tree, env=index)
     fields = changes.split("\0")
@@ -89,6 +90,15 @@ def files_at(repository: Path, revision: str, scratch: Path) -> dict[Path, File 
     prefix = f"--prefix={(staged / 'files').as_posix()}/"
     _git(repository, "checkout-index", prefix, "-z", "--stdin", feed=old, env=index)
     return files | {repository / name: File.at(str(staged / "files" / name)) for name in old}
+
+
+def _notice_all_edits(repository: Path, index: Mapping[str, str]) -> None:
+    """Clears the marks that hide edits from git. What a sparse checkout lacks stays hidden."""
+    records = _git(repository, "ls-files", "-zv", env=index).split("\0")
+    marked = [r[2:] for r in records if r[:1] in ("h", "s", "S")]
+    if present := [name for name in marked if os.path.lexists(repository / name)]:
+        for flag in ("--no-assume-unchanged", "--no-skip-worktree"):
+            _git(repository, "update-index", flag, "-z", "--stdin", feed=present, env=index)
 
 
 def imitate_repository(original: Path, copy: Path) -> None:

@@ -20,6 +20,7 @@ _MOST_FILES_OUTSIDE = 100_000
 _MOST_FILES_ON_A_GUESS = 200
 _NEVER_COPIED = frozenset({".hg", ".svn", ".jj", "__pycache__"})
 _GENERATING = re.compile(r"(?i)\b(?:configure_\w*file\s*\(\s*\S+|OUTPUT)\s+\S*?([\w.+-]+)[\s\")]")
+_PRESET_INCLUDES = re.compile(r'"include"\s*:\s*\[([^]]*)\]')
 _TEST_DATA = re.compile(r"(^|/)(tests?|testsuite|docs?)/", re.IGNORECASE)
 
 
@@ -74,9 +75,12 @@ class Tree:
         self.rarely_read: set[str] = set()
         self.texts: dict[str, str] = {}
         """The listfiles and preset files."""
+        self._links_out: dict[str, str] = {}
+        """The names that are copies of what a link leads to, each with the name of that."""
         self._arguments, self._room = " ".join(arguments), room
         self._taken = {"."}
         self._take(str(root), ".")
+        self._take_included_presets()
         self._take_neighbours(seen=set())
         for name in neighbours.up_to(root, around):
             self._take_neighbour(name, guessed=True)
@@ -86,14 +90,29 @@ class Tree:
         tree.files, tree.texts = dict(self.files), dict(self.texts)
         tree.folders, tree.rarely_read = set(self.folders), set(self.rarely_read)
         tree.repositories, tree._taken = dict(self.repositories), set(self._taken)
-        tree.left_out = set(self.left_out)
+        tree.left_out, tree._links_out = set(self.left_out), dict(self._links_out)
         for cached in ("code", "output_names"):
             vars(tree).pop(cached, None)
-        inside = {name: file for name, file in overlay.items() if not name.startswith("../")}
+        inside = {n: f for n, f in tree._through_links(overlay).items() if not n.startswith("../")}
         tree._lay_over(inside)
         tree._take_neighbours(seen=self.texts.keys() - inside.keys())
-        tree._lay_over({name: file for name, file in overlay.items() if name not in inside})
+        tree._lay_over({n: f for n, f in tree._through_links(overlay).items() if n not in inside})
         return tree
+
+    def _through_links(self, overlay: Overlay) -> Overlay:
+        """A change to a file is also one to each copy that stands for a link to it."""
+        copies = {
+            link + name.removeprefix(target): file
+            for link, target in self._links_out.items()
+            if link not in overlay
+            for name, file in overlay.items()
+            if neighbours.is_within(name, target)
+        }
+        return {**copies, **overlay}
+
+    def real_name(self, name: str) -> str:
+        """The name of the file itself, if `name` reaches it through a link."""
+        return self.name_of(os.path.realpath(self.root / name))
 
     def name_of(self, path: str | Path) -> str:
         return Path(os.path.relpath(path, self.root)).as_posix()
@@ -118,6 +137,8 @@ class Tree:
 
     def _lay_over(self, overlay: Overlay) -> None:
         emptied = set()
+        for name in self.folders.intersection(overlay):
+            self._drop_folder(name)
         for name, file in overlay.items():
             self.rarely_read.discard(name)
             if file is None:
@@ -138,10 +159,31 @@ class Tree:
             used = {parent for name in one_per_folder for parent in _parents(name)}
             self.folders -= emptied - used
 
+    def _drop_folder(self, top: str) -> None:
+        """Git names a nested repository or a link as a whole, not the files in it."""
+        for by_name in (self.files, self.texts, self.repositories, self._links_out):
+            for name in [name for name in by_name if neighbours.is_within(name, top)]:
+                del by_name[name]
+        self.folders = {name for name in self.folders if not neighbours.is_within(name, top)}
+        self.rarely_read &= self.files.keys()
+
     def _add(self, name: str, file: File) -> None:
         self.files[name] = file
         if name.endswith((".cmake", "CMakeLists.txt", *PRESET_FILES)):
             self.texts[name] = decode(file.read())
+
+    def _take_included_presets(self) -> None:
+        """Conan writes some into a build folder, and CMake reads no presets if one is missing."""
+        names = [name for name in PRESET_FILES if name in self.files]
+        for name in names:
+            for listed in _PRESET_INCLUDES.findall(decode(self.files[name].read())):
+                for path in re.findall(r'"([^"]+)"', listed):
+                    inner = self.name_of(self.root / posixpath.dirname(name) / path)
+                    if inner not in names and self.holds(inner) and (self.root / inner).is_file():
+                        names.append(inner)
+                        if self.real_name(inner) == inner:
+                            self.files.setdefault(inner, File(str(self.root / inner)))
+                            self.folders |= set(_parents(inner))
 
     def _take_neighbours(self, seen: set[str]) -> None:
         while fresh := {name: text for name, text in self.texts.items() if name not in seen}:
@@ -159,6 +201,8 @@ class Tree:
         elif not (guessed and _holds_more(path, _MOST_FILES_OUTSIDE)):
             self.left_out.discard(name)
             self._taken.add(name)
+            if self.name_of(path) != name:
+                self._links_out[name] = self.name_of(path)
             self._take(path, name)
 
     def _take(self, path: str, name: str) -> None:
@@ -218,12 +262,13 @@ class Tree:
         if Path(target).is_relative_to(self.root):
             start = os.path.dirname(os.path.normpath(self.root / name))
             self.files[name] = File(link=os.path.relpath(target, start))
-        elif os.path.isfile(target):
+            return None
+        if any(Path(top).is_relative_to(target) for top in (*tops, path)):
+            return None  # A loop.
+        self._links_out[name] = self.name_of(target)
+        if os.path.isfile(target):
             self._add(name, File(target))
-        elif os.path.isdir(target):
-            is_loop = any(Path(top).is_relative_to(target) for top in (*tops, path))
-            return None if is_loop else target
-        return None
+        return target if os.path.isdir(target) else None
 
 
 def _holds_more(path: str, entries: int) -> bool:
