@@ -8,6 +8,7 @@ from codemods.verify import wording
 from codemods.verify.facts import (
     BUILD_STEP,
     COMPILE_STEP,
+    FOLDER,
     INSTALL_RULES,
     INTERFACE,
     LINK_STEP,
@@ -89,9 +90,9 @@ def _changes(old: Facts, new: Facts, show: wording.Show) -> Iterator[_Change]:
         elif thing in old and thing in new:
             before, after = old[thing], new[thing]
         else:
-            yield _Change(
-                thing, thing.category, "was removed" if thing in old else "was added", True
-            )
+            if thing.noun != FOLDER or old.get(thing) or new.get(thing):
+                phrase = "was removed" if thing in old else "was added"
+                yield _Change(thing, thing.category, phrase, is_whole=True)
             continue
         for aspect in {**before, **after}:
             one, two = before.get(aspect, ()), after.get(aspect, ())
@@ -100,7 +101,7 @@ def _changes(old: Facts, new: Facts, show: wording.Show) -> Iterator[_Change]:
             elif aspect == SOURCE_ORDER:
                 common = set(one) & set(two)
                 one, two = (tuple(name for name in value if name in common) for value in (one, two))
-            if one != two:
+            if one != two and (aspect.shape != "shared" or (one and two)):
                 if (aspect, one, two) not in said:
                     phrases = wording.changes(aspect, one, two, show)
                     said[aspect, one, two] = phrases or [f"{aspect.noun} changed"]

@@ -19,8 +19,8 @@ class Aspect(NamedTuple):
     """One way in which a thing can change."""
 
     noun: str
-    shape: Literal["value", "set", "list", "command", "lines"] = "value"
-    """A set's items are sorted; in the other shapes order counts."""
+    shape: Literal["value", "set", "list", "command", "lines", "shared"] = "value"
+    """A set's items are sorted. A shared value counts only where both sides have one."""
     category: str = ""
     """Empty for the thing's own."""
 
@@ -35,6 +35,7 @@ LINK_STEP = "link step"
 BUILD_STEP = "build step"
 INSTALL_RULES = "install rules of"
 INTERFACE = "interface of"
+FOLDER = "generated folder"
 
 CONTENT = Aspect("line", "lines")
 CODE = Aspect("command", "lines")
@@ -42,6 +43,8 @@ SOURCE_ORDER = Aspect("source", "list", SOURCE)
 """It is the order of the objects on the link line, and so of static initializers."""
 REDEFINED = Aspect("second definition of macro", "set", "macro")
 """Only a new one counts: it is a warning, and with -Werror an error."""
+EMPTY: Aspects = {Aspect("content", "shared"): ("none",)}
+"""Of a folder. Only an empty one is reported, as the files in another speak for it."""
 
 
 def target_thing(name: str, variant: str = "") -> Thing:

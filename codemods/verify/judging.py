@@ -10,6 +10,7 @@ from codemods.verify.reading.snapshot import Snapshot
 from codemods.verify.renames import Renames
 from codemods.verify.result import CannotTellError, Outcome, Result
 from codemods.verify.runner import Run, Runner
+from codemods.verify.trees.copy import A_FOLDER
 from codemods.verify.trees.tree import Tree
 
 _CLOCK_TICK_SECONDS = 1.0
@@ -86,7 +87,8 @@ class Judge:
                 if not (thing.noun == INTERFACE and thing.name in used)
             }
             for name in written:
-                untouched = tree.files[name].read() if name in tree.files else None
+                untouched = A_FOLDER if name in tree.folders else None
+                untouched = tree.files[name].read() if name in tree.files else untouched
                 if (data := snapshot.written.get(name, untouched)) is not None:
                     facts |= snapshot.reader.facts(self._runner.path(name), data)
             return facts | cache

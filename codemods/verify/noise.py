@@ -1,6 +1,7 @@
 """Sets aside what differs between two runs of one tree, such as a time or a random name."""
 
 import re
+from collections import Counter
 
 from codemods.verify.facts import Aspect, Facts, Thing, Value
 
@@ -9,6 +10,10 @@ _SEPARATOR = re.compile(r"""([\s"'=;,()/]+)""")
 
 def _shape(text: str) -> str:
     return re.sub(r"[A-Za-z0-9]+", "a", text)
+
+
+def _shaped(thing: Thing) -> Thing:
+    return thing._replace(name=_shape(thing.name))
 
 
 def without_noise(
@@ -20,13 +25,15 @@ def without_noise(
     with `after`.
     """
     fleeting = control.keys() - repeat.keys()
-    shapes = {thing._replace(name=_shape(thing.name)) for thing in fleeting}
+    # One random name explains one other, so more of its shape are a difference.
+    shapes = Counter(map(_shaped, fleeting))
+    surplus = Counter(map(_shaped, after.keys() - control.keys())) - shapes
     old = {thing: aspects for thing, aspects in control.items() if thing not in fleeting}
     new: Facts = {}
     unstable = set(fleeting)
     for thing, aspects in after.items():
         if thing not in old:
-            if thing._replace(name=_shape(thing.name)) not in shapes:
+            if _shaped(thing) in surplus:
                 new[thing] = aspects
             continue
         settled: dict[Aspect, Value] = {}

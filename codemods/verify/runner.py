@@ -56,8 +56,8 @@ class Runner:
         )
         said = " ".join([sides.before.code, sides.after.code, *options.defines])
         self._own_defines = ["CMAKE_EXPORT_NO_PACKAGE_REGISTRY=ON"]
-        if not re.search(rf"\b{interfaces.HOOK_VARIABLE}\b", said):
-            self._own_defines.append(f"{interfaces.HOOK_VARIABLE}={interfaces.HOOK.as_posix()}")
+        free = [name for name in interfaces.HOOK_VARIABLES if not re.search(rf"\b{name}\b", said)]
+        self._own_defines += [f"{name}={interfaces.HOOK.as_posix()}" for name in free[:1]]
 
     def path(self, name: str) -> str:
         """The path that snapshots have for a file of the tree."""

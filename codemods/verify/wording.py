@@ -19,8 +19,8 @@ Show = Callable[[str], str]
 
 def changes(aspect: Aspect, old: Value, new: Value, show: Show) -> list[str]:
     """At least one phrase if the values differ."""
-    noun = aspect.noun
-    if aspect.shape == "value":
+    noun = show(aspect.noun)
+    if aspect.shape in ("value", "shared"):
         return [_change(noun, " ".join(map(_item(show), old)), " ".join(map(_item(show), new)))]
     if aspect.shape == "command":
         return [

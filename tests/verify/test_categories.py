@@ -10,7 +10,8 @@ from typing import NamedTuple
 import pytest
 
 from codemods.verify import Outcome
-from tests.verify.pairs import compare, project, texts, verify
+from tests.support import CMAKE
+from tests.verify.pairs import NO_COMPILER, compare, project, texts, verify
 
 
 class Plant(NamedTuple):
@@ -51,6 +52,8 @@ PLANTS = {
     "output": Plant("target", program("set_target_properties(NAME PROPERTIES OUTPUT_NAME @)"), "one", "two", "output file one became two"),
     "depends": Plant("target", program("add_custom_target(NAME_d)\n@"), "add_dependencies(NAME NAME_d)", "", "dependency depends_d was removed"),
     "headers": Plant("target", "add_library(NAME INTERFACE)\ntarget_compile_options(NAME INTERFACE @)", "-Wall", "-w", "INTERFACE_COMPILE_OPTIONS item -Wall became -w"),
+    "scope": Plant("target", library("target_include_directories(NAME @ /s)"), "PUBLIC", "PRIVATE", "item /s: scope PUBLIC became PRIVATE"),
+    "offered_system": Plant("target", "add_library(NAME INTERFACE)\ntarget_include_directories(NAME @ INTERFACE /s)", "SYSTEM", "", "INTERFACE_SYSTEM_INCLUDE_DIRECTORIES item /s was removed"),
     "lost_source": Plant("source", "add_library(NAME a.c @)", "b.c", "", "source <source>/b.c was removed"),
     "source_order": Plant("source", "add_library(NAME @)", "a.c b.c", "b.c a.c", "source order"),
     "macro": Plant("macro", library("target_compile_definitions(NAME PRIVATE @)"), "V=2", "V=3", "macro V=2 became V=3"),
@@ -70,6 +73,7 @@ PLANTS = {
     "command": Plant("custom command", custom("echo @ VERBATIM"), "x y", '"x y"', 'echo "x y"`'),
     "shell": Plant("custom command", custom("echo a*b @"), "", "VERBATIM", "a*b (unquoted)"),
     "input": Plant("custom command", custom("echo DEPENDS @"), "a.c", "b.c", "prerequisite <source>/a.c was removed"),
+    "like_own": Plant("custom command", custom("echo @"), "DEPENDS ${CMAKE_SOURCE_DIR}/symlink.txt", "", "symlink.txt was removed"),
     "folder": Plant("custom command", custom("echo WORKING_DIRECTORY @"), "/p", "/q", "cd /q"),
     "dotted": Plant("custom command", "add_custom_command(OUTPUT .dotted COMMAND echo @)\nadd_custom_target(NAME DEPENDS .dotted)", "d1", "d2", "echo d2"),
     "utility": Plant("custom command", "add_custom_target(NAME COMMAND echo @)", "u1", "u2", "echo u2"),
@@ -80,12 +84,15 @@ PLANTS = {
     "destination": Plant("install", "install(FILES NAME.c DESTINATION @)", "one", "two", "destination.c to <prefix>/two"),
     "component": Plant("install", "install(FILES NAME.c DESTINATION x COMPONENT @)", "dev", "doc", "component.c to <prefix>/x as FILE for component doc"),
     "install_code": Plant("install", 'install(CODE "message(NAME @)")', "c1", "c2", "message(install_code c2)"),
+    "otherwise": Plant("install", 'install(CODE "if(@)\nelse()\nmessage(NAME)\nendif()")', "E1", "E2", "message(otherwise) if(E2)"),
     "export": Plant("export", "add_library(NAME INTERFACE)\nset_target_properties(NAME PROPERTIES EXPORT_NAME @)\nexport(TARGETS NAME FILE NAME.cmake)", "x1", "x2", "x2: export in export.cmake was added"),
     "installed": Plant("export", library("target_include_directories(NAME INTERFACE $<INSTALL_INTERFACE:@>)\ninstall(TARGETS NAME EXPORT NAME DESTINATION lib)\ninstall(EXPORT NAME DESTINATION lib)"), "i1", "i2", "${_IMPORT_PREFIX}/i1 became ${_IMPORT_PREFIX}/i2"),
     "configured": Plant("file", "set(VALUE @)\nconfigure_file(value.in NAME.h)", "1", "2", "<build>/configured.h: line `#define V 1` became `#define V 2`"),
     "generated": Plant("file", "file(GENERATE OUTPUT NAME.txt CONTENT @)", "g1", "g2", "line `g1` became `g2`"),
     "hidden": Plant("file", "file(WRITE ${CMAKE_BINARY_DIR}/CMakeFiles/NAME.h @)", "h1", "h2", "line `h1` became `h2`"),
     "in_sources": Plant("file", "file(WRITE ${CMAKE_SOURCE_DIR}/NAME.h @)", "s1", "s2", "<source>/in_sources.h: line `s1` became `s2`"),
+    "made": Plant("file", "@", "file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/NAME)", "", "folder <build>/made was removed"),
+    "made_in_sources": Plant("file", "@", "file(MAKE_DIRECTORY ${CMAKE_SOURCE_DIR}/NAME)", "", "folder <source>/made_in_sources was removed"),
     "default": Plant("cache", 'option(NAME "help" @)', "ON", "OFF", "cache entry default: value ON became OFF"),
     "entry": Plant("cache", "@", 'set(NAME 1 CACHE STRING "")', "", "cache entry entry was removed"),
 }
@@ -194,7 +201,7 @@ def test_what_leaves_the_default_build_is_caught(generator):
         code.replace("@", ""), code.replace("@", "EXCLUDE_FROM_ALL"), files, generator=generator
     )
     assert any("all: prerequisite" in text and "app" in text for text in texts(result))
-    assert any("sub/cmake_install.cmake" in text for text in texts(result))
+    assert any("a.c to <prefix>/x as FILE` was removed" in text for text in texts(result))
 
 
 def test_a_difference_that_many_targets_share_is_said_once():
@@ -211,3 +218,76 @@ def test_a_difference_in_one_build_type_names_it():
     if result.outcome is Outcome.UNKNOWN and "named generator" in result.cause:
         pytest.skip("this CMake is too old")
     assert texts(result) == ["t: flag -g was added in Release"]
+
+
+@pytest.mark.parametrize("generator", GENERATORS)
+def test_what_each_generator_keeps_in_a_place_of_its_own_is_caught(generator):
+    need(generator)
+    code = """
+        add_custom_command(OUTPUT out COMMAND echo BYPRODUCTS {}.log {})
+        add_custom_target(t ALL DEPENDS out)
+        add_library(lib a.c)
+        install(TARGETS lib DESTINATION lib)
+        set_property(TARGET lib PROPERTY ADDITIONAL_CLEAN_FILES {}.tmp)
+    """
+    depfile = "DEPFILE {}.d" * ("3.16" not in CMAKE)
+    before, after = (code.format(name, depfile.format(name), name) for name in ("one", "two"))
+    after += "set(CMAKE_SKIP_INSTALL_ALL_DEPENDENCY ON)\n"
+    # With Makefiles, a byproduct is named only for a target that has no other difference.
+    after += "add_custom_target(u COMMAND echo BYPRODUCTS two.txt)\n"
+    before += "add_custom_target(u COMMAND echo BYPRODUCTS one.txt)\n"
+    before = "set(CMAKE_EXPORT_COMPILE_COMMANDS ON)\n" + before
+    said = "\n".join(texts(compare(before, after, generator=generator)))
+    for part in ("two.txt", "two.tmp", "install", "compile_commands.json", "two.d" * bool(depfile)):
+        assert part in said
+
+
+def test_usage_requirements_are_read_beside_the_projects_own_hook():
+    code = """
+        set(CMAKE_PROJECT_INCLUDE "")
+        add_library(t INTERFACE)
+        target_compile_options(t INTERFACE @)
+    """
+    result = compare(code.replace("@", "-a"), code.replace("@", "-b"))
+    assert texts(result) == ["t: INTERFACE_COMPILE_OPTIONS item -a became -b"]
+
+
+def test_the_order_of_folders_and_installed_targets_is_no_difference():
+    code = """
+        enable_testing()
+        add_library(one SHARED a.c)
+        add_library(two SHARED b.c)
+        set_target_properties(one PROPERTIES VERSION 1.2 SOVERSION 1)
+        add_subdirectory({0})
+        add_subdirectory({1})
+        install(TARGETS {0} {1} EXPORT e DESTINATION lib)
+        install(EXPORT e DESTINATION lib)
+    """
+    files = {
+        "one/CMakeLists.txt": "add_test(one echo)\ninstall(DIRECTORY . DESTINATION include)\n",
+        "two/CMakeLists.txt": "add_test(two echo)\ninstall(FILES ../a.c DESTINATION share)\n",
+    }
+    assert texts(compare(code.format("one", "two"), code.format("two", "one"), files)) == []
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "DIRECTORY ./ DESTINATION .",
+        "FILES ../b.c DESTINATION ./x RENAME a.c",
+        'CODE "message(code)"',
+    ],
+)
+def test_the_order_of_install_rules_counts_where_one_may_affect_the_other(rule):
+    lines = ["add_subdirectory(sub)\n", "install(FILES a.c DESTINATION x)\n"]
+    files = {"sub/CMakeLists.txt": f"install({rule})\n"}
+    result = compare("".join(lines), "".join(reversed(lines)), files, NO_COMPILER)
+    assert {difference.category for difference in result.differences} == {"install"}
+
+
+def test_an_install_default_of_one_folder_is_caught():
+    for side, mode in (("before", "OWNER_READ"), ("after", "WORLD_READ")):
+        code = f"set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS {mode})\n"
+        project(side, "add_subdirectory(sub)\n", {"sub/CMakeLists.txt": code}, NO_COMPILER)
+    (text,) = texts(verify("before", "after"))
+    assert "WORLD_READ" in text

@@ -143,3 +143,10 @@ def test_the_projects_own_checks_are_never_shared():
     """ + writes("${WORKS}")
     result = compare(code.replace("@", "0"), code.replace("@", "nope"))
     assert texts(result) == ["generated file <build>/out.txt: line `1` became ``"]
+
+
+def test_a_file_with_a_random_name_hides_no_other():
+    code = 'string(RANDOM LENGTH 20 name)\nfile(WRITE ${CMAKE_BINARY_DIR}/${name}.tmp "")\n'
+    assert compare(code, code, head=NO_COMPILER).outcome is Outcome.IDENTICAL
+    result = compare(code, code + writes(""), head=NO_COMPILER)
+    assert "generated file <build>/out.txt was added" in texts(result)

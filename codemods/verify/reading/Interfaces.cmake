@@ -21,7 +21,8 @@ function(_cmake_codemod_record directory file)
     endif()
     string(APPEND text "${target}${field}TYPE${field}${type}${record}")
     foreach(name COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS INCLUDE_DIRECTORIES
-                 LINK_DIRECTORIES LINK_LIBRARIES LINK_OPTIONS PRECOMPILE_HEADERS SOURCES)
+                 LINK_DEPENDS LINK_DIRECTORIES LINK_LIBRARIES LINK_OPTIONS
+                 POSITION_INDEPENDENT_CODE PRECOMPILE_HEADERS SOURCES SYSTEM_INCLUDE_DIRECTORIES)
       set(own "")
       if(NOT "${type}" MATCHES "^INTERFACE_LIBRARY$")
         get_property(own TARGET "${target}" PROPERTY ${name})

@@ -11,11 +11,10 @@ from pathlib import Path
 
 from codemods.cst.nodes import decode
 from codemods.errors import ParseError
-from codemods.verify.facts import CODE, CONTENT, Aspect, Aspects, Facts, Thing
-from codemods.verify.reading import scripts
-from codemods.verify.reading.installs import install_facts
+from codemods.verify.facts import CODE, CONTENT, EMPTY, FOLDER, Aspect, Aspects, Facts, Thing
+from codemods.verify.reading import installs, scripts
 from codemods.verify.reading.output import Output
-from codemods.verify.trees.copy import content_of
+from codemods.verify.trees.copy import A_FOLDER, content_of
 
 _LARGEST_TEXT = 2_000_000
 _OWN_FOLDER = re.compile(
@@ -31,6 +30,7 @@ _OWN_FILE = re.compile(
     r"|[^/]+\.dir/(\w+\.make|(re)?link\.txt|\w+\.ts|DependInfo\.cmake|cmake_clean\w*\.cmake)))$"
 )
 _DIRECTIVE = re.compile(rb"(?m)^#(cmakedefine|define|undef) ")
+_COMPILE_COMMANDS = "compile_commands.json"
 _MAKEFILE_MARK = b"# CMAKE generated file: DO NOT EDIT!"
 _EXPORT_MARK = b"# Generated CMake target import file"
 
@@ -51,6 +51,16 @@ def generated_files(output: Output) -> Iterator[tuple[str, bytes, bool]]:
                     yield output.neutral_name(start + name), data, is_program
 
 
+def _folder_facts(output: Output) -> Facts:
+    """A command may need a folder that `file(MAKE_DIRECTORY)` made for it."""
+    facts: Facts = {}
+    for parent, folders, files in os.walk(output.folder):
+        path = output.neutral_name(Path(parent).as_posix())
+        facts[Thing("file", FOLDER, path)] = {} if folders or files else EMPTY
+        folders[:] = (name for name in folders if name not in ("CMakeFiles", ".cmake", ".git"))
+    return facts
+
+
 def file_thing(path: str) -> Thing:
     return Thing("file", "generated file", path)
 
@@ -64,19 +74,29 @@ class FileReader:
         self._exports: dict[str, str] = {}
 
     def build_folder(self) -> Facts:
-        facts: Facts = {}
+        facts = _folder_facts(self._output)
+        if self._output.on_disk(_COMPILE_COMMANDS).exists():
+            # What it holds is compared as the compile commands.
+            facts[file_thing(f"{self._output.build}/{_COMPILE_COMMANDS}")] = {}
+        install_scripts = {}
         # Subfolders come first, so that a script knows which of them have nothing to run.
         for name, data, is_program in reversed(list(generated_files(self._output))):
             path = f"{self._output.build}/{name}"
+            if posixpath.basename(name) == installs.SCRIPT:
+                with suppress(ParseError):
+                    install_scripts[path] = scripts.calls(decode(data))
+                    continue
             found = self.facts(path, data)
             if not found:
                 self._ignored.add(path)
             elif is_program and (thing := file_thing(path)) in found:
                 found[thing] = {**found[thing], Aspect("permission"): ("executable",)}
             facts |= found
-        return facts
+        return facts | installs.install_facts(install_scripts, self._output.build, self._ignored)
 
     def facts(self, path: str, data: bytes) -> Facts:
+        if data == A_FOLDER:
+            return {Thing("file", FOLDER, path): EMPTY}
         if original := self._copied.get(data):
             is_helper = original in self._helpers
             return {} if is_helper else {file_thing(path): {Aspect("original"): (original,)}}
@@ -98,8 +118,6 @@ class FileReader:
             return scripts.test_facts(
                 name, script, lambda child: posixpath.join(folder, child, base) in self._ignored
             )
-        if base == "cmake_install.cmake":
-            return install_facts(name, script, self._ignored)
         if _EXPORT_MARK in data[:2000]:
             short = scripts.without_export_hash(name)
             is_first = self._exports.setdefault(short, name) == name

@@ -7,12 +7,12 @@ a parent project, and are compared as they are spelled.
 from collections import defaultdict
 from pathlib import Path
 
-from codemods.verify.facts import INTERFACE, Facts, Thing
+from codemods.verify.facts import INTERFACE, Aspect, Aspects, Facts, Thing
 from codemods.verify.reading.output import Output
 from codemods.verify.reading.scripts import property_aspect, property_items
 
 HOOK = Path(__file__).with_name("Interfaces.cmake")
-HOOK_VARIABLE = "CMAKE_PROJECT_INCLUDE"
+HOOK_VARIABLES = ("CMAKE_PROJECT_INCLUDE", "CMAKE_PROJECT_INCLUDE_BEFORE")
 _RECORDS = ".cmake/api/interfaces"
 
 
@@ -38,12 +38,25 @@ def read_interfaces(output: Output) -> tuple[Facts, set[str]]:
     facts: Facts = {}
     for name, has in targets.items():
         if name not in used and has["TYPE"] != "EXECUTABLE":
-            facts[Thing("target", INTERFACE, name, name)] = {
-                property_aspect(key): _only_offered(key, has)
-                for key in has
-                if key.startswith("INTERFACE_")
-            }
+            keys = [key for key in has if key.startswith("INTERFACE_")]
+            aspects = {property_aspect(key): _only_offered(key, has) for key in keys}
+            for key in keys:
+                aspects |= _scopes(key, has, uses[name])
+            facts[Thing("target", INTERFACE, name, name)] = aspects
     return facts, used
+
+
+def _scopes(key: str, has: dict[str, str], linked_targets: set[str]) -> Aspects:
+    """The library's commands show what it uses itself, but not whether it passes that on."""
+    own = key.removeprefix("INTERFACE_")
+    offered = property_items(key, has[key])
+    # A static library passes on a plain library in either scope.
+    only_targets = own == "LINK_LIBRARIES" and has["TYPE"] == "STATIC_LIBRARY"
+    return {
+        Aspect(f"{own} item {item}: scope", "shared"): ("PUBLIC" if item in offered else "PRIVATE",)
+        for item in property_items(key, has[own])
+        if not item.startswith("::@") and (item in linked_targets or not only_targets)
+    }
 
 
 def _only_offered(key: str, has: dict[str, str]) -> tuple[str, ...]:

@@ -16,7 +16,9 @@ _PATH = re.compile(r'(?:\\ |"[^"]*"|\S)+')
 _ECHO = re.compile(r"-E cmake_echo_color .*?(?:--progress-num=\S* )?(\"(?!--switch).*)$")
 _LINK_SCRIPT = re.compile(r"-E cmake_link_script (\"[^\"]*\"|\S+)")
 _BOOKKEEPING = re.compile(r"\.dir/(clean|depend|codegen|.*\.(i|s|provides\.build))$|^cmake_force$")
-_OWN_FILES = ("flags.make", "build.make", "link.txt", "compiler_depend.ts")
+_OWN_FILE = re.compile(r"\.dir/(flags\.make|build\.make|(re)?link\.txt|compiler_depend\.ts)$")
+_DEPFILE = re.compile(r'(?m)^ *"[^"]*" "([^"]*)" "custom" "([^"]*)"$')
+_CLEANED = re.compile(r'(?m)^  "(.*)"$')
 
 
 class _Rule(NamedTuple):
@@ -29,6 +31,8 @@ def read_steps(output: Output) -> Iterator[Step]:
     for name, rule in _rules(top).items():
         if posixpath.basename(name) == "all" and rule.inputs:
             yield Step("group", [name], rule.inputs)
+    if (before_install := _rules(output.text("Makefile")).get("preinstall")) is not None:
+        yield Step("group", ["preinstall"], before_install.inputs)
     for line in output.text("CMakeFiles/TargetDirectories.txt").splitlines():
         if output.on_disk(f"{line}/build.make").is_file():
             yield from _target_steps(output, line)
@@ -47,8 +51,16 @@ def _rules(text: str) -> dict[str, _Rule]:
 def _target_steps(output: Output, folder: str) -> Iterator[Step]:
     target = posixpath.basename(folder).removesuffix(".dir")
     text = output.text(f"{folder}/build.make")
-    flags = f"{folder}/flags.make"
-    assignments = text + (output.text(flags) if output.on_disk(flags).is_file() else "")
+
+    def optional(name: str) -> str:
+        path = f"{folder}/{name}"
+        return output.text(path) if output.on_disk(path).is_file() else ""
+
+    depfiles = dict(_DEPFILE.findall(optional("DependInfo.cmake")))
+    # Byproducts show nowhere else.
+    cleaned = _CLEANED.findall(optional("cmake_clean.cmake"))
+    yield Step("group", [f"{target}/clean", *cleaned], [], target=target)
+    assignments = text + optional("flags.make")
     variables = dict(_ASSIGNMENT.findall(assignments.replace("\\\n", " ")))
 
     def expand(line: str) -> str:
@@ -66,11 +78,12 @@ def _target_steps(output: Output, folder: str) -> Iterator[Step]:
                 comments.append(" ".join(words.split(echo[1])))
             else:
                 commands.append(expand(line))
-        inputs = [path for path in rule.inputs if not path.endswith(_OWN_FILES)]
+        inputs = [path for path in rule.inputs if not _OWN_FILE.search(path)]
         kind = _kind(rule, commands)
         step = Step(kind, [name], inputs, " && ".join(commands), target=target)
         if kind == "custom":
-            step = step._replace(settings={"comment": " ".join(comments)})
+            settings = {"comment": " ".join(comments), "depfile": depfiles.get(name, "")}
+            step = step._replace(settings=settings)
         elif kind == "link":
             step = _with_link_script(step, commands, output, folder)
         yield step

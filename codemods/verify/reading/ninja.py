@@ -90,6 +90,7 @@ def _step(
     settings = {noun: value(key) for key, noun in _SETTINGS.items()}
     if kind == "custom":
         settings["comment"] = value("description")
+        settings["property"] = "" if value("restat") else "SYMBOLIC"
     command = f"{value('command')} {value('rspfile_content')}"
     return Step(kind, outputs, prerequisites, command, (before, after), settings)
 

@@ -13,6 +13,11 @@ _PLAIN = re.compile(r"[\w./+:=,-]+")
 BRANCHES = ("if", "elseif", "else", "endif")
 # Line ends at the two ends of a conditional list leave empty items, which CMake drops.
 _EMPTY_ITEMS = re.compile(r"(?<=>:);+|;+(?=>+(;|$))")
+_FOR_ONE_TARGET = re.compile(
+    r"(?i)set_property\(TARGET \S+ APPEND PROPERTY IMPORTED_CONFIGURATIONS "
+    r"|list\(APPEND (_cmake)?_import_check_"
+)
+_FOR_ALL_TARGETS = re.compile(r"foreach\((_cmake_expected_target|_expectedTarget) ")
 _COMMAND = Aspect("command", "command")
 
 
@@ -35,9 +40,12 @@ def calls(text: str) -> list[Call]:
 def _calls(body: Sequence[Statement], conditions: tuple[str, ...]) -> Iterator[Call]:
     for statement in body:
         if isinstance(statement, Block):
+            inner = conditions
             for clause in statement.clauses:
                 yield (head := _call(clause.head, conditions))
-                yield from _calls(clause.body, (*conditions, str(head)))
+                yield from _calls(clause.body, (*inner, str(head)))
+                if not clause.body:  # It has no command of its own to show its condition.
+                    inner = (*inner, str(head))
             yield _call(statement.footer, conditions)._replace(spelled=[])
         else:
             yield _call(statement, conditions)
@@ -81,7 +89,7 @@ def test_facts(name: str, script: list[Call], is_empty: Callable[[str], bool]) -
         shown = f"{test_name} in {folder}" if folder else test_name
         return tests.setdefault(Thing("test", "test", shown, "", variant), {})
 
-    others = []
+    others, subfolders = [], []
     for call in script:
         if call.name == "add_test" and call.values:
             aspects = test(call.values[0], call)
@@ -91,12 +99,12 @@ def test_facts(name: str, script: list[Call], is_empty: Callable[[str], bool]) -
                 if key != "_BACKTRACE_TRIPLES":
                     test(test_name, call)[Aspect(f"property {key}")] = (value,)
         elif call.name == "subdirs":
-            others += [f"subdirs({child})" for child in call.values if not is_empty(child)]
+            subfolders += [f"subdirs({child})" for child in call.values if not is_empty(child)]
         elif call.name not in BRANCHES:
             others.append(" ".join([*call.conditions, str(call)]))
     facts: Facts = dict(tests)
-    if others:
-        facts[Thing("test", "test setup in", name)] = {CODE: tuple(others)}
+    if others or subfolders:
+        facts[Thing("test", "test setup in", name)] = {CODE: (*others, *sorted(subfolders))}
     return facts
 
 
@@ -112,7 +120,7 @@ def export_facts(name: str, script: list[Call]) -> Facts:
     def target(target_name: str) -> dict[Aspect, Value]:
         return targets.setdefault(Thing("export", "export in", name, target_name), {})
 
-    others = []
+    others, per_target = [], []
     for call in script:
         if call.name in ("add_library", "add_executable") and call.values:
             target(call.values[0])[Aspect("kind")] = (" ".join([call.name, *call.values[1:]]),)
@@ -120,9 +128,15 @@ def export_facts(name: str, script: list[Call]) -> Facts:
             for target_name, key, value in _properties(call):
                 aspects, aspect = target(target_name), property_aspect(key)
                 aspects[aspect] = (*aspects.get(aspect, ()), *property_items(key, value))
+        elif _FOR_ONE_TARGET.match(line := str(call)):
+            per_target.append(line)
+        elif _FOR_ALL_TARGETS.match(line):
+            others.append(str(call._replace(spelled=sorted(call.spelled))))
         else:
-            others.append(str(call))
-    return {**targets, Thing("export", "export file", name): {CODE: tuple(others)}}
+            others.append(line)
+    # The order of the targets has no effect.
+    code = (*others, *sorted(per_target))
+    return {**targets, Thing("export", "export file", name): {CODE: code}}
 
 
 def property_aspect(key: str) -> Aspect:
@@ -139,6 +153,8 @@ def property_items(key: str, value: str) -> Value:
         else:
             items[-1] += piece
     items = [_EMPTY_ITEMS.sub("", item) if item[0] == "$" else item for item in items if item]
+    if key.endswith("_DIRECTORIES"):
+        return tuple(re.sub(r"(?<=[^/:])/(?=>*$)", "", item) for item in items)
     if not key.endswith("COMPILE_DEFINITIONS"):
         return tuple(items)
     return tuple(sorted({macro for item in items for macro in _macros_in(item)}))

@@ -13,6 +13,8 @@ from codemods.verify.trees.git import imitate_repository
 from codemods.verify.trees.stand_ins import StandIns
 from codemods.verify.trees.tree import File, Tree
 
+A_FOLDER = b"\0an empty folder"
+"""Stands for its content, among the files that a run wrote."""
 _STAND_IN = File()
 _Signature = tuple[int, ...]
 
@@ -163,4 +165,4 @@ def _take_away(path: Path, name: str) -> dict[str, bytes | None]:
         if ".git" not in relative.parts and (inner.is_symlink() or not inner.is_dir()):
             taken[f"{name}/{relative.as_posix()}"] = content_of(inner)
     scratch.remove(path)
-    return taken
+    return taken or {name: A_FOLDER}
