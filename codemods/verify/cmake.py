@@ -19,7 +19,11 @@ from codemods.verify.result import CannotTellError
 from codemods.verify.trees.git import neutral_environment
 
 _POLL_SECONDS = 0.05
-_ERROR = re.compile(r"(?m)^CMake Error.*(?:\n(?:[ \t].*|Call Stack.*)?$)*")
+_ERROR = re.compile(
+    r"(?m)^CMake Error: Could not read presets(?s:.*)"
+    r"|^CMake Error.*(?:\n(?:[ \t].*|Call Stack.*)?$)*"
+)
+_UNUSED = re.compile(r"Manually-specified variables were not used by the project:\s*?((?:\n .*)+)")
 _MOST_LINES = 24
 
 
@@ -75,6 +79,11 @@ class CMake:
         if not status:
             return None
         return _errors_in(log.read_bytes().decode(errors="replace")) or f"exit status {status}"
+
+    def unused_defines(self, build: Path) -> set[str]:
+        """The names that CMake warned of in the last run in `build`."""
+        log = build.with_suffix(".log").read_bytes().decode(errors="replace")
+        return set(" ".join(_UNUSED.findall(log)).split())
 
     def _wait(self, process: subprocess.Popen[bytes]) -> int:
         started = time.monotonic()

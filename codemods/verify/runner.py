@@ -23,6 +23,7 @@ from codemods.verify.trees.tree import Tree
 
 _MARKER = "cmakecodemodcopy{:02x}"
 _COMMON_MARKER = "cmakecodemodcopyzz"
+_FIRST_WITH_PRESETS = (3, 19)
 MOST_COPIES = 16
 
 
@@ -36,7 +37,8 @@ class Run(NamedTuple):
     request: Request
     copy: Copy
     snapshot: Snapshot | None
-    errors: str = ""
+    errors: str
+    unused_defines: set[str]
 
 
 class Runner:
@@ -99,7 +101,11 @@ class Runner:
                 self._with_stand_ins = False
             snapshot = None if errors else self._read(request.tree, copy, written)
             self.finished += 1
-            return Run(request, copy, snapshot, self.shown(errors or ""))
+            # An older CMake takes `--preset` for a folder, and configures without it.
+            if request.preset and snapshot and snapshot.cmake_version < _FIRST_WITH_PRESETS:
+                raise CannotTellError("--preset needs CMake 3.19 or newer")
+            unused = self._cmake.unused_defines(copy.build)
+            return Run(request, copy, snapshot, self.shown(errors or ""), unused)
 
     @contextmanager
     def _borrow(self, tree: Tree, wanted: Copy | None) -> Iterator[Copy]:

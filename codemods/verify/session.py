@@ -27,6 +27,8 @@ class Session:
         self._judge = Judge(runner, renames)
         self._planned = 0
         self._read: set[str] = set()
+        self._used_defines: set[str] = set()
+        self._build_types: set[str] = set()
         self._flips: dict[str | None, dict[str, str]] = {}
         # A trial waits for its runs, so the two cannot share a pool.
         self._trials = ThreadPoolExecutor(runner.jobs)
@@ -51,6 +53,9 @@ class Session:
             sides = self._runner.sides
             unread = [name for name in sides.changed if self._runner.path(name) not in self._read]
             notes += summary.unread_note(unread)
+            notes += summary.unused_note(self._options.defines, self._used_defines, self._renames)
+            if len(self._build_types) == 1:
+                notes += summary.build_type_note(min(self._build_types), sides.changed_lines())
         if self._flips:
             booleans = {old for _, old, _ in flips}
             notes += summary.flip_notes(booleans, self._renames, self._options.flip_options)
@@ -70,7 +75,10 @@ class Session:
     def _run_all(self, requests: Sequence[Request]) -> list[Run]:
         runs = _results([self._runs.submit(self._runner.run, request) for request in requests])
         for run in runs:
-            self._read.update(run.snapshot.inputs if run.snapshot else ())
+            if run.snapshot:
+                self._read |= run.snapshot.inputs
+                self._used_defines |= set(map(name_in, run.request.defines)) - run.unused_defines
+                self._build_types.update(run.snapshot.build_types)
         return runs
 
     def _plain_trial(self, preset: str | None) -> list[tuple[str, Result]]:

@@ -2,16 +2,17 @@
 
 import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from codemods.project.discovery import is_listfile_name
 from codemods.project.ignoring import repository_of
 from codemods.verify.trees.copy import Layout
+from codemods.verify.trees.neighbours import without_comments
 from codemods.verify.trees.tree import PRESET_FILES, Tree
 
 _HELPER = re.compile(r"(^|/)(LLVMDefinitions|RenamedOptions)\d*\.cmake$")
-_DOCUMENTS = (".md", ".rst", ".adoc")
+_DEFINE = re.compile(rb"""-D ?["']?[\w.+-]+""")
 _LOADED = re.compile(r"(?i)\b(?:include|find_package)\s*\(\s*\"?[^\s\")]*?([\w.+-]+)[\s\")]")
 
 
@@ -45,8 +46,24 @@ class Sides:
             or not loaded.isdisjoint((stem, stem.removeprefix("Find")))
         }
         """The changed listfiles that are code under test, so that a plain copy of one is too."""
-        self.documents = {name for name in rewritten or () if name.endswith(_DOCUMENTS)}
+        self.documents = set(filter(self._only_tells_how_to_configure, rewritten or ()))
         self.layout = self._layout()
+
+    def changed_lines(self) -> Iterator[str]:
+        """The lines of code that only one side has."""
+        for name in set(self.changed) - self.helpers:
+            texts = (without_comments(t.texts.get(name, "")) for t in (self.before, self.after))
+            old, new = (set(map(str.strip, text.split("\n"))) for text in texts)
+            yield from old ^ new
+
+    def _only_tells_how_to_configure(self, name: str) -> bool:
+        """Whether a plan changes only presets or `-D` arguments in this file, as in a README."""
+        if name not in self.before.files or name not in self.after.files:
+            return False
+        old, new = (tree.files[name].read() for tree in (self.before, self.after))
+        if b'"configurePresets"' in new:
+            return True
+        return _DEFINE.sub(b"", old) == _DEFINE.sub(b"", new)
 
     def _layout(self) -> Layout:
         # Both sides see one repository, so that a commit's name is not a difference.

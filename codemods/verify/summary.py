@@ -1,8 +1,9 @@
 """Makes one result of the results of several configurations."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 
-from codemods.verify.renames import Renames
+from codemods.verify.renames import Renames, name_in
 from codemods.verify.result import Difference, Outcome, Result
 
 _WORST_FIRST = (
@@ -13,6 +14,10 @@ _WORST_FIRST = (
     Outcome.IDENTICAL,
 )
 _MOST_NAMES = 5
+_BUILD_TYPE = re.compile(
+    r"\$<CONFIG\b|\bCMAKE_BUILD_TYPE\b|\bCONFIGURATIONS\b|\bDEBUG_POSTFIX\b"
+    r"|(FLAGS|DIRECTORY|NAME|OPTIMIZATION)_(DEBUG|RELEASE|RELWITHDEBINFO|MINSIZEREL)\b"
+)
 
 
 def combine(results: Sequence[tuple[str, Result]], notes: Sequence[str]) -> Result:
@@ -51,6 +56,21 @@ def _some(names: Collection[str]) -> str:
 
 def unread_note(names: Collection[str]) -> list[str]:
     return [f"Changed, but not read by CMake in this run: {_some(names)}."] if names else []
+
+
+def unused_note(defines: Sequence[str], used: set[str], renames: Renames) -> list[str]:
+    """A misspelled name would leave its configuration unchecked."""
+    names = set(map(name_in, defines)) - used - {*renames.names, *renames.names.values()}
+    # Compilers that were detected beforehand leave their settings unread.
+    names = {name for name in names if not re.fullmatch(r"CMAKE_\w+_COMPILER", name)}
+    return [f"Set with -D, but not used by either tree: {_some(names)}."] if names else []
+
+
+def build_type_note(build_type: str, changed_lines: Iterable[str]) -> list[str]:
+    if not any(map(_BUILD_TYPE.search, changed_lines)):
+        return []
+    covered = f"only {build_type} was compared" if build_type else "none was set"
+    return [f"The change depends on the build type, and {covered}; -D CMAKE_BUILD_TYPE sets one."]
 
 
 def flip_notes(booleans: set[str], renames: Renames, were_flipped: bool) -> list[str]:

@@ -150,3 +150,33 @@ def test_a_file_with_a_random_name_hides_no_other():
     assert compare(code, code, head=NO_COMPILER).outcome is Outcome.IDENTICAL
     result = compare(code, code + writes(""), head=NO_COMPILER)
     assert "generated file <build>/out.txt was added" in texts(result)
+
+
+def test_a_preset_that_cannot_be_used_is_never_a_pass():
+    result = compare("", "", head=NO_COMPILER, presets=["nope"])
+    assert result.outcome is Outcome.UNKNOWN
+    assert ("3.19" if "3.16" in CMAKE else "File not found") in result.cause
+
+
+def test_a_define_that_nothing_reads_is_named():
+    code = "option(WITH_ZLIB help)\n"
+    defines = ["WITH_ZLIB=ON", "WITH_ZILB=ON", "OTHER:BOOL=ON"]
+    result = compare(code, code, head=NO_COMPILER, defines=defines)
+    assert result.notes == ("Set with -D, but not used by either tree: OTHER, WITH_ZILB.",)
+
+
+def test_a_change_for_a_build_type_that_was_not_compared_is_named():
+    code = "add_custom_target(t COMMAND echo $<$<CONFIG:Release>:@>)\n"
+    sides = (code.replace("@", word) for word in "ab")
+    result = compare(*sides, head=NO_COMPILER, defines=["CMAKE_BUILD_TYPE=Debug"])
+    assert result.outcome is Outcome.IDENTICAL
+    assert "only Debug was compared" in result.notes[0]
+    assert compare(code, code + "# more\n", head=NO_COMPILER).notes == ()
+
+
+def test_a_copy_of_instructions_that_a_rename_rewrites_is_no_difference():
+    code = "option(FAST help)\nfile(COPY docs DESTINATION .)\n"
+    files = {f"docs/{name}": f"cmake -DFAST=ON # {name}\n" for name in ("a.md", "b.txt", "c.sh")}
+    plan = run(project("p", code, files, NO_COMPILER), Settings(prefix="X_"))
+    assert {"a.md", "b.txt", "c.sh"} <= {change.path.name for change in plan.changes}
+    assert texts(verify_plan(plan, Options(cmake=CMAKE))) == []

@@ -21,6 +21,8 @@ class Snapshot(NamedTuple):
     written: dict[str, bytes | None]
     """What the run wrote into the sources or removed there, by name."""
     reader: FileReader
+    cmake_version: tuple[int, int]
+    build_types: list[str]
 
 
 def take_snapshot(
@@ -45,7 +47,10 @@ def take_snapshot(
         facts |= step_facts(steps, reply.owners, {thing.target for thing in facts})
         interfaces, used = read_interfaces(output)
         facts |= interfaces | reader.build_folder()
-        return Snapshot(facts, reply.cache(), reply.inputs(), used, written, reader)
+        cache, inputs = reply.cache(), reply.inputs()
+        return Snapshot(
+            facts, cache, inputs, used, written, reader, reply.version, reply.build_types
+        )
     except (LookupError, ValueError) as error:
         cause = f"{type(error).__name__}: {error}"
         raise CannotTellError(f"cannot read what CMake generated ({cause})") from error
