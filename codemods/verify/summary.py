@@ -70,7 +70,7 @@ def build_type_note(build_type: str, changed_lines: Iterable[str]) -> list[str]:
     if not any(map(_BUILD_TYPE.search, changed_lines)):
         return []
     covered = f"only {build_type} was compared" if build_type else "none was set"
-    return [f"The change depends on the build type, and {covered}; -D CMAKE_BUILD_TYPE sets one."]
+    return [f"A changed line names a build type, but {covered}; -D CMAKE_BUILD_TYPE sets one."]
 
 
 def flip_notes(booleans: set[str], renames: Renames, were_flipped: bool) -> list[str]:
