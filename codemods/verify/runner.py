@@ -1,7 +1,6 @@
 """Configures either tree in a scratch copy, several at a time."""
 
 import os
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -24,6 +23,7 @@ from codemods.verify.trees.tree import Tree
 
 _MARKER = "cmakecodemodcopy{:02x}"
 _COMMON_MARKER = "cmakecodemodcopyzz"
+_FIRST_WITH_PRESETS = (3, 19)
 MOST_COPIES = 16
 
 
@@ -37,7 +37,8 @@ class Run(NamedTuple):
     request: Request
     copy: Copy
     snapshot: Snapshot | None
-    errors: str = ""
+    errors: str
+    unused_defines: set[str]
 
 
 class Runner:
@@ -57,8 +58,8 @@ class Runner:
         )
         said = " ".join([sides.before.code, sides.after.code, *options.defines])
         self._own_defines = ["CMAKE_EXPORT_NO_PACKAGE_REGISTRY=ON"]
-        if not re.search(rf"\b{interfaces.HOOK_VARIABLE}\b", said):
-            self._own_defines.append(f"{interfaces.HOOK_VARIABLE}={interfaces.HOOK.as_posix()}")
+        free = [name for name in interfaces.HOOK_VARIABLES if not re.search(rf"\b{name}\b", said)]
+        self._own_defines += [f"{name}={interfaces.HOOK.as_posix()}" for name in free[:1]]
 
     def path(self, name: str) -> str:
         """The path that snapshots have for a file of the tree."""
@@ -100,7 +101,11 @@ class Runner:
                 self._with_stand_ins = False
             snapshot = None if errors else self._read(request.tree, copy, written)
             self.finished += 1
-            return Run(request, copy, snapshot, self.shown(errors or ""))
+            # An older CMake takes `--preset` for a folder, and configures without it.
+            if request.preset and snapshot and snapshot.cmake_version < _FIRST_WITH_PRESETS:
+                raise CannotTellError("--preset needs CMake 3.19 or newer")
+            unused = self._cmake.unused_defines(copy.build)
+            return Run(request, copy, snapshot, self.shown(errors or ""), unused)
 
     @contextmanager
     def _borrow(self, tree: Tree, wanted: Copy | None) -> Iterator[Copy]:
@@ -133,8 +138,10 @@ class Runner:
         name, _, value = define.partition("=")
 
         def moved(item: str) -> str:
-            if item.startswith(("./", "../")) and (self.sides.after.root / item).exists():
-                item = str(self.sides.after.root / item)
+            # CMake would look for these from the scratch folders.
+            if item and (item.startswith(("./", "../")) or name.startswith("CMAKE_TOOLCHAIN_FILE")):
+                places = (start / item for start in (self.sides.after.root, Path.cwd()))
+                item = next((str(place) for place in places if place.exists()), item)
             path = Path(os.path.realpath(item))
             for tree in (self.sides.after, self.sides.before) if os.path.isabs(item) else ():
                 if path.anchor == tree.root.anchor and tree.holds(inner := tree.name_of(path)):
@@ -151,7 +158,19 @@ class Runner:
         copied = {data: self.path(n) for n in sorted(names) if (data := tree.files[n].read())}
         neutral = {output.neutral_name(n): d and output.neutral(d) for n, d in written.items()}
         snapshot = take_snapshot(output, FileReader(output, helpers, copied), neutral, helpers)
-        for name in self.sides.changed:
-            if (path := posixpath.normpath((tree.root / name).as_posix())) in snapshot.inputs:
-                raise CannotTellError(f"CMake read {path} by its absolute path, not from the copy")
-        return snapshot
+        return snapshot._replace(inputs=self._behind_links(snapshot.inputs, tree, copy))
+
+    def _behind_links(self, inputs: set[str], tree: Tree, copy: Copy) -> set[str]:
+        """`inputs` and the files that they lead to. None may be a changed file's original."""
+        own = {path for path in inputs if _COMMON_MARKER in path}
+        outside = set(map(os.path.realpath, inputs - own))
+        for root in {self.sides.before.root, self.sides.after.root}:
+            for name in self.sides.changed:
+                if (path := os.path.normpath(root / name)) in outside:
+                    raise CannotTellError(
+                        f"CMake read {path} by its absolute path, not from the copy"
+                    )
+        real = (os.path.realpath(path.replace(_COMMON_MARKER, copy.folder.name)) for path in own)
+        names = {Path(os.path.relpath(path, copy.root)).as_posix() for path in real}
+        names |= set(map(tree.real_name, names.intersection(self.sides.changed)))
+        return inputs | set(map(self.path, names))
