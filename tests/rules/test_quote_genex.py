@@ -240,3 +240,8 @@ def test_a_project_for_newer_cmake_may_keep_its_flags():
     before, after = project("before", body, head=""), project("after", body, head="")
     assert rewrite(after).fixes
     assert same_build(before, after)
+
+
+def test_a_file_outside_any_project_has_no_known_minimum():
+    plan = rewrite(project("p", "add_custom_target(c COMMAND echo $<1:a b>)", head=""))
+    assert "none was found for this file" in left(plan)

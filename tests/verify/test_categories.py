@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pytest
 
 from codemods.verify import Outcome
-from tests.support import CMAKE
+from tests.real_cmake import version
 from tests.verify.pairs import NO_COMPILER, compare, project, texts, verify
 
 
@@ -54,6 +54,7 @@ PLANTS = {
     "headers": Plant("target", "add_library(NAME INTERFACE)\ntarget_compile_options(NAME INTERFACE @)", "-Wall", "-w", "INTERFACE_COMPILE_OPTIONS item -Wall became -w"),
     "scope": Plant("target", library("target_include_directories(NAME @ /s)"), "PUBLIC", "PRIVATE", "item /s: scope PUBLIC became PRIVATE"),
     "offered_system": Plant("target", "add_library(NAME INTERFACE)\ntarget_include_directories(NAME @ INTERFACE /s)", "SYSTEM", "", "INTERFACE_SYSTEM_INCLUDE_DIRECTORIES item /s was removed"),
+    "offered_pic": Plant("target", "add_library(NAME INTERFACE)\nset_property(TARGET NAME PROPERTY INTERFACE_POSITION_INDEPENDENT_CODE @)", "ON", "OFF", "ON became OFF"),
     "lost_source": Plant("source", "add_library(NAME a.c @)", "b.c", "", "source <source>/b.c was removed"),
     "source_order": Plant("source", "add_library(NAME @)", "a.c b.c", "b.c a.c", "source order"),
     "macro": Plant("macro", library("target_compile_definitions(NAME PRIVATE @)"), "V=2", "V=3", "macro V=2 became V=3"),
@@ -168,6 +169,7 @@ def test_other_spellings_of_one_build_are_no_difference(generator):
             -Wall
         >)
         target_compile_definitions(headers INTERFACE "-DP -DQ=1")
+        target_include_directories(headers INTERFACE /usr/share/)
     """
     after = """
         set(CMAKE_C_FLAGS "-O1 -Wall")
@@ -185,6 +187,7 @@ def test_other_spellings_of_one_build_are_no_difference(generator):
         add_library(headers INTERFACE)
         target_compile_options(headers INTERFACE "$<$<BOOL:1>:-Wall>")
         target_compile_definitions(headers INTERFACE Q=1 P)
+        target_include_directories(headers INTERFACE /usr/share)
         set(state 1 CACHE INTERNAL "")
     """
     files = {"nothing/CMakeLists.txt": "", "inc/a.h": ""}
@@ -230,7 +233,7 @@ def test_what_each_generator_keeps_in_a_place_of_its_own_is_caught(generator):
         install(TARGETS lib DESTINATION lib)
         set_property(TARGET lib PROPERTY ADDITIONAL_CLEAN_FILES {}.tmp)
     """
-    depfile = "DEPFILE {}.d" * ("3.16" not in CMAKE)
+    depfile = "DEPFILE {}.d" * (version() >= (3, 20))
     before, after = (code.format(name, depfile.format(name), name) for name in ("one", "two"))
     after += "set(CMAKE_SKIP_INSTALL_ALL_DEPENDENCY ON)\n"
     # With Makefiles, a byproduct is named only for a target that has no other difference.
@@ -240,6 +243,13 @@ def test_what_each_generator_keeps_in_a_place_of_its_own_is_caught(generator):
     said = "\n".join(texts(compare(before, after, generator=generator)))
     for part in ("two.txt", "two.tmp", "install", "compile_commands.json", "two.d" * bool(depfile)):
         assert part in said
+
+
+def test_an_output_that_becomes_symbolic_is_caught():
+    code = "add_custom_command(OUTPUT out COMMAND echo)\nadd_custom_target(t DEPENDS out)\n"
+    symbolic = "set_property(SOURCE out PROPERTY SYMBOLIC ON)\n"
+    result = compare(code, code + symbolic, head=NO_COMPILER, generator="Ninja")
+    assert ["SYMBOLIC" in text for text in texts(result)] == [True]
 
 
 def test_usage_requirements_are_read_beside_the_projects_own_hook():

@@ -8,6 +8,7 @@ import pytest
 
 from codemods import Settings, run
 from codemods.verify import Options, Outcome, verify_plan
+from tests.real_cmake import version
 from tests.support import CMAKE, HEAD
 from tests.verify.pairs import NO_COMPILER, compare, project, texts, verify
 
@@ -85,7 +86,7 @@ def test_each_preset_is_verified_and_its_build_folder_is_not_used():
     files = {"CMakePresets.json": json.dumps({"version": 2, "configurePresets": presets})}
     after = "if(X)\n  add_custom_target(t)\nendif()\n"
     result = compare("", after, files, NO_COMPILER, presets=["plain", "extra"])
-    if "3.16" in CMAKE:
+    if version() < (3, 19):
         pytest.skip("this CMake has no presets")
     assert texts(result) == ["t: target was added [--preset extra]"]
     assert result.configurations == ("--preset plain", "--preset extra")
@@ -155,7 +156,7 @@ def test_a_file_with_a_random_name_hides_no_other():
 def test_a_preset_that_cannot_be_used_is_never_a_pass():
     result = compare("", "", head=NO_COMPILER, presets=["nope"])
     assert result.outcome is Outcome.UNKNOWN
-    assert ("3.19" if "3.16" in CMAKE else "File not found") in result.cause
+    assert ("3.19" if version() < (3, 19) else "File not found") in result.cause
 
 
 def test_a_define_that_nothing_reads_is_named():

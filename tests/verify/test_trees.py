@@ -8,6 +8,7 @@ import pytest
 
 from codemods.verify import Options, Outcome, verify_revision, verify_trees
 from codemods.verify.trees import stand_ins
+from tests.real_cmake import version
 from tests.support import CMAKE, git, lay
 from tests.verify.pairs import NO_COMPILER, compare, project, texts, verify
 
@@ -289,6 +290,6 @@ def test_what_a_package_manager_left_in_a_build_folder_can_be_used():
         "build/CMakeFiles/x": "",
     }
     toolchain = "CMAKE_TOOLCHAIN_FILE=build/conan/toolchain.cmake"
-    presets = [] if "3.16" in CMAKE else ["conan"]
+    presets = [] if version() < (3, 19) else ["conan"]
     result = compare("", "", files, NO_COMPILER, presets=presets, defines=[toolchain])
     assert (result.outcome, result.cause) == (Outcome.IDENTICAL, None)

@@ -23,8 +23,10 @@ def obstacle(destinations: Destinations, site: Site, meant: set[int]) -> str | N
     project, since = destinations.project, EXPAND_LISTS_SINCE.get(site.name)
     if since is None or "APPEND" in site.words:
         return f"{KEYWORD} cannot be added to this command"
-    if (project.minimum_version(site.file) or ()) < since:
-        return f"{KEYWORD} needs a cmake_minimum_required of {show_version(since)}"
+    minimum = project.minimum_version(site.file)
+    if (minimum or ()) < since:
+        unknown = "" if minimum else ", and none was found for this file"
+        return f"{KEYWORD} needs a cmake_minimum_required of {show_version(since)}{unknown}"
     if argument := _changed_argument(destinations, site, meant):
         return f"{KEYWORD} could also split or drop {argument.text[:60]}"
     for appended in _appended_to(destinations, site):
