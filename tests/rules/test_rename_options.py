@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.real_cmake import configure
+from tests.real_cmake import configure, version
 from tests.rules.support import NO_COMPILER, left, project, rewrite, text_of
 from tests.support import lay, read_tree
 
@@ -148,6 +148,22 @@ KEPT = {
         f'message(STATUS "seen early")\nendif()\n{OPTION}{SHOW}',
         {},
         f"if(DEFINED P_WITH_X)\n  {MIRROR}\nendif()\nstring(",
+    ),
+    "a template filled in through cmake_language": (
+        OPTION + "cmake_language(CALL configure_file t.in t.out)\n",
+        {"t.in": TEMPLATE},
+        MIRROR,
+    ),
+    "set through cmake_language": (
+        OPTION + SHOW + "cmake_language(CALL set WITH_X 4)\n" + SHOW,
+        {},
+        MIRROR,
+    ),
+    "read from another directory": (
+        "add_subdirectory(s)\nget_directory_property(v DIRECTORY s DEFINITION WITH_X)\n"
+        'message(STATUS "seen ${v}")\n',
+        {"s/CMakeLists.txt": OPTION + "set(WITH_X ${WITH_X}-3)\n"},
+        "DEFINITION P_WITH_X",
     ),
     "computed in another case": (
         OPTION + 'function(f k)\nstring(TOUPPER "with_${k}" name)\n'
@@ -324,6 +340,8 @@ KEPT = {
 @pytest.mark.parametrize("case", KEPT)
 def test_the_build_stays_the_same(case):
     body, files, expected = KEPT[case]
+    if "cmake_language" in body and version() < (3, 18):
+        pytest.skip("this CMake has no cmake_language()")
     before = project("before", body, files, NO_COMPILER)
     after = project("after", body, files, NO_COMPILER)
     assert rewrite(after, prefix="P_").renames == {"WITH_X": "P_WITH_X"}
@@ -340,6 +358,11 @@ def test_the_build_stays_the_same(case):
 
 
 HELD = {
+    "removed from the cache, and tested by a computed name": (
+        OPTION + "unset(WITH_X CACHE)\nset(k X)\nif(DEFINED WITH_${k})\nendif()\n",
+        {},
+        "removes its cache entry",
+    ),
     "taken": (OPTION + "set(P_WITH_X 1)\n", {}, "P_WITH_X is taken"),
     "taken by a template": (
         OPTION + "configure_file(c.in c.h)\n",
@@ -470,6 +493,7 @@ def test_a_module_is_renamed_if_the_script_that_includes_it_is_not_given_the_nam
         "m(WITH_X)",
         'function(m v)\nif(DEFINED ${v})\nmessage(STATUS "seen")\nendif()\nendfunction()\n'
         "set(k X)\nm(WITH_${k})",
+        'if(WITH_X MATCHES "^WITH_X$")\nmessage(STATUS "seen undefined")\nendif()',
         'set(k X)\nif(WITH_${k} STREQUAL "")\nmessage(STATUS "seen empty")\nendif()',
         'if(WITH_X STREQUAL "") # cmake-codemod: ignore\nmessage(STATUS "seen empty")\nendif()',
     ],

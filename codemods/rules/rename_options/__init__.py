@@ -110,7 +110,8 @@ class RenameOptions(Rule):
     - A rewritten preset or `-C` script sets the new name, so `-DOLD` no longer overrides it.
     - A computed name of which no part is known is taken to be no option.
     - An old name is forwarded when its value changes. If the project overwrites the option with
-      `FORCE`, passing the same old value again does not bring it back.
+      `FORCE`, passing the same old value again does not bring it back. If it removes the option
+      with `unset(NEW CACHE)`, an old cache entry is forwarded again at the next configure.
     """
 
     name = "rename-options"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from codemods.cst.nodes import Argument, Bracket
 from codemods.cst.style import commands
 from codemods.language.references import all_references
-from codemods.language.variables import HOLDS_A_CONDITION, OVERWRITE, Access
+from codemods.language.variables import CONDITIONS, HOLDS_A_CONDITION, MODIFY, OVERWRITE, Access
 from codemods.project.project import Project
 from codemods.project.scoping import Scoping
 from codemods.project.sites import Site
@@ -52,6 +52,9 @@ class SpelledUses:
             return
         if site.name == "cmake_language" and "CODE" in site.words:
             yield from self._in_code(site, argument)
+        elif site.name == "cmake_language" and "CALL" in site.words[: index - 1]:
+            if argument.value == old:
+                yield Use(site, argument.offset, MODIFY, (site,), "The call", is_guess=True)
         elif access := self.scoping.named(site).get(index):
             yield from self._as_name(site, index, access)
         else:
@@ -67,10 +70,19 @@ class SpelledUses:
         elif access is Access.LOCAL:
             if site.name != "macro" and self._lends_its_variable(site):
                 yield Use(site, offset, Access.WRITE, (site,), site.command.name, is_guess=True)
+        elif self._is_compared_with_its_name(site, index):
+            yield Use(site, offset, access, (site,), "A comparison with the name")
         elif not is_quoted_operand(site, index):
             yield Use(site, offset, access, (site,))
         elif reads_quoted_names(self.project, site):
             yield Use(site, offset, access, (site,), "A quoted condition")
+
+    def _is_compared_with_its_name(self, site: Site, index: int) -> bool:
+        """`if(X MATCHES "^X$")` is an old way to ask whether X is undefined."""
+        if site.name not in CONDITIONS or len(site.words) < index + 3:
+            return False
+        operator, other = site.words[index + 1 : index + 3]
+        return operator in ("MATCHES", "STREQUAL") and other.strip("^$") == self.old
 
     def _lends_its_variable(self, head: Site) -> bool:
         """Whether a body calls something that reads its parameter or loop variable."""

@@ -41,7 +41,7 @@ class Strategy:
     def rewrite(self) -> Rewrite:
         """Raises `Hold` if no rewrite is sure to keep the build."""
         assignments = [use for use in self.uses if use.writes and not use.access & SETS_CACHE]
-        if assignments:
+        if assignments and not any(map(_reads_another_scope, self.uses)):
             for region in self._regions():
                 if split := self._split(region, assignments):
                     return split
@@ -89,6 +89,12 @@ class Strategy:
     def _mirrors(self, shared: Sequence[Use]) -> list[Edit]:
         if stuck := next((use for use in self.kept if use.access is Access.CACHE), None):
             raise Hold(f"{self.project.place(stuck.site)} reads its cache entry by the old name")
+        removals = [use.site for use in self.renamable if _removes_the_entry(use)]
+        if removals and self._minds_undefined(()):
+            raise Hold(
+                f"{self.project.place(removals[0])} removes its cache entry, and code that reads "
+                "the old name would go on seeing the old one"
+            )
         is_constant = not any(use.writes and not use.declares for use in self.renamable)
         local = self._mirrors_before(self.kept, is_constant)
         points = {(edit.path, edit.start) for edit in local}
@@ -149,6 +155,15 @@ class Strategy:
         return any(
             Region(self.project, d).side(site) is Side.INSIDE for d in plain if not d.definition
         )
+
+
+def _removes_the_entry(use: Use) -> bool:
+    return use.site.name == "unset" and Access.FORCE in use.access
+
+
+def _reads_another_scope(use: Use) -> bool:
+    """It sees the variable as another directory left it, on whichever side it stands itself."""
+    return any(p.name == "get_directory_property" and "DEFINITION" in p.words for p in use.places)
 
 
 def _needs_the_cache(region: Region, use: Use) -> bool:

@@ -107,5 +107,5 @@ class Templates:
             if site.name == "file" and site.words[0] in ("READ", "STRINGS"):
                 own = [other for other in self.files.on_text if other.unit is site.unit]
                 yield from own or self.files.on_text
-            elif site.name not in BUILT_IN_COMMANDS:
+            elif site.name not in BUILT_IN_COMMANDS or site.name == "cmake_language":
                 yield site
