@@ -129,6 +129,7 @@ def test_link_libraries():
         (parsing("target_compile_options(t PRIVATE $<1:${A_O}>)", '"-g;-w"'), "escapes the list"),
         ("set_target_properties(t PROPERTIES OUTPUT_NAME $<1:x>${L})", "stands outside it"),
         ("target_link_libraries(t $<1:m>${LIBS})", "stands outside it"),
+        ('set(Q "a\\;b")\ntarget_compile_definitions(t PRIVATE $<1:${Q}>)', "escaped semicolon"),
         ("set(V $<1:x>${L})", "stands outside it"),
         ("set(V [a;$<1:x>])", "an argument of its own"),
         ("target_link_libraries(t debug;$<1:m dl>)", "an argument of its own"),

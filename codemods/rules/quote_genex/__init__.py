@@ -93,7 +93,7 @@ class QuoteGenex(Rule):
     - A later unquoted `${ARGN}` or `${var}` would split it again. That place is reported, also
       for an expression that is already quoted and holds a literal `;`.
     - `cmake_parse_arguments(PARSE_ARGV)` would escape its semicolons, and no unquoted expansion
-      takes the backslashes out.
+      takes the backslashes out. Likewise if the project puts a `\\;` into one of its variables.
     - `COMMAND_EXPAND_LISTS` is needed, but is newer than the project's `cmake_minimum_required`,
       or could split or drop an argument: another one, one that `APPEND` adds, or this one.
     - A space in `$<BOOL:...>` or `$<STREQUAL:...>` is part of the value that is tested.

@@ -106,6 +106,12 @@ def _escapes(case: Case) -> str | None:
             f"{case.project.place(use.site)} would keep that; expand the variable there on its "
             f"own and unquoted, then write {case.advice}"
         )
+    for variable in case.variables:
+        if any("\\;" in value for value in case.values.text(case.site, variable.text)):
+            return (
+                f"{variable.text} can hold an escaped semicolon, whose backslash quotes would "
+                "keep; write $<SEMICOLON> there, then quote it"
+            )
     for variable in case.contents:
         if call := call_with_escaped_list(case.project, case.site, variable.text[2:-1]):
             return (
