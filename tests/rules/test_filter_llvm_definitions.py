@@ -193,6 +193,7 @@ def test_a_generator_expression_in_the_same_command_is_quoted_too():
             "add_definitions(${LLVM_DEFINITIONS})\nremove_definitions(${LLVM_DEFINITIONS})",
             "removes",
         ),
+        ("add_definitions(${LLVM_DEFINITIONS})\nremove_definitions(-D_GNU_SOURCE)", "may remove"),
         ('set(all ${LLVM_DEFINITIONS} "SHELL:-a -b")\nadd_compile_options(${all})', "with a space"),
         (
             "function(f)\nadd_definitions(${ARGN})\nendfunction()\nf(${LLVM_DEFINITIONS})\nf(-x)",

@@ -46,7 +46,7 @@ class FilterLLVMDefinitions(Rule):
 
     - The project's `cmake_minimum_required` is below 3.5.
     - The value stands inside a generator expression or other text, or follows `BEFORE`.
-    - The project removes it again with `remove_definitions`.
+    - The project removes it, or one of its macros, with `remove_definitions`.
     - The command also gets other values that the split could harm: from other callers of a
       function, or a `-U` or an item with a space in the same variable.
     - An `add_compile_options(-D...)` stands between a target and the command.

@@ -26,6 +26,7 @@ _COMMANDS = frozenset(
     "target_compile_options".split()
 )
 _OLDEST_CMAKE = (3, 5)
+_LLVMS_OWN_MACRO = re.compile(r"-D(_\w+|UNICODE|LLVM_\w+)(=.*)?")
 _ADVICE = "split it, and drop the macros that are already defined"
 
 
@@ -95,6 +96,11 @@ def _obstacle(project: Project, site: Site, index: int) -> str | None:
         return "splitting this command would take arguments from under its cmake-codemod comment"
     if site.name.endswith("definitions") and not on_target and (option := _late_option(site)):
         return f"the -D at {project.place(option)} misses the targets above it; move it up"
+    if removal := _later_removal(project, site, index):
+        return (
+            f"{project.place(removal)} may remove one of its macros, which works only once they "
+            f"are split; {_ADVICE}"
+        )
     word, depth = site.words[index], 0
     for earlier, following in zip(site.words[:index], site.words[1:], strict=False):
         depth = genex.depth_after(earlier, depth, following)
@@ -114,6 +120,19 @@ def _late_option(sink: Site) -> Site | None:
     for option in sink.file.calls("add_compile_options") if targets else ():
         if targets[0].offset < option.offset < sink.offset and "-D" in option.command.text:
             return option
+    return None
+
+
+def _later_removal(project: Project, sink: Site, index: int) -> Site | None:
+    """`remove_definitions` does not reach a macro inside one string of several."""
+    if sink.name != "add_definitions" or VARIABLE not in sink.words[index]:
+        return None
+    known = " ".join(items(project.analysis(Evaluator).argument(sink, sink.arguments[index])))
+    for site in project.calls("remove_definitions"):
+        is_below = site.file.path.is_relative_to(sink.file.path.parent)
+        if is_below and (site.unit is not sink.unit or site.offset > sink.offset):
+            if any(_LLVMS_OWN_MACRO.fullmatch(w) or w in known.split() for w in site.words):
+                return site
     return None
 
 
