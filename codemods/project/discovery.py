@@ -4,6 +4,7 @@ import enum
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import compress, filterfalse, pairwise
 from operator import attrgetter, methodcaller
 from pathlib import Path
@@ -107,6 +108,7 @@ class Tree:
             else:
                 self.listfiles.append(Path(path))
 
+    @cached_property
     def other_files(self) -> list[str]:
         """Every file that is no listfile, whether or not it is ignored or excluded."""
         return [

@@ -32,9 +32,7 @@ def read_other_includes(project: Project) -> None:
         ]
         trees = [*project.trees, *project.surroundings] if patterns else []
         names = tuple(pattern.rpartition("/")[2] for pattern in patterns)
-        paths = (
-            Path(path) for tree in trees for path in tree.other_files() if path.endswith(names)
-        )
+        paths = (Path(path) for tree in trees for path in tree.other_files if path.endswith(names))
         if not project.read_also(
             [p for p in paths if any(fits(x, p.as_posix()) for x in patterns)]
         ):

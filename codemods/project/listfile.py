@@ -19,7 +19,7 @@ from codemods.project.edits import Edit
 from codemods.project.sites import Site, sites_of
 from codemods.project.words import WORD, offsets_by_word, offsets_of
 
-_SCANS_BEFORE_INDEXING = 24
+_SCANS_BEFORE_INDEXING = 120
 
 
 class Listfile:
@@ -116,10 +116,12 @@ class Listfile:
 
     def calls(self, *names: str) -> list[Site]:
         """The commands with one of these lower-case names."""
-        if "sites" not in vars(self) and not any(name in self.lowered for name in names):
+        if "sites" not in self.__dict__ and not any(map(self.lowered.__contains__, names)):
             return []
-        found = [site for name in names for site in self._sites_by_name.get(name, ())]
-        return sorted(found, key=lambda site: site.offset) if len(names) > 1 else found
+        found: list[Site] = []
+        for name in names:
+            found += self._sites_by_name.get(name, ())
+        return sorted(found, key=lambda site: site.offset) if found and names[1:] else found
 
     @cached_property
     def _sites_by_name(self) -> dict[str, list[Site]]:

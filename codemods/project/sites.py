@@ -13,7 +13,8 @@ class Site:
     """One command of one file.
 
     `parent` is the command that opens the body it is in, `definition` the innermost function or
-    macro around it, and `opener` the first command of its own `statement`.
+    macro around it, and `opener` the first command of its own `statement`. `unit` is what runs as a
+    whole with the command in it: that definition, or the file.
     """
 
     __slots__ = (
@@ -26,6 +27,7 @@ class Site:
         "opener",
         "parent",
         "statement",
+        "unit",
     )
 
     def __init__(
@@ -39,6 +41,7 @@ class Site:
         self.definition: Site | None = None
         if parent:
             self.definition = parent if parent.name in ("function", "macro") else parent.definition
+        self.unit: Site | Listfile = self.definition or file
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.file.path}:{self.line}>"
@@ -66,11 +69,6 @@ class Site:
         if self._words is None:
             self._words = [argument.value for argument in self.arguments]
         return self._words
-
-    @property
-    def unit(self) -> "Site | Listfile":
-        """What runs as a whole with this command in it: a function, a macro or the file."""
-        return self.definition or self.file
 
     def enclosing(self) -> Iterator["Site"]:
         """The commands that open the bodies around this one, innermost first, up to its unit."""

@@ -6,6 +6,7 @@ holds no semicolon.
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
@@ -43,19 +44,22 @@ def known_parts(pattern: str) -> list[str]:
     return pattern.replace(ONE, ANY).split(ANY)
 
 
+_remembered_parts = lru_cache(maxsize=4096)(known_parts)
+
+
 def fits(pattern: str, text: str) -> bool:
     """Whether `text` is one of the values that `pattern` stands for."""
-    first, *parts = known_parts(pattern)
-    if not parts:
-        return text == first
-    at, end = len(first), len(text) - len(parts[-1])
-    if at > end or not (text.startswith(first) and text.endswith(parts.pop())):
+    parts = _remembered_parts(pattern)
+    if len(parts) == 1:
+        return text == pattern
+    if not (text.endswith(parts[-1]) and text.startswith(parts[0])):
         return False
-    for part in parts:
+    at, end = len(parts[0]), len(text) - len(parts[-1])
+    for part in parts[1:-1]:
         if (at := text.find(part, at, end)) < 0:
             return False
         at += len(part)
-    return True
+    return at <= end
 
 
 def is_literal(pattern: str) -> bool:

@@ -1,6 +1,6 @@
 """All uses of a name, each marked with whether it may be edited."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from codemods.language.variables import Access
@@ -18,8 +18,13 @@ from codemods.rules.rename_options.uses import SETS_CACHE, Hold, Use, is_editabl
 
 
 class Collector:
-    def __init__(self, project: Project, names: Collection[str]) -> None:
+    """All that needs only the listfiles is done at once, while other files are being searched."""
+
+    def __init__(self, project: Project, renames: Sequence[tuple[str, str]]) -> None:
         self.project = project
+        names = [name for pair in renames for name in pair]
+        self._spelled = {pair: list(SpelledUses(project, *pair)) for pair in renames}
+        self._spelled |= {(new, new): list(SpelledUses(project, new, new)) for _, new in renames}
         self._entries, self._shipping = project.analysis(Entries), project.analysis(Shipping)
         self._templates = project.analysis(Templates)
         self._computed = ComputedUses(project, names).found
@@ -30,7 +35,7 @@ class Collector:
         listfiles = self.project.files_with(old)
         templates = {f.path: f.text for f in listfiles if self._files.commands_naming(f.path)}
         found = [
-            *SpelledUses(self.project, old, new),
+            *self._spelled[old, new],
             *self._computed.get(old, ()),
             *self._templates.uses(old, {**texts, **templates}),
         ]

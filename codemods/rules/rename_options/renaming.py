@@ -49,7 +49,7 @@ class Renamer:
             return
         names = [name for wish in wishes for name in (wish.old, wish.new)]
         search = start_search(self.project, names, self.settings.jobs)
-        self.collector = Collector(self.project, names)
+        self.collector = Collector(self.project, [(wish.old, wish.new) for wish in wishes])
         self.outside = Outside(self.project, search)
         tried = (self._attempt(wish, number) for number, wish in enumerate(wishes))
         renames = [rename for rename in tried if rename]

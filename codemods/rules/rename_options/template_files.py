@@ -54,7 +54,7 @@ class TemplateFiles:
             return {}
         project = self.project
         trees = [*project.trees, *project.surroundings, *project.foreign_trees]
-        paths = [path for tree in trees for path in tree.other_files() if path.endswith(_SUFFIXES)]
+        paths = [path for tree in trees for path in tree.other_files if path.endswith(_SUFFIXES)]
         for pattern in filter(is_literal, (pattern for pattern, _ in self._inputs)):
             path = Path(os.path.realpath(pattern))
             if any(path.is_relative_to(tree.root) for tree in trees) and path.is_file():

@@ -28,7 +28,7 @@ class Mention(NamedTuple):
 
 
 def start_search(project: Project, names: Collection[str], jobs: int) -> Search:
-    return Search([path for tree in project.trees for path in tree.other_files()], names, jobs)
+    return Search([path for tree in project.trees for path in tree.other_files], names, jobs)
 
 
 class Outside:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zlib import compress
 
 from codemods.cst.nodes import decode
 from codemods.cst.parser import MAX_BYTES
@@ -37,7 +38,8 @@ class Search:
             return None
         assert worker.stdin
         with suppress(OSError), worker.stdin:
-            worker.stdin.write(marshal.dumps((list(paths), self.names, MAX_BYTES)))
+            # Compressed, most requests fit into the pipe, so this need not wait for the start-up.
+            worker.stdin.write(compress(marshal.dumps((list(paths), self.names, MAX_BYTES)), 1))
         return worker
 
     def _sifted(self, paths: Sequence[str], worker: "Popen[bytes] | None") -> dict[str, set[str]]:

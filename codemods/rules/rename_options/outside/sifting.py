@@ -7,6 +7,7 @@ import marshal
 import os
 import re
 import sys
+import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
@@ -82,4 +83,5 @@ def read_data(path: str, most_bytes: int) -> bytes:
 
 
 if __name__ == "__main__":
-    marshal.dump(sift(*marshal.loads(sys.stdin.buffer.read())), sys.stdout.buffer)
+    request = marshal.loads(zlib.decompress(sys.stdin.buffer.read()))
+    marshal.dump(sift(*request), sys.stdout.buffer)
