@@ -11,19 +11,22 @@ from functools import cache
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
+from codemods.cst.patterns import BETWEEN_COMMANDS, END_OF_LINE, STRING, plain_arguments, run_of
+
 _PLAIN = r'[^ \t\r\n()#"\\]'
 _ELEMENT = rf"\$\([A-Za-z0-9_]*\)|{_PLAIN}|\\(?!\r?\n)."
-_LEGACY = rf'{_ELEMENT}|"(?:{_ELEMENT}|[ \t])*+"'
+_INSIDE_LEGACY_QUOTES = run_of(_ELEMENT, r"[ \t]")
+_LEGACY = f'{_ELEMENT}|"{_INSIDE_LEGACY_QUOTES}"'
 _BRACKET_OPENER = r"\[=*\["
 
 # cmakelang knows only some escapes, ends a word at a form feed, and lets `$(` and `"` inside a
 # word take too much.
 _ODD_WORD = (
     r'(?=[^ \t\r\n()#"\\\f\v]*+(?:[\\"\f\v]|(?<=\$)\()|\[)'
-    rf"(?:\[(?!=*+(?![\[=])(?:{_LEGACY}))|(?:{_ELEMENT})(?:{_LEGACY})*+)"
+    rf"(?:\[(?!=*+(?![\[=])(?:{_LEGACY}))|(?:{_ELEMENT}){run_of(_LEGACY)})"
 )
 # cmakelang wants whitespace around strings and brackets; CMake does not.
-_TOUCHING_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_TOUCHING_STRING = STRING
 _BRACKET_ARGUMENT = r"\[(?P<argument_level>=*)\[.*?\](?P=argument_level)\]"
 _BRACKET_COMMENT = r"#\[(?P<comment_level>=*)\[.*?\](?P=comment_level)\]"
 # For CMake a lone carriage return is a space, and a form feed is not.
@@ -69,7 +72,7 @@ def _token_expression() -> re.Pattern[str]:
     # Their rules for single quotes, formatter switches and "anything else" have no place in CMake.
     unquoted = f"{_ODD_WORD}|(?!\\\\)(?:{theirs['WORD'][0]}|{theirs['UNQUOTED_LITERAL'][1]}+)"
     return re.compile(
-        f"(?P<trivia>(?:{_trivia_pattern()})*+)(?:"
+        f"(?P<trivia>{run_of(_trivia_pattern())})(?:"
         f"(?P<open>{theirs['LEFT_PAREN'][0]})|(?P<close>{theirs['RIGHT_PAREN'][0]})"
         f"|(?P<quoted>{theirs['QUOTED_LITERAL'][0]}|{_TOUCHING_STRING})"
         f"|(?P<bracket>{_BRACKET_ARGUMENT})"
@@ -95,12 +98,8 @@ def plain_command() -> re.Pattern[str]:
 
     The groups are what leads, the command, its name, the gap before the `(`, and what trails.
     """
-    comment = r"#(?!\[=*\[)[^\n]*+"
-    flat = rf'[^()"#\\\[]++|"(?:[^"\\]++|\\.)*+"|{comment}|\\[^\r\n]|\[(?!=*\[)'
     return re.compile(
-        rf"((?:[ \t\r\n]++|{comment})*+)"
-        rf"(([A-Za-z_]\w*+)([ \t]*+)\((?:{flat}|\((?:{flat})*+\))*+\))"
-        rf"([ \t\r]*+(?:{comment})?(?:\n|\Z))",
+        rf"({BETWEEN_COMMANDS})(([A-Za-z_]\w*+)([ \t]*+)\({plain_arguments(1)}\))({END_OF_LINE})",
         re.DOTALL | re.ASCII,
     )
 

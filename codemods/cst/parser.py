@@ -25,6 +25,7 @@ from codemods.cst.nodes import (
     While,
     decode,
 )
+from codemods.cst.patterns import run_of
 from codemods.errors import LimitError, ParseError
 
 MAX_BYTES = 32 * 1024 * 1024
@@ -40,7 +41,7 @@ BLOCKS: dict[str, type[Block]] = {
 }
 STRUCTURE = frozenset({*BLOCKS, *(f"end{name}" for name in BLOCKS), "elseif", "else"})
 
-_ONLY_COMMENTS = re.compile(r"(?:[ \t\r\n]++|#(?!\[)[^\n]*+)*+\Z")
+_ONLY_COMMENTS = re.compile(run_of(r"[ \t\r\n]++", r"#(?!\[)[^\n]*+") + r"\Z")
 _Tokens = Iterator[re.Match[str]]
 
 

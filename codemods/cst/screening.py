@@ -4,18 +4,14 @@ import re
 from functools import cache
 
 from codemods.cst.parser import BLOCKS, MAX_DEPTH, STRUCTURE
+from codemods.cst.patterns import BETWEEN_COMMANDS, END_OF_LINE, plain_arguments
 
 
 @cache
 def _command_line() -> re.Pattern[str]:
-    comment = r"#(?!\[=*\[)[^\n]*+"
-    flat = rf'[^()"#\\\[]++|"(?:[^"\\]++|\\.)*+"|{comment}|\\[^\r\n]|\[(?!=*\[)'
-    arguments = f"(?:{flat})*+"
-    for _ in range(2):
-        arguments = rf"(?:{flat}|\({arguments}\))*+"
     return re.compile(
-        rf"(?:[ \t\r\n]++|{comment})*+"
-        rf"(?:([A-Za-z_]\w*+)[ \t]*+\({arguments}\)[ \t\r]*+(?:{comment})?(?:\n|\Z)|\Z|(.).*)",
+        rf"{BETWEEN_COMMANDS}"
+        rf"(?:([A-Za-z_]\w*+)[ \t]*+\({plain_arguments(2)}\){END_OF_LINE}|\Z|(.).*)",
         re.DOTALL | re.ASCII,
     )
 

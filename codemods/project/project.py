@@ -19,7 +19,7 @@ from codemods.project.words import WORD, words_in
 
 _T = TypeVar("_T")
 _DEFINITION = re.compile(r'(?:function|macro)[ \t]*\(\s*"?([a-z0-9_]+)')
-_SCANS_BEFORE_INDEXING = 25
+_SCANS_BEFORE_INDEXING = 80
 
 
 class Project:

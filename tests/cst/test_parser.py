@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from codemods import ParseError, cst, parse_module
 from codemods.cst.nodes import leaves
 from codemods.cst.screening import surely_valid
 from tests.real_cmake import version
-from tests.support import CMAKE
+from tests.support import CMAKE, REPOSITORY
 
 PIECES = [
     *"a b = ; ' $ < > ] [ ( ) # \t é \r \f".split(" "),
@@ -52,6 +53,7 @@ def test_argument_boundaries(inside, arguments):
         ("f(x\n", 1, "has no ')'"),
         ("f() g()\n", 1, "a new line"),
         ("f()\rg()\r", 1, "save with LF"),
+        ("f([[)\n", 1, "never closed"),
         ("f([[x)\n", 1, "never closed"),
         ("\nif(a)\n", 2, "no endif"),
         ("foreach(a)\nendif()\n", 2, "does not belong"),
@@ -123,3 +125,9 @@ def test_nodes_are_immutable():
     with pytest.raises(AttributeError):
         command.name = "g"
     assert (command.with_changes(name="g").code, command.code) == ("g(a)", "f(a)")
+
+
+def test_no_pattern_repeats_a_group_in_the_way_that_early_python_3_11_gets_wrong():
+    sources = (REPOSITORY / "codemods").rglob("*.py")
+    repeating = [p.name for p in sources if re.search(r"\)[*+?]\+", p.read_text(encoding="utf-8"))]
+    assert repeating == ["patterns.py"]

@@ -3,6 +3,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from codemods.cst.nodes import Command
+from codemods.cst.patterns import LINE_COMMENT, STRING, STRING_CONTENT, run_of
 from codemods.project.listfile import Listfile
 from codemods.rules.base import Rule
 
@@ -13,11 +14,15 @@ if TYPE_CHECKING:
 
 # Skips strings and comments. Brackets end the search too, since they can hide a quote.
 _NO_BARE_EXPRESSION = re.compile(
-    r'(?:[^"#$\\\[]++|\$(?!<)|\\.|\[(?!=*\[)|#(?!\[=*\[)[^\n]*+'
-    r'|(?<![^\s(])"(?:[^"\\]++|\\.)*+"|"(?:[^"\\$]++|\$(?!<)|\\.)*+")*+',
+    run_of(
+        r'[^"#$\\\[]++|\$(?!<)|\\.|\[(?!=*\[)',
+        LINE_COMMENT,
+        rf"(?<![^\s(]){STRING}",
+        '"' + run_of(r'[^"\\$]++|\$(?!<)|\\.') + '"',
+    ),
     re.DOTALL,
 )
-_REST_OF_STRING = re.compile(r'\$<(?:[^"\\]++|\\.)*+', re.DOTALL)
+_REST_OF_STRING = re.compile(rf"\$<{STRING_CONTENT}", re.DOTALL)
 
 
 def _has_quoted_list(text: str) -> bool:
