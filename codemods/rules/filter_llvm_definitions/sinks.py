@@ -1,5 +1,6 @@
 """Finds the commands that `LLVM_DEFINITIONS` reaches, and what keeps one from being rewritten."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -127,11 +128,13 @@ def _later_removal(project: Project, sink: Site, index: int) -> Site | None:
     """`remove_definitions` does not reach a macro inside one string of several."""
     if sink.name != "add_definitions" or VARIABLE not in sink.words[index]:
         return None
-    known = " ".join(items(project.analysis(Evaluator).argument(sink, sink.arguments[index])))
-    for site in project.calls("remove_definitions"):
-        is_below = site.file.path.is_relative_to(sink.file.path.parent)
-        if is_below and (site.unit is not sink.unit or site.offset > sink.offset):
-            if any(_LLVMS_OWN_MACRO.fullmatch(w) or w in known.split() for w in site.words):
+    folder = os.path.join(sink.file.path.parent, "")
+    below = (file for file in project.all_files if str(file.path).startswith(folder))
+    for site in (site for file in below for site in file.calls("remove_definitions")):
+        if site.unit is not sink.unit or site.offset > sink.offset:
+            values = project.analysis(Evaluator).argument(sink, sink.arguments[index])
+            known = " ".join(items(values)).split()
+            if any(_LLVMS_OWN_MACRO.fullmatch(word) or word in known for word in site.words):
                 return site
     return None
 

@@ -106,7 +106,7 @@ def _escapes(case: Case) -> str | None:
             f"{case.project.place(use.site)} would keep that; expand the variable there on its "
             f"own and unquoted, then write {case.advice}"
         )
-    for variable in case.variables:
+    for variable in case.known_lists:
         if any("\\;" in value for value in case.values.text(case.site, variable.text)):
             return (
                 f"{variable.text} can hold an escaped semicolon, whose backslash quotes would "
