@@ -4,6 +4,8 @@ import os
 from bisect import bisect_right
 from collections import defaultdict
 from functools import cached_property
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
 
 from codemods.cst import nodes
@@ -161,7 +163,7 @@ class Listfile:
         leading, trailing = nodes.first_command(old).leading, nodes.last_command(old).trailing
         start = old.offset - len(leading)
         end = start + len(old.code)
-        same_start = len(os.path.commonprefix([leading, code]))  # noqa: RUF071
+        same_start = len(list(takewhile(bool, map(eq, leading, code))))
         code = code[same_start:]
         same_end = len(trailing) if new and code.endswith(trailing) else 0
         return Edit(self.path, start + same_start, end - same_end, code[: len(code) - same_end])
