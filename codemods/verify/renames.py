@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from codemods.rules.rename_options.aliases import DEFINITION, FUNCTION_SUFFIX, MESSAGE_MODES
+from codemods.project.listfile import Listfile
+from codemods.rules.rename_options.aliases import tables_in
 from codemods.verify.facts import Aspect, Facts, Thing
 from codemods.verify.reading.file_api import CacheEntry
 from codemods.verify.sides import Sides
-from codemods.verify.trees.neighbours import without_comments
 from codemods.verify.trees.tree import PRESET_FILES, Tree
 
 _WORD = re.compile(r"[\w.+-]+")
@@ -26,14 +26,12 @@ def name_in(define: str) -> str:
 
 def _aliases(tree: Tree) -> dict[str, tuple[str, bool]]:
     """For each old name in an alias table, the new name and whether the old one still works."""
-    found = {}
-    for text in tree.texts.values():
-        for function in DEFINITION.findall(text) if FUNCTION_SUFFIX in text else ():
-            stops = re.search(rf"message\s*\(\s*{MESSAGE_MODES['error']}\s.*been renamed", text)
-            row = rf"(?i)\b{function}\s*\(\s*([\w.+-]+)\s+([\w.+-]+)\s*\)"
-            for old, new in re.findall(row, without_comments(text)):
-                found[old] = (new, not stops)
-    return found
+    return {
+        row.words[0]: (row.words[1], not table.stops_cmake)
+        for name, text in tree.texts.items()
+        for table in tables_in(Listfile(tree.root / name, text=text))
+        for row in table.rows
+    }
 
 
 class Renames:

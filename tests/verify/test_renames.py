@@ -88,3 +88,21 @@ def test_removing_aliases_keeps_an_old_define_meaningful():
     assert plan.changes
     result = verify_plan(plan, Options(cmake=CMAKE, defines=["OLD=ON"]))
     assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])
+
+
+def test_the_alias_of_an_option_that_the_project_overwrites_is_found_too():
+    code = OFF + 'if(ELSEWHERE)\n  set(OLD OFF CACHE BOOL "" FORCE)\nendif()\n'
+    project("before", code, head=NO_COMPILER)
+    write(run(after := project("after", code, head=NO_COMPILER), Settings(rename=MAP)))
+    assert "OLD NEW MAY_CHANGE" in (after / "cmake/RenamedOptions.cmake").read_text()
+    result = verify("before", "after", flip_options=True)
+    assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])
+    assert result.configurations == ("default", "-DOLD=ON", "-DNEW=ON")
+
+
+def test_an_alias_that_stops_cmake_is_known_in_upper_case_too():
+    head = "CMAKE_MINIMUM_REQUIRED(VERSION 3.16)\nPROJECT(demo NONE)\n"
+    root = project("p", 'OPTION(OLD "" OFF)\n', head=head)
+    plan = run(root, Settings(rename=MAP, aliases="error"))
+    result = verify_plan(plan, Options(cmake=CMAKE, flip_options=True))
+    assert (result.outcome, result.configurations) == (Outcome.IDENTICAL, ("default", "-DNEW=ON"))

@@ -32,12 +32,29 @@ class Table(NamedTuple):
     def is_whole_file(self) -> bool:
         return len(self.file.module.body) == 1 + len(self.rows)
 
+    @property
+    def messages(self) -> list[Site]:
+        """The commands whose first argument is the table's mode."""
+        return [
+            site
+            for site in self.file.calls("message")
+            if site.definition is self.definition and "has been renamed" in site.command.text
+        ]
+
+    @property
+    def stops_cmake(self) -> bool:
+        return any(site.words[0] == MESSAGE_MODES["error"] for site in self.messages)
+
 
 def tables(project: Project) -> list[Table]:
+    return [table for file in project.all_files for table in tables_in(file)]
+
+
+def tables_in(file: Listfile) -> list[Table]:
+    if not (FUNCTION_SUFFIX in file.lowered and DEFINITION.search(file.text)):
+        return []
     return [
         Table(site, [row for row in file.calls(site.words[0].lower()) if len(row.words) >= 2])
-        for file in project.all_files
-        if FUNCTION_SUFFIX in file.lowered and DEFINITION.search(file.text)
         for site in file.calls("function")
         if site.words[1:] == ["old", "new"] and site.words[0].lower().endswith(FUNCTION_SUFFIX)
     ]
@@ -65,8 +82,7 @@ def mode_edits(project: Project, table: Table, mode: AliasMode) -> list[Edit]:
         return list(_removal(project, table))
     return [
         table.file.replace(site.arguments[0], MESSAGE_MODES[mode])
-        for site in table.file.calls("message")
-        if site.definition is table.definition and "has been renamed" in site.command.text
+        for site in table.messages
         if site.words[0] != MESSAGE_MODES[mode]
     ]
 
