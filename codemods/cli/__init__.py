@@ -56,10 +56,10 @@ def _dispatch(arguments: list[str]) -> int:
         from codemods.cli.request import Request, defaults_for
 
         defaults = defaults_for(paths)
-        overrides = {"jobs": defaults.get("jobs") or os.cpu_count() or 1}
+        overrides = {"jobs": defaults["jobs"]}
         if "--force-exclude" in arguments:
             overrides["force_exclude"] = True
-        return run_check(Request(paths, overrides, format=defaults.get("format", "text")))
+        return run_check(Request(paths, overrides, format=defaults["format"]))
     from codemods.cli.app import dispatch
 
     return dispatch(arguments)

@@ -6,7 +6,7 @@ import click
 from codemods.cli import report, terminal
 from codemods.cli.options import run_options, take_request
 from codemods.cli.request import Request
-from codemods.cli.verify_options import VERIFY_FLAGS, verify_options
+from codemods.cli.verify_options import refuse_without_verify, verify_options
 from codemods.engine.journal import InterruptedRunError
 from codemods.engine.patch import make_patch
 from codemods.engine.plan import Plan
@@ -21,9 +21,7 @@ from codemods.errors import UsageError
 @click.option("--verify", is_flag=True, help="First have CMake show that the build stays the same.")
 @click.option("--accept-differences", is_flag=True, help="Write even if the build differs.")
 @verify_options
-def apply(
-    dry_run: bool, interactive: bool, verify: bool, accept_differences: bool, **options: Any
-) -> int:
+def apply(dry_run: bool, interactive: bool, **options: Any) -> int:
     """Rewrite the listfiles below each PATH.
 
     PATH defaults to the working directory. With `-`, standard input is rewritten to standard
@@ -32,7 +30,9 @@ def apply(
     request = take_request(options)
     if interactive and ("-" in request.paths or not (sys.stdin.isatty() and sys.stderr.isatty())):
         raise UsageError("--interactive needs a terminal; use --dry-run to see the changes")
-    _check_verify_usage(verify, accept_differences, options, request)
+    refuse_without_verify(options)
+    if options["verify"] and "-" in request.paths:
+        raise UsageError("--verify needs a project on disk, not standard input")
     stdin = request.read_stdin()
     if stdin is not None and not dry_run:
         return _filter(request, stdin)
@@ -42,10 +42,10 @@ def apply(
 
         plan = review(plan)
     gate = None
-    if verify:
+    if options["verify"]:
         from codemods.cli.verify_gate import Gate
 
-        gate = Gate(plan, request, options, accept_differences)
+        gate = Gate(plan, request, options, options["accept_differences"])
     writes = not dry_run and (gate is None or gate.is_open)
     if writes or dry_run:
         request.save_renames(plan)
@@ -61,17 +61,6 @@ def apply(
     if gate:
         gate.show(dry_run=dry_run)
     return 2 if plan.errors else gate.exit_status if gate else 0
-
-
-def _check_verify_usage(
-    verify: bool, accept_differences: bool, options: dict[str, Any], request: Request
-) -> None:
-    given = [flag for name, flag in VERIFY_FLAGS.items() if options[name]]
-    given += ["--accept-differences"] * accept_differences
-    if given and not verify:
-        raise UsageError(f"{given[0]} needs --verify")
-    if verify and "-" in request.paths:
-        raise UsageError("--verify needs a project on disk, not standard input")
 
 
 def _plan_after_recovery(request: Request) -> Plan:

@@ -10,7 +10,7 @@ import click
 
 from codemods.cli import terminal
 from codemods.cli.options import color_option, rule_options, take_overrides
-from codemods.cli.verify_options import VERIFY_FLAGS, take_verify_options, verify_options
+from codemods.cli.verify_options import refuse_without_verify, take_verify_options, verify_options
 from codemods.errors import UsageError
 
 if TYPE_CHECKING:
@@ -132,9 +132,7 @@ def _take_tasks(manifest: Path, jobs: int, options: dict[str, Any]) -> "list[Tas
 
     if not is_branch_name(options["branch"]):
         raise UsageError(f"--branch: '{options['branch']}' is not a valid branch name")
-    for name, flag in {**VERIFY_FLAGS, "accept_differences": "--accept-differences"}.items():
-        if options[name] and not options["verify"]:
-            raise UsageError(f"{flag} needs --verify")
+    refuse_without_verify(options)
     tasks = make_tasks(read_manifest(manifest), options["branch"])
     # The manifest's arguments are checked also in a run that does not use them.
     arguments = {task.id: _verify_arguments_of(task.entry) for task in tasks}

@@ -1,6 +1,5 @@
 """The options that several commands share."""
 
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -122,12 +121,9 @@ def take_request(options: dict[str, Any]) -> Request:
     if options.pop("force_exclude"):
         overrides["force_exclude"] = True
     defaults = defaults_for(options["paths"])
-    options["jobs"] = options["jobs"] or defaults.get("jobs")
-    overrides["jobs"] = options["jobs"] or os.cpu_count() or 1
+    overrides["jobs"] = options["jobs"] = options["jobs"] or defaults["jobs"]
     is_plain = options["stat"] or "-" in options["paths"]
-    options["format"] = options["format"] or (
-        "text" if is_plain else defaults.get("format", "text")
-    )
+    options["format"] = options["format"] or ("text" if is_plain else defaults["format"])
     names = ("paths", "plugin", "stdin_filename", "save_map", "format", "stat")
     return Request(overrides=overrides, **{name: options.pop(name) for name in names})
 

@@ -100,7 +100,7 @@ def _refuse_unknown_rules(file: Path, rules: Sequence[type[Rule]]) -> None:
 
 
 def defaults_for(paths: Sequence[str]) -> dict[str, Any]:
-    """The options that the first path's settings file gives, of those that steer no rule."""
+    """`format` and `jobs`, as the first path's settings file gives them or by default."""
     defaults = command_line_defaults(find_settings_file(Path([*paths, "."][0])))
     terminal.default_color(defaults.pop("color", "auto"))
-    return defaults
+    return {"format": "text", "jobs": os.cpu_count() or 1, **defaults}

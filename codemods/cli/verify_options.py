@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from codemods.cli.options import together
+from codemods.errors import UsageError
 
 if TYPE_CHECKING:
     from codemods.verify import Options
 
-VERIFY_FLAGS = {
+_FLAGS = {
     "cmake": "--cmake",
     "defines": "-D",
     "presets": "--preset",
@@ -76,9 +77,15 @@ verify_options = together(
 """`take_verify_options` reads these. A command adds `--jobs` itself."""
 
 
+def refuse_without_verify(options: dict[str, Any]) -> None:
+    for name, flag in {**_FLAGS, "accept_differences": "--accept-differences"}.items():
+        if options[name] and not options["verify"]:
+            raise UsageError(f"{flag} needs --verify")
+
+
 def take_verify_options(options: dict[str, Any]) -> "Options":
     """Remove what `verify_options` added from `options`. `jobs` is read, and stays."""
     from codemods.verify import Options
 
-    given = {name: value for name in VERIFY_FLAGS if (value := options.pop(name))}
+    given = {name: value for name in _FLAGS if (value := options.pop(name))}
     return Options(jobs=options.get("jobs"), **given)

@@ -25,8 +25,7 @@ _ODD_WORD = (
     r'(?=[^ \t\r\n()#"\\\f\v]*+(?:[\\"\f\v]|(?<=\$)\()|\[)'
     rf"(?:\[(?!=*+(?![\[=])(?:{_LEGACY}))|(?:{_ELEMENT}){run_of(_LEGACY)})"
 )
-# cmakelang wants whitespace around strings and brackets; CMake does not.
-_TOUCHING_STRING = STRING
+# cmakelang wants whitespace around strings and brackets; CMake does not. Hence these and `STRING`.
 _BRACKET_ARGUMENT = r"\[(?P<argument_level>=*)\[.*?\](?P=argument_level)\]"
 _BRACKET_COMMENT = r"#\[(?P<comment_level>=*)\[.*?\](?P=comment_level)\]"
 # For CMake a lone carriage return is a space, and a form feed is not.
@@ -74,7 +73,7 @@ def _token_expression() -> re.Pattern[str]:
     return re.compile(
         f"(?P<trivia>{run_of(_trivia_pattern())})(?:"
         f"(?P<open>{theirs['LEFT_PAREN'][0]})|(?P<close>{theirs['RIGHT_PAREN'][0]})"
-        f"|(?P<quoted>{theirs['QUOTED_LITERAL'][0]}|{_TOUCHING_STRING})"
+        f"|(?P<quoted>{theirs['QUOTED_LITERAL'][0]}|{STRING})"
         f"|(?P<bracket>{_BRACKET_ARGUMENT})"
         f"|(?P<unquoted>(?!{_BRACKET_OPENER})(?:{unquoted}))"
         r"|(?P<end>\Z)|(?P<invalid>.+))",

@@ -4,8 +4,6 @@ import os
 from bisect import bisect_right
 from collections import defaultdict
 from functools import cached_property
-from itertools import takewhile
-from operator import eq
 from pathlib import Path
 
 from codemods.cst import nodes
@@ -20,6 +18,7 @@ from codemods.project.discovery import Aside
 from codemods.project.edits import Edit
 from codemods.project.sites import Site, sites_of
 from codemods.project.words import WORD, offsets_by_word, offsets_of
+from codemods.sequences import common_start
 
 _SCANS_BEFORE_INDEXING = 120
 
@@ -163,7 +162,7 @@ class Listfile:
         leading, trailing = nodes.first_command(old).leading, nodes.last_command(old).trailing
         start = old.offset - len(leading)
         end = start + len(old.code)
-        same_start = len(list(takewhile(bool, map(eq, leading, code))))
+        same_start = common_start(leading, code)
         code = code[same_start:]
         same_end = len(trailing) if new and code.endswith(trailing) else 0
         return Edit(self.path, start + same_start, end - same_end, code[: len(code) - same_end])

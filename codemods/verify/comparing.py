@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from codemods.sequences import first_few
 from codemods.verify import wording
 from codemods.verify.facts import (
     BUILD_STEP,
@@ -78,8 +79,7 @@ def compare(old: Facts, new: Facts, show: wording.Show) -> list[Difference]:
 
 
 def _some(names: Iterable[str]) -> str:
-    ordered = sorted(names)
-    return ", ".join(ordered[:3]) + (f" and {len(ordered) - 3:,} more" if ordered[3:] else "")
+    return first_few(sorted(names), 3)
 
 
 def _changes(old: Facts, new: Facts, show: wording.Show) -> Iterator[_Change]:

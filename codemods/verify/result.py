@@ -3,6 +3,8 @@
 import enum
 from typing import Any, NamedTuple
 
+from codemods.sequences import first_few
+
 
 class Outcome(enum.StrEnum):
     IDENTICAL = "identical"
@@ -27,9 +29,7 @@ class Difference(NamedTuple):
     @property
     def text(self) -> str:
         """One line for a person. It holds the project's own text, unescaped."""
-        named = ", ".join(self.targets[:3])
-        if len(self.targets) > 3:
-            named += f" and {len(self.targets) - 3:,} more"
+        named = first_few(self.targets, 3)
         where = f" [{self.configuration}]" if self.configuration else ""
         return f"{named}{': ' if named else ''}{self.message}{where}"
 

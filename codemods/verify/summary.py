@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
+from codemods.sequences import first_few
 from codemods.verify.renames import Renames, name_in
 from codemods.verify.result import Difference, Outcome, Result
 
@@ -50,8 +51,7 @@ def _differences(results: Sequence[tuple[str, Result]]) -> list[Difference]:
 
 
 def _some(names: Collection[str]) -> str:
-    rest = len(names) - _MOST_NAMES
-    return ", ".join(sorted(names)[:_MOST_NAMES]) + (f" and {rest:,} more" if rest > 0 else "")
+    return first_few(sorted(names), _MOST_NAMES)
 
 
 def unread_note(names: Collection[str]) -> list[str]:

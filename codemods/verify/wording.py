@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
+from codemods.sequences import common_start
 from codemods.verify.facts import Aspect, Value
 from codemods.verify.reading.words import UNQUOTED
 
@@ -61,9 +62,9 @@ def _change(noun: str, old: str, new: str) -> str:
 def _around_difference(old: str, new: str) -> tuple[str, str]:
     if max(len(old), len(new)) <= _LONGEST:
         return old, new
-    same = _common_start(old, new)
+    same = common_start(old, new)
     start = max(same - _CONTEXT, 0)
-    tail = max(_common_start(old[same:][::-1], new[same:][::-1]) - _CONTEXT, 0)
+    tail = max(common_start(old[same:][::-1], new[same:][::-1]) - _CONTEXT, 0)
 
     def cut(text: str) -> str:
         end = min(len(text) - tail, start + 2 * _LONGEST)
@@ -103,8 +104,8 @@ def _list_changes(noun: str, old: Value, new: Value, show: Show) -> Iterator[str
 
 
 def _hunks(old: Value, new: Value) -> Iterator[tuple[Value, Value]]:
-    start = _common_start(old, new)
-    tail = _common_start(old[start:][::-1], new[start:][::-1])
+    start = common_start(old, new)
+    tail = common_start(old[start:][::-1], new[start:][::-1])
     old, new = old[start : len(old) - tail], new[start : len(new) - tail]
     if len(old) + len(new) > _MOST_TO_ALIGN:  # Aligning takes quadratic time.
         in_old, in_new = set(old), set(new)
@@ -115,8 +116,3 @@ def _hunks(old: Value, new: Value) -> Iterator[tuple[Value, Value]]:
     for kind, i, j, k, m in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if kind != "equal":
             yield old[i:j], new[k:m]
-
-
-def _common_start(old: Sequence[str], new: Sequence[str]) -> int:
-    pairs = enumerate(zip(old, new, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(old), len(new)))

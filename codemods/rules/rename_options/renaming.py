@@ -18,6 +18,7 @@ from codemods.rules.rename_options.outside.mentions import Outside, start_search
 from codemods.rules.rename_options.strategy import Rewrite, Strategy
 from codemods.rules.rename_options.uses import RULE, SETS_CACHE, Hold, Use, finding_at, is_editable
 from codemods.rules.settings import AliasMode, Settings
+from codemods.sequences import first_few
 
 _ALIAS_NOTES = {"warn": "the old name still works", "error": "the old name stops CMake"}
 
@@ -40,9 +41,8 @@ class Renamer:
         self._report_declarations()
         wishes = self.chooser.wishes()
         if exempt := not self.chooser.only_in and self.chooser.exempt():
-            more = f" and {len(exempt) - 5} more" * (len(exempt) > 5)
             self.notes.append(
-                f"No prefix for {', '.join(exempt[:5])}{more}: named after CMake, a package or "
+                f"No prefix for {first_few(exempt, 5)}: named after CMake, a package or "
                 "the project. --rename takes any."
             )
         if not wishes:
