@@ -74,7 +74,9 @@ class RenameOptions(Rule):
 
     `cmake/RenamedOptions.cmake` holds one function, and a line for each old name. Later renames
     add to it. The table goes into the listfile itself if that is an installed module, or if the new
-    file would be ignored by git or lie outside the working directory.
+    file would be ignored by git or lie outside the working directory. `MAY_CHANGE` on a line marks
+    an option that the project itself overwrites, so that a changed value is not taken for the
+    user's choice.
 
     An old name is forwarded from the command line, a preset, a cache or a parent project, with a
     deprecation message. Once the new name is set, it wins. The old cache entry is never made,
