@@ -1,0 +1,207 @@
+"""Reads `signatures.txt`, whose head explains the notation, and matches arguments against it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from codemods.language.conditions import variable_operands
+from codemods.language.properties import property_kind
+from codemods.language.roles import SETTING_KINDS, Access, Kind, Result, Role
+
+_KINDS = {"_": Kind.UNKNOWN} | {kind.name.lower(): kind for kind in Kind}
+_ACCESSES = {
+    "read": Access.READ,
+    "write": Access.WRITE,
+    "modify": Access.READ | Access.WRITE,
+    "parent": Access.WRITE | Access.PARENT,
+    "propagate": Access.READ | Access.WRITE | Access.PARENT,
+    "prefix": Access.WRITE | Access.PREFIX,
+    "local": Access.LOCAL,
+    "cache": Access.CACHE,
+    "declare": Access.CACHE | Access.DECLARE,
+    "option": Access.CACHE | Access.DECLARE | Access.OPTION,
+    "find": Access.CACHE | Access.DECLARE | Access.READ,
+    "force": Access.CACHE | Access.FORCE,
+}
+_TOKEN = re.compile(r"[\[{][^]}]*[]}]|\S+")
+_LEFT_OVER = Role()
+_OPERAND = Role("", Kind.CONDITION, Access.READ)
+
+
+class _Slot(NamedTuple):
+    """A positional argument: one of `words`, or with none of those, anything."""
+
+    role: Role
+    words: frozenset[str] = frozenset()
+
+
+class _Keyword(NamedTuple):
+    role: Role
+    values: tuple[Role, ...]
+    rest: Role | None
+
+
+class Signature(NamedTuple):
+    """One form of a command."""
+
+    module: str
+    """The module that defines the command; "" if it is built in."""
+    head: tuple[_Slot, ...]
+    rest: Role | None
+    rest_follows_keywords: bool
+    tail: tuple[_Slot, ...]
+    keywords: Mapping[str, _Keyword]
+    required: frozenset[str]
+    result: Result
+
+    def matches(self, words: Sequence[str]) -> bool:
+        spare = len(words) - len(self.head) - len(self.tail)
+        if spare < 0 or (spare and not self.rest and not self.keywords):
+            return False
+        for slots, start in ((self.head, 0), (self.tail, len(words) - len(self.tail))):
+            for index, slot in enumerate(slots, start):
+                if slot.words and words[index] not in slot.words:
+                    return False
+        return not self.required or self.required.issubset(words[len(self.head) :])
+
+    def roles(self, words: Sequence[str]) -> list[Role]:
+        """The role of each of the words, which must match."""
+        roles = [slot.role for slot in self.head]
+        waiting: list[Role] = []
+        further = self.rest or _LEFT_OVER
+        for word in words[len(roles) : len(words) - len(self.tail)]:
+            is_awaited = waiting and waiting[-1].is_keyword
+            if not is_awaited and (keyword := self.keywords.get(word)):
+                roles.append(keyword.role)
+                waiting = list(reversed(keyword.values))
+                positional = self.rest if self.rest_follows_keywords else None
+                further = keyword.rest or positional or _LEFT_OVER
+            else:
+                roles.append(waiting.pop() if waiting else further)
+        return roles + [slot.role for slot in self.tail]
+
+    @property
+    def words(self) -> set[str]:
+        """The keywords, and the fixed words that select this form."""
+        return {*self.keywords, *(word for slot in self.head + self.tail for word in slot.words)}
+
+
+def _role(token: str, keyword: str = "") -> Role:
+    if token[0] != "<":
+        return Role(keyword, is_keyword=True)
+    name = token.removesuffix("...")[1:-1]
+    if name in _ACCESSES:
+        return Role(keyword, access=_ACCESSES[name])
+    return Role(keyword, _KINDS[name])
+
+
+def _keywords(token: str) -> dict[str, _Keyword]:
+    names, *values = token[1:-1].split()
+    rest = values.pop() if values and values[-1].endswith("...") else None
+    return {
+        name: _Keyword(
+            Role(name, is_keyword=True),
+            tuple(_role(value, name) for value in values),
+            _role(rest, name) if rest else None,
+        )
+        for name in names.split("|")
+    }
+
+
+def _parse(module: str, line: str) -> Signature:
+    form, _, result = line.partition("=>")
+    head: list[_Slot] = []
+    tail: list[_Slot] = []
+    keywords: dict[str, _Keyword] = {}
+    required: set[str] = set()
+    rest, rest_follows_keywords = None, False
+    for token in _TOKEN.findall(form):
+        if token[0] in "[{":
+            keywords |= (found := _keywords(token))
+            required.update(found if token[0] == "{" else ())
+        elif token.endswith("..."):
+            rest, rest_follows_keywords = _role(token), bool(keywords)
+        elif token[0] == "<":
+            (tail if rest or keywords else head).append(_Slot(_role(token)))
+        else:
+            slot = _Slot(Role(is_keyword=True), frozenset(token.split("|")))
+            (tail if rest or keywords else head).append(slot)
+    return Signature(
+        module,
+        tuple(head),
+        rest,
+        rest_follows_keywords,
+        tuple(tail),
+        keywords,
+        frozenset(required),
+        Result[result.strip().upper() or "OTHER"],
+    )
+
+
+@cache
+def _lines() -> dict[str, list[tuple[str, str]]]:
+    """For each command, the module and the text of each form."""
+    text = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8")
+    lines, module = defaultdict(list), ""
+    for line in text.replace("\n ", " ").splitlines():
+        names, _, form = line.partition(" ")
+        if names == "@module":
+            module = form
+        elif names and names[0] != "#":
+            for name in names.split("|"):
+                lines[name].append((module, form))
+    return dict(lines)
+
+
+def known_commands() -> list[str]:
+    return list(_lines())
+
+
+@cache
+def signatures(command: str) -> list[Signature]:
+    """The forms of a command, given in lower case."""
+    return [_parse(*line) for line in _lines().get(command, ())]
+
+
+@cache
+def is_built_in(command: str) -> bool:
+    """Whether CMake has the lower-case command without any module."""
+    return any(not module for module, _ in _lines().get(command, ()))
+
+
+def described(kinds: Mapping[str, str]) -> Signature:
+    """The signature that a user gives in `Settings.commands`."""
+    roles = {word: Role(word, SETTING_KINDS[kind]) for word, kind in kinds.items()}
+    keywords = {w: _Keyword(Role(w, is_keyword=True), (), role) for w, role in roles.items() if w}
+    return _parse("", "")._replace(rest=roles.get("", _LEFT_OVER), keywords=keywords)
+
+
+def bind(command: str, words: Sequence[str]) -> tuple[Signature, list[Role]] | None:
+    """The first form that the words match, and the role of each."""
+    for signature in signatures(command):
+        if signature.matches(words):
+            roles = signature.roles(words)
+            if signature.rest and signature.rest.kind is Kind.CONDITION:
+                for index in variable_operands(words):
+                    roles[index] = _OPERAND
+            elif command.startswith("set_"):
+                _read_properties(roles, words)
+            return signature, roles
+    return None
+
+
+def _read_properties(roles: list[Role], words: Sequence[str]) -> None:
+    """How a property's value is read depends on the property."""
+    name = ""
+    for index, role in enumerate(roles):
+        if role.is_keyword:
+            continue
+        if role.keyword == "PROPERTIES":
+            roles[index] = role._replace(kind=property_kind(words[index - 1]) or Kind.UNKNOWN)
+        elif role.keyword == "PROPERTY" and not name:
+            name = words[index]
+        elif role.keyword == "PROPERTY" and (kind := property_kind(name)):
+            roles[index] = role._replace(kind=Kind.JOINED if kind is Kind.LIST_VALUE else kind)
