@@ -6,32 +6,41 @@ from codemods.engine.journal import InterruptedRunError
 from codemods.engine.plan import FileChange, Plan
 from codemods.engine.running import run
 from codemods.engine.writing import recover, write
-from codemods.errors import FileError, ParseError, UsageError
+from codemods.errors import FileError, LimitError, ParseError, UsageError, did_you_mean
+from codemods.project import helper_files
+from codemods.project.discovery import Aside
 from codemods.project.edits import Edit
-from codemods.project.listfile import Listfile
+from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
-from codemods.project.sites import Site
-from codemods.rules.base import Finding, Rule
+from codemods.project.words import offsets_of
+from codemods.rules.base import Description, Finding, Rename, Rule
 from codemods.rules.settings import Settings
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Aside",
+    "Description",
     "Edit",
     "FileChange",
     "FileError",
     "Finding",
     "InterruptedRunError",
+    "LimitError",
     "Listfile",
     "ParseError",
     "Plan",
     "Project",
+    "Rename",
     "Rule",
     "Settings",
     "Site",
     "UsageError",
     "cst",
+    "did_you_mean",
+    "helper_files",
     "matchers",
+    "offsets_of",
     "parse_module",
     "parse_statements",
     "recover",

@@ -27,6 +27,9 @@ def assert_rewrites(
     Without `after`, nothing may change. A text that starts with a line end is dedented, so that
     it can be a triple-quoted string. Returns the findings of the first run.
     """
+    settings = settings or Settings()
+    if not rule.is_default:
+        settings = settings._replace(rule=(rule.name,))
     with TemporaryDirectory() as scratch:
         root = Path(scratch).resolve()
         for path, data in _files(root, before).items():

@@ -13,7 +13,7 @@ with atheris.instrument_imports(include=["codemods"]):
     from codemods.cst.nodes import decode
     from codemods.cst.screening import surely_valid
     from codemods.language import genex
-    from codemods.rules.rename_options.outside.presets import cache_variables
+    from codemods.rules.rename_options.other_files.presets import cache_variables
 
 # The parsers match with regular expressions, in which a fuzzer sees no progress. So a byte stands
 # for a piece of syntax, where it does not stand for itself.

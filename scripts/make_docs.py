@@ -8,7 +8,7 @@ from rich.console import Console
 
 import codemods
 from codemods.cli.diff_view import show_diff
-from codemods.engine.registry import BUILT_IN
+from codemods.engine.registry import built_in_rules
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 
@@ -28,6 +28,6 @@ def picture():
 
 
 if __name__ == "__main__":
-    for rule in BUILT_IN:
+    for rule in built_in_rules():
         (REPOSITORY / f"docs/rules/{rule.name}.md").write_text(rule.manual(), encoding="utf-8")
     (REPOSITORY / "docs/dry-run.svg").write_text(picture(), encoding="utf-8")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from codemods.engine.registry import BUILT_IN
+from codemods.engine.registry import built_in_rules
 from tests.real_cmake import configure
 from tests.support import REPOSITORY, lay, tool
 
@@ -16,7 +16,7 @@ def code_in(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("name", [rule.name for rule in BUILT_IN])
+@pytest.mark.parametrize("name", [rule.name for rule in built_in_rules()])
 def test_a_rules_page_is_what_the_program_explains(name):
     assert (DOCS / f"rules/{name}.md").read_text(encoding="utf-8") == tool("rules", name).stdout
 

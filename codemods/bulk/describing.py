@@ -1,7 +1,6 @@
 """Puts a plan into words: its row, its commit messages and its pull request."""
 
 import os
-import re
 import textwrap
 from pathlib import Path
 
@@ -10,20 +9,7 @@ from codemods.bulk.markdown import code, one_line
 from codemods.bulk.planning import Step
 from codemods.bulk.rows import Count, Remark, Row
 from codemods.engine.plan import Plan
-from codemods.rules.base import Finding
-from codemods.rules.rename_options import RenameOptions
 
-_SUBJECTS = {
-    "quote-genex": "Quote CMake generator expressions",
-    "filter-llvm-definitions": "Filter LLVM_DEFINITIONS in CMake",
-    "rename-options": "Rename CMake options",
-}
-_ALIASES = {
-    "warn": "Each old name still works, with a deprecation message.",
-    "error": "An old name now stops CMake, with a message that names the new.",
-}
-_WHY_RENAME = "All projects in a build share one cache, where options of the same name clash."
-_NEEDS_LIBRARY = "Merge this once the version of it that is in use has the new names."
 _WIDTH = 72
 _MOST_FILES = 20
 # A forge limits the size of a pull request's text. The commit message has the whole table.
@@ -56,11 +42,7 @@ def errors_in_brief(row: Row) -> str:
 
 
 def subject(step: Step) -> str:
-    if step.rule.name == RenameOptions.name and not _renames(step):
-        return "Update the aliases of renamed CMake options"
-    if _only_follows_renames(step):
-        return "Use the new names of renamed CMake options"
-    return _SUBJECTS.get(step.rule.name) or one_line(f"Apply {step.rule.name} to the CMake files")
+    return one_line(step.rule.describe(step.fixes).subject)
 
 
 def commit_message(step: Step) -> str:
@@ -98,36 +80,8 @@ def pull_request(row: Row, steps: list[Step]) -> tuple[str, str]:
     return title, "\n\n".join(parts) + "\n"
 
 
-def _only_follows_renames(step: Step) -> bool:
-    """Whether the options are another project's. Ours name their project, or get an alias."""
-    return step.rule.name == RenameOptions.name and not any(
-        "project" in fix.details or _alias_effect(fix) for fix in step.fixes
-    )
-
-
-def _alias_effect(fix: Finding) -> str | None:
-    return _ALIASES.get(fix.details.get("aliases", ""))
-
-
-def _rename_reasons(step: Step) -> list[str]:
-    """The rule's manual would promise aliases, which not every rename makes."""
-    if not _renames(step):
-        return [f"{text[0].upper()}{text[1:]}." for text in {f.message: 0 for f in step.fixes}]
-    if _only_follows_renames(step):
-        return ["A project that this one builds has renamed these options. " + _NEEDS_LIBRARY]
-    effect = next(filter(None, map(_alias_effect, step.fixes)), "An old name has no effect now.")
-    return [f"Renames these options, and each use of them. {_WHY_RENAME}", effect]
-
-
 def _reasons(step: Step) -> list[str]:
-    """What the rule does, and the first paragraph under its manual's heading Why."""
-    rule = step.rule
-    if rule.name == RenameOptions.name:
-        return _rename_reasons(step)
-    if not rule.__doc__:
-        return []
-    why = re.search(r"(?ms)^#+ Why\n+(.+?)(?:\n\n|\Z)", rule.manual())
-    return [rule.summary(), *([" ".join(why[1].split())] if why else [])]
+    return list(step.rule.describe(step.fixes).paragraphs)
 
 
 def _wrapped(text: str) -> str:
@@ -135,8 +89,7 @@ def _wrapped(text: str) -> str:
 
 
 def _renames(step: Step) -> dict[str, str]:
-    details = [fix.details for fix in step.fixes if {"old", "new"} <= fix.details.keys()]
-    return dict(sorted((each["old"], each["new"]) for each in details))
+    return dict(sorted((fix.rename.old, fix.rename.new) for fix in step.fixes if fix.rename))
 
 
 def _files(step: Step) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 from codemods import __version__
 from codemods.bulk.names import digest
 from codemods.bulk.tasks import Task
-from codemods.engine.registry import BUILT_IN, available_rules, chosen_rules
+from codemods.engine.registry import built_in_rules, available_rules, chosen_rules
 from codemods.engine.running import run
 from codemods.errors import UsageError
 from codemods.rules.settings import Settings
@@ -64,7 +64,7 @@ class Job:
                 chosen_rules(rules, settings)
                 # A plugin runs only in a worker, where it can neither hang nor print in the report.
                 settings = settings._replace(rule=(), skip=())
-                run(empty, settings, rules=BUILT_IN, texts={empty: ""})
+                run(empty, settings, rules=built_in_rules(), texts={empty: ""})
             except UsageError as error:
                 if task.entry.overrides:
                     raise UsageError(f"{task.entry.source}: {error}") from error

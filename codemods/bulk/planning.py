@@ -35,7 +35,7 @@ def plan_clone(
             raise RepositoryError(f"the repository has no folder {subdirectory}")
         if settings_file := find_settings_file(folder):
             _refuse_outside_map(settings_file, root)
-        plan = run(folder, settings_from(settings_file, overrides), rules=rules)
+        plan = run(folder, settings_from(settings_file, overrides), rules=rules, fence=root)
         for path, _, _ in plan.changes:
             if not _is_inside(path, root) or os.path.realpath(path) != str(path):
                 raise RepositoryError(f"a rule would change {path}, outside the repository")

@@ -82,7 +82,7 @@ class _FileView:
         fixes = [fix for line in span for fix in self.fixes_by_line.get(line, ())]
         distinct = list({(fix.rule, fix.message): fix for fix in fixes}.values())
         # A table of renames would otherwise say every name twice.
-        many = [fix for fix in distinct if "new" in fix.details][_MOST_REASONS:]
+        many = [fix for fix in distinct if fix.rename][_MOST_REASONS:]
         for fix in distinct:
             if not many or fix not in many:
                 yield from wrapped(self.console, reason(fix), 2)

@@ -75,7 +75,7 @@ class Request(NamedTuple):
         if self.save_map and not plan.renames and self.save_map.exists():
             terminal.say(f"Nothing was renamed, so {self.save_map} stays as it is.")
         elif self.save_map:
-            projects = {fix.details.get("project") for fix in plan.fixes if "new" in fix.details}
+            projects = {fix.rename.project for fix in plan.fixes if fix.rename}
             text = format_rename_map(plan.renames, projects.pop() if len(projects) == 1 else None)
             self.save_map.write_text(text, encoding="utf-8")
 

@@ -10,6 +10,7 @@ from codemods.cst.nodes import (
     Foreach,
     Function,
     If,
+    Lines,
     Macro,
     Module,
     Node,
@@ -21,9 +22,12 @@ from codemods.cst.nodes import (
     Unquoted,
     While,
     Whitespace,
+    last_command,
+    trivia_nodes,
 )
 from codemods.cst.parser import parse_module
-from codemods.cst.style import parse_statements
+from codemods.cst.splicing import splice_arguments
+from codemods.cst.style import indentation, parse_statements
 from codemods.cst.visitors import REMOVE, Transformer, Visitor, walk
 
 __all__ = [
@@ -37,6 +41,7 @@ __all__ = [
     "Foreach",
     "Function",
     "If",
+    "Lines",
     "Macro",
     "Module",
     "Node",
@@ -50,7 +55,11 @@ __all__ = [
     "Visitor",
     "While",
     "Whitespace",
+    "indentation",
+    "last_command",
     "parse_module",
     "parse_statements",
+    "splice_arguments",
+    "trivia_nodes",
     "walk",
 ]

@@ -50,7 +50,7 @@ class _Taken:
 
 def _precedence(fix: Finding) -> tuple[bool, int]:
     """A rename cannot be made again in one file alone, and a wide edit would hide a narrow one."""
-    return "new" not in fix.details, max((edit.end - edit.start for edit in fix.edits), default=0)
+    return not fix.rename, max((edit.end - edit.start for edit in fix.edits), default=0)
 
 
 class Composer:

@@ -38,7 +38,7 @@ class Plan(NamedTuple):
     @property
     def renames(self) -> dict[str, str]:
         """The options that this plan renames, old name to new."""
-        return {f.details["old"]: f.details["new"] for f in self.fixes if "new" in f.details}
+        return {fix.rename.old: fix.rename.new for fix in self.fixes if fix.rename}
 
     def select(self, fixes: Iterable[Finding]) -> "Plan":
         """This plan with only the given fixes. The others remain as findings without edits."""

@@ -2,25 +2,39 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
 from codemods.cst import nodes
 from codemods.errors import UsageError, did_you_mean
+from codemods.rules import base
 from codemods.rules.base import Rule
-from codemods.rules.filter_llvm_definitions import FilterLLVMDefinitions
-from codemods.rules.quote_genex import QuoteGenex
-from codemods.rules.rename_options import RenameOptions
 from codemods.rules.settings import Settings
 
-BUILT_IN: tuple[type[Rule], ...] = (QuoteGenex, FilterLLVMDefinitions, RenameOptions)
 ENTRY_POINT_GROUP = "cmake_codemod.rules"
+
+
+@cache
+def built_in_rules() -> tuple[type[Rule], ...]:
+    """Each module or package in `codemods.rules` brings the rules that it defines."""
+    entries = sorted(os.listdir(Path(base.__file__).parent))
+    names = (entry.removesuffix(".py") for entry in entries if not entry.startswith("_"))
+    modules = (import_module(f"codemods.rules.{name}") for name in names if name.isidentifier())
+    rules = (rule for module in modules for rule in _named_rules(vars(module).values()))
+    return tuple(sorted(rules, key=lambda rule: rule.order))
+
+
+def _named_rules(values: Iterable[object]) -> list[type[Rule]]:
+    kinds = (value for value in values if isinstance(value, type) and issubclass(value, Rule))
+    return [kind for kind in kinds if isinstance(vars(kind).get("name"), str)]
 
 
 def available_rules(plugins: Sequence[str | os.PathLike[str]] = ()) -> list[type[Rule]]:
     """The built-in and installed rules, and those in the given Python files."""
-    rules = [*BUILT_IN, *_installed()]
+    rules = [*built_in_rules(), *_installed()]
     for plugin in dict.fromkeys(map(Path, plugins)):
         rules += _rules_in(_load(plugin), str(plugin))
     by_name: dict[str, type[Rule]] = {}
@@ -42,7 +56,7 @@ def find_rule(rules: Sequence[type[Rule]], name: str) -> type[Rule]:
 def chosen_rules(rules: Sequence[type[Rule]], settings: Settings) -> list[type[Rule]]:
     for name in (*settings.rule, *settings.skip):
         find_rule(rules, name)
-    wanted = [rule for rule in rules if not settings.rule or rule.name in settings.rule]
+    wanted = [r for r in rules if (r.name in settings.rule if settings.rule else r.is_default)]
     return [rule for rule in wanted if rule.name not in settings.skip]
 
 
@@ -95,12 +109,7 @@ def _load(path: Path) -> ModuleType:
 
 def _rules_in(source: object, label: str) -> list[type[Rule]]:
     candidates = vars(source).values() if isinstance(source, ModuleType) else [source]
-    rules = [
-        value
-        for value in candidates
-        if isinstance(value, type) and issubclass(value, Rule) and value not in BUILT_IN
-        if isinstance(vars(value).get("name"), str)
-    ]
+    rules = [rule for rule in _named_rules(candidates) if rule not in built_in_rules()]
     if not rules:
         raise UsageError(f"{label}: no subclass of codemods.Rule with a `name` is defined here")
     for rule in rules:

@@ -13,10 +13,11 @@ from codemods.engine.misspellings import misspelt_suppressions
 from codemods.engine.plan import FileChange, Plan
 from codemods.engine.registry import available_rules, chosen_rules
 from codemods.errors import FileError, LimitError, UsageError
+from codemods.project.discovery import Aside
 from codemods.project.listfile import Listfile
 from codemods.project.project import Project
 from codemods.rules import base
-from codemods.rules.base import Finding, Rule
+from codemods.rules.base import Finding, Rule, model_of
 from codemods.rules.settings import Settings, refuse_unknown_choices
 
 Progress = Callable[[str, int, int], None]
@@ -32,11 +33,13 @@ def run(
     rules: Sequence[type[Rule]] | None = None,
     texts: Mapping[Path, str] | None = None,
     progress: Progress | None = None,
+    fence: Path | None = None,
 ) -> Plan:
     """Run rules over files and folders, and return the plan. Nothing is written.
 
     `rules` defaults to the built-in and installed ones. `texts` stands in for what is on disk at
-    those resolved paths. Raises `UsageError` if the request itself is wrong.
+    those resolved paths. Code that the project adds from outside `fence` is not read. Raises
+    `UsageError` if the request itself is wrong.
     """
     settings = settings or Settings()
     refuse_unknown_choices(settings)
@@ -47,12 +50,12 @@ def run(
     with _collector_paused():
         progress("Finding files", 0, 0)
         project = Project(
-            given, settings.exclude, settings.exclude_base, settings.force_exclude, texts
+            given, settings.exclude, settings.exclude_base, settings.force_exclude, texts, fence
         )
         refuse_interrupted(project)
         first = _Pass(project, settings, chosen)
         first.visit(project.files, progress)
-        errors = project.problems()
+        errors = project.problems(lambda file: model_of(project, settings).roles(file).is_template)
         progress("Checking the whole project", 0, 0)
         first.finish()
 
@@ -151,7 +154,17 @@ class _Pass:
 
     def findings(self) -> list[Finding]:
         found = dict.fromkeys(finding for rule in self.rules for finding in rule.findings)
-        return sorted(found, key=lambda finding: (finding.path, finding.line, finding.column))
+        paths = {edit.path for finding in found for edit in finding.edits}
+        aside = {path: why for path in paths if (why := self.project.why_aside(path))}
+        kept = (self._without_edits_to(aside, finding) for finding in found)
+        return sorted(kept, key=lambda finding: (finding.path, finding.line, finding.column))
+
+    def _without_edits_to(self, aside: Mapping[Path, Aside], finding: Finding) -> Finding:
+        path = next((edit.path for edit in finding.edits if edit.path in aside), None)
+        if not path:
+            return finding
+        note = f" (Left: {self.project.show(path)} is skipped: {aside[path].value}.)"
+        return finding._replace(edits=(), message=finding.message + note)
 
 
 def _crash_message(rule: type[Rule], error: BaseException) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from codemods.errors import UsageError, did_you_mean
-from codemods.language.positions import USER_KINDS
+from codemods.language.roles import SETTING_KINDS
 from codemods.rules.settings import Settings
 
 SETTINGS_NAME = ".cmake-codemod.toml"
@@ -138,7 +138,7 @@ def _commands(path: Path, table: dict[str, Any]) -> dict[str, dict[str, str]]:
         by_keyword = value if isinstance(value, dict) else {"default": value}
         commands[name.lower()] = {
             "" if keyword == "default" else keyword: _one_of(
-                path, f"commands.{name}", kind, USER_KINDS
+                path, f"commands.{name}", kind, tuple(SETTING_KINDS)
             )
             for keyword, kind in by_keyword.items()
         }

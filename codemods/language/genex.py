@@ -8,17 +8,49 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from codemods.cst.parser import MAX_DEPTH
+from codemods.cst.patterns import LINE_COMMENT, STRING, STRING_CONTENT, run_of
+from codemods.language.genex_parameters import WRAPPERS, YIELDS_ONE_WORD, Takes, takes
 from codemods.language.references import references
+
+__all__ = [
+    "GAP",
+    "Break",
+    "Expression",
+    "Part",
+    "Takes",
+    "Text",
+    "TooDeepError",
+    "Variable",
+    "depth_after",
+    "holds_list",
+    "may_be_split_in",
+    "opens_expression",
+    "parse",
+    "spell",
+    "walk",
+]
 
 GAP = "\0"
 
 _TOKEN = re.compile(r"\\[^;<>]|\\;|\$<|[>:,;\0]|@\w+@", re.DOTALL)
 # `$<` before no name is make's automatic variable.
 _NAME_START = re.compile(r"\0*\$<|[A-Za-z0-9_@]|\$(?:ENV|CACHE)?\{")
+# Skips strings and comments. Brackets end the search too, since they can hide a quote.
+_NO_BARE_EXPRESSION = re.compile(
+    run_of(
+        r'[^"#$\\\[]++|\$(?!<)|\\.|\[(?!=*\[)',
+        LINE_COMMENT,
+        rf"(?<![^\s(]){STRING}",
+        '"' + run_of(r'[^"\\$]++|\$(?!<)|\\.') + '"',
+    ),
+    re.DOTALL,
+)
+_REST_OF_STRING = re.compile(rf"\$<{STRING_CONTENT}", re.DOTALL)
 
 
 class TooDeepError(ValueError):
-    """Expressions are nested beyond `MAX_DEPTH`."""
+    def __str__(self) -> str:
+        return f"generator expressions are nested deeper than the limit of {MAX_DEPTH}"
 
 
 class Text(NamedTuple):
@@ -54,6 +86,20 @@ class Expression(NamedTuple):
         parts = [part for part in self.head if not isinstance(part, Break)]
         plain = len(parts) == 1 and isinstance(parts[0], Text) and parts[0].text not in "01"
         return spell(parts) if plain else ""
+
+    def takes(self, index: int) -> Takes:
+        return takes(self.name, index)
+
+    @property
+    def distributes(self) -> bool:
+        """Whether `$<X:a;b>` gives the same list as `$<X:a>;$<X:b>`."""
+        return self.name in WRAPPERS and bool(self.parameters)
+
+    @property
+    def yields_one_word(self) -> bool:
+        """Whether the result is never empty and never a list."""
+        is_test = bool(self.parameters) and self.name.endswith(("CONFIG", "_ID"))
+        return (is_test and not self.distributes) or bool(YIELDS_ONE_WORD.fullmatch(self.name))
 
 
 Part = Text | Variable | Break | Expression
@@ -145,3 +191,16 @@ def depth_after(piece: str, depth: int, following: str) -> int:
 
 def opens_expression(piece: str, following: str) -> bool:
     return depth_after(piece.replace(">", "."), 0, following) > 0
+
+
+def holds_list(text: str) -> bool:
+    """Whether a literal semicolon stands inside an expression."""
+    return any(depth_after(piece, 0, "") for piece in re.split(r"(?<!\\);", text)[:-1])
+
+
+def may_be_split_in(code: str) -> bool:
+    """False only if each expression in a listfile's text has quotes, and no semicolon."""
+    if "$<" not in code:
+        return False
+    quoted = (rest for rest in _REST_OF_STRING.findall(code) if ";" in rest)
+    return not _NO_BARE_EXPRESSION.fullmatch(code) or any(map(holds_list, quoted))

@@ -1,9 +1,7 @@
-"""What each generator expression does with its parameters."""
+"""What each generator expression, by its name, does with its parameters."""
 
 import enum
 import re
-
-from codemods.language.genex import Expression
 
 
 class Takes(enum.Enum):
@@ -17,7 +15,7 @@ class Takes(enum.Enum):
     """Any text, in which every character counts."""
 
 
-_WRAPPERS = frozenset(
+WRAPPERS = frozenset(
     {
         "",
         "BUILD_INTERFACE",
@@ -34,7 +32,7 @@ _WRAPPERS = frozenset(
 _C, _L, _W, _T = Takes.CONTENT, Takes.LIST, Takes.WORD, Takes.TEXT
 # The last entry stands for all further parameters.
 _PARAMETERS = {
-    **dict.fromkeys(_WRAPPERS, (_C,)),
+    **dict.fromkeys(WRAPPERS, (_C,)),
     "IF": (_W, _C),
     "GENEX_EVAL": (_C,),
     "TARGET_GENEX_EVAL": (_W, _C),
@@ -54,31 +52,12 @@ _TAKES_WORDS = re.compile(
     r"AND|OR|NOT|EQUAL|CONFIG|PLATFORM_ID|(COMPILE|LINK)_LANG(UAGE|_AND_ID)|TARGET_\w+"
     r"|\w+_COMPILER_(LINKER_)?(ID|VERSION|FRONTEND_VARIANT)"
 )
-_YIELDS_ONE_WORD = re.compile(
+YIELDS_ONE_WORD = re.compile(
     r"AND|OR|NOT|BOOL|(STR|PATH_)?EQUAL|VERSION_\w+|IN_LIST|PLATFORM_ID|ANGLE-R|COMMA|QUOTE"
     r"|TARGET_(EXISTS|NAME|(\w+_)?FILE(_NAME|_DIR|_BASE_NAME)?|BUNDLE_\w+)"
 )
 
 
-def takes(expression: Expression, index: int) -> Takes:
-    name = expression.name
+def takes(name: str, index: int) -> Takes:
     roles = _PARAMETERS.get(name) or ((_W,) if _TAKES_WORDS.fullmatch(name) else (_T,))
     return roles[min(index, len(roles) - 1)]
-
-
-def distributes(expression: Expression) -> bool:
-    """Whether `$<X:a;b>` gives the same list as `$<X:a>;$<X:b>`."""
-    return expression.name in _WRAPPERS and bool(expression.parameters)
-
-
-def yields_one_word(expression: Expression) -> bool:
-    """Whether the result is never empty and never a list."""
-    is_test = bool(expression.parameters) and expression.name.endswith(("CONFIG", "_ID"))
-    return (is_test and not distributes(expression)) or bool(
-        _YIELDS_ONE_WORD.fullmatch(expression.name)
-    )
-
-
-def passes_lists_on(expression: Expression) -> bool:
-    """Whether a list among the parameters can still be a list in the result."""
-    return expression.name != "JOIN" and not yields_one_word(expression)

@@ -52,10 +52,3 @@ def all_references(text: str) -> Iterator[tuple[Reference, Reference | None]]:
         reference, outer = pending.pop()
         yield reference, outer
         pending += [(inner, reference) for inner in reversed(reference.inner)]
-
-
-def with_references_as(text: str, filler: str) -> str:
-    """`text` with `filler` in place of each reference."""
-    for reference in reversed(references(text)):
-        text = text[: reference.start] + filler + text[reference.end :]
-    return text

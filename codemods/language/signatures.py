@@ -83,6 +83,11 @@ class Signature(NamedTuple):
                 roles.append(waiting.pop() if waiting else further)
         return roles + [slot.role for slot in self.tail]
 
+    def is_counted(self, role: Role) -> bool:
+        """Whether an argument of this role must be exactly one for the others to keep theirs."""
+        keyword = self.keywords.get(role.keyword)
+        return role is not (keyword.rest if keyword else self.rest)
+
     @property
     def words(self) -> set[str]:
         """The keywords, and the fixed words that select this form."""
@@ -187,6 +192,8 @@ def bind(command: str, words: Sequence[str]) -> tuple[Signature, list[Role]] | N
             if signature.rest and signature.rest.kind is Kind.CONDITION:
                 for index in variable_operands(words):
                     roles[index] = _OPERAND
+            elif command == "set" and words[0].startswith("ENV{"):
+                roles[1:] = [_LEFT_OVER] * (len(words) - 1)
             elif command.startswith("set_"):
                 _read_properties(roles, words)
             return signature, roles

@@ -25,6 +25,7 @@ class Aside(enum.Enum):
     TEMPLATE = "template"
     NOT_NAMED = "outside the given paths"
     OTHER_NAME = "not named as a listfile"
+    OUTSIDE = "outside the project's tree"
     SUPPRESSED = "marked skip-file"
 
 

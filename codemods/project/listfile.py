@@ -1,95 +1,117 @@
-"""One listfile: its text, its tree when someone needs it, and edits to it."""
+"""A listfile's commands, each with where it stands."""
 
-import os
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from pathlib import Path
 
-from codemods.cst import nodes
-from codemods.cst.nodes import Argument, Block, Command, Lines, Module, Node, Position, Statement
-from codemods.cst.parser import parse_module, refuse_oversize
-from codemods.cst.screening import surely_valid
-from codemods.cst.splicing import splice_statements
-from codemods.cst.style import Style, indentation, parse_statements
-from codemods.errors import FileError, ParseError
-from codemods.project import suppression
-from codemods.project.discovery import Aside
-from codemods.project.edits import Edit
-from codemods.project.sites import Site, sites_of
+from codemods.cst.nodes import Argument, Block, Command, Parenthesised, Statement, leaves
+from codemods.project.source import Source
 from codemods.project.words import WORD, offsets_by_word, offsets_of
-from codemods.sequences import common_start
 
 _SCANS_BEFORE_INDEXING = 120
 
 
-class Listfile:
-    """`aside` says why the file may only be read; None means that it may be rewritten."""
+class Site:
+    """One command of one file.
 
-    def __init__(self, path: Path, aside: Aside | None = None, text: str | None = None) -> None:
-        self.path, self.aside = path, aside
-        self._error: FileError | None = None
-        self._scans = 0
-        self.text = self._read() if text is None else text
+    `parent` is the command that opens the body it is in, `definition` the innermost function or
+    macro around it, and `opener` the first command of its own `statement`. `unit` is what runs as a
+    whole with the command in it: that definition, or the file.
+    """
+
+    __slots__ = (
+        "_arguments",
+        "_words",
+        "command",
+        "definition",
+        "file",
+        "name",
+        "opener",
+        "parent",
+        "statement",
+        "unit",
+    )
+
+    def __init__(
+        self, file: "Listfile", command: Command, statement: Statement, parent: "Site | None"
+    ) -> None:
+        self.file, self.command, self.statement, self.parent = file, command, statement, parent
+        self.name = command.name.lower()
+        self.opener = self
+        self._arguments: Sequence[Argument] | None = None
+        self._words: list[str] | None = None
+        self.definition: Site | None = None
+        if parent:
+            self.definition = parent if parent.name in ("function", "macro") else parent.definition
+        self.unit: Site | Listfile = self.definition or file
 
     def __repr__(self) -> str:
-        return f"<Listfile {self.path}>"
-
-    def _read(self) -> str:
-        try:
-            with open(self.path, "rb", buffering=0) as file:
-                refuse_oversize(os.fstat(file.fileno()).st_size)
-                return nodes.decode(file.read())
-        except OSError as error:
-            self._error = FileError(self.path, f"cannot read the file: {error.strerror}")
-        except ParseError as error:
-            self.fail(error)
-        return ""
-
-    def fail(self, error: ParseError) -> None:
-        self._error = FileError(self.path, error.message, error.line, error.column)
+        return f"<{self.name} at {self.file.path}:{self.line}>"
 
     @property
-    def error(self) -> FileError | None:
-        """Why the file could not be read or parsed."""
-        if not self._error and "module" not in vars(self) and not self._surely_valid:
-            _ = self.module
-        return self._error
+    def offset(self) -> int:
+        return self.command.offset
+
+    @property
+    def line(self) -> int:
+        return self.file.position(self.offset).line
+
+    @property
+    def arguments(self) -> Sequence[Argument]:
+        """The arguments as CMake passes them on, each parenthesis as one."""
+        if self._arguments is None:
+            arguments = self.command.arguments
+            is_flat = Parenthesised not in map(type, arguments)
+            self._arguments = arguments if is_flat else tuple(leaves(arguments))
+        return self._arguments
+
+    @property
+    def words(self) -> list[str]:
+        """The arguments without their delimiters."""
+        if self._words is None:
+            self._words = [argument.value for argument in self.arguments]
+        return self._words
+
+    def enclosing(self) -> Iterator["Site"]:
+        """The commands that open the bodies around this one, innermost first, up to its unit."""
+        site = self.parent
+        while site and site is not self.definition:
+            yield site
+            site = site.parent
+
+    def outermost(self) -> "Site":
+        """The first command of the file's top-level statement that holds this one."""
+        site = self
+        while site.parent:
+            site = site.parent
+        return site.opener
+
+    def precedes_always(self, other: "Site") -> bool:
+        """Whether `other`, in the same unit, cannot be reached without passing this command."""
+        if self.unit is not other.unit or self.offset >= other.offset:
+            return False
+        return self.parent is self.definition or self.parent in list(other.enclosing())
+
+    def shares_loop_with(self, other: "Site") -> bool:
+        loops = {site for site in self.enclosing() if site.name in ("foreach", "while")}
+        return bool(loops) and not loops.isdisjoint(other.enclosing())
+
+
+class Listfile(Source):
+    """A file of CMake code, in which commands can be looked up."""
+
+    _scans = 0
 
     @cached_property
-    def _surely_valid(self) -> bool:
-        return surely_valid(self.text.removeprefix("\ufeff"))
-
-    @cached_property
-    def module(self) -> Module:
-        """The tree, which is empty if the file has an error."""
-        try:
-            return parse_module(self.text)
-        except ParseError as error:
-            self.fail(error)
-            return Module()
-
-    @cached_property
-    def lowered(self) -> str:
-        """The text in lower case, with every character at its offset."""
-        text = self.text
-        return text.lower() if text.isascii() else text.encode("ascii", "replace").decode().lower()
-
-    @cached_property
-    def style(self) -> Style:
-        return Style.of(self.module)
-
-    @cached_property
-    def _lines(self) -> Lines:
-        return Lines(self.text)
-
-    def position(self, offset: int) -> Position:
-        return self._lines.position(offset)
+    def is_directory(self) -> bool:
+        """Whether it is a directory's `CMakeLists.txt`, and no module or script."""
+        return self.path.name == "CMakeLists.txt"
 
     @cached_property
     def sites(self) -> list[Site]:
         """Every command, in source order."""
-        return sites_of(self, self.module.body)
+        return _sites_of(self, self.module.body)
 
     @cached_property
     def _offsets(self) -> list[int]:
@@ -132,58 +154,32 @@ class Listfile:
         return by_name
 
     @cached_property
-    def _silences(self) -> list[suppression.Silence]:
-        return suppression.silences(self.module) if suppression.MARKER in self.text else []
+    def sites_by_unit(self) -> dict["Unit", list[Site]]:
+        by_unit: dict[Unit, list[Site]] = defaultdict(list)
+        for site in self.sites:
+            by_unit[site.unit].append(site)
+        return by_unit
 
-    def is_suppressed(self, rule: str, offset: int) -> bool:
-        return any(silence.covers(rule, offset) for silence in self._silences)
 
-    def replace(self, node: Node, new: Node | str) -> Edit:
-        """Put a node or code in place of an argument, a comment or a statement.
+Unit = Site | Listfile
+"""What runs as a whole: a file, or the `function()` or `macro()` that opens a definition."""
 
-        The comments around `node` stay, and new statements take on the file's style.
-        """
-        if not isinstance(node, Command | Block):
-            assert isinstance(node, Argument | nodes.Trivia)
-            text = new if isinstance(new, str) else getattr(new, "text", new.code)
-            return Edit(self.path, node.offset, node.offset + len(node.text), text)
-        if not isinstance(new, str | Command | Block):
-            raise TypeError(f"a {type(new).__name__} cannot replace a statement")
-        statements = parse_statements(new) if isinstance(new, str) else [new]
-        return self._splice(node, statements)
 
-    def remove(self, statement: Statement) -> Edit:
-        """Take out a statement's lines, and leave the comments above it."""
-        return self._splice(statement, [])
+def _sites_of(file: Listfile, body: Sequence[Statement]) -> list[Site]:
+    sites: list[Site] = []
 
-    def _splice(self, old: Statement, new: "tuple[Statement, ...] | list[Statement]") -> Edit:
-        body, orphaned = splice_statements([(old, new)], self.style)
-        code = "".join(statement.code for statement in body) + orphaned
-        leading, trailing = nodes.first_command(old).leading, nodes.last_command(old).trailing
-        start = old.offset - len(leading)
-        end = start + len(old.code)
-        same_start = common_start(leading, code)
-        code = code[same_start:]
-        same_end = len(trailing) if new and code.endswith(trailing) else 0
-        return Edit(self.path, start + same_start, end - same_end, code[: len(code) - same_end])
+    def add(statements: Sequence[Statement], parent: Site | None) -> None:
+        for statement in statements:
+            if not isinstance(statement, Block):
+                sites.append(Site(file, statement, statement, parent))
+                continue
+            first = len(sites)
+            for clause in statement.clauses:
+                sites.append(head := Site(file, clause.head, statement, parent))
+                head.opener = sites[first]
+                add(clause.body, head)
+            sites.append(footer := Site(file, statement.footer, statement, parent))
+            footer.opener = sites[first]
 
-    def insert_before(self, statement: Statement, code: str, order: int = 0) -> Edit:
-        """Add lines above a statement and its comment, but below the file's heading."""
-        leading = nodes.first_command(statement).leading
-        lines = leading.split("\n")
-        kept = len(lines) - 1
-        while kept and lines[kept - 1].lstrip().startswith("#") and "#[" not in leading:
-            kept -= 1
-        if kept == 0 and statement.offset - len(leading) <= 1:
-            kept = len(lines) - 1 - (len(lines) > 1 and suppression.MARKER in lines[-2])
-        at = statement.offset - len("\n".join(lines[kept:]))
-        return Edit(self.path, at, at, self.style.render(code, indentation(statement)), order)
-
-    def insert_after(self, statement: Statement, code: str, order: int = 0) -> Edit:
-        """Add lines below a statement."""
-        last = nodes.last_command(statement)
-        at = last.end + len(last.trailing)
-        text = self.style.render(code, indentation(statement))
-        if not last.trailing.endswith("\n"):
-            text = self.style.newline + text.removesuffix(self.style.newline)
-        return Edit(self.path, at, at, text, order)
+    add(body, None)
+    return sites

@@ -7,17 +7,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
 
 from codemods.errors import FileError, UsageError
+from codemods.language.policies import Version, parse_version
 from codemods.project import discovery, ignoring, suppression
 from codemods.project.discovery import Aside, Tree
-from codemods.project.listfile import Listfile
-from codemods.project.roots import Root, Version, minimums_in, parse_version
-from codemods.project.sites import Site
+from codemods.project.listfile import Listfile, Site
+from codemods.project.roots import Root, minimums_in
 from codemods.project.words import WORD, words_in
 
-_T = TypeVar("_T")
 _DEFINITION = re.compile(r'(?:function|macro)[ \t]*\(\s*"?([a-z0-9_]+)')
 _SCANS_BEFORE_INDEXING = 80
 
@@ -35,9 +33,14 @@ class Project:
         exclude_base: Path | None = None,
         force_exclude: bool = False,
         texts: Mapping[Path, str] | None = None,
+        fence: Path | None = None,
     ) -> None:
-        """`texts` stands in for what is on disk, as an editor's unsaved buffer does."""
-        self._texts = dict(texts or {})
+        """`texts` stands in for what is on disk, as an editor's unsaved buffer does.
+
+        Code that the project adds is read wherever it lies, but not outside `fence`.
+        """
+        self._texts, self._fence = dict(texts or {}), fence
+        self._added: list[Listfile] = []
         self.paths = [Path(os.path.realpath(path)) for path in paths]
         self.base = common_base(self.paths)
         self.trees: list[Tree] = []
@@ -45,7 +48,9 @@ class Project:
         self._files: dict[Path, Listfile] = {}
         self._forget()
         self.other_texts: dict[Path, str] = {}
-        """Files besides `files` that a rule edits, as the rule read them."""
+        """Files besides listfiles, as they were when they were searched."""
+        self.shared: dict[str, object] = {}
+        """What all rules of a run share, by a key that the layers above choose."""
         self._scans = 0
         folders = [path for path in self.paths if os.path.isdir(path)]
         bases = [exclude_base] if exclude_base else [self.base, *folders]
@@ -69,7 +74,6 @@ class Project:
         """Drop all that was worked out from the files' texts."""
         for name in "all_files _files_by_word _vocabulary _defining_files _project_folders".split():
             vars(self).pop(name, None)
-        self._analyses: dict[Any, Any] = {}
         self._roots: dict[Path, tuple[Root, ...]] = {}
         self._calls: dict[tuple[str, ...], list[Site]] = {}
         self._definitions: dict[str, list[Site]] = {}
@@ -89,36 +93,51 @@ class Project:
         """The project as it would be with these contents."""
         other = copy(self)
         other._forget()
-        other._files = dict(self._files)
+        other._files, other._added, other.shared = dict(self._files), [], {}
         for path, text in texts.items():
             if path in self._files or discovery.is_listfile_name(path.name):
                 other._files[path] = Listfile(path, text=text)
         other.files = [file for file in other._files.values() if not file.aside]
         return other
 
-    def problems(self) -> list[FileError]:
+    def problems(
+        self, is_template: Callable[[Listfile], bool] = lambda _: False
+    ) -> list[FileError]:
         """What could not be read or parsed. Templates among those are set aside instead."""
         errors = [error for tree in self.trees for error in tree.errors]
         for file in self.files:
-            if file.error and self._is_template(file):
-                file.aside = self.aside[file.path] = Aside.TEMPLATE
-            elif file.error:
+            if not file.error:
+                continue
+            if file.is_directory or not (
+                discovery.looks_like_template(file.text) or is_template(file)
+            ):
                 errors.append(file.error)
+            else:
+                file.aside = self.aside[file.path] = Aside.TEMPLATE
         self.files = [file for file in self.files if not file.aside]
         return errors
 
-    def _is_template(self, file: Listfile) -> bool:
-        if file.path.name == "CMakeLists.txt":
-            return False
-        return discovery.looks_like_template(file.text) or self.is_configured(file.path)
+    def why_aside(self, path: Path) -> Aside | None:
+        """Why a file, which need not exist or be a listfile, must not be edited."""
+        if file := self._files.get(path):
+            return file.aside
+        roots = {tree.root for tree in self.trees}
+        for place in (path, *path.parents):
+            if place in roots:
+                break
+            if (why := self.aside.get(place)) and why is not Aside.TEMPLATE:
+                return why
+        return Aside.EXCLUDED if self._excluded and self._excluded(str(path)) else None
 
-    def is_configured(self, path: Path) -> bool:
-        """Whether a `configure_file()` fills in this file's variables."""
-        return any(
-            site.name.startswith("configure_") and f"/{site.words[0]}".endswith(f"/{path.name}")
-            for site in self.sites_with(path.name)
-            if site.arguments and "COPYONLY" not in site.words
-        )
+    def editable(self, texts: Mapping[Path, str]) -> set[Path]:
+        """Of these files, those below the given paths that are neither set aside nor ignored."""
+        found: set[Path] = set()
+        for tree in self.trees:
+            below = [str(path) for path in texts if path.is_relative_to(tree.root)]
+            found.update(map(Path, set(below) - tree.left_alone(below)))
+        return {
+            p for p in found if not (self.why_aside(p) or suppression.skips_whole_file(texts[p]))
+        }
 
     def is_linked_to(self, path: Path) -> bool:
         """Whether CMake may reach the file by another path, from which relative ones differ."""
@@ -147,26 +166,37 @@ class Project:
     def place(self, site: Site) -> str:
         return f"{self.show(site.file.path)}:{site.line}"
 
-    def analysis(self, build: Callable[["Project"], _T]) -> _T:
-        """`build(project)`, computed once and shared by all rules."""
-        if build not in self._analyses:
-            self._analyses[build] = build(self)
-        return self._analyses[build]  # type: ignore[no-any-return]
-
     def listfile(self, path: Path, aside: Aside = Aside.NOT_NAMED) -> Listfile | None:
         """The file at `path`, if there is one. It is read-only unless it is among `files`."""
         if path not in self._files and os.path.isfile(path):
             self._files[path] = Listfile(path, aside)
         return self._files.get(path)
 
-    def read_also(self, paths: Sequence[Path]) -> bool:
-        """Add read-only files to `all_files`, and say whether any was new."""
-        new = [path for path in paths if path not in self._files]
-        for path in new:
-            self.listfile(path, Aside.OTHER_NAME)
-        if new:
+    def read_also(self, path: Path) -> Listfile | None:
+        """A file that the project runs. Searches cover it after the next `take_in_added`."""
+        if self._fence and not path.is_relative_to(self._fence):
+            return None
+        if self.all_files and path not in self._files:
+            is_inside = any(path.is_relative_to(tree.root) for tree in self.all_trees)
+            if file := self.listfile(path, Aside.OTHER_NAME if is_inside else Aside.OUTSIDE):
+                self._added.append(file)
+        return self._files.get(path)
+
+    def take_in_added(self) -> bool:
+        """Add what `read_also` found to `all_files`, and say whether there was anything."""
+        added, self._added = self._added, []
+        if added:
             self._forget()
-        return bool(new)
+        return bool(added)
+
+    @property
+    def all_trees(self) -> list[Tree]:
+        return [*self.trees, *self.surroundings, *self.foreign_trees]
+
+    @cached_property
+    def other_files(self) -> list[str]:
+        """The files of all the projects that are no listfiles."""
+        return [path for tree in self.all_trees for path in tree.other_files]
 
     @cached_property
     def surroundings(self) -> list[Tree]:
@@ -277,7 +307,7 @@ class Project:
     def _project_folders(self) -> dict[str, list[Path]]:
         folders = defaultdict(list)
         for file in self.all_files:
-            if file.path.name == "CMakeLists.txt" and (root := Root.of(file)):
+            if file.is_directory and (root := Root.of(file)):
                 for name in root.names:
                     folders[name].append(root.folder)
         return folders

@@ -1,17 +1,37 @@
 """What every rule, built in or a user's, is made of."""
 
+import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from types import MappingProxyType
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from codemods.cst.nodes import Node
 from codemods.project.edits import Edit
-from codemods.project.listfile import Listfile
+from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
-from codemods.project.sites import Site
 from codemods.rules.settings import Settings
+
+if TYPE_CHECKING:
+    from codemods.model import Model
+
+
+class Rename(NamedTuple):
+    """An option's change of name, which maps, verification and reports take up."""
+
+    old: str
+    new: str
+    project: str | None = None
+    """The project that declares the option, if this is it."""
+
+
+class Description(NamedTuple):
+    """What a commit and a pull request say of a rule's changes."""
+
+    subject: str
+    paragraphs: Sequence[str] = ()
 
 
 class Finding(NamedTuple):
@@ -26,6 +46,7 @@ class Finding(NamedTuple):
     details: Mapping[str, str] = MappingProxyType({})
     """More keys for the JSON report."""
     offset: int = 0
+    rename: Rename | None = None
 
     @property
     def fixed(self) -> bool:
@@ -46,6 +67,12 @@ class Rule:
     name: ClassVar[str]
     triggers: ClassVar[Sequence[str]] = ()
     """Only files that hold one of these texts, in any case, are visited; all if empty."""
+    is_default: ClassVar[bool] = True
+    """False for a rule that runs only when `--rule` names it."""
+    subject: ClassVar[str] = ""
+    """The subject of a commit with this rule's changes."""
+    order: ClassVar[int] = 100
+    """Built-in rules are listed, and their changes committed, in this order."""
 
     file: Listfile
     """The file being visited."""
@@ -55,6 +82,11 @@ class Rule:
         self.findings: list[Finding] = []
         self.notes: list[str] = []
         """Lines for the run's summary."""
+
+    @cached_property
+    def model(self) -> "Model":
+        """What the project's code means. All rules of a run share it."""
+        return model_of(self.project, self.settings)
 
     def wants(self, file: Listfile) -> bool:
         """Whether `file` is worth parsing for this rule's `visit_X` methods."""
@@ -94,6 +126,24 @@ class Rule:
     @classmethod
     def summary(cls) -> str:
         return " ".join(cls.manual().split("\n\n")[1].split())
+
+    @classmethod
+    def describe(cls, fixes: Sequence[Finding]) -> Description:
+        """By default the summary, and the first paragraph under the manual's heading Why."""
+        subject = cls.subject or f"Apply {cls.name} to the CMake files"
+        if not cls.__doc__:
+            return Description(subject)
+        why = re.search(r"(?ms)^#+ Why\n+(.+?)(?:\n\n|\Z)", cls.manual())
+        return Description(subject, [cls.summary(), *([" ".join(why[1].split())] if why else [])])
+
+
+def model_of(project: Project, settings: Settings) -> "Model":
+    # Most runs on a few files never ask, and importing the model takes longer than they do.
+    from codemods.model import Model
+
+    if not isinstance(model := project.shared.get("model"), Model):
+        model = project.shared["model"] = Model(project, settings.commands)
+    return model
 
 
 def _check_edits(edits: Sequence[Edit]) -> None:

@@ -14,7 +14,7 @@ class Settings(NamedTuple):
     """The command line's options, under the same names. Pass them by keyword."""
 
     rule: tuple[str, ...] = ()
-    """The rules to run; all if empty."""
+    """The rules to run; if empty, those that are on by default."""
     skip: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     exclude_base: Path | None = None

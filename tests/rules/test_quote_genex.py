@@ -166,17 +166,27 @@ def test_it_holds_back_with_a_reason(body, reason):
     "making",
     [
         'cmake_parse_arguments(A "" "" "D" ${ARGN})',
-        "set(A_D /usr)\nlist(INSERT A_D 1 inc)",
         'set(A_D "/usr inc")\nseparate_arguments(A_D)',
         "set(A_D /a.c)\naux_source_directory(d A_D)",
         "file(GLOB A_D RELATIVE /usr /usr/*)",
-        "function(fill v)\nset(${v} /usr inc PARENT_SCOPE)\nendfunction()\nfill(A_D)",
     ],
 )
 def test_a_list_that_cannot_be_computed_may_hold_a_relative_path(making):
     body = making + "\ntarget_include_directories(t PRIVATE $<$<BOOL:1>:${A_D}>)"
     plan = rewrite(project("p", body))
     assert (plan.changes, "${A_D} may hold a later path" in left(plan)) == ((), True)
+
+
+@pytest.mark.parametrize(
+    "making",
+    [
+        "set(D /usr)\nlist(INSERT D 1 inc)",
+        "function(fill v)\nset(${v} /usr inc PARENT_SCOPE)\nendfunction()\nfill(D)",
+    ],
+)
+def test_a_relative_path_is_named_where_the_list_can_be_computed(making):
+    plan = rewrite(project("p", making + "\ninclude_directories($<$<BOOL:1>:${D}>)"))
+    assert (plan.changes, "inc is made absolute only" in left(plan)) == ((), True)
 
 
 def test_an_item_gets_an_argument_of_its_own():

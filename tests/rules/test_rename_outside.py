@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import codemods
-from codemods.rules.rename_options.outside import search
-from codemods.rules.rename_options.outside.presets import cache_variables
+from codemods.project import file_search
+from codemods.rules.rename_options.other_files.presets import cache_variables
 from tests.rules.support import project, rewrite
 
 OPTION = 'option(WITH_X "x" ON)\n'
@@ -104,11 +104,11 @@ def test_workers_find_what_one_process_finds(worker, monkeypatch):
     files = {f"ci/{n}.sh": f"cmake -DWITH_X={n}\necho WITH_X\n" for n in range(9)}
     root = project("p", OPTION, {**files, "caf\udce9 x.md": "WITH_X"})
     alone = codemods.run(root, codemods.Settings(prefix="P_"))
-    monkeypatch.setattr(search, "_FILES_FOR_A_WORKER", 2)
+    monkeypatch.setattr(file_search, "_FILES_FOR_A_WORKER", 2)
     if worker == "works":
-        monkeypatch.setattr(search.sifting, "sift", None)
+        monkeypatch.setattr(file_search.name_scanner, "scan", None)
     else:
-        monkeypatch.setattr(search.sifting, "__file__", "missing.py")
+        monkeypatch.setattr(file_search.name_scanner, "__file__", "missing.py")
     if worker == "is missing":
         monkeypatch.setattr("sys.executable", "missing-python")
     shared = codemods.run(root, codemods.Settings(prefix="P_", jobs=4))

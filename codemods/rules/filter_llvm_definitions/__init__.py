@@ -1,4 +1,4 @@
-from codemods.rules.base import Rule
+from codemods import Rule
 
 
 class FilterLLVMDefinitions(Rule):
@@ -60,6 +60,8 @@ class FilterLLVMDefinitions(Rule):
     """
 
     name = "filter-llvm-definitions"
+    subject = "Filter LLVM_DEFINITIONS in CMake"
+    order = 20
 
     def check_project(self) -> None:
         if any("LLVM_DEFINITIONS" in file.text for file in self.project.files):
@@ -71,10 +73,10 @@ class FilterLLVMDefinitions(Rule):
 
         sinks = [
             sink
-            for sink in find_sinks(self.project)
+            for sink in find_sinks(self.model)
             if not sink.site.file.is_suppressed(self.name, sink.site.offset)
         ]
-        rewriter = Rewriter(self.project, [sink for sink in sinks if not sink.obstacle])
+        rewriter = Rewriter(self.model, [sink for sink in sinks if not sink.obstacle])
         for sink in sinks:
             site = sink.site
             argument = site.arguments[sink.indexes[0]]

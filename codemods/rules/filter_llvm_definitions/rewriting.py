@@ -3,15 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from codemods.cst.nodes import Argument, Command, Quoted, Unquoted
-from codemods.cst.splicing import splice_arguments
-from codemods.cst.style import indentation
-from codemods.project.edits import Edit
-from codemods.project.listfile import Listfile
-from codemods.project.project import Project
-from codemods.project.shipping import Shipping
-from codemods.project.sites import Site
-from codemods.rules import helpers
+from codemods import Edit, Listfile, Site, helper_files
+from codemods.cst import Argument, Command, Quoted, Unquoted, indentation, splice_arguments
+from codemods.model import Model
 from codemods.rules.filter_llvm_definitions.sinks import (
     FUNCTION_SUFFIX,
     SCOPES,
@@ -25,8 +19,8 @@ _DEFINITION = re.compile(rf"(?i)function\s*\(\s*(\w+{FUNCTION_SUFFIX})\s+command
 
 
 class Rewriter:
-    def __init__(self, project: Project, sinks: Sequence[Sink]) -> None:
-        self.project = project
+    def __init__(self, model: Model, sinks: Sequence[Sink]) -> None:
+        self.model, self.project = model, model.project
         self._sites: dict[Listfile, list[Site]] = {}
         self._provided: dict[Listfile, tuple[str, list[Edit]]] = {}
         for sink in sinks:
@@ -65,15 +59,19 @@ class Rewriter:
                 and definition.offset < sites[0].offset
             ):
                 return definition.words[0].lower(), []
-        function = helpers.namespace(project, file) + FUNCTION_SUFFIX
+        function = helper_files.namespace(project, file) + FUNCTION_SUFFIX
         while any(not is_filter(other) for other in project.definitions(function)):
             function = function.replace(FUNCTION_SUFFIX, "_new" + FUNCTION_SUFFIX)
-        code = helpers.template(__file__, "LLVMDefinitions.cmake", FUNCTION_NAME=function)
+        code = helper_files.template(__file__, "LLVMDefinitions.cmake", FUNCTION_NAME=function)
         roots, path = project.roots(file), None
-        is_module = file.path.name != "CMakeLists.txt"
-        travels = is_module and project.analysis(Shipping).is_shipped(file)
-        if roots and not travels and not project.is_linked_to(file.path):
-            path = helpers.helper_path(project, roots[0].folder, "LLVMDefinitions", _DEFINITION)
+        if (
+            roots
+            and not self.model.roles(file).is_installed
+            and not project.is_linked_to(file.path)
+        ):
+            path = helper_files.helper_path(
+                project, roots[0].folder, "LLVMDefinitions", _DEFINITION
+            )
         first = sites[0].outermost()
         if path is None:
             return function, [file.insert_before(first.statement, code + "\n")]
@@ -82,9 +80,9 @@ class Rewriter:
             function = found[1].lower()
         else:
             edits.append(Edit(path, 0, 0, roots[0].file.style.render(code)))
-        if not any(_serves(include, sites) for include in helpers.includes_of(path, file)):
+        if not any(_serves(include, sites) for include in helper_files.includes_of(path, file)):
             here = sites[0] if len(sites) == 1 and not sites[0].definition else first
-            edits.append(file.insert_before(here.statement, helpers.include_line(path, file)))
+            edits.append(file.insert_before(here.statement, helper_files.include_line(path, file)))
         return function, edits
 
 

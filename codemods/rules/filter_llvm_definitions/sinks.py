@@ -7,16 +7,10 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from codemods.cst.nodes import Bracket
-from codemods.language import genex
-from codemods.language.references import all_references, references
-from codemods.language.variables import Access
-from codemods.project import suppression
-from codemods.project.flow import Flow
-from codemods.project.project import Project
-from codemods.project.scoping import Scoping
-from codemods.project.sites import Site
-from codemods.project.values import Evaluator, items
+from codemods import Site
+from codemods.cst import Bracket
+from codemods.language import Access, all_references, genex, references
+from codemods.model import Model
 
 VARIABLE = "LLVM_DEFINITIONS"
 FUNCTION_SUFFIX = "_llvm_definitions"
@@ -49,57 +43,59 @@ def scope_index(site: Site, index: int) -> int:
     return next((at for at in range(index - 1, 0, -1) if site.words[at] in SCOPES), 1)
 
 
-def find_sinks(project: Project) -> list[Sink]:
+def find_sinks(model: Model) -> list[Sink]:
     reached: dict[Site, set[int]] = defaultdict(set)
-    for site, index in project.analysis(reached_arguments):
+    for site, index in model.analysis(reached_arguments):
         reached[site].add(index)
     removal = next((site for site in reached if site.name == "remove_definitions"), None)
     sinks = []
     for site, indexes in reached.items():
         if site.name in _COMMANDS and not site.file.aside and not is_filter(site.definition):
-            obstacles = [_obstacle(project, site, index) for index in sorted(indexes)]
+            obstacles = [_obstacle(model, site, index) for index in sorted(indexes)]
             if removal:
-                obstacles.append(f"{project.place(removal)} removes it again as it is spelled now")
+                obstacles.append(
+                    f"{model.project.place(removal)} removes it again as it is spelled now"
+                )
             sinks.append(Sink(site, sorted(indexes), next(filter(None, obstacles), None)))
     return sorted(sinks, key=lambda sink: (sink.site.file.path, sink.site.offset))
 
 
-def reached_arguments(project: Project) -> list[tuple[Site, int]]:
-    return list(_reached(project))
+def reached_arguments(model: Model) -> list[tuple[Site, int]]:
+    return list(_reached(model))
 
 
-def _reached(project: Project) -> Iterator[tuple[Site, int]]:
-    flow, scoping = project.analysis(Flow), project.analysis(Scoping)
-    for file in project.files:
+def _reached(model: Model) -> Iterator[tuple[Site, int]]:
+    for file in model.project.files:
         for site in file.sites_with(VARIABLE):
             for index, argument in enumerate(site.arguments):
                 found = [] if isinstance(argument, Bracket) else all_references(argument.text)
                 by_name = argument.value == VARIABLE
                 if by_name:
-                    is_read = Access.READ in scoping.named(site).get(index, Access.LOCAL)
+                    is_read = Access.READ in model.role(site, index).access
                 else:
                     is_read = any(r.name == VARIABLE and r.namespace != "ENV" for r, _ in found)
                 if is_read:
                     yield site, index
-                    trail = flow.follow(site, index, by_name)
+                    trail = model.flow(site, index, by_name=by_name)
                     for step in trail.steps if trail else ():
                         if step.reference and not step.outer:
                             yield step.site, step.argument
 
 
-def _obstacle(project: Project, site: Site, index: int) -> str | None:
-    minimum, on_target = project.minimum_version(site.file), site.name.startswith("target_")
+def _obstacle(model: Model, site: Site, index: int) -> str | None:
+    minimum, on_target = model.project.minimum_version(site.file), site.name.startswith("target_")
     if minimum and minimum < _OLDEST_CMAKE:
         return "the filter needs CMake 3.5; raise cmake_minimum_required and run again"
-    if site.file.path.name != "CMakeLists.txt" and project.is_configured(site.file.path):
+    if model.roles(site.file).is_template:
         return f"this file is a template for configure_file(); {_ADVICE}"
-    if suppression.MARKER in site.command.code and len(site.arguments) > 1 + 2 * on_target:
+    if site.file.has_directive(site.command) and len(site.arguments) > 1 + 2 * on_target:
         return "splitting this command would take arguments from under its cmake-codemod comment"
     if site.name.endswith("definitions") and not on_target and (option := _late_option(site)):
-        return f"the -D at {project.place(option)} misses the targets above it; move it up"
-    if removal := _later_removal(project, site, index):
+        where = model.project.place(option)
+        return f"the -D at {where} misses the targets above it; move it up"
+    if removal := _later_removal(model, site, index):
         return (
-            f"{project.place(removal)} may remove one of its macros, which works only once they "
+            f"{model.project.place(removal)} may remove one of its macros, which works only once they "
             f"are split; {_ADVICE}"
         )
     word, depth = site.words[index], 0
@@ -109,10 +105,10 @@ def _obstacle(project: Project, site: Site, index: int) -> str | None:
         return f"it stands inside a generator expression; {_ADVICE} first"
     if not re.fullmatch(r"(-D)?(\$\{[^{}]+\}[ ;]?)+", word):
         return "it is joined to other text; give it an argument of its own and run again"
-    if on_target and not _has_plain_scope(project, site, index):
+    if on_target and not _has_plain_scope(model, site, index):
         return f"its scope is not simply PRIVATE, PUBLIC or INTERFACE; {_ADVICE}"
     names = [reference.name for reference in references(word) if reference.name != VARIABLE]
-    return next(filter(None, (_other_values(project, site, name) for name in names)), None)
+    return next(filter(None, (_other_values(model, site, name) for name in names)), None)
 
 
 def _late_option(sink: Site) -> Site | None:
@@ -124,55 +120,50 @@ def _late_option(sink: Site) -> Site | None:
     return None
 
 
-def _later_removal(project: Project, sink: Site, index: int) -> Site | None:
+def _later_removal(model: Model, sink: Site, index: int) -> Site | None:
     """`remove_definitions` does not reach a macro inside one string of several."""
     if sink.name != "add_definitions" or VARIABLE not in sink.words[index]:
         return None
     folder = os.path.join(sink.file.path.parent, "")
-    below = (file for file in project.all_files if str(file.path).startswith(folder))
+    below = (file for file in model.project.all_files if str(file.path).startswith(folder))
     for site in (site for file in below for site in file.calls("remove_definitions")):
         if site.unit is not sink.unit or site.offset > sink.offset:
-            values = project.analysis(Evaluator).argument(sink, sink.arguments[index])
-            known = " ".join(items(values)).split()
+            known = " ".join(map(str, model.value(sink, sink.arguments[index]).items)).split()
             if any(_LLVMS_OWN_MACRO.fullmatch(word) or word in known for word in site.words):
                 return site
     return None
 
 
-def _has_plain_scope(project: Project, site: Site, index: int) -> bool:
+def _has_plain_scope(model: Model, site: Site, index: int) -> bool:
     if index < 2 or "BEFORE" in site.words:
         return False
-    values, at = project.analysis(Evaluator), scope_index(site, index)
-    scope, *between = (items(values.argument(site, a)) for a in site.arguments[at:index])
-    is_one = site.words[at] in SCOPES or not values.is_list(site, site.words[at])
-    return is_one and bool(scope) and all(found.isdisjoint(SCOPES) for found in between)
+    at = scope_index(site, index)
+    scope, *between = (model.value(site, argument) for argument in site.arguments[at:index])
+    is_one = bool(scope.items) and not scope.is_list
+    return is_one and all(value.words.isdisjoint(SCOPES) for value in between)
 
 
-def _other_values(project: Project, site: Site, name: str) -> str | None:
+def _other_values(model: Model, site: Site, name: str) -> str | None:
     """The filter splits all that a variable holds, which may be more than LLVM's definitions."""
-    scoping = project.analysis(Scoping)
-    binder = scoping.binder(site, name)
+    binder, writes = model.binder(site, name), model.reaching(site, name).sites
     if binder and binder.name == "foreach":
         return None
-    if binder or (site.definition and not scoping.writes(name)):
-        definition = binder or site.definition
-        assert definition
-        calls = project.calls(definition.words[0].lower())
+    if site.definition and (binder or not writes or any(map(model.parsed_arguments, writes))):
+        calls = model.callers(site.definition)
         if other := next((call for call in calls if VARIABLE not in call.command.text), None):
             return (
-                f"{project.place(other)} passes other values to this command; filter "
+                f"{model.project.place(other)} passes other values to this command; filter "
                 f"{VARIABLE} before it is passed in"
             )
-    values = project.analysis(Evaluator)
-    carriers = {(s, s.arguments[index]) for s, index in project.analysis(reached_arguments)}
-    for write, _ in scoping.writes(name):
+    carriers = {(s, s.arguments[index]) for s, index in model.analysis(reached_arguments)}
+    for write in writes:
         if write.name in ("set", "list") and "REMOVE_ITEM" not in write.words:
             for argument in takewhile(lambda a: a.text != "CACHE", write.arguments):
                 is_llvms = VARIABLE in argument.text or (write, argument) in carriers
-                own = () if is_llvms else items(values.argument(write, argument))
-                if any(re.search(r"^-U| [-/]|^SHELL:", item) for item in own):
+                own = () if is_llvms else model.value(write, argument).items
+                if any(re.search(r"^-U| [-/]|^SHELL:", str(item)) for item in own):
                     return (
-                        f"{project.place(write)} adds a -U or an item with a space to {name}; keep "
-                        f"{VARIABLE} in a variable of its own and run again"
+                        f"{model.project.place(write)} adds a -U or an item with a space to "
+                        f"{name}; keep {VARIABLE} in a variable of its own and run again"
                     )
     return None

@@ -1,37 +1,13 @@
-import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from codemods.cst.nodes import Command
-from codemods.cst.patterns import LINE_COMMENT, STRING, STRING_CONTENT, run_of
-from codemods.project.listfile import Listfile
-from codemods.rules.base import Rule
+from codemods import Listfile, Rule, Site
+from codemods.cst import Command
+from codemods.language import genex
 
 if TYPE_CHECKING:
-    from codemods.project.flow import Step
-    from codemods.project.sites import Site
-    from codemods.rules.quote_genex.destination import Destinations
-
-# Skips strings and comments. Brackets end the search too, since they can hide a quote.
-_NO_BARE_EXPRESSION = re.compile(
-    run_of(
-        r'[^"#$\\\[]++|\$(?!<)|\\.|\[(?!=*\[)',
-        LINE_COMMENT,
-        rf"(?<![^\s(]){STRING}",
-        '"' + run_of(r'[^"\\$]++|\$(?!<)|\\.') + '"',
-    ),
-    re.DOTALL,
-)
-_REST_OF_STRING = re.compile(rf"\$<{STRING_CONTENT}", re.DOTALL)
-
-
-def _has_quoted_list(text: str) -> bool:
-    candidates = [rest for rest in _REST_OF_STRING.findall(text) if ";" in rest]
-    if not candidates:
-        return False
-    from codemods.rules.quote_genex.occurrences import holds_list
-
-    return any(map(holds_list, candidates))
+    from codemods.model import Step
+    from codemods.rules.quote_genex.deciding import Decider
 
 
 class QuoteGenex(Rule):
@@ -116,40 +92,40 @@ class QuoteGenex(Rule):
     """
 
     name = "quote-genex"
+    subject = "Quote CMake generator expressions"
+    order = 10
 
     def wants(self, file: Listfile) -> bool:
-        text = file.text
-        return "$<" in text and (not _NO_BARE_EXPRESSION.fullmatch(text) or _has_quoted_list(text))
+        return genex.may_be_split_in(file.text)
 
     @cached_property
-    def _destinations(self) -> "Destinations":
-        from codemods.rules.quote_genex.destination import Destinations
+    def _decider(self) -> "Decider":
+        from codemods.rules.quote_genex.deciding import Decider
 
-        return Destinations(self.project, self.settings.commands)
+        return Decider(self.model)
 
     def visit_Command(self, node: Command) -> None:
         if "$<" in node.text:
             self._check(node)
 
     def _check(self, node: Command) -> None:
-        from codemods.rules.quote_genex.deciding import decide
         from codemods.rules.quote_genex.occurrences import occurrences, quoted_lists
 
         if self.file.is_suppressed(self.name, node.offset):
             return
         site = self.site(node)
         for occurrence in occurrences(site):
-            purpose, message, edits, again = decide(occurrence, self._destinations)
+            purpose, message, edits, again = self._decider.decide(occurrence)
             if purpose == "style" and self.settings.quote == "needed":
                 continue
             self.report(occurrence.pieces[0], message, *edits, kind=purpose)
             if again:
                 self._report_split(again, site, "again if it holds a list", purpose)
         for occurrence in quoted_lists(site):
-            if again := self._destinations.splitter_of(occurrence):
+            if again := self._decider.destinations.splitter_of(occurrence):
                 self._report_split(again, site, "at its semicolons", "repair")
 
-    def _report_split(self, step: "Step", source: "Site", how: str, purpose: str) -> None:
+    def _report_split(self, step: "Step", source: Site, how: str, purpose: str) -> None:
         if not step.site.file.aside:
             argument = step.site.arguments[step.argument]
             message = (

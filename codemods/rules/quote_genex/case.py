@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from codemods.language import Kind
 from codemods.language.genex import Break, Variable
-from codemods.language.positions import Kind
-from codemods.project.values import Evaluator
+from codemods.model import Value
 from codemods.rules.quote_genex import pieces
 from codemods.rules.quote_genex.destination import BROKEN_BY_SPLITTING, Destination, Destinations
 from codemods.rules.quote_genex.joining import Joined, join
@@ -18,24 +18,27 @@ _LONGEST_ADVICE = 120
 class Case:
     def __init__(self, occurrence: Occurrence, destinations: Destinations) -> None:
         self.occurrence, self.site = occurrence, occurrence.site
-        self.destinations, self.project = destinations, destinations.project
-        self.values = self.project.analysis(Evaluator)
+        self.destinations, self.model = destinations, destinations.model
+        self.project = self.model.project
         self.kind_here = destinations.kind_at(self.site, occurrence.first)
         self.variables = self.unsure(occurrence.inner_variables)
         self.contents = [v for v in occurrence.content_variables if v in self.variables]
         self.can_split = occurrence.splits or bool(self.variables)
 
     def unsure(self, variables: Sequence[Variable]) -> list[Variable]:
-        return [v for v in variables if not self.values.is_one_by_definition(v.text[2:-1])]
+        return [v for v in variables if not self.model.is_given_by_cmake(self.site, v.text[2:-1])]
+
+    def value_of(self, variable: Variable) -> Value:
+        return self.model.value(self.site, variable.text)
 
     def all_single(self, variables: Sequence[Variable]) -> bool:
-        return all(v.text[0] == "$" and self.values.is_single(self.site, v.text) for v in variables)
+        return not any(v.text[0] != "$" or self.value_of(v).may_be_list for v in variables)
 
     @cached_property
     def known_lists(self) -> list[Variable]:
         """The variables, in the content or in a condition, that the project makes a list."""
         variables = self.unsure(self.occurrence.list_variables)
-        return [v for v in variables if self.values.is_list(self.site, v.text)]
+        return [v for v in variables if self.value_of(v).is_list]
 
     @property
     def is_split(self) -> bool:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from codemods.language import genex
-from codemods.language.positions import ONE_ARGUMENT_KEYWORDS, Kind
-from codemods.project.edits import Edit
-from codemods.project.flow import Step
+from codemods import Edit, Site
+from codemods.language import Kind, genex
+from codemods.model import Model, Step
 from codemods.rules.quote_genex import expand_lists
 from codemods.rules.quote_genex.case import Case
 from codemods.rules.quote_genex.destination import (
@@ -25,6 +24,7 @@ _BY_URGENCY = ("repair", "guard", "style")
 _TAKES_MORE_ARGUMENTS = frozenset(
     {Kind.LIST, Kind.JOINED, Kind.DEFINITIONS, Kind.PATHS, Kind.VARIABLE}
 )
+_FOR_NEXT_ARGUMENT = ("debug", "optimized", "general")
 _OWN_ARGUMENT = "a semicolon outside it is meant to split; give it an argument of its own"
 
 
@@ -40,21 +40,54 @@ class _Leave(Exception):
     """Why an expression stays, and what a person should do."""
 
 
-def decide(occurrence: Occurrence, destinations: Destinations) -> Decision:
-    cases = [Case(item, destinations) for item in occurrence.items()]
-    expressions = [case for case in cases if case.occurrence.has_expression]
-    main = min(expressions, key=lambda case: _BY_URGENCY.index(_purpose(case)))
-    again = next(filter(None, map(_breaks_at, expressions)), None)
-    try:
-        for case in expressions:
-            if reason := objection(case):
-                raise _Leave(reason)
-        if len(cases) > 1:
-            _check_separable(cases)
-        edits = (_replacement(occurrence, cases), *_expansion(main))
-    except _Leave as reason:
-        return Decision(_purpose(main), f"left unquoted: {reason}", (), again)
-    return Decision(_purpose(main), _message(main, expands=len(edits) > 1), edits, again)
+class Decider:
+    def __init__(self, model: Model) -> None:
+        self.destinations = Destinations(model)
+        self._expansions: dict[Site, Edit | str] = {}
+
+    def decide(self, occurrence: Occurrence) -> Decision:
+        cases = [Case(item, self.destinations) for item in occurrence.items()]
+        expressions = [case for case in cases if case.occurrence.has_expression]
+        main = min(expressions, key=lambda case: _BY_URGENCY.index(_purpose(case)))
+        again = next(filter(None, map(_breaks_at, expressions)), None)
+        try:
+            for case in expressions:
+                if reason := objection(case):
+                    raise _Leave(reason)
+            if len(cases) > 1:
+                _check_separable(cases)
+            edits = (_replacement(occurrence, cases), *self._expansion(main))
+        except _Leave as reason:
+            return Decision(_purpose(main), f"left unquoted: {reason}", (), again)
+        return Decision(_purpose(main), _message(main, expands=len(edits) > 1), edits, again)
+
+    def _expansion(self, case: Case) -> list[Edit]:
+        if not _needs_expansion(case):
+            return []
+        if case.site not in self._expansions:
+            self._expansions[case.site] = self._expansion_of(case.site)
+        found = (
+            expand_lists.obstacle_within(case.occurrence, case.model) or self._expansions[case.site]
+        )
+        if isinstance(found, str):
+            raise _Leave(
+                f"its words must stay apart, but {found}; write one expression for each word"
+            )
+        return [found]
+
+    def _expansion_of(self, site: Site) -> Edit | str:
+        """The edit that adds the keyword to a command, or why there is none."""
+        model = self.destinations.model
+        meant = {
+            index
+            for other in occurrences(site)
+            if other.closed
+            and len(other.items()) == 1
+            and Case(other, self.destinations).yields_list
+            and not expand_lists.obstacle_within(other, model)
+            for index in range(other.first, other.first + len(other.pieces))
+        }
+        return expand_lists.obstacle(model, site, meant) or expand_lists.insertion(site)
 
 
 def _breaks_at(case: Case) -> Step | None:
@@ -91,7 +124,7 @@ def _argument(case: Case) -> str:
     occurrence, destination = case.occurrence, case.destination
     if not occurrence.has_expression:
         return genex.spell(occurrence.parts).replace(KEPT_SEMICOLON, "\\;")
-    follows_keyword = case.site.words[occurrence.first - 1] in ONE_ARGUMENT_KEYWORDS
+    follows_keyword = case.site.words[occurrence.first - 1] in _FOR_NEXT_ARGUMENT
     may_repeat = destination.kind in _TAKES_MORE_ARGUMENTS and not destination.exact
     may_repeat = may_repeat or (destination.kind is Kind.COMMAND and case.yields_list)
     text = lay_out(occurrence, case.joined.parts, may_repeat=may_repeat and not follows_keyword)
@@ -104,27 +137,10 @@ def _argument(case: Case) -> str:
 
 
 def _needs_expansion(case: Case) -> bool:
-    is_command = case.destination.kind is Kind.COMMAND
-    return is_command and case.yields_list and expand_lists.KEYWORD not in case.site.words
-
-
-def _expansion(case: Case) -> list[Edit]:
-    if not _needs_expansion(case):
-        return []
-    site, destinations = case.site, case.destinations
-    meant = {
-        index
-        for other in occurrences(site)
-        if other.closed
-        and len(other.items()) == 1
-        and Case(other, destinations).yields_list
-        and not expand_lists.obstacle_within(other, case.values)
-        for index in range(other.first, other.first + len(other.pieces))
-    }
-    why = expand_lists.obstacle_within(case.occurrence, case.values)
-    if why := why or expand_lists.obstacle(destinations, site, meant):
-        raise _Leave(f"its words must stay apart, but {why}; write one expression for each word")
-    return [expand_lists.insertion(site)]
+    if case.destination.kind is not Kind.COMMAND or not case.yields_list:
+        return False
+    call = case.model.call(case.site)
+    return not (call and call.has(expand_lists.KEYWORD))
 
 
 def _purpose(case: Case) -> Purpose:
@@ -136,7 +152,7 @@ def _purpose(case: Case) -> Purpose:
     if case.joined.mends_syntax and kind is not Kind.CONCATENATION:
         return "repair"
     breaks = kind in BROKEN_BY_SPLITTING or case.destination.breaks_there
-    breaks = breaks or (kind is Kind.PATHS and starts_like_a_path(case.occurrence, case.values))
+    breaks = breaks or (kind is Kind.PATHS and starts_like_a_path(case.occurrence, case.model))
     return "repair" if breaks and case.is_split else "guard"
 
 

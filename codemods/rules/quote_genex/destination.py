@@ -1,23 +1,21 @@
 """Where an expression ends up, through variables and the project's own commands."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from codemods.cst.nodes import Unquoted
-from codemods.language import genex, positions
-from codemods.language.positions import Kind
-from codemods.language.variables import BUILT_IN_COMMANDS
-from codemods.project.flow import Flow, Step, Trail
-from codemods.project.project import Project
-from codemods.project.sites import Site
-from codemods.project.values import Evaluator
+from codemods import Site
+from codemods.cst import Unquoted
+from codemods.language import Kind, genex, is_built_in
+from codemods.model import Model, Step, Trail
 from codemods.rules.quote_genex.occurrences import Occurrence
 from codemods.rules.quote_genex.parse_argv import escaped_uses, passes_parse_argv
 
 BROKEN_BY_SPLITTING = frozenset({Kind.LIST, Kind.LIST_VALUE, Kind.STRING, Kind.COMMAND})
 _PLAIN_LISTS = frozenset({Kind.JOINED, Kind.LIST, Kind.LIST_VALUE})
 _LISTS = _PLAIN_LISTS | {Kind.DEFINITIONS, Kind.PATHS}
+_FOR_PEOPLE = (Kind.MESSAGE, Kind.HELP)
+_STORING_COMMANDS = ("set", "list", "set_property")
 
 
 class Destination(NamedTuple):
@@ -33,89 +31,79 @@ class Destination(NamedTuple):
 
 
 class Destinations:
-    def __init__(self, project: Project, described: Mapping[str, Mapping[str, str]]) -> None:
-        self.project = project
-        self._described = {
-            name: {word: positions.SETTING_KINDS[kind] for word, kind in signature.items()}
-            for name, signature in described.items()
-        }
-        self._kinds: dict[Site, list[Kind] | None] = {}
+    def __init__(self, model: Model) -> None:
+        self.model, self.project = model, model.project
 
     def keywords(self, site: Site) -> set[str]:
-        signature = self._described.get(site.name) or positions.signature_of(site.name, site.words)
-        return set(signature or ()) - {""}
-
-    def kinds(self, site: Site) -> list[Kind] | None:
-        if site not in self._kinds:
-            if signature := self._described.get(site.name):
-                self._kinds[site] = positions.kinds_by_keyword(signature, site.words)
-            else:
-                self._kinds[site] = positions.kinds_of(site.name, site.words)
-        return self._kinds[site]
+        return call.keywords if (call := self.model.call(site)) else set()
 
     def kind_at(self, site: Site, index: int) -> Kind:
-        kinds = self.kinds(site)
-        kind = kinds[index] if kinds else Kind.UNKNOWN
-        return Kind.JOINED if site.name == "target_sources" and _keeps_paths(site, index) else kind
+        """The argument's kind, as far as it matters to quoting."""
+        role = self.model.role(site, index)
+        if site.name == "target_sources" and role.keyword == "PRIVATE" and _keeps_paths(site):
+            return Kind.JOINED
+        if role.kind is Kind.MESSAGE:
+            return Kind.CONCATENATION
+        is_passing = role.kind is Kind.VARIABLE and site.name not in _STORING_COMMANDS
+        is_text = role.kind in (Kind.HELP, Kind.CONDITION_TEXT, Kind.CODE)
+        return Kind.UNKNOWN if is_passing or is_text else role.kind
 
     def of(self, occurrence: Occurrence) -> Destination:
         site, index = occurrence.site, occurrence.first
-        if self.kinds(site) is None and site.name not in BUILT_IN_COMMANDS:
-            if definitions := self.project.definitions(site.name):
-                uses = self._ends(escaped_uses(self.project, site, index))
-                destination = self._of_call(occurrence, definitions)
-                return destination._replace(escaped_at=uses[0][0] if uses else None)
+        if not self.model.call(site) and (definitions := self.project.definitions(site.name)):
+            uses = self._ends(escaped_uses(self.model, site, index))
+            destination = self._of_call(occurrence, definitions)
+            return destination._replace(escaped_at=uses[0][0] if uses else None)
+        kind = self.kind_at(site, index)
+        if kind is Kind.VARIABLE:
+            return self._stored(occurrence, self._trail(occurrence))
+        why = f"it is not known how {site.command.name}() reads this argument"
+        if not is_built_in(site.name):
             why = (
                 f"{site.command.name}() is not defined in this project (the settings file's "
                 "[commands] can describe it)"
             )
-            return Destination(Kind.UNKNOWN, why_unknown=why)
-        kind = self.kind_at(site, index)
-        if kind is not Kind.VARIABLE:
-            why = f"it is not known how {site.command.name}() reads this argument"
-            return Destination(kind, why_unknown=why)
-        return self._stored(occurrence, self._trail(occurrence))
+        return Destination(kind, why_unknown=why)
 
     def splitter_of(self, quoted: Occurrence) -> Step | None:
         """The unquoted expansion that breaks an expression which has its quotes."""
         trail = self._trail(quoted)
-        if passes_parse_argv(trail):
+        if passes_parse_argv(self.model, trail):
             return None
         # An edit may take the semicolons out, and an expression around it is reported itself.
         steps = tuple(
             step
             for step in trail.steps
-            if step.passes_on or (step.shape and "$<" not in step.site.words[step.argument])
+            if step.passes_on
+            or (step.shape is not None and "$<" not in step.site.words[step.argument])
         )
         destination = self._stored(quoted, trail._replace(steps=steps))
         return destination.splits_again if destination.breaks_there else None
 
     def _trail(self, occurrence: Occurrence) -> Trail:
-        flow = self.project.analysis(Flow)
-        return flow.follow(occurrence.site, occurrence.first) or Trail((), True)
+        return self.model.flow(occurrence.site, occurrence.first) or Trail((), False)
 
-    def _ends(self, trail: Trail) -> list[tuple[Step, Kind]]:
+    def _ends(self, steps: Iterable[Step]) -> list[tuple[Step, Kind]]:
         """Where the value is consumed, apart from being printed or tested."""
-        ends = [step for step in trail.steps if not step.passes_on and step.reference]
-        kinds = [(step, self.kind_at(step.site, step.argument)) for step in ends]
         return [
-            (s, kind)
-            for s, kind in kinds
-            if kind is not Kind.CONDITION and s.site.name != "message"
+            (step, self.kind_at(step.site, step.argument))
+            for step in steps
+            if step.reference and not step.passes_on
+            if self.model.role(step.site, step.argument).kind not in (Kind.CONDITION, *_FOR_PEOPLE)
         ]
 
     def _stored(self, occurrence: Occurrence, trail: Trail) -> Destination:
         """A variable holds the same text whether or not the expression is quoted."""
-        ends = self._ends(trail)
-        exact = trail.lost or any(k not in _PLAIN_LISTS or s.shape is None for s, k in ends)
+        ends = self._ends(trail.steps)
+        exact = not (trail.is_complete and ends) or any(map(_looks_at_items, trail.steps))
+        exact = exact or any(k not in _PLAIN_LISTS or s.shape is None for s, k in ends)
         unquoted = [(step, kind) for step, kind in ends if _is_unquoted(step) or step.torn_at]
         for step, kind in unquoted:
             if step.torn_at and kind is not Kind.VARIABLE:
                 torn = next((s for s in trail.steps if s.site is step.torn_at), step)
                 return Destination(Kind.VARIABLE, exact, torn, breaks_there=True)
             if kind in BROKEN_BY_SPLITTING or (
-                kind is Kind.PATHS
-                and starts_like_a_path(occurrence, self.project.analysis(Evaluator))
+                kind is Kind.PATHS and starts_like_a_path(occurrence, self.model)
             ):
                 return Destination(Kind.VARIABLE, exact, step, breaks_there=True)
         return Destination(Kind.VARIABLE, exact, unquoted[0][0] if unquoted else None)
@@ -126,7 +114,7 @@ class Destinations:
         bodies = "".join(definition.statement.code for definition in definitions)
         counts = re.search(r"ARGC|ARGV\d|ARGV\$", bodies)
         by_position = counts or occurrence.first < parameters
-        if not by_position and "PARSE_ARGV" not in bodies:
+        if not by_position and "PARSE_ARG" not in bodies:
             return self._stored(occurrence, trail)
 
         def unknown(why: str) -> Destination:
@@ -136,9 +124,9 @@ class Destinations:
             return unknown("takes the pieces as separate parameters")
         if counts and occurrence.splits:
             return unknown("counts its arguments")
-        ends = self._ends(trail)
+        ends = self._ends(trail.steps)
         kinds = {kind for _, kind in ends}
-        if trail.lost or not kinds or any(step.shape is None for step, _ in ends):
+        if not trail.is_complete or not kinds or any(step.shape is None for step, _ in ends):
             return unknown("passes it on where it cannot be followed")
         stays_whole = not any(_is_unquoted(step) or step.torn_at for step, _ in ends)
         if kinds == {Kind.STRING} and (len(occurrence.pieces) > 1 or stays_whole):
@@ -159,23 +147,28 @@ class Destinations:
         )
 
 
+def _looks_at_items(step: Step) -> bool:
+    """Whether a command takes the variable by name, for more than to see if it is empty."""
+    is_truth_test = step.site.name in ("if", "elseif") and len(step.site.words) <= 2
+    return not step.reference and not is_truth_test
+
+
 def _is_unquoted(step: Step) -> bool:
     return isinstance(step.site.arguments[step.argument], Unquoted)
 
 
-def starts_like_a_path(occurrence: Occurrence, values: Evaluator) -> bool:
+def starts_like_a_path(occurrence: Occurrence, model: Model) -> bool:
     """Whether CMake takes the first piece for a relative path: it has no `>` before a split."""
-    lists = [v for v in occurrence.list_variables if values.is_list(occurrence.site, v.text)]
+    lists = [v for v in occurrence.list_variables if model.value(occurrence.site, v.text).is_list]
     if not occurrence.splits:
         lists += occurrence.content_variables
     text = genex.spell(occurrence.parts)[: min((v.start for v in lists), default=None)]
     return ">" not in re.split(f"[;{genex.GAP}]", text.lstrip(";"))[0]
 
 
-def _keeps_paths(site: Site, index: int) -> bool:
+def _keeps_paths(site: Site) -> bool:
     """Private sources of a target from the same directory are not made absolute."""
-    scopes = [word for word in site.words[:index] if word in ("PRIVATE", "PUBLIC", "INTERFACE")]
-    if scopes[-1:] != ["PRIVATE"] or "FILE_SET" in site.words:
+    if "FILE_SET" in site.command.text:
         return False
     makers = site.file.calls("add_executable", "add_library")
     return any(m.unit is site.unit and m.words[:1] == site.words[:1] for m in makers)

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from codemods.language.genex import GAP, Break, Expression, Part
-from codemods.language.genex_parameters import Takes, takes
+from codemods.language.genex import GAP, Break, Expression, Part, Takes
 
 
 class Joined(NamedTuple):
@@ -67,7 +66,7 @@ class _Joiner:
         owner = f"$<{node.name}>" if node.name else ""
         parameters = []
         for index, parameter in enumerate(node.parameters):
-            role = takes(node, index)
+            role = node.takes(index)
             if role is Takes.CONTENT and outer in (Takes.WORD, Takes.TEXT):
                 role = outer
             is_list = role is Takes.LIST

@@ -5,10 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
-from codemods.cst.nodes import Comment, trivia_nodes
+from codemods.cst import Comment, trivia_nodes
 from codemods.language import genex
 from codemods.language.genex import Break, Expression, Part, Text
-from codemods.language.genex_parameters import distributes
 from codemods.rules.quote_genex.occurrences import KEPT_SEMICOLON, Occurrence
 
 _COMFORTABLE_WIDTH = 100
@@ -48,7 +47,7 @@ def _items(parts: Sequence[Part], around: tuple[Expression, ...]) -> Iterator[_I
         if is_break:
             continue
         only = item[0]
-        if len(item) == 1 and isinstance(only, Expression) and distributes(only):
+        if len(item) == 1 and isinstance(only, Expression) and only.distributes:
             content = list(only.parameters[0])
             for parameter in only.parameters[1:]:
                 content += [Text(parameter[0].start if parameter else only.start, ","), *parameter]

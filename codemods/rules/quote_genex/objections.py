@@ -1,11 +1,9 @@
 """The reasons to leave an expression unquoted. Each says what a person should do."""
 
-from codemods.cst.nodes import Bracket
-from codemods.language.positions import Kind
-from codemods.project.values import items
+from codemods.cst import Bracket
+from codemods.language import Kind
 from codemods.rules.quote_genex import pieces
 from codemods.rules.quote_genex.case import Case
-from codemods.rules.quote_genex.own_values import OwnValues
 from codemods.rules.quote_genex.parse_argv import call_with_escaped_list
 
 _DROPS_EVERY_FLAG_SINCE = (3, 26)
@@ -37,7 +35,7 @@ def _never_evaluated(case: Case) -> str | None:
             "or add_compile_options(), and quote it there"
         )
     if site.name == "add_test" and "COMMAND" not in site.words:
-        if "NAME" not in items(case.values.argument(site, site.arguments[0])):
+        if "NAME" not in case.model.value(site, site.arguments[0]).words:
             return (
                 "this form of add_test() never evaluates it; use add_test(NAME ... COMMAND ...), "
                 "and quote it there"
@@ -52,7 +50,7 @@ def _keyword(case: Case) -> str | None:
             return f"the keyword {piece} stands inside it; move the keyword out"
     for variable in case.contents:
         if variable in case.known_lists:
-            if found := keywords & items(case.values.text(case.site, variable.text)):
+            if found := keywords & case.value_of(variable).words:
                 return (
                     f"{variable.text} holds the keyword {min(found)}, which has no meaning inside "
                     "an expression; move the keyword out, or write it as a condition"
@@ -107,13 +105,13 @@ def _escapes(case: Case) -> str | None:
             f"own and unquoted, then write {case.advice}"
         )
     for variable in case.known_lists:
-        if any("\\;" in value for value in case.values.text(case.site, variable.text)):
+        if case.value_of(variable).has_escaped_semicolon:
             return (
                 f"{variable.text} can hold an escaped semicolon, whose backslash quotes would "
                 "keep; write $<SEMICOLON> there, then quote it"
             )
     for variable in case.contents:
-        if call := call_with_escaped_list(case.project, case.site, variable.text[2:-1]):
+        if call := call_with_escaped_list(case.model, case.site, variable.text[2:-1]):
             return (
                 f"cmake_parse_arguments(PARSE_ARGV) escapes the list from "
                 f"{case.project.place(call)}, and quotes would keep that; first write "
@@ -126,19 +124,18 @@ def _pieces(case: Case) -> str | None:
     if not (case.contents or case.is_split):
         return None
     occurrence, kind = case.occurrence, case.destination.kind
-    values = case.project.analysis(OwnValues)
-    if kind is Kind.PATHS and (doubt := pieces.path_doubt(occurrence, values)):
+    if kind is Kind.PATHS and (doubt := pieces.path_doubt(occurrence, case.model)):
         return f"{doubt}; quote it with absolute paths, joined by semicolons"
     if not case.takes_definitions:
         return None
     if (case.project.minimum_version(case.site.file) or ()) >= _DROPS_EVERY_FLAG_SINCE:
         return None
-    if pieces.has_later_flag(case.site, case.joined.parts, values):
+    if pieces.has_later_flag(case.site, case.joined.parts, case.model):
         return (
             "before CMake 3.26, an item's -D is not removed inside a whole expression; "
             "drop the -D, then quote"
         )
-    if kind is Kind.DEFINITIONS and (variable := pieces.uncomputed_list(occurrence, values)):
+    if kind is Kind.DEFINITIONS and (variable := pieces.uncomputed_list(occurrence, case.model)):
         return (
             f"{variable.text} may hold a later item whose -D is removed only while it is split; "
             f"if none has a -D, write {case.advice}"

@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from codemods.cst.nodes import Argument, Quoted, Unquoted
-from codemods.cst.parser import too_deep
+from codemods import LimitError, Site
+from codemods.cst import Argument, Quoted, Unquoted
 from codemods.language import genex
-from codemods.language.genex import Break, Expression, Part, Variable
-from codemods.language.genex_parameters import Takes, passes_lists_on, takes
-from codemods.project.sites import Site
+from codemods.language.genex import Break, Expression, Part, Takes, Variable
 
 KEPT_SEMICOLON = "\ud800"
 """A semicolon at which CMake does not split today. No file decodes to this character."""
@@ -75,7 +73,7 @@ class Occurrence(NamedTuple):
             for node in genex.walk(self.parts)
             if isinstance(node, Expression)
             for index, parameter in enumerate(node.parameters)
-            if takes(node, index) is not Takes.WORD
+            if node.takes(index) is not Takes.WORD
             for part in parameter
             if isinstance(part, Variable)
         ]
@@ -85,12 +83,17 @@ class Occurrence(NamedTuple):
         return [piece for piece in re.split(f"[;{genex.GAP}]", genex.spell(self.parts)) if piece]
 
 
+def _passes_lists_on(expression: Expression) -> bool:
+    """Whether a list among the parameters can still be a list in the result."""
+    return expression.name != "JOIN" and not expression.yields_one_word
+
+
 def _content(parts: Sequence[Part], result_only: bool) -> Iterator[Part]:
     for part in parts:
         yield part
-        if isinstance(part, Expression) and (passes_lists_on(part) or not result_only):
+        if isinstance(part, Expression) and (_passes_lists_on(part) or not result_only):
             for index, parameter in enumerate(part.parameters):
-                if takes(part, index) in (Takes.CONTENT, Takes.LIST):
+                if part.takes(index) in (Takes.CONTENT, Takes.LIST):
                     yield from _content(parameter, result_only)
         elif isinstance(part, Expression) and part.name == "JOIN":
             for glue in part.parameters[1:]:
@@ -126,27 +129,24 @@ def occurrences(site: Site) -> Iterator[Occurrence]:
             end, may_span = index + 1, False
         pieces = arguments[index:end]
         if any(isinstance(piece, Unquoted) and "$<" in piece.text for piece in pieces):
-            try:
-                parsed = genex.parse(genex.GAP.join(map(_inside_quotes, pieces)))
-            except genex.TooDeepError:
-                raise too_deep("generator expressions", site.file.text, pieces[0].offset) from None
-            if parsed.unclosed or any(isinstance(part, Expression) for part in parsed.parts):
-                yield Occurrence(site, index, pieces, parsed.parts, not parsed.unclosed)
+            parts, is_closed = _parse(genex.GAP.join(map(_inside_quotes, pieces)), site, pieces[0])
+            if not is_closed or any(isinstance(part, Expression) for part in parts):
+                yield Occurrence(site, index, pieces, parts, is_closed)
         index = end
 
 
-def holds_list(text: str) -> bool:
-    """Whether a literal semicolon stands inside an expression."""
-    return any(genex.depth_after(piece, 0, "") for piece in re.split(r"(?<!\\);", text)[:-1])
+def _parse(text: str, site: Site, first: Argument) -> tuple[tuple[Part, ...], bool]:
+    try:
+        parts, unclosed = genex.parse(text)
+    except genex.TooDeepError as error:
+        raise LimitError(str(error), *site.file.position(first.offset)) from None
+    return parts, not unclosed
 
 
 def quoted_lists(site: Site) -> Iterator[Occurrence]:
     """The quoted arguments that an unquoted expansion would split inside an expression."""
     for index, argument in enumerate(site.arguments):
-        if isinstance(argument, Quoted) and holds_list(argument.value):
-            try:
-                parsed = genex.parse(argument.value)
-            except genex.TooDeepError:
-                raise too_deep("generator expressions", site.file.text, argument.offset) from None
-            if not parsed.unclosed:
-                yield Occurrence(site, index, [argument], parsed.parts, True)
+        if isinstance(argument, Quoted) and genex.holds_list(argument.value):
+            parts, is_closed = _parse(argument.value, site, argument)
+            if is_closed:
+                yield Occurrence(site, index, [argument], parts, True)

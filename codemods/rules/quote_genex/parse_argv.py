@@ -3,31 +3,18 @@
 Only an unquoted expansion, or a loop, takes the backslashes out again.
 """
 
-from codemods.cst.nodes import Unquoted
-from codemods.language.references import with_references_as
-from codemods.project.flow import Flow, Step, Trail
-from codemods.project.project import Project
-from codemods.project.sites import Site
-from codemods.project.values import ANY, Evaluator, fits
+from codemods import Site
+from codemods.cst import Unquoted
+from codemods.model import Model, Step, Trail
 
 
-def _reads_argv(site: Site) -> bool:
-    return site.name == "cmake_parse_arguments" and site.words[:1] == ["PARSE_ARGV"]
+def _reads_argv(model: Model, site: Site | None) -> bool:
+    parsed = model.parsed_arguments(site) if site else None
+    return parsed is not None and parsed.reads_argv
 
 
-def passes_parse_argv(trail: Trail) -> bool:
-    return any(_reads_argv(step.site) for step in trail.steps)
-
-
-def parser_of(site: Site, name: str) -> Site | None:
-    """The `cmake_parse_arguments`, in either form, that may have set `name` for `site`."""
-    for parser in site.file.calls("cmake_parse_arguments"):
-        words = parser.words[2:] if _reads_argv(parser) else parser.words
-        in_macro = parser.definition is not None and parser.definition.name == "macro"
-        if words and (parser.unit is site.unit or in_macro):
-            if fits(f"{with_references_as(words[0], ANY)}_{ANY}", name):
-                return parser
-    return None
+def passes_parse_argv(model: Model, trail: Trail) -> bool:
+    return any(_reads_argv(model, step.site) for step in trail.steps)
 
 
 def _unescapes(site: Site, index: int) -> bool:
@@ -37,34 +24,25 @@ def _unescapes(site: Site, index: int) -> bool:
     return is_bare and ("${" in argument.text or site.name == "foreach")
 
 
-class _WhileEscaped(Flow):
-    def stops_at(self, site: Site, index: int) -> bool:
-        return _unescapes(site, index)
-
-
-def escaped_uses(project: Project, call: Site, index: int) -> Trail:
+def escaped_uses(model: Model, call: Site, index: int) -> list[Step]:
     """Where a quoted list in this argument would arrive with its semicolons escaped."""
-    trail = project.analysis(_WhileEscaped).follow(call, index)
-    if not trail or not passes_parse_argv(trail):
-        return Trail((), False)
-    steps = (s for s in trail.steps if not (_unescapes(s.site, s.argument) or _is_one_value(s)))
-    return trail._replace(steps=tuple(steps))
+    trail = model.flow(call, index, stops_at=_unescapes)
+    if not trail or not passes_parse_argv(model, trail):
+        return []
+    # The value of a one-value keyword is not escaped.
+    steps = (step for step in trail.steps if not _reads_argv(model, step.torn_at))
+    return [step for step in steps if not _unescapes(step.site, step.argument)]
 
 
-def _is_one_value(step: Step) -> bool:
-    """The value of a one-value keyword is not escaped."""
-    return step.torn_at is not None and _reads_argv(step.torn_at)
-
-
-def call_with_escaped_list(project: Project, site: Site, name: str) -> Site | None:
+def call_with_escaped_list(model: Model, site: Site, name: str) -> Site | None:
     """A call whose quoted list reaches `site` escaped, in the variable `name`."""
-    if not site.definition or not any(map(_reads_argv, site.file.calls("cmake_parse_arguments"))):
+    parsers = site.file.calls("cmake_parse_arguments")
+    if not site.definition or not any(_reads_argv(model, parser) for parser in parsers):
         return None
-    values = project.analysis(Evaluator)
-    for call in project.calls(site.definition.words[0].lower()):
+    for call in model.callers(site.definition):
         for index, argument in enumerate(call.arguments):
-            if not isinstance(argument, Unquoted) and values.is_list(call, argument.value):
-                for step in escaped_uses(project, call, index).steps:
+            if not isinstance(argument, Unquoted) and model.value(call, argument).is_list:
+                for step in escaped_uses(model, call, index):
                     if step.site is site and step.reference and step.reference.name == name:
                         return call
     return None

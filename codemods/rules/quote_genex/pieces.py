@@ -3,24 +3,29 @@
 import re
 from collections.abc import Sequence
 
+from codemods import Site
 from codemods.language import genex
 from codemods.language.genex import Break, Expression, Part, Text, Variable
-from codemods.project.sites import Site
-from codemods.project.values import ANY, ONE
+from codemods.model import Model, Pattern, Value
 from codemods.rules.quote_genex.destination import starts_like_a_path
 from codemods.rules.quote_genex.occurrences import Occurrence
-from codemods.rules.quote_genex.own_values import GIVEN, OwnValues
 
-_NEEDS_NO_BASE = re.compile(r'/|[A-Za-z]:[/\\]|~|\$<|<|\\"')
-_UNKNOWN = ANY + ONE + GIVEN
+_NEEDS_NO_BASE = re.compile(r'~|\$<|<|"')
 
 
-def _expanded(site: Site, text: str, values: OwnValues) -> list[list[str]]:
-    """The pieces, for each way in which the variables can be filled in."""
-    return [
-        [piece for piece in value.split(";") if piece]
-        for value in sorted(values.text(site, text.replace(genex.GAP, ";")))
-    ]
+def _as_pieces(model: Model, site: Site, text: str) -> Value:
+    return model.value(site, text.replace(genex.GAP, ";"))
+
+
+def _later_pieces(value: Value) -> list[Pattern]:
+    return sorted(filter(None, value.middles | value.lasts), key=str)
+
+
+def _content_of(first: Pattern) -> Pattern:
+    """What follows the condition in an expression's first piece."""
+    separator = ">:" if ">:" in str(first) else ":"
+    later = [part for piece in first.split(separator)[1:] for part in (separator, *piece)]
+    return Pattern.of(*later[1:]) or Pattern.of(">")
 
 
 def _without_tested_variables(occurrence: Occurrence) -> str:
@@ -32,48 +37,44 @@ def _without_tested_variables(occurrence: Occurrence) -> str:
     return text
 
 
-def uncomputed_list(occurrence: Occurrence, values: OwnValues) -> Variable | None:
+def uncomputed_list(occurrence: Occurrence, model: Model) -> Variable | None:
     """A variable in the content that the project may fill with items that are not known."""
-    for variable in occurrence.content_variables:
-        if any(ANY in value for value in values.text(occurrence.site, variable.text)):
-            return variable
-    return None
+    variables = occurrence.content_variables
+    return next((v for v in variables if model.value(occurrence.site, v.text).is_computed), None)
 
 
-def path_doubt(occurrence: Occurrence, values: OwnValues) -> str | None:
+def path_doubt(occurrence: Occurrence, model: Model) -> str | None:
     """Why joining could move a path, if it could."""
     text = _without_tested_variables(occurrence)
     if text.startswith("$<INSTALL_INTERFACE:"):
         return None
-    is_broken = starts_like_a_path(occurrence, values)
-    tests_list = any(
-        values.is_list(occurrence.site, variable.text)
-        for variable in occurrence.list_variables
-        if variable not in occurrence.content_variables
-    )
-    for first, *later in _expanded(occurrence.site, text, values):
-        if is_broken and (later or tests_list):
-            later.insert(0, first.partition(">:" if ">:" in first else ":")[2] or ">")
-        for piece in later:
-            if piece[0] in _UNKNOWN and is_broken:
-                continue
-            if piece[0] == GIVEN and not occurrence.splits:
-                continue
-            if piece[0] == ">":
-                return "split as it is, it also adds the source directory, which the build may need"
-            if not _NEEDS_NO_BASE.match(piece):
-                known = re.sub(f"[{_UNKNOWN}]+", "...", piece).rstrip(">")
-                path = "a later path" if piece[0] in _UNKNOWN else known
-                return f"{path} is made absolute only while it is an argument of its own"
-    if not is_broken and (variable := uncomputed_list(occurrence, values)):
+    value = _as_pieces(model, occurrence.site, text)
+    pieces = _later_pieces(value)
+    if is_broken := starts_like_a_path(occurrence, model):
+        tests_list = any(
+            model.value(occurrence.site, variable.text).is_list
+            for variable in occurrence.list_variables
+            if variable not in occurrence.content_variables
+        )
+        firsts = value.firsts | value.singles if tests_list else value.firsts
+        pieces = [*sorted(map(_content_of, firsts), key=str), *pieces]
+    for piece in pieces:
+        if (is_broken and not piece.start) or (piece.is_given and not occurrence.splits):
+            continue
+        if piece.start.startswith(">"):
+            return "split as it is, it also adds the source directory, which the build may need"
+        if not piece.is_absolute and not _NEEDS_NO_BASE.match(piece.start):
+            path = str(piece).rstrip(">") if piece.start else "a later path"
+            return f"{path} is made absolute only while it is an argument of its own"
+    if not is_broken and (variable := uncomputed_list(occurrence, model)):
         return f"{variable.text} may hold a later path that is made absolute only while it is split"
     return None
 
 
-def has_later_flag(site: Site, parts: Sequence[Part], values: OwnValues) -> bool:
+def has_later_flag(site: Site, parts: Sequence[Part], model: Model) -> bool:
     """Whether a variable brings a later piece whose `-D` is removed only while it is split."""
-    expansions = _expanded(site, genex.spell(parts), values)
-    return any(piece.startswith("-D") for _, *later in expansions for piece in later)
+    pieces = _later_pieces(_as_pieces(model, site, genex.spell(parts)))
+    return any(piece.start.startswith("-D") for piece in pieces)
 
 
 def without_later_flags(parts: Sequence[Part], after: set[int]) -> tuple[Part, ...]:

@@ -1,7 +1,7 @@
 import re
+from collections.abc import Sequence
 
-from codemods.project.listfile import Listfile
-from codemods.rules.base import Rule
+from codemods import Description, Finding, Listfile, Rule
 
 _DEFAULT_PREFIX = "LLVM_"
 _OPTION = re.compile(r"option[ \t]*\(")
@@ -117,6 +117,13 @@ class RenameOptions(Rule):
     """
 
     name = "rename-options"
+    order = 30
+
+    @classmethod
+    def describe(cls, fixes: Sequence[Finding]) -> Description:
+        from codemods.rules.rename_options.describing import describe
+
+        return describe(fixes)
 
     def check_project(self) -> None:
         settings = self.settings
@@ -133,7 +140,7 @@ class RenameOptions(Rule):
         if settings.aliases:
             from codemods.rules.rename_options.alias_modes import alias_findings
 
-            self.findings += alias_findings(self.project, settings.aliases)
+            self.findings += alias_findings(self.model, settings.aliases)
         if is_named or prefix:
             self._rename(prefix, only_in)
 
@@ -142,20 +149,18 @@ class RenameOptions(Rule):
             return False
         from codemods.rules.rename_options.aliases import own_tables
 
-        return bool(own_tables(self.project))
+        return bool(own_tables(self.model))
 
     def _in_llvm(self, files: list[Listfile]) -> bool:
         return any("LLVM" in root.names for file in files for root in self.project.roots(file))
 
     def _rename(self, prefix: str | None, only_in: str | None) -> None:
-        from codemods.project.entries import read_other_includes
         from codemods.rules.rename_options.choosing import Chooser, refuse_invalid
         from codemods.rules.rename_options.renaming import Renamer
 
         refuse_invalid(self.settings)
-        read_other_includes(self.project)
-        chooser = Chooser(self.project, self.settings, prefix, only_in)
-        renamer = Renamer(self.project, self.settings, chooser)
+        chooser = Chooser(self.model, self.settings, prefix, only_in)
+        renamer = Renamer(self.model, self.settings, chooser)
         renamer.run()
         self.findings += renamer.findings
         self.notes += renamer.notes

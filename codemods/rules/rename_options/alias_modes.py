@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator
 
-from codemods.project.project import Project
-from codemods.rules.base import Finding
+from codemods import Finding
+from codemods.model import Model
 from codemods.rules.rename_options import aliases
+from codemods.rules.rename_options.aliases import AliasMode
 from codemods.rules.rename_options.uses import finding_at, is_editable
-from codemods.rules.settings import AliasMode
 
 
-def alias_findings(project: Project, mode: AliasMode) -> Iterator[Finding]:
+def alias_findings(model: Model, mode: AliasMode) -> Iterator[Finding]:
     messages = {
         "warn": "let the old names of renamed options work, with a warning",
         "error": "let the old names of renamed options stop CMake",
         "none": "remove the aliases, so that the old names of renamed options no longer work",
     }
-    for table in project.analysis(aliases.tables):
+    project = model.project
+    for table in model.analysis(aliases.tables):
         site = table.definition
         if is_editable(site) and (edits := aliases.mode_edits(project, table, mode)):
             stuck = [s for s in aliases.includers(project, table) if not is_editable(s)]

@@ -4,25 +4,18 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from codemods.language.variables import Access
-from codemods.project.edits import Edit
-from codemods.project.entries import Entries
-from codemods.project.listfile import Listfile
-from codemods.project.project import Project
-from codemods.project.shipping import Shipping
-from codemods.project.sites import Site
-from codemods.rules import helpers
+from codemods import Edit, Listfile, Site, helper_files
+from codemods.language import Access
+from codemods.model import Model, Use
 from codemods.rules.rename_options import aliases
-from codemods.rules.rename_options.aliases import Table
-from codemods.rules.rename_options.uses import Use
-from codemods.rules.settings import AliasMode
+from codemods.rules.rename_options.aliases import AliasMode, Table
 
 # Among the lines that go to one place, the table comes before the mirrors.
 _TABLE_ORDER = -1_000_000
 
 
 def alias_edits(
-    project: Project,
+    model: Model,
     renames: Mapping[str, str],
     uses: Mapping[str, Sequence[Use]],
     mode: AliasMode,
@@ -32,33 +25,30 @@ def alias_edits(
     homes: dict[Listfile, Listfile] = {}
     for old in renames:
         for use in uses[old]:
-            if use.is_renamable and _needs_alias(project, use):
+            if not use.via and _needs_alias(model, use):
                 file = use.site.file
-                homes[file] = homes.get(file) or _home(project, file)
+                homes[file] = homes.get(file) or _home(model, file)
                 by_home[homes[file]][old].append(use)
     edits: dict[str, list[Edit]] = defaultdict(list)
     for home, served in by_home.items():
-        writer = _Writer(project, home, [use for old in served for use in uses[old]], mode)
+        writer = _Writer(model, home, [use for old in served for use in uses[old]], mode)
         for number, old in enumerate(served, 1):
             edits[old] += writer.edits(old, renames[old], served[old], number)
     return edits
 
 
-def _needs_alias(project: Project, use: Use) -> bool:
+def _needs_alias(model: Model, use: Use) -> bool:
     """A file that nothing runs, such as a cache script, is read before any table could be."""
     file = use.site.file
-    is_run = file.path.name == "CMakeLists.txt" or bool(project.analysis(Entries).of(file))
-    if is_run or use.is_option or _read_in_toolchain([use]):
+    is_run = file.is_directory or bool(model.callers(file))
+    if is_run or use.is_option or _read_in_toolchain(model, [use]):
         return True
     return use.declares and not _only_sets(file)
 
 
-def _read_in_toolchain(uses: Sequence[Use]) -> bool:
-    return any(
-        "toolchain" in file.path.name.lower() or "set(cmake_system_name" in file.lowered
-        for file in {use.site.file for use in uses if use.access is not Access.WRITE}
-        if file.path.name != "CMakeLists.txt"
-    )
+def _read_in_toolchain(model: Model, uses: Sequence[Use]) -> bool:
+    files = {use.site.file for use in uses if use.access is not Access.WRITE}
+    return any(model.roles(file).is_toolchain for file in files)
 
 
 def _rewrites_value(use: Use) -> bool:
@@ -72,9 +62,10 @@ def _only_sets(file: Listfile) -> bool:
     return not file.calls("function", "macro", "option", "find_package", "add_library")
 
 
-def _home(project: Project, file: Listfile) -> Listfile:
+def _home(model: Model, file: Listfile) -> Listfile:
     """The outermost `CMakeLists.txt` around `file` that may be edited, or else `file` itself."""
-    if project.analysis(Shipping).is_shipped(file):
+    project = model.project
+    if model.roles(file).is_installed:
         return file
     roots = [root.file for root in project.roots(file) if not root.file.aside]
     if roots:
@@ -84,19 +75,22 @@ def _home(project: Project, file: Listfile) -> Listfile:
 
 
 class _Writer:
-    def __init__(self, project: Project, home: Listfile, uses: list[Use], mode: AliasMode) -> None:
-        self.project, self.home, self.uses = project, home, uses
+    def __init__(self, model: Model, home: Listfile, uses: list[Use], mode: AliasMode) -> None:
+        self.model, self.home, self.uses = model, home, uses
+        self.project = project = model.project
         self.path: Path | None = None
         self.table = self._table_in(home.path)
         self._includes: dict[Listfile, list[Edit]] = {}
-        if not self.table and home.path.name == "CMakeLists.txt":
+        if not self.table and home.is_directory:
             folder = home.path.parent
-            self.path = helpers.helper_path(project, folder, "RenamedOptions", aliases.DEFINITION)
+            self.path = helper_files.helper_path(
+                project, folder, "RenamedOptions", aliases.DEFINITION
+            )
             self.table = self._table_in(self.path)
-        self.function = helpers.namespace(project, home) + aliases.FUNCTION_SUFFIX
+        self.function = helper_files.namespace(project, home) + aliases.FUNCTION_SUFFIX
         if self.table:
             self.function = self.table.definition.words[0].lower()
-        self.code = helpers.template(
+        self.code = helper_files.template(
             __file__,
             "RenamedOptions.cmake",
             FUNCTION_NAME=self.function,
@@ -105,7 +99,7 @@ class _Writer:
         self.shared = self._shared()
 
     def _table_in(self, path: Path | None) -> Table | None:
-        return next((t for t in self.project.analysis(aliases.tables) if t.file.path == path), None)
+        return next((t for t in self.model.analysis(aliases.tables) if t.file.path == path), None)
 
     def _shared(self) -> list[Edit]:
         if self.table:
@@ -151,24 +145,23 @@ class _Writer:
 
     def _include(self, file: Listfile, path: Path) -> list[Edit]:
         first = self._first(file)
-        if any(site.offset <= first.offset for site in helpers.includes_of(path, file)):
+        if any(site.offset <= first.offset for site in helper_files.includes_of(path, file)):
             return []
         # An inner project that is installed or copied elsewhere must still configure.
-        line = helpers.include_line(path, file, *["OPTIONAL"] * (file is not self.home))
+        line = helper_files.include_line(path, file, *["OPTIONAL"] * (file is not self.home))
         return [self._before(first, line, 0)]
 
     def _first(self, file: Listfile) -> Site:
         """As late as can be, so that a toolchain or settings file can still use an old name."""
-        entries = self.project.analysis(Entries)
         places = {place.unit: place for use in self.uses for place in use.places}
         sites = [use.site for use in self.uses if use.site.unit is file]
-        sites += [site for place in places.values() for site in entries.within(place, file)]
-        if _read_in_toolchain(self.uses):
+        sites += [site for place in places.values() for site in self.model.during(place, file)]
+        if _read_in_toolchain(self.model, self.uses):
             sites += file.calls("project")[:1]
         declarations = {use.site.unit: use.site for use in self.uses if use.is_option}
         folder = file.path.parent
         own = [site for site in declarations.values() if site.file.path.is_relative_to(folder)]
-        if not sites or not all(entries.within(site, file) for site in own):
+        if not sites or not all(self.model.during(site, file) for site in own):
             start = (file.calls("project") or file.calls("cmake_minimum_required"))[:1]
             passed = start[0].outermost().offset if start else -1
             tops = [site for site in file.sites if not site.parent and site.opener is site]

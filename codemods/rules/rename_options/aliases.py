@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from codemods.cst.nodes import last_command
-from codemods.project.discovery import Aside
-from codemods.project.edits import Edit
-from codemods.project.listfile import Listfile
-from codemods.project.project import Project
-from codemods.project.sites import Site
-from codemods.rules import helpers
-from codemods.rules.settings import AliasMode
+from codemods import Aside, Edit, Listfile, Project, Site, helper_files
+from codemods.cst import last_command
+
+if TYPE_CHECKING:
+    from codemods.model import Model
+
+AliasMode = Literal["warn", "error", "none"]
 
 FUNCTION_SUFFIX = "_renamed_option"
 DEFINITION = re.compile(rf"(?i)function\s*\(\s*(\w+{FUNCTION_SUFFIX})\s+old\s+new\s*\)")
@@ -46,8 +45,8 @@ class Table(NamedTuple):
         return any(site.words[0] == MESSAGE_MODES["error"] for site in self.messages)
 
 
-def tables(project: Project) -> list[Table]:
-    return [table for file in project.all_files for table in tables_in(file)]
+def tables(model: "Model") -> list[Table]:
+    return [table for file in model.project.all_files for table in tables_in(file)]
 
 
 def tables_in(file: Listfile) -> list[Table]:
@@ -60,20 +59,20 @@ def tables_in(file: Listfile) -> list[Table]:
     ]
 
 
-def aliases_in(project: Project) -> dict[str, str]:
+def aliases_in(model: "Model") -> dict[str, str]:
     """Old to new names, from the project's own alias tables."""
-    return {row.words[0]: row.words[1] for table in own_tables(project) for row in table.rows}
+    return {row.words[0]: row.words[1] for table in own_tables(model) for row in table.rows}
 
 
-def own_tables(project: Project) -> list[Table]:
+def own_tables(model: "Model") -> list[Table]:
     """Without those of vendored projects."""
-    return [t for t in project.analysis(tables) if t.file.aside in (None, Aside.NOT_NAMED)]
+    return [t for t in model.analysis(tables) if t.file.aside in (None, Aside.NOT_NAMED)]
 
 
-def mode_in(project: Project) -> AliasMode:
+def mode_in(model: "Model") -> AliasMode:
     """The mode of the project's own aliases, which new ones take on."""
-    own = own_tables(project)
-    return "error" if own and not mode_edits(project, own[0], "error") else "warn"
+    own = own_tables(model)
+    return "error" if own and not mode_edits(model.project, own[0], "error") else "warn"
 
 
 def mode_edits(project: Project, table: Table, mode: AliasMode) -> list[Edit]:
@@ -89,7 +88,7 @@ def mode_edits(project: Project, table: Table, mode: AliasMode) -> list[Edit]:
 
 def includers(project: Project, table: Table) -> list[Site]:
     files = project.files_with(table.file.path.name)
-    return [site for file in files for site in helpers.includes_of(table.file.path, file)]
+    return [site for file in files for site in helper_files.includes_of(table.file.path, file)]
 
 
 def _removal(project: Project, table: Table) -> Iterator[Edit]:

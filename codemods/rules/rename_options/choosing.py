@@ -6,27 +6,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from codemods.errors import UsageError, did_you_mean
-from codemods.language.variables import Access
-from codemods.project.project import Project
-from codemods.project.scoping import Scoping
-from codemods.project.sites import Site
-from codemods.project.values import Evaluator, items
-from codemods.rules.rename_options import aliases, declarations, reserved
+from codemods import Settings, Site, UsageError, did_you_mean
+from codemods.language import Access, cmake_owns, truth
+from codemods.model import Model, Option, Use
+from codemods.rules.rename_options import aliases
+from codemods.rules.rename_options.collecting import without_alias_rows
 from codemods.rules.rename_options.consumers import embeds_code
-from codemods.rules.rename_options.declarations import Declaration
-from codemods.rules.rename_options.spelled import SpelledUses
-from codemods.rules.rename_options.uses import NAME, SETS_CACHE, Use
-from codemods.rules.settings import Settings
+from codemods.rules.rename_options.uses import NAME
 
 _KEYWORD = re.compile(
-    r"(?i:ON|OFF|TRUE|FALSE|YES|NO|Y|N|IGNORE|(.*-)?NOTFOUND)|AND|OR|NOT|DEFINED|COMMAND|POLICY"
+    r"AND|OR|NOT|DEFINED|COMMAND|POLICY"
     r"|TARGET|TEST|EXISTS|MATCHES|IN_LIST|(STR|VERSION_)?(LESS|GREATER|EQUAL)(_EQUAL)?"
     r"|CACHE|FORCE|PARENT_SCOPE|ARG[NCV]\d*"
 )
 
 
-class Wish(NamedTuple):
+class Request(NamedTuple):
     old: str
     new: str
     is_declared: bool
@@ -42,7 +37,7 @@ def refuse_invalid(settings: Settings) -> None:
     for old, new in renames.items():
         if not re.fullmatch(r"[\w.+/-]+", old):
             raise UsageError(f"'{old}' is not a valid name for a variable")
-        if not NAME.fullmatch(new) or _KEYWORD.fullmatch(new):
+        if not NAME.fullmatch(new) or _KEYWORD.fullmatch(new) or truth(new) is not None:
             raise UsageError(f"'{new}' is not a valid name for a variable")
         if old == new and old in settings.rename:
             raise UsageError(f"{old} cannot be renamed to itself")
@@ -58,34 +53,36 @@ def _refuse_merging(renames: Iterable[tuple[str, str]]) -> None:
 
 class Chooser:
     def __init__(
-        self, project: Project, settings: Settings, prefix: str | None, only_in: str | None
+        self, model: Model, settings: Settings, prefix: str | None, only_in: str | None
     ) -> None:
         """With `only_in`, the prefix is for the options of the project of that name."""
-        self.project, self.settings = project, settings
+        self.model, self.project, self.settings = model, model.project, settings
         self.prefix, self.only_in = prefix, only_in
-        self.aliased = aliases.aliases_in(project)
-        self.options = [d for d in declarations.options(project) if self._is_considered(d.site)]
+        self.aliased = aliases.aliases_in(model)
+        self.options = [option for option in model.options if self._is_considered(option.site)]
 
     def _is_considered(self, site: Site) -> bool:
+        if site.file.aside:
+            return False
         named = [root.names for root in self.project.roots(site.file) if root.names]
         return not self.only_in or (bool(named) and self.only_in in named[0])
 
-    def wishes(self) -> list[Wish]:
+    def requests(self) -> list[Request]:
         named = {**self.settings.rename_map, **self.settings.rename}
-        wishes = {
-            d.name: Wish(d.name, self.prefix + d.name, True)
+        requests = {
+            d.name: Request(d.name, self.prefix + d.name, True)
             for d in self.options
             if self.prefix and not d.is_computed and not self._is_exempt(d.site, d.name)
         }
         # A name that someone chose gets no prefix on top, unless that is asked for.
         for new in [*named.values(), *(self.aliased.values() if self.only_in else ())]:
-            wishes.pop(new, None)
+            requests.pop(new, None)
         for old, new in named.items():
-            wishes.pop(old, None)
-            if old != new and (wish := self._named(old, new)):
-                wishes[old] = wish
-        _refuse_merging((wish.old, wish.new) for wish in wishes.values())
-        return list(wishes.values())
+            requests.pop(old, None)
+            if old != new and (request := self._named(old, new)):
+                requests[old] = request
+        _refuse_merging((request.old, request.new) for request in requests.values())
+        return list(requests.values())
 
     def exempt(self) -> list[str]:
         """The options that do not have the prefix, and are not to get it."""
@@ -94,18 +91,21 @@ class Chooser:
         names = (d.name for d in plain if d.name not in named and self._is_exempt(d.site, d.name))
         return list(dict.fromkeys(names))
 
-    def computed(self) -> Iterator[Declaration]:
+    def computed(self) -> Iterator[Option]:
         """The options that the prefix would be for, if their names were spelled out."""
         for declaration in self.options:
             if self.prefix and declaration.is_computed:
-                starts = declarations.known_starts(self.project, declaration)
+                starts = {
+                    item.start
+                    for item in self.model.value(declaration.site, declaration.name).items
+                }
                 is_own = re.match(r"\$\{(CMAKE_)?PROJECT_NAME\w*\}_", declaration.name)
                 if not is_own and not all(self._is_exempt(declaration.site, s) for s in starts):
                     yield declaration
 
     def _is_exempt(self, site: Site, name: str) -> bool:
         assert self.prefix
-        if name.startswith(self.prefix) or reserved.cmake_owns(name):
+        if name.startswith(self.prefix) or cmake_owns(name):
             return True
         if re.fullmatch(r"Find.+\.cmake", site.file.path.name):
             return True
@@ -115,40 +115,39 @@ class Chooser:
 
     @cached_property
     def _packages(self) -> set[str]:
-        values = self.project.analysis(Evaluator)
         names = [file.path.stem for file in self.project.all_files]
         for site in self.project.calls("find_package", "include"):
-            found = items(values.argument(site, site.arguments[0])) if site.words else ()
+            found = self.model.value(site, site.arguments[0]).words if site.words else ()
             names += [name if site.name == "include" else f"Find{name}" for name in found]
         modules = (re.fullmatch(r"Find(\w+?)(Interp|Libs)?", name) for name in names)
         return {_plain(found[1]) for found in modules if found}
 
-    def _named(self, old: str, new: str) -> Wish | None:
-        uses = self._own_uses(old, new)
-        declared = [use for use in uses if use.access & SETS_CACHE]
+    def _named(self, old: str, new: str) -> Request | None:
+        uses = self._own_uses(old)
+        declared = [use for use in uses if use.access & Access.SETS_CACHE]
         if old in self.settings.rename:
             if declared:
-                return Wish(old, new, True)
+                return Request(old, new, True)
             if self._is_done(old, new):
                 return None
             raise UsageError(self._unknown(old, uses))
         if self._is_done(old, new) and not any(use.is_option for use in uses):
             if library := self._library_in_tree(new):
-                return Wish(old, new, False, library)
+                return Request(old, new, False, library)
             if old in self.aliased or not declared:
                 return None
         if owner := self.settings.rename_map_project:
             names = {n for use in declared for n in self.project_names(use.site)}
-            return Wish(old, new, owner in names)
+            return Request(old, new, owner in names)
         is_read = any(Access.READ in use.access for use in uses)
         declares = any(use.declares for use in uses) and (
-            is_read or not self.project.analysis(embeds_code)
+            is_read or not self.model.analysis(embeds_code)
         )
-        return Wish(old, new, declares or any(use.is_option for use in uses))
+        return Request(old, new, declares or any(use.is_option for use in uses))
 
     def _library_in_tree(self, new: str) -> tuple[Path, ...]:
         """The inner projects that declare the new name, if nothing around them has it yet."""
-        uses = self._own_uses(new, new)
+        uses = self._own_uses(new)
         roots = [self.project.roots(use.site.file) for use in uses if use.declares]
         folders = tuple(dict.fromkeys(found[0].folder for found in roots if found))
         is_inside = (any(map(use.site.file.path.is_relative_to, folders)) for use in uses)
@@ -157,13 +156,14 @@ class Chooser:
     def project_names(self, site: Site) -> list[str]:
         return [name for root in self.project.roots(site.file) for name in root.plain_names()]
 
-    def _own_uses(self, name: str, new: str) -> list[Use]:
-        return [use for use in SpelledUses(self.project, name, new) if not use.site.file.aside]
+    def _own_uses(self, name: str) -> list[Use]:
+        uses = without_alias_rows(self.model.spelled_uses(name))
+        return [use for use in uses if not use.site.file.aside]
 
     def _is_done(self, old: str, new: str) -> bool:
         return old in self.aliased or any(
             use.declares or (Access.FORCE in use.access and old in self.settings.rename)
-            for use in self._own_uses(new, new)
+            for use in self._own_uses(new)
         )
 
     def _unknown(self, old: str, uses: list[Use]) -> str:
@@ -173,17 +173,16 @@ class Chooser:
                 "of this project; to follow a library's rename, use --rename-map"
             )
         if other := next(
-            (use for use in SpelledUses(self.project, old, old) if use.declares), None
+            (use for use in without_alias_rows(self.model.spelled_uses(old)) if use.declares), None
         ):
             why = other.site.file.aside.value if other.site.file.aside else ""
             return f"{old} is declared at {self.project.place(other.site)}, which is skipped: {why}"
         if broken := next((f for f in self.project.files_with(old) if f.error), None):
             return f"{old} cannot be renamed: {self.project.show(broken.path)} cannot be parsed"
-        scoping = self.project.analysis(Scoping)
         cached = [
             site.words[0]
             for site in self.project.calls("set")
-            if Access.CACHE in scoping.named(site).get(0, Access.WRITE)
+            if Access.CACHE in self.model.role(site, 0).access
         ]
         known = [*(declaration.name for declaration in self.options), *cached]
         return f"there is no option or cache variable {old}{did_you_mean(old, known)}"

@@ -1,102 +1,122 @@
-"""All uses of a name, each marked with whether it may be edited."""
+"""All uses of a name. One that must go on using the old name says why in its `via`."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 
-from codemods.language.variables import Access
-from codemods.project.discovery import Aside
-from codemods.project.entries import Entries
-from codemods.project.project import Project
-from codemods.project.shipping import Shipping
-from codemods.project.sites import Site
-from codemods.rules.rename_options.computed import ComputedUses
-from codemods.rules.rename_options.scripts import Scripts
-from codemods.rules.rename_options.spelled import SpelledUses
-from codemods.rules.rename_options.template_files import TemplateFiles
-from codemods.rules.rename_options.templates import Templates
-from codemods.rules.rename_options.uses import SETS_CACHE, Hold, Use, is_editable
+from codemods import Aside, Project, Site, cst
+from codemods.language import Access
+from codemods.model import Model, Use
+from codemods.rules.rename_options.aliases import FUNCTION_SUFFIX
+from codemods.rules.rename_options.uses import Hold, is_editable
 
 
-class Collector:
-    """All that needs only the listfiles is done at once, while other files are being searched."""
+def without_alias_rows(uses: Sequence[Use]) -> list[Use]:
+    return [use for use in uses if not use.site.name.endswith(FUNCTION_SUFFIX)]
 
-    def __init__(self, project: Project, renames: Sequence[tuple[str, str]]) -> None:
-        self.project = project
-        names = [name for pair in renames for name in pair]
-        self._spelled = {pair: list(SpelledUses(project, *pair)) for pair in renames}
-        self._spelled |= {(new, new): list(SpelledUses(project, new, new)) for _, new in renames}
-        self._entries, self._shipping = project.analysis(Entries), project.analysis(Shipping)
-        self._templates = project.analysis(Templates)
-        self._computed = ComputedUses(project, names).found
-        self._scripts, self._files = project.analysis(Scripts), project.analysis(TemplateFiles)
 
-    def uses(self, old: str, new: str, texts: Mapping[Path, str]) -> list[Use]:
-        """`texts` are the files besides listfiles that hold the name."""
-        listfiles = self.project.files_with(old)
-        templates = {f.path: f.text for f in listfiles if self._files.commands_naming(f.path)}
-        found = [
-            *self._spelled[old, new],
-            *self._computed.get(old, ()),
-            *self._templates.uses(old, {**texts, **templates}),
-        ]
-        in_scripts = any(self._runs_apart(use.site) for use in found)
-        in_scripts |= any(
-            file.text.startswith("-D", at - 2) for file in listfiles for at in file.offsets_of(old)
-        )
-        found = [use for use in dict.fromkeys(found) if not self._runs_apart(use.site)]
-        is_public = any(u.declares and self._shipping.is_shipped(u.site.file) for u in found)
-        return [marked for use in found for marked in self._marked(use, is_public, in_scripts)]
+def collect_uses(model: Model, old: str, new: str) -> list[Use]:
+    found = [_if_respelled(model, use, old, new) for use in without_alias_rows(model.uses(old))]
+    in_scripts = any(_runs_apart(model, use.site) for use in found) or any(
+        file.text.startswith("-D", at - 2)
+        for file in model.project.files_with(old)
+        for at in file.offsets_of(old)
+    )
+    found = [use for use in found if not _runs_apart(model, use.site)]
+    found = [_with_few_places(model, use, found) for use in found]
+    is_public = any(use.declares and model.roles(use.site.file).is_installed for use in found)
+    return [marked for use in found for marked in _marked(model, use, is_public, in_scripts)]
 
-    def _runs_apart(self, site: Site) -> bool:
-        """A script or a template, whose variables are not the project's."""
-        file, (in_script, in_project) = site.file, self._scripts.runners(site.unit)
-        is_module = file.path.name != "CMakeLists.txt"
-        return (in_script and not in_project) or (is_module and self._files.is_template(file.path))
 
-    def _marked(self, use: Use, is_public: bool, in_scripts: bool) -> Iterator[Use]:
-        """`is_public`: an installed module declares it. `in_scripts`: a script may be given it."""
-        site, file = use.site, use.site.file
-        if file.aside is Aside.NOT_NAMED:
-            yield use
-        elif file.aside or (self._shipping.is_shipped(file) and not is_public):
-            if self._entries.of(file):
-                if self._stays_in_its_folder(use):
-                    use = use._replace(access=Access.READ)
-                yield use._replace(kept=use.kept or self.project.show(file.path))
-        elif self._scripts.is_script(file) or (in_scripts and self._scripts.runners(site.unit)[0]):
-            yield use._replace(kept=use.kept or self.project.show(file.path))
-        elif not is_editable(site):
-            yield use._replace(kept=use.kept or "The suppressed code")
-        else:
-            yield use
+def _if_respelled(model: Model, use: Use, old: str, new: str) -> Use:
+    """A name that is handed on stays where the new one could have another effect."""
+    if not use.passed:
+        return use
+    if model.respelling_hazard(use, old, new) or (use.passed.is_printed and not use.writes):
+        is_in_call = use.writes or use.places == (use.site,)
+        return use._replace(via=f"{use.site.command.name}()" if is_in_call else "A computed name")
+    return use
 
-    def _stays_in_its_folder(self, use: Use) -> bool:
-        """Whether a skipped file's write is to a variable of a skipped directory."""
-        if use.access & (SETS_CACHE | Access.PARENT | Access.CACHE) or not use.writes:
+
+def _with_few_places(model: Model, use: Use, uses: Sequence[Use]) -> Use:
+    """Reads in a row, with no write between them, are served together from above the first."""
+    places, unit = use.places, use.site.unit
+    if not use.via or use.passed or len(places) < 2 or places[0] is not use.site:
+        return use
+    writes = (site for u in uses if u.writes for p in u.places for site in model.during(p, unit))
+    kept: list[Site] = []
+    done = 0
+    for barrier in [*sorted(set(map(_outermost, writes)), key=_offset), None]:
+        start = end = len(places)
+        if barrier:
+            start = bisect_left(places, barrier.offset, key=_offset)
+            end = bisect_left(places, cst.last_command(barrier.statement).end, key=_offset)
+        row = places[done : min(start, done + 2)]
+        kept += [_outermost(row[0])] if row[1:] else row
+        kept += places[start:end]
+        done = end
+    return use._replace(places=tuple(kept))
+
+
+def _offset(site: Site) -> int:
+    return site.offset
+
+
+def _outermost(site: Site) -> Site:
+    """The statement of its own file or definition that holds the command."""
+    return [site, *site.enclosing()][-1].opener
+
+
+def _runs_apart(model: Model, site: Site) -> bool:
+    """A script or a template, whose variables are not the project's."""
+    runners = model.runners(site.unit)
+    return (runners.script and not runners.project) or model.roles(site.file).is_template
+
+
+def _marked(model: Model, use: Use, is_public: bool, in_scripts: bool) -> Iterator[Use]:
+    """`is_public`: an installed module declares it. `in_scripts`: a script may be given it."""
+    site, file, roles = use.site, use.site.file, model.roles(use.site.file)
+    if file.aside is Aside.NOT_NAMED:
+        yield use
+    elif file.aside or (roles.is_installed and not is_public):
+        if model.callers(file):
+            if _stays_in_its_folder(model, use):
+                use = use._replace(access=Access.READ)
+            yield use._replace(via=use.via or model.project.show(file.path))
+    elif roles.is_script or (in_scripts and model.runners(site.unit).script):
+        yield use._replace(via=use.via or model.project.show(file.path))
+    elif not is_editable(site):
+        yield use._replace(via=use.via or "The suppressed code")
+    else:
+        yield use
+
+
+def _stays_in_its_folder(model: Model, use: Use) -> bool:
+    """Whether a skipped file's write is to a variable of a skipped directory."""
+    if use.access & (Access.SETS_CACHE | Access.PARENT | Access.CACHE) or not use.writes:
+        return False
+    seen, pending = {use.site.unit}, [use.site]
+    for site in pending:
+        if not site.file.aside:
             return False
-        seen, pending = {use.site.unit}, [use.site]
-        for site in pending:
-            if not site.file.aside:
-                return False
-            if site.definition and site.definition.name == "function":
-                continue
-            if site.definition or site.file.path.name != "CMakeLists.txt":
-                entries = self._entries.of(site.unit)
-                pending += [entry for entry in entries if entry.unit not in seen]
-                seen.update(entry.unit for entry in entries)
-        return True
+        if site.definition and site.definition.name == "function":
+            continue
+        if site.definition or not site.file.is_directory:
+            callers = model.callers(site.unit)
+            pending += [caller for caller in callers if caller.unit not in seen]
+            seen.update(caller.unit for caller in callers)
+    return True
 
 
 def without_the_parents(project: Project, uses: list[Use]) -> list[Use]:
     """A project around the given paths is served by the alias. Any other unseen use is not."""
     outside = [use for use in uses if use.site.file.aside is Aside.NOT_NAMED]
     named = [use for use in uses if use.site.file.aside is not Aside.NOT_NAMED]
-    declaring = [use.site.file for use in named if use.declares and use.is_renamable]
+    declaring = [use.site.file for use in named if use.declares and not use.via]
     folders = [r.folder for file in declaring for r in project.roots(file) if not r.file.aside]
     has_its_own = any(use.is_option for use in outside)
     for use in outside:
         is_parent = bool(folders) and not any(map(use.site.file.path.is_relative_to, folders))
-        if not (is_parent and (has_its_own or use.writes or use.is_guess)):
+        if not (is_parent and (has_its_own or use.writes or not use.is_certain)):
             raise Hold(
                 f"{project.place(use.site)} uses it, but is outside the given paths; run on the "
                 "whole project"

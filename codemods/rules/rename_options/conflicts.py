@@ -2,17 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
-from codemods.language.variables import Access
-from codemods.project.discovery import Aside
-from codemods.project.project import Project
-from codemods.project.shipping import Shipping
-from codemods.project.sites import Site
-from codemods.project.words import offsets_of
-from codemods.rules.rename_options import reserved
-from codemods.rules.rename_options.consumers import fetches_code
-from codemods.rules.rename_options.uses import Hold, Use
+from codemods import Aside, Project, Site, offsets_of
+from codemods.language import cmake_owns
+from codemods.model import Model, Use
+from codemods.rules.rename_options import llvm_package
+from codemods.rules.rename_options.uses import Hold
 
 
 def refuse_unparsable(project: Project, old: str) -> None:
@@ -24,50 +19,45 @@ def refuse_unparsable(project: Project, old: str) -> None:
 def refuse_taken(
     project: Project, new: str, uses_of_new: Sequence[Use], aliased: Mapping[str, str]
 ) -> None:
-    if use := next((use for use in uses_of_new if not use.is_guess), None):
+    if use := next((use for use in uses_of_new if use.is_certain), None):
         raise Hold(f"{new} is taken, at {project.place(use.site)}; choose a name with --rename")
     if new in aliased:
         raise Hold(f"{new} is still an alias of {aliased[new]}; choose a name with --rename")
-    if reserved.cmake_owns(new):
+    if cmake_owns(new):
         raise Hold(f"{new} is a name that CMake owns; choose another with --rename")
-    if reserved.llvm_package_uses(new):
+    if new in llvm_package.VARIABLES:
         for site in project.calls("find_package"):
-            if site.words and site.words[0].lower() in reserved.LLVM_PACKAGES:
+            if site.words and site.words[0].lower() in llvm_package.PACKAGES:
                 raise Hold(
                     f"{new} is taken by LLVM's package, which {project.place(site)} finds; "
                     "choose a name with --rename"
                 )
 
 
-def refuse_anothers(
-    project: Project, old: str, uses: Sequence[Use], texts: Mapping[Path, str]
-) -> None:
-    """Some options are declared only to set them for code that cannot be seen."""
-    if reserved.cmake_owns(old):
+def refuse_anothers(model: Model, old: str, uses: Sequence[Use]) -> None:
+    if cmake_owns(old):
         raise Hold("CMake itself reads this name")
-    is_read = any(Access.READ in use.access for use in uses)
-    if not is_read and project.analysis(fetches_code):
-        raise Hold("this project never reads it, so it may be meant for code that it fetches")
-    if any(use.is_renamable and use.is_option and _is_installed(project, use) for use in uses):
-        for path, text in texts.items():
+    if any(not u.via and u.is_option and model.roles(u.site.file).is_installed for u in uses):
+        for path, text in model.other_files_with(old).items():
             if path.name.endswith(".cmake.in") and re.search(rf"(?<!@)\b{re.escape(old)}\b", text):
-                raise Hold(f"an installed module declares it, and {project.show(path)} uses it")
+                raise Hold(
+                    f"an installed module declares it, and {model.project.show(path)} uses it"
+                )
 
 
-def _is_installed(project: Project, use: Use) -> bool:
-    return project.analysis(Shipping).is_shipped(use.site.file)
-
-
-def refuse_enumerated(project: Project, old: str, new: str) -> None:
-    for site, pattern in project.analysis(_name_filters):
+def refuse_enumerated(model: Model, old: str, new: str) -> None:
+    project = model.project
+    for site, pattern in model.analysis(_name_filters):
         if pattern.search(old) and (pattern.groups or not pattern.match(new)):
             raise Hold(f"{project.place(site)} picks variables by a pattern that its name matches")
 
 
-def _name_filters(project: Project) -> list[tuple[Site, re.Pattern[str]]]:
+def _name_filters(model: Model) -> list[tuple[Site, re.Pattern[str]]]:
     """The patterns that stand near a command which lists all variables."""
     filters = []
-    for listing in project.calls("get_cmake_property", "get_directory_property", "get_property"):
+    for listing in model.project.calls(
+        "get_cmake_property", "get_directory_property", "get_property"
+    ):
         if listing.file.aside or listing.words[-1:] not in (["VARIABLES"], ["CACHE_VARIABLES"]):
             continue
         sites = listing.file.sites

@@ -1,4 +1,4 @@
-"""For one option: which uses take the new name, and where the old one is mirrored.
+"""For one option: which uses take the new name, and where the old one is set to a copy.
 
 Renaming every use keeps a build exactly as it is. A split keeps the old name from one point on,
 and is made only where each use is known to be on one side of that point.
@@ -9,38 +9,36 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from codemods.cst.nodes import Unquoted
-from codemods.language.references import with_references_as
-from codemods.language.variables import Access
-from codemods.project.edits import Edit
-from codemods.project.project import Project
-from codemods.project.sites import Site
-from codemods.rules.rename_options import mirrors
-from codemods.rules.rename_options.regions import Region, Side, points_after
-from codemods.rules.rename_options.uses import SETS_CACHE, Hold, Use, is_editable
+from codemods import Edit, Site
+from codemods.cst import Unquoted
+from codemods.language import Access
+from codemods.model import Model, Order, Pattern, Policy, Region, Side, Use
+from codemods.rules.rename_options import old_name_copies
+from codemods.rules.rename_options.uses import Hold, is_editable
 
 _OPTION_HONOURS_VARIABLES = (3, 13)
 
 
 class Rewrite(NamedTuple):
     renamed: list[Use]
-    mirrors: list[Edit]
+    copies: list[Edit]
     is_split: bool = False
 
 
 class Strategy:
-    def __init__(
-        self, project: Project, old: str, new: str, uses: Sequence[Use], number: int
-    ) -> None:
-        self.project, self.old, self.new, self.number = project, old, new, number
+    def __init__(self, model: Model, old: str, new: str, uses: Sequence[Use], number: int) -> None:
+        self.model, self.project = model, model.project
+        self.old, self.new, self.number = old, new, number
         self.uses = uses
-        self.renamable = [use for use in uses if use.is_renamable]
-        self.kept = [use for use in uses if use.kept]
+        self.renamable = [use for use in uses if not use.via]
+        self.kept = [use for use in uses if use.via]
         self.declarations = [use for use in self.renamable if use.declares]
 
     def rewrite(self) -> Rewrite:
         """Raises `Hold` if no rewrite is sure to keep the build."""
-        assignments = [use for use in self.uses if use.writes and not use.access & SETS_CACHE]
+        assignments = [
+            use for use in self.uses if use.writes and not use.access & Access.SETS_CACHE
+        ]
         if assignments and not any(map(_reads_another_scope, self.uses)):
             for region in self._regions():
                 if split := self._split(region, assignments):
@@ -48,20 +46,25 @@ class Strategy:
         return self.renaming_only()
 
     def renaming_only(self) -> Rewrite:
-        # Code that may not be edited can declare the name too, if a mirror is sure to precede it.
-        shared = [use for use in self.kept if use.is_option and self._yields_to_mirror(use)]
-        mirrors.refuse_unseen_writes(self.project, [u for u in self.kept if u not in shared])
-        return Rewrite(self.renamable, self._mirrors(shared) if self.kept else [])
+        # Code that may not be edited can declare the name too, if a copy is sure to precede it.
+        shared = [use for use in self.kept if use.is_option and self._yields_to_copy(use)]
+        others = [use for use in self.kept if not (use.is_option and use in shared)]
+        old_name_copies.refuse_writes_to_old_name(self.model, others, self.old, self.new)
+        return Rewrite(self.renamable, self._copies(shared) if self.kept else [])
 
-    def _yields_to_mirror(self, use: Use) -> bool:
+    def _yields_to_copy(self, use: Use) -> bool:
         version = self.project.minimum_version(use.site.file) or ()
-        return use.site.name == "option" and version >= _OPTION_HONOURS_VARIABLES
+        is_honoured = (
+            version >= _OPTION_HONOURS_VARIABLES
+            and self.model.policy(use.site, "CMP0077") is Policy.NEW
+        )
+        return use.site.name == "option" and is_honoured
 
     def _regions(self) -> Iterator[Region]:
         for declaration in reversed(self.declarations):
-            for point in points_after(self.project, declaration.site):
-                if is_editable(point):
-                    yield Region(self.project, point)
+            for region in self.model.regions_after(declaration.site):
+                if is_editable(region.point):
+                    yield region
 
     @staticmethod
     def _side(region: Region, use: Use) -> Side:
@@ -76,17 +79,17 @@ class Strategy:
         for use in self.uses:
             side = self._side(region, use)
             if use.access is Access.CACHE or side is Side.OUTSIDE:
-                if use.kept and use.access is not Access.READ:
+                if use.via and use.access is not Access.READ:
                     return None
-                (readers if use.kept else renamed).append(use)
+                (readers if use.via else renamed).append(use)
             elif side is Side.INSIDE and not _needs_the_cache(region, use):
                 inside.append(use)
-            elif side or not use.kept:
+            elif side or not use.via:
                 return None
-        edits = [self._mirror_after(region.point, inside), *self._mirrors_before(readers, False)]
+        edits = [self._copy_after(region.point, inside), *self._copies_before(readers, False)]
         return Rewrite(renamed, edits, is_split=True)
 
-    def _mirrors(self, shared: Sequence[Use]) -> list[Edit]:
+    def _copies(self, shared: Sequence[Use]) -> list[Edit]:
         if stuck := next((use for use in self.kept if use.access is Access.CACHE), None):
             raise Hold(f"{self.project.place(stuck.site)} reads its cache entry by the old name")
         removals = [use.site for use in self.renamable if _removes_the_entry(use)]
@@ -96,11 +99,11 @@ class Strategy:
                 "the old name would go on seeing the old one"
             )
         is_constant = not any(use.writes and not use.declares for use in self.renamable)
-        local = self._mirrors_before(self.kept, is_constant)
+        local = self._copies_before(self.kept, is_constant)
         points = {(edit.path, edit.start) for edit in local}
         if shared or len(points) != 1 or self._is_in_helper():
             for region in self._regions():
-                if edits := self._mirror_once(region, shared):
+                if edits := self._copy_once(region, shared):
                     return edits
         if shared:
             raise Hold(f"{self.project.place(shared[0].site)} declares it too, and may come first")
@@ -110,8 +113,8 @@ class Strategy:
         """A general function is no place for a line about one option."""
         return any(place.definition for use in self.kept for place in use.places)
 
-    def _mirror_once(self, region: Region, shared: Sequence[Use]) -> list[Edit]:
-        """One mirror behind the declaration serves all readers, if nothing changes the value."""
+    def _copy_once(self, region: Region, shared: Sequence[Use]) -> list[Edit]:
+        """One copy behind the declaration serves all readers, if nothing changes the value."""
         if any(use.writes and Side.INSIDE in self._side(region, use) for use in self.renamable):
             return []
         served = [use for use in self.kept if self._side(region, use) is Side.INSIDE]
@@ -120,27 +123,29 @@ class Strategy:
             return []
         if others and region.point.parent:
             return []
-        return [self._mirror_after(region.point, served), *self._mirrors_before(others, False)]
+        return [self._copy_after(region.point, served), *self._copies_before(others, False)]
 
-    def _mirror_after(self, point: Site, readers: Sequence[Use]) -> Edit:
+    def _copy_after(self, point: Site, readers: Sequence[Use]) -> Edit:
         is_plain = point.name in ("option", "set")
         is_defined = is_plain and any(use.site is point for use in self.declarations)
         code = self._code(guarded=not is_defined and self._minds_undefined(readers))
-        return point.file.insert_after(point.statement, code, mirrors.AFTER + self.number)
+        return point.file.insert_after(point.statement, code, old_name_copies.AFTER + self.number)
 
-    def _mirrors_before(self, readers: Sequence[Use], is_constant: bool) -> list[Edit]:
+    def _copies_before(self, readers: Sequence[Use], is_constant: bool) -> list[Edit]:
         points: dict[Site, str] = {}
         for use in readers:
-            points = mirrors.points_before(self.project, use, is_constant=is_constant) | points
+            points = (
+                old_name_copies.points_before(self.model, use, is_constant=is_constant) | points
+            )
         edits = []
         for point, reader in points.items():
             code = self._code(guarded=self._minds_undefined(()) and not self._is_defined_at(point))
-            edits += mirrors.mirrors_before(point, reader, code, self.number)
+            edits += old_name_copies.copies_before(point, reader, code, self.number)
         return edits
 
     def _minds_undefined(self, readers: Sequence[Use]) -> bool:
-        """A mirror stays set, so it must suit every reader of the old name."""
-        return any(map(mirrors.may_notice_undefined, [*readers, *self.kept]))
+        """A copy stays set, so it must suit every reader of the old name."""
+        return any(map(old_name_copies.may_notice_undefined, [*readers, *self.kept]))
 
     def _code(self, *, guarded: bool) -> str:
         line = f'set({self.old} "${{{self.new}}}")'
@@ -152,9 +157,7 @@ class Strategy:
 
     def _is_defined_at(self, site: Site) -> bool:
         plain = [use.site for use in self.declarations if use.site.name in ("option", "set")]
-        return any(
-            Region(self.project, d).side(site) is Side.INSIDE for d in plain if not d.definition
-        )
+        return any(self.model.runs_before(d, site) is Order.ALWAYS for d in plain)
 
 
 def _removes_the_entry(use: Use) -> bool:
@@ -179,8 +182,6 @@ def _may_unset(use: Use) -> bool:
     site = use.site
     if Access.WRITE in use.access and site.name in ("set", "unset", "get_property"):
         values = [a for a in site.arguments[1:] if a.text != "PARENT_SCOPE"]
-        may_vanish = (
-            isinstance(a, Unquoted) and not with_references_as(a.text, "") for a in values
-        )
+        may_vanish = (isinstance(a, Unquoted) and not Pattern.spelled(a.text).known for a in values)
         return site.name != "set" or all(may_vanish)
     return False

@@ -4,11 +4,8 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
-from codemods.project.edits import Edit
-from codemods.project.flow import Flow
-from codemods.project.project import Project
-from codemods.project.sites import Site
-from codemods.project.values import Evaluator
+from codemods import Edit, Site
+from codemods.model import Model
 from codemods.rules.rename_options.uses import is_editable
 
 _CONFIGURES = re.compile(
@@ -16,21 +13,21 @@ _CONFIGURES = re.compile(
 )
 
 
-def of_library(project: Project, old: str, new: str, owner: str | None) -> Iterator[Edit]:
+def of_library(model: Model, old: str, new: str, owner: str | None) -> Iterator[Edit]:
     """Where some sub-build is named after the library, the others are not the library's."""
 
     def names_owner(site: Site) -> bool:
         return bool(owner) and str(owner).lower() in site.command.text.lower()
 
     is_named = bool(owner) and any(
-        map(names_owner, project.calls("externalproject_add", "cpmaddpackage"))
+        map(names_owner, model.project.calls("externalproject_add", "cpmaddpackage"))
     )
-    return _edits(project, old, new, lambda site: not is_named or names_owner(site))
+    return _edits(model, old, new, lambda site: not is_named or names_owner(site))
 
 
-def of_folders(project: Project, old: str, new: str, folders: Collection[Path]) -> Iterator[Edit]:
+def of_folders(model: Model, old: str, new: str, folders: Collection[Path]) -> Iterator[Edit]:
     """For runs that configure one of the project's own folders."""
-    values, wanted = project.analysis(Evaluator), {folder.as_posix() for folder in folders}
+    wanted = {folder.as_posix() for folder in folders}
 
     def is_own(site: Site) -> bool:
         sources = [
@@ -38,20 +35,20 @@ def of_folders(project: Project, old: str, new: str, folders: Collection[Path]) 
             for w, a in zip(site.words, site.arguments[1:], strict=False)
             if w in ("SOURCE_DIR", "-S")
         ]
-        return any(values.argument(site, argument) <= wanted for argument in sources)
+        return any(all(p.literal in wanted for p in model.value(site, a).singles) for a in sources)
 
-    return _edits(project, old, new, is_own)
+    return _edits(model, old, new, is_own)
 
 
-def _edits(project: Project, old: str, new: str, counts: Callable[[Site], bool]) -> Iterator[Edit]:
-    for site in project.sites_with(old):
+def _edits(model: Model, old: str, new: str, counts: Callable[[Site], bool]) -> Iterator[Edit]:
+    for site in model.project.sites_with(old):
         for index, argument in enumerate(site.arguments):
             if (
                 old in argument.text
                 and (ends := _settings_in(site, index, old))
                 and is_editable(site)
             ):
-                runs = _runs_reached(project, site, index)
+                runs = _runs_reached(model, site, index)
                 if runs and all(_configures(run) and counts(run) for run in runs):
                     for end in ends:
                         end += argument.offset
@@ -69,8 +66,8 @@ def _settings_in(site: Site, index: int, name: str) -> list[int]:
     return [match.end() for match in found if "FLAGS" not in text[: match.start()]]
 
 
-def _runs_reached(project: Project, site: Site, index: int) -> list[Site]:
-    if _configures(site) or not (trail := project.analysis(Flow).follow(site, index)):
+def _runs_reached(model: Model, site: Site, index: int) -> list[Site]:
+    if _configures(site) or not (trail := model.flow(site, index)):
         return [site]
     ends = [step.site for step in trail.steps if not step.passes_on]
     return [end for end in ends if end.name not in ("message", "if", "list")]

@@ -3,10 +3,8 @@
 import re
 from typing import NamedTuple
 
-from codemods.cst.patterns import run_of
-
 # CMake takes comments in presets files, which the standard library's reader would not.
-_STRING_CONTENT = run_of(r'[^"\\\n]++', r"\\.")
+_STRING_CONTENT = r'(?:[^"\\\n]|\\.)*'
 _TOKEN = re.compile(rf'"{_STRING_CONTENT}"?|//[^\n]*|/\*.*?(?:\*/|\Z)|[][{{}}:,]', re.DOTALL)
 _PATH = ["", "configurePresets", "", "cacheVariables"]
 

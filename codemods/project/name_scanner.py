@@ -50,7 +50,7 @@ class Names:
         return set(map(os.fsdecode, found))
 
 
-def sift(paths: Iterable[str], names: Collection[str], most_bytes: int) -> dict[str, set[str]]:
+def scan(paths: Iterable[str], names: Collection[str], most_bytes: int) -> dict[str, set[str]]:
     """The names in each text file that has any."""
     wanted = Names(names)
     return {
@@ -84,4 +84,4 @@ def read_data(path: str, most_bytes: int) -> bytes:
 
 if __name__ == "__main__":
     request = marshal.loads(zlib.decompress(sys.stdin.buffer.read()))
-    marshal.dump(sift(*request), sys.stdout.buffer)
+    marshal.dump(scan(*request), sys.stdout.buffer)

@@ -5,9 +5,8 @@ import re
 from itertools import count
 from pathlib import Path
 
-from codemods.project.listfile import Listfile
+from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
-from codemods.project.sites import Site
 
 
 def template(package_file: str, name: str, **values: str) -> str:
@@ -19,7 +18,7 @@ def template(package_file: str, name: str, **values: str) -> str:
 def namespace(project: Project, file: Listfile) -> str:
     """A prefix for function names that another migrated project will not have."""
     names = (name for root in project.roots(file) for name in root.plain_names())
-    name = next(names, "project" if file.path.name == "CMakeLists.txt" else file.path.stem)
+    name = next(names, "project" if file.is_directory else file.path.stem)
     return re.sub(r"^(?=\d|$)", "_", re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_"))
 
 
@@ -45,7 +44,7 @@ def helper_path(project: Project, folder: Path, name: str, is_ours: re.Pattern[s
 def include_line(helper: Path, file: Listfile, *more: str) -> str:
     """By its path, so that it works from any top directory and with any module path."""
     path = Path(os.path.relpath(helper, file.path.parent)).as_posix()
-    if file.path.name != "CMakeLists.txt":
+    if not file.is_directory:
         path = f'"${{CMAKE_CURRENT_LIST_DIR}}/{path}"'
     return f"include({' '.join([path, *more])})"
 

@@ -1,17 +1,8 @@
-"""Names that belong to CMake or to LLVM's package, and not to the project."""
+"""Names that belong to LLVM's package, and not to the project."""
 
-import re
-
-_CMAKE_OWNS = re.compile(
-    r"_?(CMAKE|CPACK|CTEST|FETCHCONTENT|ExternalData|PKG_CONFIG|THREADS|BLA|GRAPHVIZ|DART)_\w+"
-    r"|BUILD_(SHARED_LIBS|TESTING|NAME)|(EXECUTABLE|LIBRARY)_OUTPUT_PATH|MEMORYCHECK_\w+"
-    r"|COVERAGE_(COMMAND|EXTRA_FLAGS)|FeatureSummary_\w+|SITE|MAKECOMMAND"
-    r"|WIN32|UNIX|APPLE|ANDROID|IOS|LINUX|BSD|MSVC|MINGW|MSYS|CYGWIN|XCODE|WINCE|WASI|EMSCRIPTEN"
-)
-
-LLVM_PACKAGES = ("llvm", "mlir", "clang", "lld", "flang", "polly")
+PACKAGES = ("llvm", "mlir", "clang", "lld", "flang", "polly")
 # What LLVMConfig.cmake sets, and what the modules beside it declare or obey.
-_LLVM_PACKAGE_USES = frozenset(
+VARIABLES = frozenset(
     f"LLVM_{name}"
     for name in """
     ABI_BREAKING_CHECKS ALL_TARGETS APPEND_VC_REV AVAILABLE_LIBS BINARY_DIR BUILD_32_BITS
@@ -33,11 +24,3 @@ _LLVM_PACKAGE_USES = frozenset(
     WITH_Z3
     """.split()
 )
-
-
-def cmake_owns(name: str) -> bool:
-    return bool(_CMAKE_OWNS.fullmatch(name))
-
-
-def llvm_package_uses(name: str) -> bool:
-    return name in _LLVM_PACKAGE_USES

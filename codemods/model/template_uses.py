@@ -1,18 +1,19 @@
-"""Finds the commands that fill an option into a template, or that run code made from one."""
+"""Finds the commands that fill a variable into a template, or that run code made from one."""
 
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from codemods.language.references import all_references, with_references_as
-from codemods.language.variables import BUILT_IN_COMMANDS, Access
+from codemods.language.references import all_references
+from codemods.language.roles import Access
+from codemods.language.signatures import is_built_in
+from codemods.model.patterns import Pattern
+from codemods.model.template_files import FILLING_COMMANDS, TemplateFiles
+from codemods.model.use import Use
+from codemods.project.listfile import Site
 from codemods.project.project import Project
-from codemods.project.sites import Site
-from codemods.project.values import ANY, fits
 from codemods.project.words import offsets_of
-from codemods.rules.rename_options.template_files import COMMANDS, TemplateFiles
-from codemods.rules.rename_options.uses import Use
 
 _CMAKEDEFINE = re.compile(r"#[ \t]*cmakedefine(?:01)?[ \t]+(\w+)")
 
@@ -32,23 +33,24 @@ def _reading(site: Site, what: str, access: Access = Access.READ) -> Use:
 
 
 def _expands_braces(site: Site) -> bool:
-    return site.name != COMMANDS[1] and {"@ONLY", "COPYONLY"}.isdisjoint(site.words)
+    return site.name != FILLING_COMMANDS[1] and {"@ONLY", "COPYONLY"}.isdisjoint(site.words)
 
 
-class Templates:
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self.files = project.analysis(TemplateFiles)
+class TemplateUses:
+    def __init__(self, project: Project, files: TemplateFiles) -> None:
+        self._project, self._files = project, files
 
-    def uses(self, name: str, texts: Mapping[Path, str]) -> Iterator[Use]:
+    def of(self, name: str, texts: Mapping[Path, str]) -> Iterator[Use]:
         """`texts` are the files that hold `name`."""
         for path, text in texts.items():
             yield from self._in_file(name, path, text)
         for pattern, path in self._computed:
-            if fits(pattern, name):
+            if pattern.fits(name):
                 readers = filter(_expands_braces, self._configuring(path))
-                yield from (_reading(site, path.name)._replace(is_guess=True) for site in readers)
-        for site in self.project.sites_with(name):
+                yield from (
+                    _reading(site, path.name)._replace(is_certain=False) for site in readers
+                )
+        for site in self._project.sites_with(name):
             yield from self._in_command(name, site)
 
     def _in_file(self, name: str, path: Path, text: str) -> Iterator[Use]:
@@ -59,7 +61,7 @@ class Templates:
                     yield _reading(site, path.name, Access.CACHE)
                 elif _expands_braces(site) or (is_sure and "COPYONLY" not in site.words):
                     yield _reading(site, path.name)
-        for site in self.files.commands_naming(path):
+        for site in self._files.commands_naming(path):
             if site.words[1:] and len(offsets_of(name, text)) > text.count(f"@{name}@"):
                 yield from self._readers_of_output(site.words[1])
 
@@ -69,8 +71,8 @@ class Templates:
             "[[" in text.replace("=", "") and reference in text
         )
         if is_unexpanded or _always_fills(text, name):
-            own = [other for other in self.files.on_text if other.unit is site.unit]
-            for reader in [site] if site in own else own or self.files.on_text:
+            own = [other for other in self._files.on_text if other.unit is site.unit]
+            for reader in [site] if site in own else own or self._files.on_text:
                 yield _reading(reader, "The template")
         if site.name == "file" and site.words[0] in ("WRITE", "APPEND") and site.words[1:]:
             if is_unexpanded or len(offsets_of(name, text)) > text.count(reference):
@@ -79,33 +81,33 @@ class Templates:
     def _readers_of_output(self, path: str) -> Iterator[Use]:
         """The commands that run, or fill in again, a file that the project writes."""
         name = path.rpartition("/")[2]
-        for site in self.project.calls("include", *COMMANDS):
+        for site in self._project.calls("include", *FILLING_COMMANDS):
             if name in site.command.text and site.words[0].rpartition("/")[2] == name:
                 yield _reading(site, "The generated file" if "$" in name else name)
 
     @cached_property
-    def _computed(self) -> list[tuple[str, Path]]:
+    def _computed(self) -> list[tuple[Pattern, Path]]:
         """The names in templates that hold a reference, such as `WITH_${kind}`, as patterns."""
         patterns = [
-            (with_references_as(reference.name, ANY), path)
-            for path, text in self.files.texts.items()
+            (Pattern.spelled(reference.name), path)
+            for path, text in self._files.texts.items()
             for nested in re.findall(r"\$\{\w*\$\{\w+\}\w*\}", text)
             for reference, outer in all_references(nested)
             if not outer
         ]
-        return [(pattern, path) for pattern, path in patterns if re.search(r"[^\W_]{2}", pattern)]
+        return [(pattern, path) for pattern, path in patterns if pattern.is_telling]
 
     def _configuring(self, path: Path) -> list[Site]:
-        found = self.files.commands_naming(path) or list(self._through_others(path))
-        return found or self.files.commands_that_may_mean(path)
+        found = self._files.commands_naming(path) or list(self._through_others(path))
+        return found or self._files.commands_that_may_mean(path)
 
     def _through_others(self, path: Path) -> Iterator[Site]:
         """Commands that are given the file's name, or that fill in text that was read from it."""
-        for site in self.project.sites_with(path.name):
+        for site in self._project.sites_with(path.name):
             if path.name not in site.command.text:
                 continue
             if site.name == "file" and site.words[0] in ("READ", "STRINGS"):
-                own = [other for other in self.files.on_text if other.unit is site.unit]
-                yield from own or self.files.on_text
-            elif site.name not in BUILT_IN_COMMANDS or site.name == "cmake_language":
+                own = [other for other in self._files.on_text if other.unit is site.unit]
+                yield from own or self._files.on_text
+            elif not is_built_in(site.name) or site.name == "cmake_language":
                 yield site

@@ -1,20 +1,15 @@
 """Old names in other files and in comments: those to change, and those to list."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from codemods.cst.nodes import Lines, Position, encode
-from codemods.project.discovery import Aside
-from codemods.project.edits import Edit
-from codemods.project.project import Project
-from codemods.project.suppression import skips_whole_file
-from codemods.project.words import offsets_of
-from codemods.rules.rename_options.outside import command_lines, presets
-from codemods.rules.rename_options.outside.search import Search
-from codemods.rules.rename_options.outside.sifting import Names
-from codemods.rules.rename_options.template_files import TemplateFiles
+from codemods import Aside, Edit, offsets_of
+from codemods.cst import Lines, Position
+from codemods.model import Model
+from codemods.rules.rename_options.other_files import command_lines, presets
 from codemods.rules.rename_options.uses import RULE
 
 _PLACEHOLDER = re.compile(r"(cmakedefine(01)?\s+|@)$")
@@ -27,42 +22,25 @@ class Mention(NamedTuple):
     is_placeholder: bool
 
 
-def start_search(project: Project, names: Collection[str], jobs: int) -> Search:
-    return Search([path for tree in project.trees for path in tree.other_files], names, jobs)
-
-
-class Outside:
-    def __init__(self, project: Project, search: Search) -> None:
-        self.project = project
-        self._texts = search.texts()
-        wanted = Names(search.names)
-        for path, text in project.analysis(TemplateFiles).texts.items():
-            for name in wanted.in_data(encode(text)):
-                self._texts[name][path] = text
-        found = {str(path) for texts in self._texts.values() for path in texts}
-        found.intersection_update(search.paths)
-        for tree in project.trees:
-            below = [path for path in found if Path(path).is_relative_to(tree.root)]
-            found -= tree.left_alone(below)
-        self._own = set(map(Path, found))
+class OtherFiles:
+    def __init__(self, model: Model, names: Collection[str]) -> None:
+        self.model, self.project, self._names = model, model.project, names
         self._lines: dict[Path, Lines] = {}
 
-    def texts(self, name: str) -> Mapping[Path, str]:
-        """The files besides listfiles that hold `name`."""
-        return self._texts.get(name, {})
+    @cached_property
+    def _own(self) -> set[Path]:
+        found = (self.model.other_files_with(name).items() for name in self._names)
+        return self.project.editable({path: text for texts in found for path, text in texts})
 
     def _own_texts(self, name: str) -> Iterator[tuple[Path, str]]:
-        for path, text in sorted(self.texts(name).items()):
-            if path in self._own and not skips_whole_file(text):
-                yield path, text
+        texts = sorted(self.model.other_files_with(name).items())
+        return ((path, text) for path, text in texts if path in self._own)
 
     def edits(self, old: str, new: str, projects: Collection[str] | None) -> list[Edit]:
         """`projects` are those whose command lines count; None for any."""
         edits = []
         for path, text in self._own_texts(old):
             offsets = self._settings_in(path, text, old, new, projects)
-            if offsets:
-                self.project.other_texts[path] = text
             edits += [Edit(path, at, at + len(old), new) for at in offsets]
         for file in self.project.files_with(old):
             for at in [] if file.aside else file.offsets_of(old):

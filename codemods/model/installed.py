@@ -1,25 +1,22 @@
 """Which modules leave the source tree, and so cannot rely on the files around them."""
 
 import re
-from collections import defaultdict
 from pathlib import Path
 
-from codemods.language.variables import BUILT_IN_COMMANDS
-from codemods.project.listfile import Listfile
-from codemods.project.path_patterns import is_specific, resolve
+from codemods.language.signatures import is_built_in
+from codemods.model.calls import Evaluate
+from codemods.model.paths import resolve, tells_the_name
+from codemods.model.patterns import Hole, Pattern, PatternIndex
+from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
-from codemods.project.sites import Site
-from codemods.project.values import ANY, BUILD_FOLDER, Evaluator, fits, is_literal, items
 
 
-class Shipping:
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self._values = project.analysis(Evaluator)
-        # By the last part of the path, or under "" if that is not known.
-        self._patterns: dict[str, set[str]] = defaultdict(set)
+class InstalledFiles:
+    def __init__(self, project: Project, evaluate: Evaluate) -> None:
+        self._project, self._evaluate = project, evaluate
+        self._patterns: PatternIndex[Site] = PatternIndex()
         self._covered: dict[Path, bool] = {}
-        self._shipped: dict[Listfile, bool] = {}
+        self._installed: dict[Listfile, bool] = {}
         for site in project.calls("install", "file"):
             verb = site.words[0] if site.words else ""
             if site.name == "install" or verb in ("COPY", "INSTALL"):
@@ -44,30 +41,27 @@ class Shipping:
             self._add(site, index)
 
     def _add(self, site: Site, index: int) -> None:
-        for item in items(self._values.argument(site, site.arguments[index])):
-            pattern = resolve(site, item.replace("*", ANY))
-            name = pattern.rpartition("/")[2]
-            if BUILD_FOLDER not in pattern and _names_something(pattern):
-                self._patterns[name if is_literal(name) else ""].add(pattern)
+        for item in self._evaluate(site, site.arguments[index]).items:
+            parts = [part for piece in item.split("*") for part in (Hole.ITEM, *piece)]
+            path = resolve(site, Pattern.of(*parts[1:]))
+            if Hole.BUILD_FOLDER not in path and _names_something(path):
+                self._patterns[path].append(site)
 
-    def is_shipped(self, file: Listfile) -> bool:
+    def __contains__(self, file: Listfile) -> bool:
         """Whether the project installs or copies this module."""
-        if file not in self._shipped:
-            is_module = file.path.name != "CMakeLists.txt"
-            self._shipped[file] = is_module and (
+        if file not in self._installed:
+            self._installed[file] = not file.is_directory and (
                 self._covers(file.path) or self._is_handed_on(file)
             )
-        return self._shipped[file]
+        return self._installed[file]
 
     def _is_handed_on(self, file: Listfile) -> bool:
         """Whether its name is given to a command that may install it."""
-        for site in self.project.sites_with(file.path.name):
-            is_opaque = site.name not in BUILT_IN_COMMANDS
+        for site in self._project.sites_with(file.path.name):
+            is_opaque = not is_built_in(site.name)
             is_opaque |= site.name == "install" and "$<" in site.command.text
             if is_opaque and any(file.path.name in word for word in site.words):
-                bodies = [
-                    found.statement.code.lower() for found in self.project.definitions(site.name)
-                ]
+                bodies = [d.statement.code.lower() for d in self._project.definitions(site.name)]
                 if not bodies or any(re.search(r"install\s*\(|\(\s*copy", body) for body in bodies):
                     return True
         return False
@@ -75,15 +69,14 @@ class Shipping:
     def _covers(self, path: Path) -> bool:
         """Whether the project installs or copies this file, or a folder around it."""
         if path not in self._covered:
-            text, is_inside = path.as_posix(), path.parent.is_relative_to(self.project.base)
-            is_named = any(
-                fits(pattern, text) for name in (path.name, "") for pattern in self._patterns[name]
-            )
+            is_inside = path.parent.is_relative_to(self._project.base)
+            is_named = any(self._patterns.matching(path.as_posix()))
             self._covered[path] = is_inside and (is_named or self._covers(path.parent))
         return self._covered[path]
 
 
-def _names_something(pattern: str) -> bool:
+def _names_something(path: Pattern) -> bool:
     """`*.cmake` says which files only if their folder is known."""
-    folder, _, name = pattern.rpartition("/")
-    return is_specific(name.removesuffix(".cmake")) or (is_specific(name) and is_specific(folder))
+    *folders, _ = path.split("/")
+    is_in_known_folder = bool(folders) and tells_the_name(folders[-1])
+    return tells_the_name(path, ".cmake") or (tells_the_name(path) and is_in_known_folder)

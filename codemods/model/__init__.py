@@ -1,0 +1,34 @@
+"""What a project's code means. It is worked out lazily, and names no rule."""
+
+from codemods.model.call_graph import Absence, Callees
+from codemods.model.calls import Call
+from codemods.model.flow import Step, Trail
+from codemods.model.model import Model, Roles
+from codemods.model.options import Option
+from codemods.model.order import Order, Region, Side
+from codemods.model.patterns import Pattern
+from codemods.model.policies import Policy
+from codemods.model.reaching import Writes
+from codemods.model.unseen import Unseen
+from codemods.model.use import Use
+from codemods.model.values import Value
+
+__all__ = [
+    "Absence",
+    "Call",
+    "Callees",
+    "Model",
+    "Option",
+    "Order",
+    "Pattern",
+    "Policy",
+    "Region",
+    "Roles",
+    "Side",
+    "Step",
+    "Trail",
+    "Unseen",
+    "Use",
+    "Value",
+    "Writes",
+]

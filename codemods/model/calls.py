@@ -1,0 +1,151 @@
+"""Commands, with their arguments matched against their signatures."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from codemods.cst.nodes import Argument, Unquoted
+from codemods.language import signatures
+from codemods.language.roles import Access, Kind, Result, Role
+from codemods.language.signatures import Signature
+from codemods.model.values import Value
+from codemods.project.listfile import Site
+from codemods.project.project import Project
+
+Evaluate = Callable[[Site, Argument | str], Value]
+"""What an argument, or a text with references, can be at a command."""
+
+
+class Write(NamedTuple):
+    """One argument through which a command sets a variable, or may."""
+
+    site: Site
+    argument: int
+    access: Access
+
+
+class Call:
+    """A command whose signature is known."""
+
+    def __init__(
+        self, site: Site, signature: Signature, roles: list[Role], evaluate: Evaluate
+    ) -> None:
+        self.site, self.roles = site, roles
+        self._signature, self._evaluate = signature, evaluate
+
+    @property
+    def result(self) -> Result:
+        return self._signature.result
+
+    @cached_property
+    def keywords(self) -> set[str]:
+        """The keywords that this form of the command takes."""
+        return set(self._signature.keywords)
+
+    def role(self, argument: Argument) -> Role:
+        return self.roles[self.site.arguments.index(argument)]
+
+    def has(self, keyword: str) -> bool:
+        return keyword in self._given
+
+    @cached_property
+    def _given(self) -> set[str]:
+        return {w for w, role in zip(self.site.words, self.roles, strict=True) if role.is_keyword}
+
+    def get_all(self, keyword: str) -> list[Argument]:
+        """The values of a keyword, from each time that it is given."""
+        pairs = zip(self.site.arguments, self.roles, strict=True)
+        return [a for a, role in pairs if role.keyword == keyword and not role.is_keyword]
+
+    def get(self, keyword: str) -> Argument | None:
+        """The first value of a keyword."""
+        return next(iter(self.get_all(keyword)), None)
+
+    @property
+    def positional(self) -> list[Argument]:
+        """The arguments that are no keywords and belong to none."""
+        return self.get_all("")
+
+    def of_kind(self, kind: Kind) -> list[Argument]:
+        return [a for a, r in zip(self.site.arguments, self.roles, strict=True) if r.kind is kind]
+
+    @property
+    def is_certain(self) -> bool:
+        """False if a variable may hide a keyword, or move an argument to another position."""
+        forms = [self._signature, *signatures.signatures(self.site.name)]
+        words = {word for form in forms for word in form.words}
+        for argument, role in zip(self.site.arguments, self.roles, strict=True):
+            if "{" in argument.text:
+                value = self._evaluate(self.site, argument)
+                if any(item.fits(word) for item in value.items for word in words):
+                    return False
+                is_counted = isinstance(argument, Unquoted) and self._signature.is_counted(role)
+                if value.doubt or (is_counted and (value.may_be_list or value.may_be_empty)):
+                    return False
+        return True
+
+    def writes(self) -> Iterator[Write]:
+        for index, role in enumerate(self.roles):
+            if role.access is not Access.NONE and role.access & Access.SETS:
+                yield Write(self.site, index, role.access)
+
+
+class Calls:
+    def __init__(
+        self, project: Project, described: Mapping[str, Mapping[str, str]], evaluate: Evaluate
+    ) -> None:
+        self._project, self._evaluate = project, evaluate
+        self._described = {name: signatures.described(kinds) for name, kinds in described.items()}
+        self._known: dict[Site, Call | None] = {}
+        self._as_described: dict[Site, Call] = {}
+
+    def of(self, site: Site) -> Call | None:
+        """None for the project's own commands, and for those that the table lacks."""
+        if site not in self._known:
+            bound = None if self.definitions(site) else signatures.bind(site.name, site.words)
+            self._known[site] = bound and Call(site, *bound, self._evaluate)
+        return self._known[site]
+
+    def described(self, site: Site) -> Call | None:
+        """The call as the user's settings describe it, if they do."""
+        if (signature := self._described.get(site.name)) and site not in self._as_described:
+            roles = signature.roles(site.words)
+            self._as_described[site] = Call(site, signature, roles, self._evaluate)
+        return self._as_described.get(site)
+
+    def definitions(self, site: Site) -> list[Site]:
+        """The functions and macros of the project that the command may run."""
+        return [] if signatures.is_built_in(site.name) else self._project.definitions(site.name)
+
+    def is_unknown(self, site: Site) -> bool:
+        return not self.of(site) and not self.definitions(site)
+
+    def role(self, site: Site, index: int) -> Role:
+        call = self.of(site)
+        return call.roles[index] if call else _NO_ROLE
+
+
+_NO_ROLE = Role()
+
+
+def parameters(definition: Site) -> list[str]:
+    return definition.words[1:]
+
+
+class ParsedArguments(NamedTuple):
+    """What a `cmake_parse_arguments()` is told, in any of its forms."""
+
+    prefix: Argument
+    flags: Argument
+    single: Argument
+    multiple: Argument
+    reads_argv: bool
+    """Whether it takes the function's arguments itself, and so escapes their semicolons."""
+
+    @classmethod
+    def of(cls, call: Call | None) -> "ParsedArguments | None":
+        if not call or call.site.name != "cmake_parse_arguments":
+            return None
+        start = next(call.writes()).argument
+        prefix, flags, single, multiple = call.site.arguments[start : start + 4]
+        return cls(prefix, flags, single, multiple, start > 0)

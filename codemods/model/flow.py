@@ -1,0 +1,291 @@
+"""Follows a value forward through variables, loops, properties and the project's own commands."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from codemods.cst.nodes import Unquoted
+from codemods.language.references import Reference
+from codemods.language.roles import Access, Kind, Result
+from codemods.model.call_graph import sites_in
+from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, Write, parameters
+from codemods.model.patterns import Pattern
+from codemods.model.readers import Read, Readers
+from codemods.project.listfile import Site
+from codemods.project.project import Project
+
+Stop = Callable[[Site, int], bool]
+"""Says whether an argument is to be taken as the value's end."""
+
+_MOST_STEPS = 600
+_MOST_NESTED = 6
+_KEYWORD = re.compile("[A-Z_0-9]+")
+
+
+class Shape(NamedTuple):
+    """The text that has come to stand around a value in its list item."""
+
+    before: Pattern = Pattern()
+    after: Pattern = Pattern()
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.before or self.after)
+
+    def around(self, text: str) -> Pattern:
+        return Pattern.of(*self.before, text, *self.after)
+
+
+class Step(NamedTuple):
+    """One argument that a value reaches."""
+
+    site: Site
+    argument: int
+    reference: Reference | None
+    """None where the command takes the variable by name."""
+    outer: Reference | None
+    """The reference whose name the value becomes a part of."""
+    shape: Shape | None
+    """Of the argument, or of `outer`'s name; None once the value has been edited."""
+    passes_on: bool
+    """Whether the command hands the value on to a variable or a body."""
+    torn_at: Site | None
+    """Where an unquoted expansion gave the value's list items to different receivers."""
+
+
+class Trail(NamedTuple):
+    steps: tuple[Step, ...]
+    is_complete: bool
+    """False if the value also goes somewhere that could not be followed."""
+    variables: tuple[tuple[Site, Pattern], ...] = ()
+    """The variables that hold it on its way, each with the command that fills it."""
+
+
+class _Holder(NamedTuple):
+    """A variable that has the value: from a write, or throughout a loop or a definition."""
+
+    write: Write
+    name: Pattern
+    keywords: tuple[str, ...] = ()
+    """For `ARGN`, the upper-case words before the value in the call, nearest first."""
+
+    @property
+    def can_be_followed(self) -> bool:
+        """Other programs read the environment, and CMake its own variables."""
+        return self.name.is_telling and not self.name.start.startswith(("ENV{", "CMAKE_"))
+
+
+class _Onward(NamedTuple):
+    holder: _Holder | None
+    is_edited: bool = False
+    tears: bool = False
+
+
+_LOST = Trail((), False)
+
+
+class Flow:
+    def __init__(
+        self,
+        project: Project,
+        calls: Calls,
+        readers: Readers,
+        evaluate: Evaluate,
+        stops_at: Stop | None,
+    ) -> None:
+        self._project, self._calls, self._readers = project, calls, readers
+        self._evaluate, self._stops_at = evaluate, stops_at
+        self._by_route: dict[tuple[_Onward, ...], Trail] = {}
+        self._by_holder: dict[_Holder, Trail] = {}
+        self._reads: dict[_Holder, list[Read | None]] = {}
+        self._depth = 0
+
+    def follow(self, site: Site, index: int, by_name: bool = False) -> Trail | None:
+        return self._along(tuple(self._onward(site, index, (), by_name)))
+
+    def follow_result(self, site: Site) -> Trail | None:
+        """Where that goes which a command puts into its variables."""
+        call = self._calls.of(site)
+        writes = call.writes() if call else ()
+        names = ((write, name) for write in writes for name in self._names(site, write.argument))
+        return self._along(tuple(_Onward(_Holder(write, name)) for write, name in names))
+
+    def _along(self, route: tuple[_Onward, ...]) -> Trail | None:
+        """Values that go the same way get the same object."""
+        if not route:
+            return None
+        if route not in self._by_route:
+            steps: list[Step] = []
+            variables: list[tuple[Site, Pattern]] = []
+            is_complete = True
+            for holder, is_edited, _ in route:
+                trail = self._trail(holder) if holder else _LOST
+                steps += [s._replace(shape=None) for s in trail.steps] if is_edited else trail.steps
+                variables += trail.variables
+                is_complete &= trail.is_complete
+            self._by_route[route] = Trail(tuple(steps), is_complete, tuple(variables))
+        return self._by_route[route]
+
+    def _trail(self, start: _Holder) -> Trail:
+        if start not in self._by_holder:
+            if self._depth >= _MOST_NESTED:
+                return _LOST
+            self._depth += 1
+            try:
+                self._by_holder[start] = self._explore(start)
+            finally:
+                self._depth -= 1
+        return self._by_holder[start]
+
+    def _explore(self, start: _Holder) -> Trail:
+        steps: list[Step] = []
+        is_complete = True
+        pending: list[tuple[_Holder, Shape | None, Site | None]] = [(start, Shape(), None)]
+        seen = {(start, True, False, False)}
+        for holder, shape, torn_at in pending:
+            if len(steps) > _MOST_STEPS or not holder.can_be_followed:
+                is_complete = False
+                continue
+            for read in self._reads_of(holder):
+                if read is None:
+                    is_complete = False
+                    continue
+                site, index, reference, outer = read
+                argument = site.arguments[index]
+                here = _shape(argument.text, reference, outer, shape)
+                onward = [] if outer else self._onward(site, index, holder.keywords, not reference)
+                steps.append(Step(*read, here, bool(onward), torn_at))
+                for following, is_edited, tears in onward:
+                    if following is None:
+                        is_complete = False
+                        continue
+                    new = None if is_edited else here
+                    torn = torn_at or (site if tears and isinstance(argument, Unquoted) else None)
+                    key = (following, new == Shape(), new is None, bool(torn))
+                    if key not in seen:
+                        seen.add(key)
+                        pending.append((following, new, torn))
+        variables = tuple((holder.write.site, holder.name) for holder, _, _ in pending)
+        return Trail(tuple(steps), is_complete, variables)
+
+    def _reads_of(self, holder: _Holder) -> list[Read | None]:
+        """None stands for reads that cannot be seen."""
+        key = holder._replace(keywords=())
+        if key not in self._reads:
+            self._reads[key] = []
+            reads = self._readers.of(holder.write, holder.name)
+            self._reads[key] = [found for read in reads for found in self._resolved(read)]
+        return self._reads[key]
+
+    def _resolved(self, read: Read) -> Iterator[Read | None]:
+        """A command that is only handed the name stands for those that look it up."""
+        site, index = read.site, read.argument
+        is_handed_on = not read.reference and not self._calls.role(site, index).access
+        if not is_handed_on or site.name == "cmake_parse_arguments":
+            yield read
+        elif self._calls.is_unknown(site):
+            yield None
+        elif trail := self.follow(site, index):
+            for step in trail.steps:
+                if step.shape == Shape() and step.outer:
+                    yield Read(step.site, step.argument, step.outer, None)
+                elif step.shape == Shape() and step.reference:
+                    if Access.READ in self._calls.role(step.site, step.argument).access:
+                        yield Read(step.site, step.argument, None, None)
+
+    def _onward(
+        self, site: Site, index: int, keywords: tuple[str, ...], by_name: bool
+    ) -> list[_Onward]:
+        if self._stops_at and self._stops_at(site, index):
+            return []
+        if not (call := self._calls.of(site)):
+            definitions = self._calls.definitions(site)
+            return [o for found in definitions for o in _received(site, index, found, keywords)]
+        role = call.roles[index]
+        if not by_name and (role.access or role.is_keyword or role.kind is Kind.HELP):
+            return []
+        if parsed := ParsedArguments.of(call):
+            is_input = by_name or role.kind is Kind.VARIABLE
+            return self._parsed(call, parsed, keywords) if is_input else []
+        if site.name == "set_property" and role.keyword == "PROPERTY":
+            return self._fetched(call) if role.kind is Kind.VARIABLE else []
+        if site.name == "foreach":
+            variables = call.positional[: sum(Access.LOCAL in r.access for r in call.roles)]
+            return [
+                _Onward(_Holder(Write(site, at, Access.LOCAL), Pattern.of(a.value)), tears=True)
+                for at, a in enumerate(variables)
+            ]
+        is_copied = call.result is Result.ITEMS
+        if is_copied and not (by_name or role.kind is Kind.VARIABLE):
+            return []
+        if call.result is Result.WORD or not (is_copied or by_name or call.result is Result.TEXT):
+            return []
+        writes = list(call.writes())
+        if by_name and Access.PARENT in role.access:
+            writes = [write for write in writes if write.argument == index]
+        elif is_copied:
+            writes = [write for write in writes if write.argument != index]
+        return [
+            _Onward(_Holder(write, name, keywords), not is_copied)
+            for write in writes
+            for name in self._names(site, write.argument)
+        ]
+
+    def _names(self, site: Site, index: int) -> list[Pattern]:
+        return sorted(self._evaluate(site, site.arguments[index]).items, key=str)
+
+    def _fetched(self, setter: Call) -> list[_Onward]:
+        """The variables into which `get_property` reads what `setter` stores."""
+        name = setter.get_all("PROPERTY")[0].value
+        onward = [
+            _Onward(_Holder(next(getter.writes()), variable))
+            for site in self._project.calls("get_property", "get_cmake_property")
+            if name in site.command.text and site.words[-1] == name
+            if (getter := self._calls.of(site))
+            for variable in self._names(site, 0)
+        ]
+        # Any other property can also be read by CMake, or through an expression.
+        return onward if setter.site.words[0] == "GLOBAL" else [*onward, _Onward(None)]
+
+    def _parsed(
+        self, call: Call, parsed: ParsedArguments, keywords: tuple[str, ...]
+    ) -> list[_Onward]:
+        site, write = call.site, next(call.writes())
+        single, multiple = (self._evaluate(site, given).words for given in parsed[2:4])
+        keyword = next((w for w in keywords if w in single | multiple), "UNPARSED_ARGUMENTS")
+        return [
+            _Onward(_Holder(write, Pattern.of(*prefix, "_", keyword)), tears=keyword in single)
+            for prefix in self._names(site, write.argument)
+        ]
+
+
+def _received(
+    call: Site, index: int, definition: Site, keywords: tuple[str, ...]
+) -> Iterator[_Onward]:
+    def holder(name: str, at: int = 0, keywords: tuple[str, ...] = ()) -> _Holder:
+        return _Holder(Write(definition, at, Access.LOCAL), Pattern.of(name), keywords)
+
+    names = parameters(definition)
+    rest: tuple[str, ...] = ()
+    if any(site.name == "cmake_parse_arguments" for site in sites_in(definition)):
+        rest = (*keywords, *filter(_KEYWORD.fullmatch, reversed(call.words[:index])))[:12]
+    if index < len(names):
+        yield _Onward(holder(names[index], index + 1), tears=True)
+    else:
+        yield _Onward(holder("ARGN", keywords=rest))
+    yield _Onward(holder("ARGV", keywords=rest))
+    yield _Onward(holder(f"ARGV{index}"), tears=True)
+
+
+def _shape(
+    text: str, reference: Reference | None, outer: Reference | None, shape: Shape | None
+) -> Shape | None:
+    if shape is None or reference is None:
+        return shape
+    quote = int(text.startswith('"'))
+    start, end = (outer.name_start, outer.end - 1) if outer else (quote, len(text) - quote)
+    if (start, end) == (reference.start, reference.end):
+        return shape
+    before = Pattern.spelled(text[start : reference.start]).split(";")[-1]
+    after = Pattern.spelled(text[reference.end : end]).split(";")[0]
+    return Shape(Pattern.of(*before, *shape.before), Pattern.of(*shape.after, *after))

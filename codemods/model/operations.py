@@ -1,0 +1,193 @@
+"""The value that each command gives a variable.
+
+A command that is not computed here gives the kind of value that its signature states.
+"""
+
+from codemods.cst.nodes import Argument, Unquoted
+from codemods.language.roles import Access, Kind, Result
+from codemods.model.call_graph import CallGraph
+from codemods.model.calls import Call, Calls, Write, parameters
+from codemods.model.expansion import Expander, as_start
+from codemods.model.paths import resolve
+from codemods.model.patterns import Hole, Pattern
+from codemods.model.values import (
+    ANY,
+    EMPTY,
+    GIVEN,
+    GIVEN_ITEM,
+    ITEM,
+    NOTHING,
+    PATH,
+    Doubt,
+    Value,
+    any_of,
+    list_of,
+)
+from codemods.project.listfile import Site
+
+_MOST_CALLS = 400
+_BY_RESULT = {
+    Result.WORD: ITEM,
+    # A search that fails leaves NAME-NOTFOUND.
+    Result.PATH: PATH.doubted(Doubt.ITEM),
+    Result.PATHS: list_of([(PATH, False), (PATH, False)]).some_items(),
+}
+
+
+class Operations:
+    def __init__(self, calls: Calls, graph: CallGraph, expander: Expander) -> None:
+        self._calls, self._graph, self._expander = calls, graph, expander
+
+    def result(self, write: Write, name: str) -> Value:
+        site = write.site
+        if site.name in ("function", "macro"):
+            return self._parameter(site, name)
+        if not (call := self._calls.of(site)):
+            return GIVEN
+        if Access.PREFIX in write.access:
+            return ANY if site.name == "cmake_parse_arguments" else GIVEN
+        if site.name in ("set", "unset"):
+            return self._assigned(call, write, name)
+        if site.name == "foreach" and call.result is Result.ITEMS:
+            return self._loop_variable(call)
+        if site.name == "get_filename_component":
+            return self._part_of_path(site)
+        if site.name in ("return", "block"):
+            return self._expander.variable(site, name)
+        if site.name == "list" and call.result is Result.ITEMS:
+            return self._list(call, write, name)
+        if site.name == "string" and site.words[0] in COMPUTED_STRING_OPERATIONS:
+            return self._string(call, name)
+        return _BY_RESULT.get(call.result, ANY)
+
+    def _assigned(self, call: Call, write: Write, name: str) -> Value:
+        site, arguments = call.site, call.of_kind(Kind.VARIABLE)
+        if site.words[0].startswith("CACHE{"):
+            return ANY
+        value = self._expander.joined(site, arguments, name)
+        if Access.DECLARE in write.access:
+            # The user can put anything into a cache entry, but a path is one path.
+            is_one = site.words[-2] in ("PATH", "FILEPATH", "BOOL")
+            return value.either(GIVEN_ITEM if is_one else GIVEN)
+        # With no value, the variable is unset and the cache entry shows.
+        may_unset = all(isinstance(a, Unquoted) and a.text.startswith("$") for a in arguments)
+        if may_unset and Access.CACHE not in write.access:
+            cached = self._expander.cache_entry(name)
+            return value.either(cached) if value.may_be_empty else value
+        return value
+
+    def _loop_variable(self, call: Call) -> Value:
+        site, expander = call.site, self._expander
+        lists = [*call.get_all("LISTS"), *call.get_all("ZIP_LISTS")]
+        values = [expander.variable(site, argument.value) for argument in lists]
+        for argument in call.of_kind(Kind.VARIABLE):
+            value, can_vanish = expander.as_arguments(site, argument)
+            if can_vanish:
+                values.append(value.any_item().without(EMPTY.singles))
+            else:
+                values.append(value)
+        items = [value.any_item() for value in values[: len(lists)]]
+        return any_of([*items, *values[len(lists) :], EMPTY if call.has("ZIP_LISTS") else NOTHING])
+
+    def _list(self, call: Call, write: Write, name: str) -> Value:
+        site, verb = call.site, call.site.words[0]
+        is_in_place = Access.READ in write.access
+        old = self._expander.variable(site, name if is_in_place else site.words[1])
+        if verb in ("APPEND", "PREPEND", "INSERT"):
+            added = [
+                self._expander.as_arguments(site, a, name) for a in call.of_kind(Kind.VARIABLE)
+            ]
+            kept = (as_start(old), True)
+            value = list_of([*added, kept] if verb == "PREPEND" else [kept, *added])
+            return value.some_items() if verb == "INSERT" else value
+        if (verb == "GET" and len(site.words) == 4) or (verb.startswith("POP") and not is_in_place):
+            # An empty list gives NOTFOUND, or nothing.
+            lacking = any_of([EMPTY, Value.of("NOTFOUND")]) if old.may_be_empty else NOTHING
+            return old.any_item().either(lacking)
+        return old.some_items().doubted() if verb == "GET" else old.some_items()
+
+    def _string(self, call: Call, name: str) -> Value:
+        site, verb = call.site, call.site.words[0]
+        if verb in ("TOUPPER", "TOLOWER"):
+            value = self._expander.expand(site, site.arguments[1])
+            return value.changed(str.upper if verb == "TOUPPER" else str.lower)
+        value = EMPTY
+        for argument in call.of_kind(Kind.CONCATENATION):
+            part = self._expander.expand(site, argument)
+            # The items of an unquoted list are joined with nothing.
+            is_glued = isinstance(argument, Unquoted) and part.may_be_list
+            value = value.followed_by(ANY if is_glued and part.is_list else part)
+            value = value.doubted() if is_glued and not value.is_nothing else value
+        if verb == "CONCAT":
+            return value
+        old = as_start(self._expander.variable(site, name))
+        return old.followed_by(value) if verb == "APPEND" else value.followed_by(old)
+
+    def _part_of_path(self, site: Site) -> Value:
+        mode, paths = site.words[2], self._expander.expand(site, site.arguments[1])
+        if paths.is_nothing:
+            return NOTHING
+
+        def part(path: Pattern) -> Pattern:
+            if mode in ("ABSOLUTE", "REALPATH"):
+                return resolve(site, path) if path.is_absolute else Pattern.of(Hole.PATH)
+            if mode in ("DIRECTORY", "PATH") and path.is_absolute and path.literal:
+                return resolve(site, Pattern.of(*path, "/.."))
+            if mode in ("DIRECTORY", "PATH") and (path.is_absolute or path.is_given):
+                return Pattern.of(Hole.GIVEN_ITEM if path.is_given else Hole.PATH)
+            return Pattern.of(Hole.ITEM)
+
+        return Value.one_of(map(part, paths.items or EMPTY.singles), Doubt.ITEM)
+
+    def _parameter(self, definition: Site, name: str) -> Value:
+        if name == "ARGC":
+            return ITEM
+        calls = self._graph.callers(definition)
+        if len(calls) > _MOST_CALLS:
+            return ANY
+        names = parameters(definition)
+        if name in ("ARGN", "ARGV"):
+            values = [self._rest(call, len(names) if name == "ARGN" else 0) for call in calls]
+        elif name in names or name[4:].isdigit():
+            index = names.index(name) if name in names else int(name[4:])
+            values = [self._argument(call, index) for call in calls]
+        else:
+            return GIVEN
+        return any_of([*values, GIVEN if self._graph.has_other_callers(definition) else NOTHING])
+
+    def _rest(self, call: Site, start: int) -> Value:
+        value = self._expander.joined(call, call.arguments[start:])
+        shifting = self._shifting(call, start)
+        if shifting is None:
+            return value
+        return self._expander.joined(call, call.arguments[shifting:]).some_items().either(value)
+
+    def _argument(self, call: Site, index: int) -> Value:
+        arguments = call.arguments
+        shifting = self._shifting(call, index + 1)
+        if shifting is None and index >= len(arguments):
+            return GIVEN
+        values = [self._one(call, argument) for argument in arguments[index : index + 1]]
+        if shifting is not None:
+            values += [self._one(call, argument) for argument in arguments[shifting:]]
+        earlier = [self._expander.as_arguments(call, a) for a in arguments[: index + 1]]
+        may_shift = any(split and (v.may_be_list or v.may_be_empty) for v, split in earlier)
+        if not may_shift:
+            return any_of(values)
+        lists = (a for a in arguments[index:] if not isinstance(a, Unquoted) and ";" in a.text)
+        return any_of(values).doubted(Doubt.ANYTHING if any(lists) else Doubt.ITEM)
+
+    def _one(self, call: Site, argument: Argument) -> Value:
+        value, is_split = self._expander.as_arguments(call, argument)
+        return value.any_item() if is_split else value
+
+    def _shifting(self, call: Site, count: int) -> int | None:
+        """The first of `count` arguments that the project can make several, or none."""
+        values = [self._expander.as_arguments(call, a) for a in call.arguments[:count]]
+        for index, (value, is_split) in enumerate(values):
+            if is_split and (value.is_list or value.singles >= EMPTY.singles):
+                return index
+        return None
+
+
+COMPUTED_STRING_OPERATIONS = frozenset({"APPEND", "PREPEND", "CONCAT", "TOUPPER", "TOLOWER"})

@@ -1,0 +1,179 @@
+"""Which of two commands runs first, and which commands see a variable that one of them sets."""
+
+import enum
+from collections.abc import Iterator
+
+from codemods.cst.nodes import last_command
+from codemods.model.call_graph import CallGraph, sites_in
+from codemods.project.listfile import Listfile, Site, Unit
+
+
+class Order(enum.Enum):
+    ALWAYS = enum.auto()
+    NEVER = enum.auto()
+    MAYBE = enum.auto()
+
+
+class Side(enum.Flag):
+    """A command that can run in several ways has several sides, and one that never runs none."""
+
+    INSIDE = enum.auto()
+    """It runs after the point, in its directory or below."""
+    OUTSIDE = enum.auto()
+    """It runs before the point, or in a directory that the variable does not reach."""
+    EITHER = INSIDE | OUTSIDE
+
+
+class Ordering:
+    def __init__(self, graph: CallGraph) -> None:
+        self._graph = graph
+        self._during: dict[Unit, dict[Unit, list[Site]]] = {}
+        self._first_exits: dict[Unit, int | None] = {}
+
+    def during(self, site: Site, unit: Unit) -> list[Site]:
+        """The commands of `unit` during which `site` can run."""
+        return [site] if site.unit is unit else self._leading_to(site.unit).get(unit, [])
+
+    def _leading_to(self, start: Unit) -> dict[Unit, list[Site]]:
+        if start not in self._during:
+            found: dict[Unit, list[Site]] = {}
+            pending = [start]
+            for unit in pending:
+                for caller in self._graph.callers(unit):
+                    if caller.unit not in found and caller.unit is not start:
+                        pending.append(caller.unit)
+                    found.setdefault(caller.unit, []).append(caller)
+            self._during[start] = found
+        return self._during[start]
+
+    def is_unconditional(self, site: Site) -> bool:
+        """Whether the command runs each time that its unit does."""
+        if site.unit not in self._first_exits:
+            exits = (s.offset for s in sites_in(site.unit) if self._may_exit(s))
+            self._first_exits[site.unit] = next(exits, None)
+        first_exit = self._first_exits[site.unit]
+        return site.parent is site.definition and (first_exit is None or first_exit > site.offset)
+
+    def _may_exit(self, site: Site) -> bool:
+        if site.name == "return":
+            return True
+        is_own = site.name not in ("include", "find_package", "add_subdirectory")
+        units = self._graph.callees(site).units if is_own else ()
+        macros = (unit for unit in units if isinstance(unit, Site) and unit.name == "macro")
+        return any(inner.name == "return" for macro in macros for inner in sites_in(macro))
+
+    def runs_before(self, first: Site, second: Site) -> Order:
+        if self._always_before(first, second):
+            return Order.ALWAYS
+        return Order.MAYBE if self._may_be_before(first, second) else Order.NEVER
+
+    def _always_before(self, first: Site, second: Site) -> bool:
+        sure = [first]
+        for site in sure:
+            if self.is_unconditional(site):
+                callers = self._graph.callers(site.unit)
+                sure += [c for c in callers if self._graph.callees(c).is_sure and c not in sure]
+        pending = [second]
+        for site in pending:
+            if not any(other.precedes_always(site) for other in sure):
+                if self._graph.has_other_callers(site.unit):
+                    return False
+                pending += [c for c in self._graph.callers(site.unit) if c not in pending]
+        return True
+
+    def _may_be_before(self, first: Site, second: Site) -> bool:
+        around = [{site.unit, *self._leading_to(site.unit)} for site in (first, second)]
+        shared = around[0] & around[1]
+        if not shared or any(map(self._may_run_at_any_time, around[0] | around[1])):
+            return True
+        return any(
+            one.offset < other.offset or one.shares_loop_with(other) or other.name == "subdirs"
+            for unit in shared
+            for one in self.during(first, unit)
+            for other in self.during(second, unit)
+        )
+
+    def _may_run_at_any_time(self, unit: Unit) -> bool:
+        if isinstance(unit, Listfile) and unit.is_directory:
+            return False
+        return self._graph.has_other_callers(unit) or unit in self._leading_to(unit)
+
+    def points_after(self, site: Site) -> Iterator[Site]:
+        """Statements after which `site` is over, nearest first, up to the end of its directory."""
+        seen: set[Unit] = set()
+        current: Site | None = site
+        while current and not current.definition and current.unit not in seen:
+            seen.add(current.unit)
+            yield current
+            yield from (head.opener for head in current.enclosing())
+            current = self.only_includer(current.file)
+
+    def only_includer(self, file: Listfile) -> Site | None:
+        callers = self._graph.callers(file)
+        is_included = len(callers) == 1 and callers[0].name == "include"
+        return callers[0] if is_included and not callers[0].definition else None
+
+
+class Region:
+    """Where a normal variable is seen that is set after `point`, outside any definition."""
+
+    def __init__(self, graph: CallGraph, ordering: Ordering, point: Site) -> None:
+        self.point, self._graph = point, graph
+        self._sides: dict[Unit, Side] = {}
+        # In each file from the point's own to its directory's: where, and whether it is sure.
+        self._anchors: dict[Unit, tuple[Site, bool]] = {}
+        anchor: Site | None = point
+        is_sure = True
+        while anchor and anchor.unit not in self._anchors:
+            self._anchors[anchor.unit] = (anchor, is_sure)
+            self._last = anchor.file
+            if includer := ordering.only_includer(anchor.file):
+                is_sure &= ordering.is_unconditional(anchor)
+            anchor = includer
+
+    def is_own_scope(self, site: Site) -> bool:
+        """Whether `PARENT_SCOPE` at `site` may lead out of the region."""
+        if site.definition:
+            return site.definition.name == "macro"
+        return site.file in self._anchors or not site.file.is_directory
+
+    def side(self, site: Site) -> Side:
+        if site.unit not in self._anchors:
+            return self._of_unit(site.unit)
+        anchor, is_sure = self._anchors[site.unit]
+        if site.shares_loop_with(anchor):
+            return Side.EITHER
+        end = last_command(anchor.statement).offset if anchor is self.point else anchor.offset
+        if site.offset <= end:
+            return Side.OUTSIDE
+        return Side.INSIDE if is_sure and anchor.precedes_always(site) else Side.EITHER
+
+    def _of_unit(self, unit: Unit) -> Side:
+        if unit not in self._sides:
+            side, seen, pending = Side(0), {unit}, [unit]
+            while pending and side is not Side.EITHER:
+                current = pending.pop()
+                callers = self._graph.callers(current)
+                if isinstance(current, Site) and self._graph.is_called_indirectly(current):
+                    side = Side.EITHER
+                elif not callers:
+                    side |= self._of_start(current)
+                for caller in callers:
+                    if caller.unit in self._anchors:
+                        side |= self.side(caller)
+                    elif caller.unit not in seen:
+                        seen.add(caller.unit)
+                        pending.append(caller.unit)
+            # A module that is included in several places leaves the variable in each of them.
+            if Side.OUTSIDE in side and not self._last.is_directory:
+                side = Side.EITHER
+            self._sides[unit] = side
+        return self._sides[unit]
+
+    def _of_start(self, unit: Unit) -> Side:
+        """The side of what no known command runs."""
+        if isinstance(unit, Site):
+            return Side(0)
+        if not unit.is_directory:
+            return Side.EITHER
+        return Side.OUTSIDE if self._last.path.is_relative_to(unit.path.parent) else Side.EITHER

@@ -1,0 +1,211 @@
+"""What becomes of a variable's name that is handed on as a value: `show(WITH_X)`."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from codemods.cst.nodes import Unquoted
+from codemods.language.conditions import COMPARISONS
+from codemods.language.roles import Access, Kind
+from codemods.language.signatures import is_built_in
+from codemods.language.variables import NAME_LISTS
+from codemods.model.calls import Calls
+from codemods.model.flow import Flow, Shape, Step, Trail
+from codemods.model.policies import Policy
+from codemods.model.template_files import TemplateFiles
+from codemods.project.listfile import Site
+from codemods.project.project import Project
+
+_BY_POSITION = frozenset(
+    "LENGTH GET SUBLIST INSERT REVERSE REMOVE_AT REMOVE_DUPLICATES POP_BACK POP_FRONT".split()
+)
+"""The operations of `list()` that do not look at an item's text."""
+
+
+class PassedName(NamedTuple):
+    """Where a name goes. None of this depends on which name it is."""
+
+    access: Access
+    """What is done with the variable of that name."""
+    places: tuple[Site, ...]
+    unknown_commands: tuple[Site, ...]
+    """Commands that get the name, and of which nothing is known."""
+    is_tested_as_word: bool
+    """Whether a text around the name is taken apart, so that one of its words can be a name."""
+    derived: tuple[tuple[Shape, Site], ...]
+    """Other variables' names that are made from it."""
+    compared: tuple[Step, ...]
+    is_printed: bool
+    consumed_at: Site | None
+    """A command in which the name's text may count."""
+    is_complete: bool
+
+    @property
+    def stays_in_call(self) -> bool:
+        return all(site.definition for site in self.places)
+
+
+def is_sentence(site: Site, index: int) -> bool:
+    """Text for people, which the project's own command shows or logs."""
+    return not is_built_in(site.name) and bool(re.match(r"\s*[A-Z][a-z]+:? ", site.words[index]))
+
+
+class PassedNames:
+    def __init__(
+        self,
+        project: Project,
+        calls: Calls,
+        flow: Flow,
+        templates: TemplateFiles,
+        policy: Callable[[Site, str], Policy],
+    ) -> None:
+        self._project, self._calls, self._flow = project, calls, flow
+        self._templates, self._policy = templates, policy
+        self._by_trail: dict[int, PassedName] = {}
+        self._longer_words: dict[str, set[str]] = {}
+
+    def of(self, site: Site, index: int) -> PassedName | None:
+        """None if the command itself consumes the argument."""
+        return self._remembered(self._flow.follow(site, index))
+
+    def of_result(self, site: Site) -> PassedName | None:
+        """For a name that the command puts into a variable."""
+        return self._remembered(self._flow.follow_result(site))
+
+    def _remembered(self, trail: Trail | None) -> PassedName | None:
+        if not trail:
+            return None
+        if id(trail) not in self._by_trail:
+            self._by_trail[id(trail)] = self._summed(trail)
+        return self._by_trail[id(trail)]
+
+    def _summed(self, trail: Trail) -> PassedName:
+        places = [site for site, name in trail.variables if name.literal in NAME_LISTS]
+        access = Access.READ if places else Access.NONE
+        unknown, derived, compared = [], [], []
+        is_printed = is_word = False
+        consumed = self._filled_in(trail)
+        for step in trail.steps:
+            site, role = step.site, self._calls.role(step.site, step.argument)
+            how = self._as_name(step)
+            if step.reference and "cmakedefine" in site.words[step.argument]:
+                access, consumed = access | Access.READ, site
+                places.append(site)
+            elif how and (not step.shape or step.shape.is_bare or role.kind is Kind.CONDITION_TEXT):
+                if site.definition and site.definition.name == "function":
+                    how &= ~Access.PARENT
+                access |= how
+                places.append(site)
+                is_word |= step.shape is None or role.kind is Kind.CONDITION_TEXT
+                consumed = consumed or (site if step.shape is None else None)
+            elif how and step.shape:
+                derived.append((step.shape, site))
+            elif step.passes_on:
+                continue
+            elif role.kind is Kind.CONDITION:
+                compared.append(step)
+            elif role.kind in (Kind.MESSAGE, Kind.HELP) or is_sentence(site, step.argument):
+                is_printed |= _is_output(site)
+            elif not self._ignores_text(step):
+                consumed = consumed or site
+                if self._calls.is_unknown(site) and step.shape == Shape():
+                    unknown.append(site)
+        return PassedName(
+            access,
+            tuple(dict.fromkeys(places)),
+            tuple(dict.fromkeys(unknown)),
+            is_word,
+            tuple(dict.fromkeys(derived)),
+            tuple(compared),
+            is_printed,
+            consumed,
+            trail.is_complete or any(name.literal in NAME_LISTS for _, name in trail.variables),
+        )
+
+    def _filled_in(self, trail: Trail) -> Site | None:
+        """A command that puts the name into a variable which a template reads."""
+        for site, variable in trail.variables:
+            if variable.literal in self._templates.placeholders:
+                is_parameter = site.name in ("function", "macro", "foreach")
+                if not is_parameter or "configure" in site.statement.code.lower():
+                    return site
+        return None
+
+    def _as_name(self, step: Step) -> Access:
+        if step.outer:
+            return {"": Access.READ, "CACHE": Access.CACHE}.get(step.outer.namespace, Access.NONE)
+        return self.access_at(step.site, step.argument) if step.reference else Access.NONE
+
+    def access_at(self, site: Site, index: int) -> Access:
+        """What the command does with the variable that an argument's text names."""
+        role = self._calls.role(site, index)
+        if role.kind is Kind.CONDITION_TEXT:
+            return Access.READ
+        if site.words[index].startswith("ENV{") or role.access is Access.LOCAL:
+            return Access.NONE
+        if self.is_quoted_operand(site, index) and self._policy(site, "CMP0054") is Policy.NEW:
+            return Access.NONE
+        return role.access
+
+    def is_quoted_operand(self, site: Site, index: int) -> bool:
+        """Whether it is up to CMP0054 if a condition looks the argument up as a variable."""
+        if isinstance(site.arguments[index], Unquoted):
+            return False
+        is_condition = self._calls.role(site, index).kind is Kind.CONDITION
+        return is_condition and site.words[index - 1] not in ("DEFINED", "IN_LIST")
+
+    def _ignores_text(self, step: Step) -> bool:
+        site = step.site
+        if site.name == "list" and not step.reference:
+            return site.words[0] in _BY_POSITION
+        # As an option's default, one name is as false as another.
+        return step.argument == 2 and Access.OPTION in self._calls.role(site, 0).access
+
+    def differences(self, passed: PassedName, old: str, new: str) -> Iterator[str]:
+        """Why handing on `new` in place of `old` could change more than the variable."""
+        place = self._project.place
+        if site := passed.consumed_at:
+            yield f"{site.command.name}() at {place(site)} uses the name's text"
+        if not passed.is_complete:
+            yield "the name is handed on where it cannot be followed"
+        for shape, site in passed.derived:
+            if any(map(shape.around(old).fits, self._words_around(old))):
+                yield f"{place(site)} makes another variable's name from it"
+        for step in passed.compared:
+            if _may_tell_apart(step, old, new):
+                yield f"{place(step.site)} compares the name's text"
+
+    def _words_around(self, name: str) -> set[str]:
+        if name not in self._longer_words:
+            in_templates = (word for word in self._templates.placeholders if name in word)
+            self._longer_words[name] = {*self._project.words_around(name), *in_templates} - {name}
+        return self._longer_words[name]
+
+
+def _is_output(site: Site) -> bool:
+    """A program may read what a run prints. A warning is better off with the new name."""
+    return site.name == "message" and not re.search("WARNING|ERROR|DEPRECATION", site.words[0])
+
+
+def _may_tell_apart(step: Step, old: str, new: str) -> bool:
+    words, index = step.site.words, step.argument
+    is_left = bool(COMPARISONS.intersection(words[index + 1 : index + 2]))
+    if not is_left and not (index > 1 and words[index - 1] in COMPARISONS):
+        # Alone, a variable that holds one name is as true as one that holds another.
+        return bool(step.reference) and isinstance(step.site.arguments[index], Unquoted)
+    at = index + 2 if is_left else index - 2
+    if not 0 <= at < len(words):
+        return True
+    operator, other = words[(index + at) // 2], words[at]
+    if other == "":
+        return False
+    texts = [step.shape.around(name).literal if step.shape else None for name in (old, new)]
+    if None in texts or "{" in other or operator not in ("MATCHES", "STREQUAL"):
+        return True
+    if operator == "STREQUAL":
+        # A word without quotes may be a variable that holds the name.
+        return other in texts or isinstance(step.site.arguments[at], Unquoted)
+    try:
+        return not is_left or len({bool(re.search(other, text or "")) for text in texts}) > 1
+    except re.error:
+        return True

@@ -1,0 +1,172 @@
+"""Text of which parts are not known."""
+
+import enum
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Generic, TypeVar
+
+from codemods.language.references import references
+
+_T = TypeVar("_T")
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:[/\\]")
+_TWO_LETTERS = re.compile(r"[A-Za-z0-9]{2}")
+
+
+class Hole(enum.IntEnum):
+    """Unknown text. Of two holes side by side, the first in this order stands for both."""
+
+    MANY = enum.auto()
+    """One of too many texts to keep."""
+    ANY = enum.auto()
+    """What the project computes; it may be a list."""
+    GIVEN = enum.auto()
+    """What a user, a package or the environment gives; it may be a list."""
+    GIVEN_ITEM = enum.auto()
+    ITEM = enum.auto()
+    PATH = enum.auto()
+    """One absolute path, as are the next two."""
+    SOURCE_FOLDER = enum.auto()
+    BUILD_FOLDER = enum.auto()
+
+
+LIST_HOLES = frozenset({Hole.MANY, Hole.ANY, Hole.GIVEN})
+
+
+class Pattern(tuple[str | Hole, ...]):
+    """Known text and holes in turn."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, *parts: "str | Hole") -> "Pattern":
+        merged: list[str | Hole] = []
+        for part in parts:
+            last = merged[-1] if merged else None
+            if isinstance(part, str) and isinstance(last, str):
+                merged[-1] = last + part
+            elif isinstance(part, Hole) and isinstance(last, Hole) and max(part, last) < Hole.PATH:
+                merged[-1] = min(part, last)
+            elif part != "":
+                merged.append(part)
+        return cls(merged)
+
+    @classmethod
+    def spelled(cls, text: str) -> "Pattern":
+        """`text` with a hole for each variable reference."""
+        parts: list[str | Hole] = []
+        done = 0
+        for reference in references(text):
+            parts += [text[done : reference.start], Hole.ANY]
+            done = reference.end
+        return cls.of(*parts, text[done:])
+
+    def __str__(self) -> str:
+        return self.filled("...")
+
+    def filled(self, filler: str) -> str:
+        """The text with `filler` in each hole."""
+        return "".join([part if isinstance(part, str) else filler for part in self])
+
+    @property
+    def literal(self) -> str | None:
+        """The text, if all of it is known."""
+        if not self:
+            return ""
+        return self[0] if len(self) == 1 and isinstance(self[0], str) else None
+
+    @property
+    def known(self) -> list[str]:
+        return [part for part in self if isinstance(part, str)]
+
+    @property
+    def start(self) -> str:
+        """The known text before the first hole."""
+        return self[0] if self and isinstance(self[0], str) else ""
+
+    @property
+    def end(self) -> str:
+        return self[-1] if self and isinstance(self[-1], str) else ""
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether enough is known of a name to tell it from most others."""
+        return bool(self.literal) or any(map(_TWO_LETTERS.search, self.known))
+
+    @property
+    def is_absolute(self) -> bool:
+        first = self[0] if self else ""
+        return bool(_ABSOLUTE.match(first)) if isinstance(first, str) else first >= Hole.PATH
+
+    @property
+    def is_given(self) -> bool:
+        """Whether it starts with text from outside the project."""
+        return bool(self) and self[0] in (Hole.GIVEN, Hole.GIVEN_ITEM)
+
+    def fits(self, text: str) -> bool:
+        """Whether `text` is one of the texts that the pattern stands for."""
+        if (literal := self.literal) is not None:
+            return text == literal
+        start, end = self.start, self.end
+        if not (text.startswith(start) and text.endswith(end)):
+            return False
+        at, last = len(start), len(text) - len(end)
+        for part in self[1:-1]:
+            if isinstance(part, str):
+                if (at := text.find(part, at, last)) < 0:
+                    return False
+                at += len(part)
+        return at <= last
+
+    def overlaps(self, other: "Pattern") -> bool:
+        """Whether some text may fit both."""
+        if (literal := other.literal) is not None:
+            return self.fits(literal)
+        if (literal := self.literal) is not None:
+            return other.fits(literal)
+        starts, ends = (self.start, other.start), (self.end, other.end)
+        return max(starts, key=len).startswith(min(starts, key=len)) and max(
+            ends, key=len
+        ).endswith(min(ends, key=len))
+
+    def changed(self, change: Callable[[str], str]) -> "Pattern":
+        """With `change` applied to the known text."""
+        return Pattern.of(*(change(part) if isinstance(part, str) else part for part in self))
+
+    def split(self, separator: str) -> list["Pattern"]:
+        """Split at the separators in the known text."""
+        pieces: list[list[str | Hole]] = [[]]
+        for part in self:
+            first, *others = part.split(separator) if isinstance(part, str) else [part]
+            pieces[-1].append(first)
+            pieces += [[other] for other in others]
+        return [Pattern.of(*piece) for piece in pieces]
+
+    @property
+    def file_name(self) -> "Pattern":
+        """What follows the last known slash."""
+        return self.split("/")[-1]
+
+
+class PatternIndex(Generic[_T]):
+    """A list of things for each pattern, found by a text without trying every pattern."""
+
+    def __init__(self) -> None:
+        self._things: dict[Pattern, list[_T]] = {}
+        self._by_edge: dict[str, list[Pattern]] = defaultdict(list)
+        self._edge_lengths: set[int] = set()
+
+    def __getitem__(self, pattern: Pattern) -> list[_T]:
+        if pattern not in self._things:
+            self._things[pattern] = []
+            edge = max(pattern.start, pattern.end, key=len)
+            self._by_edge[edge].append(pattern)
+            self._edge_lengths.add(len(edge))
+        return self._things[pattern]
+
+    def matching(self, text: str) -> Iterator[tuple[Pattern, list[_T]]]:
+        lengths = sorted(self._edge_lengths)
+        for edge in dict.fromkeys(e for n in lengths for e in (text[:n], text[len(text) - n :])):
+            for pattern in self._by_edge.get(edge, ()):
+                if pattern.fits(text):
+                    yield pattern, self._things[pattern]

@@ -1,0 +1,170 @@
+"""Which commands read what a write leaves in a variable: the inverse of `Reaching`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from codemods.cst.nodes import Bracket
+from codemods.language.references import Reference, all_references
+from codemods.language.roles import Access, Kind
+from codemods.language.variables import IMPLICIT_PARAMETER
+from codemods.model.call_graph import CallGraph, sites_in
+from codemods.model.calls import Calls, ParsedArguments, Write
+from codemods.model.patterns import Pattern, PatternIndex
+from codemods.model.reaching import Reaching, Source, State, is_local
+from codemods.project.listfile import Listfile, Site
+from codemods.project.project import Project
+
+_COMPUTED_NAME = re.compile(r"\$\{(\w*(?:\$\{\w+\}\w*)+)\}")
+
+
+class Read(NamedTuple):
+    """One argument that reads a variable, or may."""
+
+    site: Site
+    argument: int
+    reference: Reference | None
+    """None where the command is given the variable's name."""
+    outer: Reference | None
+    """The reference whose name the value becomes a part of."""
+
+
+class _Sources(NamedTuple):
+    by_write: dict[Write, list[Read]]
+    unexplained: dict[Source, list[Read]]
+    """The reads that a write can reach without the model's seeing how."""
+
+
+class Readers:
+    def __init__(
+        self, project: Project, calls: Calls, graph: CallGraph, reaching: Reaching
+    ) -> None:
+        self._project, self._calls, self._graph, self._reaching = project, calls, graph, reaching
+        self._sources: dict[tuple[str, Site | None], _Sources] = {}
+
+    def of(self, write: Write, name: Pattern) -> list[Read]:
+        """`name` is the variable that `write` sets."""
+        if (literal := name.literal) is None:
+            return self._of_pattern(write, name)
+        site = write.site
+        if site.name == "macro" or IMPLICIT_PARAMETER.fullmatch(literal):
+            return self._of_parameter(site, literal)
+        scope = (site if site.name == "function" else site.definition) if is_local(write) else None
+        sources = self._sources_of(literal, scope)
+        reads = [*sources.by_write.get(write, ()), *sources.unexplained[Source.ELSEWHERE]]
+        if site.words[write.argument] != literal:
+            reads += [*sources.unexplained[Source.UNSEEN], *sources.unexplained[Source.OUTSIDE]]
+        return list(dict.fromkeys(reads))
+
+    def _of_parameter(self, definition: Site, name: str) -> list[Read]:
+        reads = [
+            read
+            for site in sites_in(definition)
+            if name in site.command.text
+            for read in self._in(site, Pattern.of(name))
+            if read.reference or definition.name == "function"
+        ]
+        for site in sites_in(definition) if name == "ARGN" else ():
+            if site.name == "cmake_parse_arguments":
+                parsed = ParsedArguments.of(self._calls.of(site))
+                reads += [Read(site, 0, None, None)] if parsed and parsed.reads_argv else []
+        return reads
+
+    def _of_pattern(self, write: Write, name: Pattern) -> list[Read]:
+        word, definition = max(name.known, key=len), write.site.definition
+        sites: Iterable[Site] = (
+            site for file in self._project.all_files if word in file.text for site in file.sites
+        )
+        if definition and is_local(write):
+            sites = (s for s in sites if s.unit in self._graph.reachable(definition))
+        return [read for s in sites if word in s.command.text for read in self._in(s, name)]
+
+    def _sources_of(self, name: str, function: Site | None) -> _Sources:
+        """For the reads that can see a write in `function`, or with None for all."""
+        if (name, function) not in self._sources:
+            by_state: dict[State, list[Read]] = defaultdict(list)
+            sources = _Sources(defaultdict(list), defaultdict(list))
+            for site in self._candidates(name, function):
+                for read in self._in(site, Pattern.of(name)):
+                    if not self._only_adds(read, name):
+                        by_state[self._state_of(read, name)].append(read)
+            for state, reads in by_state.items():
+                for earlier in state.history():
+                    if earlier.write:
+                        sources.by_write[earlier.write] += reads
+                    elif earlier.source is not Source.EARLIER:
+                        sources.unexplained[earlier.source] += reads
+            self._sources[name, function] = sources
+        return self._sources[name, function]
+
+    def _state_of(self, read: Read, name: str) -> State:
+        if read.reference and read.reference.namespace:
+            return self._reaching.cache(name)
+        if read.reference:
+            return self._reaching.referenced(read.site, name)
+        # A list of names may be made before the variables are set.
+        if self._calls.role(read.site, read.argument).kind is Kind.VARIABLE:
+            return self._reaching.elsewhere(name)
+        return self._reaching.before(read.site, name)
+
+    def _candidates(self, name: str, function: Site | None) -> Iterator[Site]:
+        computed = [site for _, texts in self._computed.matching(name) for site in _sites(texts)]
+        if function is None:
+            yield from dict.fromkeys([*self._project.sites_with(name), *computed])
+            return
+        units = self._graph.reachable(function)
+        files = dict.fromkeys(unit.file if isinstance(unit, Site) else unit for unit in units)
+        sites = [site for file in files for site in file.sites_with(name)]
+        yield from (site for site in dict.fromkeys([*sites, *computed]) if site.unit in units)
+
+    @cached_property
+    def _computed(self) -> PatternIndex[tuple[Listfile, int]]:
+        """Where a reference such as `${${target}_FLAGS}` stands."""
+        index: PatternIndex[tuple[Listfile, int]] = PatternIndex()
+        for file in self._project.all_files:
+            for found in _COMPUTED_NAME.finditer(file.text):
+                if (pattern := Pattern.spelled(found[1])).is_telling:
+                    index[pattern].append((file, found.start()))
+        return index
+
+    def _only_adds(self, read: Read, name: str) -> bool:
+        """Whether the value just stays in its variable, beside further items."""
+        site, call = read.site, self._calls.of(read.site)
+        if site.name == "list":
+            return (
+                not read.reference and site.words[0] in ("APPEND", "PREPEND") and read.argument == 1
+            )
+        if site.name != "set" or not call or site.words[0] != name or read.outer:
+            return False
+        is_whole = site.words[read.argument] == f"${{{name}}}"
+        return is_whole and self._reaching.keeps_items(next(call.writes()), name)
+
+    def _in(self, site: Site, name: Pattern) -> Iterator[Read]:
+        def is_it(text: str) -> bool:
+            if "{" not in text:
+                return name.fits(text)
+            pattern = Pattern.spelled(text)
+            return pattern.is_telling and pattern.overlaps(name) and _shares_text(pattern, name)
+
+        call = self._calls.of(site)
+        for index, argument in enumerate(site.arguments):
+            if is_it(argument.value):
+                role = self._calls.role(site, index)
+                is_handed_on = (not call or role.kind is Kind.VARIABLE) and "{" not in argument.text
+                if Access.READ in role.access or (is_handed_on and name.literal):
+                    yield Read(site, index, None, None)
+            if "{" in argument.text and not isinstance(argument, Bracket):
+                for reference, outer in all_references(argument.text):
+                    if reference.namespace != "ENV" and is_it(reference.name):
+                        yield Read(site, index, reference, outer)
+
+
+def _shares_text(spelled: Pattern, name: Pattern) -> bool:
+    """`A_${x}` and `${y}_B` can be one name, but hardly are."""
+    return name.literal is not None or name.fits(spelled.filled("?"))
+
+
+def _sites(places: list[tuple[Listfile, int]]) -> Iterator[Site]:
+    return filter(None, (file.site_at(offset) for file, offset in places))

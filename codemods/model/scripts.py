@@ -1,0 +1,75 @@
+"""The listfiles that `cmake -P` runs, with variables of their own."""
+
+import re
+from typing import NamedTuple
+
+from codemods.model.call_graph import CallGraph
+from codemods.model.calls import Evaluate
+from codemods.project.listfile import Listfile, Site, Unit
+from codemods.project.project import Project
+
+_ONLY_IN_SCRIPTS = re.compile(r"cmake_argv|cmake_script_mode_file|ctest_(start|build|test)\s*\(")
+_NAMED_IN_TEXT = re.compile(r'(?:-P|SCRIPT)"?\s*"?[^\s"]*?([\w.+-]+\.cmake)')
+
+
+class Runners(NamedTuple):
+    """What may run a piece of code."""
+
+    script: bool
+    project: bool
+
+
+class Scripts:
+    def __init__(self, project: Project, graph: CallGraph, evaluate: Evaluate) -> None:
+        self._graph = graph
+        self._names: set[str | None] = set()
+        for file in project.all_files:
+            if "-P" in file.text or "SCRIPT" in file.text:
+                self._names.update(_NAMED_IN_TEXT.findall(file.text))
+                for site in file.sites_with("-P"):
+                    for flag, argument in zip(site.words, site.arguments[1:], strict=False):
+                        paths = evaluate(site, argument).items if flag == "-P" else ()
+                        self._names.update(path.file_name.literal for path in paths)
+        self._scripts: dict[Listfile, bool] = {}
+        self._runners: dict[Unit, Runners] = {}
+
+    def runners(self, start: Unit) -> Runners:
+        if start not in self._runners:
+            in_script = in_project = False
+            seen, pending = {start}, [start]
+            for unit in pending:
+                if isinstance(unit, Site):
+                    callers: list[Unit] = [call.unit for call in self._graph.callers(unit)]
+                    callers = callers or [unit.file]
+                else:
+                    callers = [caller.unit for caller in self._includes(unit)]
+                    in_script |= unit in self
+                    in_project |= unit not in self and not callers
+                pending += [caller for caller in dict.fromkeys(callers) if caller not in seen]
+                seen.update(callers)
+            self._runners[start] = Runners(in_script, in_project)
+        return self._runners[start]
+
+    def _includes(self, file: Listfile) -> list[Site]:
+        """An include with an unknown path says nothing about scripts."""
+        if file.is_directory:
+            return []
+        return [
+            caller
+            for caller in self._graph.callers(file)
+            if file.path.stem in caller.command.text or not (file in self or caller.file in self)
+        ]
+
+    def __contains__(self, file: Listfile) -> bool:
+        if file not in self._scripts:
+            self._scripts[file] = file.path.name in self._names or self._looks_like_one(file)
+        return self._scripts[file]
+
+    def _looks_like_one(self, file: Listfile) -> bool:
+        if file.is_directory:
+            return False
+        callers = self._graph.callers(file)
+        if any(file.path.stem in site.command.text for site in callers):
+            return False
+        is_alone = bool(file.calls("cmake_minimum_required")) and not callers
+        return is_alone or bool(_ONLY_IN_SCRIPTS.search(file.lowered))

@@ -1,0 +1,141 @@
+"""Finds the uses of a name that is spelled out in CMake code."""
+
+import re
+from collections.abc import Iterator
+
+from codemods.cst.nodes import Argument, Bracket
+from codemods.language.references import all_references
+from codemods.language.roles import Access, Kind
+from codemods.model.call_graph import CallGraph, sites_in
+from codemods.model.calls import Calls
+from codemods.model.passed_names import PassedNames
+from codemods.model.reaching import Reaching
+from codemods.model.use import Use, minds_undefined, passed_use
+from codemods.project.listfile import Site
+from codemods.project.project import Project
+from codemods.project.words import offsets_of
+
+_CONFIGURES_ANOTHER_PROJECT = re.compile(r"externalproject_|fetchcontent_|cpm|set_package_prop")
+_ANYTHING = Access.READ | Access.WRITE
+
+
+class SpelledUses:
+    def __init__(
+        self,
+        project: Project,
+        calls: Calls,
+        graph: CallGraph,
+        reaching: Reaching,
+        passed: PassedNames,
+    ) -> None:
+        self._project, self._calls, self._graph = project, calls, graph
+        self._reaching, self._passed = reaching, passed
+
+    def of(self, name: str) -> Iterator[Use]:
+        for site in self._project.sites_with(name):
+            # A footer must go on repeating its opener, so the two are one place.
+            judged = site.opener if site.name in ("else", "endif", "endwhile") else site
+            for index, argument in enumerate(site.arguments):
+                if name in argument.text:
+                    for use in self._in_argument(name, site, index):
+                        yield use if judged is site else use._replace(site=judged, places=(judged,))
+
+    def _in_argument(self, name: str, site: Site, index: int) -> Iterator[Use]:
+        argument, binder = site.arguments[index], self._reaching.binder(site, name)
+        for reference, _ in () if isinstance(argument, Bracket) else all_references(argument.text):
+            is_cache = reference.namespace == "CACHE"
+            if reference.name == name and (is_cache or not (reference.namespace or binder)):
+                offset = argument.offset + reference.name_start
+                yield Use(site, offset, Access.CACHE if is_cache else Access.READ, (site,))
+        if binder and binder.name != "macro":
+            return
+        role = self._calls.role(site, index)
+        if role.kind is Kind.CODE:
+            yield from _in_code(name, site, argument)
+        elif site.name == "cmake_language" and "CALL" in site.words[: index - 1]:
+            if argument.value == name:
+                yield Use(site, argument.offset, _ANYTHING, (site,), "The call", False, True)
+        elif role.access:
+            yield from self._as_name(name, site, index, role.access)
+        else:
+            yield from self._as_value(name, site, index)
+
+    def _as_name(self, name: str, site: Site, index: int, access: Access) -> Iterator[Use]:
+        argument = site.arguments[index]
+        offset = argument.offset + argument.text.index(name)
+        use = Use(site, offset, access, (site,), minds_undefined=minds_undefined([site]))
+        if argument.value == f"CACHE{{{name}}}":
+            yield use._replace(access=Access.CACHE | Access.FORCE if use.writes else Access.CACHE)
+        elif argument.value != name or Access.PREFIX in access:
+            return
+        elif access is Access.LOCAL:
+            if site.name != "macro" and self._lends_its_variable(name, site):
+                yield use._replace(access=Access.WRITE, via=site.command.name, is_certain=False)
+        elif self._is_compared_with_its_name(name, site, index):
+            yield use._replace(via="A comparison with the name")
+        elif not self._passed.is_quoted_operand(site, index):
+            yield use
+        elif self._passed.access_at(site, index):
+            yield use._replace(via="A quoted condition")
+
+    def _is_compared_with_its_name(self, name: str, site: Site, index: int) -> bool:
+        """`if(X MATCHES "^X$")` is an old way to ask whether X is undefined."""
+        if self._calls.role(site, index).kind is not Kind.CONDITION or len(site.words) < index + 3:
+            return False
+        operator, other = site.words[index + 1 : index + 3]
+        return operator in ("MATCHES", "STREQUAL") and other.strip("^$") == name
+
+    def _lends_its_variable(self, name: str, head: Site) -> bool:
+        """Whether code that a body runs reads its parameter or loop variable."""
+        body = sites_in(head)
+        if head.name == "foreach":
+            body = [site for site in sites_in(head.unit) if head in site.enclosing()]
+        called = {unit for site in body for unit in self._graph.callees(site).units}
+        units = {unit for start in called for unit in self._graph.reachable(start)}
+        sites = self._project.sites_with(name)
+        return any(site.unit in units and not self._reaching.binder(site, name) for site in sites)
+
+    def _as_value(self, name: str, site: Site, index: int) -> Iterator[Use]:
+        argument = site.arguments[index]
+        text, size = f" {argument.text} ", len(name)
+        starts = [
+            at - 1
+            for at in offsets_of(name, text)
+            if text[at - 1] in ' \t\n;("[' and text[at + size] in ' \t\r\n;)"]'
+        ]
+        if starts and self._calls.role(site, index).kind is Kind.CONDITION_TEXT:
+            for at in starts:
+                if not re.search(r"(TARGET|COMMAND)\s+$", argument.text[:at]):
+                    minds = minds_undefined([site])
+                    yield Use(
+                        site, argument.offset + at, Access.READ, (site,), minds_undefined=minds
+                    )
+        elif starts:
+            for use in self._handed_on(name, site, index):
+                yield from (use._replace(offset=argument.offset + at) for at in starts)
+
+    def _handed_on(self, name: str, site: Site, index: int) -> Iterator[Use]:
+        passed, word = self._passed.of(site, index), site.words[index]
+        is_item = name in word.split(";")
+        unknown = passed.unknown_commands if passed else [site] if word == name else []
+        for command in unknown if is_item else ():
+            if self._calls.is_unknown(command):
+                if not _CONFIGURES_ANOTHER_PROJECT.match(command.name):
+                    via = f"{command.command.name}()"
+                    yield Use(site, 0, _ANYTHING, (command,), via, is_certain=False)
+        if passed and passed.access and (is_item or passed.is_tested_as_word):
+            use = passed_use(site, 0, passed, is_call=not self._calls.of(site))
+            # A word in a sentence is at most a part of a condition.
+            yield use if is_item else use._replace(access=Access.READ)
+
+
+def _in_code(name: str, site: Site, argument: Argument) -> Iterator[Use]:
+    code = argument.text
+    if not isinstance(argument, Bracket):
+        code = re.sub(r"(?<!\\)\$\{\w+\}", "", code)
+    if offsets_of(name, code):
+        sets = re.search(rf"(?i:set|option)\s*\(\s*{re.escape(name)}(?!\w)([^)]*CACHE)?", code)
+        access = Access.READ
+        if sets:
+            access = Access.FORCE if sets[1] or sets[0][0] in "oO" else Access.WRITE
+        yield Use(site, argument.offset, access, (site,), "The evaluated code", True, True)

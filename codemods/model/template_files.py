@@ -1,0 +1,76 @@
+"""Which files a project fills in as templates, and which variables they name."""
+
+import os
+import re
+from functools import cached_property
+from pathlib import Path
+
+from codemods.model.calls import Evaluate
+from codemods.model.paths import resolve
+from codemods.model.patterns import Pattern, PatternIndex
+from codemods.project.file_search import read_text
+from codemods.project.listfile import Site
+from codemods.project.project import Project
+
+FILLING_COMMANDS = ("configure_file", "configure_package_config_file")
+_SUFFIXES = (".in", ".cmake", ".cmakein", ".tpl", ".tmpl", ".template")
+_PLACEHOLDER = re.compile(r"(?:cmakedefine(?:01)?[ \t]+|@(?=\w+@)|\$\{)(\w+)")
+
+
+class TemplateFiles:
+    def __init__(self, project: Project, evaluate: Evaluate) -> None:
+        self._project = project
+        self.inputs = [
+            (resolve(site, item), site)
+            for site in project.calls(*FILLING_COMMANDS)
+            if site.arguments
+            for item in sorted(evaluate(site, site.arguments[0]).items, key=str)
+        ]
+        self._named: PatternIndex[Site] = PatternIndex()
+        for path, site in self.inputs:
+            if _is_named(path):
+                self._named[path].append(site)
+        self.on_text = [
+            site
+            for site in project.calls("string", "file")
+            if "CONFIGURE" in site.command.text and site.words[0] == "CONFIGURE"
+        ]
+        """The commands that fill in a string."""
+        self._naming: dict[Path, list[Site]] = {}
+
+    def is_template(self, path: Path) -> bool:
+        return any("COPYONLY" not in site.words for site in self.commands_naming(path))
+
+    def commands_naming(self, path: Path) -> list[Site]:
+        if path not in self._naming:
+            found = self._named.matching(path.as_posix())
+            self._naming[path] = [site for _, sites in found for site in sites]
+        return self._naming[path]
+
+    def commands_that_may_mean(self, path: Path) -> list[Site]:
+        return [site for pattern, site in self.inputs if pattern.fits(path.as_posix())]
+
+    @cached_property
+    def texts(self) -> dict[Path, str]:
+        """The files that are, or by their suffix may be, templates. None is outside the project."""
+        if not self.inputs and not self.on_text:
+            return {}
+        paths = [path for path in self._project.other_files if path.endswith(_SUFFIXES)]
+        for literal in filter(None, (path.literal for path, _ in self.inputs)):
+            path = Path(os.path.realpath(literal))
+            if any(path.is_relative_to(tree.root) for tree in self._project.all_trees):
+                paths += [str(path)] if path.is_file() else []
+        return {Path(path): read_text(path) for path in dict.fromkeys(paths)}
+
+    @cached_property
+    def placeholders(self) -> set[str]:
+        """Every variable that some template may read."""
+        names = {name for text in self.texts.values() for name in _PLACEHOLDER.findall(text)}
+        for file in self._project.all_files if self.on_text else ():
+            names.update(re.findall(r"@(\w+)@", file.text))
+        return names
+
+
+def _is_named(path: Pattern) -> bool:
+    """Whether more than its suffixes is known of the file's name."""
+    return any(map(str.isalnum, re.sub(r"(\.\w+)+$", "", path.file_name.filled("?"))))

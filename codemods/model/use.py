@@ -1,0 +1,55 @@
+"""A place where a variable is declared, read or written."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from codemods.language.roles import Access
+from codemods.model.passed_names import PassedName
+from codemods.project.listfile import Site
+
+_MIND_UNDEFINED = ("list", "get_property", "get_directory_property", "cmake_language")
+# A comparison takes the name of an undefined variable for its value.
+_TESTS_MORE_THAN_TRUTH = re.compile("DEFINED|EQUAL|LESS|GREATER|MATCHES|IN_LIST")
+
+
+class Use(NamedTuple):
+    site: Site
+    offset: int
+    """Where the name is spelled, or else where the argument or the command starts."""
+    access: Access
+    places: tuple[Site, ...]
+    """The commands that touch the variable because of this use."""
+    via: str = ""
+    """What uses the variable, if respelling the name at `offset` would not make it use another."""
+    is_certain: bool = True
+    """False if the name is only partly known, or the command is not."""
+    minds_undefined: bool = False
+    """Whether an empty variable could act otherwise than none."""
+    passed: PassedName | None = None
+
+    @property
+    def declares(self) -> bool:
+        return Access.DECLARE in self.access
+
+    @property
+    def is_option(self) -> bool:
+        return Access.OPTION in self.access
+
+    @property
+    def writes(self) -> bool:
+        return bool(self.access & Access.SETS)
+
+
+def minds_undefined(sites: Iterable[Site]) -> bool:
+    return any(
+        site.name in _MIND_UNDEFINED or _TESTS_MORE_THAN_TRUTH.search(site.command.text)
+        for site in sites
+    )
+
+
+def passed_use(site: Site, offset: int, passed: PassedName, is_call: bool) -> Use:
+    """With `is_call`, the name goes straight to a function or a macro."""
+    places = (site,) if is_call and passed.stays_in_call else passed.places
+    minds = minds_undefined([site, *passed.places])
+    return Use(site, offset, passed.access, places, minds_undefined=minds, passed=passed)

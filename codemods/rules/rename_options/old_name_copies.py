@@ -1,0 +1,82 @@
+"""Lines that give the old name the option's value, for code that goes on reading that name."""
+
+from collections.abc import Sequence
+
+from codemods import Edit, Listfile, Site
+from codemods.model import Model, Use
+from codemods.rules.rename_options.uses import Hold, is_editable
+
+AFTER = -100_000
+"""The order of a line that follows a statement, among those that precede the next."""
+
+
+def may_notice_undefined(use: Use) -> bool:
+    """Whether an empty variable could act otherwise than none."""
+    return bool(use.site.file.aside) or use.declares or use.minds_undefined
+
+
+def copies_before(site: Site, reader: str, code: str, number: int) -> list[Edit]:
+    """Copies that meet at one place share their comment."""
+    file = site.file
+    name = "".join(c if c.isprintable() else "?" for c in reader)
+    return [
+        file.insert_before(site.statement, f"# {name} reads options by their old names.", 0),
+        file.insert_before(site.statement, code, 1 + number),
+    ]
+
+
+def points_before(model: Model, use: Use, *, is_constant: bool) -> dict[Site, str]:
+    """The nearest statements that may be edited and lead to `use`, each with what it runs."""
+    points: dict[Site, str] = {}
+    seen: set[Site | Listfile] = set()
+    pending = [(place, use.via) for place in use.places]
+    while pending:
+        site, reader = pending.pop()
+        if _takes_lines(model, site):
+            points.setdefault(_hoisted(site, is_constant), reader)
+        elif site.unit not in seen:
+            seen.add(site.unit)
+            entries = model.callers(site.unit)
+            pending += [(entry, _what_it_runs(entry)) for entry in entries]
+    return points
+
+
+def _what_it_runs(entry: Site) -> str:
+    if entry.name not in ("add_subdirectory", "include", "find_package"):
+        return f"{entry.command.name}()"
+    name = entry.words[0].rstrip("/").rpartition("/")[2]
+    return "The included code" if "$" in name or not name else name
+
+
+def _takes_lines(model: Model, site: Site) -> bool:
+    roles = model.roles(site.file)
+    if site.file.aside or roles.is_template:
+        return False
+    return not model.runners(site.unit).script and not roles.is_installed
+
+
+def _hoisted(site: Site, is_constant: bool) -> Site:
+    """Out of loops if the option cannot change in them, and out of a suppressed range."""
+    site = site.opener
+    if is_constant:
+        site = next((s for s in reversed([*site.enclosing()]) if s.name == "foreach"), site)
+    sites = site.file.sites
+    at = sites.index(site) if not is_editable(site) else 0
+    while at and not is_editable(sites[at - 1]):
+        at -= 1
+        if sites[at].unit is not site.unit or not is_constant:
+            break
+        if sites[at].precedes_always(site) or sites[at] in [*site.enclosing()]:
+            site = sites[at].opener
+    return site
+
+
+def refuse_writes_to_old_name(model: Model, uses: Sequence[Use], old: str, new: str) -> None:
+    for use in uses:
+        if use.via and use.writes:
+            verb, where = "sets" if use.is_certain else "may set", model.project.place(use.site)
+            if hazard := model.respelling_hazard(use, old, new):
+                raise Hold(f"{use.via} at {where} sets it, and {hazard}")
+            if not is_editable(use.site):
+                raise Hold(f"{where} {verb} it, and is not rewritten")
+            raise Hold(f"{where} {verb} it through a name that cannot be changed")
