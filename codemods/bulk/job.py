@@ -9,7 +9,7 @@ from typing import Any
 from codemods import __version__
 from codemods.bulk.names import digest
 from codemods.bulk.tasks import Task
-from codemods.engine.registry import built_in_rules, available_rules, chosen_rules
+from codemods.engine.registry import available_rules, built_in_rules, chosen_rules
 from codemods.engine.running import run
 from codemods.errors import UsageError
 from codemods.rules.settings import Settings

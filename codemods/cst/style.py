@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from codemods.cst.nodes import (
@@ -94,6 +95,7 @@ class Style(NamedTuple):
             trailing=statement.trailing.replace("\r\n", "\n").replace("\n", self.newline),
         )
 
+    @lru_cache(maxsize=1024)  # noqa: B019 - a style is a small value
     def render(self, code: str, indent: str = "") -> str:
         """`code`, written in the default style, in this style at the given indentation."""
         module = parse_module(code.removesuffix("\n") + "\n")

@@ -24,6 +24,8 @@ class Kind(enum.Enum):
     """An item that is stored as it is."""
     CONCATENATION = enum.auto()
     """Joined to its neighbours with nothing."""
+    PATTERN = enum.auto()
+    """Text that is searched for, and so is no part of the result."""
     MESSAGE = enum.auto()
     """A concatenation that is printed."""
     HELP = enum.auto()

@@ -4,7 +4,6 @@ import enum
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -13,19 +12,19 @@ from codemods.language.modules import STANDARD_MODULES
 from codemods.language.signatures import is_built_in
 from codemods.model.calls import Calls, Evaluate
 from codemods.model.paths import resolve, tells_the_name
-from codemods.model.patterns import Hole, Pattern
+from codemods.model.patterns import Hole, Pattern, PatternIndex
 from codemods.project.discovery import is_listfile_name
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
 
-_INCLUDES = ("include", "find_package", "find_dependency")
+INCLUDES = ("include", "find_package", "find_dependency")
 _ADDS_DIRECTORY = ("add_subdirectory", "subdirs", "fetchcontent_makeavailable")
 _FETCHES = re.compile(r"cpm\w+package")
-RUNS_FILES = frozenset({*_INCLUDES, *_ADDS_DIRECTORY})
+RUNS_FILES = (*INCLUDES, *_ADDS_DIRECTORY)
 _ENDS_IN_REFERENCE = re.compile(r"\}[^/]*/?$")
-_MAY_COMPUTE_A_NAME = re.compile(
-    r"(?:include|find_package|find_dependency|add_subdirectory)\s*\(\s*[^\s)]*\}[^\s)/]*/?\"?[\s)]"
-    r"|subdirs\s*\(|fetchcontent_makeavailable"
+_RUNS_FILE = re.compile(
+    r"(?:include|find_package|find_dependency|add_subdirectory|subdirs|fetchcontent_makeavailable)"
+    r"[ \t]*\((?:\s|#.*)*(\"[^\"]*|[^\s)]*)"
 )
 _LISTFILE = "/CMakeLists.txt"
 
@@ -64,10 +63,8 @@ class CallGraph:
         self._project, self._calls, self._evaluate = project, calls, evaluate
         self._callees: dict[Site, Callees] = {}
         self._callers: dict[Unit, list[Site]] = {}
+        self._callers_by_name: dict[Listfile, list[Site]] = {}
         self._reachable: dict[Unit, set[Unit]] = {}
-        self._busy = 0
-        self._computed_callers: dict[Unit, list[Site]] = defaultdict(list)
-        self._vague: list[tuple[Pattern, Site]] = []
 
     def callees(self, site: Site) -> Callees:
         if is_built_in(site.name) and site.name not in RUNS_FILES:
@@ -78,11 +75,7 @@ class CallGraph:
         if site not in self._callees:
             # The path may depend on this very command, as in a macro that is called twice.
             self._callees[site] = Callees(absence=Absence.COMPUTED)
-            self._busy += 1
-            try:
-                self._callees[site] = self._find(site)
-            finally:
-                self._busy -= 1
+            self._callees[site] = self._find(site)
         return self._callees[site]
 
     def _find(self, site: Site) -> Callees:
@@ -97,29 +90,23 @@ class CallGraph:
         takes_several = site.name in ("subdirs", "fetchcontent_makeavailable")
         values = [self._evaluate(site, a) for a in site.arguments[: None if takes_several else 1]]
         items = sorted({item for value in values for item in value.items}, key=str)
-        found = [self._named(site, item) for item in items]
+        # Otherwise the model pairs values that may never meet, and a path that is not there
+        # means little.
+        are_meant = all(
+            v.text is not None or len(v.items) == 1 for v in values
+        ) or _loops_over_words(site)
+        found = [
+            self._named(site, item) for item in items if are_meant or _may_be_listfile(site, item)
+        ]
         units = tuple(dict.fromkeys(unit for each in found for unit in each.units))
-        absences = [each.absence for each in found if each.absence]
-        is_literal = len(values) == len(found) == 1 and values[0].literal is not None
-        if not is_literal and (units or len(items) > len(values)):
-            # The model pairs values that never meet, so one bad path among several means little.
-            lacks_all = not units and len(set(absences)) == 1
-            absences = absences if lacks_all or self._are_all_meant(site) else [Absence.COMPUTED]
-            absences = absences if any(each.absence for each in found) else []
-        if not all(value.is_complete for value in values):
-            absences.append(Absence.COMPUTED)
-        absence = min(absences, key=list(Absence).index, default=None)
+        absences = {each.absence for each in found if each.absence}
+        if absences and not are_meant and (units or len(absences) > 1):
+            absences = {Absence.COMPUTED}
+        if len(found) < len(items) or not all(value.is_complete for value in values):
+            absences.add(Absence.COMPUTED)
+        is_sure = len(found) == 1 and not absences and found[0].is_sure
         vague = tuple(path for each in found for path in each.vague)
-        return Callees(units, absence, is_literal and found[0].is_sure, vague)
-
-    @staticmethod
-    def _are_all_meant(site: Site) -> bool:
-        """Whether the paths are written out, in the command or in a loop around it."""
-        loops = [head for head in site.enclosing() if head.name == "foreach"]
-        return "{" not in site.command.text or (
-            site.command.text.count("{") == 1
-            and any(f"{{{h.words[0]}}}" in site.command.text for h in loops if h.words)
-        )
+        return Callees(units, min(absences, key=list(Absence).index, default=None), is_sure, vague)
 
     def _named(self, site: Site, name: Pattern) -> Callees:
         if site.name == "fetchcontent_makeavailable":
@@ -133,11 +120,7 @@ class CallGraph:
             units = tuple(file for path in paths for file in self._files_fitting(path))
             return Callees(units, None if units else Absence.PACKAGE)
         if name.is_absolute or "." in name.file_name.end or not tells_the_name(name):
-            found = self._at(resolve(site, name))
-            if found.absence is Absence.MISSING:
-                if "OPTIONAL" in site.words or is_written_by(self._project, name.file_name.end):
-                    return Callees(absence=Absence.COMPUTED)
-            return found
+            return self._at(resolve(site, name))
         return self._module(site, name)
 
     def _directory(self, site: Site, folder: Pattern) -> Callees:
@@ -166,13 +149,25 @@ class CallGraph:
             return self._readable(files, is_sure)
         if name.literal in STANDARD_MODULES:
             return _NONE
-        words = self._evaluate(site, "${CMAKE_MODULE_PATH}").words if name.literal else ()
-        folders = sorted(filter(os.path.isabs, words))
-        found = [self._at(resolve(site, Pattern.of(f"{f}/{name}.cmake"))) for f in folders]
-        if on_disk := next((each for each in found if each.units), None):
-            return on_disk
+        folders = self._module_folders(site) if name.literal else []
+        for folder in folders:
+            if (found := self._at(resolve(site, Pattern.of(f"{folder}/{name}.cmake")))).units:
+                return found
         lacks_folder = not name.start.startswith("Find") and not all(map(_holds_files, folders))
         return Callees(absence=Absence.MISSING if lacks_folder else Absence.PACKAGE)
+
+    def _module_folders(self, site: Site) -> list[str]:
+        """What the file, and the projects around it, write out as parts of the module path."""
+        files = dict.fromkeys([site.file, *(root.file for root in self._project.roots(site.file))])
+        values = (
+            self._evaluate(setter, argument)
+            for file in files
+            for setter in file.sites_with("CMAKE_MODULE_PATH")
+            if "CMAKE_MODULE_PATH" in setter.words[:2] and not setter.definition
+            for argument in setter.arguments
+            if "CMAKE_MODULE_PATH" not in argument.text
+        )
+        return sorted({word for value in values for word in value.words if os.path.isabs(word)})
 
     def _at(self, path: Pattern) -> Callees:
         if (literal := path.literal) is not None:
@@ -207,65 +202,90 @@ class CallGraph:
         name = path.changed(lambda text: text.removesuffix(_LISTFILE)).file_name
         if (literal := name.literal) is None:
             files = [f for n, group in self._files_by_name.items() if name.fits(n) for f in group]
-        elif is_listfile_name(path.file_name.end):
+        elif path.end.endswith(_LISTFILE) or is_listfile_name(literal):
             files = self._files_by_name.get(literal, [])
         else:
-            others = [Path(p) for p in self._project.other_files if p.endswith(literal)]
+            others = self._project.other_files_named(literal)
             fitting = (other for other in others if path.fits(other.as_posix()))
             return [file for other in fitting if (file := self._project.read_also(other))]
         return [file for file in files if path.fits(file.path.as_posix())]
 
     def callers(self, unit: Unit) -> list[Site]:
-        if unit in self._callers:
-            return self._callers[unit]
-        if isinstance(unit, Site):
-            name = unit.words[0].lower() if unit.words else ""
-            found = self._project.calls(name) if name and not is_built_in(name) else []
-        else:
-            found = self._callers_of_file(unit)
-        # While a path is being worked out, its command is missing from the answer.
-        if not self._busy:
+        if unit not in self._callers:
+            if isinstance(unit, Site):
+                name = unit.words[0].lower() if unit.words else ""
+                found = self._project.calls(name) if name and not is_built_in(name) else []
+            else:
+                found = self._callers_of_file(unit)
             self._callers[unit] = found
-        return found
+        return self._callers[unit]
 
     def _callers_of_file(self, file: Listfile) -> list[Site]:
-        stem = re.sub(r"^Find|(Config|-config)?\.cmake$", "", _name_of(file))
-        named = [
-            site
-            for word in dict.fromkeys([stem, _name_of(file).removesuffix(".cmake")])
-            for site in (self._project.sites_with(word) if word else ())
-            if site.name in RUNS_FILES and file in self.callees(site).units
+        by_name, vague = self._computed_paths
+        found = [*self.callers_by_name(file), *by_name.get(file, ())]
+        found = [site for site in dict.fromkeys(found) if _may_lead_to(site, file)]
+        fitting = (site for _, sites in vague.matching(file.path.as_posix()) for site in sites)
+        return found or [site for site in dict.fromkeys(fitting) if _may_lead_to(site, file)]
+
+    def callers_by_name(self, file: Listfile) -> list[Site]:
+        """Those of `callers` that spell the file's name, or stand in a loop that does."""
+        if file not in self._callers_by_name:
+            self._callers_by_name[file] = self._find_by_name(file)
+        return self._callers_by_name[file]
+
+    def _find_by_name(self, file: Listfile) -> list[Site]:
+        name = _name_of(file)
+        stem = re.sub(r"^Find|(Config|-config)?\.cmake$", "", name)
+        keys = dict.fromkeys(text.lower() for text in (name, name.removesuffix(".cmake"), stem))
+        places = [place for key in keys for place in self._runners.get(key, ())]
+        sites = [other.site_at(offset) for other, offset in places]
+        for other, offset in self._runners.get("", ()):
+            if stem in other.text and (site := other.site_at(offset)):
+                sites += [site for head in (site, *site.enclosing()) if stem in head.words][:1]
+        found = dict.fromkeys(filter(None, sites))
+        return [
+            site for site in found if file in self.callees(site).units and _may_lead_to(site, file)
         ]
-        while self._unresolved and not self._busy:
-            site = self._unresolved.pop()
-            callees = self.callees(site)
-            for unit in callees.units:
-                self._computed_callers[unit].append(site)
-            self._vague += [(path, site) for path in callees.vague]
-        found = [*named, *self._computed_callers[file]]
-        if not any(_may_lead_to(site, file) for site in found):
-            found = [site for path, site in self._vague if path.fits(file.path.as_posix())]
-        return [site for site in dict.fromkeys(found) if _may_lead_to(site, file)]
 
     @cached_property
-    def _unresolved(self) -> list[Site]:
-        """The commands that cannot be found by the name of the file that they run, last first."""
-        files = [f for f in self._project.all_files if _MAY_COMPUTE_A_NAME.search(f.lowered)]
-        return [
-            site
-            for file in reversed(files)
-            for site in reversed(file.calls(*RUNS_FILES))
-            if site.words
-            if site.name in _ADDS_DIRECTORY[1:] or _ENDS_IN_REFERENCE.search(site.words[0])
-        ]
+    def _runners(self) -> dict[str, list[tuple[Listfile, int]]]:
+        """Where a command may run a file, by the path's last part, or under "" if that is open."""
+        places = defaultdict(list)
+        for file in self._project.all_files:
+            for found in _RUNS_FILE.finditer(file.lowered):
+                name = (
+                    found[1]
+                    .strip('"')
+                    .removesuffix(_LISTFILE.lower())
+                    .rstrip("/")
+                    .rpartition("/")[2]
+                )
+                is_open = (
+                    "}" in name or name in (".", "..") or found[0].startswith(("sub", "fetch"))
+                )
+                places["" if is_open else name].append((file, found.start()))
+        return places
+
+    @cached_property
+    def _computed_paths(self) -> tuple[dict[Unit, list[Site]], PatternIndex[Site]]:
+        """The commands that compute a file's name: by that file, and by path if it is unknown."""
+        by_file: dict[Unit, list[Site]] = defaultdict(list)
+        vague: PatternIndex[Site] = PatternIndex()
+        for file, offset in self._runners.get("", ()):
+            if (site := file.site_at(offset)) and site.name in RUNS_FILES:
+                for unit in self.callees(site).units:
+                    by_file[unit].append(site)
+                for path in self.callees(site).vague:
+                    vague[path].append(site)
+        return by_file, vague
 
     def has_other_callers(self, unit: Unit) -> bool:
         """Whether something besides `callers` may run it."""
-        callers = self.callers(unit)
         if isinstance(unit, Listfile):
             is_project = unit.is_directory and unit.calls("project", "cmake_minimum_required")
+            callers = self.callers_by_name(unit) or self.callers(unit)
             return bool(is_project) or not any(unit in self.callees(c).units for c in callers)
-        return not callers or self.is_called_indirectly(unit)
+        return not self.callers(unit) or self.is_called_indirectly(unit)
 
     def is_called_indirectly(self, definition: Site) -> bool:
         name = definition.words[0].lower() if definition.words else ""
@@ -286,21 +306,21 @@ class CallGraph:
             self._reachable[start] = seen
         return self._reachable[start]
 
-    def all_runners(self) -> Iterator[Site]:
-        """The commands that run a file, or that fetch code to run."""
-        for file in self._project.all_files:
-            yield from file.calls(*RUNS_FILES, "cpmaddpackage", "cpmfindpackage")
-
 
 def sites_in(unit: Unit) -> list[Site]:
     """The commands of a file or a definition, without those of the definitions inside it."""
     return (unit.file if isinstance(unit, Site) else unit).sites_by_unit.get(unit, [])
 
 
-def is_written_by(project: Project, name: str) -> bool:
-    """Whether the project itself may make a file of this name."""
-    writers = (s for s in project.sites_with(name) if s.name.startswith(("configure", "file")))
-    return bool(name) and any(name in "".join(site.words[1:]) for site in writers)
+def _loops_over_words(site: Site) -> bool:
+    """Whether the command's path is made from the variable of a loop over plain words."""
+    loops = (head for head in site.enclosing() if head.name == "foreach" and head.words)
+    return any("{" not in h.command.text and f"{{{h.words[0]}}}" in site.words[0] for h in loops)
+
+
+def _may_be_listfile(site: Site, path: Pattern) -> bool:
+    name = path.file_name.end
+    return site.name != "include" or "." not in name or is_listfile_name(name)
 
 
 def _name_of(file: Listfile) -> str:

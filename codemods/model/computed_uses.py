@@ -2,24 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from typing import NamedTuple
 
 from codemods.cst.nodes import Bracket
 from codemods.language.references import all_references
-from codemods.language.roles import Access, Result
+from codemods.language.roles import Access, Kind, Result
 from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments
 from codemods.model.effects import Effects
 from codemods.model.evaluation import Evaluator
 from codemods.model.passed_names import PassedNames
-from codemods.model.patterns import Pattern, PatternIndex
+from codemods.model.patterns import Hole, Pattern, PatternIndex
 from codemods.model.use import Use, minds_undefined, passed_use
+from codemods.model.values import ANY
 from codemods.project.listfile import Site
 from codemods.project.project import Project
 
 _JOINED_REFERENCE = re.compile(r"\$(?<=[\w}]\$)\{|\}\w")
 _NAME_WITH_HOLES = re.compile(r"[\w.+-]+")
 _WORD = re.compile(r"[A-Z0-9]+")
+_PART_OF_NAME = re.compile(r"[\w\\]+")
 _VIA = "A computed name"
 
 
@@ -36,14 +39,14 @@ class _Spelling(NamedTuple):
 class _Ingredients(NamedTuple):
     """The known text that goes into an operation which the model does not compute."""
 
+    text: str
     words: frozenset[str]
-    is_all: bool
+    joined_to_unknown: frozenset[str]
+    """The words that the command spells, if it also takes unknown text."""
 
-    def may_make(self, name: str) -> bool:
-        own = _WORD.findall(name.upper())
-        if self.is_all:
-            return all(any(word in given for given in self.words) for word in own)
-        return any(len(word) > 2 and word in self.words for word in own)
+    def may_make(self, name: str, words: list[str]) -> bool:
+        is_within = name in self.text or self.words.issuperset(words)
+        return is_within or not self.joined_to_unknown.isdisjoint(words)
 
 
 class ComputedUses:
@@ -55,15 +58,17 @@ class ComputedUses:
         calls: Calls,
         effects: Effects,
         evaluator: Evaluator,
+        nearby: Evaluate,
         passed: PassedNames,
     ) -> None:
         self._calls, self._effects, self._passed = calls, effects, passed
-        self._evaluator = evaluator
+        self._evaluator, self._nearby = evaluator, nearby
         self._evaluate: Evaluate = evaluator.value
+        # Each stage is only entered for a name that fits the one before.
         self._spellings: PatternIndex[_Spelling] = PatternIndex()
-        self._uses: PatternIndex[Use] = PatternIndex()
-        self._grouped: dict[Pattern, tuple[int, list[Use]]] = {}
-        self._made: list[tuple[_Ingredients, Use]] = []
+        self._candidates: PatternIndex[Callable[[], Use | None]] = PatternIndex()
+        self._uses: dict[Pattern, list[Use]] = defaultdict(list)
+        self._made: list[tuple[_Ingredients, Callable[[], Use | None]]] = []
         for file in project.all_files:
             if "${" in file.text or "parse_arguments" in file.lowered:
                 for site in file.sites:
@@ -74,21 +79,16 @@ class ComputedUses:
         for _, spellings in self._spellings.matching(name):
             while spellings:
                 self._work_out(spellings.pop())
-        found = [use for p, uses in self._uses.matching(name) for use in self._in_groups(p, uses)]
-        return found + [use for ingredients, use in self._made if ingredients.may_make(name)]
-
-    def _in_groups(self, pattern: Pattern, uses: list[Use]) -> list[Use]:
-        if self._grouped.get(pattern, (0,))[0] != len(uses):
-            groups: dict[object, list[Use]] = defaultdict(list)
-            for use in sorted(uses, key=lambda use: (use.site.file.path, use.offset)):
-                is_plain_read = use.access is Access.READ and use.places == (use.site,)
-                groups[(use.site.unit, use.minds_undefined) if is_plain_read else use].append(use)
-            merged = [
-                group[0]._replace(places=tuple(dict.fromkeys(p for u in group for p in u.places)))
-                for group in groups.values()
-            ]
-            self._grouped[pattern] = len(uses), merged
-        return self._grouped[pattern][1]
+        found = []
+        for pattern, candidates in self._candidates.matching(name):
+            if candidates:
+                uses = (_computed(find(), pattern) for find in candidates)
+                self._uses[pattern] = _in_groups([*self._uses[pattern], *filter(None, uses)])
+                candidates.clear()
+            found += self._uses[pattern]
+        upper, words = name.upper(), _WORD.findall(name.upper())
+        made = (find() for ingredients, find in self._made if ingredients.may_make(upper, words))
+        return [*found, *filter(None, (_computed(use, Pattern.of(Hole.ANY)) for use in made))]
 
     def _collect(self, site: Site) -> None:
         if site.name in ("string", "list", "cmake_parse_arguments"):
@@ -104,7 +104,7 @@ class ComputedUses:
             if isinstance(argument, Bracket) or not _JOINED_REFERENCE.search(argument.text):
                 continue
             for reference, _ in all_references(argument.text):
-                if reference.inner and reference.namespace != "ENV":
+                if _JOINED_REFERENCE.search(reference.name) and reference.namespace != "ENV":
                     access = Access.CACHE if reference.namespace else Access.READ
                     self._add_spelling(_Spelling(site, index, reference.name, access))
             for word in re.split(r"[;\s]+", argument.value):
@@ -117,56 +117,87 @@ class ComputedUses:
             self._spellings[pattern].append(spelling)
 
     def _work_out(self, spelling: _Spelling) -> None:
+        self._add(
+            self._evaluate(spelling.site, spelling.text).items, partial(self._use_of, spelling)
+        )
+
+    def _add(self, names: Iterable[Pattern], find: Callable[[], Use | None]) -> None:
+        for name in names:
+            if name.is_telling:
+                self._candidates[name].append(find)
+
+    def _use_of(self, spelling: _Spelling) -> Use | None:
         site, index, text, access = spelling
         offset = site.arguments[index].offset
-        if not access and self._calls.role(site, index).access is Access.LOCAL:
-            return
         if how := access or self._passed.access_at(site, index):
             minds = not access and minds_undefined([site])
-            if Access.PREFIX not in how:
-                use = Use(site, offset, how, (site,), minds_undefined=minds)
-                self._add(self._evaluate(site, text).items, use)
-        elif (passed := self._passed.of(site, index)) and passed.access:
-            is_item = text in site.words[index].split(";")
-            if passed.is_tested_as_word or is_item:
-                use = passed_use(site, offset, passed, is_call=not self._calls.of(site))
-                self._add(self._evaluate(site, text).items, use)
-
-    def _add(self, names: Iterable[Pattern], use: Use) -> None:
-        for name in names:
-            # A project does not declare by a pattern what it also declares by name.
-            if name.is_telling and (name.literal or not use.declares):
-                self._uses[name].append(_computed(use, is_certain=bool(name.literal)))
+            return (
+                None
+                if Access.PREFIX in how
+                else Use(site, offset, how, (site,), minds_undefined=minds)
+            )
+        passed = self._passed.of(site, index)
+        if passed and passed.access:
+            if passed.is_tested_as_word or text in site.words[index].split(";"):
+                return passed_use(site, offset, passed, is_call=not self._calls.of(site))
+        return None
 
     def _add_parsed(self, site: Site) -> None:
         use = Use(site, site.offset, Access.WRITE, (site,))
-        self._add(map(Pattern.of, self._effects.of(site).named), use)
+        self._add(map(Pattern.of, self._effects.of(site).named), lambda: use)
 
     def _add_result(self, call: Call) -> None:
-        """For a command that makes a text, if that is later taken for a name."""
+        """For a command that makes a text, in case that is later taken for a name."""
         site = call.site
-        passed = self._passed.of_result(site)
-        if not passed or not passed.access:
-            return
-        use = passed_use(site, site.offset, passed, is_call=False)
+
+        @cache
+        def find() -> Use | None:
+            passed = self._passed.of_result(site)
+            return (
+                passed_use(site, site.offset, passed, is_call=False)
+                if passed and passed.access
+                else None
+            )
+
         results = self._evaluator.result(next(call.writes())).items
-        self._add(results, use)
-        if not all(result.is_telling for result in results) and not use.declares:
-            self._made.append((self._ingredients(call), _computed(use, is_certain=False)))
+        self._add(results, find)
+        if results == ANY.items:
+            self._made.append((self._ingredients(call), find))
 
     def _ingredients(self, call: Call) -> _Ingredients:
-        inputs = [pattern for value in self._inputs(call) for pattern in value]
-        words = {w for pattern in inputs for w in _WORD.findall(pattern.filled(" ").upper())}
-        is_all = all(pattern.literal is not None for pattern in inputs)
-        return _Ingredients(frozenset(words), is_all)
+        spelled = [
+            f"${{{argument.value}}}" if Access.READ in role.access else argument.value
+            for argument, role in zip(call.site.arguments, call.roles, strict=True)
+            if Access.READ in role.access or not (role.access or role.is_keyword)
+            if role.kind is not Kind.PATTERN
+        ]
+        inputs = [item for text in spelled for item in self._nearby(call.site, text).items]
+        text = " ".join(item.filled(" ") for item in inputs).upper()
+        parts = (Pattern.spelled(text).filled("_") for text in spelled)
+        own = " ".join(filter(_PART_OF_NAME.fullmatch, parts)).upper()
+        is_all_known = all(item.literal for item in inputs)
+        joined = frozenset(() if is_all_known else re.findall("[A-Z0-9]{3,}", own))
+        return _Ingredients(text, frozenset(_WORD.findall(text)), joined)
 
-    def _inputs(self, call: Call) -> Iterator[Iterable[Pattern]]:
-        for argument, role in zip(call.site.arguments, call.roles, strict=True):
-            if Access.READ in role.access:
-                yield self._evaluate(call.site, f"${{{argument.value}}}").items
-            elif not (role.access or role.is_keyword):
-                yield self._evaluate(call.site, argument).items
+
+def _computed(use: Use | None, name: Pattern) -> Use | None:
+    # A project does not declare by a pattern what it also declares by name.
+    if not use or (use.declares and not name.literal):
+        return None
+    return use._replace(via=_VIA, is_certain=bool(name.literal), passed=None)
 
 
-def _computed(use: Use, *, is_certain: bool) -> Use:
-    return use._replace(via=_VIA, is_certain=is_certain, passed=None)
+def _in_groups(uses: list[Use]) -> list[Use]:
+    groups: dict[object, list[Use]] = defaultdict(list)
+    for use in sorted(uses, key=lambda use: (use.site.file.path, use.offset)):
+        is_plain_read = use.access is Access.READ and use.places[0] is use.site
+        is_plain_read &= all(place.unit is use.site.unit for place in use.places)
+        groups[(use.site.unit, use.minds_undefined) if is_plain_read else use].append(use)
+    return [
+        group[0]._replace(places=tuple(sorted({p for u in group for p in u.places}, key=_offset)))
+        for group in groups.values()
+    ]
+
+
+def _offset(site: Site) -> int:
+    return site.offset

@@ -7,7 +7,7 @@ from codemods.cst.nodes import Unquoted
 from codemods.language.references import references
 from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
-from codemods.model.call_graph import RUNS_FILES, CallGraph, runs_in_own_scope, sites_in
+from codemods.model.call_graph import INCLUDES, CallGraph, runs_in_own_scope, sites_in
 from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, Write, parameters
 from codemods.model.patterns import Pattern
 from codemods.model.values import Value
@@ -77,9 +77,8 @@ class Effects:
 
     def of(self, site: Site, on_parent: bool = False) -> Effect:
         """On the scope that the command runs in, or on the one around that."""
-        if on_parent and is_built_in(site.name) and site.name not in RUNS_FILES:
-            if not ("PARENT_SCOPE" in site.command.text or site.name == "return"):
-                return _NO_EFFECT
+        if on_parent and not self._may_reach_parent(site):
+            return _NO_EFFECT
         if (key := (site, on_parent, False)) not in self._known:
             # A command is taken not to set the variables from which its names are computed.
             self._known[key] = _NO_EFFECT
@@ -88,6 +87,13 @@ class Effects:
                 effect.include(self.of(site, on_parent=True), is_sure=False)
             self._known[key] = effect
         return self._known[key]
+
+    def _may_reach_parent(self, site: Site) -> bool:
+        if site.name in INCLUDES or site.name == "return":
+            return True
+        if is_built_in(site.name):
+            return "PARENT_SCOPE" in site.command.text
+        return any(found.name == "macro" for found in self._calls.definitions(site))
 
     def _of_unit(self, unit: Unit, on_parent: bool) -> Effect:
         if self._depth >= _MOST_NESTED:
@@ -148,7 +154,7 @@ class Effects:
     def _add(self, effect: Effect, site: Site, name: str, writes: Writes, *, is_sure: bool) -> None:
         """`name` may hold references, which are those of `site`."""
         if name.startswith("ENV{"):
-            return None
+            return
         if "{" not in name:
             effect.named[name] |= writes
         elif name.startswith("CACHE{"):

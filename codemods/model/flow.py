@@ -11,6 +11,7 @@ from codemods.model.call_graph import sites_in
 from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, Write, parameters
 from codemods.model.patterns import Pattern
 from codemods.model.readers import Read, Readers
+from codemods.model.values import ANY
 from codemods.project.listfile import Site
 from codemods.project.project import Project
 
@@ -19,6 +20,7 @@ Stop = Callable[[Site, int], bool]
 
 _MOST_STEPS = 600
 _MOST_NESTED = 6
+_MOST_NAMES = 12
 _KEYWORD = re.compile("[A-Z_0-9]+")
 
 
@@ -98,6 +100,7 @@ class Flow:
         self._by_route: dict[tuple[_Onward, ...], Trail] = {}
         self._by_holder: dict[_Holder, Trail] = {}
         self._reads: dict[_Holder, list[Read | None]] = {}
+        self._targets: dict[tuple[Site, int], list[Pattern]] = {}
         self._depth = 0
 
     def follow(self, site: Site, index: int, by_name: bool = False) -> Trail | None:
@@ -202,7 +205,9 @@ class Flow:
             definitions = self._calls.definitions(site)
             return [o for found in definitions for o in _received(site, index, found, keywords)]
         role = call.roles[index]
-        if not by_name and (role.access or role.is_keyword or role.kind is Kind.HELP):
+        if not by_name and (
+            role.access or role.is_keyword or role.kind in (Kind.HELP, Kind.PATTERN)
+        ):
             return []
         if parsed := ParsedArguments.of(call):
             is_input = by_name or role.kind is Kind.VARIABLE
@@ -232,7 +237,12 @@ class Flow:
         ]
 
     def _names(self, site: Site, index: int) -> list[Pattern]:
-        return sorted(self._evaluate(site, site.arguments[index]).items, key=str)
+        """What the argument can name. A helper that many call names nothing in particular."""
+        if (site, index) not in self._targets:
+            names = self._evaluate(site, site.arguments[index]).items
+            names = names if len(names) <= _MOST_NAMES else ANY.items
+            self._targets[site, index] = sorted(names, key=str)
+        return self._targets[site, index]
 
     def _fetched(self, setter: Call) -> list[_Onward]:
         """The variables into which `get_property` reads what `setter` stores."""

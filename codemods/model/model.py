@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from codemods.cst.nodes import Argument
 from codemods.language.roles import Role
-from codemods.model.call_graph import Callees, CallGraph
+from codemods.model.call_graph import RUNS_FILES, Callees, CallGraph
 from codemods.model.calls import Call, Calls, ParsedArguments
 from codemods.model.computed_uses import ComputedUses
 from codemods.model.effects import Effects
@@ -28,6 +28,7 @@ from codemods.model.scripts import Runners, Scripts
 from codemods.model.spelled_uses import SpelledUses
 from codemods.model.template_files import TemplateFiles
 from codemods.model.template_uses import TemplateUses
+from codemods.model.timeline import Timelines
 from codemods.model.unseen import Unseen, find_unseen
 from codemods.model.use import Use
 from codemods.model.values import Value
@@ -47,46 +48,65 @@ class _Analyses:
     def __init__(self, project: Project, commands: Mapping[str, Mapping[str, str]]) -> None:
         self.project = project
         self.calls = Calls(project, commands, self.value)
-        self.graph = CallGraph(project, self.calls, self.value)
-        self.effects = Effects(self.calls, self.graph, self.value)
-        self.reaching = Reaching(project, self.calls, self.graph, self.effects)
-        self.evaluator = Evaluator(project, self.calls, self.graph, self.reaching)
+        # Paths and names decide what ran before a command, so they are worked out without asking.
+        self.graph = CallGraph(project, self.calls, self.local_value)
+        self.effects = Effects(self.calls, self.graph, self.local_value)
+        self._timelines = Timelines(project, self.calls, self.effects)
+        self.local_evaluator = self._evaluator(self._reaching(enters_callers=False), most_jumps=60)
+        self.nearby = self._evaluator(self._reaching(enters_callers=False), most_jumps=4)
+        self.reaching = self._reaching(enters_callers=True)
+        self.evaluator = self._evaluator(self.reaching, most_jumps=24)
         self.readers = Readers(project, self.calls, self.graph, self.reaching)
         self.ordering = Ordering(self.graph)
         self._flows: dict[Stop | None, Flow] = {}
         self._policies: dict[str, PolicyStates] = {}
 
+    def _reaching(self, *, enters_callers: bool) -> Reaching:
+        return Reaching(
+            self.project, self.calls, self.graph, self._timelines, enters_callers=enters_callers
+        )
+
+    def _evaluator(self, reaching: Reaching, most_jumps: int) -> Evaluator:
+        return Evaluator(self.project, self.calls, self.graph, reaching, most_jumps)
+
     def value(self, site: Site, argument: Argument | str) -> Value:
         return self.evaluator.value(site, argument)
+
+    def local_value(self, site: Site, argument: Argument | str) -> Value:
+        return self.local_evaluator.value(site, argument)
 
     def flow(self, stops_at: Stop | None) -> Flow:
         if stops_at not in self._flows:
             self._flows[stops_at] = Flow(
-                self.project, self.calls, self.readers, self.value, stops_at
+                self.project, self.calls, self.readers, self.local_value, stops_at
             )
         return self._flows[stops_at]
 
-    def policy(self, site: Site, policy: str) -> Policy:
+    def policy(self, policy: str) -> PolicyStates:
         if policy not in self._policies:
-            self._policies[policy] = PolicyStates(self.project, self.graph, self.value, policy)
-        return self._policies[policy].at(site)
+            self._policies[policy] = PolicyStates(
+                self.project, self.graph, self.local_value, policy
+            )
+        return self._policies[policy]
 
     @cached_property
     def installed(self) -> InstalledFiles:
-        return InstalledFiles(self.project, self.value)
+        return InstalledFiles(self.project, self.local_value)
 
     @cached_property
     def scripts(self) -> Scripts:
-        return Scripts(self.project, self.graph, self.value)
+        return Scripts(self.project, self.graph, self.local_value)
 
     @cached_property
     def templates(self) -> TemplateFiles:
-        return TemplateFiles(self.project, self.value)
+        return TemplateFiles(self.project, self.local_value)
 
     @cached_property
     def passed(self) -> PassedNames:
         flow = self.flow(is_sentence)
-        return PassedNames(self.project, self.calls, flow, self.templates, self.policy)
+        return PassedNames(
+            self.project, self.calls, flow, lambda: self.templates, self.policy("CMP0054")
+        )
 
     @cached_property
     def spelled_uses(self) -> SpelledUses:
@@ -94,7 +114,14 @@ class _Analyses:
 
     @cached_property
     def computed_uses(self) -> ComputedUses:
-        return ComputedUses(self.project, self.calls, self.effects, self.evaluator, self.passed)
+        return ComputedUses(
+            self.project,
+            self.calls,
+            self.effects,
+            self.local_evaluator,
+            self.nearby.value,
+            self.passed,
+        )
 
     @cached_property
     def template_uses(self) -> TemplateUses:
@@ -140,17 +167,17 @@ class Model:
         self._analyses = _Analyses(project, commands)
         self._search = FileSearch(project)
         self._own: dict[object, object] = {}
-        self._has_read_all = False
+        self._followed: set[tuple[str, ...]] = set()
 
-    def _whole(self) -> _Analyses:
-        """For an answer about the whole project, which covers all code that is on disk."""
-        while not self._has_read_all:
-            for site in self._analyses.graph.all_runners():
+    def _whole(self, commands: tuple[str, ...] = RUNS_FILES) -> _Analyses:
+        """For an answer about the whole project, once the files that `commands` run are read."""
+        while commands not in self._followed:
+            for site in self.project.calls(*commands):
                 self._analyses.graph.callees(site)
             if self.project.take_in_added():
                 self._analyses = _Analyses(self.project, self._commands)
             else:
-                self._has_read_all = True
+                self._followed.add(commands)
         return self._analyses
 
     def analysis(self, build: Callable[["Model"], _T]) -> _T:
@@ -176,8 +203,9 @@ class Model:
     def callers(self, unit: Unit) -> list[Site]:
         return self._analyses.graph.callers(unit)
 
-    def value(self, site: Site, argument: Argument | str) -> Value:
-        return self._analyses.value(site, argument)
+    def value(self, site: Site, argument: Argument | str, *, quickly: bool = False) -> Value:
+        analyses = self._analyses
+        return (analyses.nearby if quickly else analyses.evaluator).value(site, argument)
 
     def is_given_by_cmake(self, site: Site, name: str) -> bool:
         return given_by_cmake(self.project, site, name) is not None
@@ -213,7 +241,7 @@ class Model:
         return [Region(graph, ordering, point) for point in ordering.points_after(site)]
 
     def policy(self, site: Site, policy: str) -> Policy:
-        return self._analyses.policy(site, policy)
+        return self._analyses.policy(policy).at(site)
 
     def roles(self, file: Listfile) -> Roles:
         return Roles(self._analyses, file)
@@ -223,7 +251,8 @@ class Model:
 
     @cached_property
     def options(self) -> list[Option]:
-        analyses = self._whole()
+        # A wrapper may come from a module outside the tree.
+        analyses = self._whole(("include",))
         return find_options(self.project, analyses.graph, analyses.passed)
 
     @cached_property

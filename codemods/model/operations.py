@@ -25,7 +25,8 @@ from codemods.model.values import (
 )
 from codemods.project.listfile import Site
 
-_MOST_CALLS = 400
+_MOST_CALLS, _MOST_FILES, _MOST_LISTS = 400, 40, 60
+_STRING_OPERATIONS = ("APPEND", "PREPEND", "CONCAT", "TOUPPER", "TOLOWER")
 _BY_RESULT = {
     Result.WORD: ITEM,
     # A search that fails leaves NAME-NOTFOUND.
@@ -56,7 +57,7 @@ class Operations:
             return self._expander.variable(site, name)
         if site.name == "list" and call.result is Result.ITEMS:
             return self._list(call, write, name)
-        if site.name == "string" and site.words[0] in COMPUTED_STRING_OPERATIONS:
+        if site.name == "string" and site.words[0] in _STRING_OPERATIONS:
             return self._string(call, name)
         return _BY_RESULT.get(call.result, ANY)
 
@@ -143,10 +144,12 @@ class Operations:
         if name == "ARGC":
             return ITEM
         calls = self._graph.callers(definition)
-        if len(calls) > _MOST_CALLS:
+        if len(calls) > _MOST_CALLS or len({call.file for call in calls}) > _MOST_FILES:
             return ANY
         names = parameters(definition)
         if name in ("ARGN", "ARGV"):
+            if len(calls) > _MOST_LISTS:
+                return ANY
             values = [self._rest(call, len(names) if name == "ARGN" else 0) for call in calls]
         elif name in names or name[4:].isdigit():
             index = names.index(name) if name in names else int(name[4:])
@@ -164,6 +167,8 @@ class Operations:
 
     def _argument(self, call: Site, index: int) -> Value:
         arguments = call.arguments
+        if index < len(arguments) and all(map(_is_one_word, arguments[: index + 1])):
+            return self._expander.expand(call, arguments[index])
         shifting = self._shifting(call, index + 1)
         if shifting is None and index >= len(arguments):
             return GIVEN
@@ -190,4 +195,5 @@ class Operations:
         return None
 
 
-COMPUTED_STRING_OPERATIONS = frozenset({"APPEND", "PREPEND", "CONCAT", "TOUPPER", "TOLOWER"})
+def _is_one_word(argument: Argument) -> bool:
+    return not isinstance(argument, Unquoted) or not ("{" in argument.text or ";" in argument.text)

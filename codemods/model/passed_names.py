@@ -11,7 +11,8 @@ from codemods.language.signatures import is_built_in
 from codemods.language.variables import NAME_LISTS
 from codemods.model.calls import Calls
 from codemods.model.flow import Flow, Shape, Step, Trail
-from codemods.model.policies import Policy
+from codemods.model.patterns import Pattern
+from codemods.model.policies import PolicyStates
 from codemods.model.template_files import TemplateFiles
 from codemods.project.listfile import Site
 from codemods.project.project import Project
@@ -39,6 +40,7 @@ class PassedName(NamedTuple):
     consumed_at: Site | None
     """A command in which the name's text may count."""
     is_complete: bool
+    variables: tuple[tuple[Site, Pattern], ...]
 
     @property
     def stays_in_call(self) -> bool:
@@ -56,11 +58,11 @@ class PassedNames:
         project: Project,
         calls: Calls,
         flow: Flow,
-        templates: TemplateFiles,
-        policy: Callable[[Site, str], Policy],
+        templates: Callable[[], TemplateFiles],
+        quoted_names: PolicyStates,
     ) -> None:
         self._project, self._calls, self._flow = project, calls, flow
-        self._templates, self._policy = templates, policy
+        self._templates, self._quoted_names = templates, quoted_names
         self._by_trail: dict[int, PassedName] = {}
         self._longer_words: dict[str, set[str]] = {}
 
@@ -84,7 +86,7 @@ class PassedNames:
         access = Access.READ if places else Access.NONE
         unknown, derived, compared = [], [], []
         is_printed = is_word = False
-        consumed = self._filled_in(trail)
+        consumed: Site | None = None
         for step in trail.steps:
             site, role = step.site, self._calls.role(step.site, step.argument)
             how = self._as_name(step)
@@ -120,12 +122,13 @@ class PassedNames:
             is_printed,
             consumed,
             trail.is_complete or any(name.literal in NAME_LISTS for _, name in trail.variables),
+            trail.variables,
         )
 
-    def _filled_in(self, trail: Trail) -> Site | None:
+    def _filled_in(self, passed: PassedName) -> Site | None:
         """A command that puts the name into a variable which a template reads."""
-        for site, variable in trail.variables:
-            if variable.literal in self._templates.placeholders:
+        for site, variable in passed.variables:
+            if variable.literal in self._templates().placeholders:
                 is_parameter = site.name in ("function", "macro", "foreach")
                 if not is_parameter or "configure" in site.statement.code.lower():
                     return site
@@ -143,7 +146,7 @@ class PassedNames:
             return Access.READ
         if site.words[index].startswith("ENV{") or role.access is Access.LOCAL:
             return Access.NONE
-        if self.is_quoted_operand(site, index) and self._policy(site, "CMP0054") is Policy.NEW:
+        if self.is_quoted_operand(site, index) and not self._quoted_names.may_be_old(site):
             return Access.NONE
         return role.access
 
@@ -164,7 +167,7 @@ class PassedNames:
     def differences(self, passed: PassedName, old: str, new: str) -> Iterator[str]:
         """Why handing on `new` in place of `old` could change more than the variable."""
         place = self._project.place
-        if site := passed.consumed_at:
+        if site := self._filled_in(passed) or passed.consumed_at:
             yield f"{site.command.name}() at {place(site)} uses the name's text"
         if not passed.is_complete:
             yield "the name is handed on where it cannot be followed"
@@ -177,7 +180,7 @@ class PassedNames:
 
     def _words_around(self, name: str) -> set[str]:
         if name not in self._longer_words:
-            in_templates = (word for word in self._templates.placeholders if name in word)
+            in_templates = (word for word in self._templates().placeholders if name in word)
             self._longer_words[name] = {*self._project.words_around(name), *in_templates} - {name}
         return self._longer_words[name]
 

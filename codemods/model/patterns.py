@@ -61,6 +61,11 @@ class Pattern(tuple[str | Hole, ...]):
             done = reference.end
         return cls.of(*parts, text[done:])
 
+    def then(self, other: "Pattern") -> "Pattern":
+        if self and other and isinstance(self[-1], str) == isinstance(other[0], str):
+            return Pattern((*self[:-1], *Pattern.of(self[-1], other[0]), *other[1:]))
+        return Pattern((*self, *other))
+
     def __str__(self) -> str:
         return self.filled("...")
 

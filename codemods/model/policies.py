@@ -35,15 +35,28 @@ class PolicyStates:
     def __init__(self, project: Project, graph: CallGraph, evaluate: Evaluate, policy: str) -> None:
         self._project, self._graph, self._evaluate = project, graph, evaluate
         self._policy, self._since = policy, introduced_in(policy)
+        self._known: dict[Site, _Settings] = {}
         self._changes: dict[Unit, list[tuple[int, _Settings]]] = {}
 
     def at(self, site: Site) -> Policy:
-        settings = set(self._resolved(site))
-        if Policy.UNSET in settings and self._project.files_with(
-            f"CMAKE_POLICY_DEFAULT_{self._policy}"
-        ):
+        settings = set(self._possible(site))
+        default = f"CMAKE_POLICY_DEFAULT_{self._policy}"
+        if Policy.UNSET in settings and self._project.files_with(default):
             return Policy.UNKNOWN
         return (settings.pop() if len(settings) == 1 else None) or Policy.UNKNOWN
+
+    def may_be_old(self, site: Site) -> bool:
+        """Code of which it is not known what runs it is taken to have its project's minimum."""
+        settings = self._possible(site)
+        if Policy.OLD in settings or Policy.UNSET in settings:
+            return True
+        minimum = self._project.minimum_version(site.file) if Policy.UNKNOWN in settings else None
+        return minimum is not None and minimum < self._since
+
+    def _possible(self, site: Site) -> _Settings:
+        if site not in self._known:
+            self._known[site] = self._resolved(site)
+        return self._known[site]
 
     def _resolved(self, site: Site) -> _Settings:
         settings, seen, pending = set[Policy | None](), set(), [site]

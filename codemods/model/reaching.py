@@ -4,7 +4,6 @@ The answer is a graph of `State`s, which is built backwards from the command, as
 """
 
 import enum
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,19 +12,21 @@ from codemods.language.roles import Access, Kind, Result
 from codemods.language.variables import IMPLICIT_PARAMETER, cmake_owns
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Calls, Write, parameters
-from codemods.model.effects import Effects
-from codemods.model.timeline import Timeline
+from codemods.model.timeline import Timelines, names
 from codemods.model.values import Value
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
 
 _MOST_CALLERS = 24
+_MOST_FILES = 12
 
 
 class Source(enum.Enum):
     """Where a state's value comes from, besides its `earlier` states."""
 
     EARLIER = enum.auto()
+    CALLERS = enum.auto()
+    """Nowhere else, but the earlier states are in other files or definitions."""
     WRITE = enum.auto()
     UNSEEN = enum.auto()
     """Code that cannot be seen, or a name that cannot be worked out."""
@@ -33,6 +34,9 @@ class Source(enum.Enum):
     """The user or a parent project, since no normal variable of the project hides theirs."""
     ELSEWHERE = enum.auto()
     """Any write in the project, since it is not known, or too much to follow, what ran before."""
+
+
+UNEXPLAINED = (Source.UNSEEN, Source.OUTSIDE, Source.ELSEWHERE)
 
 
 class State:
@@ -57,6 +61,11 @@ class State:
             self._earlier = self._find_earlier()
         return self._earlier
 
+    @property
+    def leaves_its_unit(self) -> bool:
+        is_parameter = self.write is not None and self.write.site.name in ("function", "macro")
+        return is_parameter or self.source in (Source.CALLERS, Source.ELSEWHERE)
+
     def history(self) -> Iterator["State"]:
         """This state and all earlier ones, without going into every write of the project."""
         seen, pending = {self}, [self]
@@ -76,18 +85,27 @@ class Writes(NamedTuple):
 
 
 class Reaching:
-    def __init__(self, project: Project, calls: Calls, graph: CallGraph, effects: Effects) -> None:
-        self._project, self._calls, self._graph, self._effects = project, calls, graph, effects
-        self._timelines: dict[Unit, Timeline] = {}
-        self._in_files: dict[tuple[Listfile, str], list[Write]] = {}
-        self._by_unit: dict[tuple[Listfile, str], dict[Unit, list[Site]]] = {}
+    """Without `enters_callers`, whatever ran before a file or a definition is `ELSEWHERE`."""
+
+    def __init__(
+        self,
+        project: Project,
+        calls: Calls,
+        graph: CallGraph,
+        timelines: Timelines,
+        *,
+        enters_callers: bool,
+    ) -> None:
+        self._project, self._calls, self._graph = project, calls, graph
+        self._timelines, self._effects = timelines, timelines.effects
+        self._enters_callers = enters_callers
         self._states: dict[tuple[object, ...], State] = {}
 
     def writes(self, site: Site, name: str) -> Writes:
         states = list(self.referenced(site, name).history())
         states += [s for state in states if state.source is Source.ELSEWHERE for s in state.earlier]
         sites = {state.write.site for state in states if state.write}
-        is_complete = all(state.source in (Source.EARLIER, Source.WRITE) for state in states)
+        is_complete = all(state.source not in UNEXPLAINED for state in states)
         is_complete &= not any(map(self._calls.is_unknown, sites))
         return Writes(tuple(sorted(sites, key=lambda s: (s.file.path, s.offset))), is_complete)
 
@@ -131,39 +149,9 @@ class Reaching:
             return name.rpartition("_")[2].isdigit()
         return name in head.words and call.roles[head.words.index(name)].access is Access.LOCAL
 
-    def spelled_writes(self, name: str) -> list[Write]:
-        """Every write in the project that spells the name out."""
-        return [w for file in self._project.files_with(name) for w in self._in_file(file, name)]
-
-    def _in_file(self, file: Listfile, name: str) -> list[Write]:
-        if (file, name) not in self._in_files:
-            sites = file.sites_with(name) if _names(file.text, name) else ()
-            self._in_files[file, name] = [
-                write
-                for site in sites
-                if _names(site.command.text, name) and (call := self._calls.of(site))
-                for write in call.writes()
-                if site.words[write.argument] == name and Access.PREFIX not in write.access
-            ]
-        return self._in_files[file, name]
-
-    def _timeline(self, unit: Unit) -> Timeline:
-        file = unit.file if isinstance(unit, Site) else unit
-
-        def spelled(name: str) -> list[Site]:
-            if (file, name) not in self._by_unit:
-                self._by_unit[file, name] = defaultdict(list)
-                for write in self._in_file(file, name):
-                    self._by_unit[file, name][write.site.unit].append(write.site)
-            return self._by_unit[file, name][unit]
-
-        if unit not in self._timelines:
-            self._timelines[unit] = Timeline(unit, self._effects, spelled)
-        return self._timelines[unit]
-
     def _at(self, unit: Unit, head: Site | None, offset: int, name: str) -> State:
         """The state at an offset in the body that `head` opens."""
-        timeline, is_open = self._timeline(unit), cmake_owns(name)
+        timeline, is_open = self._timelines.of(unit), cmake_owns(name)
         while True:
             start = head.offset if head else -1
             if statement := timeline.last(name, start, offset):
@@ -219,7 +207,7 @@ class Reaching:
         if self._binds(opener, name):
             return [before]
         # A loop can be left at any point, and a block() can hand on any of its values.
-        timeline, span = self._timeline(unit), (opener.offset, _end_of(opener))
+        timeline, span = self._timelines.of(unit), (opener.offset, _end_of(opener))
         states = [before, *(self._after(site, name) for site in timeline.between(name, *span))]
         return [*states, self._unseen(name)] if timeline.is_open(*span) else states
 
@@ -257,26 +245,38 @@ class Reaching:
     def _entry(self, unit: Unit, name: str) -> State:
         if isinstance(unit, Site) and unit.name == "function" and _has_parameter(unit, name):
             return self._binding(unit, name)
-        return self._state(("entry", unit), name, Source.EARLIER, lambda: self._given(unit, name))
+        return self._state(("entry", unit), name, Source.CALLERS, lambda: self._given(unit, name))
 
     def _given(self, unit: Unit, name: str) -> list[State]:
-        if not any(_names(file.text, name) for file in self._project.files_with(name)):
+        is_file = isinstance(unit, Listfile)
+        if is_file and self._is_top(unit):
             return [self._outside(name)]
-        callers = self._graph.callers(unit)
+        elsewhere = self.elsewhere(name, with_locals=not is_file)
+        if not self._enters_callers:
+            return [elsewhere]
+        naming = [file for file in self._project.files_with(name) if names(file.text, name)]
+        if not naming:
+            return [self._outside(name)]
+        if len(naming) > _MOST_FILES:
+            return [elsewhere]
+        callers = (
+            self._graph.callers_by_name(unit)
+            if isinstance(unit, Listfile)
+            else self._graph.callers(unit)
+        )
         # subdirs() enters its folders after the rest of the file.
-        if len(callers) > _MOST_CALLERS or any(caller.name == "subdirs" for caller in callers):
-            return [self.elsewhere(name)]
+        if not 0 < len(callers) <= _MOST_CALLERS or any(c.name == "subdirs" for c in callers):
+            return [elsewhere]
         states = [self.before(caller, name) for caller in callers]
         if self._graph.has_other_callers(unit):
-            states.append((self._outside if self._starts_a_build(unit) else self.elsewhere)(name))
+            states.append(self._outside(name) if is_file else elsewhere)
         return states
 
-    def _starts_a_build(self, unit: Unit) -> bool:
-        """Whether no unknown code of this project runs before `unit`."""
-        if not (isinstance(unit, Listfile) and unit.is_directory):
+    def _is_top(self, unit: Unit) -> bool:
+        """Whether it starts a project, and lies in no other."""
+        if not isinstance(unit, Listfile) or unit.aside:
             return False
-        is_added = any(unit in self._graph.callees(c).units for c in self._graph.callers(unit))
-        return is_added or not any(root.file is not unit for root in self._project.roots(unit))
+        return [root.file for root in self._project.roots(unit)] == [unit]
 
     def _unseen(self, name: str) -> State:
         return self._state(("unseen",), name, Source.UNSEEN, list)
@@ -285,7 +285,7 @@ class Reaching:
         """What the project puts into the cache entry, which lasts from one run to the next."""
 
         def earlier() -> list[State]:
-            writes = self.spelled_writes(name)
+            writes = self._timelines.spelled_writes(name)
             return [self.written(write, name) for write in writes if Access.CACHE in write.access]
 
         return self._state(("cache",), name, Source.EARLIER, earlier)
@@ -293,12 +293,16 @@ class Reaching:
     def _outside(self, name: str) -> State:
         return self._state(("outside",), name, Source.OUTSIDE, lambda: self.cache(name).earlier)
 
-    def elsewhere(self, name: str) -> State:
-        def earlier() -> list[State]:
-            writes = self.spelled_writes(name)
-            return [self.written(write, name) for write in writes if not is_local(write)]
+    def elsewhere(self, name: str, *, with_locals: bool = False) -> State:
+        """`with_locals` is for a definition, which sees the variables of its caller."""
 
-        return self._state(("elsewhere",), name, Source.ELSEWHERE, earlier)
+        def earlier() -> list[State]:
+            writes = self._timelines.spelled_writes(name)
+            return [
+                self.written(write, name) for write in writes if with_locals or not is_local(write)
+            ]
+
+        return self._state(("elsewhere", with_locals), name, Source.ELSEWHERE, earlier)
 
 
 def is_local(write: Write) -> bool:
@@ -317,11 +321,6 @@ def _binding_write(head: Site, name: str) -> Write:
 
 def _has_parameter(definition: Site, name: str) -> bool:
     return name in parameters(definition) or bool(IMPLICIT_PARAMETER.fullmatch(name))
-
-
-def _names(text: str, name: str) -> bool:
-    """Code that only holds `${name}` cannot set it, and need not be parsed."""
-    return text.count(name) > text.count(f"{{{name}}}")
 
 
 def _end_of(site: Site) -> int:

@@ -13,7 +13,7 @@ from codemods.language.variables import IMPLICIT_PARAMETER
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.calls import Calls, ParsedArguments, Write
 from codemods.model.patterns import Pattern, PatternIndex
-from codemods.model.reaching import Reaching, Source, State, is_local
+from codemods.model.reaching import UNEXPLAINED, Reaching, Source, State, is_local
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
 
@@ -94,7 +94,7 @@ class Readers:
                 for earlier in state.history():
                     if earlier.write:
                         sources.by_write[earlier.write] += reads
-                    elif earlier.source is not Source.EARLIER:
+                    elif earlier.source in UNEXPLAINED:
                         sources.unexplained[earlier.source] += reads
             self._sources[name, function] = sources
         return self._sources[name, function]

@@ -3,16 +3,20 @@
 from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from operator import attrgetter
 
+from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
 from codemods.model.call_graph import RUNS_FILES, sites_in
+from codemods.model.calls import Calls, Write
 from codemods.model.effects import Effects
 from codemods.model.patterns import PatternIndex
-from codemods.project.listfile import Site, Unit
+from codemods.project.listfile import Listfile, Site, Unit
+from codemods.project.project import Project
 
 _OFFSET = attrgetter("command.offset")
-_SETS_OTHER_NAMES = RUNS_FILES | {"cmake_language", "cmake_parse_arguments", "project"}
+_SETS_OTHER_NAMES = {*RUNS_FILES, "cmake_language", "cmake_parse_arguments", "project"}
 _SETS_NOTHING = ("if", "else", "end", "while", "message", "target_", "add_", "install")
 
 
@@ -20,6 +24,48 @@ def _may_set_unspelled(site: Site) -> bool:
     if site.name in _SETS_OTHER_NAMES or not is_built_in(site.name):
         return True
     return "{" in site.command.text and not site.name.startswith(_SETS_NOTHING)
+
+
+def names(text: str, name: str) -> bool:
+    """Code that only holds `${name}` cannot set it, and need not be parsed."""
+    return text.count(name) > text.count(f"{{{name}}}")
+
+
+class Timelines:
+    def __init__(self, project: Project, calls: Calls, effects: Effects) -> None:
+        self._project, self._calls, self.effects = project, calls, effects
+        self._timelines: dict[Unit, Timeline] = {}
+        self._in_files: dict[tuple[Listfile, str], list[Write]] = {}
+        self._by_unit: dict[tuple[Listfile, str], dict[Unit, list[Site]]] = {}
+
+    def of(self, unit: Unit) -> "Timeline":
+        if unit not in self._timelines:
+            self._timelines[unit] = Timeline(unit, self.effects, partial(self._in_unit, unit))
+        return self._timelines[unit]
+
+    def spelled_writes(self, name: str) -> list[Write]:
+        """Every write in the project that spells the name out."""
+        return [w for file in self._project.files_with(name) for w in self._in_file(file, name)]
+
+    def _in_file(self, file: Listfile, name: str) -> list[Write]:
+        if (file, name) not in self._in_files:
+            sites = file.sites_with(name) if names(file.text, name) else ()
+            self._in_files[file, name] = [
+                write
+                for site in sites
+                if names(site.command.text, name) and (call := self._calls.of(site))
+                for write in call.writes()
+                if site.words[write.argument] == name and Access.PREFIX not in write.access
+            ]
+        return self._in_files[file, name]
+
+    def _in_unit(self, unit: Unit, name: str) -> list[Site]:
+        key = (unit.file if isinstance(unit, Site) else unit, name)
+        if key not in self._by_unit:
+            self._by_unit[key] = defaultdict(list)
+            for write in self._in_file(*key):
+                self._by_unit[key][write.site.unit].append(write.site)
+        return self._by_unit[key][unit]
 
 
 class Timeline:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codemods.model.call_graph import Absence, CallGraph, is_written_by
+from codemods.model.call_graph import RUNS_FILES, Absence, CallGraph
 from codemods.model.template_files import TemplateFiles
 from codemods.project.listfile import Site
 from codemods.project.project import Project
@@ -22,13 +22,24 @@ class Unseen(NamedTuple):
 
 
 def find_unseen(project: Project, graph: CallGraph, templates: TemplateFiles) -> Iterator[Unseen]:
-    for site in graph.all_runners():
-        if absence := graph.callees(site).absence:
+    for site in project.calls(*RUNS_FILES, "cpmaddpackage", "cpmfindpackage"):
+        absence = graph.callees(site).absence
+        if absence is Absence.MISSING and site.name == "include":
+            if "OPTIONAL" in site.words or _is_written_by(project, site.words[0]):
+                absence = Absence.COMPUTED
+        if absence:
             yield Unseen(site, absence)
     inputs: dict[Site, list[str | None]] = {}
     for path, site in templates.inputs:
         inputs.setdefault(site, []).append(path.literal)
     for site, paths in inputs.items():
         if "COPYONLY" not in site.words and all(p and not os.path.exists(p) for p in paths):
-            if not is_written_by(project, os.path.basename(paths[0] or "")):
+            if not _is_written_by(project, site.words[0]):
                 yield Unseen(site, Absence.MISSING)
+
+
+def _is_written_by(project: Project, path: str) -> bool:
+    """Whether the project itself may make a file of this name."""
+    name = path.rpartition("/")[2]
+    writers = (s for s in project.sites_with(name) if s.name.startswith(("configure", "file")))
+    return bool(name) and any(name in "".join(site.words[1:]) for site in writers)

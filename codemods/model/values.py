@@ -198,10 +198,11 @@ class Value(NamedTuple):
 
     def any_item(self) -> "Value":
         """One of its items, which may be an empty one."""
+        if not self.may_be_list:
+            return self
         patterns = self._patterns
-        is_cut = any(len(item) > 1 and not LIST_HOLES.isdisjoint(item) for item in patterns)
-        doubt = Doubt.ITEM if is_cut or self.doubt else Doubt.NONE
-        items = (Pattern.of(*(_AS_ITEM.get(part, part) for part in item)) for item in patterns)
+        doubt = Doubt.ITEM if self.doubt or _may_be_cut(patterns) else Doubt.NONE
+        items = (Pattern([_AS_ITEM.get(part, part) for part in item]) for item in patterns)
         value = Value.one_of(items, Doubt.ANYTHING if self._is_shielded else doubt)
         return value._replace(may_shield=self.may_shield)
 
@@ -211,8 +212,8 @@ class Value(NamedTuple):
             return self if self.is_nothing else self.either(EMPTY)
         patterns = _capped(self._patterns)
         lists = (patterns if self.is_list else _NONE,) * 3
-        is_cut = any(len(item) > 1 and not LIST_HOLES.isdisjoint(item) for item in patterns)
-        doubt = Doubt.ANYTHING if is_cut or self.doubt or self._is_shielded else Doubt.NONE
+        is_open = self.doubt or self._is_shielded or _may_be_cut(patterns)
+        doubt = Doubt.ANYTHING if is_open else Doubt.NONE
         return Value(_union(patterns, _BLANK), *lists, None, doubt, self.may_shield)
 
     def without(self, patterns: Patterns) -> "Value":
@@ -246,6 +247,11 @@ def list_of(arguments: Iterable[tuple[Value, bool]]) -> Value:
     return result.either(EMPTY) if may_be_none else result
 
 
+def _may_be_cut(patterns: Patterns) -> bool:
+    """Whether a semicolon in a hole could leave an item that fits none of the patterns."""
+    return any(len(item) > 1 and not LIST_HOLES.isdisjoint(item) for item in patterns)
+
+
 def _capped(patterns: Patterns) -> Patterns:
     is_too_many = len(patterns) > _MOST_PATTERNS or patterns >= _TOO_MANY
     return _TOO_MANY if is_too_many else patterns
@@ -265,7 +271,7 @@ def _product(starts: Patterns, ends: Patterns) -> Patterns:
     if len(starts) * len(ends) > _MOST_PATTERNS:
         # The smaller side is more likely to be the text that is written out.
         starts, ends = (_TOO_MANY, ends) if len(starts) > len(ends) else (starts, _TOO_MANY)
-    products = (Pattern.of(*start, *end) for start in starts for end in ends)
+    products = (start.then(end) for start in starts for end in ends)
     return _capped(frozenset(map(_shortened, products)))
 
 

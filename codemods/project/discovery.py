@@ -119,6 +119,9 @@ class Tree:
             if not is_listfile_name(name) or _TEMPLATE_NAME.search(name)
         ]
 
+    def files_named(self, name: str) -> list[Path]:
+        return [Path(folder, name) for folder, names, _ in self._folders if name in names]
+
     def left_alone(self, paths: list[str]) -> set[str]:
         """Those of `paths` that git ignores or the user excluded."""
         excluded = {path for path in paths if self._excluded and self._excluded(path)}

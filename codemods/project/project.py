@@ -75,6 +75,7 @@ class Project:
         for name in "all_files _files_by_word _vocabulary _defining_files _project_folders".split():
             vars(self).pop(name, None)
         self._roots: dict[Path, tuple[Root, ...]] = {}
+        self._files_with: dict[str, list[Listfile]] = {}
         self._calls: dict[tuple[str, ...], list[Site]] = {}
         self._definitions: dict[str, list[Site]] = {}
 
@@ -198,6 +199,9 @@ class Project:
         """The files of all the projects that are no listfiles."""
         return [path for tree in self.all_trees for path in tree.other_files]
 
+    def other_files_named(self, name: str) -> list[Path]:
+        return [path for tree in self.all_trees for path in tree.files_named(name)]
+
     @cached_property
     def surroundings(self) -> list[Tree]:
         """Walks over the projects of which the given paths are only a part."""
@@ -240,6 +244,11 @@ class Project:
 
     def files_with(self, word: str) -> list[Listfile]:
         """The files that may hold `word`."""
+        if word not in self._files_with:
+            self._files_with[word] = self._search(word)
+        return self._files_with[word]
+
+    def _search(self, word: str) -> list[Listfile]:
         self._scans += 1
         files = self.all_files
         if self._scans > _SCANS_BEFORE_INDEXING and (first := WORD.match(word)):
@@ -276,7 +285,11 @@ class Project:
     def calls(self, *names: str) -> list[Site]:
         """The commands of all files that have one of these lower-case names."""
         if names not in self._calls:
-            self._calls[names] = [site for file in self.all_files for site in file.calls(*names)]
+            # One pattern for each, since `re` skips quickly only to a single literal.
+            searches = [re.compile(rf"{re.escape(name)}[ \t]*\(").search for name in names]
+            having = {file for found in searches for file in self.all_files if found(file.lowered)}
+            files = filter(having.__contains__, self.all_files)
+            self._calls[names] = [site for file in files for site in file.calls(*names)]
         return list(self._calls[names])
 
     @cached_property

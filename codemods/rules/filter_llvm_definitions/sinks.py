@@ -95,8 +95,8 @@ def _obstacle(model: Model, site: Site, index: int) -> str | None:
         return f"the -D at {where} misses the targets above it; move it up"
     if removal := _later_removal(model, site, index):
         return (
-            f"{model.project.place(removal)} may remove one of its macros, which works only once they "
-            f"are split; {_ADVICE}"
+            f"{model.project.place(removal)} may remove one of its macros, which works only once "
+            f"they are split; {_ADVICE}"
         )
     word, depth = site.words[index], 0
     for earlier, following in zip(site.words[:index], site.words[1:], strict=False):

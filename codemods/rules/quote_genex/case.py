@@ -7,7 +7,12 @@ from codemods.language import Kind
 from codemods.language.genex import Break, Variable
 from codemods.model import Value
 from codemods.rules.quote_genex import pieces
-from codemods.rules.quote_genex.destination import BROKEN_BY_SPLITTING, Destination, Destinations
+from codemods.rules.quote_genex.destination import (
+    BROKEN_BY_SPLITTING,
+    Destination,
+    Destinations,
+    is_known_list,
+)
 from codemods.rules.quote_genex.joining import Joined, join
 from codemods.rules.quote_genex.layout import quoted
 from codemods.rules.quote_genex.occurrences import Occurrence, in_result
@@ -38,7 +43,7 @@ class Case:
     def known_lists(self) -> list[Variable]:
         """The variables, in the content or in a condition, that the project makes a list."""
         variables = self.unsure(self.occurrence.list_variables)
-        return [v for v in variables if self.value_of(v).is_list]
+        return [v for v in variables if is_known_list(self.model, self.site, v)]
 
     @property
     def is_split(self) -> bool:

@@ -45,7 +45,7 @@ class Destinations:
         if role.kind is Kind.MESSAGE:
             return Kind.CONCATENATION
         is_passing = role.kind is Kind.VARIABLE and site.name not in _STORING_COMMANDS
-        is_text = role.kind in (Kind.HELP, Kind.CONDITION_TEXT, Kind.CODE)
+        is_text = role.kind in (Kind.HELP, Kind.PATTERN, Kind.CONDITION_TEXT, Kind.CODE)
         return Kind.UNKNOWN if is_passing or is_text else role.kind
 
     def of(self, occurrence: Occurrence) -> Destination:
@@ -157,9 +157,14 @@ def _is_unquoted(step: Step) -> bool:
     return isinstance(step.site.arguments[step.argument], Unquoted)
 
 
+def is_known_list(model: Model, site: Site, variable: genex.Variable) -> bool:
+    """Whether the project makes it a list. Most variables are none wherever they are set."""
+    return all(model.value(site, variable.text, quickly=way).is_list for way in (True, False))
+
+
 def starts_like_a_path(occurrence: Occurrence, model: Model) -> bool:
     """Whether CMake takes the first piece for a relative path: it has no `>` before a split."""
-    lists = [v for v in occurrence.list_variables if model.value(occurrence.site, v.text).is_list]
+    lists = [v for v in occurrence.list_variables if is_known_list(model, occurrence.site, v)]
     if not occurrence.splits:
         lists += occurrence.content_variables
     text = genex.spell(occurrence.parts)[: min((v.start for v in lists), default=None)]

@@ -124,7 +124,7 @@ def _pieces(case: Case) -> str | None:
     if not (case.contents or case.is_split):
         return None
     occurrence, kind = case.occurrence, case.destination.kind
-    if kind is Kind.PATHS and (doubt := pieces.path_doubt(occurrence, case.model)):
+    if kind is Kind.PATHS and (doubt := pieces.path_doubt(occurrence, case.model, case.is_split)):
         return f"{doubt}; quote it with absolute paths, joined by semicolons"
     if not case.takes_definitions:
         return None

@@ -7,7 +7,7 @@ from codemods import Site
 from codemods.language import genex
 from codemods.language.genex import Break, Expression, Part, Text, Variable
 from codemods.model import Model, Pattern, Value
-from codemods.rules.quote_genex.destination import starts_like_a_path
+from codemods.rules.quote_genex.destination import is_known_list, starts_like_a_path
 from codemods.rules.quote_genex.occurrences import Occurrence
 
 _NEEDS_NO_BASE = re.compile(r'~|\$<|<|"')
@@ -43,16 +43,19 @@ def uncomputed_list(occurrence: Occurrence, model: Model) -> Variable | None:
     return next((v for v in variables if model.value(occurrence.site, v.text).is_computed), None)
 
 
-def path_doubt(occurrence: Occurrence, model: Model) -> str | None:
+def path_doubt(occurrence: Occurrence, model: Model, is_split: bool) -> str | None:
     """Why joining could move a path, if it could."""
     text = _without_tested_variables(occurrence)
     if text.startswith("$<INSTALL_INTERFACE:"):
         return None
+    is_broken = starts_like_a_path(occurrence, model)
+    if is_broken and not is_split:
+        return None
     value = _as_pieces(model, occurrence.site, text)
     pieces = _later_pieces(value)
-    if is_broken := starts_like_a_path(occurrence, model):
+    if is_broken:
         tests_list = any(
-            model.value(occurrence.site, variable.text).is_list
+            is_known_list(model, occurrence.site, variable)
             for variable in occurrence.list_variables
             if variable not in occurrence.content_variables
         )

@@ -97,7 +97,9 @@ class Chooser:
             if self.prefix and declaration.is_computed:
                 starts = {
                     item.start
-                    for item in self.model.value(declaration.site, declaration.name).items
+                    for item in self.model.value(
+                        declaration.site, declaration.name, quickly=True
+                    ).items
                 }
                 is_own = re.match(r"\$\{(CMAKE_)?PROJECT_NAME\w*\}_", declaration.name)
                 if not is_own and not all(self._is_exempt(declaration.site, s) for s in starts):
@@ -111,13 +113,15 @@ class Chooser:
             return True
         own = [n for root in self.project.roots(site.file) for n in root.plain_names()]
         starts = {_plain(name[: found.start()]) for found in re.finditer("_", name)}
-        return not starts.isdisjoint([*map(_plain, own), *self._packages])
+        return bool(starts) and not starts.isdisjoint([*map(_plain, own), *self._packages])
 
     @cached_property
     def _packages(self) -> set[str]:
         names = [file.path.stem for file in self.project.all_files]
         for site in self.project.calls("find_package", "include"):
-            found = self.model.value(site, site.arguments[0]).words if site.words else ()
+            found = (
+                self.model.value(site, site.arguments[0], quickly=True).words if site.words else ()
+            )
             names += [name if site.name == "include" else f"Find{name}" for name in found]
         modules = (re.fullmatch(r"Find(\w+?)(Interp|Libs)?", name) for name in names)
         return {_plain(found[1]) for found in modules if found}

@@ -40,7 +40,8 @@ def _if_respelled(model: Model, use: Use, old: str, new: str) -> Use:
 def _with_few_places(model: Model, use: Use, uses: Sequence[Use]) -> Use:
     """Reads in a row, with no write between them, are served together from above the first."""
     places, unit = use.places, use.site.unit
-    if not use.via or use.passed or len(places) < 2 or places[0] is not use.site:
+    is_row = len(places) > 1 and places[0] is use.site and places[-1].unit is unit
+    if not (is_row and use.via and use.access is Access.READ) or use.passed:
         return use
     writes = (site for u in uses if u.writes for p in u.places for site in model.during(p, unit))
     kept: list[Site] = []
