@@ -61,7 +61,10 @@ def _keyword(case: Case) -> str | None:
 def _outside(case: Case) -> str | None:
     """A list outside the expression, but in its argument, may hold keywords or parameters."""
     for variable in case.unsure(case.occurrence.outer_variables):
-        if not case.all_single([variable]):
+        # A variable would hold the same text either way, so only a sure list counts there.
+        is_stored = case.kind_here is Kind.VARIABLE and variable.text[0] == "$"
+        value = case.value_of(variable)
+        if value.is_list if is_stored else not case.all_single([variable]):
             return (
                 f"{variable.text} stands outside it and may be a list that is meant to split; "
                 f"if it is one value, write {case.advice}"

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from codemods import Aside, Project, Site, cst
+from codemods import Aside, Listfile, Project, Site, cst
 from codemods.language import Access
 from codemods.model import Model, Use
 from codemods.rules.rename_options.aliases import FUNCTION_SUFFIX
@@ -22,7 +22,7 @@ def collect_uses(model: Model, old: str, new: str) -> list[Use]:
         for at in file.offsets_of(old)
     )
     found = [use for use in found if not _runs_apart(model, use.site)]
-    found = [_with_few_places(model, use, found) for use in found]
+    found = [with_few_places(model, use, found) for use in found]
     is_public = any(use.declares and model.roles(use.site.file).is_installed for use in found)
     return [marked for use in found for marked in _marked(model, use, is_public, in_scripts)]
 
@@ -37,32 +37,36 @@ def _if_respelled(model: Model, use: Use, old: str, new: str) -> Use:
     return use
 
 
-def _with_few_places(model: Model, use: Use, uses: Sequence[Use]) -> Use:
+def with_few_places(model: Model, use: Use, uses: Sequence[Use]) -> Use:
     """Reads in a row, with no write between them, are served together from above the first."""
     places, unit = use.places, use.site.unit
     is_row = len(places) > 1 and places[0] is use.site and places[-1].unit is unit
     if not (is_row and use.via and use.access is Access.READ) or use.passed:
         return use
-    writes = (site for u in uses if u.writes for p in u.places for site in model.during(p, unit))
     kept: list[Site] = []
     done = 0
-    for barrier in [*sorted(set(map(_outermost, writes)), key=_offset), None]:
+    for barrier in [*sorted(writing_statements(model, uses, unit), key=_offset), None]:
         start = end = len(places)
         if barrier:
             start = bisect_left(places, barrier.offset, key=_offset)
             end = bisect_left(places, cst.last_command(barrier.statement).end, key=_offset)
         row = places[done : min(start, done + 2)]
-        kept += [_outermost(row[0])] if row[1:] else row
+        kept += [outermost(row[0])] if row[1:] else row
         kept += places[start:end]
         done = end
     return use._replace(places=tuple(kept))
+
+
+def writing_statements(model: Model, uses: Sequence[Use], unit: Site | Listfile) -> set[Site]:
+    places = (place for use in uses if use.writes for place in use.places)
+    return {outermost(site) for place in places for site in model.during(place, unit)}
 
 
 def _offset(site: Site) -> int:
     return site.offset
 
 
-def _outermost(site: Site) -> Site:
+def outermost(site: Site) -> Site:
     """The statement of its own file or definition that holds the command."""
     return [site, *site.enclosing()][-1].opener
 

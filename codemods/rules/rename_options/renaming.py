@@ -106,9 +106,9 @@ class Renamer:
         uses = without_the_parents(project, uses)
         conflicts.refuse_anothers(self.model, old, uses)
         conflicts.refuse_enumerated(self.model, old, new)
-        unseen = unseen_code.unseen_beside(self.model, uses)
+        unseen = unseen_code.unseen_beside(self.model, old, uses)
         unseen_code.refuse_if_only_for(self.model, unseen, uses)
-        uses = [*uses, *map(unseen_code.as_use, unseen)]
+        uses = [*uses, *unseen_code.as_uses(self.model, unseen, uses)]
         rewrite = Strategy(self.model, old, new, uses, number).rewrite()
         names = {n for use in uses if use.declares for n in self.chooser.project_names(use.site)}
         outside = self.other_files.edits(old, new, {*names, project.base.name})
