@@ -23,8 +23,36 @@ PEERS = {
     "cmakefmt": ["--check", "--keep-going", "."],
 }
 HEAD = "cmake_minimum_required(VERSION 3.16)\nproject(demo C)\n"
-USE = "add_library(t{0} a.c)\ntarget_compile_options(t{0} PRIVATE $<$<CONFIG:Debug>:-Wall -g>)\n"
-OPTION = 'option(WITH_X{0} "x" ON)\nif(WITH_X{0})\n  add_definitions(-DX{0})\nendif()\n'
+USE = "add_library(t@ a.c)\ntarget_compile_options(t@ PRIVATE $<$<CONFIG:Debug>:-Wall -g>)\n"
+OPTION = 'option(WITH_X@ "x" ON)\nif(WITH_X@)\n  add_definitions(-DX@)\nendif()\n'
+# What stands before, in and after the repeated part, and in each folder. `@` is its number.
+SHAPES = {
+    "files": ("", "add_subdirectory(d@)\n", "", USE),
+    "targets in one file": ("", USE, ""),
+    "options": ("", OPTION, ""),
+    "appends of a quoted expression": (
+        "",
+        'list(APPEND S "$<$<BOOL:${W@}>:f@.c;g.c>")\n',
+        "add_library(t ${S})\n",
+    ),
+    "conditional additions to a list": (
+        "",
+        "if(X@)\n  set(D ${D} /i@)\nendif()\n",
+        "include_directories($<BUILD_INTERFACE:${D}>)\n",
+    ),
+    "options and computed names": ("", 'option(WITH_X@ "" ON)\nif(WITH_${x@})\nendif()\n', ""),
+    "lines in one custom command": (
+        "add_custom_target(t\n",
+        "  COMMAND cp $<TARGET_FILE:${x@}> $<$<CONFIG:Debug>:a b>\n",
+        ")\n",
+    ),
+    "folders that reuse a variable": (
+        "",
+        "add_subdirectory(d@)\n",
+        "",
+        "set(F $<$<BOOL:${O@}>:a b>)\nadd_library(t@ a.c)\ntarget_link_options(t@ PRIVATE ${F})\n",
+    ),
+}
 # An installed program has its bytecode.
 ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
 
@@ -71,7 +99,7 @@ def against_peers(arguments, tree, turns, with_slow_peer):
 
 
 def start_up(folder, turns):
-    (folder / "CMakeLists.txt").write_text(HEAD + OPTION.format(0) + USE.format(0))
+    (folder / "CMakeLists.txt").write_text(HEAD + repeated(OPTION + USE, 1))
     runs = {
         "ours": [TOOL, "check", "CMakeLists.txt"],
         "python -c pass": [sys.executable, "-c", "pass"],
@@ -82,13 +110,15 @@ def start_up(folder, turns):
     print(f"  {medians['ours'][0] / medians['python -c pass'][0]:.2f} times Python's start-up")
 
 
-def generated(folder, what, size):
-    files = {"CMakeLists.txt": HEAD}
-    for n in range(size):
-        if what == "files":
-            files[f"d{n}/CMakeLists.txt"] = USE.format(n)
-        lines = {"files": f"add_subdirectory(d{n})\n", "file size": USE, "options": OPTION}
-        files["CMakeLists.txt"] += lines[what].format(n)
+def repeated(text, size):
+    return "".join(text.replace("@", str(n)) for n in range(size))
+
+
+def generated(folder, shape, size):
+    start, line, end, *in_folder = SHAPES[shape]
+    files = {"CMakeLists.txt": HEAD + start + repeated(line, size) + end}
+    for n in range(size if in_folder else 0):
+        files[f"d{n}/CMakeLists.txt"] = in_folder[0].replace("@", str(n))
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
@@ -97,9 +127,9 @@ def generated(folder, what, size):
 
 def scaling(folder, turns):
     command = [TOOL, "apply", "--dry-run", "--prefix", "X_"]
-    for what in ("files", "file size", "options"):
-        runs = {str(n): (command, generated(folder / f"{what}{n}", what, n)) for n in (500, 5000)}
-        small, large = race(f"ten times the {what}", runs, min(turns, 3)).values()
+    for shape in SHAPES:
+        runs = {str(n): (command, generated(folder / f"{shape}{n}", shape, n)) for n in (500, 5000)}
+        small, large = race(f"ten times the {shape}", runs, min(turns, 3)).values()
         seconds, memory = (more / less for more, less in zip(large, small, strict=True))
         print(f"  {seconds:.1f} times the time, {memory:.1f} times the memory")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from codemods.bulk import markdown
 from codemods.bulk.markdown import code, one_line
-from codemods.bulk.planning import Step
+from codemods.bulk.planning import RuleChanges
 from codemods.bulk.rows import Count, Remark, Row
 from codemods.engine.plan import Plan
 
@@ -41,11 +41,11 @@ def errors_in_brief(row: Row) -> str:
     return f"{first.path}:{first.line}:{first.column}: {first.message}{more}"
 
 
-def subject(step: Step) -> str:
+def subject(step: RuleChanges) -> str:
     return one_line(step.rule.describe(step.fixes).subject)
 
 
-def commit_message(step: Step) -> str:
+def commit_message(step: RuleChanges) -> str:
     paragraphs = [subject(step), *map(_wrapped, _reasons(step))]
     if renames := _renames(step):
         width = max(map(len, renames))
@@ -56,7 +56,7 @@ def commit_message(step: Step) -> str:
     return "\n\n".join("\n".join(map(one_line, text.split("\n"))) for text in paragraphs)
 
 
-def pull_request(row: Row, steps: list[Step]) -> tuple[str, str]:
+def pull_request(row: Row, steps: list[RuleChanges]) -> tuple[str, str]:
     """The title, and the body in Markdown."""
     first, *others = map(subject, steps)
     title = "; ".join([first, *(text[0].lower() + text[1:] for text in others)])
@@ -80,7 +80,7 @@ def pull_request(row: Row, steps: list[Step]) -> tuple[str, str]:
     return title, "\n\n".join(parts) + "\n"
 
 
-def _reasons(step: Step) -> list[str]:
+def _reasons(step: RuleChanges) -> list[str]:
     return list(step.rule.describe(step.fixes).paragraphs)
 
 
@@ -88,14 +88,14 @@ def _wrapped(text: str) -> str:
     return textwrap.fill(text, _WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
-def _renames(step: Step) -> dict[str, str]:
+def _renames(step: RuleChanges) -> dict[str, str]:
     return dict(sorted((fix.rename.old, fix.rename.new) for fix in step.fixes if fix.rename))
 
 
-def _files(step: Step) -> list[str]:
+def _files(step: RuleChanges) -> list[str]:
     return [one_line(name) + " (removed)" * (text is None) for name, text in step.files.items()]
 
 
-def _extent(step: Step) -> str:
+def _extent(step: RuleChanges) -> str:
     changes, files = len(step.fixes), len(step.files)
     return f"{changes:,} change{'s' * (changes != 1)} in {files:,} file{'s' * (files != 1)}"

@@ -12,7 +12,7 @@ from codemods.bulk.failure import RepositoryError
 from codemods.bulk.files import write_whole
 from codemods.bulk.git import GitError
 from codemods.bulk.job import Job, Mode
-from codemods.bulk.planning import Step, plan_clone
+from codemods.bulk.planning import RuleChanges, plan_clone
 from codemods.bulk.publishing import commit_branch, push_branch
 from codemods.bulk.remote import Base, Remote, Reporter, Survey
 from codemods.bulk.rows import Commit, PullRequest, Row, Status, Verification
@@ -168,7 +168,7 @@ class Migration:
         if cause := refuse_unverified(earlier, accepts):
             raise RepositoryError(cause)
 
-    def _commit(self, base: Base, steps: list[Step]) -> None:
+    def _commit(self, base: Base, steps: list[RuleChanges]) -> None:
         row = self._row
         self._reporter.step("committing")
         drafts = [Draft(describing.commit_message(step), step.files) for step in steps]

@@ -14,7 +14,7 @@ from codemods.project.discovery import JOURNAL_NAME
 from codemods.rules.base import Finding, Rule
 
 
-class Step(NamedTuple):
+class RuleChanges(NamedTuple):
     """What one rule changes, on top of the rules before it."""
 
     rule: type[Rule]
@@ -27,7 +27,7 @@ def plan_clone(
     subdirectory: str,
     overrides: Mapping[str, Any],
     rules: Sequence[type[Rule]],
-) -> tuple[Plan, list[Step]]:
+) -> tuple[Plan, list[RuleChanges]]:
     """The plan, with `root` as its base, and its changes by rule."""
     with _contained(root), chdir(root):
         folder = root / subdirectory
@@ -88,7 +88,7 @@ def _refuse_outside_map(settings_file: Path, root: Path) -> None:
             raise RepositoryError(f"{settings_file}: rename-map is outside the repository")
 
 
-def _steps(plan: Plan, rules: Sequence[type[Rule]], root: Path) -> list[Step]:
+def _steps(plan: Plan, rules: Sequence[type[Rule]], root: Path) -> list[RuleChanges]:
     all_fixes = plan.fixes
     steps = []
     done: set[str] = set()
@@ -109,5 +109,5 @@ def _steps(plan: Plan, rules: Sequence[type[Rule]], root: Path) -> list[Step]:
         }
         current = wanted
         if files:
-            steps.append(Step(rule, own, files))
+            steps.append(RuleChanges(rule, own, files))
     return steps

@@ -85,7 +85,7 @@ def bulk(manifest: Path, workspace: Path, format: str, **options: Any) -> int:
     from codemods.bulk.running import run_bulk
     from codemods.bulk.tasks import Shard
     from codemods.bulk.workspace import Workspace
-    from codemods.cli import bulk_view
+    from codemods.cli import bulk_progress, bulk_view
 
     if not 0 <= options["push_interval"] < math.inf:
         raise UsageError("--push-interval takes a number of seconds, 0 or more")
@@ -109,7 +109,7 @@ def bulk(manifest: Path, workspace: Path, format: str, **options: Any) -> int:
     # A CI job is cancelled with this signal, and should end as cleanly as after Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with bulk_view.watching(len(shard.part(tasks) if shard else tasks)) as watcher:
+        with bulk_progress.watching(len(shard.part(tasks) if shard else tasks)) as watcher:
             report = run_bulk(tasks, job, folder, limits, watcher, shard)
     except KeyboardInterrupt:
         terminal.say("The same command finishes the job.")

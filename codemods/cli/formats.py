@@ -9,9 +9,8 @@ from typing import Any
 from urllib.parse import quote
 
 from codemods import __version__
-from codemods.cli.report import shown
 from codemods.cli.request import Request
-from codemods.cli.terminal import printable
+from codemods.cli.terminal import printable, shown
 from codemods.cst.nodes import Lines, decode, encode
 from codemods.engine.plan import Plan
 from codemods.engine.registry import available_rules

@@ -1,23 +1,15 @@
 """Findings and the summary, as lines of text."""
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TextIO
 
 from codemods.cli import terminal
 from codemods.cli.request import Request
-from codemods.cli.terminal import Span, count
+from codemods.cli.terminal import Span, count, shown
 from codemods.engine.plan import Plan
 from codemods.rules.base import Finding
-
-
-def shown(path: Path) -> str:
-    """`path` as it can be opened from the working directory."""
-    here = Path(os.path.realpath(os.curdir))
-    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
 
 
 def show_findings(plan: Plan, request: Request, *, written: bool) -> None:

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
@@ -101,3 +102,9 @@ def count(number: int, noun: str) -> str:
 def _tolerate_any_character(stream: TextIO) -> None:
     if stream.errors != "backslashreplace" and hasattr(stream, "reconfigure"):
         stream.reconfigure(errors="backslashreplace")
+
+
+def shown(path: Path) -> str:
+    """`path` as it can be opened from the working directory."""
+    here = Path(os.path.realpath(os.curdir))
+    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()

@@ -2,8 +2,9 @@
 
 from codemods.model.call_graph import Absence, Callees
 from codemods.model.calls import Call
+from codemods.model.file_roles import Roles
 from codemods.model.flow import Step, Trail
-from codemods.model.model import Model, Roles
+from codemods.model.model import Model
 from codemods.model.options import Option
 from codemods.model.order import Order, Region, Side
 from codemods.model.patterns import Pattern

@@ -8,6 +8,7 @@ from codemods.cst.nodes import Argument, Unquoted
 from codemods.language import signatures
 from codemods.language.roles import Access, Kind, Result, Role
 from codemods.language.signatures import Signature
+from codemods.model.patterns import Pattern
 from codemods.model.values import Value
 from codemods.project.listfile import Site
 from codemods.project.project import Project
@@ -83,6 +84,14 @@ class Call:
                 if value.doubt or (is_counted and (value.may_be_list or value.may_be_empty)):
                     return False
         return True
+
+    @property
+    def may_unset(self) -> bool:
+        """Whether it can remove a normal variable, so that the cache entry shows again."""
+        if self.site.name not in ("set", "unset") or Access.WRITE not in self.roles[0].access:
+            return self.site.name == "get_property" or self.has("POP_FRONT") or self.has("POP_BACK")
+        values = self.of_kind(Kind.VARIABLE)
+        return all(isinstance(v, Unquoted) and not Pattern.spelled(v.text).known for v in values)
 
     def writes(self) -> Iterator[Write]:
         for index, role in enumerate(self.roles):

@@ -45,6 +45,14 @@ class Operations:
             return self._parameter(site, name)
         if not (call := self._calls.of(site)):
             return GIVEN
+        value = self._computed(call, write, name)
+        if call.may_unset:
+            cached = self._expander.cache_entry(name)
+            return value.either(cached) if value.may_be_empty else value
+        return value
+
+    def _computed(self, call: Call, write: Write, name: str) -> Value:
+        site = call.site
         if Access.PREFIX in write.access:
             return ANY if site.name == "cmake_parse_arguments" else GIVEN
         if site.name in ("set", "unset"):
@@ -70,11 +78,6 @@ class Operations:
             # The user can put anything into a cache entry, but a path is one path.
             is_one = site.words[-2] in ("PATH", "FILEPATH", "BOOL")
             return value.either(GIVEN_ITEM if is_one else GIVEN)
-        # With no value, the variable is unset and the cache entry shows.
-        may_unset = all(isinstance(a, Unquoted) and a.text.startswith("$") for a in arguments)
-        if may_unset and Access.CACHE not in write.access:
-            cached = self._expander.cache_entry(name)
-            return value.either(cached) if value.may_be_empty else value
         return value
 
     def _loop_variable(self, call: Call) -> Value:
@@ -160,10 +163,11 @@ class Operations:
 
     def _rest(self, call: Site, start: int) -> Value:
         value = self._expander.joined(call, call.arguments[start:])
-        shifting = self._shifting(call, start)
-        if shifting is None:
-            return value
-        return self._expander.joined(call, call.arguments[shifting:]).some_items().either(value)
+        if (shifting := self._shifting(call, start)) is not None:
+            value = (
+                self._expander.joined(call, call.arguments[shifting:]).some_items().either(value)
+            )
+        return value.doubted() if self._may_shift(call, start) else value
 
     def _argument(self, call: Site, index: int) -> Value:
         arguments = call.arguments
@@ -175,9 +179,7 @@ class Operations:
         values = [self._one(call, argument) for argument in arguments[index : index + 1]]
         if shifting is not None:
             values += [self._one(call, argument) for argument in arguments[shifting:]]
-        earlier = [self._expander.as_arguments(call, a) for a in arguments[: index + 1]]
-        may_shift = any(split and (v.may_be_list or v.may_be_empty) for v, split in earlier)
-        if not may_shift:
+        if not self._may_shift(call, index + 1):
             return any_of(values)
         lists = (a for a in arguments[index:] if not isinstance(a, Unquoted) and ";" in a.text)
         return any_of(values).doubted(Doubt.ANYTHING if any(lists) else Doubt.ITEM)
@@ -185,6 +187,10 @@ class Operations:
     def _one(self, call: Site, argument: Argument) -> Value:
         value, is_split = self._expander.as_arguments(call, argument)
         return value.any_item() if is_split else value
+
+    def _may_shift(self, call: Site, count: int) -> bool:
+        values = [self._expander.as_arguments(call, a) for a in call.arguments[:count]]
+        return any(is_split and (v.may_be_list or v.may_be_empty) for v, is_split in values)
 
     def _shifting(self, call: Site, count: int) -> int | None:
         """The first of `count` arguments that the project can make several, or none."""

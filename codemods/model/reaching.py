@@ -154,9 +154,8 @@ class Reaching:
         timeline, is_open = self._timelines.of(unit), cmake_owns(name)
         while True:
             start = head.offset if head else -1
-            if statement := timeline.last(name, start, offset):
-                while statement.parent and statement.parent is not head:
-                    statement = statement.parent
+            if write := timeline.last(name, start, offset):
+                statement = next(s for s in (write, *write.enclosing()) if s.parent is head)
                 is_open |= timeline.is_open(_end_of(statement), offset)
                 state = self._after(statement.opener, name)
                 break
@@ -172,7 +171,8 @@ class Reaching:
                     state = self._after(head, name)
                     break
                 is_open |= timeline.is_open(offset, _end_of(head))
-            head, offset = head.parent, head.opener.offset
+            offset = head.opener.offset
+            head = head.parent
         return (
             self._state(("open", state), name, Source.UNSEEN, lambda: [state]) if is_open else state
         )
@@ -224,7 +224,10 @@ class Reaching:
 
     def written(self, write: Write, name: str) -> State:
         def earlier() -> list[State]:
-            return [self.before(write.site, name)] if self.keeps_items(write, name) else []
+            call = self._calls.of(write.site)
+            if self.keeps_items(write, name):
+                return [self.before(write.site, name)]
+            return [self.cache(name)] if call and call.may_unset else []
 
         return self._state(("write", write), name, Source.WRITE, earlier, write)
 

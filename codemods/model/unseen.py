@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from codemods.model.call_graph import RUNS_FILES, Absence, CallGraph
 from codemods.model.template_files import TemplateFiles
-from codemods.project.listfile import Site
+from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
 
 
@@ -27,15 +27,20 @@ def find_unseen(project: Project, graph: CallGraph, templates: TemplateFiles) ->
         if absence is Absence.MISSING and site.name == "include":
             if "OPTIONAL" in site.words or _is_written_by(project, site.words[0]):
                 absence = Absence.COMPUTED
-        if absence:
+        if absence and _is_run(graph, site.file):
             yield Unseen(site, absence)
     inputs: dict[Site, list[str | None]] = {}
     for path, site in templates.inputs:
         inputs.setdefault(site, []).append(path.literal)
     for site, paths in inputs.items():
         if "COPYONLY" not in site.words and all(p and not os.path.exists(p) for p in paths):
-            if not _is_written_by(project, site.words[0]):
+            if _is_run(graph, site.file) and not _is_written_by(project, site.words[0]):
                 yield Unseen(site, Absence.MISSING)
+
+
+def _is_run(graph: CallGraph, file: Listfile) -> bool:
+    """A module that nothing is known to include runs elsewhere, among other files."""
+    return file.is_directory or any(file in graph.callees(c).units for c in graph.callers(file))
 
 
 def _is_written_by(project: Project, path: str) -> bool:

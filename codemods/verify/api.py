@@ -19,7 +19,7 @@ from codemods.verify.sides import Sides
 from codemods.verify.trees import tripwires
 from codemods.verify.trees.git import files_at
 from codemods.verify.trees.scratch import scratch_folder
-from codemods.verify.trees.tree import File, Room, Tree
+from codemods.verify.trees.tree import CopyPlace, File, Tree
 
 _TOP_LISTFILE = "CMakeLists.txt"
 
@@ -34,9 +34,9 @@ def verify_plan(plan: Plan, options: Options, progress: Progress | None = None) 
     if not plan.changes:
         return Result(Outcome.IDENTICAL, notes=("Nothing changes, so CMake was not run.",))
 
-    def sides(room: Room) -> Sides:
+    def sides(place: CopyPlace) -> Sides:
         source = _source_of(plan.base, options, [change.path for change in plan.changes])
-        tree = _tree(source, _monorepo(source, options), options, room)
+        tree = _tree(source, _monorepo(source, options), options, place)
 
         def overlay(side: int) -> dict[str, File | None]:
             return {
@@ -60,18 +60,18 @@ def verify_trees(
 ) -> Result:
     """Compare two source folders, as `verify_plan` does. `renames` maps old to new options."""
 
-    def tree(folder: StrPath, room: Room) -> Tree:
+    def tree(folder: StrPath, place: CopyPlace) -> Tree:
         root = Path(os.path.realpath(folder))
         source = Path(os.path.realpath(root / (options.source_dir or "")))
         if options.source_dir and options.source_dir.is_absolute():
             raise CannotTellError("--source-dir must be relative, as it applies to both trees")
-        return _tree(source, root, options, room)
+        return _tree(source, root, options, place)
 
-    def sides(room: Room) -> Sides:
+    def sides(place: CopyPlace) -> Sides:
         roots = (Path(os.path.realpath(Path(f, options.source_dir or ""))) for f in (before, after))
         steps = (step for root in roots for step in enumerate(reversed(root.parts), 1))
-        room = room._replace(reserved=frozenset("../" * up + name for up, name in steps))
-        return Sides(tree(before, room), tree(after, room))
+        place = place._replace(reserved=frozenset("../" * up + name for up, name in steps))
+        return Sides(tree(before, place), tree(after, place))
 
     return _verify(sides, renames or {}, options, progress, is_by_hand=True)
 
@@ -86,12 +86,12 @@ def verify_revision(
 ) -> Result:
     """Compare a git revision with the working tree at `folder`, as `verify_trees` does."""
 
-    def sides(room: Room) -> Sides:
+    def sides(place: CopyPlace) -> Sides:
         source = _source_of(Path(os.path.realpath(folder)), options, [])
         if not (repository := repository_of(source)):
             raise CannotTellError(f"{source} is not in a git repository")
-        old = files_at(repository, revision, room.folder)
-        after = _tree(source, _monorepo(source, options), options, room)
+        old = files_at(repository, revision, place.folder)
+        after = _tree(source, _monorepo(source, options), options, place)
         before = after.with_overlay({after.name_of(path): file for path, file in old.items()})
         if _TOP_LISTFILE not in before.files:
             raise CannotTellError(f"'{revision}' has no {source / _TOP_LISTFILE}")
@@ -119,16 +119,16 @@ def _monorepo(source: Path, options: Options) -> Path:
     return (options.source_dir and repository_of(source)) or source
 
 
-def _tree(source: Path, around: Path, options: Options, room: Room) -> Tree:
+def _tree(source: Path, around: Path, options: Options, place: CopyPlace) -> Tree:
     if not (source / _TOP_LISTFILE).is_file():
         raise CannotTellError(
             f"{source} has no {_TOP_LISTFILE}; name the folder to configure with --source-dir"
         )
-    return Tree(source, around, options.defines, room)
+    return Tree(source, around, options.defines, place)
 
 
 def _verify(
-    find_sides: Callable[[Room], Sides],
+    find_sides: Callable[[CopyPlace], Sides],
     renames: Mapping[str, str],
     options: Options,
     progress: Progress | None,
@@ -141,7 +141,7 @@ def _verify(
         with scratch_folder() as scratch:
             cmake = CMake(options, scratch)
             report("Listing the sources", 0, 0)
-            sides = find_sides(Room(scratch, with_tripwires and tripwires.work_in(scratch)))
+            sides = find_sides(CopyPlace(scratch, with_tripwires and tripwires.work_in(scratch)))
             runner = Runner(sides, options, cmake, scratch)
             known = Renames(sides, renames, is_by_hand=is_by_hand)
             return Session(runner, cmake, known, options, report).verify()

@@ -78,3 +78,42 @@ def test_the_testing_helper_notices_a_wrong_result_and_a_rule_that_never_ends():
 def test_a_misspelt_method_is_pointed_out():
     lay(".", {"rule.py": PLUGIN.format(edit=GOOD).replace("_Command", "_command")})
     assert "did you mean 'visit_Command'" in tool("check", "--plugin=rule.py", status=2).stderr
+
+
+class Bump(codemods.Rule):
+    """Raises every minimum that it is shown."""
+
+    name = "bump"
+    subject = "Raise the minimum"
+
+    def check_project(self):
+        for site in self.project.calls("cmake_minimum_required"):
+            if site.words[1] == "3.1":
+                edit = site.file.replace(site.arguments[1], "3.10")
+                self.report(site.command, "raise", edit, file=site.file, old="3.1", new="3.10")
+
+
+OLD_MINIMUM = "cmake_minimum_required(VERSION 3.1)\n"
+
+
+def test_an_edit_to_a_file_that_is_set_aside_is_refused():
+    root = lay("p", {"CMakeLists.txt": OLD_MINIMUM, "third_party/CMakeLists.txt": OLD_MINIMUM})
+    plan = codemods.run(root, rules=[Bump])
+    assert [change.path for change in plan.changes] == [root / "CMakeLists.txt"]
+    assert "is skipped: vendored" in plan.findings[1].message
+
+
+def test_a_plugins_details_are_no_rename():
+    plan = codemods.run(lay("p", {"CMakeLists.txt": OLD_MINIMUM}), rules=[Bump])
+    assert (len(plan.fixes), plan.renames) == (1, {})
+
+
+def test_a_rule_brings_its_commit_subject():
+    assert Bump.describe([]) == ("Raise the minimum", ["Raises every minimum that it is shown."])
+
+
+def test_a_rule_that_is_off_by_default_runs_when_it_is_named():
+    rules = [type("Off", (Bump,), {"name": "off", "is_default": False})]
+    root = lay("p", {"CMakeLists.txt": OLD_MINIMUM})
+    assert codemods.run(root, rules=rules).findings == ()
+    assert codemods.run(root, codemods.Settings(rule=("off",)), rules=rules).fixes

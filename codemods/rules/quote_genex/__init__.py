@@ -65,6 +65,7 @@ class QuoteGenex(Rule):
     - The command is unknown, or joins its arguments with nothing (`string(CONCAT)`), and the
       expression is or may be split. The settings file's `[commands]` can describe a command.
     - A variable outside the expression, but in its argument, may be a list that is meant to split.
+      Code that cannot be seen may make any variable one.
     - A keyword, such as `debug` or `PUBLIC`, stands inside it or in one of its lists.
     - A later piece is a relative path, which is made absolute only while it is split, or a list
       brings a `-D`, which CMake before 3.26 removes only then.
@@ -78,8 +79,8 @@ class QuoteGenex(Rule):
     - `COMMAND_EXPAND_LISTS` is needed, but is newer than the project's `cmake_minimum_required`,
       or could split or drop an argument: another one, one that `APPEND` adds, or this one.
     - A space in `$<BOOL:...>` or `$<STREQUAL:...>` is part of the value that is tested.
-    - A comment stands inside a condition or an `$<IF:...>`, or a line's code would reach 300
-      columns.
+    - A comment stands inside a condition, an `$<IF:...>` or a list whose items are looked at
+      later, or a line's code would reach 300 columns.
     - It stands where it is never evaluated: in `if()`, `add_definitions()` or the old form of
       `add_test()`.
     - It has no closing `>`.

@@ -62,6 +62,8 @@ class RenameOptions(Rule):
       parameter or an environment variable of the same name stays.
     - Templates, computed names, installed modules, and vendored or suppressed code go on reading
       the old name. It is set for them as a normal variable, so generated headers do not change.
+    - So does code that the project adds but that is not on disk: an unfetched submodule, a folder
+      outside a sparse checkout, fetched content. A finding names each such place.
     - An option that is also set as a normal variable is split: the cache entry takes the new
       name, and the variable keeps the old one. Where the order of reads and writes is not
       certain, both take the new name.
@@ -95,17 +97,18 @@ class RenameOptions(Rule):
     An option is renamed everywhere or nowhere. It is left, with a finding, when:
 
     - the new name is taken, by the project, by CMake or by `find_package(LLVM)`;
-    - its declared name is computed, or its wrapper also uses the name as text;
+    - its declared name is computed, or its wrapper also uses, measures or sorts the name as text;
     - a file that mentions it cannot be parsed, or is outside the given paths;
-    - code that cannot be edited sets or declares it in a way that a mirror cannot serve;
-    - the project never reads it but fetches code, or picks variables by a pattern.
+    - code that cannot be edited sets or declares it in a way that a copy cannot serve;
+    - the project never reads it but adds code that is not on disk, or picks variables by a pattern.
 
     `option(X ON "text")`, which defaults to OFF, is reported and keeps its behaviour.
 
     ## Limits
 
-    - Code that is not on disk is not seen. A fetched project no longer shares an option of the
-      same old name, and a parent that reads the old name without declaring it finds nothing.
+    - Code that is not on disk gets the old name as a normal variable, which its own `option()`
+      obeys only under CMP0077. A package gets it only if the project never reads the option.
+    - A parent that reads the old name without declaring it finds nothing.
     - A parent's own option of the old name is forwarded like any other cache entry. If the parent
       declares it after `add_subdirectory`, that happens from the second configure on.
     - A parent that turns `set(OLD v)` into `set(NEW v CACHE ...)` needs a fresh build directory.

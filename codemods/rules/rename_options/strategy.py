@@ -10,9 +10,8 @@ from operator import or_
 from typing import NamedTuple
 
 from codemods import Edit, Site
-from codemods.cst import Unquoted
 from codemods.language import Access
-from codemods.model import Model, Order, Pattern, Policy, Region, Side, Use
+from codemods.model import Model, Order, Policy, Region, Side, Use
 from codemods.rules.rename_options import old_name_copies
 from codemods.rules.rename_options.uses import Hold, is_editable
 
@@ -82,7 +81,7 @@ class Strategy:
                 if use.via and use.access is not Access.READ:
                     return None
                 (readers if use.via else renamed).append(use)
-            elif side is Side.INSIDE and not _needs_the_cache(region, use):
+            elif side is Side.INSIDE and not _needs_the_cache(self.model, region, use):
                 inside.append(use)
             elif side or not use.via:
                 return None
@@ -151,7 +150,7 @@ class Strategy:
         line = f'set({self.old} "${{{self.new}}}")'
         if not guarded:
             return line
-        may_vanish = any(map(_may_unset, self.renamable))
+        may_vanish = any(_may_unset(self.model, use) for use in self.renamable)
         otherwise = f"else()\n  unset({self.old})\n" if may_vanish else ""
         return f"if(DEFINED {self.new})\n  {line}\n{otherwise}endif()"
 
@@ -169,19 +168,15 @@ def _reads_another_scope(use: Use) -> bool:
     return any(p.name == "get_directory_property" and "DEFINITION" in p.words for p in use.places)
 
 
-def _needs_the_cache(region: Region, use: Use) -> bool:
+def _needs_the_cache(model: Model, region: Region, use: Use) -> bool:
     """Whether a use would not work on a normal variable with no cache entry behind it."""
     if Access.CACHE in use.access or Access.FORCE in use.access:
         return True
     if Access.PARENT in use.access and region.is_own_scope(use.site):
         return True
-    return _may_unset(use)
+    return _may_unset(model, use)
 
 
-def _may_unset(use: Use) -> bool:
-    site = use.site
-    if Access.WRITE in use.access and site.name in ("set", "unset", "get_property"):
-        values = [a for a in site.arguments[1:] if a.text != "PARENT_SCOPE"]
-        may_vanish = (isinstance(a, Unquoted) and not Pattern.spelled(a.text).known for a in values)
-        return site.name != "set" or all(may_vanish)
-    return False
+def _may_unset(model: Model, use: Use) -> bool:
+    call = model.call(use.site)
+    return Access.WRITE in use.access and call is not None and call.may_unset

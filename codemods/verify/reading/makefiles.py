@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from codemods.verify.reading import words
 from codemods.verify.reading.output import Output
-from codemods.verify.reading.steps import Kind, Step
+from codemods.verify.reading.steps import BuildStep, Kind
 
 _ASSIGNMENT = re.compile(r"(?m)^([\w.+-]+) = ?(.*)")
 _RULE = re.compile(r"(?m)^(?!\.[A-Z_]+ ?:)([^\s#%$].*?) ?:(?: (.*))?$((?:\n\t.*)*)")
@@ -26,13 +26,13 @@ class _Rule(NamedTuple):
     recipe: list[str]
 
 
-def read_steps(output: Output) -> Iterator[Step]:
+def read_steps(output: Output) -> Iterator[BuildStep]:
     top = output.text("CMakeFiles/Makefile2")
     for name, rule in _rules(top).items():
         if posixpath.basename(name) == "all" and rule.inputs:
-            yield Step("group", [name], rule.inputs)
+            yield BuildStep("group", [name], rule.inputs)
     if (before_install := _rules(output.text("Makefile")).get("preinstall")) is not None:
-        yield Step("group", ["preinstall"], before_install.inputs)
+        yield BuildStep("group", ["preinstall"], before_install.inputs)
     for line in output.text("CMakeFiles/TargetDirectories.txt").splitlines():
         if output.on_disk(f"{line}/build.make").is_file():
             yield from _target_steps(output, line)
@@ -48,7 +48,7 @@ def _rules(text: str) -> dict[str, _Rule]:
     return rules
 
 
-def _target_steps(output: Output, folder: str) -> Iterator[Step]:
+def _target_steps(output: Output, folder: str) -> Iterator[BuildStep]:
     target = posixpath.basename(folder).removesuffix(".dir")
     text = output.text(f"{folder}/build.make")
 
@@ -59,7 +59,7 @@ def _target_steps(output: Output, folder: str) -> Iterator[Step]:
     depfiles = dict(_DEPFILE.findall(optional("DependInfo.cmake")))
     # Byproducts show nowhere else.
     cleaned = _CLEANED.findall(optional("cmake_clean.cmake"))
-    yield Step("group", [f"{target}/clean", *cleaned], [], target=target)
+    yield BuildStep("group", [f"{target}/clean", *cleaned], [], target=target)
     assignments = text + optional("flags.make")
     variables = dict(_ASSIGNMENT.findall(assignments.replace("\\\n", " ")))
 
@@ -80,7 +80,7 @@ def _target_steps(output: Output, folder: str) -> Iterator[Step]:
                 commands.append(expand(line))
         inputs = [path for path in rule.inputs if not _OWN_FILE.search(path)]
         kind = _kind(rule, commands)
-        step = Step(kind, [name], inputs, " && ".join(commands), target=target)
+        step = BuildStep(kind, [name], inputs, " && ".join(commands), target=target)
         if kind == "custom":
             settings = {"comment": " ".join(comments), "depfile": depfiles.get(name, "")}
             step = step._replace(settings=settings)
@@ -99,7 +99,9 @@ def _kind(rule: _Rule, commands: list[str]) -> Kind:
     return "custom" if commands else "group"
 
 
-def _with_link_script(step: Step, commands: list[str], output: Output, folder: str) -> Step:
+def _with_link_script(
+    step: BuildStep, commands: list[str], output: Output, folder: str
+) -> BuildStep:
     """The link command is in a file of its own, and the lines around it are build events."""
     scripts = [found[1].strip('"') for line in commands if (found := _LINK_SCRIPT.search(line))]
     if not scripts:

@@ -5,7 +5,7 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping
 
 from codemods.verify.reading.output import Output
-from codemods.verify.reading.steps import Kind, Step
+from codemods.verify.reading.steps import BuildStep, Kind
 
 _CONTINUATION = re.compile(r"(?<!\$)((?:\$\$)*)\$\r?\n *")
 _REFERENCE = re.compile(r"\$(?:\{([\w.-]+)\}|([\w-]+)|(.))")
@@ -19,7 +19,7 @@ _DO_NOTHING = (":", "cd .")
 _Bindings = dict[str, str]
 
 
-def read_steps(output: Output) -> Iterator[Step]:
+def read_steps(output: Output) -> Iterator[BuildStep]:
     variables: _Bindings = {}
     rules: dict[str, _Bindings] = {"phony": {}}
     # A multi-configuration build has one file for each build type besides build.ninja.
@@ -30,7 +30,7 @@ def read_steps(output: Output) -> Iterator[Step]:
         if keyword == "rule":
             rules[rest.strip()] = bindings
         elif keyword == "pool":
-            yield Step("group", [head], [], settings=bindings)
+            yield BuildStep("group", [head], [], settings=bindings)
         elif keyword == "build":
             if step := _step(rest, bindings, rules, variables):
                 yield step
@@ -62,7 +62,7 @@ def _expand(text: str, variables: Mapping[str, str]) -> str:
 
 def _step(
     line: str, bindings: _Bindings, rules: Mapping[str, _Bindings], variables: _Bindings
-) -> Step | None:
+) -> BuildStep | None:
     tokens = _TOKEN.findall(line)
     colon = tokens.index(":")
     paths = [_expand(token, variables) for token in tokens]
@@ -76,7 +76,7 @@ def _step(
     prerequisites = [path for path in inputs[:ordering] if path not in _SEPARATORS]
     prerequisites += [f"{path} (order only)" for path in inputs[ordering + 1 :]]
     if name == "phony":
-        return Step("group", outputs, prerequisites)
+        return BuildStep("group", outputs, prerequisites)
 
     own = {key: _expand(value, variables) for key, value in bindings.items()}
     before, after = ("" if (e := own.pop(key, ":")) in _DO_NOTHING else e for key in _EVENTS)
@@ -92,7 +92,7 @@ def _step(
         settings["comment"] = value("description")
         settings["property"] = "" if value("restat") else "SYMBOLIC"
     command = f"{value('command')} {value('rspfile_content')}"
-    return Step(kind, outputs, prerequisites, command, (before, after), settings)
+    return BuildStep(kind, outputs, prerequisites, command, (before, after), settings)
 
 
 def _kind(rule: str) -> Kind:

@@ -23,7 +23,7 @@ _IN_EACH_FOLDER = re.compile(
 )
 
 
-class Step(NamedTuple):
+class BuildStep(NamedTuple):
     kind: Kind
     outputs: list[str]
     inputs: list[str]
@@ -34,7 +34,7 @@ class Step(NamedTuple):
     target: str = ""
 
 
-def step_facts(steps: Iterable[Step], owners: Mapping[str, str], targets: set[str]) -> Facts:
+def step_facts(steps: Iterable[BuildStep], owners: Mapping[str, str], targets: set[str]) -> Facts:
     facts: Facts = {}
     for step in _with_flat_all(list(steps)):
         name = step.outputs[0]
@@ -66,7 +66,7 @@ def step_facts(steps: Iterable[Step], owners: Mapping[str, str], targets: set[st
     return facts
 
 
-def _is_generators_own(step: Step) -> bool:
+def _is_generators_own(step: BuildStep) -> bool:
     """What CMake repeats for each folder, or derives from what is compared anyway."""
     name = step.outputs[0]
     if step.kind != "group" and not name.endswith(".util"):
@@ -76,7 +76,7 @@ def _is_generators_own(step: Step) -> bool:
     return name.startswith(("test_prep/", "install_prep/"))
 
 
-def _with_flat_all(steps: list[Step]) -> Iterator[Step]:
+def _with_flat_all(steps: list[BuildStep]) -> Iterator[BuildStep]:
     """`all` with the targets that it builds, whichever folders they are in."""
     groups = {step.outputs[0]: step.inputs for step in steps if step.kind == "group"}
 
@@ -88,7 +88,7 @@ def _with_flat_all(steps: list[Step]) -> Iterator[Step]:
         ]
 
     for name in {"all", *(name for name in groups if name.startswith("all:"))}:
-        yield Step("group", [name], members(name))
+        yield BuildStep("group", [name], members(name))
     for step in steps:
         if step.kind != "group" or not _FOLDERS_ALL.search("/" + step.outputs[0]):
             yield step

@@ -48,7 +48,7 @@ Overlay = Mapping[str, File | None]
 """What differs from the disk, by name. None removes a file."""
 
 
-class Room(NamedTuple):
+class CopyPlace(NamedTuple):
     """Where the copies will be."""
 
     folder: Path
@@ -63,7 +63,9 @@ class Tree:
     A name is a path from `root` with forward slashes, so those outside start with `../`.
     """
 
-    def __init__(self, root: Path, around: Path, arguments: Iterable[str], room: Room) -> None:
+    def __init__(
+        self, root: Path, around: Path, arguments: Iterable[str], place: CopyPlace
+    ) -> None:
         """`root` is the folder to configure. All of `around`, a monorepo, is taken too."""
         self.root = root
         self.left_out: set[str] = set()
@@ -77,7 +79,7 @@ class Tree:
         """The listfiles and preset files."""
         self._links_out: dict[str, str] = {}
         """The names that are copies of what a link leads to, each with the name of that."""
-        self._arguments, self._room = " ".join(arguments), room
+        self._arguments, self._copy_place = " ".join(arguments), place
         self._taken = {"."}
         self._take(str(root), ".")
         self._take_included_presets()
@@ -193,10 +195,10 @@ class Tree:
 
     def _take_neighbour(self, name: str, *, guessed: bool) -> None:
         path = os.path.realpath(self.root / name)
-        if self.holds(name) or name in self._room.reserved:
+        if self.holds(name) or name in self._copy_place.reserved:
             return
         self.folders |= set(_parents(name))
-        if guessed and self._room.has_tripwires and _holds_more(path, _MOST_FILES_ON_A_GUESS):
+        if guessed and self._copy_place.has_tripwires and _holds_more(path, _MOST_FILES_ON_A_GUESS):
             self.left_out.add(name)
         elif not (guessed and _holds_more(path, _MOST_FILES_OUTSIDE)):
             self.left_out.discard(name)
@@ -248,7 +250,7 @@ class Tree:
                 entries = {entry.name: entry for entry in scan if entry.name not in _NEVER_COPIED}
         except OSError:
             return None
-        if folder == str(self._room.folder):
+        if folder == str(self._copy_place.folder):
             return None
         if "CMakeCache.txt" in entries and "CMakeFiles" in entries:
             if "CMakeLists.txt" not in entries:

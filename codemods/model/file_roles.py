@@ -1,0 +1,39 @@
+"""What a listfile is to its project."""
+
+import re
+
+from codemods.model.analyses import Analyses
+from codemods.project.discovery import Aside
+from codemods.project.listfile import Listfile
+
+_FOREIGN = (Aside.VENDORED, Aside.SUBMODULE, Aside.OUTSIDE, Aside.OUTSIDE_LINK)
+_SETS_SYSTEM = re.compile(r"set\s*\(\s*cmake_system_name\b")
+
+
+class Roles:
+    """Each answer is worked out when it is asked for."""
+
+    def __init__(self, analyses: Analyses, file: Listfile) -> None:
+        self._analyses, self._file = analyses, file
+
+    @property
+    def is_template(self) -> bool:
+        return not self._file.is_directory and self._analyses.templates.is_template(self._file.path)
+
+    @property
+    def is_script(self) -> bool:
+        return self._file in self._analyses.scripts
+
+    @property
+    def is_installed(self) -> bool:
+        return not self._file.is_directory and self._file in self._analyses.installed
+
+    @property
+    def is_toolchain(self) -> bool:
+        file = self._file
+        is_named = "toolchain" in file.path.name.lower()
+        return not file.is_directory and (is_named or bool(_SETS_SYSTEM.search(file.lowered)))
+
+    @property
+    def is_vendored(self) -> bool:
+        return self._file.aside in _FOREIGN

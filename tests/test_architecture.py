@@ -1,0 +1,68 @@
+"""The built-in rules are written as a user's would be, and nothing else knows them."""
+
+import ast
+import re
+from graphlib import TopologicalSorter
+from importlib import import_module
+
+import pytest
+
+from codemods.engine.registry import built_in_rules
+from tests.support import REPOSITORY
+
+PACKAGE = REPOSITORY / "codemods"
+PUBLIC = [
+    "codemods",
+    "codemods.cst",
+    "codemods.language",
+    "codemods.language.genex",
+    "codemods.model",
+]
+API_PAGE = (REPOSITORY / "docs/api.md").read_text(encoding="utf-8")
+DOCUMENTED = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", API_PAGE))))
+
+
+def imports_of(path):
+    """Each module of the package that a file imports from, with the name that it takes."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("codemods"):
+            yield from ((node.module, alias.name) for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from ((a.name, "") for a in node.names if a.name.startswith("codemods"))
+
+
+@pytest.mark.parametrize("rule", built_in_rules(), ids=lambda rule: rule.name)
+def test_a_rule_uses_only_what_the_api_page_documents(rule):
+    own = rule.__module__
+    place = REPOSITORY / own.replace(".", "/")
+    for path in [*place.rglob("*.py")] or [place.with_suffix(".py")]:
+        for module, name in imports_of(path):
+            if not module.startswith(own):
+                assert module in PUBLIC and name in import_module(module).__all__, (path, name)
+        owners = r"(?<![\w/.])(?:self\.|site\.|case\.)?(?:model|project|file|genex|helper_files)"
+        code = ast.unparse(ast.parse(path.read_text(encoding="utf-8")))
+        assert set(re.findall(rf"{owners}\.([a-z_]+)", code)) <= DOCUMENTED, path
+
+
+@pytest.mark.parametrize("module", PUBLIC)
+def test_all_that_is_exported_is_documented(module):
+    assert set(import_module(module).__all__) <= DOCUMENTED
+
+
+@pytest.mark.parametrize("layer", ["model", "engine", "cli", "bulk"])
+def test_no_rule_is_known_by_name(layer):
+    names = [name for rule in built_in_rules() for name in (rule.name, rule.__module__)]
+    for path in (PACKAGE / layer).rglob("*.py"):
+        assert not [name for name in names if name in path.read_text(encoding="utf-8")], path
+
+
+def test_no_modules_import_each_other():
+    """Imports inside a function, or only for types, count too."""
+    paths = [path for path in PACKAGE.rglob("*.py") if path.name != "__init__.py"]
+    modules = {".".join(path.relative_to(REPOSITORY).with_suffix("").parts): path for path in paths}
+    needs = {
+        module: {m for source, name in imports_of(path) for m in (source, f"{source}.{name}")}
+        & set(modules)
+        for module, path in modules.items()
+    }
+    assert len(list(TopologicalSorter(needs).static_order())) == len(modules)
