@@ -1,17 +1,67 @@
+"""The gallery in golden/RULE/CASE. scripts/update_golden.py writes `after` and `findings.txt`.
+
+`after` must build what `before` does. Where the rewrite is there to change the build, it must build
+what `before` does with the files of `meant` laid over it.
+"""
+
+import re
 import shutil
+from functools import cache
+from pathlib import Path
 
 import pytest
 
 from tests.real_cmake import configure
-from tests.support import REPOSITORY, read_tree, tool
+from tests.support import REPOSITORY, lay, read_tree, tool
 
 GOLDEN = REPOSITORY / "golden"
+CASES = sorted(path.relative_to(GOLDEN).as_posix() for path in GOLDEN.glob("*/*"))
+DEBUG = "-DCMAKE_BUILD_TYPE=Debug"
 
 
-@pytest.mark.parametrize("case", sorted(str(p.relative_to(GOLDEN)) for p in GOLDEN.glob("*/*")))
-def test_case(case, tmp_path):
-    copy = shutil.copytree(GOLDEN / case, tmp_path / "case")
-    tool("apply", copy / "before")
-    assert read_tree(copy / "before") == read_tree(copy / "after")
-    tool("check", copy / "after")
-    assert configure(copy / "after").warnings == ""
+@pytest.fixture(params=CASES)
+def case(request):
+    return shutil.copytree(GOLDEN / request.param, Path("case").resolve())
+
+
+def outcome(build):
+    headers = {path.name: path.read_text() for path in build.folder.glob("*.h")}
+    return build.generated, build.seen, headers
+
+
+@cache
+def outcome_of_nothing(language):
+    text = f"cmake_minimum_required(VERSION 3.16)\nproject(demo {language})\n"
+    return outcome(configure(lay(language, {"CMakeLists.txt": text}), DEBUG))
+
+
+def options_flipped(build):
+    cache_text = (build.folder / "CMakeCache.txt").read_text()
+    options = re.findall(r"(?m)^(?!CMAKE_)(\w+):BOOL=(ON|OFF)$", cache_text)
+    return [f"-D{name}={'OFF' if value == 'ON' else 'ON'}" for name, value in options]
+
+
+def test_apply_writes_the_after_tree_and_prints_the_findings(case):
+    tree, after = case / "before", read_tree(case / "after")
+    findings = tool("apply", cwd=tree).stdout
+    assert read_tree(tree) == after
+    assert findings == (case / "findings.txt").read_text(encoding="utf-8")
+    assert "[fixed]" not in tool("apply", cwd=tree).stdout
+    assert read_tree(tree) == after
+
+
+def test_cmake_generates_the_build_that_was_meant(case):
+    overlay = read_tree(case / "meant")
+    wanted = configure(lay("wanted", read_tree(case / "before") | overlay), DEBUG)
+    if overlay:
+        before = configure(case / "before", DEBUG, succeeds=None)
+        assert not before.succeeded or outcome(before) != outcome(wanted)
+    after = configure(case / "after", DEBUG)
+    assert outcome(after) == outcome(wanted)
+    assert outcome(after) not in map(outcome_of_nothing, ("NONE", "C"))
+    assert after.warnings == ""
+
+    # The old names still steer the build, in a build directory that exists.
+    if flags := options_flipped(wanted):
+        default = outcome(wanted)
+        assert outcome(after.configure(*flags)) == outcome(wanted.configure(*flags)) != default

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(demo C)
+project(demo NONE)
 
 option(BUILD_SHARED_LIBS "Build shared libraries" OFF)
 include(cmake/RenamedOptions.cmake)

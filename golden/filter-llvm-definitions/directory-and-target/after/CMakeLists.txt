@@ -1,8 +1,0 @@
-cmake_minimum_required(VERSION 3.16)
-project(demo C)
-
-set(LLVM_DEFINITIONS "-D_GNU_SOURCE -D__STDC_LIMIT_MACROS")
-include(cmake/LLVMDefinitions.cmake)
-add_definitions(-DDEMO)
-demo_llvm_definitions(add_definitions "${LLVM_DEFINITIONS}")
-add_subdirectory(lib)

@@ -1,6 +1,0 @@
-cmake_minimum_required(VERSION 3.16)
-project(demo C)
-
-set(LLVM_DEFINITIONS "-D_GNU_SOURCE -D__STDC_LIMIT_MACROS")
-add_definitions(-DDEMO ${LLVM_DEFINITIONS})
-add_subdirectory(lib)

@@ -1,5 +1,0 @@
-add_library(lib ../main.c)
-
-separate_arguments(definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
-list(REMOVE_ITEM definitions -D_GNU_SOURCE)
-target_compile_definitions(lib PUBLIC ${definitions})

@@ -1,0 +1,1 @@
+add_library(jit ../main.c)

@@ -1,0 +1,1 @@
+add_definitions(${LLVM_DEFINITIONS})

@@ -1,0 +1,1 @@
+add_compile_definitions(_GNU_SOURCE __STDC_LIMIT_MACROS)

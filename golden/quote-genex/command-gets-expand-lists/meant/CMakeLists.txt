@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+project(demo NONE)
+
+add_custom_target(docs
+  COMMAND sphinx-build -W --keep-going docs html
+  VERBATIM)

@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.16)
+project(demo NONE)
+
+macro(expert_option name help default)
+  option(${name} "${help}" ${default})
+  mark_as_advanced(${name})
+endmacro()
+
+expert_option(BUILD_FUZZERS "Build the fuzzers" ON)
+if(BUILD_FUZZERS)
+  add_custom_target(fuzz COMMAND ./fuzz.sh)
+endif()

@@ -1,0 +1,14 @@
+cmake_minimum_required(VERSION 3.16)
+project(demo NONE)
+
+include(cmake/RenamedOptions.cmake)
+option(DEMO_BUILD_TESTS "Build the tests" ON)
+if(DEMO_BUILD_TESTS)
+  add_custom_target(check COMMAND ctest)
+endif()
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/extras/CMakeLists.txt)
+  # extras reads options by their old names.
+  set(BUILD_TESTS "${DEMO_BUILD_TESTS}")
+  add_subdirectory(extras)
+endif()

@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.16)
+project(demo NONE)
+
+include(cmake/RenamedOptions.cmake)
+option(DEMO_BUILD_EXAMPLES "Build the examples" ON)
+if(DEMO_BUILD_EXAMPLES)
+  add_custom_target(examples)
+endif()
+
+# tinylog reads options by their old names.
+set(BUILD_EXAMPLES "${DEMO_BUILD_EXAMPLES}")
+add_subdirectory(third_party/tinylog)
