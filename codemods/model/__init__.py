@@ -1,6 +1,6 @@
 """What a project's code means. It is worked out lazily, and names no rule."""
 
-from codemods.model.call_graph import Absence, Callees
+from codemods.model.callees import Absence, Callees
 from codemods.model.calls import Call
 from codemods.model.file_roles import Roles
 from codemods.model.flow import Step, Trail

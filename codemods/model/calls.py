@@ -1,6 +1,6 @@
 """Commands, with their arguments matched against their signatures."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -93,10 +93,14 @@ class Call:
         values = self.of_kind(Kind.VARIABLE)
         return all(isinstance(v, Unquoted) and not Pattern.spelled(v.text).known for v in values)
 
-    def writes(self) -> Iterator[Write]:
-        for index, role in enumerate(self.roles):
-            if role.access is not Access.NONE and role.access & Access.SETS:
-                yield Write(self.site, index, role.access)
+    @cached_property
+    def writes(self) -> list[Write]:
+        accesses = enumerate(role.access for role in self.roles)
+        return [
+            Write(self.site, at, how)
+            for at, how in accesses
+            if how is not Access.NONE and how & Access.SETS
+        ]
 
 
 class Calls:
@@ -155,6 +159,6 @@ class ParsedArguments(NamedTuple):
     def of(cls, call: Call | None) -> "ParsedArguments | None":
         if not call or call.site.name != "cmake_parse_arguments":
             return None
-        start = next(call.writes()).argument
+        start = call.writes[0].argument
         prefix, flags, single, multiple = call.site.arguments[start : start + 4]
         return cls(prefix, flags, single, multiple, start > 0)

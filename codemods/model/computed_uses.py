@@ -9,13 +9,12 @@ from typing import NamedTuple
 from codemods.cst.nodes import Bracket
 from codemods.language.references import all_references
 from codemods.language.roles import Access, Kind, Result
-from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments
+from codemods.model.calls import Call, Calls, Evaluate
 from codemods.model.effects import Effects
 from codemods.model.evaluation import Evaluator
 from codemods.model.passed_names import PassedNames
 from codemods.model.patterns import Hole, Pattern, PatternIndex
 from codemods.model.use import Use, minds_undefined, passed_use
-from codemods.model.values import ANY
 from codemods.project.listfile import Site
 from codemods.project.project import Project
 
@@ -23,6 +22,7 @@ _JOINED_REFERENCE = re.compile(r"\$(?<=[\w}]\$)\{|\}\w")
 _NAME_WITH_HOLES = re.compile(r"[\w.+-]+")
 _WORD = re.compile(r"[A-Z0-9]+")
 _PART_OF_NAME = re.compile(r"[\w\\]+")
+_MAKE_TEXT = ("string", "list", "cmake_path", "get_filename_component")
 _VIA = "A computed name"
 
 
@@ -44,8 +44,8 @@ class _Ingredients(NamedTuple):
     joined_to_unknown: frozenset[str]
     """The words that the command spells, if it also takes unknown text."""
 
-    def may_make(self, name: str, words: list[str]) -> bool:
-        is_within = name in self.text or self.words.issuperset(words)
+    def may_make(self, words: list[str]) -> bool:
+        is_within = all(word in (self.text if word[2:] else self.words) for word in words)
         return is_within or not self.joined_to_unknown.isdisjoint(words)
 
 
@@ -70,9 +70,8 @@ class ComputedUses:
         self._uses: dict[Pattern, list[Use]] = defaultdict(list)
         self._made: list[tuple[_Ingredients, Callable[[], Use | None]]] = []
         for file in project.all_files:
-            if "${" in file.text or "parse_arguments" in file.lowered:
-                for site in file.sites:
-                    self._collect(site)
+            for site in file.sites:
+                self._collect(site)
 
     def of(self, name: str) -> list[Use]:
         """The reads of one computed name in one file or definition are given as one use."""
@@ -86,16 +85,16 @@ class ComputedUses:
                 self._uses[pattern] = _in_groups([*self._uses[pattern], *filter(None, uses)])
                 candidates.clear()
             found += self._uses[pattern]
-        upper, words = name.upper(), _WORD.findall(name.upper())
-        made = (find() for ingredients, find in self._made if ingredients.may_make(upper, words))
+        words = _WORD.findall(name.upper())
+        made = (find() for ingredients, find in self._made if ingredients.may_make(words))
         return [*found, *filter(None, (_computed(use, Pattern.of(Hole.ANY)) for use in made))]
 
     def _collect(self, site: Site) -> None:
-        if site.name in ("string", "list", "cmake_parse_arguments"):
-            if (call := self._calls.of(site)) and call.result is Result.TEXT:
+        if site.name == "cmake_parse_arguments":
+            self._add_parsed(site)
+        elif site.name in _MAKE_TEXT and (call := self._calls.of(site)):
+            if call.writes and call.result in (Result.TEXT, Result.OTHER):
                 self._add_result(call)
-            elif ParsedArguments.of(call):
-                self._add_parsed(site)
         if site.name in ("else", "endif", "endwhile"):
             return
         if not _JOINED_REFERENCE.search(site.command.text):
@@ -159,14 +158,16 @@ class ComputedUses:
                 else None
             )
 
-        results = self._evaluator.result(next(call.writes())).items
+        results = self._evaluator.result(call.writes[0]).items
         self._add(results, find)
-        if results == ANY.items:
+        if not any(result.known for result in results):
             self._made.append((self._ingredients(call), find))
 
     def _ingredients(self, call: Call) -> _Ingredients:
         spelled = [
-            f"${{{argument.value}}}" if Access.READ in role.access else argument.value
+            f"${{{argument.value}}}"
+            if Access.READ in role.access
+            else re.sub(r"@(\w+)@", r"${\1}", argument.value)
             for argument, role in zip(call.site.arguments, call.roles, strict=True)
             if Access.READ in role.access or not (role.access or role.is_keyword)
             if role.kind is not Kind.PATTERN

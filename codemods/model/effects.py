@@ -7,7 +7,8 @@ from codemods.cst.nodes import Unquoted
 from codemods.language.references import references
 from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
-from codemods.model.call_graph import INCLUDES, CallGraph, runs_in_own_scope, sites_in
+from codemods.model.call_graph import CallGraph, sites_in
+from codemods.model.callees import INCLUDES, runs_in_own_scope
 from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, Write, parameters
 from codemods.model.patterns import Pattern
 from codemods.model.values import Value
@@ -128,7 +129,7 @@ class Effects:
                 inner = self._as_called(inner, site, unit)
             effect.include(inner, is_sure=callees.is_sure)
         if call := self._calls.of(site):
-            for write in call.writes():
+            for write in call.writes:
                 if (Access.PARENT in write.access) == on_parent:
                     self._add_own(effect, call, write)
         elif not callees.units and not on_parent:

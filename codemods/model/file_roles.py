@@ -7,7 +7,9 @@ from codemods.project.discovery import Aside
 from codemods.project.listfile import Listfile
 
 _FOREIGN = (Aside.VENDORED, Aside.SUBMODULE, Aside.OUTSIDE, Aside.OUTSIDE_LINK)
-_SETS_SYSTEM = re.compile(r"set\s*\(\s*cmake_system_name\b")
+_SETS_SYSTEM = re.compile(
+    r"set\s*\(\s*cmake_(system_name|sysroot|c(xx)?_compiler)\s|cmake_try_compile_platform_variables"
+)
 
 
 class Roles:

@@ -73,8 +73,8 @@ class _Holder(NamedTuple):
 
     @property
     def can_be_followed(self) -> bool:
-        """Other programs read the environment, and CMake its own variables."""
-        return self.name.is_telling and not self.name.start.startswith(("ENV{", "CMAKE_"))
+        """CMake reads its own variables where no listfile shows it."""
+        return self.name.is_telling and not self.name.start.startswith("CMAKE_")
 
 
 class _Onward(NamedTuple):
@@ -109,7 +109,7 @@ class Flow:
     def follow_result(self, site: Site) -> Trail | None:
         """Where that goes which a command puts into its variables."""
         call = self._calls.of(site)
-        writes = call.writes() if call else ()
+        writes = call.writes if call else ()
         names = ((write, name) for write in writes for name in self._names(site, write.argument))
         return self._along(tuple(_Onward(_Holder(write, name)) for write, name in names))
 
@@ -177,7 +177,8 @@ class Flow:
         if key not in self._reads:
             self._reads[key] = []
             reads = self._readers.of(holder.write, holder.name)
-            self._reads[key] = [found for read in reads for found in self._resolved(read)]
+            found = (resolved for read in reads for resolved in self._resolved(read))
+            self._reads[key] = list(found) if len(reads) <= _MOST_STEPS else [None]
         return self._reads[key]
 
     def _resolved(self, read: Read) -> Iterator[Read | None]:
@@ -212,6 +213,8 @@ class Flow:
         if parsed := ParsedArguments.of(call):
             is_input = by_name or role.kind is Kind.VARIABLE
             return self._parsed(call, parsed, keywords) if is_input else []
+        if site.name == "set" and site.words[0].startswith("ENV{"):
+            return [_Onward(None)]
         if site.name == "set_property" and role.keyword == "PROPERTY":
             return self._fetched(call) if role.kind is Kind.VARIABLE else []
         if site.name == "foreach":
@@ -225,7 +228,7 @@ class Flow:
             return []
         if call.result is Result.WORD or not (is_copied or by_name or call.result is Result.TEXT):
             return []
-        writes = list(call.writes())
+        writes = call.writes
         if by_name and Access.PARENT in role.access:
             writes = [write for write in writes if write.argument == index]
         elif is_copied:
@@ -248,7 +251,7 @@ class Flow:
         """The variables into which `get_property` reads what `setter` stores."""
         name = setter.get_all("PROPERTY")[0].value
         onward = [
-            _Onward(_Holder(next(getter.writes()), variable))
+            _Onward(_Holder(getter.writes[0], variable))
             for site in self._project.calls("get_property", "get_cmake_property")
             if name in site.command.text and site.words[-1] == name
             if (getter := self._calls.of(site))
@@ -260,7 +263,7 @@ class Flow:
     def _parsed(
         self, call: Call, parsed: ParsedArguments, keywords: tuple[str, ...]
     ) -> list[_Onward]:
-        site, write = call.site, next(call.writes())
+        site, write = call.site, call.writes[0]
         single, multiple = (self._evaluate(site, given).words for given in parsed[2:4])
         keyword = next((w for w in keywords if w in single | multiple), "UNPARSED_ARGUMENTS")
         return [

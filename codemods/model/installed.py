@@ -42,8 +42,7 @@ class InstalledFiles:
 
     def _add(self, site: Site, index: int) -> None:
         for item in self._evaluate(site, site.arguments[index]).items:
-            parts = [part for piece in item.split("*") for part in (Hole.ITEM, *piece)]
-            path = resolve(site, Pattern.of(*parts[1:]))
+            path = resolve(site, item.with_wildcards())
             if Hole.BUILD_FOLDER not in path and _names_something(path):
                 self._patterns[path].append(site)
 

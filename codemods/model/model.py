@@ -9,7 +9,7 @@ from typing import TypeVar
 from codemods.cst.nodes import Argument
 from codemods.language.roles import Role
 from codemods.model.analyses import Analyses
-from codemods.model.call_graph import RUNS_FILES, Callees
+from codemods.model.callees import RUNS_FILES, Callees
 from codemods.model.calls import Call, ParsedArguments
 from codemods.model.expansion import given_by_cmake
 from codemods.model.file_roles import Roles

@@ -31,7 +31,6 @@ _BY_RESULT = {
     Result.WORD: ITEM,
     # A search that fails leaves NAME-NOTFOUND.
     Result.PATH: PATH.doubted(Doubt.ITEM),
-    Result.PATHS: list_of([(PATH, False), (PATH, False)]).some_items(),
 }
 
 
@@ -67,6 +66,8 @@ class Operations:
             return self._list(call, write, name)
         if site.name == "string" and site.words[0] in _STRING_OPERATIONS:
             return self._string(call, name)
+        if call.result is Result.PATHS:
+            return self._globbed(call)
         return _BY_RESULT.get(call.result, ANY)
 
     def _assigned(self, call: Call, write: Write, name: str) -> Value:
@@ -126,6 +127,21 @@ class Operations:
             return value
         old = as_start(self._expander.variable(site, name))
         return old.followed_by(value) if verb == "APPEND" else value.followed_by(old)
+
+    def _globbed(self, call: Call) -> Value:
+        values = [self._expander.expand(call.site, argument) for argument in call.positional[1:]]
+        paths = {
+            resolve(call.site, item.with_wildcards()) for value in values for item in value.items
+        }
+        is_plain = call.has("GLOB") and all(
+            p.is_absolute and not {"?", "["} & set(str(p)) for p in paths
+        )
+        path = Value.one_of(paths) if is_plain and paths else PATH
+        return (
+            list_of([(path, False), (path, False)])
+            .some_items()
+            .doubted(max(v.doubt for v in [path, *values]))
+        )
 
     def _part_of_path(self, site: Site) -> Value:
         mode, paths = site.words[2], self._expander.expand(site, site.arguments[1])

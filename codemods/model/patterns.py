@@ -61,6 +61,10 @@ class Pattern(tuple[str | Hole, ...]):
             done = reference.end
         return cls.of(*parts, text[done:])
 
+    def with_wildcards(self) -> "Pattern":
+        """With a hole for each `*` in the known text."""
+        return Pattern.of(*[part for piece in self.split("*") for part in (Hole.ITEM, *piece)][1:])
+
     def then(self, other: "Pattern") -> "Pattern":
         if self and other and isinstance(self[-1], str) == isinstance(other[0], str):
             return Pattern((*self[:-1], *Pattern.of(self[-1], other[0]), *other[1:]))

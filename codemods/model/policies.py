@@ -116,8 +116,9 @@ class PolicyStates:
                     ends.append(self._walk(file, clause.body, stack, changes))
                 if statement.head.name.lower() in ("foreach", "while") and changes[start:]:
                     # What one turn sets holds at the start of the next.
-                    changes[start:] = [(statement.offset, _UNKNOWN)]
-                    ends = [(*stack[:-1], _UNKNOWN)]
+                    settings = stack[-1].union(*(settings for _, settings in changes[start:]))
+                    changes[start:] = [(statement.offset, settings)]
+                    ends = [(*stack[:-1], settings)]
                 note(
                     statement.footer.offset,
                     stack := _merged(self._outcomes(statement, stack, ends)),
@@ -162,7 +163,7 @@ class PolicyStates:
         """What a function or a macro sets outlasts its call. A file has a scope of its own."""
         is_shared = site.name in ("include", "find_package") and "NO_POLICY_SCOPE" in site.words
         if site.name == "cmake_language" and "cmake_policy" in site.command.text.lower():
-            return _UNKNOWN
+            return frozenset(Policy)
         if not is_shared and not self._project.definitions(site.name):
             return _INHERITED
         callees = self._graph.callees(site)

@@ -5,6 +5,8 @@ The answer is a graph of `State`s, which is built backwards from the command, as
 
 import enum
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from codemods.cst.nodes import Block, If, last_command
@@ -12,7 +14,7 @@ from codemods.language.roles import Access, Kind, Result
 from codemods.language.variables import IMPLICIT_PARAMETER, cmake_owns
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Calls, Write, parameters
-from codemods.model.timeline import Timelines, names
+from codemods.model.timeline import Timelines, bare_offsets
 from codemods.model.values import Value
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
@@ -149,9 +151,14 @@ class Reaching:
             return name.rpartition("_")[2].isdigit()
         return name in head.words and call.roles[head.words.index(name)].access is Access.LOCAL
 
+    @cached_property
+    def _watched(self) -> set[str]:
+        """Any access to these runs a command."""
+        return {site.words[0] for site in self._project.calls("variable_watch") if site.words[1:]}
+
     def _at(self, unit: Unit, head: Site | None, offset: int, name: str) -> State:
         """The state at an offset in the body that `head` opens."""
-        timeline, is_open = self._timelines.of(unit), cmake_owns(name)
+        timeline, is_open = self._timelines.of(unit), cmake_owns(name) or name in self._watched
         while True:
             start = head.offset if head else -1
             if write := timeline.last(name, start, offset):
@@ -257,7 +264,8 @@ class Reaching:
         elsewhere = self.elsewhere(name, with_locals=not is_file)
         if not self._enters_callers:
             return [elsewhere]
-        naming = [file for file in self._project.files_with(name) if names(file.text, name)]
+        files = (file for file in self._project.files_with(name) if bare_offsets(file, name))
+        naming = list(islice(files, _MOST_FILES + 1))
         if not naming:
             return [self._outside(name)]
         if len(naming) > _MOST_FILES:

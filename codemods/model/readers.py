@@ -17,6 +17,7 @@ from codemods.model.reaching import UNEXPLAINED, Reaching, Source, State, is_loc
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
 
+_WORK_FOR_EACH_READ = 40
 _COMPUTED_NAME = re.compile(r"\$\{(\w*(?:\$\{\w+\}\w*)+)\}")
 
 
@@ -35,6 +36,8 @@ class _Sources(NamedTuple):
     by_write: dict[Write, list[Read]]
     unexplained: dict[Source, list[Read]]
     """The reads that a write can reach without the model's seeing how."""
+    undivided: list[Read]
+    """All reads, if it is too much to tell for each write which of them it reaches."""
 
 
 class Readers:
@@ -53,6 +56,8 @@ class Readers:
             return self._of_parameter(site, literal)
         scope = (site if site.name == "function" else site.definition) if is_local(write) else None
         sources = self._sources_of(literal, scope)
+        if sources.undivided:
+            return sources.undivided
         reads = [*sources.by_write.get(write, ()), *sources.unexplained[Source.ELSEWHERE]]
         if site.words[write.argument] != literal:
             reads += [*sources.unexplained[Source.UNSEEN], *sources.unexplained[Source.OUTSIDE]]
@@ -85,13 +90,18 @@ class Readers:
         """For the reads that can see a write in `function`, or with None for all."""
         if (name, function) not in self._sources:
             by_state: dict[State, list[Read]] = defaultdict(list)
-            sources = _Sources(defaultdict(list), defaultdict(list))
+            sources = _Sources(defaultdict(list), defaultdict(list), [])
             for site in self._candidates(name, function):
                 for read in self._in(site, Pattern.of(name)):
                     if not self._only_adds(read, name):
                         by_state[self._state_of(read, name)].append(read)
+            work_left = _WORK_FOR_EACH_READ * (len(by_state) + 1000)
             for state, reads in by_state.items():
+                if work_left < 0:
+                    sources.undivided.extend(read for group in by_state.values() for read in group)
+                    break
                 for earlier in state.history():
+                    work_left -= 1
                     if earlier.write:
                         sources.by_write[earlier.write] += reads
                     elif earlier.source in UNEXPLAINED:
@@ -139,7 +149,7 @@ class Readers:
         if site.name != "set" or not call or site.words[0] != name or read.outer:
             return False
         is_whole = site.words[read.argument] == f"${{{name}}}"
-        return is_whole and self._reaching.keeps_items(next(call.writes()), name)
+        return is_whole and self._reaching.keeps_items(call.writes[0], name)
 
     def _in(self, site: Site, name: Pattern) -> Iterator[Read]:
         def is_it(text: str) -> bool:

@@ -123,6 +123,8 @@ class SpelledUses:
                 if not _CONFIGURES_ANOTHER_PROJECT.match(command.name):
                     via = f"{command.command.name}()"
                     yield Use(site, 0, _ANYTHING, (command,), via, is_certain=False)
+        if passed and is_item and not (passed.access or passed.is_complete):
+            yield Use(site, 0, Access.READ, (site,), "A computed name", is_certain=False)
         if passed and passed.access and (is_item or passed.is_tested_as_word):
             use = passed_use(site, 0, passed, is_call=not self._calls.of(site))
             # A word in a sentence is at most a part of a condition.

@@ -51,15 +51,28 @@ class TemplateFiles:
         return [site for pattern, site in self.inputs if pattern.fits(path.as_posix())]
 
     @cached_property
+    def own_inputs(self) -> set[Path]:
+        """The known inputs, but for those that a path leads to from the root of the file system."""
+        found = {
+            Path(os.path.realpath(path.literal)): Pattern.of(site.words[0]).is_absolute
+            for path, site in self.inputs
+            if path.literal
+        }
+        trees = self._project.all_trees
+        return {
+            path
+            for path, is_absolute in found.items()
+            if any(path.is_relative_to(tree.root) for tree in trees)
+            or (not is_absolute and self._project.may_read(path))
+        }
+
+    @cached_property
     def texts(self) -> dict[Path, str]:
-        """The files that are, or by their suffix may be, templates. None is outside the project."""
+        """The files that are, or by their suffix may be, templates."""
         if not self.inputs and not self.on_text:
             return {}
         paths = [path for path in self._project.other_files if path.endswith(_SUFFIXES)]
-        for literal in filter(None, (path.literal for path, _ in self.inputs)):
-            path = Path(os.path.realpath(literal))
-            if any(path.is_relative_to(tree.root) for tree in self._project.all_trees):
-                paths += [str(path)] if path.is_file() else []
+        paths += [str(path) for path in self.own_inputs if path.is_file()]
         return {Path(path): read_text(path) for path in dict.fromkeys(paths)}
 
     @cached_property

@@ -8,7 +8,8 @@ from operator import attrgetter
 
 from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
-from codemods.model.call_graph import RUNS_FILES, sites_in
+from codemods.model.call_graph import sites_in
+from codemods.model.callees import RUNS_FILES
 from codemods.model.calls import Calls, Write
 from codemods.model.effects import Effects
 from codemods.model.patterns import PatternIndex
@@ -26,9 +27,9 @@ def _may_set_unspelled(site: Site) -> bool:
     return "{" in site.command.text and not site.name.startswith(_SETS_NOTHING)
 
 
-def names(text: str, name: str) -> bool:
-    """Code that only holds `${name}` cannot set it, and need not be parsed."""
-    return text.count(name) > text.count(f"{{{name}}}")
+def bare_offsets(file: Listfile, name: str) -> list[int]:
+    """Where the name stands outside `${}`. Other code cannot set it, and need not be parsed."""
+    return [at for at in file.offsets_of(name) if file.text[at - 1 : at] != "{"]
 
 
 class Timelines:
@@ -49,12 +50,12 @@ class Timelines:
 
     def _in_file(self, file: Listfile, name: str) -> list[Write]:
         if (file, name) not in self._in_files:
-            sites = file.sites_with(name) if names(file.text, name) else ()
+            sites = dict.fromkeys(map(file.site_at, bare_offsets(file, name)))
             self._in_files[file, name] = [
                 write
                 for site in sites
-                if names(site.command.text, name) and (call := self._calls.of(site))
-                for write in call.writes()
+                if site and (call := self._calls.of(site))
+                for write in call.writes
                 if site.words[write.argument] == name and Access.PREFIX not in write.access
             ]
         return self._in_files[file, name]

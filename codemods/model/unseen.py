@@ -1,10 +1,13 @@
 """The places where a project runs, or fills in, something that the model cannot read."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
-from codemods.model.call_graph import RUNS_FILES, Absence, CallGraph
+from codemods.model.call_graph import CallGraph
+from codemods.model.callees import RUNS_FILES, Absence
 from codemods.model.template_files import TemplateFiles
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
@@ -29,13 +32,15 @@ def find_unseen(project: Project, graph: CallGraph, templates: TemplateFiles) ->
                 absence = Absence.COMPUTED
         if absence and _is_run(graph, site.file):
             yield Unseen(site, absence)
-    inputs: dict[Site, list[str | None]] = {}
+    readable = {path for path in templates.own_inputs if path.is_file()}
+    is_seen: dict[Site, bool] = defaultdict(bool)
     for path, site in templates.inputs:
-        inputs.setdefault(site, []).append(path.literal)
-    for site, paths in inputs.items():
-        if "COPYONLY" not in site.words and all(p and not os.path.exists(p) for p in paths):
-            if _is_run(graph, site.file) and not _is_written_by(project, site.words[0]):
-                yield Unseen(site, Absence.MISSING)
+        is_seen[site] |= not path.literal or Path(os.path.realpath(path.literal)) in readable
+    for site in (site for site, seen in is_seen.items() if not seen):
+        if "COPYONLY" not in site.words and _is_run(graph, site.file):
+            if not _is_written_by(project, site.words[0]):
+                is_foreign = os.path.isabs(site.words[0])
+                yield Unseen(site, Absence.PACKAGE if is_foreign else Absence.MISSING)
 
 
 def _is_run(graph: CallGraph, file: Listfile) -> bool:

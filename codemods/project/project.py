@@ -173,9 +173,12 @@ class Project:
             self._files[path] = Listfile(path, aside)
         return self._files.get(path)
 
+    def may_read(self, path: Path) -> bool:
+        return not self._fence or path.is_relative_to(self._fence)
+
     def read_also(self, path: Path) -> Listfile | None:
         """A file that the project runs. Searches cover it after the next `take_in_added`."""
-        if self._fence and not path.is_relative_to(self._fence):
+        if not self.may_read(path):
             return None
         if self.all_files and path not in self._files:
             is_inside = any(path.is_relative_to(tree.root) for tree in self.all_trees)

@@ -26,6 +26,8 @@ GROWING = {
     "function": "function(add)\nset(inputs ${inputs} two PARENT_SCOPE)\nendfunction()\nadd()",
     "include": "include(more.cmake)",
     "subdirectory": "add_subdirectory(more)",
+    "watcher": "function(add)\nset(inputs one two PARENT_SCOPE)\nendfunction()\n"
+    "variable_watch(inputs add)\nset(unused ${inputs})",
     "evaluated code": 'cmake_language(EVAL CODE "list(APPEND inputs two)")',
 }
 
@@ -106,6 +108,11 @@ BUILDING = {
     "string(MAKE_C_IDENTIFIER)": "string(MAKE_C_IDENTIFIER USE-${part} name)",
     "list(TRANSFORM)": "set(name ${part})\nlist(TRANSFORM name PREPEND USE_)",
     "list(JOIN)": "set(words USE ${part})\nlist(JOIN words _ name)",
+    "string(CONFIGURE)": 'string(CONFIGURE "USE_@part@" name)',
+    "two operations": 'string(REGEX REPLACE "^lib" "use_" name lib${part})\n'
+    "string(TOUPPER ${name} name)",
+    "get_filename_component": "get_filename_component(name folder/USE_${part} NAME)",
+    "in an included file": "set(name USE_)\ninclude(finish.cmake)",
 }
 
 
@@ -113,7 +120,8 @@ BUILDING = {
 def test_a_name_that_is_built_still_finds_the_option(operation):
     use = 'if(${name})\nmessage(STATUS "seen ${part}")\nendif()'
     body = f"{OPTION}foreach(part CLI GUI)\n{BUILDING[operation]}\n{use}\nendforeach()\n"
-    root = project("p", body, head=NO_COMPILER)
+    files = {"finish.cmake": "string(APPEND name ${part})"} if "included" in operation else {}
+    root = project("p", body, files, NO_COMPILER)
     assert seen_by_default_and_off(root) == ["GUI", ""]
     assert rewrite(root, prefix="P_").renames == RENAMED
     assert seen_by_default_and_off(root) == ["GUI", ""]
@@ -195,12 +203,19 @@ def test_an_option_of_a_toolchain_file_still_reaches_try_compile():
     message(STATUS "seen ${has_page}")
     """
     root = project(
-        "p", body, {"toolchain.cmake": toolchain, "page.c": "int main(void) { return PAGE; }"}
+        "p", body, {"board.cmake": toolchain, "page.c": "int main(void) { return PAGE; }"}
     )
-    flags = [f"-DCMAKE_TOOLCHAIN_FILE={root.as_posix()}/toolchain.cmake", "-DBIG_PAGES=ON"]
+    flags = [f"-DCMAKE_TOOLCHAIN_FILE={root.as_posix()}/board.cmake", "-DBIG_PAGES=ON"]
     assert configure(root, *flags).seen == "TRUE"
     rewrite(root, prefix="P_")
     assert configure(root, *flags).seen == "TRUE"
+
+
+def test_a_name_that_passes_through_the_environment_still_finds_the_option():
+    use = 'set(ENV{WHICH} USE_GUI)\nif($ENV{WHICH})\nmessage(STATUS "seen on")\nendif()\n'
+    root = project("p", OPTION + use, head=NO_COMPILER)
+    assert rewrite(root, prefix="P_").renames == RENAMED
+    assert seen_by_default_and_off(root) == ["on", ""]
 
 
 # Policies
@@ -211,6 +226,7 @@ SETTING_OLD = {
     "if it exists": "if(POLICY {0})\ncmake_policy(SET {0} OLD)\nendif()",
     "in a macro": "macro(legacy)\ncmake_policy(SET {0} OLD)\nendmacro()\nlegacy()",
     "in an include": "include(old.cmake NO_POLICY_SCOPE)",
+    "in a loop": "foreach(policy CMP0135 {0})\ncmake_policy(SET ${{policy}} OLD)\nendforeach()",
     "through a variable": "set(state OLD)\ncmake_policy(SET {0} ${{state}})",
 }
 

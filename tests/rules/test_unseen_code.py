@@ -113,13 +113,24 @@ ON_DISK = {
     "subdirectory": "add_subdirectory(../common common)\n",
     "include": "include(../common/Show.cmake)\n",
     "module path": "list(APPEND CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR}/../common)\ninclude(Show)\n",
+    "find module": "set(CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR}/../common)\nfind_package(Show)\n",
+    "package": "find_package(Show CONFIG PATHS ${CMAKE_SOURCE_DIR}/../common)\n",
+    "glob": "file(GLOB all ../comm*)\nforeach(one ${all})\n"
+    "add_subdirectory(${one} b)\nendforeach()\n",
+    "template": "configure_file(../common/Show.cmake s.cmake)\n"
+    "include(${CMAKE_BINARY_DIR}/s.cmake)\n",
     "FetchContent": FETCH.format("SOURCE_DIR ${CMAKE_SOURCE_DIR}/../common"),
 }
 
 
+def common_files(code):
+    modules = dict.fromkeys(["Show.cmake", "FindShow.cmake", "ShowConfig.cmake"], code)
+    return {"CMakeLists.txt": "include(Show.cmake)\n", **modules}
+
+
 @pytest.mark.parametrize("way", ON_DISK)
 def test_code_beside_the_tree_is_read_and_not_changed(way):
-    common = lay("common", {"CMakeLists.txt": "include(Show.cmake)\n", "Show.cmake": SHOW})
+    common = lay("common", common_files(SHOW))
     before = read_tree(common)
     root = project("p", USED + ON_DISK[way], head=NO_COMPILER)
     plan = rewrite(root, prefix="P_")
@@ -130,7 +141,7 @@ def test_code_beside_the_tree_is_read_and_not_changed(way):
 
 @pytest.mark.parametrize("way", ON_DISK)
 def test_code_beside_the_tree_that_does_not_use_the_option_gets_no_copy(way):
-    lay("common", {"CMakeLists.txt": "include(Show.cmake)\n", "Show.cmake": "set(other 1)\n"})
+    lay("common", common_files("set(other 1)\n"))
     root = project("p", OPTION + ON_DISK[way] + SHOW, head=NO_COMPILER)
     assert left(rewrite(root, prefix="P_")) == ""
     assert "set(USE_GUI" not in text_of(root)

@@ -89,7 +89,8 @@ class QuoteGenex(Rule):
 
     A value that the project does not set (from a package, the cache or the environment) is taken
     not to be a list that mixes absolute and relative paths, or definitions with and without `-D`.
-    A variable in a condition counts as a list only if the project makes it one.
+    A variable in a condition counts as a list only if the project makes it one. A target's
+    property is taken not to be read back and edited item by item.
     """
 
     name = "quote-genex"
