@@ -67,6 +67,8 @@ def show_summary(plan: Plan, *, written: bool) -> None:
     if plan.errors:
         parts.append(count(len(plan.errors), "error"))
     lines.append([(f"Checked {count(plan.files_checked, 'file')}: {', '.join(parts)}.", "bold")])
+    if new := [shown(change.path) for change in plan.changes if change.before is None]:
+        lines.append([f"New {'files' if new[1:] else 'file'}, to be committed: {', '.join(new)}."])
     if plan.skipped:
         reasons = ", ".join(f"{number:,} {why}" for why, number in plan.skipped.items())
         lines.append([(f"Skipped: {reasons}.", "dim")])

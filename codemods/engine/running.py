@@ -70,6 +70,14 @@ def run(
         broken = {error.path for error in errors}
         findings = [f for f in first.findings() if broken.isdisjoint(_paths_of(f))]
         findings, changes, faults = _compose_checked(composer, findings)
+        if new := [change.path for change in changes if change.before is None]:
+            from codemods.engine.new_files import unlisted
+
+            findings += unlisted(project, findings, new)
+        if settings.force_exclude and not project.trees:
+            from codemods.engine.new_files import untracked_includes
+
+            faults += untracked_includes(project.files)
     return Plan(
         findings=tuple(findings),
         errors=tuple(sorted([*errors, *first.errors, *faults])),

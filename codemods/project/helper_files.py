@@ -42,10 +42,9 @@ def helper_path(project: Project, folder: Path, name: str, is_ours: re.Pattern[s
 
 
 def include_line(helper: Path, file: Listfile, *more: str) -> str:
-    """By its path, so that it works from any top directory and with any module path."""
-    path = Path(os.path.relpath(helper, file.path.parent)).as_posix()
-    if not file.is_directory:
-        path = f'"${{CMAKE_CURRENT_LIST_DIR}}/{path}"'
+    """By a path that holds wherever the listfile is read from, and with any module path."""
+    relative = Path(os.path.relpath(helper, file.path.parent)).as_posix()
+    path = f'"${{CMAKE_CURRENT_LIST_DIR}}/{relative}"'
     return f"include({' '.join([path, *more])})"
 
 

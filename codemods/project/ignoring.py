@@ -35,29 +35,50 @@ def ignored(root: Path, paths: Sequence[str], with_gitignore: Collection[str]) -
     return _by_gitignore_files(paths, with_gitignore)
 
 
-def _ask_git(root: Path, paths: Sequence[str]) -> set[str] | None:
+def untracked(paths: Sequence[Path]) -> set[Path]:
+    """Those of `paths` that git would offer to add. The first one tells which repository."""
+    if not (top := repository_of(paths[0].parent)):
+        return set()
+    inside = [
+        f":(literal){path.relative_to(top).as_posix()}"
+        for path in paths
+        if path.is_relative_to(top)
+    ]
+    try:
+        return {
+            top / name
+            for name in _git(top, "ls-files", "-z", "--others", "--exclude-standard", "--", *inside)
+        }
+    except OSError:
+        return set()
+
+
+def _git(folder: Path, *arguments: str, feed: Iterable[str] = ()) -> set[str]:
     import subprocess
 
-    def git(*arguments: str, feed: Iterable[str] = ()) -> set[str]:
-        done = subprocess.run(
-            ["git", "-c", "core.fsmonitor=false", *arguments],
-            cwd=root,
-            input=b"".join(os.fsencode(line) + b"\0" for line in feed),
-            capture_output=True,
-            check=False,
-        )
-        if done.returncode not in (0, 1):
-            raise OSError(done.stderr)
-        return {os.fsdecode(line) for line in done.stdout.split(b"\0") if line}
+    done = subprocess.run(
+        ["git", "-c", "core.fsmonitor=false", *arguments],
+        cwd=folder,
+        input=b"".join(os.fsencode(line) + b"\0" for line in feed),
+        capture_output=True,
+        check=False,
+    )
+    if done.returncode not in (0, 1):
+        raise OSError(done.stderr)
+    return {os.fsdecode(line) for line in done.stdout.split(b"\0") if line}
 
+
+def _ask_git(root: Path, paths: Sequence[str]) -> set[str] | None:
     skip = len(os.path.join(root, ""))
     by_name = {"./" + path[skip:].replace(os.sep, "/"): path for path in paths}
     itself = [] if os.path.lexists(root / ".git") else [str(root)]
     try:
         # With the index, check-ignore takes time in proportion to paths times tracked files.
-        matched = git("check-ignore", "--no-index", "--stdin", "-z", feed=[*itself, *by_name])
+        matched = _git(
+            root, "check-ignore", "--no-index", "--stdin", "-z", feed=[*itself, *by_name]
+        )
         if matched:
-            tracked = git("ls-files", "-z")
+            tracked = _git(root, "ls-files", "-z")
             if str(root) in matched and not tracked:
                 return None
             matched -= {"./" + name for name in tracked}

@@ -23,7 +23,7 @@ def configure(remote, branch, library):
     return done.stdout + done.stderr
 
 
-def test_consumers_of_a_migrated_library_configure_with_no_deprecation_message():
+def test_consumers_of_a_migrated_library_configure_with_no_warning():
     library = Remote("zip", {"CMakeLists.txt": LIBRARY})
     fetching = START.format("viewer") + (
         "include(FetchContent)\nset(WITH_ZSTD ON)\nset(BUILD_DOCS OFF)\n"
@@ -50,10 +50,10 @@ def test_consumers_of_a_migrated_library_configure_with_no_deprecation_message()
     for consumer in consumers:
         assert consumer.subjects() == ["Use the new names of renamed CMake options"]
         assert consumer.git("diff", "--name-only", "main", BRANCH) == "CMakeLists.txt\n"
-        assert "deprecat" in configure(consumer, "main", library.work).lower()
+        assert "renamed" in configure(consumer, "main", library.work).lower()
         output = configure(consumer, BRANCH, library.work)
         assert "zstd=ON docs=OFF" in output
-        assert "deprecat" not in output.lower()
+        assert "renamed" not in output.lower()
 
 
 def test_a_name_that_some_repositories_lack_is_no_error_and_one_that_all_lack_is_named():

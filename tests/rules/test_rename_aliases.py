@@ -4,7 +4,7 @@ import pytest
 
 from tests.real_cmake import Build, configure
 from tests.rules.support import NO_COMPILER, project, rewrite, text_of
-from tests.support import git, lay, read_tree
+from tests.support import REPOSITORY, git, lay, read_tree, tool
 
 BODY = 'option(OLD "help" ON)\nmessage(STATUS "seen ${OLD}")\n'
 RENAME = {"rename": {"OLD": "NEW"}}
@@ -24,7 +24,7 @@ def renamed():
         (["", ""], "ON", False),
         (["-DNEW=OFF", ""], "OFF", False),
         (["-DOLD=OFF"], "OFF", True),
-        (["-DOLD:BOOL=OFF", ""], "OFF", True),
+        (["-DOLD:BOOL=OFF", ""], "OFF", False),
         (["", "-DOLD=OFF"], "OFF", True),
         (["-DOLD=OFF", "-DOLD=ON"], "ON", True),
         (["-DOLD=OFF -DNEW=ON", ""], "ON", True),
@@ -100,7 +100,8 @@ def test_a_relative_path_can_be_given_again():
 
 def test_a_deprecation_can_be_finished(renamed):
     rewrite(renamed, aliases="error")
-    assert "set NEW instead" in configure(renamed, "-DOLD=OFF", succeeds=False).warnings
+    build = configure(renamed, "-DOLD=OFF", succeeds=False)
+    assert "set NEW instead" in build.configure(succeeds=False).warnings
     assert configure(renamed, "-DNEW=OFF").seen == "OFF"
     rewrite(renamed, aliases="warn", **RENAME)
     assert configure(renamed, "-DOLD=OFF").seen == "OFF"
@@ -187,10 +188,11 @@ def test_a_parent_that_moves_to_the_new_name_keeps_its_value(renamed):
     assert (build.configure().seen, build.warnings) == ("OFF", "")
 
 
-def test_a_forced_new_name_wins_over_a_later_old_one(renamed):
+def test_a_forced_new_name_stays_until_the_old_one_changes(renamed):
     lay(".", {"new.cmake": 'set(NEW mine CACHE BOOL "" FORCE)'})
     build = configure(renamed, "-DOLD=OFF").configure(f"-C{renamed}/../../new.cmake")
-    assert build.configure("-DOLD=ON").seen == "mine"
+    assert build.configure().seen == "mine"
+    assert build.configure("-DOLD=ON").seen == "ON"
 
 
 def test_the_projects_own_force_is_not_taken_for_the_user():
@@ -203,3 +205,85 @@ def test_an_inner_project_still_configures_when_it_is_copied_out():
     root = project("p", "add_subdirectory(s)\n", {"s/CMakeLists.txt": PARENT + BODY}, NO_COMPILER)
     rewrite(root, **RENAME)
     assert configure(shutil.copytree(root / "s", "copy")).seen == "ON"
+
+
+STRICT = ["-Werror=dev", "-Werror=deprecated", "--warn-uninitialized"]
+
+
+@pytest.mark.parametrize("flags", [[], ["-DOLD=OFF"], ["-DNEW=OFF"], ["-DOLD=ON", "-DNEW=OFF"]])
+def test_a_strict_build_goes_on_configuring(flags):
+    root = project("p", BODY, head=NO_COMPILER)
+    existing = configure(root, *STRICT)
+    rewrite(root, **RENAME)
+    for build in (existing, Build(root)):
+        assert build.configure(*STRICT, *flags).seen == ("OFF" if flags else "ON")
+        assert "uninitialized variable" not in build.warnings
+
+
+def test_the_message_shows_without_developer_warnings(renamed):
+    assert "set NEW instead" in configure(renamed, "-Wno-dev", "-DOLD=OFF").warnings
+
+
+def test_a_help_text_is_not_taken_for_the_command_line():
+    rewrite(root := project("p", BODY.replace("help", "command line"), head=NO_COMPILER), **RENAME)
+    assert configure(root).configure("-DOLD=OFF").seen == "OFF"
+
+
+def test_a_parent_with_its_own_option_that_sets_the_new_name_hears_nothing(renamed):
+    parent = 'option(OLD mine ON)\nset(NEW OFF CACHE BOOL "" FORCE)\nadd_subdirectory(p)\n'
+    build = configure(lay("top", {"CMakeLists.txt": PARENT + parent}), "-DOLD=ON")
+    assert (build.seen, build.warnings, build.configure().warnings) == ("OFF", "", "")
+
+
+def test_a_project_that_is_added_twice_follows_the_old_name_each_time(renamed):
+    parent = "set(OLD OFF)\nadd_subdirectory(p one)\nset(OLD 2)\nadd_subdirectory(p two)\n"
+    parent += "unset(OLD)\nadd_subdirectory(p three)\n"
+    build = configure(lay("top", {"CMakeLists.txt": PARENT + parent}))
+    assert build.seen == build.configure().seen == "OFF | 2 | ON"
+
+
+def test_the_oldest_name_works_in_a_folder_from_between_two_renames(renamed):
+    build = configure(renamed)
+    rewrite(renamed, rename={"NEW": "NEWEST"})
+    assert build.configure("-DOLD=OFF").seen == "OFF"
+
+
+def test_an_inner_project_does_not_take_a_copy_for_the_users_setting():
+    body = BODY + "set(OLD inner)\nadd_subdirectory(s)\n"
+    root = project("p", body, {"s/CMakeLists.txt": PARENT + 'option(B "" ON)\n'}, NO_COMPILER)
+    before = read_tree(root)
+    rewrite(root, prefix="P_")
+    assert configure(root).warnings == ""
+    rewrite(root, aliases="none")
+    assert (root / "s/CMakeLists.txt").read_bytes() == before["s/CMakeLists.txt"].replace(
+        b"(B", b"(P_B"
+    )
+
+
+def test_the_table_is_found_when_the_listfile_is_included_from_elsewhere(renamed):
+    top = lay("top", {"CMakeLists.txt": PARENT + "include(p/CMakeLists.txt)\n"})
+    assert configure(top, "-DOLD=OFF").seen == "OFF"
+
+
+@pytest.fixture
+def first_version(tmp_path):
+    """A project as version 0.1.0 left it."""
+    return shutil.copytree(REPOSITORY / "tests/data/released-aliases", tmp_path / "p")
+
+
+def test_the_first_versions_table_is_left_as_it_is(first_version):
+    tool("check", "--aliases=warn", "--rename=TAIL=KITE_TAIL", first_version)
+    assert configure(first_version, "-DTAIL=OFF").seen == "OFF ON ON"
+
+
+@pytest.mark.parametrize(
+    "flags",
+    ["", "-DTAIL=OFF -DLINE=OFF", "-DTAIL=OFF -DKITE_TAIL=ON", "-DKITE_SPARS=OFF", "-DNO_SPARS=1"],
+)
+def test_a_further_rename_shortens_the_first_versions_table_and_keeps_values(first_version, flags):
+    build = configure(first_version, *flags.split())
+    seen = build.seen
+    rewrite(first_version, prefix="KITE_")
+    assert "GLOBAL" not in text_of(first_version) and "MAY_CHANGE" not in text_of(first_version)
+    assert build.configure().seen == build.configure().seen == seen
+    assert configure(first_version).warnings == ""

@@ -71,7 +71,7 @@ KEPT = {
     "split after a conditional declaration": (
         f"if(UNIX)\n{OPTION}endif()\n{SHOW}set(WITH_X 7)\n{SHOW}",
         {},
-        f"endif()\n{MIRROR}",
+        f"endif()\n# The code below changes options under their old names.\n{MIRROR}",
     ),
     "a write that leaves the directory": (
         "add_subdirectory(one)\n" + SHOW,
@@ -113,7 +113,7 @@ KEPT = {
         + OPTION
         + "gen(c)\n",
         {"c.in": TEMPLATE},
-        f'"x" ON)\n{MIRROR}',
+        f'"x" ON)\n# c.in reads options by their old names.\n{MIRROR}',
     ),
     "templates from a glob": (
         OPTION + "file(GLOB all *.in)\nforeach(f ${all})\nconfigure_file(${f} c.out)\nendforeach()",
@@ -505,3 +505,28 @@ def test_a_mirror_does_not_define_an_option_that_was_not_declared(reader):
     before = [configure(root, *flags).seen for flags in cases]
     assert rewrite(root, prefix="P_").renames
     assert [configure(root, *flags).seen for flags in cases] == before
+
+
+def test_inserted_lines_keep_out_of_a_block_of_options():
+    block = '# What to build\noption(BUILD_TESTING "" ON)\noption({0}A "" ON)\n'
+    block += '# Slow\noption({0}B "" ON)\n'
+    rest = "\nconfigure_file(c.in one.h)\nconfigure_file(c.in two.h)\n"
+    root = project("p", block.format("") + rest, {"c.in": "@A@ @B@"}, NO_COMPILER)
+    rewrite(root, prefix="P_")
+    assert (root / "CMakeLists.txt").read_text() == (
+        NO_COMPILER
+        + 'include("${CMAKE_CURRENT_LIST_DIR}/cmake/RenamedOptions.cmake")\n'
+        + block.format("P_")
+        + '# c.in reads options by their old names.\nset(A "${P_A}")\nset(B "${P_B}")\n'
+        + rest
+    )
+
+
+def test_each_group_of_copies_stands_under_its_own_comment():
+    body = "".join(f'option({name} "" ON)\n' for name in "ABC") + "\nset(B 0)\n"
+    body += "configure_file(c.in one.h)\nconfigure_file(c.in two.h)\n"
+    rewrite(root := project("p", body, {"c.in": "@A@ @C@"}), prefix="P_")
+    assert 'c.in reads options by their old names.\nset(A "${P_A}")\nset(C "${P_C}")\n' in text_of(
+        root
+    )
+    assert 'changes options under their old names.\nset(B "${P_B}")\n' in text_of(root)

@@ -94,7 +94,9 @@ def test_the_alias_of_an_option_that_the_project_overwrites_is_found_too():
     code = OFF + 'if(ELSEWHERE)\n  set(OLD OFF CACHE BOOL "" FORCE)\nendif()\n'
     project("before", code, head=NO_COMPILER)
     write(run(after := project("after", code, head=NO_COMPILER), Settings(rename=MAP)))
-    assert "OLD NEW MAY_CHANGE" in (after / "cmake/RenamedOptions.cmake").read_text()
+    table = after / "cmake/RenamedOptions.cmake"
+    # The first version wrote a third word here.
+    table.write_text(table.read_text().replace("(OLD NEW)", "(OLD NEW MAY_CHANGE)"))
     result = verify("before", "after", flip_options=True)
     assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])
     assert result.configurations == ("default", "-DOLD=ON", "-DNEW=ON")

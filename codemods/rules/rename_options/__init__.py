@@ -31,7 +31,7 @@ class RenameOptions(Rule):
     becomes
 
     ```cmake
-    include(cmake/RenamedOptions.cmake)
+    include("${CMAKE_CURRENT_LIST_DIR}/cmake/RenamedOptions.cmake")
     option(DEMO_WITH_ZSTD "Use zstd" ON)
     if(DEMO_WITH_ZSTD)
       find_package(zstd)
@@ -74,19 +74,19 @@ class RenameOptions(Rule):
 
     ## Aliases
 
-    `cmake/RenamedOptions.cmake` holds one function, and a line for each old name. Later renames
-    add to it. The table goes into the listfile itself if that is an installed module, or if the new
-    file would be ignored by git or lie outside the working directory. `MAY_CHANGE` on a line marks
-    an option that the project itself overwrites, so that a changed value is not taken for the
-    user's choice.
+    `cmake/RenamedOptions.cmake` holds one short function, and a line for each old name. Later
+    renames add to it, and replace the longer function that version 0.1.0 wrote. The table goes into
+    the listfile itself if that is an installed module, or if the new file would be ignored by git
+    or lie outside the working directory.
 
-    An old name is forwarded from the command line, a preset, a cache or a parent project, with a
-    deprecation message. Once the new name is set, it wins. The old cache entry is never made,
-    changed or removed. To end the message in a build directory, run `cmake -UOLD .` there.
+    Whenever an old name gets a new value, that is forwarded to the new name with a warning. This
+    ends once the new name is set on the command line, or before the project is first configured. A
+    parent project's normal variable is forwarded as a normal variable. The old cache entry is never
+    made, changed or removed.
 
     | `--aliases` | An old name |
     | --- | --- |
-    | `warn` | works, with a message (the default) |
+    | `warn` | works, with a warning (the default) |
     | `error` | stops CMake, unless the new name is set too |
     | `none` | does nothing |
 
@@ -109,9 +109,8 @@ class RenameOptions(Rule):
     - Code that is not on disk gets the old name as a normal variable, which its own `option()`
       obeys only under CMP0077. A package gets it only if the project never reads the option.
     - A parent that reads the old name without declaring it finds nothing.
-    - A parent's own option of the old name is forwarded like any other cache entry. If the parent
-      declares it after `add_subdirectory`, that happens from the second configure on.
-    - A parent that turns `set(OLD v)` into `set(NEW v CACHE ...)` needs a fresh build directory.
+    - A parent's own option of the old name is forwarded unless it sets the new one. If it
+      declares its own after `add_subdirectory`, that happens from the second configure on.
     - A rewritten preset or `-C` script sets the new name, so `-DOLD` no longer overrides it.
     - A computed name of which no part is known is taken to be no option.
     - An old name is forwarded when its value changes. If the project overwrites the option with

@@ -1,17 +1,18 @@
 """Adds renames to a project's alias table, and has the table run before the first use."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from codemods import Edit, Listfile, Site, helper_files
+from codemods import Edit, Listfile, Site, cst, helper_files
 from codemods.language import Access
 from codemods.model import Model, Use
 from codemods.rules.rename_options import aliases
 from codemods.rules.rename_options.aliases import AliasMode, Table
+from codemods.rules.rename_options.option_blocks import OptionBlocks
 
-# Among the lines that go to one place, the table comes before the mirrors.
-_TABLE_ORDER = -1_000_000
+# Among the lines that go to one place, the table comes before the copies.
+_TABLE_ORDER = -(10**12)
 
 
 def alias_edits(
@@ -49,13 +50,6 @@ def _needs_alias(model: Model, use: Use) -> bool:
 def _read_in_toolchain(model: Model, uses: Sequence[Use]) -> bool:
     files = {use.site.file for use in uses if use.access is not Access.WRITE}
     return any(model.roles(file).is_toolchain for file in files)
-
-
-def _rewrites_value(use: Use) -> bool:
-    """Whether a changed cache value may be the project's doing. CMake makes a path absolute."""
-    if use.is_option or Access.FORCE in use.access:
-        return Access.FORCE in use.access
-    return use.declares and (use.site.name != "set" or "PATH" in use.site.words[-2])
 
 
 def _only_sets(file: Listfile) -> bool:
@@ -103,7 +97,7 @@ class _Writer:
 
     def _shared(self) -> list[Edit]:
         if self.table:
-            return []
+            return list(self._replacement(self.table)) if self.table.is_first_version else []
         if self.path:
             return [Edit(self.path, 0, 0, self.home.style.render(self.code + "\n"))]
         first = self._first(self.home)
@@ -112,8 +106,20 @@ class _Writer:
             self._before(first, "", -_TABLE_ORDER // 2),
         ]
 
+    def _replacement(self, table: Table) -> Iterator[Edit]:
+        """Puts the short function where the first version's long one stands."""
+        file = table.file
+        code = file.style.render(self.code, cst.indentation(table.definition.statement))
+        yield Edit(file.path, *table.function_span, code)
+        for row in table.rows:
+            if row.words[2:]:
+                yield Edit(file.path, row.arguments[1].end, row.arguments[-1].end, "")
+        for site in aliases.includers(self.project, table):
+            if "OPTIONAL" in site.words and not site.file.aside:
+                yield site.file.replace(site.statement, self._inner_include(file.path, site.file))
+
     def edits(self, old: str, new: str, uses: Sequence[Use], number: int) -> list[Edit]:
-        edits = [*self.shared, *self._rows(old, new, any(map(_rewrites_value, uses)), number)]
+        edits = [*self.shared, self._row(f"{self.function}({old} {new})", number)]
         if self.path:
             for file in dict.fromkeys([self.home, *self._built_alone(uses)]):
                 if file not in self._includes:
@@ -121,18 +127,14 @@ class _Writer:
                 edits += self._includes[file]
         return edits
 
-    def _rows(self, old: str, new: str, may_change: bool, number: int) -> list[Edit]:
-        row, table = f"{self.function}({old} {new}{' MAY_CHANGE' * may_change})", self.table
-        if not table:
-            if self.path:
-                return [Edit(self.path, 0, 0, self.home.style.render(row), number)]
-            return [self._before(self._first(self.home), row, number)]
-        # A name that was renamed before leads straight to the newest, and yields to a later one.
-        if older := [other for other in table.rows if other.words[1] == old]:
-            edits = [table.file.replace(other.arguments[1], new) for other in older]
-            return [table.file.insert_before(older[0].statement, row), *edits]
-        last = (table.rows or [table.definition])[-1]
-        return [table.file.insert_after(last.statement, row, number)]
+    def _row(self, row: str, number: int) -> Edit:
+        """Last, so that a name which is renamed again is forwarded in two steps."""
+        if table := self.table:
+            last = (table.rows or [table.definition])[-1]
+            return table.file.insert_after(last.statement, row, number)
+        if self.path:
+            return Edit(self.path, 0, 0, self.home.style.render(row), number)
+        return self._before(self._first(self.home), row, number)
 
     def _built_alone(self, uses: Sequence[Use]) -> list[Listfile]:
         """The projects inside the home that can be configured without it."""
@@ -147,9 +149,14 @@ class _Writer:
         first = self._first(file)
         if any(site.offset <= first.offset for site in helper_files.includes_of(path, file)):
             return []
-        # An inner project that is installed or copied elsewhere must still configure.
-        line = helper_files.include_line(path, file, *["OPTIONAL"] * (file is not self.home))
-        return [self._before(first, line, 0)]
+        if file is self.home:
+            return [self._before(first, helper_files.include_line(path, file), 0)]
+        return [self._before(first, self._inner_include(path, file), 0)]
+
+    def _inner_include(self, path: Path, file: Listfile) -> str:
+        """Inside the outer project, an old name may be a copy. Copied out, the file is missing."""
+        line = helper_files.include_line(path, file, "OPTIONAL")
+        return f"if(NOT COMMAND {self.function})\n  {line}\nendif()"
 
     def _first(self, file: Listfile) -> Site:
         """As late as can be, so that a toolchain or settings file can still use an old name."""
@@ -166,7 +173,8 @@ class _Writer:
             passed = start[0].outermost().offset if start else -1
             tops = [site for site in file.sites if not site.parent and site.opener is site]
             sites.append(next((site for site in tops if site.offset > passed), tops[-1]))
-        return min(sites, key=lambda site: site.offset).outermost()
+        first = min(sites, key=lambda site: site.offset).outermost()
+        return self.model.analysis(OptionBlocks).around(first)[0]
 
     @staticmethod
     def _before(site: Site, code: str, number: int) -> Edit:

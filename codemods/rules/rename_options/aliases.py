@@ -14,7 +14,7 @@ AliasMode = Literal["warn", "error", "none"]
 
 FUNCTION_SUFFIX = "_renamed_option"
 DEFINITION = re.compile(rf"(?i)function\s*\(\s*(\w+{FUNCTION_SUFFIX})\s+old\s+new\s*\)")
-MESSAGE_MODES = {"warn": "DEPRECATION", "error": "SEND_ERROR"}
+MESSAGE_MODES = {"warn": "WARNING", "error": "FATAL_ERROR"}
 
 
 class Table(NamedTuple):
@@ -42,7 +42,19 @@ class Table(NamedTuple):
 
     @property
     def stops_cmake(self) -> bool:
-        return any(site.words[0] == MESSAGE_MODES["error"] for site in self.messages)
+        return any(site.words[0].endswith("ERROR") for site in self.messages)
+
+    @property
+    def is_first_version(self) -> bool:
+        return "set_property(global" in "".join(self.definition.statement.code.lower().split())
+
+    @property
+    def function_span(self) -> tuple[int, int]:
+        """The lines of the definition, with the comment that was inserted above it."""
+        head, last = self.definition.command, last_command(self.definition.statement)
+        ours = re.search(r"[ \t]*# Keeps the old names", head.leading)
+        above = head.leading[ours.start() :] if ours else head.leading.rpartition("\n")[2]
+        return head.offset - len(above), last.end + len(last.trailing)
 
 
 def tables(model: "Model") -> list[Table]:
@@ -72,18 +84,16 @@ def own_tables(model: "Model") -> list[Table]:
 def mode_in(model: "Model") -> AliasMode:
     """The mode of the project's own aliases, which new ones take on."""
     own = own_tables(model)
-    return "error" if own and not mode_edits(model.project, own[0], "error") else "warn"
+    return "error" if own and own[0].stops_cmake else "warn"
 
 
 def mode_edits(project: Project, table: Table, mode: AliasMode) -> list[Edit]:
     """What gives `table` this mode; nothing if it has it."""
     if mode == "none":
         return list(_removal(project, table))
-    return [
-        table.file.replace(site.arguments[0], MESSAGE_MODES[mode])
-        for site in table.messages
-        if site.words[0] != MESSAGE_MODES[mode]
-    ]
+    if table.stops_cmake == (mode == "error"):
+        return []
+    return [table.file.replace(site.arguments[0], MESSAGE_MODES[mode]) for site in table.messages]
 
 
 def includers(project: Project, table: Table) -> list[Site]:
@@ -95,17 +105,19 @@ def _removal(project: Project, table: Table) -> Iterator[Edit]:
     file = table.file
     if table.is_whole_file:
         yield Edit(file.path, 0, len(file.text), "", deletes=True)
-        yield from (site.file.remove(site.statement) for site in includers(project, table))
+        for site in includers(project, table):
+            is_guarded = (
+                site.parent
+                and table.definition.words[0].lower() in site.parent.command.text.lower()
+            )
+            yield site.file.remove((site.parent if site.parent and is_guarded else site).statement)
         return
-    head = table.definition.command
-    ours = re.search(r"[ \t]*# Keeps the old names", head.leading)
-    start = head.offset - len(head.leading) + (ours.start() if ours else len(head.leading))
-    statements = [table.definition.statement, *(row.statement for row in table.rows)]
-    for index, statement in enumerate(statements):
-        last = last_command(statement)
-        end = last.end + len(last.trailing)
-        if index:
-            start = last.offset - len(last.leading)
-        if statement is statements[-1] and (blank := re.match(r"\r?\n", file.text[end : end + 2])):
-            end += blank.end()
-        yield Edit(file.path, start, end, "")
+    spans = [table.function_span]
+    spans += [
+        (r.offset - len(r.command.leading), r.command.end + len(r.command.trailing))
+        for r in table.rows
+    ]
+    start, end = spans.pop()
+    blank = re.match(r"\r?\n", file.text[end : end + 2])
+    spans.append((start, end + blank.end() if blank else end))
+    yield from (Edit(file.path, start, end, "") for start, end in spans)

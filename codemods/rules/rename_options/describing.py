@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from codemods import Description, Finding
 
 _ALIASES = {
-    "warn": "Each old name still works, with a deprecation message.",
+    "warn": "Each old name still works, with a warning.",
     "error": "An old name now stops CMake, with a message that names the new.",
 }
 _WHY = "All projects in a build share one cache, where options of the same name clash."

@@ -1,13 +1,16 @@
 """Lines that give the old name the option's value, for code that goes on reading that name."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from zlib import crc32
 
 from codemods import Edit, Listfile, Site
 from codemods.model import Model, Use
 from codemods.rules.rename_options.uses import Hold, is_editable
 
-AFTER = -100_000
-"""The order of a line that follows a statement, among those that precede the next."""
+_GROUPS, _LINES = 10**4, 10**6
+_AFTER = -_GROUPS * _LINES
+"""The order of lines that follow a statement, among those that precede the next."""
 
 
 def may_notice_undefined(use: Use) -> bool:
@@ -15,14 +18,40 @@ def may_notice_undefined(use: Use) -> bool:
     return bool(use.site.file.aside) or use.declares or use.minds_undefined
 
 
-def copies_before(site: Site, reader: str, code: str, number: int) -> list[Edit]:
-    """Copies that meet at one place share their comment."""
-    file = site.file
-    name = "".join(c if c.isprintable() else "?" for c in reader)
+def for_readers(readers: Iterable[str]) -> str:
+    """The comment that says for whom a copy is."""
+    first, *others = (
+        "".join(c if c.isprintable() else "?" for c in name) for name in sorted(set(readers))
+    )
+    if not others:
+        return f"# {first} reads options by their old names."
+    second = (
+        "other code"
+        if others[1:]
+        else re.sub(r"^(A|Added|The) ", lambda m: m[0].lower(), others[0])
+    )
+    return f"# {first} and {second} read options by their old names."
+
+
+def copy_before(site: Site, comment: str, code: str, number: int) -> list[Edit]:
+    order = _order_of(comment)
     return [
-        file.insert_before(site.statement, f"# {name} reads options by their old names.", 0),
-        file.insert_before(site.statement, code, 1 + number),
+        site.file.insert_before(site.statement, comment, order),
+        site.file.insert_before(site.statement, code, order + 1 + number),
     ]
+
+
+def copy_after(site: Site, comment: str, code: str, number: int) -> list[Edit]:
+    order = _AFTER + _order_of(comment)
+    return [
+        site.file.insert_after(site.statement, comment, order),
+        site.file.insert_after(site.statement, code, order + 1 + number),
+    ]
+
+
+def _order_of(comment: str) -> int:
+    """Copies that meet at one place with the same comment share it, and stand together."""
+    return crc32(comment.encode(errors="replace")) % _GROUPS * _LINES
 
 
 def points_before(model: Model, use: Use, *, is_constant: bool) -> dict[Site, str]:

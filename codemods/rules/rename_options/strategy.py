@@ -4,6 +4,7 @@ Renaming every use keeps a build exactly as it is. A split keeps the old name fr
 and is made only where each use is known to be on one side of that point.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import or_
@@ -13,9 +14,11 @@ from codemods import Edit, Site
 from codemods.language import Access
 from codemods.model import Model, Order, Policy, Region, Side, Use
 from codemods.rules.rename_options import old_name_copies
+from codemods.rules.rename_options.option_blocks import OptionBlocks
 from codemods.rules.rename_options.uses import Hold, is_editable
 
 _OPTION_HONOURS_VARIABLES = (3, 13)
+_FOR_A_SPLIT = "# The code below changes options under their old names."
 
 
 class Rewrite(NamedTuple):
@@ -28,10 +31,14 @@ class Strategy:
     def __init__(self, model: Model, old: str, new: str, uses: Sequence[Use], number: int) -> None:
         self.model, self.project = model, model.project
         self.old, self.new, self.number = old, new, number
-        self.uses = uses
+        self.uses, self.blocks = uses, model.analysis(OptionBlocks)
         self.renamable = [use for use in uses if not use.via]
         self.kept = [use for use in uses if use.via]
         self.declarations = [use for use in self.renamable if use.declares]
+
+    @property
+    def _plain_declarations(self) -> list[Site]:
+        return [use.site for use in self.declarations if use.site.name in ("option", "set")]
 
     def rewrite(self) -> Rewrite:
         """Raises `Hold` if no rewrite is sure to keep the build."""
@@ -61,7 +68,11 @@ class Strategy:
 
     def _regions(self) -> Iterator[Region]:
         for declaration in reversed(self.declarations):
-            for region in self.model.regions_after(declaration.site):
+            last = self.blocks.around(declaration.site)[-1]
+            regions = self.model.regions_after(last)
+            if last is not declaration.site:
+                regions += self.model.regions_after(declaration.site)[:1]
+            for region in regions:
                 if is_editable(region.point):
                     yield region
 
@@ -85,7 +96,10 @@ class Strategy:
                 inside.append(use)
             elif side or not use.via:
                 return None
-        edits = [self._copy_after(region.point, inside), *self._copies_before(readers, False)]
+        edits = [
+            *self._copy_after(region.point, inside, _FOR_A_SPLIT),
+            *self._copies_before(readers, False),
+        ]
         return Rewrite(renamed, edits, is_split=True)
 
     def _copies(self, shared: Sequence[Use]) -> list[Edit]:
@@ -122,25 +136,35 @@ class Strategy:
             return []
         if others and region.point.parent:
             return []
-        return [self._copy_after(region.point, served), *self._copies_before(others, False)]
+        comment = old_name_copies.for_readers(use.via for use in served)
+        return [
+            *self._copy_after(region.point, served, comment),
+            *self._copies_before(others, False),
+        ]
 
-    def _copy_after(self, point: Site, readers: Sequence[Use]) -> Edit:
-        is_plain = point.name in ("option", "set")
-        is_defined = is_plain and any(use.site is point for use in self.declarations)
+    def _copy_after(self, point: Site, readers: Sequence[Use], comment: str) -> list[Edit]:
+        is_defined = point in self._plain_declarations or self._is_defined_at(point)
         code = self._code(guarded=not is_defined and self._minds_undefined(readers))
-        return point.file.insert_after(point.statement, code, old_name_copies.AFTER + self.number)
+        return old_name_copies.copy_after(point, comment, code, self.number)
 
     def _copies_before(self, readers: Sequence[Use], is_constant: bool) -> list[Edit]:
-        points: dict[Site, str] = {}
+        points: dict[Site, set[str]] = defaultdict(set)
         for use in readers:
-            points = (
-                old_name_copies.points_before(self.model, use, is_constant=is_constant) | points
-            )
+            found = old_name_copies.points_before(self.model, use, is_constant=is_constant)
+            for point, reader in found.items():
+                points[self._above_its_block(point)].add(reader)
         edits = []
-        for point, reader in points.items():
+        for point, names in points.items():
             code = self._code(guarded=self._minds_undefined(()) and not self._is_defined_at(point))
-            edits += old_name_copies.copies_before(point, reader, code, self.number)
+            comment = old_name_copies.for_readers(names)
+            edits += old_name_copies.copy_before(point, comment, code, self.number)
         return edits
+
+    def _above_its_block(self, point: Site) -> Site:
+        first = self.blocks.around(point)[0]
+        writes = (use.site for use in self.uses if use.writes and use.site.file is point.file)
+        is_set_between = any(first.offset <= site.offset < point.offset for site in writes)
+        return point if is_set_between else first
 
     def _minds_undefined(self, readers: Sequence[Use]) -> bool:
         """A copy stays set, so it must suit every reader of the old name."""
@@ -155,7 +179,7 @@ class Strategy:
         return f"if(DEFINED {self.new})\n  {line}\n{otherwise}endif()"
 
     def _is_defined_at(self, site: Site) -> bool:
-        plain = [use.site for use in self.declarations if use.site.name in ("option", "set")]
+        plain = self._plain_declarations
         return any(self.model.runs_before(d, site) is Order.ALWAYS for d in plain)
 
 

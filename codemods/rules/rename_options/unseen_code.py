@@ -26,6 +26,9 @@ def unseen_beside(model: Model, name: str, uses: Sequence[Use]) -> list[Unseen]:
     def may_read_it(unseen: Unseen) -> bool:
         if unseen.absence is Absence.PACKAGE and not is_read:
             return any(model.runs_before(d, unseen.site) is not Order.NEVER for d in declarations)
+        # An installed module finds other files where it is installed.
+        if model.roles(unseen.site.file).is_installed:
+            return False
         if unseen.absence is Absence.UNREADABLE:
             files = (
                 unit for unit in model.callees(unseen.site).units if isinstance(unit, Listfile)

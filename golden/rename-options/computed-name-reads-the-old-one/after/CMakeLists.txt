@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.16)
 project(demo NONE)
 
-include(cmake/RenamedOptions.cmake)
+include("${CMAKE_CURRENT_LIST_DIR}/cmake/RenamedOptions.cmake")
 option(DEMO_WITH_PNG "Read PNG" ON)
 option(DEMO_WITH_TIFF "Read TIFF" OFF)
 

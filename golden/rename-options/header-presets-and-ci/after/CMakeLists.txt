@@ -1,8 +1,8 @@
 cmake_minimum_required(VERSION 3.16)
 project(demo NONE)
 
+include("${CMAKE_CURRENT_LIST_DIR}/cmake/RenamedOptions.cmake")
 option(BUILD_SHARED_LIBS "Build shared libraries" OFF)
-include(cmake/RenamedOptions.cmake)
 option(DEMO_WITH_ZSTD "Use zstd" ON)
 
 if(DEMO_WITH_ZSTD)

@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.16)
 project(demo NONE)
 
-include(cmake/RenamedOptions.cmake)
+include("${CMAKE_CURRENT_LIST_DIR}/cmake/RenamedOptions.cmake")
 option(LLVM_POLLY_BUILD "Build with Polly" ON)
+# The code below changes options under their old names.
 set(WITH_POLLY "${LLVM_POLLY_BUILD}")
 
 if(WITH_POLLY AND NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/tools/polly)

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.16)
 project(demo NONE)
 
-include(cmake/RenamedOptions.cmake)
+include("${CMAKE_CURRENT_LIST_DIR}/cmake/RenamedOptions.cmake")
 option(DEMO_BUILD_EXAMPLES "Build the examples" ON)
 if(DEMO_BUILD_EXAMPLES)
   add_custom_target(examples)
