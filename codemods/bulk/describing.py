@@ -27,7 +27,7 @@ def fill_row(row: Row, plan: Plan) -> None:
         else:
             count.left += 1
             place = name(finding.path), finding.line, finding.column
-            row.left.append(Remark(*place, finding.message, finding.rule))
+            row.left.append(Remark(*place, finding.text, finding.rule))
     row.errors = [Remark(name(e.path), e.line, e.column, e.message) for e in plan.errors]
     row.changed = [name(change.path) for change in plan.changes]
     row.renames = plan.renames

@@ -23,10 +23,15 @@ def _place(item: Finding | FileError) -> dict[str, Any]:
     return {"path": shown(item.path), "line": item.line, "column": item.column}
 
 
+def _details(finding: Finding) -> dict[str, Any]:
+    has_unsafe_fix = finding.unsafe and (finding.edits or finding.withheld)
+    return {**finding.details, **({"unsafe": True} if has_unsafe_fix else {})}
+
+
 def as_json(plan: Plan, _request: Request) -> str:
     findings = [
         {
-            **f.details,
+            **_details(f),
             "rule": f.rule,
             **_place(f),
             "message": printable(f.message),
@@ -52,7 +57,8 @@ def as_github(plan: Plan, _request: Request) -> str:
         values = {"file": shown(item.path), "line": item.line, "col": item.column, "title": title}
         special = "%\r\n:,"
         properties = ",".join(f"{key}={escaped(str(v), special)}" for key, v in values.items())
-        return f"::{level} {properties}::{escaped(item.message)}\n"
+        text = item.text if isinstance(item, Finding) else item.message
+        return f"::{level} {properties}::{escaped(text)}\n"
 
     lines = [annotation("warning" if f.fixed else "notice", f.rule, f) for f in plan.findings]
     return "".join(lines + [annotation("error", "cmake-codemod", e) for e in plan.errors])
@@ -98,7 +104,7 @@ def as_sarif(plan: Plan, request: Request) -> str:
                 {"artifactLocation": _artifact(p), "replacements": r} for p, r in by_file.items()
             ]
             item["fixes"] = [{"description": item["message"], "artifactChanges": changes}]
-        return item | ({"properties": dict(finding.details)} if finding.details else {})
+        return item | ({"properties": details} if (details := _details(finding)) else {})
 
     rules = [
         {

@@ -68,6 +68,11 @@ rule_options = together(
         type=click.Choice(["all", "needed"]),
         help="Quote every generator expression (default), or only those that can split.",
     ),
+    click.option(
+        "--unsafe-fixes/--no-unsafe-fixes",
+        default=None,
+        help="Also make the changes that a rule is not sure of.",
+    ),
     click.option("--prefix", metavar="PREFIX", help="Put this in front of every option's name."),
     click.option(
         "--rename", multiple=True, metavar="OLD=NEW", help="Rename one cache variable. Repeatable."
@@ -106,8 +111,9 @@ def take_overrides(options: dict[str, Any]) -> dict[str, Any]:
     """Remove the rule options from `options`, and return the `Settings` fields that they set."""
     plain = {name: options.pop(name) for name in ("rule", "skip", "quote", "aliases", "exclude")}
     overrides = {name: value for name, value in plain.items() if value}
-    if (prefix := options.pop("prefix")) is not None:
-        overrides["prefix"] = prefix
+    for name in ("prefix", "unsafe_fixes"):
+        if (value := options.pop(name)) is not None:
+            overrides[name] = value
     if renames := options.pop("rename"):
         overrides["rename"] = _parse_renames(renames)
     if rename_map := options.pop("rename_map"):

@@ -31,7 +31,7 @@ def _list(findings: Iterable[Finding], stream: TextIO, fixed: str = "") -> None:
     def line(finding: Finding) -> list[Span]:
         state = (f"[{fixed}]", "green") if finding.fixed else ("[left]", "yellow")
         place = f"{shown(finding.path)}:{finding.line}:{finding.column}:"
-        return [(place, "bold"), " ", (finding.rule, "cyan"), " ", state, " ", finding.message]
+        return [(place, "bold"), " ", (finding.rule, "cyan"), " ", state, " ", finding.text]
 
     terminal.write_lines(stream, map(line, findings))
 
@@ -69,6 +69,8 @@ def show_summary(plan: Plan, *, written: bool) -> None:
     lines.append([(f"Checked {count(plan.files_checked, 'file')}: {', '.join(parts)}.", "bold")])
     if new := [shown(change.path) for change in plan.changes if change.before is None]:
         lines.append([f"New {'files' if new[1:] else 'file'}, to be committed: {', '.join(new)}."])
+    if withheld := sum(bool(finding.withheld) for finding in plan.findings):
+        lines.append([f"--unsafe-fixes would make {count(withheld, 'more change')}."])
     if plan.skipped:
         reasons = ", ".join(f"{number:,} {why}" for why, number in plan.skipped.items())
         lines.append([(f"Skipped: {reasons}.", "dim")])

@@ -82,10 +82,10 @@ class Request(NamedTuple):
 
 def _within_one_file(plan: Plan, path: Path) -> Plan:
     def restricted(finding: Finding) -> Finding:
-        if all(edit.path == path for edit in finding.edits):
+        if all(edit.path == path for edit in (*finding.edits, *finding.withheld)):
             return finding
         note = " (Left: it changes other files too, so run on the folder.)"
-        return finding._replace(edits=(), message=finding.message + note)
+        return finding._replace(edits=(), withheld=(), message=finding.message + note)
 
     plan = plan._replace(findings=tuple(map(restricted, plan.findings)))
     return plan.select(plan.fixes)

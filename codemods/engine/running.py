@@ -64,11 +64,13 @@ def run(
             again = _Pass(now, settings, [rule for rule in chosen if rule.name in names])
             again.visit([file for file in now.files if file.path in touched], lambda *_: None)
             again.finish()
-            return again.findings()
+            return [f for f in again.findings() if settings.unsafe_fixes or not f.unsafe]
 
         composer = Composer(project, rerun)
         broken = {error.path for error in errors}
         findings = [f for f in first.findings() if broken.isdisjoint(_paths_of(f))]
+        if not settings.unsafe_fixes:
+            findings = [f._replace(edits=(), withheld=f.edits) if f.unsafe else f for f in findings]
         findings, changes, faults = _compose_checked(composer, findings)
         if new := [change.path for change in changes if change.before is None]:
             from codemods.engine.new_files import unlisted

@@ -22,6 +22,7 @@ _KEYS = (
     "skip",
     "exclude",
     "force-exclude",
+    "unsafe-fixes",
     "prefix",
     "rename",
     "rename-map",
@@ -122,8 +123,8 @@ def _read_settings(path: Path) -> dict[str, Any]:
             fields[key] = _typed(path, key, value, str)
             if not re.fullmatch(r"[A-Za-z_][\w.+-]*", value):
                 raise UsageError(f"{path}: '{value}' is not a valid prefix for a variable's name")
-        elif key == "force-exclude":
-            fields["force_exclude"] = _typed(path, key, value, bool)
+        elif key in ("force-exclude", "unsafe-fixes"):
+            fields[key.replace("-", "_")] = _typed(path, key, value, bool)
         elif key == "rename":
             # A settings file outlives the rename, and may serve several projects.
             fields["rename_map"] = {**fields.get("rename_map", {}), **_names(path, key, value)}

@@ -47,11 +47,20 @@ class Finding(NamedTuple):
     """More keys for the JSON report."""
     offset: int = 0
     rename: Rename | None = None
+    unsafe: bool = False
+    """The edits may change a build that works, so they are made only under `unsafe_fixes`."""
+    withheld: tuple[Edit, ...] = ()
+    """Where the engine puts unsafe edits that were not asked for."""
 
     @property
     def fixed(self) -> bool:
         """Whether the rewrite is made, or would be."""
         return bool(self.edits)
+
+    @property
+    def text(self) -> str:
+        """The message as a person is shown it."""
+        return f"{self.message} (--unsafe-fixes would fix it)" if self.withheld else self.message
 
     def __hash__(self) -> int:
         return hash((self.rule, self.path, self.offset, self.message))
@@ -103,18 +112,26 @@ class Rule:
         return site
 
     def report(
-        self, node: Node, message: str, *edits: Edit, file: Listfile | None = None, **details: str
+        self,
+        node: Node,
+        message: str,
+        *edits: Edit,
+        file: Listfile | None = None,
+        unsafe: bool = False,
+        **details: str,
     ) -> None:
-        """Report a finding at `node`. With `edits` it is a change, made whole or not at all."""
+        """Report a finding at `node`. With `edits` it is a change, made whole or not at all.
+
+        An `unsafe` change is made only if the user asks for unsafe fixes.
+        """
         file = file or self.file
         if not all(isinstance(text, str) for text in (message, *details.values())):
             raise TypeError("a finding's message and details must be strings")
         _check_edits(edits)
         if not file.is_suppressed(self.name, node.offset):
             position = file.position(node.offset)
-            self.findings.append(
-                Finding(self.name, file.path, *position, message, edits, details, node.offset)
-            )
+            finding = Finding(self.name, file.path, *position, message, edits, details, node.offset)
+            self.findings.append(finding._replace(unsafe=unsafe))
 
     @classmethod
     def manual(cls) -> str:

@@ -34,6 +34,8 @@ class Settings(NamedTuple):
     """For a lower-case command, what its arguments are: by keyword, and under "" by default."""
     jobs: int = 1
     """The most processes to use. The result is the same for any number."""
+    unsafe_fixes: bool = False
+    """Also make the changes that a rule knows how to make, but is not sure of."""
 
 
 def refuse_unknown_choices(settings: Settings) -> None:
