@@ -23,9 +23,11 @@ __all__ = [
     "Variable",
     "depth_after",
     "holds_list",
+    "holds_space_or_quote",
     "may_be_split_in",
     "opens_expression",
     "parse",
+    "quoted_in",
     "spell",
     "walk",
 ]
@@ -198,9 +200,19 @@ def holds_list(text: str) -> bool:
     return any(depth_after(piece, 0, "") for piece in re.split(r"(?<!\\);", text)[:-1])
 
 
+def holds_space_or_quote(text: str) -> bool:
+    """Whether whitespace or an escaped quote stands inside an expression."""
+    return any(depth_after(piece, 0, "") for piece in re.split(r'\s|\\"', text)[:-1])
+
+
+def quoted_in(code: str) -> list[str]:
+    """In a listfile's text whose expressions all have quotes: each string, from its first `$<`."""
+    return _REST_OF_STRING.findall(code) if "$<" in code else []
+
+
 def may_be_split_in(code: str) -> bool:
     """False only if each expression in a listfile's text has quotes, and no semicolon."""
     if "$<" not in code:
         return False
-    quoted = (rest for rest in _REST_OF_STRING.findall(code) if ";" in rest)
+    quoted = (rest for rest in quoted_in(code) if ";" in rest)
     return not _NO_BARE_EXPRESSION.fullmatch(code) or any(map(holds_list, quoted))

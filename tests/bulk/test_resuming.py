@@ -30,6 +30,15 @@ def reused(found):
     return [name for name, row in found.items() if row["reused"]]
 
 
+def test_unsafe_fixes_are_a_setting_only_where_they_are_asked_for():
+    remote = Remote("flags", {"CMakeLists.txt": HEAD + 'add_compile_options("$<1:-g -w>")\n'})
+    manifest(remote)
+    assert "--unsafe-fixes" in bulk()["flags"]["left"][0]["message"]
+    assert reused(bulk()) == ["flags"]
+    assert reused(bulk("--unsafe-fixes", "--push")) == []
+    assert '"$<1:-g;-w>"' in remote.read()
+
+
 def test_only_what_failed_or_has_a_new_base_is_redone():
     done, moved, rejecting = Remote("done"), Remote("moved"), Remote("rejecting")
     hook = rejecting.hook("pre-receive", "exit 1")

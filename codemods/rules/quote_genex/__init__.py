@@ -1,3 +1,4 @@
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,10 @@ from codemods.language import genex
 if TYPE_CHECKING:
     from codemods.model import Step
     from codemods.rules.quote_genex.deciding import Decider
+    from codemods.rules.quote_genex.quoted import QuotedDecider
+
+_COMMAND_LINES = ("add_custom_", "add_test", "discover_tests")
+_VARIABLE_IN_RESULT = re.compile(r"(?:>[:,]|_INTERFACE:|JOIN:)[^<>]*\$\{")
 
 
 class QuoteGenex(Rule):
@@ -60,6 +65,24 @@ class QuoteGenex(Rule):
 
     A variable that CMake sets to one path, such as `CMAKE_CURRENT_SOURCE_DIR`, cannot split.
 
+    ## Unsafe fixes
+
+    These mistakes are reported, also where the expression has its quotes. They are mended only
+    under `--unsafe-fixes`, since the rule has to guess what was meant.
+
+    | Written | Where | Becomes |
+    | --- | --- | --- |
+    | `"$<1:-Wall -Wextra>"` | options | `"$<1:-Wall;-Wextra>"` |
+    | `"$<1:-include x.h>"` | options | `"$<1:SHELL:-include x.h>"` |
+    | `"$<1:A=1 B>"` | definitions | `"$<1:A=1;B>"` |
+    | `$<BUILD_INTERFACE:"${dir}">` | paths, options | `"$<BUILD_INTERFACE:${dir}>"` |
+    | `"$<1:a;b>"` | a command line | the same, with `COMMAND_EXPAND_LISTS` |
+
+    Where an unquoted `${var}` could split it on its way, `$<SEMICOLON>` stands for the `;`.
+    A space is taken to be meant in `SHELL:`, in a path, in a value (`-DX=a b`), in a string such
+    as `COMPILE_FLAGS`, and in `target_link_libraries`. A list is taken to be one argument on
+    purpose after `NAME=`, `-D` or `-c`.
+
     ## When it holds back
 
     - The command is unknown, or joins its arguments with nothing (`string(CONCAT)`), and the
@@ -90,7 +113,8 @@ class QuoteGenex(Rule):
     A value that the project does not set (from a package, the cache or the environment) is taken
     not to be a list that mixes absolute and relative paths, or definitions with and without `-D`.
     A variable in a condition counts as a list only if the project makes it one. A target's
-    property is taken not to be read back and edited item by item.
+    property is taken not to be read back and edited item by item. A space that a variable brings
+    into an expression is not seen, nor a list that only the build knows (`$<TARGET_OBJECTS:t>`).
     """
 
     name = "quote-genex"
@@ -98,7 +122,13 @@ class QuoteGenex(Rule):
     order = 10
 
     def wants(self, file: Listfile) -> bool:
-        return genex.may_be_split_in(file.text)
+        if genex.may_be_split_in(file.text):
+            return True
+        strings = genex.quoted_in(file.text)
+        return any(map(genex.holds_space_or_quote, strings)) or (
+            any(map(_VARIABLE_IN_RESULT.search, strings))
+            and any(name in file.lowered for name in _COMMAND_LINES)
+        )
 
     @cached_property
     def _decider(self) -> "Decider":
@@ -106,24 +136,45 @@ class QuoteGenex(Rule):
 
         return Decider(self.model)
 
+    @cached_property
+    def _quoted_decider(self) -> "QuotedDecider":
+        from codemods.rules.quote_genex.quoted import QuotedDecider
+
+        return QuotedDecider(self._decider.destinations)
+
     def visit_Command(self, node: Command) -> None:
         if "$<" in node.text:
             self._check(node)
 
     def _check(self, node: Command) -> None:
-        from codemods.rules.quote_genex.occurrences import occurrences, quoted_lists
+        from codemods.rules.quote_genex.occurrences import occurrences, quoted_occurrences
 
         if self.file.is_suppressed(self.name, node.offset):
             return
         site = self.site(node)
+        seen: set[int] = set()
         for occurrence in occurrences(site):
-            purpose, message, edits, again = self._decider.decide(occurrence)
+            seen.update(range(occurrence.first, occurrence.first + len(occurrence.pieces)))
+            purpose, message, edits, again, unsafe = self._decider.decide(occurrence)
             if purpose == "style" and self.settings.quote == "needed":
                 continue
-            self.report(occurrence.pieces[0], message, *edits, kind=purpose)
+            self.report(occurrence.pieces[0], message, *edits, unsafe=unsafe, kind=purpose)
             if again:
                 self._report_split(again, site, "again if it holds a list", purpose)
-        for occurrence in quoted_lists(site):
+        runs_commands = site.name.startswith(_COMMAND_LINES)
+
+        def is_suspect(text: str) -> bool:
+            return (
+                genex.holds_list(text)
+                or genex.holds_space_or_quote(text)
+                or (runs_commands and bool(_VARIABLE_IN_RESULT.search(text)))
+            )
+
+        for occurrence in quoted_occurrences(site, is_suspect):
+            if occurrence.first not in seen and (found := self._quoted_decider.decide(occurrence)):
+                argument = occurrence.pieces[0]
+                self.report(argument, found.message, *found.edits, unsafe=True, kind="repair")
+        for occurrence in quoted_occurrences(site, genex.holds_list):
             if again := self._decider.destinations.splitter_of(occurrence):
                 self._report_split(again, site, "at its semicolons", "repair")
 

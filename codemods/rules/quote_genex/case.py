@@ -14,10 +14,9 @@ from codemods.rules.quote_genex.destination import (
     is_known_list,
 )
 from codemods.rules.quote_genex.joining import Joined, join
-from codemods.rules.quote_genex.layout import quoted
+from codemods.rules.quote_genex.layout import advice
+from codemods.rules.quote_genex.mending import Mended, mend
 from codemods.rules.quote_genex.occurrences import Occurrence, in_result
-
-_LONGEST_ADVICE = 120
 
 
 class Case:
@@ -79,6 +78,11 @@ class Case:
         return joined
 
     @cached_property
+    def mended(self) -> Mended | None:
+        """What would still be wrong inside the quotes."""
+        return mend(self.occurrence, self.joined.parts, self.destinations)
+
+    @cached_property
     def yields_list(self) -> bool:
         """Whether the quoted expression evaluates to several items."""
         return any(
@@ -88,5 +92,4 @@ class Case:
 
     @property
     def advice(self) -> str:
-        text = quoted(self.joined.parts)
-        return text if len(text) <= _LONGEST_ADVICE else "it as one quoted argument"
+        return advice((self.mended or self.joined).parts, "it as one quoted argument")

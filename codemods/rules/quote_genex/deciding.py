@@ -14,7 +14,7 @@ from codemods.rules.quote_genex.destination import (
     Destinations,
     starts_like_a_path,
 )
-from codemods.rules.quote_genex.layout import lay_out
+from codemods.rules.quote_genex.layout import lay_out, quoted
 from codemods.rules.quote_genex.objections import objection
 from codemods.rules.quote_genex.occurrences import KEPT_SEMICOLON, Occurrence, occurrences
 
@@ -34,6 +34,7 @@ class Decision(NamedTuple):
     edits: tuple[Edit, ...] = ()
     splits_again: Step | None = None
     """A later place that needs a person."""
+    unsafe: bool = False
 
 
 class _Leave(Exception):
@@ -59,6 +60,8 @@ class Decider:
             edits = (_replacement(occurrence, cases), *self._expansion(main))
         except _Leave as reason:
             return Decision(_purpose(main), f"left unquoted: {reason}", (), again)
+        if mended := next(filter(None, (case.mended for case in expressions)), None):
+            return Decision("repair", mended.message, edits, again, unsafe=True)
         return Decision(_purpose(main), _message(main, expands=len(edits) > 1), edits, again)
 
     def _expansion(self, case: Case) -> list[Edit]:
@@ -127,7 +130,12 @@ def _argument(case: Case) -> str:
     follows_keyword = case.site.words[occurrence.first - 1] in _FOR_NEXT_ARGUMENT
     may_repeat = destination.kind in _TAKES_MORE_ARGUMENTS and not destination.exact
     may_repeat = may_repeat or (destination.kind is Kind.COMMAND and case.yields_list)
-    text = lay_out(occurrence, case.joined.parts, may_repeat=may_repeat and not follows_keyword)
+    if case.mended:
+        # Its parts have lost their places, by which lines and comments are kept.
+        has_comments = any("#" in (piece.leading or "") for piece in occurrence.pieces[1:])
+        text = None if has_comments else quoted(case.mended.parts)
+    else:
+        text = lay_out(occurrence, case.joined.parts, may_repeat=may_repeat and not follows_keyword)
     if text is None:
         raise _Leave(
             "as one argument it would be too long or part its comments from their items; collect "
@@ -146,6 +154,8 @@ def _needs_expansion(case: Case) -> bool:
 def _purpose(case: Case) -> Purpose:
     if not case.occurrence.closed:
         return "guard"
+    if case.mended:
+        return "repair"
     if not case.can_split:
         return "style"
     kind = case.destination.kind

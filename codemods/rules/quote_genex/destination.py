@@ -14,6 +14,7 @@ from codemods.rules.quote_genex.parse_argv import escaped_uses, passes_parse_arg
 BROKEN_BY_SPLITTING = frozenset({Kind.LIST, Kind.LIST_VALUE, Kind.STRING, Kind.COMMAND})
 _PLAIN_LISTS = frozenset({Kind.JOINED, Kind.LIST, Kind.LIST_VALUE})
 _LISTS = _PLAIN_LISTS | {Kind.DEFINITIONS, Kind.PATHS}
+_JOINED_AGAIN = (Kind.JOINED, Kind.DEFINITIONS)
 _FOR_PEOPLE = (Kind.MESSAGE, Kind.HELP)
 _STORING_COMMANDS = ("set", "list", "set_property")
 
@@ -28,6 +29,13 @@ class Destination(NamedTuple):
     why_unknown: str = ""
     escaped_at: Step | None = None
     """A use that would get the semicolons of the quoted expression with backslashes."""
+
+
+class Receiver(NamedTuple):
+    site: Site
+    argument: int
+    takes_semicolons: bool
+    """Whether a semicolon inside the quoted expression is sure to arrive there."""
 
 
 class Destinations:
@@ -79,6 +87,26 @@ class Destinations:
         )
         destination = self._stored(quoted, trail._replace(steps=steps))
         return destination.splits_again if destination.breaks_there else None
+
+    def receivers(self, occurrence: Occurrence) -> list[Receiver]:
+        """The arguments that get the expression; none if one of them gets it changed."""
+        site, index = occurrence.site, occurrence.first
+        trail = self.model.flow(site, index)
+        if trail is None:
+            return [Receiver(site, index, takes_semicolons=True)]
+        ends = self._ends(trail.steps)
+        if not all(_is_own_item(step) for step, _ in ends):
+            return []
+        is_plain = trail.is_complete and not passes_parse_argv(self.model, trail)
+        is_plain = is_plain and not any(s.torn_at or _looks_at_items(s) for s in trail.steps)
+        return [
+            Receiver(
+                step.site,
+                step.argument,
+                is_plain and not (_is_unquoted(step) and kind not in _JOINED_AGAIN),
+            )
+            for step, kind in ends
+        ]
 
     def _trail(self, occurrence: Occurrence) -> Trail:
         return self.model.flow(occurrence.site, occurrence.first) or Trail((), False)
@@ -151,6 +179,14 @@ def _looks_at_items(step: Step) -> bool:
     """Whether a command takes the variable by name, for more than to see if it is empty."""
     is_truth_test = step.site.name in ("if", "elseif") and len(step.site.words) <= 2
     return not step.reference and not is_truth_test
+
+
+def _is_own_item(step: Step) -> bool:
+    """Whether the value arrives alone, or as the content of a condition."""
+    return step.shape is not None and bool(
+        re.fullmatch(r"(\$<\$<.*>:)?", step.shape.before.filled("x"))
+        and re.fullmatch(">*", step.shape.after.filled("x"))
+    )
 
 
 def _is_unquoted(step: Step) -> bool:

@@ -12,11 +12,18 @@ from codemods.rules.quote_genex.occurrences import KEPT_SEMICOLON, Occurrence
 
 _COMFORTABLE_WIDTH = 100
 _TOO_WIDE = 300
+_LONGEST_ADVICE = 120
 _NEXT_INDENT = re.compile(r"\n([ \t]*)\S")
 
 
 def quoted(parts: Sequence[Part]) -> str:
     return '"' + genex.spell(parts).replace(KEPT_SEMICOLON, ";") + '"'
+
+
+def advice(parts: Sequence[Part], in_words: str) -> str:
+    """What a message tells a person to write."""
+    text = quoted(parts)
+    return text if len(text) <= _LONGEST_ADVICE else in_words
 
 
 def lay_out(occurrence: Occurrence, parts: Sequence[Part], *, may_repeat: bool) -> str | None:

@@ -6,12 +6,14 @@ from codemods.rules.quote_genex import pieces
 from codemods.rules.quote_genex.case import Case
 from codemods.rules.quote_genex.parse_argv import call_with_escaped_list
 
-_DROPS_EVERY_FLAG_SINCE = (3, 26)
-
 
 def objection(case: Case) -> str | None:
     checks = (_spelling, _never_evaluated, _keyword, _outside, _destination, _escapes, _pieces)
-    return next(filter(None, (check(case) for check in checks)), None)
+    return next(filter(None, (check(case) for check in (*checks, _still_wrong))), None)
+
+
+def _still_wrong(case: Case) -> str | None:
+    return case.mended.message if case.mended and case.mended.obstacle else None
 
 
 def _spelling(case: Case) -> str | None:
@@ -131,7 +133,7 @@ def _pieces(case: Case) -> str | None:
         return f"{doubt}; quote it with absolute paths, joined by semicolons"
     if not case.takes_definitions:
         return None
-    if (case.project.minimum_version(case.site.file) or ()) >= _DROPS_EVERY_FLAG_SINCE:
+    if (case.project.minimum_version(case.site.file) or ()) >= pieces.DROPS_EVERY_FLAG_SINCE:
         return None
     if pieces.has_later_flag(case.site, case.joined.parts, case.model):
         return (

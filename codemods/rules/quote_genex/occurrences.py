@@ -1,7 +1,7 @@
 """Finds the arguments that make up each unquoted generator expression."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -143,10 +143,10 @@ def _parse(text: str, site: Site, first: Argument) -> tuple[tuple[Part, ...], bo
     return parts, not unclosed
 
 
-def quoted_lists(site: Site) -> Iterator[Occurrence]:
-    """The quoted arguments that an unquoted expansion would split inside an expression."""
+def quoted_occurrences(site: Site, is_wanted: Callable[[str], bool]) -> Iterator[Occurrence]:
+    """The quoted arguments with whole expressions, among those whose text `is_wanted`."""
     for index, argument in enumerate(site.arguments):
-        if isinstance(argument, Quoted) and genex.holds_list(argument.value):
+        if isinstance(argument, Quoted) and "$<" in argument.value and is_wanted(argument.value):
             parts, is_closed = _parse(argument.value, site, argument)
             if is_closed:
                 yield Occurrence(site, index, [argument], parts, True)

@@ -10,6 +10,7 @@ from codemods.model import Model, Pattern, Value
 from codemods.rules.quote_genex.destination import is_known_list, starts_like_a_path
 from codemods.rules.quote_genex.occurrences import Occurrence
 
+DROPS_EVERY_FLAG_SINCE = (3, 26)
 _NEEDS_NO_BASE = re.compile(r'~|\$<|<|"')
 
 

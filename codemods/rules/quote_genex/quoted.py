@@ -1,0 +1,84 @@
+"""For an expression that has its quotes: what is wrong with it all the same."""
+
+import re
+
+from codemods import Edit, Site
+from codemods.cst import Quoted
+from codemods.language import Kind, genex
+from codemods.language.genex import Break, Text, Variable
+from codemods.rules.quote_genex import expand_lists
+from codemods.rules.quote_genex.deciding import Decision
+from codemods.rules.quote_genex.destination import Destinations, is_known_list
+from codemods.rules.quote_genex.layout import quoted
+from codemods.rules.quote_genex.mending import mend
+from codemods.rules.quote_genex.occurrences import Occurrence, in_result, quoted_occurrences
+
+# Other text, as in `-DLIST=$<...>`, shows that the list is one value on purpose.
+_STARTS_WORDS = re.compile(r"(-[A-Za-z])?\$<")
+_SETS_A_VALUE = re.compile(r"[^;]*=")
+_BEFORE_ONE_VALUE = ("-c", "/c", "/C", "-D")
+
+
+class QuotedDecider:
+    def __init__(self, destinations: Destinations) -> None:
+        self.destinations, self.model = destinations, destinations.model
+        self._expansions: dict[tuple[Site, int | None], Edit | str] = {}
+
+    def decide(self, occurrence: Occurrence) -> Decision | None:
+        if mended := mend(occurrence, occurrence.parts, self.destinations):
+            argument = occurrence.pieces[0]
+            edit = Edit(
+                occurrence.site.file.path, argument.offset, argument.end, quoted(mended.parts)
+            )
+            return Decision("repair", mended.message, () if mended.obstacle else (edit,))
+        return self._unexpanded(occurrence)
+
+    def _unexpanded(self, occurrence: Occurrence) -> Decision | None:
+        if not self._yields_words(occurrence):
+            return None
+        found = [
+            self._expansion(site, None if site is occurrence.site else index)
+            for site, index, _ in self.destinations.receivers(occurrence)
+            if self._gets_one_word(site, index)
+        ]
+        if not found:
+            return None
+        problem = "the command gets this list as one argument"
+        if obstacle := next((item for item in found if isinstance(item, str)), None):
+            advice = "write one expression for each word"
+            return Decision("repair", f"{problem}, and {obstacle}; {advice}")
+        edits = tuple(item for item in found if isinstance(item, Edit))
+        return Decision("repair", f"{problem}; add {expand_lists.KEYWORD}", edits)
+
+    def _yields_words(self, occurrence: Occurrence) -> bool:
+        """Whether it gives a list that looks like arguments, and not like a script or a value."""
+        site, parts = occurrence.site, list(in_result(occurrence.parts))
+        texts = "".join(part.text for part in parts if isinstance(part, Text | Break))
+        if not _STARTS_WORDS.match(genex.spell(occurrence.parts)) or re.search(r"\s|\\", texts):
+            return False
+        if _SETS_A_VALUE.match(texts) and not re.search(";-", texts):
+            return False
+        if any(isinstance(part, Break) for part in parts):
+            return True
+        return self.destinations.kind_at(site, occurrence.first) is Kind.COMMAND and any(
+            isinstance(part, Variable) and is_known_list(self.model, site, part) for part in parts
+        )
+
+    def _gets_one_word(self, site: Site, index: int) -> bool:
+        call = self.model.call(site)
+        if not call or self.destinations.kind_at(site, index) is not Kind.COMMAND:
+            return False
+        if call.has(expand_lists.KEYWORD) or call.has("APPEND"):
+            return False
+        is_hidden = not call.is_certain and expand_lists.KEYWORD in site.file.text
+        is_quoted = isinstance(site.arguments[index], Quoted)
+        return is_quoted and not is_hidden and site.words[index - 1] not in _BEFORE_ONE_VALUE
+
+    def _expansion(self, site: Site, variable: int | None) -> Edit | str:
+        """`variable` is the argument that brings the expression, if it is written elsewhere."""
+        if (site, variable) not in self._expansions:
+            lists = filter(self._yields_words, quoted_occurrences(site, bool))
+            meant = {o.first for o in lists if self._gets_one_word(site, o.first)}
+            obstacle = expand_lists.obstacle(self.model, site, {*meant, variable or -1})
+            self._expansions[site, variable] = obstacle or expand_lists.insertion(site)
+        return self._expansions[site, variable]
