@@ -1,6 +1,7 @@
 """For an expression that has its quotes: what is wrong with it all the same."""
 
 import re
+from functools import cache
 
 from codemods import Edit, Site
 from codemods.cst import Quoted
@@ -22,7 +23,10 @@ _BEFORE_ONE_VALUE = ("-c", "/c", "/C", "-D")
 class QuotedDecider:
     def __init__(self, destinations: Destinations) -> None:
         self.destinations, self.model = destinations, destinations.model
-        self._expansions: dict[tuple[Site, int | None], Edit | str] = {}
+        # Each of these reads a whole command, which may have thousands of lines.
+        self._lacks_keyword = cache(self._find_lacks_keyword)
+        self._lists = cache(self._find_lists)
+        self._expansion = cache(self._find_expansion)
 
     def decide(self, occurrence: Occurrence) -> Decision | None:
         if mended := mend(occurrence, occurrence.parts, self.destinations):
@@ -65,20 +69,25 @@ class QuotedDecider:
         )
 
     def _gets_one_word(self, site: Site, index: int) -> bool:
-        call = self.model.call(site)
-        if not call or self.destinations.kind_at(site, index) is not Kind.COMMAND:
-            return False
-        if call.has(expand_lists.KEYWORD) or call.has("APPEND"):
-            return False
-        is_hidden = not call.is_certain and expand_lists.KEYWORD in site.file.text
-        is_quoted = isinstance(site.arguments[index], Quoted)
-        return is_quoted and not is_hidden and site.words[index - 1] not in _BEFORE_ONE_VALUE
+        return (
+            self.destinations.kind_at(site, index) is Kind.COMMAND
+            and isinstance(site.arguments[index], Quoted)
+            and site.words[index - 1] not in _BEFORE_ONE_VALUE
+            and self._lacks_keyword(site)
+        )
 
-    def _expansion(self, site: Site, variable: int | None) -> Edit | str:
+    def _find_lacks_keyword(self, site: Site) -> bool:
+        """With `APPEND`, the keyword counts that the first command has."""
+        call = self.model.call(site)
+        if not call or call.has(expand_lists.KEYWORD) or call.has("APPEND"):
+            return False
+        return call.is_certain or expand_lists.KEYWORD not in site.file.text
+
+    def _find_lists(self, site: Site) -> set[int]:
+        lists = filter(self._yields_words, quoted_occurrences(site, bool))
+        return {found.first for found in lists if self._gets_one_word(site, found.first)}
+
+    def _find_expansion(self, site: Site, variable: int | None) -> Edit | str:
         """`variable` is the argument that brings the expression, if it is written elsewhere."""
-        if (site, variable) not in self._expansions:
-            lists = filter(self._yields_words, quoted_occurrences(site, bool))
-            meant = {o.first for o in lists if self._gets_one_word(site, o.first)}
-            obstacle = expand_lists.obstacle(self.model, site, {*meant, variable or -1})
-            self._expansions[site, variable] = obstacle or expand_lists.insertion(site)
-        return self._expansions[site, variable]
+        meant = self._lists(site) | {variable} if variable else self._lists(site)
+        return expand_lists.obstacle(self.model, site, meant) or expand_lists.insertion(site)
