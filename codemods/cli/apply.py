@@ -47,10 +47,12 @@ def apply(dry_run: bool, interactive: bool, **options: Any) -> int:
 
         gate = Gate(plan, request, options, options["accept_differences"])
     writes = not dry_run and (gate is None or gate.is_open)
-    if writes or dry_run:
-        request.save_renames(plan)
     if writes:
         plan = write(plan)
+    elif not dry_run:
+        plan = plan._replace(findings=tuple(f for f in plan.findings if not f.follows))
+    if writes or dry_run:
+        request.save_renames(plan)
     if gate and request.format == "json":
         gate.print_json(plan)
     elif dry_run:

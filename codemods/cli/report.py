@@ -21,6 +21,11 @@ def show_findings(plan: Plan, request: Request, *, written: bool) -> None:
         _show_counts(plan)
     else:
         _list(plan.findings, sys.stdout, "fixed" if written else "fixable")
+        named = {fix.path for fix in plan.fixes}
+        changed = [c.path for c in plan.changes if c.before is not None and c.path not in named]
+        if changed:
+            verb = "Also changed" if written else "Would also change"
+            terminal.say(f"{verb}: {', '.join(map(shown, changed))}.")
 
 
 def list_left(plan: Plan, stream: TextIO) -> None:
@@ -33,7 +38,10 @@ def _list(findings: Iterable[Finding], stream: TextIO, fixed: str = "") -> None:
         place = f"{shown(finding.path)}:{finding.line}:{finding.column}:"
         return [(place, "bold"), " ", (finding.rule, "cyan"), " ", state, " ", finding.message]
 
-    terminal.write_lines(stream, map(line, findings))
+    def option(finding: Finding) -> tuple[str, ...]:
+        return finding.follows if len(finding.follows) == 1 else ()
+
+    terminal.write_lines(stream, map(line, sorted(findings, key=option)))
 
 
 def _show_counts(plan: Plan) -> None:

@@ -49,8 +49,9 @@ def review(plan: Plan) -> Plan:
     rejected = {fix for index, fix in enumerate(fixes) if not decided.get(index)}
     if rejected:
         terminal.say(f"Rejected {terminal.count(len(rejected), 'change')}.")
-    kept = plan._replace(findings=tuple(f for f in plan.findings if f not in rejected))
-    return kept.select(kept.fixes)
+    kept = plan.select(fix for fix in fixes if fix not in rejected)
+    gone = {fix._replace(edits=()) for fix in rejected}
+    return kept._replace(findings=tuple(f for f in kept.findings if f not in gone))
 
 
 def _ask(console: Console, can_go_back: bool) -> str:

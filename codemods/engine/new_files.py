@@ -24,7 +24,8 @@ _INCLUDE = re.compile(
 def unlisted(project: Project, fixes: Sequence[Finding], new: Sequence[Path]) -> Iterator[Finding]:
     """A finding for each list of shipped files that has a `CMakeLists.txt` and lacks a new file."""
     for path in new:
-        rule = next(fix.rule for fix in fixes if any(edit.path == path for edit in fix.edits))
+        makers = [fix for fix in fixes if any(edit.path == path for edit in fix.edits)]
+        rule, follows = makers[0].rule, tuple(fix.rename.old for fix in makers if fix.rename)
         for folder in (f for f in path.parents if f.is_relative_to(project.base)):
             name = path.relative_to(folder).as_posix()
             for listing in (folder / each for each in (*_LISTS_OF_WORDS, *_LISTS_IN_CODE)):
@@ -32,7 +33,8 @@ def unlisted(project: Project, fixes: Sequence[Finding], new: Sequence[Path]) ->
                 at = text.find("CMakeLists.txt")
                 if at >= 0 and not _covers(text, name, listing.name in _LISTS_OF_WORDS):
                     message = f"the build now needs {name}; add it to the files that are shipped"
-                    yield Finding(rule, listing, *Lines(text).position(at), message, offset=at)
+                    position = Lines(text).position(at)
+                    yield Finding(rule, listing, *position, message, offset=at, follows=follows)
 
 
 def _covers(text: str, name: str, takes_bare_folders: bool) -> bool:

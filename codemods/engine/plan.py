@@ -43,9 +43,16 @@ class Plan(NamedTuple):
     def select(self, fixes: Iterable[Finding]) -> "Plan":
         """This plan with only the given fixes. The others remain as findings without edits."""
         chosen = set(fixes)
-        findings = tuple(f if f in chosen else f._replace(edits=()) for f in self.findings)
+        findings = without_moot([f if f in chosen else f._replace(edits=()) for f in self.findings])
         changes = self.compose([finding for finding in findings if finding.fixed])
         return self._replace(findings=findings, changes=tuple(changes))
+
+
+def without_moot(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    """Without what follows only from renames that are not made."""
+    unmade = {f.rename.old for f in findings if f.rename and not f.fixed}
+    unmade -= {f.rename.old for f in findings if f.rename and f.fixed}
+    return tuple(f for f in findings if not (f.follows and unmade.issuperset(f.follows)))
 
 
 def merge(plans: Sequence[Plan], base: Path) -> Plan:

@@ -10,7 +10,7 @@ from codemods.cst.visitors import visit_together
 from codemods.engine.composing import Composer
 from codemods.engine.journal import refuse_interrupted
 from codemods.engine.misspellings import misspelt_suppressions
-from codemods.engine.plan import FileChange, Plan
+from codemods.engine.plan import FileChange, Plan, without_moot
 from codemods.engine.registry import available_rules, chosen_rules
 from codemods.errors import FileError, LimitError, UsageError
 from codemods.project.discovery import Aside
@@ -79,7 +79,7 @@ def run(
 
             faults += untracked_includes(project.files)
     return Plan(
-        findings=tuple(findings),
+        findings=without_moot(findings),
         errors=tuple(sorted([*errors, *first.errors, *faults])),
         changes=tuple(changes),
         base=project.base,

@@ -47,6 +47,8 @@ class Finding(NamedTuple):
     """More keys for the JSON report."""
     offset: int = 0
     rename: Rename | None = None
+    follows: tuple[str, ...] = ()
+    """The old names of the renames that leave this to do. It is dropped if none is made."""
 
     @property
     def fixed(self) -> bool:

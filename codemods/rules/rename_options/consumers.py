@@ -3,12 +3,20 @@
 import re
 from collections.abc import Sequence
 
-from codemods import Aside, Listfile
+from codemods import Aside, Listfile, Site
 from codemods.model import Model, Use
+from codemods.rules.rename_options.owners import Owner
 from codemods.rules.rename_options.uses import Hold
 
 # One pattern for each, since `re` skips quickly only to a single literal.
 _FETCHES = [re.compile(p) for p in ("fetchcontent_", "externalproject_add", r"cpm\w+package")]
+_BRINGS_IN = (
+    "fetchcontent_makeavailable",
+    "fetchcontent_populate",
+    "cpmaddpackage",
+    "cpmfindpackage",
+)
+_ADDRESS = re.compile(r"URL|REPO|\w+_REPOSITORY")
 
 
 def embeds_code(model: Model) -> bool:
@@ -16,11 +24,80 @@ def embeds_code(model: Model) -> bool:
     files = model.project.files
     if any(fetch.search(file.lowered) for file in files for fetch in _FETCHES):
         return True
-    added = (model.callees(site) for file in files for site in file.calls("add_subdirectory"))
+    return any(_adds_foreign_code(model, s) for f in files for s in f.calls("add_subdirectory"))
+
+
+def _adds_foreign_code(model: Model, site: Site) -> bool:
+    found = model.callees(site)
+    return bool(found.absence) or any(isinstance(u, Listfile) and u.aside for u in found.units)
+
+
+def _embeddings(model: Model) -> list[Site]:
+    """The commands that bring another project into this one's build."""
+    return [
+        site
+        for file in model.project.files
+        for site in file.calls("add_subdirectory", *_BRINGS_IN)
+        if site.words and (site.name in _BRINGS_IN or _adds_foreign_code(model, site))
+    ]
+
+
+def names_owner(site: Site, owner: Owner) -> bool:
+    """Whether a command has the owner for its name, its address or its folder."""
+    pairs = zip(["NAME", *site.words], site.words, strict=False)
     return any(
-        found.absence or any(isinstance(unit, Listfile) and unit.aside for unit in found.units)
-        for found in added
+        owner.is_in(word) if "://" in word else owner.is_called(word.rstrip("/").split("/")[-1])
+        for key, word in pairs
+        if _ADDRESS.fullmatch(key) or key in ("NAME", "SOURCE_DIR", "-S")
     )
+
+
+def _brings_owner(model: Model, site: Site, owner: Owner) -> list[bool]:
+    """For each project that the command brings in."""
+    if site.name == "add_subdirectory":
+        content = re.findall(r"\$\{(\w+)_SOURCE_DIR\}$", site.words[0])
+    else:
+        content = site.words if site.name == "fetchcontent_makeavailable" else site.words[:1]
+    declared = model.project.calls("fetchcontent_declare")
+    owners = {d.words[0].lower() for d in declared if d.words and names_owner(d, owner)}
+    if len(content) > 1:
+        return [name.lower() in owners or owner.is_called(name) for name in content]
+    return [names_owner(site, owner) or any(name.lower() in owners for name in content)]
+
+
+def embeds(model: Model, owner: Owner) -> bool:
+    return any(any(_brings_owner(model, site, owner)) for site in model.analysis(_embeddings))
+
+
+def is_port(file: Listfile) -> bool:
+    """A vcpkg recipe, which runs apart from every other listfile."""
+    return file.path.name == "portfile.cmake"
+
+
+def is_owners_port(file: Listfile, owner: Owner) -> bool:
+    if not is_port(file):
+        return False
+    sources = [site for site in file.sites if site.name.startswith("vcpkg_from")]
+    return owner.is_called(file.path.parent.name) or any(names_owner(s, owner) for s in sources[:1])
+
+
+def refuse_if_for_another(model: Model, uses: Sequence[Use], owner: Owner) -> None:
+    """A variable is for the project that is brought in next, or failing that, for any of them."""
+    embeddings = model.analysis(_embeddings)
+    own = [use for use in uses if not use.site.file.aside and not is_port(use.site.file)]
+    name = next(iter(owner.names))
+    if own and not embeds(model, owner):
+        where = model.project.place(own[0].site)
+        raise Hold(f"this project does not seem to build {name}, so {where} may mean another's")
+    for site in (use.site for use in own if use.writes):
+        later = [e for e in embeddings if e.file is site.file and e.offset > site.offset]
+        earlier = [e for e in embeddings if e.file is site.file]
+        for embedding in later[:1] or earlier[-1:] or embeddings:
+            if not all(_brings_owner(model, embedding, owner)):
+                raise Hold(
+                    f"{model.project.place(site)} may set it for what "
+                    f"{model.project.place(embedding)} adds, and not only for {name}"
+                )
 
 
 def refuse_unless_the_librarys(

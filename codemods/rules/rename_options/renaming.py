@@ -14,7 +14,9 @@ from codemods.rules.rename_options.alias_writing import alias_edits
 from codemods.rules.rename_options.aliases import AliasMode
 from codemods.rules.rename_options.choosing import Chooser, Request
 from codemods.rules.rename_options.collecting import collect_uses, without_the_parents
-from codemods.rules.rename_options.other_files.mentions import OtherFiles
+from codemods.rules.rename_options.other_files import in_listfiles
+from codemods.rules.rename_options.other_files.mentions import UNCLEAR, Mention, OtherFiles
+from codemods.rules.rename_options.owners import Owner
 from codemods.rules.rename_options.strategy import Rewrite, Strategy
 from codemods.rules.rename_options.uses import RULE, Hold, finding_at, is_editable
 
@@ -62,7 +64,9 @@ class Renamer:
         )
         for rename in renames:
             self._report(rename, table.get(rename.request.old, []))
-        self.findings += unseen_code.unseen_findings([u for r in renames for u in r.unseen])
+        served = tuple(rename.request.old for rename in renames if rename.unseen)
+        for finding in unseen_code.unseen_findings([u for r in renames for u in r.unseen]):
+            self.findings.append(finding._replace(follows=served))
 
     def _report_declarations(self) -> None:
         for declaration in self.chooser.computed():
@@ -110,18 +114,32 @@ class Renamer:
         unseen_code.refuse_if_only_for(self.model, unseen, uses)
         uses = [*uses, *unseen_code.as_uses(self.model, unseen, uses)]
         rewrite = Strategy(self.model, old, new, uses, number).rewrite()
-        names = {n for use in uses if use.declares for n in self.chooser.project_names(use.site)}
-        outside = self.other_files.edits(old, new, {*names, project.base.name})
+        outside = self.other_files.edits(old, new, self._owner_of(uses, is_renamed_now=True))
         folders = {r.folder for use in rewrite.renamed for r in project.roots(use.site.file)}
         outside += sub_builds.of_folders(self.model, old, new, folders)
         return _Rename(
             request, uses, [*_edits(request, rewrite), *outside], rewrite.is_split, unseen
         )
 
+    def _owner_of(self, uses: Sequence[Use], is_renamed_now: bool = False) -> Owner:
+        """The project among the given paths that declares the option, with those around it."""
+        roots = [r for use in uses if use.declares for r in self.project.roots(use.site.file)]
+        names = {name for root in roots for name in (*root.plain_names(), root.folder.name)}
+        return Owner({*names, self.project.base.name}, True, is_renamed_now)
+
     def _librarys_option(self, request: Request, uses: list[Use], number: int) -> _Rename | None:
         project, old, new = self.project, request.old, request.new
-        owner, new_uses = self.settings.rename_map_project, self._uses_of(new)
-        consumers.refuse_unless_the_librarys(self.model, uses, new_uses, owner)
+        name, new_uses = self.settings.rename_map_project, self._uses_of(new)
+        declaring = [use for use in new_uses if use.declares]
+        owner = Owner([name] if name else [], True)
+        if name:
+            files = {use.site.file for use in uses if consumers.is_port(use.site.file)}
+            others = {file for file in files if not consumers.is_owners_port(file, owner)}
+            uses = [use for use in uses if use.site.file not in others]
+        consumers.refuse_unless_the_librarys(self.model, uses, new_uses, name)
+        if name and not declaring:
+            consumers.refuse_if_for_another(self.model, uses, owner)
+            owner = owner._replace(is_built_here=consumers.embeds(self.model, owner))
         uses = [use for use in without_the_parents(project, uses) if not use.site.file.aside]
         edits = []
         if any(not use.via for use in uses):
@@ -131,9 +149,14 @@ class Renamer:
                 raise Hold(f"{project.place(own[0].site)} already uses {new}")
             edits = _edits(request, Strategy(self.model, old, new, uses, number).renaming_only())
         edits += sub_builds.of_library(self.model, old, new, owner)
-        edits += self.other_files.edits(old, new, None)
         edits = [edit for edit in edits if not any(map(edit.path.is_relative_to, request.library))]
-        return _Rename(request, uses, edits, False) if edits else None
+        if any(not use.site.file.aside for use in declaring):
+            owner = self._owner_of(declaring)
+        edits += self.other_files.edits(old, new, owner)
+        rename = _Rename(request, uses, edits, False)
+        if not edits and not declaring:
+            self._list_mentions(rename, ())
+        return rename if edits else None
 
     def _uses_of(self, new: str) -> list[Use]:
         return collect_uses(self.model, new, new)
@@ -176,17 +199,19 @@ class Renamer:
         return file.position(offset) if file else Lines(text or "").position(offset)
 
     def _list_mentions(self, rename: _Rename, edits: Sequence[Edit]) -> None:
-        old, new = rename.request.old, rename.request.new
+        old, new, is_declared, library = rename.request
         handled = {(use.site.file.path, use.offset) for use in rename.uses}
         handled.update((edit.path, edit.start) for edit in edits)
-        for path, offset, position, is_placeholder in self.other_files.mentions(old, handled):
-            message = f"{old} is mentioned here; if that means the option, it is now {new}"
-            if is_placeholder and any(use.via for use in rename.uses):
-                message = f"{old} stays in this template, and is given the value of {new}"
-            file = None if path in self.model.other_files_with(old) else self.project.listfile(path)
-            if not (file and file.is_suppressed(RULE, offset)):
-                details = {"mention": old}
-                self.findings.append(Finding(RULE, path, *position, message, (), details, offset))
+        mentions = [
+            Mention(file.path, at, file.position(at), UNCLEAR.format(old=old, new=new))
+            for file, at in in_listfiles.unclear(self.model, old, handled, not is_declared)
+            if not any(map(file.path.is_relative_to, library))
+        ]
+        mentions += self.other_files.mentions(old)
+        by_line = {(each.path, each.position.line): each for each in reversed(mentions)}
+        for path, offset, position, message in by_line.values():
+            finding = Finding(RULE, path, *position, message, (), {"mention": old}, offset)
+            self.findings.append(finding._replace(follows=(old,)))
 
 
 def _has_swapped_arguments(site: Site) -> bool:

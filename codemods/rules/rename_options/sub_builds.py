@@ -6,6 +6,8 @@ from pathlib import Path
 
 from codemods import Edit, Site
 from codemods.model import Model
+from codemods.rules.rename_options.consumers import is_owners_port, names_owner
+from codemods.rules.rename_options.owners import Owner
 from codemods.rules.rename_options.uses import is_editable
 
 _CONFIGURES = re.compile(
@@ -13,16 +15,20 @@ _CONFIGURES = re.compile(
 )
 
 
-def of_library(model: Model, old: str, new: str, owner: str | None) -> Iterator[Edit]:
-    """Where some sub-build is named after the library, the others are not the library's."""
+def of_library(model: Model, old: str, new: str, owner: Owner) -> Iterator[Edit]:
+    """For runs that configure the library, or any run if it has no name."""
 
-    def names_owner(site: Site) -> bool:
-        return bool(owner) and str(owner).lower() in site.command.text.lower()
+    def counts(site: Site) -> bool:
+        return not owner.names or names_owner(site, owner) or is_owners_port(site.file, owner)
 
-    is_named = bool(owner) and any(
-        map(names_owner, model.project.calls("externalproject_add", "cpmaddpackage"))
-    )
-    return _edits(model, old, new, lambda site: not is_named or names_owner(site))
+    yield from _edits(model, old, new, counts)
+    for site in model.project.sites_with(old):
+        if site.name.startswith("vcpkg_") and is_editable(site):
+            if is_owners_port(site.file, owner):
+                for argument, word in zip(site.arguments, site.words, strict=False):
+                    if word == old:
+                        at = argument.offset + argument.text.index(old)
+                        yield Edit(site.file.path, at, at + len(old), new)
 
 
 def of_folders(model: Model, old: str, new: str, folders: Collection[Path]) -> Iterator[Edit]:

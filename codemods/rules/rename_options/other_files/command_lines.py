@@ -1,69 +1,100 @@
-"""Tells `-DNAME=` on a cmake command line from the same text anywhere else."""
+"""Says which program gets a `-DNAME` in a script or a document."""
 
+import enum
 import re
-from collections.abc import Collection
 from functools import lru_cache
+from typing import NamedTuple
 
-_HISTORY = re.compile(
-    r"(?i)(^|/)(changes|change[-_]?logs?|news|releases?([-_ ]?notes?)?|history(?=\.))(?![a-z])"
-    r"(?!.*\.(sh|py|ya?ml|bat|ps1)$)|\.(patch|diff|log)$"
-)
+_PROGRAM = r"(?<![\w.-])(c|qt-)?cmake(3|-gui)?(\.exe)?(?![\w/,-]|\.\w)[\"']?"
+_IN_VARIABLE = r"\$[({]?(?i:cmake(_?(command|exe|bin)\w*)?)\b[)}]?\"?"
 # The program, or a variable that holds its arguments.
 _START = re.compile(
-    r"(?<![\w.-])(c|qt-)?cmake(3|-gui)?(\.exe)?(?![\w/,-]|\.\w)[\"']?|\$[({]?(?i:cmake)\w*[)}]?\"?"
+    rf"(?P<program>{_PROGRAM}|{_IN_VARIABLE})|\$[({{]?(?i:cmake)\w*[)}}]?\"?"
     r"|(?i:(?<!-D)(?<![a-z])cmake[\w.-]*?(args?|arguments|opt(ion)?s?|param(eter)?s|defs|defines"
     r"|extra)\w*|cmake[-_]flags)[\"']?\s*[+:]?[=:(]\s*[\"']?"
 )
+_FLAG = re.compile(r"""["']?(?<![\w-])-D ?["']?$""")
+_VALUE = re.compile(r"(:[A-Za-z]+)?=")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'""", re.DOTALL)
 _SEPARATOR = re.compile(r"&&|\|\||\s\|\s|;\s")
 _OTHER_MODE = re.compile(r"""(?<![^\s"'])(-[PE]|--build|--install)(?![\w-])""")
-_OTHER_TOOL = re.compile(r"(?<![\w=./-])(g?cc|[gc]\+\+|clang(\+\+)?|nvcc|cl|meson|mvn|make) ")
-_FLAG_LINE = re.compile(r"""[\s#*/]*(- +)?["']?(-[A-Za-z-]|\$|\.\.?(\s|/|$))""")
-_REST = re.compile(r"(?:[^\n]*[\\^`]\r?\n){0,60}[^\n]{0,4000}")
-_STEP_START = re.compile(r"\n\s*\n|\n\s*- (?:name|run|uses):|\nRUN |```")
-_FETCH = re.compile(r"(git clone|wget|curl)\s[^&;\n]*(://|\.git)\S*|(tar|unzip)\s.*\.(t\w+|zip)\b")
-_ELSEWHERE = re.compile(
-    r"(cd|-S|pushd|cmake)\s+\S*\b((third|3rd)[-_]?party|vendor|extern(al)?|deps)/"
+_OTHER_TOOL = re.compile(
+    r"(?<![\w=./-])(g?cc|[gc]\+\+|clang(\+\+)?|nvcc|cl|meson|mvn|java|make|\./configure) "
+    r"|(?<![=\"])\"?\$[({]?(CC|CXX)\b"
+)
+_COMPILERS_VARIABLE = (
+    r"(?i:(?<![a-z])(c|cxx|cpp|cc|compiler?)_?(flags|args|opts)\w*|(?<!cmake.)defines)"
+    r"[\"']?\s*[+:?]?[=:]\s*"
+)
+_IN_COMPILERS_VARIABLE = re.compile(
+    rf"""{_COMPILERS_VARIABLE}("[^"]*|'[^']*|[(\[][^)\]]*)?$"""
+    rf"""|^\s*[\w.]*{_COMPILERS_VARIABLE}(?!["'])"""
+)
+_FLAG_LINE = re.compile(r"""[\s#*/]*(- +)?["']?(-[A-Za-z-]|\$(?! )|\.\.?(\s|/|$))""")
+_REST = re.compile(
+    r"""(?:[^\n]*(?:[\\^`]\r?\n|\n(?=[ \t]+["']?(?:-[A-Z]|\.\.|\$[{\w]\S*\s*\n)))){0,60}"""
+    r"[^\n]{0,4000}"
 )
 _MOST_LINES = 60
 
 
-def is_history(name: str) -> bool:
-    """A changelog says what was true when it was written."""
-    return bool(_HISTORY.search(name))
+class Reader(enum.Enum):
+    CMAKE = enum.auto()
+    ANOTHER = enum.auto()
+    """A compiler, another build system, or a script that cmake runs."""
+    UNKNOWN = enum.auto()
 
 
-def is_setting(text: str, start: int, end: int, projects: Collection[str] | None) -> bool:
-    """Whether `text[start:end]` is a name that a command sets to configure one of `projects`.
+class CommandLine(NamedTuple):
+    reader: Reader
+    start: int
+    end: int
+    arguments: int | None = None
+    """Where cmake's arguments start, if the program is named."""
 
-    With None for `projects`, any project counts.
-    """
-    flag = re.search(r"""["']?(?<![\w=-])-D ?["']?$""", text[max(start - 6, 0) : start])
-    if not flag or not re.match(r"(:[A-Za-z]+)?=", text[end : end + 16]):
-        return False
-    first, last = _command_around(text, start)
-    starters = [first + at for at in _starters(text[first:last]) if first + at <= start]
-    if not starters:
-        return False
-    between = text[starters[-1] : start - len(flag[0])]
+
+def is_flag(text: str, start: int) -> bool:
+    return bool(_FLAG.search(text[max(start - 6, 0) : start]))
+
+
+def has_value(text: str, end: int) -> bool:
+    return bool(_VALUE.match(text, end))
+
+
+def command_at(text: str, at: int) -> CommandLine:
+    """The command that has the name of a flag, or a variable with flags, at `at`."""
+    first, last = _command_around(text, at)
+    last = found.start() if (found := _SEPARATOR.search(text, at, last)) else last
+    flag = _FLAG.search(text[max(at - 6, 0) : at])
+    lead = flag[0] if flag else '"' * text.endswith('"', 0, at)
+    before = text[first : at - len(lead)]
+    starters = [found for found in _starters(text[first:last]) if found.end() <= at - first]
+    between = before[starters[-1].end() :] if starters else before
     bare = _QUOTED.sub("_", between)
-    # An open quote means that this is a part of another flag's value.
-    if re.search("[\"']", bare) or (flag[0][0] in "\"'" and bare.endswith("=")):
-        return False
-    after = _SEPARATOR.split(text[end:last])[0]
-    if (
-        _SEPARATOR.search(bare)
-        or _OTHER_TOOL.search(bare)
-        or _OTHER_MODE.search(f"{between} {after}")
-    ):
-        return False
-    return projects is None or not _builds_another(text[max(first - 600, 0) : last], projects)
+    own = _SEPARATOR.split(bare)[-1]
+    if _IN_COMPILERS_VARIABLE.search(before) or _OTHER_TOOL.search(own):
+        return CommandLine(Reader.ANOTHER, first, last)
+    # After an open quote or an equals sign, this is a part of another flag's value.
+    if re.search(r"""-D[\w:]+=(["'][^"']*)?$""", bare):
+        return CommandLine(Reader.ANOTHER, first, last)
+    if not starters or own != bare or re.search("[\"']", bare):
+        return CommandLine(Reader.UNKNOWN, first, last)
+    if _OTHER_MODE.search(f"{between} {text[at:last]}"):
+        return CommandLine(Reader.ANOTHER, first, last)
+    programs = [first + found.end() for found in starters if found["program"]]
+    return CommandLine(Reader.CMAKE, first, last, programs[-1] if programs else None)
+
+
+def looks_like_cmakes(text: str, end: int, command: CommandLine) -> bool:
+    """A compiler takes no type, and has no use for ON or for CMake's own variables."""
+    is_typical = re.match(r""":[A-Z]+=|=["']?(?i:on|off)\b""", text[end : end + 16])
+    return bool(is_typical or re.search(r"(?i)cmake", text[command.start : command.end]))
 
 
 @lru_cache(maxsize=512)
-def _starters(command: str) -> list[int]:
+def _starters(command: str) -> list[re.Match[str]]:
     """Where cmake's arguments may begin. A long command is asked once for each name in it."""
-    return [found.end() for found in _START.finditer(command)] if "cmake" in command.lower() else []
+    return list(_START.finditer(command)) if "cmake" in command.lower() else []
 
 
 def _command_around(text: str, at: int) -> tuple[int, int]:
@@ -79,16 +110,3 @@ def _command_around(text: str, at: int) -> tuple[int, int]:
         start = above
     rest = _REST.match(text, at)
     return start, rest.end() if rest else at
-
-
-def _builds_another(script: str, projects: Collection[str]) -> bool:
-    """Whether the last step of `script` first fetches, or enters, some other project."""
-    step = _STEP_START.split(script)[-1]
-    if _ELSEWHERE.search(step):
-        return True
-    sources = [_plain(found[0]) for found in _FETCH.finditer(step)]
-    return bool(sources) and not any(_plain(name) in sources[-1] for name in projects)
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", text.lower())

@@ -1,30 +1,36 @@
-"""Old names in other files and in comments: those to change, and those to list."""
+"""Old names in other files: those to change, and those to list."""
 
-import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from codemods import Aside, Edit, offsets_of
+from codemods import Edit
 from codemods.cst import Lines, Position
 from codemods.model import Model
-from codemods.rules.rename_options.other_files import command_lines, presets
-from codemods.rules.rename_options.uses import RULE
+from codemods.rules.rename_options.columns import realigned
+from codemods.rules.rename_options.other_files import above, documents
+from codemods.rules.rename_options.other_files.judging import OtherFile, judge
+from codemods.rules.rename_options.other_files.kinds import FileKind, kind_of
+from codemods.rules.rename_options.other_files.verdicts import Verdict
+from codemods.rules.rename_options.owners import Owner
 
-_PLACEHOLDER = re.compile(r"(cmakedefine(01)?\s+|@)$")
+UNCLEAR = "{old} is mentioned here; if that means the option, it is now {new}"
+_ABOVE = "{old} is set here, outside the given paths; if that means the option, it is now {new}"
+_PERSONAL = "{old} is set in this file, which is not rewritten; it is now {new}"
 
 
 class Mention(NamedTuple):
     path: Path
     offset: int
     position: Position
-    is_placeholder: bool
+    message: str
 
 
 class OtherFiles:
     def __init__(self, model: Model, names: Collection[str]) -> None:
         self.model, self.project, self._names = model, model.project, names
+        self._left: dict[str, list[Mention]] = {}
         self._lines: dict[Path, Lines] = {}
 
     @cached_property
@@ -32,54 +38,48 @@ class OtherFiles:
         found = (self.model.other_files_with(name).items() for name in self._names)
         return self.project.editable({path: text for texts in found for path, text in texts})
 
-    def _own_texts(self, name: str) -> Iterator[tuple[Path, str]]:
-        texts = sorted(self.model.other_files_with(name).items())
-        return ((path, text) for path, text in texts if path in self._own)
+    @cached_property
+    def _above(self) -> dict[Path, str]:
+        return above.texts_above(self.project)
 
-    def edits(self, old: str, new: str, projects: Collection[str] | None) -> list[Edit]:
-        """`projects` are those whose command lines count; None for any."""
-        edits = []
-        for path, text in self._own_texts(old):
-            offsets = self._settings_in(path, text, old, new, projects)
-            edits += [Edit(path, at, at + len(old), new) for at in offsets]
-        for file in self.project.files_with(old):
-            for at in [] if file.aside else file.offsets_of(old):
-                line = file.text[file.text.rfind("\n", 0, at) + 1 : at]
-                if line.lstrip().startswith("#") and not file.is_suppressed(RULE, at):
-                    site = file.site_at(at)
-                    is_comment = not site or at > site.command.end
-                    if is_comment and command_lines.is_setting(
-                        file.text, at, at + len(old), projects
-                    ):
-                        edits.append(Edit(file.path, at, at + len(old), new))
+    def _files_with(self, name: str) -> Iterator[OtherFile]:
+        texts = {path: text for path, text in self._above.items() if name in text}
+        for path, text in self.model.other_files_with(name).items():
+            if path in self._own or path.name == "CMakeUserPresets.json":
+                texts[path] = text
+        for path, text in sorted(texts.items()):
+            yield OtherFile(path, self.project.base, text, kind_of(self.project.show(path)))
+
+    def edits(self, old: str, new: str, owner: Owner) -> list[Edit]:
+        """Those that are certain. `mentions` then has the places that need a person."""
+        files = list(self._files_with(old))
+        is_shared = any(file.kind in (FileKind.SOURCE, FileKind.OTHER_BUILD) for file in files)
+        edits: list[Edit] = []
+        left = self._left[old] = []
+        for file in files:
+            why = _ABOVE if file.path in self._above else _PERSONAL
+            is_own = file.path in self._own
+            message = (UNCLEAR if is_own else why).format(old=old, new=new)
+            for at, verdict in judge(file, old, new, owner, is_shared).items():
+                if verdict is Verdict.RENAME and is_own and (made := _edits(file, at, old, new)):
+                    edits += made
+                elif verdict is not Verdict.IGNORE:
+                    if file.path not in self._lines:
+                        self._lines[file.path] = Lines(file.text)
+                    left.append(
+                        Mention(file.path, at, self._lines[file.path].position(at), message)
+                    )
         return edits
 
-    def _settings_in(
-        self, path: Path, text: str, old: str, new: str, projects: Collection[str] | None
-    ) -> list[int]:
-        if presets.is_presets_file(path.name, text):
-            keys = presets.cache_variables(text)
-            taken = {key.group for key in keys if key.name == new}
-            return [key.offset for key in keys if key.name == old and key.group not in taken]
-        if command_lines.is_history(self.project.show(path)):
-            return []
-        offsets = offsets_of(old, text)
-        return [at for at in offsets if command_lines.is_setting(text, at, at + len(old), projects)]
+    def mentions(self, old: str) -> list[Mention]:
+        return self._left.get(old, [])
 
-    def mentions(self, old: str, handled: Collection[tuple[Path, int]]) -> Iterator[Mention]:
-        """One for each line that has the name anywhere but at the `handled` offsets."""
-        listfiles = [
-            file for file in self.project.files_with(old) if file.aside in (None, Aside.TEMPLATE)
-        ]
-        found = {path: (text, offsets_of(old, text)) for path, text in self._own_texts(old)}
-        found |= {file.path: (file.text, file.offsets_of(old)) for file in listfiles}
-        for path, (text, offsets) in found.items():
-            line = 0
-            for at in offsets:
-                if (path, at) not in handled:
-                    if path not in self._lines:
-                        self._lines[path] = Lines(text)
-                    if (position := self._lines[path].position(at)).line != line:
-                        is_placeholder = _PLACEHOLDER.search(text, max(at - 40, 0), at)
-                        yield Mention(path, at, position, bool(is_placeholder))
-                    line = position.line
+
+def _edits(file: OtherFile, at: int, old: str, new: str) -> list[Edit]:
+    end, growth = at + len(old), len(new) - len(old)
+    gap = realigned(file.path, file.text, end, growth)
+    fits = growth == (gap.end - gap.start - len(gap.text) if gap else 0)
+    if not fits and file.path.suffix == ".rst":
+        if documents.depends_on_its_width(file.text, at, end):
+            return []
+    return [Edit(file.path, at, end, new), *([gap] if gap else [])]

@@ -16,8 +16,20 @@ class Key(NamedTuple):
     """The same for the keys of one preset."""
 
 
-def is_presets_file(name: str, text: str) -> bool:
-    return name.endswith(".json") and '"configurePresets"' in text
+def settings_in(name: str, text: str) -> list[Key] | None:
+    """None for a file that holds neither presets nor Visual Studio's settings."""
+    if name.endswith(".json") and '"configurePresets"' in text:
+        return cache_variables(text)
+    if name != "CMakeSettings.json":
+        return None
+    names = re.finditer(rf'"name"\s*:\s*"({_STRING_CONTENT})"', text)
+    keys = [Key(m[1], m.start(1), text.rfind('"variables"', 0, m.start())) for m in names]
+    return [key for key in keys if key.group >= 0 and _is_open(text[key.group : key.offset])]
+
+
+def _is_open(array: str) -> bool:
+    signs = _TOKEN.findall(array)
+    return signs.count("[") > signs.count("]")
 
 
 def cache_variables(text: str) -> list[Key]:

@@ -1,0 +1,101 @@
+"""Says whether a command in a script configures the option's project or some other."""
+
+import re
+from collections.abc import Iterator
+
+from codemods.rules.rename_options.other_files.command_lines import CommandLine, Reader, command_at
+from codemods.rules.rename_options.owners import Owner, subject
+
+_WORD = r"""(?:\$\{\{.*?\}\}|\$\([^()\n]*\)|"[^"\n]*"|'[^'\n]*'|[^\s;&|)`,])+"""
+_TAKES_A_WORD = re.compile(r"-[ABCDGTU]|--(preset|toolchain|install-prefix)")
+_SOURCE_VARIABLE = re.compile(r"(?i)[$%].*(src|source|dir|path|root)")
+_MOVE = re.compile(
+    rf"(?P<subshell>\(\s*)?(?<![\w./%$-])(?P<how>cd|pushd|WORKDIR|working-directory:)"
+    rf"[ \t]+(?:/[dD] )?(?P<to>{_WORD})|\bpopd\b"
+)
+_FETCH = re.compile(
+    r"(git clone|wget|curl)\s[^&;\n]*(://|\.git)\S*|(tar|unzip)\s.*\.(t\w+|zip)\b\S*"
+)
+# After these, the working directory is the first one again.
+_NEW_SHELL = r"\n\s*- (?:name|run|uses):|\nFROM |```|\n\}"
+_STEP = rf"{_NEW_SHELL}|\n\s*\n|\nRUN "
+_HOLDER = re.compile(r"([A-Za-z_][\w-]*)\s*(?:[+:?]?=|:\s|<<|\.(?:append|extend)\()")
+_FARTHEST = 6000
+
+
+def is_for(
+    owner: Owner, text: str, command: CommandLine, at: int, is_document: bool
+) -> bool | None:
+    """None if the text around the flag at `at` names no project."""
+    if command.arguments is not None:
+        return _configures(owner, text, command, is_document)
+    answers = {
+        use.reader is not Reader.ANOTHER and _configures(owner, text, use, is_document)
+        for use in _commands_given(text, command, at)
+    } or {_configures(owner, text, command, is_document)}
+    return False if False in answers else None if None in answers else True
+
+
+def _commands_given(text: str, command: CommandLine, at: int) -> Iterator[CommandLine]:
+    """The commands that read the variable in which a flag is kept."""
+    for name in _HOLDER.findall(re.sub(r"-D\S+", "", text[command.start : at]))[-1:]:
+        for use in re.finditer(rf"(\$[({{]?|\$\{{\{{ *\w+\.|%){re.escape(name)}\b", text):
+            if not command.start <= use.start() < command.end:
+                yield command_at(text, use.start())
+
+
+def _configures(owner: Owner, text: str, command: CommandLine, is_document: bool) -> bool | None:
+    end = command.arguments or command.start
+    script = text[max(end - _FARTHEST, 0) : end]
+    step = re.split(_STEP, script)[-1]
+    folder = _folder_after(step if is_document else re.split(_NEW_SHELL, script)[-1])
+    source = _source_in(text[end : command.end], command.arguments is not None and not is_document)
+    for part in reversed(_joined(folder, source)):
+        if owner.is_called(part) or subject(part):
+            return owner.is_called(part)
+    fetched = [found[0] for found in _FETCH.finditer(step)]
+    return owner.is_in(fetched[-1]) if fetched else None
+
+
+def _source_in(arguments: str, takes_bare_words: bool) -> str:
+    arguments = re.sub(r"\s#.*|\s\d?>.*", "", arguments)
+    words = [word.strip("\"'[]") for word in re.findall(_WORD, arguments)]
+    source = "."
+    for before, word in zip(["", *words], words, strict=False):
+        if before == "-S" or (word.startswith(("-S", "-H")) and word[2:]):
+            return word if before == "-S" else word[2:]
+        if not (word.startswith("-") or "=" in word or _TAKES_A_WORD.fullmatch(before)):
+            is_path = re.fullmatch(r"\.\.?|.*[\w.})][/\\].*", word) or _SOURCE_VARIABLE.match(word)
+            if is_path or (takes_bare_words and re.fullmatch(r"\w[\w.-]*", word)):
+                source = word
+    return source
+
+
+def _folder_after(script: str) -> list[str]:
+    """The working directory, from where the script started."""
+    folder: list[str] = []
+    earlier: list[list[str]] = []
+    for move in _MOVE.finditer(script):
+        rest = script[move.end() :]
+        has_ended = move["subshell"] and rest.count(")") > rest.count("(")
+        if has_ended or (move["how"] == "cd" and "\nRUN " in rest):
+            continue
+        if move["to"] in (None, "-"):
+            folder = earlier.pop() if earlier else []
+        else:
+            if move["how"] == "pushd" or re.search(r"\bcd -(?!\S)", rest):
+                earlier.append(folder)
+            folder = _joined(folder, move["to"])
+    return folder
+
+
+def _joined(folder: list[str], path: str) -> list[str]:
+    path = re.sub("[\"']", "", path)
+    is_absolute = re.match(r"[/~%]|\$(?![({]?(?i:pwd))|\w:", path)
+    parts = [] if is_absolute else list(folder)
+    for part in re.split(r"[/\\]", path):
+        if part == "..":
+            del parts[-1:]
+        elif part not in ("", "."):
+            parts.append(part)
+    return parts

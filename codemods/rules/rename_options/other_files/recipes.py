@@ -1,0 +1,48 @@
+"""Packaging of any make: a file that is about one project, and hands it settings."""
+
+import re
+from pathlib import Path
+
+from codemods import offsets_of
+from codemods.rules.rename_options.owners import Owner
+
+_DECLARATION = re.compile(
+    r"""(?m)^(?:[ \t]*(?:p|pkg)name ?= ?["']?|[ \t]*name = ["']|(?:Name|Source):[ \t]+"""
+    r"""|[ \t]*\(name ")([\w.+-]+)["']?[;)]?\s*$"""
+)
+_ARGUMENT = re.compile(r"""((?<!=)[(\[]\s*|cmake\w*\s+)["']$""")
+_NO_SETTING = re.compile(r"(?i)(env|preprocessor|defines|options)[\w.]*[(\[]\s*.$")
+
+
+def is_about(owner: Owner, path: Path, base: Path, text: str, at: int) -> bool | None:
+    """By the name that the recipe declares, or else by its path. None if neither tells."""
+    declared = list(_DECLARATION.finditer(text)) or list(_DECLARATION.finditer(_control(path)))
+    if declared:
+        nearest = [found for found in declared if found.start() < at] or declared[:1]
+        return owner.is_called(nearest[-1][1])
+    folders = path.parent.relative_to(base.parent).parts if path.is_relative_to(base) else ()
+    return any(map(owner.is_called, [path.stem, *folders[-2:]])) or None
+
+
+def _control(path: Path) -> str:
+    """Debian keeps the name in a file of its own."""
+    try:
+        return path.with_name("control").read_text(errors="replace")
+    except OSError:
+        return ""
+
+
+def is_whole_string(text: str, start: int, end: int) -> bool:
+    return text[start - 1 : start] in ("'", '"') and text[start - 1] == text[end : end + 1]
+
+
+def are_all_settings(text: str, name: str) -> bool:
+    """Whether each `"NAME"` is handed on, and the recipe has nothing of its own by that name."""
+
+    def is_setting(at: int) -> bool:
+        before = text[max(at - 80, 0) : at]
+        if is_whole_string(text, at, at + len(name)):
+            return bool(_ARGUMENT.search(before)) and not _NO_SETTING.search(before)
+        return not before.endswith(".")
+
+    return "cmake" in text.lower() and all(map(is_setting, offsets_of(name, text)))
