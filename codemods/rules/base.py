@@ -51,6 +51,8 @@ class Finding(NamedTuple):
     """The edits may change a build that works, so they are made only under `unsafe_fixes`."""
     withheld: tuple[Edit, ...] = ()
     """Where the engine puts unsafe edits that were not asked for."""
+    follows: tuple[str, ...] = ()
+    """The old names of the renames that leave this to do. It is dropped if none is made."""
 
     @property
     def fixed(self) -> bool:
