@@ -60,4 +60,7 @@ def verify(folders: tuple[Path, ...], against: str | None, format: str, **option
 def _take_renames(options: dict[str, Any]) -> dict[str, str]:
     not_offered = dict.fromkeys(("rule", "skip", "quote", "aliases", "exclude", "prefix"))
     overrides = take_overrides({**not_offered, **options})
-    return {**overrides.get("rename_map", {}), **overrides.get("rename", {})}
+    renames = {**overrides.get("rename_map", {}), **overrides.get("rename", {})}
+    if pattern := next((old for old in renames if "*" in old), None):
+        raise UsageError(f"verify needs whole names, not '{pattern}'; apply --save-map writes them")
+    return renames

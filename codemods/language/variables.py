@@ -1,6 +1,8 @@
 """The variables that CMake itself sets or reads."""
 
 import re
+from functools import cache
+from pathlib import Path
 
 _OWNED = re.compile(
     r"_?(CMAKE|CPACK|CTEST|FETCHCONTENT|ExternalData|PKG_CONFIG|THREADS|BLA|GRAPHVIZ|DART)_\w+"
@@ -25,3 +27,15 @@ NAME_LISTS = frozenset({"CMAKE_TRY_COMPILE_PLATFORM_VARIABLES"})
 def cmake_owns(name: str) -> bool:
     """Whether CMake, or one of its modules, gives this variable a meaning."""
     return bool(_OWNED.fullmatch(name))
+
+
+def is_in_manual(name: str) -> bool:
+    """Whether CMake's manual has a variable of this name that starts with `CMAKE_`."""
+    return bool(_in_manual().fullmatch(name))
+
+
+@cache
+def _in_manual() -> re.Pattern[str]:
+    """The file has the names without their prefix. A star is a language or the like."""
+    names = Path(__file__).with_name("cmake_variables.txt").read_text(encoding="utf-8").split()
+    return re.compile(f"CMAKE_({'|'.join(names).replace('*', '.+')})")

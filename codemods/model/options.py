@@ -11,7 +11,7 @@ from codemods.model.passed_names import PassedNames
 from codemods.project.listfile import Site
 from codemods.project.project import Project
 
-_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.+-]*")
+_NAME = re.compile(r"[0-9]*[A-Za-z_][A-Za-z0-9_.+-]*")
 _PASSED_ON = re.compile(r"\$\{\w+\}")
 
 

@@ -11,6 +11,7 @@ from codemods.verify.sides import Sides
 from codemods.verify.trees.tree import PRESET_FILES, Tree
 
 _WORD = re.compile(r"[\w.+-]+")
+_NAME_IN_HELP = re.compile(r"-D|\w+")
 _SET_FROM_OUTSIDE = re.compile(
     r"^(No help, variable specified on the command line\.|Set from \S+)$"
 )
@@ -108,7 +109,7 @@ class Renames:
             said = " ".join(entry.properties.get("HELPSTRING", "").split())
             said = _SET_FROM_OUTSIDE.sub("", said)
             if self.names:
-                said = re.sub(r"\w+", lambda word: self.names.get(word[0], word[0]), said)
+                said = _NAME_IN_HELP.sub(lambda word: self.names.get(word[0], word[0]), said)
             value = entry.value
             if entry.type == "BOOL" and value.upper() in (*_TRUE, *_FALSE):
                 value = "ON" if _is_true(value) else "OFF"

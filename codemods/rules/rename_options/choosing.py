@@ -1,7 +1,7 @@
 """From what the user asked for to the renames to try."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -9,9 +9,10 @@ from typing import NamedTuple
 from codemods import Settings, Site, UsageError, did_you_mean
 from codemods.language import Access, cmake_owns, truth
 from codemods.model import Model, Option, Use
-from codemods.rules.rename_options import aliases
+from codemods.rules.rename_options import aliases, wrappers
 from codemods.rules.rename_options.collecting import without_alias_rows
 from codemods.rules.rename_options.consumers import embeds_code
+from codemods.rules.rename_options.name_patterns import cached_values, expanded, is_pattern
 from codemods.rules.rename_options.uses import NAME
 
 _KEYWORD = re.compile(
@@ -28,6 +29,8 @@ class Request(NamedTuple):
     """False for a name that belongs to a library which the project uses."""
     library: tuple[Path, ...] = ()
     """The folders of that library, if a renamed copy of it is in the tree."""
+    is_done: bool = False
+    """The project has the new name already, so only what brings the old one back is changed."""
 
 
 def refuse_invalid(settings: Settings) -> None:
@@ -35,13 +38,17 @@ def refuse_invalid(settings: Settings) -> None:
         raise UsageError(f"'{settings.prefix}' is not a valid prefix for a variable's name")
     renames = {**settings.rename_map, **settings.rename}
     for old, new in renames.items():
+        if "*" in old + new:
+            if not (is_pattern(old, new) and re.fullmatch(r"[\w.+-]*\*" * 2, old + new)):
+                raise UsageError(f"'{old}={new}' needs one * at the end of each name")
+            continue
         if not re.fullmatch(r"[\w.+/-]+", old):
             raise UsageError(f"'{old}' is not a valid name for a variable")
         if not NAME.fullmatch(new) or _KEYWORD.fullmatch(new) or truth(new) is not None:
             raise UsageError(f"'{new}' is not a valid name for a variable")
         if old == new and old in settings.rename:
             raise UsageError(f"{old} cannot be renamed to itself")
-    _refuse_merging(renames.items())
+    _refuse_merging(pair for pair in renames.items() if not is_pattern(*pair))
 
 
 def _refuse_merging(renames: Iterable[tuple[str, str]]) -> None:
@@ -59,7 +66,28 @@ class Chooser:
         self.model, self.project, self.settings = model, model.project, settings
         self.prefix, self.only_in = prefix, only_in
         self.aliased = aliases.aliases_in(model)
-        self.options = [option for option in model.options if self._is_considered(option.site)]
+        self._wrapped = wrappers.new_names(self.project)
+        self.options = [
+            option
+            for option in model.options
+            if self._is_considered(option.site) and option.name not in self._wrapped
+        ]
+        self.named = {**self._expanded(settings.rename_map), **self._expanded(settings.rename)}
+        self._required = {old for old in settings.rename if "*" not in old}
+        self._required |= self._expanded(settings.rename).keys() & self._entries
+        for old, new in settings.rename.items():
+            starts = (old[:-1], new[:-1])
+            if is_pattern(old, new) and not any(name.startswith(starts) for name in self._entries):
+                raise UsageError(f"no option or cache variable starts with {old[:-1]}")
+
+    @cached_property
+    def _entries(self) -> list[str]:
+        options = (option.name for option in self.options if not option.is_computed)
+        return list(dict.fromkeys([*options, *cached_values(self.model)]))
+
+    def _expanded(self, renames: Mapping[str, str]) -> dict[str, str]:
+        names = [*self._entries, *self.aliased] if any("*" in old for old in renames) else []
+        return expanded(renames, names)
 
     def _is_considered(self, site: Site) -> bool:
         if site.file.aside:
@@ -68,7 +96,7 @@ class Chooser:
         return not self.only_in or (bool(named) and self.only_in in named[0])
 
     def requests(self) -> list[Request]:
-        named = {**self.settings.rename_map, **self.settings.rename}
+        named = self.named
         requests = {
             d.name: Request(d.name, self.prefix + d.name, True)
             for d in self.options
@@ -86,10 +114,17 @@ class Chooser:
 
     def exempt(self) -> list[str]:
         """The options that do not have the prefix, and are not to get it."""
-        prefix, named = self.prefix or "", {**self.settings.rename_map, **self.settings.rename}
+        prefix, named = self.prefix or "", self.named
         plain = [d for d in self.options if not (d.is_computed or d.name.startswith(prefix))]
         names = (d.name for d in plain if d.name not in named and self._is_exempt(d.site, d.name))
         return list(dict.fromkeys(names))
+
+    def values_left(self) -> list[str]:
+        """The cached strings and paths that would get the prefix if they were options."""
+        options = {option.name for option in self.options} | {*self.named, *self.named.values()}
+        names = [name for name in cached_values(self.model) if name not in options]
+        sites = {site.words[0]: site for site in self.project.calls("set") if "CACHE" in site.words}
+        return [name for name in names if self.prefix and not self._is_exempt(sites[name], name)]
 
     def computed(self) -> Iterator[Option]:
         """The options that the prefix would be for, if their names were spelled out."""
@@ -129,7 +164,11 @@ class Chooser:
     def _named(self, old: str, new: str) -> Request | None:
         uses = self._own_uses(old)
         declared = [use for use in uses if use.access & Access.SETS_CACHE]
-        if old in self.settings.rename:
+        if old in self._wrapped:
+            return Request(old, new, False, is_done=True) if self._wrapped[old] == new else None
+        if not declared and any(map(wrappers.sets_old_name, uses)):
+            return Request(old, new, False, is_done=True)
+        if old in self._required:
             if declared:
                 return Request(old, new, True)
             if self._is_done(old, new):
@@ -139,7 +178,8 @@ class Chooser:
             if library := self._library_in_tree(new):
                 return Request(old, new, False, library)
             if old in self.aliased or not declared:
-                return None
+                is_current = self.aliased.get(old, new) == new and new not in self.aliased
+                return Request(old, new, False, is_done=True) if is_current else None
         if owner := self.settings.rename_map_project:
             names = {n for use in declared for n in self.project_names(use.site)}
             return Request(old, new, owner in names)
@@ -166,7 +206,7 @@ class Chooser:
 
     def _is_done(self, old: str, new: str) -> bool:
         return old in self.aliased or any(
-            use.declares or (Access.FORCE in use.access and old in self.settings.rename)
+            use.declares or (Access.FORCE in use.access and old in self._required)
             for use in self._own_uses(new)
         )
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from codemods import Aside, Project, Site, offsets_of
-from codemods.language import cmake_owns
+from codemods.language import cmake_owns, is_in_manual
 from codemods.model import Model, Use
 from codemods.rules.rename_options import llvm_package
 from codemods.rules.rename_options.uses import Hold
@@ -35,7 +35,7 @@ def refuse_taken(
 
 
 def refuse_anothers(model: Model, old: str, uses: Sequence[Use]) -> None:
-    if cmake_owns(old):
+    if is_in_manual(old) if old.startswith("CMAKE_") else cmake_owns(old):
         raise Hold("CMake itself reads this name")
     if any(not u.via and u.is_option and model.roles(u.site.file).is_installed for u in uses):
         for path, text in model.other_files_with(old).items():
@@ -45,11 +45,12 @@ def refuse_anothers(model: Model, old: str, uses: Sequence[Use]) -> None:
                 )
 
 
-def refuse_enumerated(model: Model, old: str, new: str) -> None:
+def enumerated(model: Model, old: str, new: str) -> str | None:
     project = model.project
     for site, pattern in model.analysis(_name_filters):
         if pattern.search(old) and (pattern.groups or not pattern.match(new)):
-            raise Hold(f"{project.place(site)} picks variables by a pattern that its name matches")
+            return f"{project.place(site)} picks variables by a pattern that its name matches"
+    return None
 
 
 def _name_filters(model: Model) -> list[tuple[Site, re.Pattern[str]]]:

@@ -15,6 +15,9 @@ _NEEDS_LIBRARY = "Merge this once the version of it that is in use has the new n
 def describe(fixes: Sequence[Finding]) -> Description:
     """The rule's manual would promise aliases, which not every rename makes."""
     renames = [fix.rename for fix in fixes if fix.rename]
+    if not renames and any("old" in fix.details for fix in fixes):
+        why = "These options were renamed, and their old names have come back since."
+        return Description("Use the new names of renamed CMake options", [why])
     if not renames:
         messages = dict.fromkeys(fix.message for fix in fixes)
         sentences = [f"{text[0].upper()}{text[1:]}." for text in messages]

@@ -12,13 +12,18 @@ from codemods.model import Model, Unseen, Use
 from codemods.rules.rename_options import aliases, conflicts, consumers, sub_builds, unseen_code
 from codemods.rules.rename_options.alias_writing import alias_edits
 from codemods.rules.rename_options.aliases import AliasMode
+from codemods.rules.rename_options.argument_columns import column_edits
 from codemods.rules.rename_options.choosing import Chooser, Request
 from codemods.rules.rename_options.collecting import collect_uses, without_the_parents
 from codemods.rules.rename_options.other_files import in_listfiles
 from codemods.rules.rename_options.other_files.mentions import UNCLEAR, Mention, OtherFiles
+from codemods.rules.rename_options.own_option import find_way
 from codemods.rules.rename_options.owners import Owner
+from codemods.rules.rename_options.prose import prose_edits
+from codemods.rules.rename_options.stragglers import stragglers
 from codemods.rules.rename_options.strategy import Rewrite, Strategy
 from codemods.rules.rename_options.uses import RULE, Hold, finding_at, is_editable
+from codemods.rules.rename_options.wrappers import WrapperCall, wrapper_edits
 
 _ALIAS_NOTES = {"warn": "the old name still works", "error": "the old name stops CMake"}
 
@@ -29,6 +34,8 @@ class _Rename(NamedTuple):
     edits: list[Edit]
     is_split: bool
     unseen: Sequence[Unseen] = ()
+    wrapper_calls: Sequence[WrapperCall] = ()
+    doubt: str | None = None
 
 
 class Renamer:
@@ -43,10 +50,14 @@ class Renamer:
         self._report_declarations()
         requests = self.chooser.requests()
         if exempt := not self.chooser.only_in and self.chooser.exempt():
-            more = f" and {len(exempt) - 5:,} more" if exempt[5:] else ""
             self.notes.append(
-                f"No prefix for {', '.join(exempt[:5])}{more}: named after CMake, a package or "
-                "the project. --rename takes any."
+                f"No prefix for {_some(exempt)}: named after CMake, a package or the project. "
+                "--rename takes any."
+            )
+        if values := not self.chooser.only_in and self.chooser.values_left():
+            self.notes.append(
+                f"No prefix for {_some(values)}: cached with set(), not options. "
+                f"--rename '*={self.chooser.prefix}*' takes all, --rename OLD=NEW one."
             )
         if not requests:
             return
@@ -55,6 +66,7 @@ class Renamer:
         self.other_files = OtherFiles(self.model, [request.old for request in requests])
         tried = (self._attempt(request, number) for number, request in enumerate(requests))
         renames = [rename for rename in tried if rename]
+        together = self._add_shared_edits(renames)
         declared = [r for r in renames if r.request.is_declared and self.mode != "none"]
         table = alias_edits(
             self.model,
@@ -62,11 +74,25 @@ class Renamer:
             {rename.request.old: rename.uses for rename in declared},
             self.mode,
         )
+        whole = {r.request.old: [*r.edits, *table.get(r.request.old, [])] for r in renames}
         for rename in renames:
-            self._report(rename, table.get(rename.request.old, []))
+            old = rename.request.old
+            others = sorted({name for names in together if old in names for name in names} - {old})
+            rename.edits.extend(edit for other in others for edit in whole[other])
+            self._report(rename, table.get(old, []), others)
         served = tuple(rename.request.old for rename in renames if rename.unseen)
         for finding in unseen_code.unseen_findings([u for r in renames for u in r.unseen]):
             self.findings.append(finding._replace(follows=served))
+
+    def _add_shared_edits(self, renames: Sequence[_Rename]) -> list[set[str]]:
+        """Adds what depends on the other renames. Returns the names that only go together."""
+        edits = {rename.request.old: rename.edits for rename in renames}
+        names = {rename.request.old: rename.request.new for rename in renames}
+        calls = {rename.request.old: rename.wrapper_calls for rename in renames}
+        in_wrappers, together = wrapper_edits(self.model, names, calls)
+        for old, more in [*column_edits(self.project, edits).items(), *in_wrappers.items()]:
+            edits[old] += more
+        return together
 
     def _report_declarations(self) -> None:
         for declaration in self.chooser.computed():
@@ -88,14 +114,25 @@ class Renamer:
             self.findings.append(finding_at(site, site.arguments[index].offset, message))
 
     def _attempt(self, request: Request, number: int) -> _Rename | None:
-        old, new, is_declared, library = request
+        old, new, is_declared, library, is_done = request
         uses = collect_uses(self.model, old, new)
-        uses = [use for use in uses if not any(map(use.site.file.path.is_relative_to, library))]
+        inner = [use for use in uses if any(map(use.site.file.path.is_relative_to, library))]
+        if is_done or library:
+            self._mend_stragglers(request, inner if library else uses)
+        if is_done:
+            return None
+        uses = [use for use in uses if use not in inner]
         home = _home(uses)
         try:
-            if is_declared:
-                return self._own_option(request, uses, number) if home else None
-            return self._librarys_option(request, uses, number)
+            if not is_declared:
+                return self._librarys_option(request, uses, number)
+            rename = self._own_option(request, uses, number) if home else None
+            if home and rename and rename.doubt and not self.settings.unsafe_fixes:
+                message = f"{old} is not renamed to {new}: {rename.doubt}"
+                finding = finding_at(home.site, home.offset, message, *rename.edits)
+                self.findings.append(finding._replace(unsafe=True))
+                return None
+            return rename
         except Hold as hold:
             if home:
                 self.findings.append(
@@ -105,21 +142,31 @@ class Renamer:
 
     def _own_option(self, request: Request, uses: list[Use], number: int) -> _Rename:
         project, old, new = self.project, request.old, request.new
-        conflicts.refuse_unparsable(project, old)
-        conflicts.refuse_taken(project, new, self._uses_of(new), self.chooser.aliased)
-        uses = without_the_parents(project, uses)
-        conflicts.refuse_anothers(self.model, old, uses)
-        conflicts.refuse_enumerated(self.model, old, new)
-        unseen = unseen_code.unseen_beside(self.model, old, uses)
-        unseen_code.refuse_if_only_for(self.model, unseen, uses)
-        uses = [*uses, *unseen_code.as_uses(self.model, unseen, uses)]
-        rewrite = Strategy(self.model, old, new, uses, number).rewrite()
-        outside = self.other_files.edits(old, new, self._owner_of(uses, is_renamed_now=True))
+        way = find_way(self.model, old, new, uses, number, self.chooser.aliased)
+        uses, rewrite = way.uses, way.rewrite
+        as_code = {(use.site.file.path, use.offset) for use in uses}
         folders = {r.folder for use in rewrite.renamed for r in project.roots(use.site.file)}
-        outside += sub_builds.of_folders(self.model, old, new, folders)
+        edits = [
+            *_edits(request, rewrite),
+            *prose_edits(self.model, old, new, as_code, is_split=rewrite.is_split),
+            *self.other_files.edits(old, new, self._owner_of(uses, is_renamed_now=True)),
+            *sub_builds.of_folders(self.model, old, new, folders),
+        ]
         return _Rename(
-            request, uses, [*_edits(request, rewrite), *outside], rewrite.is_split, unseen
+            request, uses, edits, rewrite.is_split, way.unseen, way.wrapper_calls, way.doubt
         )
+
+    def _mend_stragglers(self, request: Request, uses: list[Use]) -> None:
+        old, new = request.old, request.new
+        message, details = f"{old} has been renamed; use {new}", {"old": old, "new": new}
+        edits = _edits(request, Rewrite(stragglers(self.model, old, new, uses), []))
+        if request.is_done:
+            edits += self.other_files.edits(old, new, self._owner_of([*uses, *self._uses_of(new)]))
+        if edits:
+            path, offset = edits[0].path, edits[0].start
+            position = self._position(path, offset, old)
+            finding = Finding(RULE, path, *position, message, tuple(edits), details, offset)
+            self.findings.append(finding)
 
     def _owner_of(self, uses: Sequence[Use], is_renamed_now: bool = False) -> Owner:
         """The project among the given paths that declares the option, with those around it."""
@@ -161,15 +208,19 @@ class Renamer:
     def _uses_of(self, new: str) -> list[Use]:
         return collect_uses(self.model, new, new)
 
-    def _report(self, rename: _Rename, table: Sequence[Edit]) -> None:
-        old, new, is_declared, _ = rename.request
+    def _report(self, rename: _Rename, table: Sequence[Edit], others: Sequence[str]) -> None:
+        old, new, is_declared, *_ = rename.request
         details = {"old": old, "new": new}
         message = f"rename {old} to {new}"
         if rename.is_split:
             message += f"; {old} stays as the internal variable, and starts from the option"
+        if others:
+            message += f"; one wrapper renames it together with {_some(others)}"
         if table:
             message += f"; {_ALIAS_NOTES[self.mode]}"
             details["aliases"] = self.mode
+        if rename.doubt:
+            message += f"; check it, as {rename.doubt}"
         if home := _home(rename.uses):
             path, offset = home.site.file.path, home.offset
             position = home.site.file.position(offset)
@@ -189,6 +240,7 @@ class Renamer:
                 details,
                 offset,
                 Rename(old, new, details.get("project")),
+                unsafe=bool(rename.doubt),
             )
         )
         self._list_mentions(rename, edits)
@@ -199,7 +251,7 @@ class Renamer:
         return file.position(offset) if file else Lines(text or "").position(offset)
 
     def _list_mentions(self, rename: _Rename, edits: Sequence[Edit]) -> None:
-        old, new, is_declared, library = rename.request
+        old, new, is_declared, library, _ = rename.request
         handled = {(use.site.file.path, use.offset) for use in rename.uses}
         handled.update((edit.path, edit.start) for edit in edits)
         mentions = [
@@ -212,6 +264,10 @@ class Renamer:
         for path, offset, position, message in by_line.values():
             finding = Finding(RULE, path, *position, message, (), {"mention": old}, offset)
             self.findings.append(finding._replace(follows=(old,)))
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if names[5:] else "")
 
 
 def _has_swapped_arguments(site: Site) -> bool:

@@ -76,23 +76,19 @@ class Strategy:
                 if is_editable(region.point):
                     yield region
 
-    @staticmethod
-    def _side(region: Region, use: Use) -> Side:
-        return reduce(or_, map(region.side, use.places), Side(0))
-
     def _split(self, region: Region, assignments: Sequence[Use]) -> Rewrite | None:
-        if not any(self._side(region, use) is Side.INSIDE for use in assignments):
+        if not any(side_of(region, use) is Side.INSIDE for use in assignments):
             return None
         renamed: list[Use] = []
         inside: list[Use] = []
         readers: list[Use] = []
         for use in self.uses:
-            side = self._side(region, use)
+            side = side_of(region, use)
             if use.access is Access.CACHE or side is Side.OUTSIDE:
                 if use.via and use.access is not Access.READ:
                     return None
                 (readers if use.via else renamed).append(use)
-            elif side is Side.INSIDE and not _needs_the_cache(self.model, region, use):
+            elif side is Side.INSIDE and not needs_the_cache(self.model, region, use):
                 inside.append(use)
             elif side or not use.via:
                 return None
@@ -128,10 +124,10 @@ class Strategy:
 
     def _copy_once(self, region: Region, shared: Sequence[Use]) -> list[Edit]:
         """One copy behind the declaration serves all readers, if nothing changes the value."""
-        if any(use.writes and Side.INSIDE in self._side(region, use) for use in self.renamable):
+        if any(use.writes and Side.INSIDE in side_of(region, use) for use in self.renamable):
             return []
-        served = [use for use in self.kept if self._side(region, use) is Side.INSIDE]
-        others = [use for use in self.kept if use not in served and self._side(region, use)]
+        served = [use for use in self.kept if side_of(region, use) is Side.INSIDE]
+        others = [use for use in self.kept if use not in served and side_of(region, use)]
         if not served or any(use in others for use in shared):
             return []
         if others and region.point.parent:
@@ -183,6 +179,10 @@ class Strategy:
         return any(self.model.runs_before(d, site) is Order.ALWAYS for d in plain)
 
 
+def side_of(region: Region, use: Use) -> Side:
+    return reduce(or_, map(region.side, use.places), Side(0))
+
+
 def _removes_the_entry(use: Use) -> bool:
     return use.site.name == "unset" and Access.FORCE in use.access
 
@@ -192,7 +192,7 @@ def _reads_another_scope(use: Use) -> bool:
     return any(p.name == "get_directory_property" and "DEFINITION" in p.words for p in use.places)
 
 
-def _needs_the_cache(model: Model, region: Region, use: Use) -> bool:
+def needs_the_cache(model: Model, region: Region, use: Use) -> bool:
     """Whether a use would not work on a normal variable with no cache entry behind it."""
     if Access.CACHE in use.access or Access.FORCE in use.access:
         return True

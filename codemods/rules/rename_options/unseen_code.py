@@ -6,7 +6,7 @@ from codemods import Finding, Listfile, Site
 from codemods.language import Access
 from codemods.model import Absence, Model, Order, Unseen, Use
 from codemods.rules.rename_options.collecting import outermost, with_few_places, writing_statements
-from codemods.rules.rename_options.uses import Hold, finding_at
+from codemods.rules.rename_options.uses import finding_at
 
 _ADVICE = {
     Absence.MISSING: "put it there and run again",
@@ -51,12 +51,13 @@ def _is_read(uses: Sequence[Use]) -> bool:
     return any(Access.READ in use.access for use in uses)
 
 
-def refuse_if_only_for(model: Model, unseen: Sequence[Unseen], uses: Sequence[Use]) -> None:
+def only_for(model: Model, unseen: Sequence[Unseen], uses: Sequence[Use]) -> str | None:
     if not _is_read(uses) and (code := next((u for u in unseen if u.absence in _ADVICE), None)):
-        raise Hold(
+        return (
             f"this project never reads it, so it may be meant for {code.name} at "
             f"{model.project.place(code.site)}, which {code.absence.value}"
         )
+    return None
 
 
 def as_uses(model: Model, unseen: Sequence[Unseen], uses: Sequence[Use]) -> list[Use]:

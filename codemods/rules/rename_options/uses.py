@@ -5,7 +5,7 @@ import re
 from codemods import Edit, Finding, Site
 
 RULE = "rename-options"
-NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_.+-]*")
+NAME = re.compile(r"[0-9]*[A-Za-z_][A-Za-z0-9_.+-]*")
 
 
 class Hold(Exception):

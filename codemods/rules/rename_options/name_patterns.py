@@ -1,0 +1,36 @@
+"""Renames that replace a prefix: `OLD_*=NEW_*`."""
+
+from collections.abc import Collection, Mapping
+
+from codemods.language import Access, cmake_owns
+from codemods.model import Model
+from codemods.rules.rename_options.uses import NAME
+
+
+def is_pattern(old: str, new: str) -> bool:
+    return old.endswith("*") and new.endswith("*")
+
+
+def cached_values(model: Model) -> list[str]:
+    """The entries that `set()` declares for users to change."""
+    names = (
+        site.words[0]
+        for site in model.project.calls("set")
+        if "CACHE" in site.words and not site.file.aside and NAME.fullmatch(site.words[0])
+        if Access.DECLARE in model.role(site, 0).access and "INTERNAL" not in site.words
+    )
+    return list(dict.fromkeys(names))
+
+
+def expanded(renames: Mapping[str, str], names: Collection[str]) -> dict[str, str]:
+    """A name that is spelled out wins over a pattern, and a longer pattern over a shorter."""
+    patterns = {old[:-1]: new[:-1] for old, new in renames.items() if is_pattern(old, new)}
+    plain = {old: new for old, new in renames.items() if not is_pattern(old, new)}
+    found = {}
+    for old in sorted(patterns, key=len):
+        new = patterns[old]
+        for name in names:
+            is_done = name in plain.values() or (new.startswith(old) and name.startswith(new))
+            if name.startswith(old) and not is_done and (cmake_owns(old) or not cmake_owns(name)):
+                found[name] = new + name[len(old) :]
+    return found | plain

@@ -1,0 +1,73 @@
+"""How to rename an option that the project declares, and what is in doubt about it."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from codemods.language import Access
+from codemods.model import Model, Unseen, Use
+from codemods.rules.rename_options import conflicts, unseen_code, wrappers
+from codemods.rules.rename_options.collecting import collect_uses, without_the_parents
+from codemods.rules.rename_options.strategy import Rewrite, Strategy
+from codemods.rules.rename_options.uses import Hold, is_editable
+
+
+class Way(NamedTuple):
+    uses: list[Use]
+    rewrite: Rewrite
+    unseen: Sequence[Unseen]
+    wrapper_calls: Sequence[wrappers.WrapperCall]
+    doubt: str | None
+    """Why this may change a build, if it may."""
+
+
+def find_way(
+    model: Model, old: str, new: str, uses: list[Use], number: int, aliased: Mapping[str, str]
+) -> Way:
+    """Raises `Hold` if there is none."""
+    project, uses_of_new = model.project, collect_uses(model, new, new)
+    conflicts.refuse_unparsable(project, old)
+    is_own_copy = _is_own_copy(uses_of_new, uses)
+    conflicts.refuse_taken(project, new, () if is_own_copy else uses_of_new, aliased)
+    uses = without_the_parents(project, uses)
+    conflicts.refuse_anothers(model, old, uses)
+    unseen = unseen_code.unseen_beside(model, old, uses)
+    doubt = conflicts.enumerated(model, old, new) or unseen_code.only_for(model, unseen, uses)
+    uses = [*uses, *unseen_code.as_uses(model, unseen, uses)]
+    if is_own_copy:
+        copy = next(use.site for use in uses_of_new if use.writes and use.is_certain)
+        doubt = (
+            f"{new} is taken, at {project.place(copy)}, by a copy of the option, which may have "
+            "another value or none"
+        )
+        return Way(uses, _merged(model, old, new, uses, number), unseen, (), doubt)
+    try:
+        return Way(uses, Strategy(model, old, new, uses, number).rewrite(), unseen, (), doubt)
+    except Hold as hold:
+        if interface := wrappers.interface_alone(model, uses):
+            return Way(uses, interface.rewrite, unseen, interface.calls, doubt)
+        sure = [use._replace(access=Access.READ) if _is_guess(use) else use for use in uses]
+        if sure == uses:
+            raise
+        return Way(sure, Strategy(model, old, new, sure, number).rewrite(), unseen, (), str(hold))
+
+
+def _is_guess(use: Use) -> bool:
+    return bool(use.via) and use.writes and not use.is_certain
+
+
+def _is_own_copy(uses_of_new: Sequence[Use], uses: Sequence[Use]) -> bool:
+    """Whether the new name is a normal variable that is set from the option, or under it."""
+    writes = [use for use in uses_of_new if use.writes and use.is_certain]
+    reads = {use.site for use in uses if Access.READ in use.access}
+    if any(use.access & Access.SETS_CACHE or not is_editable(use.site) for use in writes):
+        return False
+    return any(use.site in reads or use.site.parent in reads for use in writes)
+
+
+def _merged(model: Model, old: str, new: str, uses: Sequence[Use], number: int) -> Rewrite:
+    """Without the lines that would set the new name to itself."""
+    copies = {u.site for u in uses if u.site.name == "set" and u.site.words == [new, f"${{{old}}}"]}
+    others = [use for use in uses if use.site not in copies]
+    rewrite = Strategy(model, old, new, others, number).renaming_only()
+    removals = [site.file.remove(site.statement) for site in copies]
+    return rewrite._replace(copies=[*rewrite.copies, *removals])

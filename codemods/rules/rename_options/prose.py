@@ -1,0 +1,72 @@
+"""An option's name in a listfile's messages, help strings and comments."""
+
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from codemods import Edit, Listfile, Site
+from codemods.language import Kind, is_built_in
+from codemods.model import Model
+from codemods.rules.rename_options.uses import RULE
+
+_ABOUT_A_MACRO = re.compile(
+    r"(?i)#\s*(cmake)?define|#\s*if(n?def|\s+!?defined)|_definitions\b|\b(c|cxx|cpp)_?flags\b"
+    r"|preprocessor|\bmacros?\b(?!\s*\()"
+)
+_FLAG = re.compile(r"-D ?$")
+_PART_OF_CODE = re.compile(r"(ENV\{|[@/.])$")
+
+
+def prose_edits(
+    model: Model, old: str, new: str, uses: Collection[tuple[Path, int]], *, is_split: bool
+) -> Iterator[Edit]:
+    """`uses` are the places where the name is code. After a split, a comment may mean either."""
+    for file in model.project.files_with(old):
+        if file.aside or file.error or model.roles(file).is_template:
+            continue
+        for at in file.offsets_of(old):
+            if (file.path, at) in uses or file.is_suppressed(RULE, at):
+                continue
+            before = file.text[file.text.rfind("\n", 0, at) + 1 : at]
+            after = file.text[at + len(old) : at + 200].partition("\n")[0]
+            found = _argument_at(file, at)
+            if found and (before.endswith("{") or not _is_for_people(model, *found)):
+                continue
+            line = f"{before}{old}{after}"
+            if _ABOUT_A_MACRO.search(line) or _PART_OF_CODE.search(before) or new in line:
+                continue
+            is_flag = bool(_FLAG.search(before))
+            if (is_flag or found or not is_split) and _is_a_name(before, old, after):
+                yield Edit(file.path, at, at + len(old), new)
+
+
+def _argument_at(file: Listfile, at: int) -> tuple[Site, int] | None:
+    """None in a comment."""
+    site = file.site_at(at)
+    if site and site.offset <= at < site.offset + len(site.command.name):
+        return site, -1
+    for index, argument in enumerate(site.arguments if site else ()):
+        if site and argument.offset <= at < argument.end:
+            return site, index
+    return None
+
+
+def _is_for_people(model: Model, site: Site, index: int) -> bool:
+    if index < 0:
+        return False
+    if model.role(site, index).kind in (Kind.MESSAGE, Kind.HELP):
+        return not model.runners(site.unit).script
+    if is_built_in(site.name) or " " not in site.words[index]:
+        return False
+    trail = model.flow(site, index)
+    ends = [step for step in trail.steps if not step.passes_on] if trail else []
+    kinds = {model.role(step.site, step.argument).kind for step in ends}
+    return bool(trail and trail.is_complete and kinds) and kinds <= {Kind.MESSAGE, Kind.HELP}
+
+
+def _is_a_name(before: str, name: str, after: str) -> bool:
+    """A name without an underscore is an ordinary word too, unless it is written like code."""
+    if re.match(r"\.\w|/", after):
+        return False
+    is_quoted = before[-1:] in ("`", "'", "{") and after[:1] in ("`", "'", "}")
+    return "_" in name or is_quoted or after.startswith("=") or before.endswith("-D")
