@@ -93,6 +93,8 @@ class PassedNames:
             if step.reference and "cmakedefine" in site.words[step.argument]:
                 access, consumed = access | Access.READ, site
                 places.append(site)
+            elif how and step.shape is None and _is_part_of_a_name(step, role.kind):
+                consumed = consumed or site
             elif how and (not step.shape or step.shape.is_bare or role.kind is Kind.CONDITION_TEXT):
                 if site.definition and site.definition.name == "function":
                     how &= ~Access.PARENT
@@ -183,6 +185,14 @@ class PassedNames:
             in_templates = (word for word in self._templates().placeholders if name in word)
             self._longer_words[name] = {*self._project.words_around(name), *in_templates} - {name}
         return self._longer_words[name]
+
+
+def _is_part_of_a_name(step: Step, kind: Kind) -> bool:
+    """As in `${edited}_LIBRARY`, which is a computed name of its own."""
+    name = step.outer.name if step.outer else step.site.words[step.argument]
+    return kind is not Kind.CONDITION_TEXT and bool(
+        re.fullmatch(r"\w+\$\{\w+\}\w*|\$\{\w+\}\w+", name)
+    )
 
 
 def _is_output(site: Site) -> bool:

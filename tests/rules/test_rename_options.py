@@ -375,14 +375,15 @@ HELD = {
         {},
         "name is computed",
     ),
-    "wrapper makes a macro of the name": (
-        'macro(opt n)\noption(${n} "")\nadd_definitions(-D${n})\nendmacro()\nopt(WITH_X)\n',
+    "inner wrapper makes a macro of the name": (
+        'macro(inner n)\noption(${n} "")\nendmacro()\n'
+        "macro(opt n)\ninner(${n})\nadd_definitions(-D${n})\nendmacro()\nopt(WITH_X)\n",
         {},
         "uses the name's text",
     ),
-    "wrapper makes another name": (
-        'macro(opt n)\noption(${n} "" ${${n}_DEFAULT})\nendmacro()\n'
-        "set(WITH_X_DEFAULT ON)\nopt(WITH_X)\n",
+    "wrapper makes another name, and forces the entry": (
+        'macro(opt n)\noption(${n} "" ${${n}_DEFAULT})\nset(${n} 1 CACHE BOOL "" FORCE)\n'
+        "endmacro()\nset(WITH_X_DEFAULT ON)\nopt(WITH_X)\n",
         {},
         "makes another variable's name",
     ),

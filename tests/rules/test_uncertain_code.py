@@ -144,8 +144,9 @@ def test_a_name_that_a_wrapper_collects_is_measured_as_before(operation, result)
     )
     root = project("p", body, head=NO_COMPILER)
     assert configure(root).seen == f"{result} ON"
-    assert "USE_GUI is not renamed" in left(rewrite(root, prefix="P_"))
+    assert rewrite(root, prefix="P_").renames == {"USE_GUI": "P_USE_GUI"}
     assert configure(root).seen == f"{result} ON"
+    assert configure(root, "-DP_USE_GUI=OFF").seen == f"{result} OFF"
 
 
 def test_a_sentence_that_looks_like_a_computed_name_gets_no_copy_of_the_old_name():

@@ -54,6 +54,9 @@ def _argument_at(file: Listfile, at: int) -> tuple[Site, int] | None:
 def _is_for_people(model: Model, site: Site, index: int) -> bool:
     if index < 0:
         return False
+    # A feature's name is listed in global properties, which code may read.
+    if (site.name, index) == ("add_feature_info", 0):
+        return False
     if model.role(site, index).kind in (Kind.MESSAGE, Kind.HELP):
         return not model.runners(site.unit).script
     if is_built_in(site.name) or " " not in site.words[index]:

@@ -254,9 +254,10 @@ class Renamer:
         old, new, is_declared, library, _ = rename.request
         handled = {(use.site.file.path, use.offset) for use in rename.uses}
         handled.update((edit.path, edit.start) for edit in edits)
+        only_flags = rename.is_split or not is_declared
         mentions = [
             Mention(file.path, at, file.position(at), UNCLEAR.format(old=old, new=new))
-            for file, at in in_listfiles.unclear(self.model, old, handled, not is_declared)
+            for file, at in in_listfiles.unclear(self.model, old, handled, only_flags)
             if not any(map(file.path.is_relative_to, library))
         ]
         mentions += self.other_files.mentions(old)

@@ -75,7 +75,9 @@ def _wrapper_call(model: Model, use: Use) -> WrapperCall | None:
     if not (is_editable(call) and is_editable(wrapper)) or model.roles(wrapper.file).is_installed:
         return None
     parameter = f"${{{wrapper.words[index + 1]}}}"
-    places = [place for place in use.passed.places if not _is_inserted(place)]
+    if _looks_names_up(wrapper):
+        return WrapperCall(call, wrapper, parameter, ())
+    places = use.passed.places
     in_cache = sorted((p for p in places if _touches_the_cache(model, p)), key=lambda s: s.offset)
     for place in in_cache:
         if place.definition is not wrapper or not _names(model, place, parameter):
@@ -110,8 +112,8 @@ def _names(model: Model, site: Site, parameter: str) -> list[int]:
     ]
 
 
-def _is_inserted(site: Site) -> bool:
-    return bool(site.parent and _NEW_NAME_OF in site.parent.opener.command.text)
+def _looks_names_up(wrapper: Site) -> bool:
+    return _NEW_NAME_OF in wrapper.statement.code
 
 
 def sets_old_name(use: Use) -> bool:
@@ -165,8 +167,7 @@ def _prefix_for_all(
     prefixes = {renames[old].removesuffix(old) for old in olds.values()}
     is_uniform = len(prefixes) == 1 and all(renames[old].endswith(old) for old in olds.values())
     is_for_all = {call.site for call in olds} == set(model.callers(wrapper))
-    is_untouched = _NEW_NAME_OF not in wrapper.statement.code
-    return prefixes.pop() if is_uniform and is_for_all and is_untouched else None
+    return prefixes.pop() if is_uniform and is_for_all and not _looks_names_up(wrapper) else None
 
 
 def _with_prefix(model: Model, call: WrapperCall, prefix: str) -> Iterator[Edit]:
