@@ -1,4 +1,4 @@
-from codemods import Rule
+from codemods import Finding, Rule
 
 
 class FilterLLVMDefinitions(Rule):
@@ -20,71 +20,97 @@ class FilterLLVMDefinitions(Rule):
     becomes
 
     ```cmake
-    include(cmake/LLVMDefinitions.cmake)
-    demo_llvm_definitions(add_definitions "${LLVM_DEFINITIONS}")
+    # LLVM_DEFINITIONS is one string, and can repeat macros that are already
+    # defined, such as a parent project's. Make a list of the new ones.
+    get_directory_property(known_defs COMPILE_DEFINITIONS)
+    # ... 15 more lines of code, which set llvm_defs ...
+    add_definitions(${llvm_defs})
     ```
 
     ## What it writes
 
     The rule covers `add_definitions`, `add_compile_definitions`, `add_compile_options`,
-    `target_compile_definitions` and `target_compile_options`. It follows the value through
-    variables and rewrites only the last command, so the project's own filtering stays.
+    `target_compile_definitions` and `target_compile_options`, and follows the value through
+    variables. At configure time the filter drops each macro that the directory or the target
+    already defines, and splits the rest. If a macro has another value, which can be an ABI
+    mismatch, it keeps the first and warns.
 
-    The function is named after the project, and written once to `cmake/LLVMDefinitions.cmake`.
-    It goes into the listfile itself if that is installed or linked to, or if the new file would be
-    ignored by git or lie outside the working directory. At configure time it:
+    | Use | Change |
+    | --- | --- |
+    | one | The filter stands in place, above the command. |
+    | several | They call one function, in the project's top listfile. An installed module, or a file that may run without the top one, gets its own. |
+    | through a variable that feeds only these commands | The filter stands once, where the variable gets the value. |
+    | after `separate_arguments` | The filter replaces that line, unless something else needs its result. |
+    | `PUBLIC`, `INTERFACE`, or a target that is made elsewhere | One line splits the value. Consumers need every definition, and CMake drops exact repeats itself. |
+    | `INTERFACE`, already split | None. |
 
-    - splits the value, whether that is a string, a list, empty or unset;
-    - drops each macro that the directory or target already defines;
-    - warns if the value differs, which can be an ABI mismatch, and keeps the first;
-    - leaves a macro that a `-U` names in its place among the flags;
-    - passes other flags on, and gives `PUBLIC` and `INTERFACE` consumers every definition.
-
-    It sets no variable outside itself.
+    It adds no file, leaves `LLVM_DEFINITIONS` as it is, and uses variable names that the project
+    does not have. The code needs nothing newer than CMake 2.8. The longer function that version
+    0.1 inserted, and its calls, are left alone.
 
     ## When it holds back
 
-    - The project's `cmake_minimum_required` is below 3.5.
     - The value stands inside a generator expression or other text, or follows `BEFORE`.
-    - The project removes it, or one of its macros, with `remove_definitions`.
-    - The command also gets other values that the split could harm: from other callers of a
-      function, or a `-U` or an item with a space in the same variable.
-    - An `add_compile_options(-D...)` stands between a target and the command.
-    - The file is a template for `configure_file`.
+    - It goes into a `COMPILE_DEFINITIONS` or `COMPILE_OPTIONS` property, or into compiler flags
+      such as `CMAKE_CXX_FLAGS` after `include(HandleLLVMOptions)`.
+    - The file is a template for `configure_file`, such as a `*.cmake.in`.
+    - The project removes it or one of its macros, with `remove_definitions` or an earlier `-U`.
+    - The project gives one of its macros a value in `add_compile_options`, or has an
+      `add_compile_options(-D...)` between a target and the command.
+    - The project takes the `-D` off, or visibly puts in what the filter would misread: escaped
+      quotes, a flag of two words, `-U` and `-D` for one macro, or an option among definitions.
+    - The command also gets other values: from other callers of a function, or a `-U` or an item
+      with a space in the same variable.
+    - A variable feeds more than three commands, and has other uses too.
 
     ## Limits
 
-    A macro counts as defined if it is in `COMPILE_DEFINITIONS` or `COMPILE_OPTIONS` when the
-    function runs, outside any generator expression. `CMAKE_<LANG>_FLAGS` and what linked targets
-    bring are not looked at.
-    """
+    - A macro counts as defined if it is in `COMPILE_DEFINITIONS` when the filter runs. Options,
+      `CMAKE_<LANG>_FLAGS`, later commands and what linked targets bring are not looked at.
+    - The value is split before each ` -`, and a `-D` does not keep its place after a `-U`.
+    - Where the value is only split, a macro with another value is still defined twice.
+    - If one variable feeds both `PRIVATE` and `PUBLIC` uses, it is filtered for all, so consumers
+      do not get a macro that a parent project defines. If the project itself may define one of
+      LLVM's macros for a directory, the variable is only split.
+    - A `*.cmake.in` is searched only if a listfile mentions both LLVM and such a file, and a
+      suppression comment has no effect in it; use `exclude`.
+    """  # noqa: E501
 
     name = "filter-llvm-definitions"
     subject = "Filter LLVM_DEFINITIONS in CMake"
     order = 20
 
     def check_project(self) -> None:
-        if any("LLVM_DEFINITIONS" in file.text for file in self.project.files):
-            self._check()
+        texts = [file.text for file in self.project.files]
+        if any("LLVM_DEFINITIONS" in text for text in texts):
+            self._check_listfiles()
+        if any("LLVM" in text for text in texts) and any(".cmake.in" in text for text in texts):
+            self._check_templates()
 
-    def _check(self) -> None:
-        from codemods.rules.filter_llvm_definitions.rewriting import Rewriter
-        from codemods.rules.filter_llvm_definitions.sinks import find_sinks
+    def _check_listfiles(self) -> None:
+        from codemods.rules.filter_llvm_definitions.filter_points import find_points
+        from codemods.rules.filter_llvm_definitions.inserted_code import Inserter
+        from codemods.rules.filter_llvm_definitions.other_uses import in_listfiles
 
-        sinks = [
-            sink
-            for sink in find_sinks(self.model)
-            if not sink.site.file.is_suppressed(self.name, sink.site.offset)
-        ]
-        rewriter = Rewriter(self.model, [sink for sink in sinks if not sink.obstacle])
-        for sink in sinks:
-            site = sink.site
-            argument = site.arguments[sink.indexes[0]]
-            if sink.obstacle:
-                self.report(argument, f"left unfiltered: {sink.obstacle}", file=site.file)
-            else:
-                message = (
-                    f"{site.command.name}() can define a macro from LLVM_DEFINITIONS a second "
-                    "time; split the value, and leave out what is already defined"
-                )
-                self.report(argument, message, *rewriter.edits(sink), file=site.file)
+        points = find_points(self.model, self.name)
+        inserter = Inserter(self.model, [point for point in points if not point.obstacle])
+        for point in points:
+            file, argument = point.site.file, point.site.arguments[point.arguments[0]]
+            if point.obstacle:
+                self.report(argument, f"left unfiltered: {point.obstacle}", file=file)
+                continue
+            message = (
+                f"{point.sinks[0].site.name}() can define a macro from LLVM_DEFINITIONS a second "
+                "time; split the value"
+            )
+            if point.filters:
+                message += ", and leave out what is already defined"
+            self.report(argument, message, *inserter.edits(point), file=file)
+        for (site, index), reason in in_listfiles(self.model).items():
+            self.report(site.arguments[index], f"left unfiltered: {reason}", file=site.file)
+
+    def _check_templates(self) -> None:
+        from codemods.rules.filter_llvm_definitions.other_uses import in_templates
+
+        for path, position, reason in in_templates(self.model):
+            self.findings.append(Finding(self.name, path, *position, f"left unfiltered: {reason}"))

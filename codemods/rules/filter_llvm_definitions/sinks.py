@@ -1,70 +1,103 @@
-"""Finds the commands that `LLVM_DEFINITIONS` reaches, and what keeps one from being rewritten."""
+"""Where `LLVM_DEFINITIONS` is read, and the commands that define macros from it."""
 
-import os
-import re
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
 from codemods import Site
 from codemods.cst import Bracket
-from codemods.language import Access, all_references, genex, references
-from codemods.model import Model
+from codemods.language import Access, all_references
+from codemods.model import Model, Order, Step
 
 VARIABLE = "LLVM_DEFINITIONS"
-FUNCTION_SUFFIX = "_llvm_definitions"
+REFERENCE = "${LLVM_DEFINITIONS}"
 SCOPES = ("PRIVATE", "PUBLIC", "INTERFACE")
-
-_COMMANDS = frozenset(
-    "add_definitions add_compile_definitions add_compile_options target_compile_definitions "
-    "target_compile_options".split()
+COMMANDS = (
+    "add_definitions",
+    "add_compile_definitions",
+    "add_compile_options",
+    "target_compile_definitions",
+    "target_compile_options",
 )
-_OLDEST_CMAKE = (3, 5)
-_LLVMS_OWN_MACRO = re.compile(r"-D(_\w+|UNICODE|LLVM_\w+)(=.*)?")
-_ADVICE = "split it, and drop the macros that are already defined"
+_ADD_NO_TARGET = ("add_dependencies", "add_subdirectory", "add_test")
 
 
 class Sink(NamedTuple):
+    """An argument that holds the value."""
+
     site: Site
-    indexes: list[int]
-    """The arguments that hold the value."""
-    obstacle: str | None
+    argument: int
+
+    @property
+    def word(self) -> str:
+        return self.site.words[self.argument]
+
+    @property
+    def on_target(self) -> bool:
+        return self.site.name.startswith("target_")
+
+    @property
+    def takes_macros_only(self) -> bool:
+        return self.site.name.endswith("compile_definitions")
+
+    @property
+    def scope_index(self) -> int:
+        earlier = range(self.argument - 1, 0, -1)
+        return next((at for at in earlier if self.site.words[at] in SCOPES), 1)
+
+    @property
+    def scope(self) -> str | None:
+        if self.on_target and self.argument > 1:
+            return self.site.words[self.scope_index]
+        return None
+
+    @property
+    def stays_in_directory(self) -> bool:
+        """Whether all that gets the value also gets the directory's own definitions."""
+        if not self.on_target:
+            return True
+        site = self.site
+        return self.scope == "PRIVATE" and any(
+            "add_" in other.name
+            and other.name not in _ADD_NO_TARGET
+            and other.words[:1] == site.words[:1]
+            and other.unit is site.unit
+            and other.offset < site.offset
+            for other in site.file.sites
+        )
 
 
-def is_filter(definition: Site | None) -> bool:
-    """Whether this is the function that the rule inserts."""
-    words = definition.words if definition else []
-    return words[1:] == ["command"] and words[0].lower().endswith(FUNCTION_SUFFIX)
+class Source(NamedTuple):
+    """An argument that reads `LLVM_DEFINITIONS`, and those that the value goes on to."""
+
+    site: Site
+    argument: int
+    steps: tuple[Step, ...]
+    is_complete: bool
+
+    @property
+    def reached(self) -> list[Sink]:
+        later = (Sink(s.site, s.argument) for s in self.steps if s.reference and not s.outer)
+        return list(dict.fromkeys([Sink(self.site, self.argument), *later]))
+
+    @property
+    def sinks(self) -> list[Sink]:
+        return [s for s in self.reached if s.site.name in COMMANDS and not s.site.file.aside]
+
+    @property
+    def carriers(self) -> list[Site]:
+        """The commands that hand the value on."""
+        return [self.site, *(step.site for step in self.steps if step.passes_on)]
 
 
-def scope_index(site: Site, index: int) -> int:
-    """Where the scope of a target command's argument is given."""
-    return next((at for at in range(index - 1, 0, -1) if site.words[at] in SCOPES), 1)
+def find_sources(model: Model) -> list[Source]:
+    return list(_sources(model))
 
 
-def find_sinks(model: Model) -> list[Sink]:
-    reached: dict[Site, set[int]] = defaultdict(set)
-    for site, index in model.analysis(reached_arguments):
-        reached[site].add(index)
-    removal = next((site for site in reached if site.name == "remove_definitions"), None)
-    sinks = []
-    for site, indexes in reached.items():
-        if site.name in _COMMANDS and not site.file.aside and not is_filter(site.definition):
-            obstacles = [_obstacle(model, site, index) for index in sorted(indexes)]
-            if removal:
-                obstacles.append(
-                    f"{model.project.place(removal)} removes it again as it is spelled now"
-                )
-            sinks.append(Sink(site, sorted(indexes), next(filter(None, obstacles), None)))
-    return sorted(sinks, key=lambda sink: (sink.site.file.path, sink.site.offset))
+def _sources(model: Model) -> Iterator[Source]:
+    def is_end(site: Site, _index: int) -> bool:
+        # Each later read of the variable itself is a source of its own.
+        return is_filtering(site) or written_by(site) == VARIABLE
 
-
-def reached_arguments(model: Model) -> list[tuple[Site, int]]:
-    return list(_reached(model))
-
-
-def _reached(model: Model) -> Iterator[tuple[Site, int]]:
     for file in model.project.files:
         for site in file.sites_with(VARIABLE):
             for index, argument in enumerate(site.arguments):
@@ -74,96 +107,42 @@ def _reached(model: Model) -> Iterator[tuple[Site, int]]:
                     is_read = Access.READ in model.role(site, index).access
                 else:
                     is_read = any(r.name == VARIABLE and r.namespace != "ENV" for r, _ in found)
-                if is_read:
-                    yield site, index
-                    trail = model.flow(site, index, by_name=by_name)
-                    for step in trail.steps if trail else ():
-                        if step.reference and not step.outer:
-                            yield step.site, step.argument
+                if not is_read:
+                    continue
+                if trail := model.flow(site, index, by_name=by_name, stops_at=is_end):
+                    yield Source(site, index, trail.steps, trail.is_complete)
+                else:
+                    yield Source(site, index, (), True)
 
 
-def _obstacle(model: Model, site: Site, index: int) -> str | None:
-    minimum, on_target = model.project.minimum_version(site.file), site.name.startswith("target_")
-    if minimum and minimum < _OLDEST_CMAKE:
-        return "the filter needs CMake 3.5; raise cmake_minimum_required and run again"
-    if model.roles(site.file).is_template:
-        return f"this file is a template for configure_file(); {_ADVICE}"
-    if site.file.has_directive(site.command) and len(site.arguments) > 1 + 2 * on_target:
-        return "splitting this command would take arguments from under its cmake-codemod comment"
-    if site.name.endswith("definitions") and not on_target and (option := _late_option(site)):
-        where = model.project.place(option)
-        return f"the -D at {where} misses the targets above it; move it up"
-    if removal := _later_removal(model, site, index):
-        return (
-            f"{model.project.place(removal)} may remove one of its macros, which works only once "
-            f"they are split; {_ADVICE}"
-        )
-    word, depth = site.words[index], 0
-    for earlier, following in zip(site.words[:index], site.words[1:], strict=False):
-        depth = genex.depth_after(earlier, depth, following)
-    if depth or "$<" in word:
-        return f"it stands inside a generator expression; {_ADVICE} first"
-    if not re.fullmatch(r"(-D)?(\$\{[^{}]+\}[ ;]?)+", word):
-        return "it is joined to other text; give it an argument of its own and run again"
-    if on_target and not _has_plain_scope(model, site, index):
-        return f"its scope is not simply PRIVATE, PUBLIC or INTERFACE; {_ADVICE}"
-    names = [reference.name for reference in references(word) if reference.name != VARIABLE]
-    return next(filter(None, (_other_values(model, site, name) for name in names)), None)
+def is_filtering(site: Site) -> bool:
+    """Whether the command is one that all inserted code passes the value through.
+
+    Only its arguments count, so that a formatter cannot hide it.
+    """
+    if site.name == "string":
+        return site.words[:2] == ["REGEX", "REPLACE"] and site.words[2:3] in ([" +-"], [" +-D"])
+    # A call of the function that version 0.1 inserted.
+    return site.name.endswith("_llvm_definitions") and any(w in COMMANDS for w in site.words[:1])
 
 
-def _late_option(sink: Site) -> Site | None:
-    """A directory's option reaches only later targets, yet the filter counts it for all."""
-    targets = sink.file.calls("add_executable", "add_library")
-    for option in sink.file.calls("add_compile_options") if targets else ():
-        if targets[0].offset < option.offset < sink.offset and "-D" in option.command.text:
-            return option
-    return None
+def is_split(site: Site) -> bool:
+    """Whether the command is one of the usual ways to make a list of the value."""
+    if site.name == "separate_arguments":
+        return len(site.words) in (1, 3)
+    return site.name == "string" and site.words[:-2] == ["REPLACE", " ", ";"]
 
 
-def _later_removal(model: Model, sink: Site, index: int) -> Site | None:
-    """`remove_definitions` does not reach a macro inside one string of several."""
-    if sink.name != "add_definitions" or VARIABLE not in sink.words[index]:
-        return None
-    folder = os.path.join(sink.file.path.parent, "")
-    below = (file for file in model.project.all_files if str(file.path).startswith(folder))
-    for site in (site for file in below for site in file.calls("remove_definitions")):
-        if site.unit is not sink.unit or site.offset > sink.offset:
-            known = " ".join(map(str, model.value(sink, sink.arguments[index]).items)).split()
-            if any(_LLVMS_OWN_MACRO.fullmatch(word) or word in known for word in site.words):
-                return site
-    return None
+def written_by(site: Site) -> str | None:
+    """The variable that a copying or splitting command sets."""
+    if site.name == "string":
+        return site.words[3] if is_split(site) else None
+    if site.name == "list":
+        return site.words[1] if site.words[1:] else None
+    return site.words[0] if site.name in ("set", "separate_arguments") and site.words else None
 
 
-def _has_plain_scope(model: Model, site: Site, index: int) -> bool:
-    if index < 2 or "BEFORE" in site.words:
-        return False
-    at = scope_index(site, index)
-    scope, *between = (model.value(site, argument) for argument in site.arguments[at:index])
-    is_one = bool(scope.items) and not scope.is_list
-    return is_one and all(value.words.isdisjoint(SCOPES) for value in between)
-
-
-def _other_values(model: Model, site: Site, name: str) -> str | None:
-    """The filter splits all that a variable holds, which may be more than LLVM's definitions."""
-    binder, writes = model.binder(site, name), model.reaching(site, name).sites
-    if binder and binder.name == "foreach":
-        return None
-    if site.definition and (binder or not writes or any(map(model.parsed_arguments, writes))):
-        calls = model.callers(site.definition)
-        if other := next((call for call in calls if VARIABLE not in call.command.text), None):
-            return (
-                f"{model.project.place(other)} passes other values to this command; filter "
-                f"{VARIABLE} before it is passed in"
-            )
-    carriers = {(s, s.arguments[index]) for s, index in model.analysis(reached_arguments)}
-    for write in writes:
-        if write.name in ("set", "list") and "REMOVE_ITEM" not in write.words:
-            for argument in takewhile(lambda a: a.text != "CACHE", write.arguments):
-                is_llvms = VARIABLE in argument.text or (write, argument) in carriers
-                own = () if is_llvms else model.value(write, argument).items
-                if any(re.search(r"^-U| [-/]|^SHELL:", str(item)) for item in own):
-                    return (
-                        f"{model.project.place(write)} adds a -U or an item with a space to "
-                        f"{name}; keep {VARIABLE} in a variable of its own and run again"
-                    )
-    return None
+def earlier_split(model: Model, site: Site) -> Site | None:
+    """The command that has always split `LLVM_DEFINITIONS` in place when `site` runs."""
+    splits = filter(is_split, model.reaching(site, VARIABLE).sites)
+    return next((s for s in splits if model.runs_before(s, site) is Order.ALWAYS), None)

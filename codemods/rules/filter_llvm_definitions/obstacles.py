@@ -1,0 +1,169 @@
+"""What keeps a use from being rewritten, and what its owner can do about it."""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
+
+from codemods import Site
+from codemods.language import genex, references
+from codemods.model import Model, Order
+from codemods.rules.filter_llvm_definitions.sinks import (
+    REFERENCE,
+    SCOPES,
+    VARIABLE,
+    Sink,
+    Source,
+    find_sources,
+    is_split,
+)
+
+BY_HAND = "split it by hand, and drop the macros that are already defined"
+
+_USUAL_MACRO = re.compile(
+    r"_GNU_SOURCE|__STDC_\w+_MACROS|_DEBUG|_FILE_OFFSET_BITS|_LARGE\w+|_?UNICODE"
+    r"|(_GLIBCXX|_LIBCPP|_CRT|_SCL|_HAS|_XOPEN|LLVM)_\w+"
+)
+_FLAG_COMMANDS = ("add_definitions", "add_compile_options", "target_compile_options")
+
+
+def obstacle(model: Model, source: Source, sink: Sink) -> str | None:
+    return next(_obstacles(model, source, sink), None)
+
+
+def _obstacles(model: Model, source: Source, sink: Sink) -> Iterator[str]:
+    if model.roles(sink.site.file).is_template:
+        yield f"this file is a template for configure_file(); {BY_HAND}"
+    yield from _in_argument(model, sink)
+    yield from _in_value(model, source, sink)
+    yield from _in_other_commands(model, source, sink)
+    for reference in references(sink.word):
+        if reference.name != VARIABLE:
+            yield from _in_variable(model, sink.site, reference.name)
+
+
+def _in_argument(model: Model, sink: Sink) -> Iterator[str]:
+    words, depth = sink.site.words, 0
+    for earlier, following in pairwise(words[: sink.argument + 1]):
+        depth = genex.depth_after(earlier, depth, following)
+    if depth or "$<" in sink.word:
+        yield f"it stands inside a generator expression; {BY_HAND}"
+    if not re.fullmatch(r"(\$\{[^{}]+\}[ ;]?)+", sink.word):
+        yield "it is joined to other text; give it an argument of its own and run again"
+    if sink.on_target and not _has_plain_scope(model, sink):
+        yield f"its scope is not simply PRIVATE, PUBLIC or INTERFACE; {BY_HAND}"
+
+
+def _has_plain_scope(model: Model, sink: Sink) -> bool:
+    site = sink.site
+    if not sink.scope or "BEFORE" in site.words:
+        return False
+    arguments = site.arguments[sink.scope_index : sink.argument]
+    scope, *between = (model.value(site, argument) for argument in arguments)
+    is_one = bool(scope.items) and not scope.is_list
+    return is_one and all(value.words.isdisjoint(SCOPES) for value in between)
+
+
+def _in_value(model: Model, source: Source, sink: Sink) -> Iterator[str]:
+    """The filter knows only flags that are one word each, and whose order does not count."""
+    flags = _known_flags(model, source)
+    for flag in flags:
+        if flag.startswith("-U") and any(_macro(f) == flag[2:] for f in flags if f[:2] == "-D"):
+            yield f"splitting it would put -D{flag[2:]} before {flag}; remove one of the two"
+        elif '\\"' in flag or not flag.startswith("-"):
+            yield f"it holds {flag}, which the filter would misread; pass that flag on its own"
+        elif sink.takes_macros_only and not flag.startswith("-D"):
+            yield f"it holds {flag}, which is no definition; pass that flag as an option"
+    for carrier in source.carriers:
+        if carrier.name == "string" and any(re.search(r"-D\W*$", w) for w in carrier.words[1:3]):
+            yield f"{model.project.place(carrier)} takes off the -D; leave it on and run again"
+
+
+def _in_other_commands(model: Model, source: Source, sink: Sink) -> Iterator[str]:
+    place, site = model.project.place, sink.site
+    for other in model.analysis(find_sources):
+        for removal, _ in other.reached:
+            if removal.name == "remove_definitions":
+                yield f"{place(removal)} removes it again as it is spelled now; {BY_HAND} for both"
+
+    flags = _known_flags(model, source)
+    folder = os.path.join(site.file.path.parent, "")
+    was_effective = site.name == "add_definitions" and any(map(is_split, source.carriers))
+    for other in [] if was_effective else model.project.calls("remove_definitions"):
+        is_later = other.unit is not site.unit or other.offset > site.offset
+        if is_later and str(other.file.path).startswith(folder):
+            if any(_is_llvms(word, flags) for word in other.words):
+                yield (
+                    f"{place(other)} may remove one of its macros, which would start to work once "
+                    f"they are split; {BY_HAND}"
+                )
+
+    targets = site.file.calls("add_executable", "add_library")
+    for other in model.project.calls(*_FLAG_COMMANDS):
+        is_option = other.name == "add_compile_options"
+        is_late = any(t.offset < other.offset < site.offset for t in targets)
+        for word in other.words:
+            if word.startswith("-U") and _is_llvms(word, flags):
+                if model.runs_before(site, other) is not Order.ALWAYS:
+                    yield f"a split may put a -D before the {word} at {place(other)}; {BY_HAND}"
+            elif is_option and word.startswith("-D") and word not in flags:
+                clashes = "=" in word and _is_llvms(word, flags)
+                if clashes and model.runs_before(other, site) is not Order.NEVER:
+                    yield (
+                        f"the filter would not see the {word} at {place(other)}; pass that to "
+                        "add_definitions() and run again"
+                    )
+            if is_option and "-D" in word and is_late and other.file is site.file:
+                if site.name.endswith("definitions") and not sink.on_target:
+                    yield f"the -D at {place(other)} misses the targets above it; move it up"
+
+
+def _in_variable(model: Model, site: Site, name: str) -> Iterator[str]:
+    """A variable may hold more than LLVM's definitions."""
+    binder, writes = model.binder(site, name), model.reaching(site, name).sites
+    if binder and binder.name == "foreach":
+        return
+    if site.definition and (binder or not writes or any(map(model.parsed_arguments, writes))):
+        for call in model.callers(site.definition):
+            if VARIABLE not in call.command.text:
+                yield (
+                    f"{model.project.place(call)} passes other values to this command; filter "
+                    f"{VARIABLE} before it is passed in"
+                )
+    reached = {sink for source in model.analysis(find_sources) for sink in source.reached}
+    for write in writes:
+        if write.name in ("set", "list") and "REMOVE_ITEM" not in write.words:
+            for at, argument in enumerate(takewhile(lambda a: a.text != "CACHE", write.arguments)):
+                is_llvms = VARIABLE in argument.text or Sink(write, at) in reached
+                own = () if is_llvms else model.value(write, argument).items
+                if any(re.search(r"^-U| [-/]|^SHELL:", str(item)) for item in own):
+                    yield (
+                        f"{model.project.place(write)} adds a -U or an item with a space to "
+                        f"{name}; keep {VARIABLE} in a variable of its own and run again"
+                    )
+
+
+def defines_llvms_macros(model: Model, source: Source) -> bool:
+    """Whether the project visibly gives a directory a macro that LLVM may have too."""
+    flags = _known_flags(model, source)
+    sites = model.project.calls("add_definitions", "add_compile_definitions")
+    return bool(option_handlers(model)) or any(_is_llvms(w, flags) for s in sites for w in s.words)
+
+
+def option_handlers(model: Model) -> list[Site]:
+    return [s for s in model.project.sites_with("HandleLLVMOptions") if s.name == "include"]
+
+
+def _known_flags(model: Model, source: Source) -> list[str]:
+    words = sorted(model.value(source.site, REFERENCE).words)
+    return [flag for word in words for flag in word.split()]
+
+
+def _macro(flag: str) -> str:
+    return re.sub(r"^-[DU]|=.*", "", flag)
+
+
+def _is_llvms(flag: str, known: list[str]) -> bool:
+    name = _macro(flag)
+    is_known = any(other.startswith("-D") and _macro(other) == name for other in known)
+    return is_known or bool(_USUAL_MACRO.fullmatch(name))

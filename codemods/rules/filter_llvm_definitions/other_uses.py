@@ -1,0 +1,72 @@
+"""The uses that can define a macro twice, and that the rule only reports."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from codemods.cst import Lines, Position
+from codemods.model import Model, Order
+from codemods.rules.filter_llvm_definitions.obstacles import BY_HAND, option_handlers
+from codemods.rules.filter_llvm_definitions.sinks import (
+    COMMANDS,
+    VARIABLE,
+    Sink,
+    find_sources,
+    is_split,
+)
+
+_PROPERTY_SETTER = re.compile(r"set_property|set_\w+_properties")
+_FLAGS = re.compile(r"CMAKE_(?!REQUIRED)\w+_FLAGS(_\w+)?")
+_IN_TEMPLATE = re.compile(
+    rf"(?i:\b(?:{'|'.join(COMMANDS)}|separate_arguments)\s*\(|COMPILE_DEFINITIONS\b)"
+    rf"[^()]{{0,2000}}?(\$\{{{VARIABLE}\}}|@{VARIABLE}@)"
+)
+
+
+def in_listfiles(model: Model) -> dict[Sink, str]:
+    reasons = {}
+    for source in model.analysis(find_sources):
+        for sink in source.reached:
+            site, name = sink.site, _property(sink)
+            is_harmless = name.startswith("INTERFACE_") and any(map(is_split, source.carriers))
+            if site.file.aside or is_harmless:
+                continue
+            if re.search("COMPILE_(DEFINITIONS|OPTIONS)", name):
+                reasons[sink] = (
+                    f"the property {name} takes it as it is; use target_compile_definitions() or "
+                    "add_definitions() and run again"
+                )
+            elif name == "COMPILE_FLAGS" or _sets_flags(sink):
+                for handler in option_handlers(model):
+                    if model.runs_before(handler, source.site) is not Order.NEVER:
+                        reasons[sink] = (
+                            f"after {model.project.place(handler)} it holds a parent project's "
+                            "definitions, which these flags repeat; use add_definitions() and run "
+                            "again"
+                        )
+    return reasons
+
+
+def _property(sink: Sink) -> str:
+    words = sink.site.words[: sink.argument]
+    if not _PROPERTY_SETTER.fullmatch(sink.site.name):
+        return ""
+    if "PROPERTY" in words[:-1]:
+        return words[words.index("PROPERTY") + 1]
+    return words[-1] if "PROPERTIES" in words else ""
+
+
+def _sets_flags(sink: Sink) -> bool:
+    site = sink.site
+    names = site.words[: min(sink.argument, 2)]
+    return site.name in ("set", "string", "list") and any(map(_FLAGS.fullmatch, names))
+
+
+def in_templates(model: Model) -> Iterator[tuple[Path, Position, str]]:
+    """A `*.cmake.in` need not parse, so this reads it as text."""
+    for path, text in sorted(model.other_files_with(VARIABLE).items()):
+        if path.name.endswith(".cmake.in"):
+            code = re.sub(r"#.*", lambda comment: " " * len(comment[0]), text)
+            for found in _IN_TEMPLATE.finditer(code):
+                position = Lines(text).position(found.start(1))
+                yield path, position, f"this file is a template for configure_file(); {BY_HAND}"
