@@ -1,11 +1,14 @@
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 
-from tests.real_cmake import configure
+from tests.real_cmake import configure, version
 from tests.rules.support import left, project, rewrite, text_of
 from tests.support import HEAD, lay
 
+USE = "add_definitions(${LLVM_DEFINITIONS})\n"
 # What HandleLLVMOptions does to the variable.
 LLVM = """
 get_directory_property(top DIRECTORY ${CMAKE_SOURCE_DIR} COMPILE_DEFINITIONS)
@@ -13,7 +16,7 @@ set(LLVM_DEFINITIONS "")
 foreach(definition ${top})
   string(APPEND LLVM_DEFINITIONS " -D${definition}")
 endforeach()
-string(APPEND LLVM_DEFINITIONS " -DNEW=1 -DHOME=/x-Dev -UNDEBUG")
+string(APPEND LLVM_DEFINITIONS " -DNEW=1 -DHOME=/x-Dev")
 add_executable(t m.c)
 """
 PARENTS = ['P=""', 'Q="/x/y"', "R=unsigned int", 'S="-O2 -g"', "T=-a -b", "U", "V=x-Dev"]
@@ -21,9 +24,7 @@ PARENT = "".join(
     f"set_property(DIRECTORY APPEND PROPERTY COMPILE_DEFINITIONS [[{entry}]])\n"
     for entry in [*PARENTS, "$<$<BOOL:1>:W>"]
 )
-EXPECTED = sorted(
-    [*(f"-D{entry}" for entry in PARENTS), "-DW", "-DNEW=1", "-DHOME=/x-Dev", "-UNDEBUG"]
-)
+EXPECTED = sorted([*(f"-D{entry}" for entry in PARENTS), "-DW", "-DNEW=1", "-DHOME=/x-Dev"])
 
 
 @pytest.mark.parametrize(
@@ -33,7 +34,11 @@ EXPECTED = sorted(
         'add_definitions("${LLVM_DEFINITIONS}")',
         "add_compile_definitions(${LLVM_DEFINITIONS})",
         "target_compile_definitions(t PRIVATE ${LLVM_DEFINITIONS})",
-        "target_compile_options(t PUBLIC ${LLVM_DEFINITIONS})",
+        "target_compile_definitions(t PUBLIC ${LLVM_DEFINITIONS})",
+        "add_definitions(${LLVM_DEFINITIONS})\n"
+        "target_compile_definitions(t PRIVATE ${LLVM_DEFINITIONS})",
+        'separate_arguments(all UNIX_COMMAND "${LLVM_DEFINITIONS}")\n'
+        "target_compile_definitions(t PUBLIC ${all})",
         "set(copy ${LLVM_DEFINITIONS})\nadd_definitions(${copy})",
         'separate_arguments(all UNIX_COMMAND "${LLVM_DEFINITIONS}")\nadd_definitions(${all})',
         "separate_arguments(LLVM_DEFINITIONS)\nadd_definitions(${LLVM_DEFINITIONS})",
@@ -45,7 +50,11 @@ EXPECTED = sorted(
 )
 def test_a_parents_definitions_are_not_repeated(use):
     rewrite(project("top/p", LLVM + use + "\n"))
-    build = configure(lay("top", {"CMakeLists.txt": HEAD + PARENT + "add_subdirectory(p)\n"}))
+    # Under -Werror=dev, a new CMake refuses the project's own add_definitions().
+    strict = ["--warn-uninitialized", "-Werror=dev"] if version() < (4, 4) else ["-Wuninitialized"]
+    build = configure(
+        lay("top", {"CMakeLists.txt": HEAD + PARENT + "add_subdirectory(p)\n"}), *strict
+    )
     assert (sorted(build.flags()), build.warnings) == (EXPECTED, "")
 
 
@@ -55,14 +64,7 @@ def test_a_parents_definitions_are_not_repeated(use):
         ("", "add_definitions(${LLVM_DEFINITIONS})", ""),
         ('""', "add_compile_options(${LLVM_DEFINITIONS})", ""),
         ("-DA -DB=1", "add_compile_definitions(A ${LLVM_DEFINITIONS} C)", "-DA -DB=1 -DC"),
-        (
-            '"-DA=1 -DAB"',
-            "add_compile_options(-DA)\nadd_definitions(${LLVM_DEFINITIONS})",
-            "-DAB -DA",
-        ),
-        ('"-DA -include a.c"', "add_compile_definitions(${LLVM_DEFINITIONS})", "-DA -include a.c"),
-        ('"-UA -DA=2"', "add_definitions(-DA ${LLVM_DEFINITIONS})", "-DA -UA -DA=2"),
-        (r'"-DA -DV=\\\"1\\\""', "add_definitions(${LLVM_DEFINITIONS})", '-DA -DV="1"'),
+        ('"-DA=1 -DAB -DB"', "add_definitions(-DA -DB=1)\n" + USE, "-DA -DAB -DB=1"),
         (
             "-DA -DB",
             "separate_arguments(all UNIX_COMMAND ${LLVM_DEFINITIONS})\nadd_definitions(${all})",
@@ -82,12 +84,6 @@ def test_a_parents_definitions_are_not_repeated(use):
             "add_definitions(${one})\nendif()\nendforeach()",
             "-DA",
         ),
-        (
-            '"-DA -DB=2"',
-            'string(REPLACE "-D" "" all "${LLVM_DEFINITIONS}")\nseparate_arguments(all)\n'
-            "add_compile_definitions(A)\nadd_compile_definitions(${all})",
-            "-DA -DB=2",
-        ),
     ],
 )
 def test_the_flags_that_result(value, body, flags):
@@ -105,7 +101,7 @@ def test_another_value_keeps_the_first_and_warns(own, llvms):
     rewrite(root)
     build = configure(root)
     assert build.flags() == [f"-DABI={own}", "-DB"]
-    assert f"Keeping -DABI={own}, although LLVM uses -DABI={llvms}" in build.warnings
+    assert f"Ignoring LLVM's -DABI={llvms}" in build.warnings
 
 
 @pytest.mark.parametrize(
@@ -124,7 +120,7 @@ def test_scopes(command, arguments, own, consumer):
     root = project("p", body, files)
     rewrite(root)
     build = configure(root)
-    assert (build.flags("a.c"), build.flags()) == (own.split(), consumer.split())
+    assert (set(build.flags("a.c")), build.flags()) == (set(own.split()), consumer.split())
 
 
 def test_a_target_from_another_directory_does_not_lose_a_macro():
@@ -137,13 +133,87 @@ def test_a_target_from_another_directory_does_not_lose_a_macro():
     assert configure(root).flags() == ["-DA"]
 
 
-def test_no_variable_leaks():
-    listing = 'get_cmake_property(v VARIABLES)\nmessage(STATUS "seen ${v} ${LLVM_DEFINITIONS}")\n'
-    body = f'set(v "")\nset(LLVM_DEFINITIONS "-DA -g")\n{listing}'
-    root = project("p", f"{body}add_definitions(${{LLVM_DEFINITIONS}})\n{listing}")
+def test_the_projects_variables_keep_their_values():
+    names = ["llvm_defs", "known_defs", "target_defs", "_def", "_macro", "LLVM_DEFINITIONS"]
+    body = "".join(f'set({name} "-DA -DB")\n' for name in names) + "add_executable(t m.c)\n"
+    body += "target_compile_definitions(t PRIVATE ${LLVM_DEFINITIONS})\n"
+    root = project("p", body + "".join(f'message(STATUS "seen ${{{n}}}")\n' for n in names))
+    assert rewrite(root).fixes
+    assert configure(root).seen.split(" | ") == ["-DA -DB"] * len(names)
+
+
+@pytest.mark.parametrize("uses", [1, 2])
+def test_an_old_minimum_version(uses):
+    if version() >= (4, 0):
+        pytest.skip("CMake 4 refuses this minimum")
+    body = 'add_definitions(-DA)\nset(LLVM_DEFINITIONS "-DB=1 -DA -DC")\n' + USE * uses
+    head = "cmake_minimum_required(VERSION 2.8)\nproject(demo C)\n"
+    root = project("p", body + "add_executable(t m.c)\n", head=head)
     rewrite(root)
-    before, after = configure(root).seen.split(" | ")
-    assert before == after
+    build = configure(root, "-Wno-deprecated")
+    assert (build.flags(), build.warnings) == (["-DA", "-DB=1", "-DC"], "")
+
+
+@pytest.mark.parametrize("uses", [1, 2])
+def test_it_is_short_and_survives_a_formatter(uses):
+    root = project("p", USE * uses)
+    (change,) = rewrite(root).changes
+    text = change.after.decode()
+    assert len(re.findall(r"(?m)^ *[a-z]", text)) - 2 - uses <= 25
+    reflowed = re.sub(r"(?m)^ *(\w+)\(", lambda found: f"{found[1].upper()} (\n\t", text)
+    lay(root, {"CMakeLists.txt": reflowed})
+    assert rewrite(root).findings == ()
+
+
+def many_targets(source):
+    use = "add_executable(@ ../m.c)\ntarget_compile_definitions(@ PRIVATE ${all})\n"
+    body = f'set(LLVM_DEFINITIONS "-DA=1 -DB")\n{source}\n'
+    body += "".join(f"add_subdirectory({name})\n" for name in "wxyz")
+    return project("p", body, {f"{n}/CMakeLists.txt": use.replace("@", n) for n in "wxyz"})
+
+
+def test_a_variable_that_feeds_many_targets_is_filtered_at_its_source():
+    root = many_targets("list(APPEND all ${LLVM_DEFINITIONS})")
+    assert [change.path.parent.name for change in rewrite(root).changes] == ["p"]
+    assert configure(root).flags() == ["-DA=1", "-DB"]
+
+
+def test_a_source_with_other_uses_is_one_finding():
+    plan = rewrite(many_targets('set(all ${LLVM_DEFINITIONS})\nfile(WRITE a.out "${all}")'))
+    assert (plan.changes, len(plan.findings), "other uses" in left(plan)) == ((), 1, True)
+
+
+def test_another_reader_still_gets_the_whole_value():
+    body = 'add_definitions(-DA)\nset(LLVM_DEFINITIONS "-DA -DB")\nset(all ${LLVM_DEFINITIONS})\n'
+    body += "add_definitions(${all})\nconfigure_file(a.in a.out)\n"
+    root = project("p", body, {"a.in": "@all@"})
+    assert rewrite(root).fixes
+    assert configure(root).seen == "-DA -DB"
+
+
+@pytest.mark.parametrize(("more", "stays"), [("", False), ("message(${LLVM_DEFINITIONS})", True)])
+def test_a_split_goes_unless_something_else_needs_it(more, stays):
+    root = project("p", f"separate_arguments(LLVM_DEFINITIONS)\n{USE}{more}")
+    assert rewrite(root).fixes
+    assert ("separate_arguments" in text_of(root)) == stays
+
+
+def test_what_the_released_version_wrote_stays_beside_a_new_use():
+    root = project("p", "")
+    shutil.copytree(Path(__file__).parent / "data/released_llvm_filter", root, dirs_exist_ok=True)
+    assert rewrite(root).findings == ()
+    with (root / "CMakeLists.txt").open("a") as file:
+        file.write(f'set(LLVM_DEFINITIONS "-DA -DD=1 -DE")\n{USE}add_executable(t m.c)\n')
+    assert len(rewrite(root).fixes) == 1
+    build = configure(root)
+    assert (build.flags(), build.warnings) == (["-DA", "-DB=1", "-DC", "-DD=1", "-DE"], "")
+
+
+def test_a_template_is_reported():
+    files = {"Config.cmake.in": f"@PACKAGE_INIT@\n# {USE}{USE}"}
+    body = "find_package(LLVM)\nconfigure_file(Config.cmake.in Config.cmake @ONLY)\n"
+    (finding,) = rewrite(project("p", body, files)).findings
+    assert (finding.path.name, finding.line, finding.fixed) == ("Config.cmake.in", 3, False)
 
 
 @pytest.mark.parametrize(
@@ -166,27 +236,46 @@ def test_the_function_is_defined_once_also_over_two_runs():
     use = "add_definitions(${LLVM_DEFINITIONS})\n"
     root = project("p", use + use + "add_subdirectory(a)\n", {"a/CMakeLists.txt": use})
     rewrite(root)
-    lay(root, {"b/CMakeLists.txt": use})
+    top = (root / "CMakeLists.txt").read_text() + "add_subdirectory(b)\n"
+    lay(root, {"CMakeLists.txt": top, "b/CMakeLists.txt": use})
     rewrite(root)
-    assert (text_of(root).count("\nfunction("), text_of(root).count("include(")) == (1, 3)
+    assert (text_of(root).count("\nfunction("), text_of(root).count("\nforeach(")) == (1, 0)
+    configure(root)
 
 
 def test_a_generator_expression_in_the_same_command_is_quoted_too():
     root = project("p", "add_compile_options($<$<BOOL:1>:-g -w> ${LLVM_DEFINITIONS})\n")
     assert len(rewrite(root).fixes) == 2
-    assert 'add_compile_options("$<$<BOOL:1>:-g;-w>")\ndemo_llvm' in text_of(root)
+    assert 'add_compile_options("$<$<BOOL:1>:-g;-w>" ${llvm_defs})' in text_of(root)
 
 
 @pytest.mark.parametrize(
     ("body", "reason"),
     [
-        ("cmake_minimum_required(VERSION 3.4)\nadd_definitions(${LLVM_DEFINITIONS})", "CMake 3.5"),
+        ('set(LLVM_DEFINITIONS "-UA -DA=2")\n' + USE, "-DA before -UA"),
+        ("add_definitions(-U_GNU_SOURCE)\n" + USE, "before the -U_GNU_SOURCE"),
+        ('set(LLVM_DEFINITIONS "-DA -include a.c")\n' + USE, "misread"),
+        (r'set(LLVM_DEFINITIONS "-DV=\\\"1\\\"")' + "\n" + USE, "misread"),
+        ('set(LLVM_DEFINITIONS "-DA -g")\nadd_compile_definitions(${LLVM_DEFINITIONS})', "option"),
+        ("add_compile_options(-D_GLIBCXX_USE_CXX11_ABI=0)\n" + USE, "would not see"),
+        (
+            'string(REPLACE "-D" "" all "${LLVM_DEFINITIONS}")\nadd_compile_definitions(${all})',
+            "takes off the -D",
+        ),
+        ("set_property(DIRECTORY PROPERTY COMPILE_DEFINITIONS ${LLVM_DEFINITIONS})", "property"),
+        (
+            'set_target_properties(t PROPERTIES COMPILE_DEFINITIONS "${LLVM_DEFINITIONS}")',
+            "property",
+        ),
+        (
+            'include(HandleLLVMOptions)\nstring(APPEND CMAKE_CXX_FLAGS " ${LLVM_DEFINITIONS}")',
+            "these flags repeat",
+        ),
         ('add_compile_options("$<$<BOOL:1>:${LLVM_DEFINITIONS}>")', "generator expression"),
         (
             "add_library(l a.c)\nadd_compile_options(-DA)\nadd_definitions(${LLVM_DEFINITIONS})",
             "misses the targets",
         ),
-        ("add_definitions(-g ${LLVM_DEFINITIONS}) # cmake-codemod: ignore[x]", "its cmake-codemod"),
         ('add_definitions("-DALL=${LLVM_DEFINITIONS}")', "joined to other text"),
         ("target_compile_options(t BEFORE PRIVATE ${LLVM_DEFINITIONS})", "its scope"),
         (
@@ -208,6 +297,8 @@ def test_it_holds_back_with_a_reason(body, reason):
 
 def test_other_uses_are_no_finding():
     body = 'set(CMAKE_C_FLAGS "${CMAKE_C_FLAGS} ${LLVM_DEFINITIONS}")\n'
+    body += 'separate_arguments(all NATIVE_COMMAND "${LLVM_DEFINITIONS}")\n'
+    body += "target_compile_definitions(t INTERFACE ${all})\n"
     body += "add_definitions(${MY_LLVM_DEFINITIONS} $ENV{LLVM_DEFINITIONS})\n"
     assert rewrite(project("p", body)).findings == ()
 

@@ -23,7 +23,7 @@ class FilterLLVMDefinitions(Rule):
     # LLVM_DEFINITIONS is one string, and can repeat macros that are already
     # defined, such as a parent project's. Make a list of the new ones.
     get_directory_property(known_defs COMPILE_DEFINITIONS)
-    # ... 15 more lines of code, which set llvm_defs ...
+    # ... 14 more lines of code, which set llvm_defs ...
     add_definitions(${llvm_defs})
     ```
 
@@ -72,8 +72,9 @@ class FilterLLVMDefinitions(Rule):
     - If one variable feeds both `PRIVATE` and `PUBLIC` uses, it is filtered for all, so consumers
       do not get a macro that a parent project defines. If the project itself may define one of
       LLVM's macros for a directory, the variable is only split.
-    - A `*.cmake.in` is searched only if a listfile mentions both LLVM and such a file, and a
-      suppression comment has no effect in it; use `exclude`.
+    - A `*.cmake.in` is found if the listfiles mention LLVM, and it lies beside one that names such
+      a file, one folder down, or two down in `cmake`. A suppression comment has no effect in it;
+      use `exclude`.
     """  # noqa: E501
 
     name = "filter-llvm-definitions"
@@ -90,7 +91,7 @@ class FilterLLVMDefinitions(Rule):
     def _check_listfiles(self) -> None:
         from codemods.rules.filter_llvm_definitions.filter_points import find_points
         from codemods.rules.filter_llvm_definitions.inserted_code import Inserter
-        from codemods.rules.filter_llvm_definitions.other_uses import in_listfiles
+        from codemods.rules.filter_llvm_definitions.other_uses import find_other_uses
 
         points = find_points(self.model, self.name)
         inserter = Inserter(self.model, [point for point in points if not point.obstacle])
@@ -106,11 +107,13 @@ class FilterLLVMDefinitions(Rule):
             if point.filters:
                 message += ", and leave out what is already defined"
             self.report(argument, message, *inserter.edits(point), file=file)
-        for (site, index), reason in in_listfiles(self.model).items():
+        for (site, index), reason in find_other_uses(self.model).items():
             self.report(site.arguments[index], f"left unfiltered: {reason}", file=site.file)
 
     def _check_templates(self) -> None:
-        from codemods.rules.filter_llvm_definitions.other_uses import in_templates
+        from codemods.rules.filter_llvm_definitions.obstacles import IN_TEMPLATE
+        from codemods.rules.filter_llvm_definitions.templates import find_template_uses
 
-        for path, position, reason in in_templates(self.model):
-            self.findings.append(Finding(self.name, path, *position, f"left unfiltered: {reason}"))
+        for path, position in find_template_uses(self.model):
+            message = f"left unfiltered: {IN_TEMPLATE}"
+            self.findings.append(Finding(self.name, path, *position, message))

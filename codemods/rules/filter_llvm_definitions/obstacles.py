@@ -19,6 +19,7 @@ from codemods.rules.filter_llvm_definitions.sinks import (
 )
 
 BY_HAND = "split it by hand, and drop the macros that are already defined"
+IN_TEMPLATE = f"this file is a template for configure_file(); {BY_HAND}"
 
 _USUAL_MACRO = re.compile(
     r"_GNU_SOURCE|__STDC_\w+_MACROS|_DEBUG|_FILE_OFFSET_BITS|_LARGE\w+|_?UNICODE"
@@ -33,7 +34,7 @@ def obstacle(model: Model, source: Source, sink: Sink) -> str | None:
 
 def _obstacles(model: Model, source: Source, sink: Sink) -> Iterator[str]:
     if model.roles(sink.site.file).is_template:
-        yield f"this file is a template for configure_file(); {BY_HAND}"
+        yield IN_TEMPLATE
     yield from _in_argument(model, sink)
     yield from _in_value(model, source, sink)
     yield from _in_other_commands(model, source, sink)

@@ -1,15 +1,10 @@
-"""The uses that can define a macro twice, and that the rule only reports."""
+"""The uses in properties and compiler flags, which the rule only reports."""
 
 import re
-from collections.abc import Iterator
-from pathlib import Path
 
-from codemods.cst import Lines, Position
 from codemods.model import Model, Order
-from codemods.rules.filter_llvm_definitions.obstacles import BY_HAND, option_handlers
+from codemods.rules.filter_llvm_definitions.obstacles import option_handlers
 from codemods.rules.filter_llvm_definitions.sinks import (
-    COMMANDS,
-    VARIABLE,
     Sink,
     find_sources,
     is_split,
@@ -17,13 +12,9 @@ from codemods.rules.filter_llvm_definitions.sinks import (
 
 _PROPERTY_SETTER = re.compile(r"set_property|set_\w+_properties")
 _FLAGS = re.compile(r"CMAKE_(?!REQUIRED)\w+_FLAGS(_\w+)?")
-_IN_TEMPLATE = re.compile(
-    rf"(?i:\b(?:{'|'.join(COMMANDS)}|separate_arguments)\s*\(|COMPILE_DEFINITIONS\b)"
-    rf"[^()]{{0,2000}}?(\$\{{{VARIABLE}\}}|@{VARIABLE}@)"
-)
 
 
-def in_listfiles(model: Model) -> dict[Sink, str]:
+def find_other_uses(model: Model) -> dict[Sink, str]:
     reasons = {}
     for source in model.analysis(find_sources):
         for sink in source.reached:
@@ -60,13 +51,3 @@ def _sets_flags(sink: Sink) -> bool:
     site = sink.site
     names = site.words[: min(sink.argument, 2)]
     return site.name in ("set", "string", "list") and any(map(_FLAGS.fullmatch, names))
-
-
-def in_templates(model: Model) -> Iterator[tuple[Path, Position, str]]:
-    """A `*.cmake.in` need not parse, so this reads it as text."""
-    for path, text in sorted(model.other_files_with(VARIABLE).items()):
-        if path.name.endswith(".cmake.in"):
-            code = re.sub(r"#.*", lambda comment: " " * len(comment[0]), text)
-            for found in _IN_TEMPLATE.finditer(code):
-                position = Lines(text).position(found.start(1))
-                yield path, position, f"this file is a template for configure_file(); {BY_HAND}"

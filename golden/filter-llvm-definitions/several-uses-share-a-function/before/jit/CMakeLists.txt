@@ -1,0 +1,2 @@
+add_definitions(${LLVM_DEFINITIONS})
+add_library(jit ../main.c)
