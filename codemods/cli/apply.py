@@ -48,6 +48,7 @@ def apply(dry_run: bool, interactive: bool, **options: Any) -> int:
         gate = Gate(plan, request, options, options["accept_differences"])
     writes = not dry_run and (gate is None or gate.is_open)
     if writes:
+        request.refuse_unwritable_map()
         plan = write(plan)
     elif not dry_run:
         plan = plan._replace(findings=tuple(f for f in plan.findings if not f.follows))

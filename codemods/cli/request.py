@@ -71,6 +71,14 @@ class Request(NamedTuple):
         plan = merge(plans, common_base([Path(os.path.realpath(path)) for path in paths]))
         return plan if stdin is None else _within_one_file(plan, paths[0])
 
+    def refuse_unwritable_map(self) -> None:
+        """The map is saved last, when it is too late to stop."""
+        if path := self.save_map:
+            is_new = not os.path.lexists(path)
+            path.open("a").close()
+            if is_new:
+                path.unlink()
+
     def save_renames(self, plan: Plan) -> None:
         if self.save_map and not plan.renames and self.save_map.exists():
             terminal.say(f"Nothing was renamed, so {self.save_map} stays as it is.")

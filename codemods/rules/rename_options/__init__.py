@@ -67,10 +67,29 @@ class RenameOptions(Rule):
     - An option that is also set as a normal variable is split: the cache entry takes the new
       name, and the variable keeps the old one. Where the order of reads and writes is not
       certain, both take the new name.
-    - Presets, `-C` scripts, and `-DOLD=` on a cmake command line in scripts, CI files and docs.
-      Changelogs stay. Every other mention is listed.
-    - With a map, a repository that only uses the library gets the new names in `set()`,
-      `CMAKE_ARGS` and presets, and no aliases.
+    - Presets, `-C` scripts and `CMakeSettings.json`.
+
+    ## Scripts and documents
+
+    | Place | What happens |
+    | --- | --- |
+    | `-DOLD=` for cmake, also in a variable or array | renamed, if it is for this project |
+    | the same after entering or fetching another project | listed |
+    | a code span, table or text in a document | renamed; listed if it may mean a word or a macro |
+    | CI files above the given folder, `CMakeUserPresets.json`, flags in templates | listed |
+    | sources, compiler flags, variables of scripts and other builds, changelogs | not listed |
+
+    A column after a name keeps its place where there is room. The list is grouped by option.
+
+    ## Following a library
+
+    With a map, a repository that only uses the library gets the new names in `set()`,
+    `CMAKE_ARGS`, presets and scripts, and no aliases. If the map has a `project`, a name changes
+    only where that project is the one fetched, added or configured; a doubt is listed.
+
+    That project's packaging follows too, with or without a listfile: Debian, RPM, Conan, vcpkg,
+    Spack, Nix, Yocto, Gentoo, Homebrew. A recipe is the project's if it declares that name, or
+    declares none and has it in its path. In it, `-DOLD=` and `"OLD"` as an argument change.
 
     ## Aliases
 

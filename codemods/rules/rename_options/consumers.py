@@ -65,8 +65,17 @@ def _brings_owner(model: Model, site: Site, owner: Owner) -> list[bool]:
     return [names_owner(site, owner) or any(name.lower() in owners for name in content)]
 
 
+def _who_is_embedded(model: Model, owner: Owner) -> set[bool]:
+    sites = model.analysis(_embeddings)
+    return {is_owner for site in sites for is_owner in _brings_owner(model, site, owner)}
+
+
 def embeds(model: Model, owner: Owner) -> bool:
-    return any(any(_brings_owner(model, site, owner)) for site in model.analysis(_embeddings))
+    return True in _who_is_embedded(model, owner)
+
+
+def embeds_only(model: Model, owner: Owner) -> bool:
+    return _who_is_embedded(model, owner) == {True}
 
 
 def is_port(file: Listfile) -> bool:
@@ -81,6 +90,18 @@ def is_owners_port(file: Listfile, owner: Owner) -> bool:
     return owner.is_called(file.path.parent.name) or any(names_owner(s, owner) for s in sources[:1])
 
 
+def librarys_uses(
+    model: Model, uses: Sequence[Use], owner: Owner, is_built_apart: bool
+) -> list[Use]:
+    """A variable does not reach a library that is built apart, nor go from one port to another."""
+    is_reached = not is_built_apart or embeds(model, owner)
+    return [
+        use
+        for use in uses
+        if (is_owners_port(use.site.file, owner) if is_port(use.site.file) else is_reached)
+    ]
+
+
 def refuse_if_for_another(model: Model, uses: Sequence[Use], owner: Owner) -> None:
     """A variable is for the project that is brought in next, or failing that, for any of them."""
     embeddings = model.analysis(_embeddings)
@@ -91,8 +112,8 @@ def refuse_if_for_another(model: Model, uses: Sequence[Use], owner: Owner) -> No
         raise Hold(f"this project does not seem to build {name}, so {where} may mean another's")
     for site in (use.site for use in own if use.writes):
         later = [e for e in embeddings if e.file is site.file and e.offset > site.offset]
-        earlier = [e for e in embeddings if e.file is site.file]
-        for embedding in later[:1] or earlier[-1:] or embeddings:
+        in_file = [e for e in embeddings if e.file is site.file]
+        for embedding in later[:1] or in_file[-1:] or embeddings:
             if not all(_brings_owner(model, embedding, owner)):
                 raise Hold(
                     f"{model.project.place(site)} may set it for what "

@@ -9,8 +9,9 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _FILLER = re.compile(
     r"src|sources?|s|dir(ectory|name)?|folder|path|to|of|the|your|root|top|level|base|home|here|abs"
     r"|project|repo(sitory)?|checkout|work(space|ing)?|github|travis|appveyor|circle|ci|env|pwd|cd"
-    r"|current|scripts?|bash|build|cmake|tmp|temp|usr|local|opt|code|dp|lib|v|x|y|z|version|ver"
-    r"|git|tar|t?[gx]z|bz|startdir|(src|source|build|top|work|root|base|cur)dir|pkg(name|ver)"
+    r"|matrix|current|scripts?|bash|build|cmake|tmp|temp|usr|local|opt|code|dp|lib|v|x|y|z|version|ver"
+    r"|git|tar|t?[gx]z|bz|startdir|(src|source|build|top|work|root|base|cur|run)dir|pkg(name|ver)"
+    r"|do|run|dh|auto|configure"
 )
 _HOST = re.compile(r"\S*?git(hub|lab)\.com[/:][^/]+/|\w+://[^/]+/|^g[hl]:[^/]+/")
 

@@ -179,29 +179,29 @@ class Renamer:
         name, new_uses = self.settings.rename_map_project, self._uses_of(new)
         declaring = [use for use in new_uses if use.declares]
         owner = Owner([name] if name else [], True)
-        if name:
-            files = {use.site.file for use in uses if consumers.is_port(use.site.file)}
-            others = {file for file in files if not consumers.is_owners_port(file, owner)}
-            uses = [use for use in uses if use.site.file not in others]
+        edits = list(sub_builds.of_library(self.model, old, new, owner))
+        if name and not declaring:
+            uses = consumers.librarys_uses(self.model, uses, owner, bool(edits))
+            # A flag for this project reaches all that it embeds; a `set()` shows who is meant.
+            is_reached = any(not consumers.is_port(use.site.file) for use in uses)
+            is_reached = is_reached or consumers.embeds_only(self.model, owner)
+            owner = owner._replace(is_built_here=is_reached)
         consumers.refuse_unless_the_librarys(self.model, uses, new_uses, name)
         if name and not declaring:
             consumers.refuse_if_for_another(self.model, uses, owner)
-            owner = owner._replace(is_built_here=consumers.embeds(self.model, owner))
         uses = [use for use in without_the_parents(project, uses) if not use.site.file.aside]
-        edits = []
         if any(not use.via for use in uses):
             conflicts.refuse_unparsable(project, old)
             own = [use for use in new_uses if use.is_certain and not use.site.file.aside]
             if own and not request.library:
                 raise Hold(f"{project.place(own[0].site)} already uses {new}")
-            edits = _edits(request, Strategy(self.model, old, new, uses, number).renaming_only())
-        edits += sub_builds.of_library(self.model, old, new, owner)
+            edits += _edits(request, Strategy(self.model, old, new, uses, number).renaming_only())
         edits = [edit for edit in edits if not any(map(edit.path.is_relative_to, request.library))]
         if any(not use.site.file.aside for use in declaring):
             owner = self._owner_of(declaring)
         edits += self.other_files.edits(old, new, owner)
         rename = _Rename(request, uses, edits, False)
-        if not edits and not declaring:
+        if name and not edits and not declaring:
             self._list_mentions(rename, ())
         return rename if edits else None
 
@@ -260,6 +260,8 @@ class Renamer:
             if not any(map(file.path.is_relative_to, library))
         ]
         mentions += self.other_files.mentions(old)
+        if is_declared and not any(use.via for use in rename.uses):
+            mentions += self.other_files.placeholders(old, new)
         by_line = {(each.path, each.position.line): each for each in reversed(mentions)}
         for path, offset, position, message in by_line.values():
             finding = Finding(RULE, path, *position, message, (), {"mention": old}, offset)

@@ -21,6 +21,6 @@ def texts_above(project: Project) -> dict[Path, str]:
     for top in sorted(tops.difference(project.paths)):
         for path in sorted(found for pattern in _PATTERNS for found in top.glob(pattern)):
             if path.is_file() and not any(map(path.is_relative_to, project.paths)):
-                with suppress(OSError), path.open("rb") as file:
-                    texts[path] = file.read(_MOST_BYTES).decode(errors="replace")
+                with suppress(OSError), path.open("rb") as stream:
+                    texts[path] = stream.read(_MOST_BYTES).decode(errors="replace")
     return texts

@@ -15,8 +15,9 @@ _START = re.compile(
 )
 _FLAG = re.compile(r"""["']?(?<![\w-])-D ?["']?$""")
 _VALUE = re.compile(r"(:[A-Za-z]+)?=")
+_SWITCH = re.compile(r""":[A-Z]+=|=["']?(?i:on|off)\b""")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'""", re.DOTALL)
-_SEPARATOR = re.compile(r"&&|\|\||\s\|\s|;\s")
+_SEPARATOR = re.compile(r"(?:&&|\|\|)(?![^{}\n]*\}\})|\s\|\s|;\s")
 _OTHER_MODE = re.compile(r"""(?<![^\s"'])(-[PE]|--build|--install)(?![\w-])""")
 _OTHER_TOOL = re.compile(
     r"(?<![\w=./-])(g?cc|[gc]\+\+|clang(\+\+)?|nvcc|cl|meson|mvn|java|make|\./configure) "
@@ -30,6 +31,7 @@ _IN_COMPILERS_VARIABLE = re.compile(
     rf"""{_COMPILERS_VARIABLE}("[^"]*|'[^']*|[(\[][^)\]]*)?$"""
     rf"""|^\s*[\w.]*{_COMPILERS_VARIABLE}(?!["'])"""
 )
+_IN_ANOTHER_FLAG = re.compile(r"""(-D[\w:]+=(["'][^"']*)?|["']-D\w*FLAGS[\w:]*=[^"']*)$""")
 _FLAG_LINE = re.compile(r"""[\s#*/]*(- +)?["']?(-[A-Za-z-]|\$(?! )|\.\.?(\s|/|$))""")
 _REST = re.compile(
     r"""(?:[^\n]*(?:[\\^`]\r?\n|\n(?=[ \t]+["']?(?:-[A-Z]|\.\.|\$[{\w]\S*\s*\n)))){0,60}"""
@@ -57,6 +59,11 @@ def is_flag(text: str, start: int) -> bool:
     return bool(_FLAG.search(text[max(start - 6, 0) : start]))
 
 
+def is_switch(text: str, end: int) -> bool:
+    """A compiler takes no type, and has no use for ON."""
+    return bool(_SWITCH.match(text, end))
+
+
 def has_value(text: str, end: int) -> bool:
     return bool(_VALUE.match(text, end))
 
@@ -70,25 +77,19 @@ def command_at(text: str, at: int) -> CommandLine:
     before = text[first : at - len(lead)]
     starters = [found for found in _starters(text[first:last]) if found.end() <= at - first]
     between = before[starters[-1].end() :] if starters else before
-    bare = _QUOTED.sub("_", between)
+    bare = _QUOTED.sub("_", between.replace('\\"', "'"))
     own = _SEPARATOR.split(bare)[-1]
-    if _IN_COMPILERS_VARIABLE.search(before) or _OTHER_TOOL.search(own):
+    is_compilers = _IN_COMPILERS_VARIABLE.search(before) or _OTHER_TOOL.search(own)
+    if is_compilers or _IN_ANOTHER_FLAG.search(bare):
         return CommandLine(Reader.ANOTHER, first, last)
-    # After an open quote or an equals sign, this is a part of another flag's value.
-    if re.search(r"""-D[\w:]+=(["'][^"']*)?$""", bare):
-        return CommandLine(Reader.ANOTHER, first, last)
+    if own != bare:
+        first += [found.end() for found in _SEPARATOR.finditer(before)][-1]
     if not starters or own != bare or re.search("[\"']", bare):
         return CommandLine(Reader.UNKNOWN, first, last)
     if _OTHER_MODE.search(f"{between} {text[at:last]}"):
         return CommandLine(Reader.ANOTHER, first, last)
     programs = [first + found.end() for found in starters if found["program"]]
     return CommandLine(Reader.CMAKE, first, last, programs[-1] if programs else None)
-
-
-def looks_like_cmakes(text: str, end: int, command: CommandLine) -> bool:
-    """A compiler takes no type, and has no use for ON or for CMake's own variables."""
-    is_typical = re.match(r""":[A-Z]+=|=["']?(?i:on|off)\b""", text[end : end + 16])
-    return bool(is_typical or re.search(r"(?i)cmake", text[command.start : command.end]))
 
 
 @lru_cache(maxsize=512)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from codemods.rules.rename_options.other_files.command_lines import CommandLine, Reader, command_at
 from codemods.rules.rename_options.owners import Owner, subject
 
-_WORD = r"""(?:\$\{\{.*?\}\}|\$\([^()\n]*\)|"[^"\n]*"|'[^'\n]*'|[^\s;&|)`,])+"""
+_WORD = r"""(?:\$\{\{.*?\}\}|\$\([^()\n]*\)|"[^"\n]*"|'[^'\n]*'|\b\|\b|[^\s;&|)`,])+"""
 _TAKES_A_WORD = re.compile(r"-[ABCDGTU]|--(preset|toolchain|install-prefix)")
 _SOURCE_VARIABLE = re.compile(r"(?i)[$%].*(src|source|dir|path|root)")
 _MOVE = re.compile(
@@ -38,10 +38,14 @@ def is_for(
 
 def _commands_given(text: str, command: CommandLine, at: int) -> Iterator[CommandLine]:
     """The commands that read the variable in which a flag is kept."""
-    for name in _HOLDER.findall(re.sub(r"-D\S+", "", text[command.start : at]))[-1:]:
+    for name in _holders(text[command.start : at])[-1:]:
         for use in re.finditer(rf"(\$[({{]?|\$\{{\{{ *\w+\.|%){re.escape(name)}\b", text):
             if not command.start <= use.start() < command.end:
                 yield command_at(text, use.start())
+
+
+def _holders(command: str) -> list[str]:
+    return _HOLDER.findall(re.sub(r"-D ?\S+|\brun:", "", command))
 
 
 def _configures(owner: Owner, text: str, command: CommandLine, is_document: bool) -> bool | None:
@@ -49,7 +53,15 @@ def _configures(owner: Owner, text: str, command: CommandLine, is_document: bool
     script = text[max(end - _FARTHEST, 0) : end]
     step = re.split(_STEP, script)[-1]
     folder = _folder_after(step if is_document else re.split(_NEW_SHELL, script)[-1])
-    source = _source_in(text[end : command.end], command.arguments is not None and not is_document)
+    rest = re.split(r"\n\s*- |\n\s*\n", text[command.end : command.end + _FARTHEST])[0]
+    if below := re.search(rf"working-directory: +({_WORD})", rest):
+        folder = _joined(_joined([], below[1]), "/".join(folder))
+    arguments = text[end : command.end]
+    if is_document:
+        source = _source_in(arguments, False) if command.arguments is not None else "."
+    else:
+        # A wrapper's name and words may tell what it builds. Those of an assignment do not.
+        source = _source_in(arguments, command.arguments is not None or not _holders(arguments))
     for part in reversed(_joined(folder, source)):
         if owner.is_called(part) or subject(part):
             return owner.is_called(part)
@@ -59,14 +71,14 @@ def _configures(owner: Owner, text: str, command: CommandLine, is_document: bool
 
 def _source_in(arguments: str, takes_bare_words: bool) -> str:
     arguments = re.sub(r"\s#.*|\s\d?>.*", "", arguments)
-    words = [word.strip("\"'[]") for word in re.findall(_WORD, arguments)]
+    words: list[str] = [word.strip("\"'[]") for word in re.findall(_WORD, arguments)]
     source = "."
     for before, word in zip(["", *words], words, strict=False):
         if before == "-S" or (word.startswith(("-S", "-H")) and word[2:]):
             return word if before == "-S" else word[2:]
-        if not (word.startswith("-") or "=" in word or _TAKES_A_WORD.fullmatch(before)):
+        if not (re.search("^-|=|://", word) or _TAKES_A_WORD.fullmatch(before)):
             is_path = re.fullmatch(r"\.\.?|.*[\w.})][/\\].*", word) or _SOURCE_VARIABLE.match(word)
-            if is_path or (takes_bare_words and re.fullmatch(r"\w[\w.-]*", word)):
+            if is_path or (takes_bare_words and re.fullmatch(r"\w[\w.-]*", word) and subject(word)):
                 source = word
     return source
 

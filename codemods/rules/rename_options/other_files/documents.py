@@ -2,6 +2,7 @@
 
 import re
 
+from codemods.rules.rename_options.other_files import command_lines
 from codemods.rules.rename_options.other_files.verdicts import (
     Verdict,
     is_ordinary,
@@ -14,7 +15,6 @@ _OPENS_SPAN = re.compile(r"(`|<code>|<tt>|\*\*|[@\\]c )$")
 _CLOSES_SPAN = re.compile(r"([:=][^`]*)?(`|'|</|\*\*)")
 _STARTS_ROW = re.compile(r"\s*([|*+-]\s*|\d+\.\s+)?(`+|\*\*)?")
 _ENDS_CELL = re.compile(r"[`*']*(\s*(\||$|\(|:|=|-)|\s\s)")
-_SWITCH = re.compile(r":[A-Z]+=|=(ON|OFF)\b")
 _NO_OPTION = re.compile(
     r"(?i)\b(macros?|preprocessor|environment|c(xx|pp)?flags|compiler? (it )?(with|flag)s?"
     r"|(without|not use|not using) cmake)\b|#\s*(if|define|undef)|_definitions\s*\("
@@ -36,12 +36,12 @@ def judge(text: str, start: int, end: int, is_shared: bool) -> Verdict:
         return Verdict.RENAME
     is_span = _OPENS_SPAN.search(before) and _CLOSES_SPAN.match(after)
     is_row = _STARTS_ROW.fullmatch(before) and _ENDS_CELL.match(after)
-    is_switch = _SWITCH.match(after)
+    is_switch = command_lines.is_switch(text, end)
     ordinary = is_ordinary(text[start:end])
     if ordinary and not (is_span or is_row or is_switch):
         return Verdict.IGNORE
-    is_doubtful = in_address or before.endswith("${") or may_mean_a_macro(before, after)
-    is_doubtful = is_doubtful or _MAKE.search(before + after)
+    is_others = may_mean_a_macro(before, after) or _MAKE.search(before + after)
+    is_doubtful = in_address or before.endswith("${") or is_others
     if not (is_shared or ordinary):
         return Verdict.LIST if is_doubtful and not is_row else Verdict.RENAME
     section = _HEADING.split(text[max(start - 8000, 0) : start])[-1] + after

@@ -45,7 +45,7 @@ def judge(file: OtherFile, old: str, new: str, owner: Owner, is_shared: bool) ->
     if file.kind in (FileKind.HISTORY, FileKind.SOURCE):
         return {}
     verdicts = {}
-    for at in offsets_of(old, text.partition("\n%changelog")[0]):
+    for at in offsets_of(old, re.split("(?m)^%changelog", text)[0]):
         end = at + len(old)
         if command_lines.is_flag(text, at):
             verdicts[at] = _flag(file, at, end, new, owner)
@@ -72,18 +72,17 @@ def _flag(file: OtherFile, start: int, end: int, new: str, owner: Owner) -> Verd
     # Whoever passes both names serves two versions, or explains the rename.
     if command.reader is Reader.ANOTHER or offsets_of(new, text[command.start : command.end]):
         return Verdict.IGNORE
-    is_typical = command_lines.looks_like_cmakes(text, end, command)
-    if not command_lines.has_value(text, end):
-        if not (is_cmakes or is_document):
-            return Verdict.IGNORE
-        if not is_cmakes:
-            return Verdict.LIST
+    is_switch = command_lines.is_switch(text, end)
+    is_typical = is_switch or "cmake" in text[command.start : command.end].lower()
+    if not (is_cmakes or command_lines.has_value(text, end)):
+        return Verdict.LIST if is_document else Verdict.IGNORE
     if file.kind is FileKind.OTHER_BUILD and not is_typical:
         return Verdict.IGNORE
     if not owner.names:
         return _renamed_if(is_cmakes)
     is_recipe = not is_document and recipes.is_about(owner, file.path, file.base, text, start)
-    is_owners = destinations.is_for(owner, text, command, start, is_document)
+    has_owners_prefix = "_" in text[start:end] and owner.is_called(text[start:end].split("_")[0])
+    is_owners = has_owners_prefix or destinations.is_for(owner, text, command, start, is_document)
     if is_owners is None:
         is_owners = owner.is_built_here if is_recipe is None or is_document else is_recipe
     if not is_owners:
@@ -91,7 +90,6 @@ def _flag(file: OtherFile, start: int, end: int, new: str, owner: Owner) -> Verd
         may_be = owner.is_built_here or is_named or (is_cmakes and is_recipe is None)
         return Verdict.LIST if may_be else Verdict.IGNORE
     if is_document and not is_cmakes:
-        is_switch = re.match(r":[A-Z]+=|=(ON|OFF)\b", text[end : end + 16])
         return _renamed_if(
             is_switch or not documents.may_mean_a_macro(*line_around(text, start, end))
         )
@@ -102,7 +100,7 @@ def _word_in_script(file: OtherFile, start: int, end: int, owner: Owner) -> Verd
     """Most are the script's own variables, which merely have the option's name."""
     text, name = file.text, file.text[start:end]
     before, after = line_around(text, start, end)
-    if is_variable(before):
+    if is_variable(before) or before.endswith('/D "'):
         return Verdict.IGNORE
     is_string = recipes.is_whole_string(text, start, end)
     if is_string and recipes.is_about(owner, file.path, file.base, text, start):

@@ -1,5 +1,6 @@
 """Old names in other files: those to change, and those to list."""
 
+import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -61,18 +62,34 @@ class OtherFiles:
             is_own = file.path in self._own
             message = (UNCLEAR if is_own else why).format(old=old, new=new)
             for at, verdict in judge(file, old, new, owner, is_shared).items():
-                if verdict is Verdict.RENAME and is_own and (made := _edits(file, at, old, new)):
+                may_edit = verdict is Verdict.RENAME and is_own and not self._is_template(file.path)
+                if may_edit and (made := _edits(file, at, old, new)):
                     edits += made
                 elif verdict is not Verdict.IGNORE:
-                    if file.path not in self._lines:
-                        self._lines[file.path] = Lines(file.text)
-                    left.append(
-                        Mention(file.path, at, self._lines[file.path].position(at), message)
-                    )
+                    left.append(self._mention(file, at, message))
         return edits
+
+    def _is_template(self, path: Path) -> bool:
+        """An edit to it would change a generated file."""
+        sites = self.project.sites_with(path.name)
+        return path.suffix == ".in" or any(site.name == "configure_file" for site in sites)
+
+    def _mention(self, file: OtherFile, at: int, message: str) -> Mention:
+        if file.path not in self._lines:
+            self._lines[file.path] = Lines(file.text)
+        return Mention(file.path, at, self._lines[file.path].position(at), message)
 
     def mentions(self, old: str) -> list[Mention]:
         return self._left.get(old, [])
+
+    def placeholders(self, old: str, new: str) -> Iterator[Mention]:
+        """Where a template has the name, unless another build system may fill it in."""
+        files = list(self._files_with(old))
+        at_signs = "" if any(f.kind is FileKind.OTHER_BUILD for f in files) else r"|@(?=\w+@)"
+        pattern = re.compile(rf"(?:cmakedefine(?:01)?\s+{at_signs})({re.escape(old)})\b")
+        for file in files:
+            for found in pattern.finditer(file.text) if file.kind is not FileKind.HISTORY else ():
+                yield self._mention(file, found.start(1), UNCLEAR.format(old=old, new=new))
 
 
 def _edits(file: OtherFile, at: int, old: str, new: str) -> list[Edit]:

@@ -19,7 +19,9 @@ def is_about(owner: Owner, path: Path, base: Path, text: str, at: int) -> bool |
     declared = list(_DECLARATION.finditer(text)) or list(_DECLARATION.finditer(_control(path)))
     if declared:
         nearest = [found for found in declared if found.start() < at] or declared[:1]
-        return owner.is_called(nearest[-1][1])
+        name = nearest[-1][1]
+        # kite-nightly may be a build of kite, and kite-tools of something else.
+        return owner.is_called(name) or (None if owner.is_in(name.replace("-", " ")) else False)
     folders = path.parent.relative_to(base.parent).parts if path.is_relative_to(base) else ()
     return any(map(owner.is_called, [path.stem, *folders[-2:]])) or None
 
