@@ -18,7 +18,7 @@ _PATTERNS = {
     FileKind.HISTORY: (
         r"(^|/)(changes|news|releases?(?!\w|/)|history(?![a-z/]))(?![a-z])(?!.*\.(sh|py|ya?ml|bat|ps1)$)"
         r"|(change[-_]?logs?|rel(ease)?[-_ ]?notes?|whats[-_]?new|version[-_]history|releases/)"
-        r"(?!.*\.(sh|py|ya?ml|bat|ps1)$)|\.(patch|diff|log)$"
+        r"(?!.*\.(sh|py|ya?ml|bat|ps1)$)|\.(patch|diff|log)$|(^|/)(_?posts|blog)/"
     ),
     FileKind.SOURCE: (
         r"\.([ch](c|h|pp|xx|\+\+)?|cppm|ixx|[it]pp|inl|cuh?|mm?|s|asm|f(90)?|rc|java|cs)"

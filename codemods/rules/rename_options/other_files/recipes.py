@@ -10,7 +10,7 @@ _DECLARATION = re.compile(
     r"""(?m)^(?:[ \t]*(?:p|pkg)name ?= ?["']?|[ \t]*name = ["']|(?:Name|Source):[ \t]+"""
     r"""|[ \t]*\(name ")([\w.+-]+)["']?[;)]?\s*$"""
 )
-_ARGUMENT = re.compile(r"""((?<!=)[(\[]\s*|cmake\w*\s+)["']$""")
+_ARGUMENT = re.compile(r"""([\w)][(\[]\s*|cmake\w*\s+)["']$""")
 _NO_SETTING = re.compile(r"(?i)(env|preprocessor|defines|options)[\w.]*[(\[]\s*.$")
 
 
@@ -22,7 +22,9 @@ def is_about(owner: Owner, path: Path, base: Path, text: str, at: int) -> bool |
         name = nearest[-1][1]
         # kite-nightly may be a build of kite, and kite-tools of something else.
         return owner.is_called(name) or (None if owner.is_in(name.replace("-", " ")) else False)
-    folders = path.parent.relative_to(base.parent).parts if path.is_relative_to(base) else ()
+    # Not every script in the project's own folder is a recipe.
+    top = base if (base / "CMakeLists.txt").exists() else base.parent
+    folders = path.parent.relative_to(top).parts if path.is_relative_to(top) else ()
     return any(map(owner.is_called, [path.stem, *folders[-2:]])) or None
 
 
