@@ -75,7 +75,10 @@ rule_options = together(
     ),
     click.option("--prefix", metavar="PREFIX", help="Put this in front of every option's name."),
     click.option(
-        "--rename", multiple=True, metavar="OLD=NEW", help="Rename one cache variable. Repeatable."
+        "--rename",
+        multiple=True,
+        metavar="OLD=NEW",
+        help="Rename a cache variable, or with OLD_*=NEW_* many. Repeatable.",
     ),
     click.option("--rename-map", type=_FILE, metavar="FILE", help="Read renames from a TOML file."),
     click.option(

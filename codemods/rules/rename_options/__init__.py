@@ -50,11 +50,16 @@ class RenameOptions(Rule):
     | `--prefix P` | every `option()` and `cmake_dependent_option()`, also through wrappers |
     | `--rule rename-options` | the same, with the prefix `LLVM_` |
     | `--rename OLD=NEW` | one cache variable, which must exist |
+    | `--rename 'OLD_*=NEW_*'` | every cache variable that starts so, unless it is `INTERNAL` |
     | `--rename-map FILE` | those in a TOML map, of which a project may have any or none |
 
     A prefix leaves the names that CMake owns (`BUILD_TESTING`, `CMAKE_*`), those of a package
     that the project finds, and those that start with the prefix or with their project's name.
-    `--save-map FILE` writes the map that a run used.
+    It also leaves cached strings and paths, and names them in the summary. `--rename` takes any of
+    these, except a name that CMake documents. `--save-map FILE` writes the map that a run used.
+
+    With the map in CI, `check` fails when a merged branch brings an old name back, and `apply`
+    mends it. Code that catches the old name on purpose, to warn or to forward it, stays.
 
     ## What follows
 
@@ -67,6 +72,11 @@ class RenameOptions(Rule):
     - An option that is also set as a normal variable is split: the cache entry takes the new
       name, and the variable keeps the old one. Where the order of reads and writes is not
       certain, both take the new name.
+    - A wrapper that also uses the name as text goes on getting the old name. It declares
+      `option(P_${name})` and sets `${name}` from it, which renames all its options at once. If they
+      do not all get one prefix, it looks each new name up in a table above the calls.
+    - Messages, help strings and comments. A name without an underscore may be an ordinary word, so
+      it changes only where it is written as code. Aligned arguments stay aligned.
     - Presets, `-C` scripts and `CMakeSettings.json`.
 
     ## Scripts and documents
@@ -116,9 +126,15 @@ class RenameOptions(Rule):
     An option is renamed everywhere or nowhere. It is left, with a finding, when:
 
     - the new name is taken, by the project, by CMake or by `find_package(LLVM)`;
-    - its declared name is computed, or its wrapper also uses, measures or sorts the name as text;
+    - its declared name is computed;
+    - its wrapper uses the name as text, and forces the entry or declares it through another;
     - a file that mentions it cannot be parsed, or is outside the given paths;
-    - code that cannot be edited sets or declares it in a way that a copy cannot serve;
+    - code that cannot be edited sets or declares it in a way that a copy cannot serve.
+
+    These are only doubts, so `--unsafe-fixes` renames the option all the same:
+
+    - the new name is the option's own copy, as in `if(FAST) set(P_FAST 1) endif()`;
+    - a command that is not known, or a name that is only partly known, may set it;
     - the project never reads it but adds code that is not on disk, or picks variables by a pattern.
 
     `option(X ON "text")`, which defaults to OFF, is reported and keeps its behaviour.
@@ -127,6 +143,8 @@ class RenameOptions(Rule):
 
     - Code that is not on disk gets the old name as a normal variable, which its own `option()`
       obeys only under CMP0077. A package gets it only if the project never reads the option.
+    - A pattern matches only what the project declares. For its users and packaging, and for
+      `verify`, save the map.
     - A parent that reads the old name without declaring it finds nothing.
     - A parent's own option of the old name is forwarded unless it sets the new one. If it
       declares its own after `add_subdirectory`, that happens from the second configure on.

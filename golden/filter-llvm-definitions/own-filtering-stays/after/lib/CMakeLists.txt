@@ -1,6 +1,25 @@
 add_library(lib ../main.c)
 
-separate_arguments(definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
+# LLVM_DEFINITIONS is one string, and can repeat macros that are already
+# defined, such as a parent project's. Make a list of the new ones.
+get_directory_property(known_defs COMPILE_DEFINITIONS)
+# Remove exact repeats before splitting, as their values may hold spaces.
+string(REPLACE ";" " " definitions " ${LLVM_DEFINITIONS} ")
+foreach(_def IN LISTS known_defs known_defs) # twice, for adjacent repeats
+  string(REGEX REPLACE "=1$" "" _def "${_def}") # -DX means -DX=1
+  string(REPLACE " -D${_def} " " " definitions "${definitions}")
+  string(REPLACE " -D${_def}=1 " " " definitions "${definitions}")
+endforeach()
+# Split the rest into a list.
+string(STRIP "${definitions}" definitions)
+string(REGEX REPLACE " +-" ";-" definitions "${definitions}")
+# A macro that already has another value keeps it.
+foreach(_def IN LISTS definitions)
+  string(REGEX REPLACE "^-D|=.*|[^A-Za-z0-9_]" "" _macro "${_def}")
+  if(_def MATCHES "^-D" AND ";${known_defs};" MATCHES ";${_macro}[=;]")
+    message(WARNING "Ignoring LLVM's ${_def}: the macro has another value.")
+    list(REMOVE_ITEM definitions "${_def}")
+  endif()
+endforeach()
 list(REMOVE_ITEM definitions -D_DEBUG)
-include("${CMAKE_CURRENT_LIST_DIR}/../cmake/LLVMDefinitions.cmake")
-demo_llvm_definitions(target_compile_definitions lib PRIVATE "${definitions}")
+target_compile_definitions(lib PRIVATE ${definitions})

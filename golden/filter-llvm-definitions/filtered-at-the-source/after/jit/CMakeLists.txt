@@ -1,0 +1,2 @@
+add_library(jit ../main.c)
+target_compile_definitions(jit PRIVATE ${COMMON_DEFINES})
