@@ -97,6 +97,8 @@ def needless_split(model: Model, site: Site) -> Site | None:
     split = earlier_split(model, site)
     if not split or not split.precedes_always(site) or model.roles(site.file).is_installed:
         return None
+    if split.file.has_directive(split.command):
+        return None
     name = written_by(split) or ""
     is_plain = split.words[-1] in (name, REFERENCE) and REFERENCE in site.words
     return split if is_plain and model.readers(split, name) == [site] else None

@@ -9,7 +9,6 @@ from codemods import Site
 from codemods.language import genex, references
 from codemods.model import Model, Order
 from codemods.rules.filter_llvm_definitions.sinks import (
-    REFERENCE,
     SCOPES,
     VARIABLE,
     Sink,
@@ -37,7 +36,8 @@ def _obstacles(model: Model, source: Source, sink: Sink) -> Iterator[str]:
         yield IN_TEMPLATE
     yield from _in_argument(model, sink)
     yield from _in_value(model, source, sink)
-    yield from _in_other_commands(model, source, sink)
+    yield from _in_removals(model, source, sink)
+    yield from _in_other_flags(model, source, sink)
     for reference in references(sink.word):
         if reference.name != VARIABLE:
             yield from _in_variable(model, sink.site, reference.name)
@@ -80,10 +80,10 @@ def _in_value(model: Model, source: Source, sink: Sink) -> Iterator[str]:
             yield f"{model.project.place(carrier)} takes off the -D; leave it on and run again"
 
 
-def _in_other_commands(model: Model, source: Source, sink: Sink) -> Iterator[str]:
+def _in_removals(model: Model, source: Source, sink: Sink) -> Iterator[str]:
     place, site = model.project.place, sink.site
-    for other in model.analysis(find_sources):
-        for removal, _ in other.reached:
+    for read in model.analysis(find_sources):
+        for removal, _ in read.reached:
             if removal.name == "remove_definitions":
                 yield f"{place(removal)} removes it again as it is spelled now; {BY_HAND} for both"
 
@@ -93,12 +93,15 @@ def _in_other_commands(model: Model, source: Source, sink: Sink) -> Iterator[str
     for other in [] if was_effective else model.project.calls("remove_definitions"):
         is_later = other.unit is not site.unit or other.offset > site.offset
         if is_later and str(other.file.path).startswith(folder):
-            if any(_is_llvms(word, flags) for word in other.words):
+            if any(word.startswith("-D_") or _is_llvms(word, flags) for word in other.words):
                 yield (
                     f"{place(other)} may remove one of its macros, which would start to work once "
                     f"they are split; {BY_HAND}"
                 )
 
+
+def _in_other_flags(model: Model, source: Source, sink: Sink) -> Iterator[str]:
+    place, site, flags = model.project.place, sink.site, _known_flags(model, source)
     targets = site.file.calls("add_executable", "add_library")
     for other in model.project.calls(*_FLAG_COMMANDS):
         is_option = other.name == "add_compile_options"
@@ -156,8 +159,17 @@ def option_handlers(model: Model) -> list[Site]:
 
 
 def _known_flags(model: Model, source: Source) -> list[str]:
-    words = sorted(model.value(source.site, REFERENCE).words)
-    return [flag for word in words for flag in word.split()]
+    """What the project itself spells out as a part of the value."""
+    flags = []
+    for write in model.reaching(source.site, VARIABLE).sites:
+        at = 0 if write.name == "set" else 1
+        is_added = write.name == "set" or write.words[:1] == ["APPEND"]
+        if is_added and write.words[at : at + 1] == [VARIABLE]:
+            rest = write.arguments[at + 1 :]
+            for argument in takewhile(lambda a: a.text not in ("CACHE", "PARENT_SCOPE"), rest):
+                text = model.value(write, argument, quickly=True).literal or ""
+                flags += text.replace(";", " ").split()
+    return flags
 
 
 def _macro(flag: str) -> str:
