@@ -71,7 +71,8 @@ def test_colour_can_be_turned_off():
 
 
 def test_a_long_helper_does_not_push_the_edit_off_the_screen():
-    lay(".", {"CMakeLists.txt": HEAD + "add_definitions(${LLVM_DEFINITIONS})\n"})
+    uses = "add_definitions(${LLVM_DEFINITIONS})\n" * 2
+    lay(".", {"CMakeLists.txt": HEAD + "add_subdirectory(a)\n", "a/CMakeLists.txt": uses})
     child = spawn("apply", "--interactive", NO_COLOR="1")
     child.expect("Accept this change")
     screen = "\n".join(child.before.splitlines()[-24:])
