@@ -76,7 +76,7 @@ def _points(model: Model, source: Source, rule: str) -> Iterator[Point]:
     obstacles = {sink: obstacle(model, source, sink) for sink in wanting}
     if sinks == source.sinks and not any(obstacles.values()) and _feeds_only_sinks(model, source):
         local = [sink.stays_in_directory for sink in sinks]
-        filters = all(local) or (any(local) and not defines_llvms_macros(model, source))
+        filters = all(local) or (any(local) and not defines_llvms_macros(model))
         yield Point(source.site, (source.argument,), tuple(sinks), filters)
     elif len(wanting) > _MOST_CALLS:
         reason = next(filter(None, obstacles.values()), f"it has other uses too; {BY_HAND}")

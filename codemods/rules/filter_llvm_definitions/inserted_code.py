@@ -112,7 +112,7 @@ class Inserter:
             return file
         top = roots[0].file
         starts = top.calls("project")[:1]
-        if top.aside or not starts or not self.model.during(site, top):
+        if top is file or top.aside or not starts or not self.model.during(site, top):
             return file
         return top if self.model.runs_before(starts[0], site) is Order.ALWAYS else file
 

@@ -37,7 +37,7 @@ def _obstacles(model: Model, source: Source, sink: Sink) -> Iterator[str]:
     yield from _in_argument(model, sink)
     yield from _in_value(model, source, sink)
     yield from _in_removals(model, source, sink)
-    yield from _in_other_flags(model, source, sink)
+    yield from _in_other_flags(model, sink)
     for reference in references(sink.word):
         if reference.name != VARIABLE:
             yield from _in_variable(model, sink.site, reference.name)
@@ -67,7 +67,7 @@ def _has_plain_scope(model: Model, sink: Sink) -> bool:
 
 def _in_value(model: Model, source: Source, sink: Sink) -> Iterator[str]:
     """The filter knows only flags that are one word each, and whose order does not count."""
-    flags = _known_flags(model, source)
+    flags = model.analysis(_known_flags)
     for flag in flags:
         if flag.startswith("-U") and any(_macro(f) == flag[2:] for f in flags if f[:2] == "-D"):
             yield f"splitting it would put -D{flag[2:]} before {flag}; remove one of the two"
@@ -87,7 +87,7 @@ def _in_removals(model: Model, source: Source, sink: Sink) -> Iterator[str]:
             if removal.name == "remove_definitions":
                 yield f"{place(removal)} removes it again as it is spelled now; {BY_HAND} for both"
 
-    flags = _known_flags(model, source)
+    flags = model.analysis(_known_flags)
     folder = os.path.join(site.file.path.parent, "")
     was_effective = site.name == "add_definitions" and any(map(is_split, source.carriers))
     for other in [] if was_effective else model.project.calls("remove_definitions"):
@@ -100,8 +100,8 @@ def _in_removals(model: Model, source: Source, sink: Sink) -> Iterator[str]:
                 )
 
 
-def _in_other_flags(model: Model, source: Source, sink: Sink) -> Iterator[str]:
-    place, site, flags = model.project.place, sink.site, _known_flags(model, source)
+def _in_other_flags(model: Model, sink: Sink) -> Iterator[str]:
+    place, site, flags = model.project.place, sink.site, model.analysis(_known_flags)
     targets = site.file.calls("add_executable", "add_library")
     for other in model.project.calls(*_FLAG_COMMANDS):
         is_option = other.name == "add_compile_options"
@@ -147,9 +147,9 @@ def _in_variable(model: Model, site: Site, name: str) -> Iterator[str]:
                     )
 
 
-def defines_llvms_macros(model: Model, source: Source) -> bool:
+def defines_llvms_macros(model: Model) -> bool:
     """Whether the project visibly gives a directory a macro that LLVM may have too."""
-    flags = _known_flags(model, source)
+    flags = model.analysis(_known_flags)
     sites = model.project.calls("add_definitions", "add_compile_definitions")
     return bool(option_handlers(model)) or any(_is_llvms(w, flags) for s in sites for w in s.words)
 
@@ -158,16 +158,16 @@ def option_handlers(model: Model) -> list[Site]:
     return [s for s in model.project.sites_with("HandleLLVMOptions") if s.name == "include"]
 
 
-def _known_flags(model: Model, source: Source) -> list[str]:
+def _known_flags(model: Model) -> list[str]:
     """What the project itself spells out as a part of the value."""
     flags = []
-    for write in model.reaching(source.site, VARIABLE).sites:
+    for write in model.project.sites_with(VARIABLE):
         at = 0 if write.name == "set" else 1
         is_added = write.name == "set" or write.words[:1] == ["APPEND"]
         if is_added and write.words[at : at + 1] == [VARIABLE]:
             rest = write.arguments[at + 1 :]
             for argument in takewhile(lambda a: a.text not in ("CACHE", "PARENT_SCOPE"), rest):
-                text = model.value(write, argument, quickly=True).literal or ""
+                text = "" if "${" in argument.text else model.value(write, argument).literal or ""
                 flags += text.replace(";", " ").split()
     return flags
 

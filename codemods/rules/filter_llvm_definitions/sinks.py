@@ -144,5 +144,7 @@ def written_by(site: Site) -> str | None:
 
 def earlier_split(model: Model, site: Site) -> Site | None:
     """The command that has always split `LLVM_DEFINITIONS` in place when `site` runs."""
+    if not any(map(is_split, model.project.sites_with(VARIABLE))):
+        return None
     splits = filter(is_split, model.reaching(site, VARIABLE).sites)
     return next((s for s in splits if model.runs_before(s, site) is Order.ALWAYS), None)
