@@ -1,0 +1,107 @@
+"""The edits for one name: the project's own option, a library's, or one that came back."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from codemods import Edit, Settings
+from codemods.model import Model, Unseen, Use
+from codemods.rules.rename_options import conflicts, consumers, sub_builds
+from codemods.rules.rename_options.choosing import Request
+from codemods.rules.rename_options.collecting import collect_uses, without_the_parents
+from codemods.rules.rename_options.other_files.mentions import OtherFiles
+from codemods.rules.rename_options.own_option import find_way
+from codemods.rules.rename_options.owners import Owner
+from codemods.rules.rename_options.prose import prose_edits
+from codemods.rules.rename_options.stragglers import stragglers
+from codemods.rules.rename_options.strategy import Rewrite, Strategy
+from codemods.rules.rename_options.uses import Hold
+from codemods.rules.rename_options.wrappers import WrapperCall
+
+
+class Attempt(NamedTuple):
+    request: Request
+    uses: list[Use]
+    edits: list[Edit]
+    is_split: bool
+    unseen: Sequence[Unseen] = ()
+    wrapper_calls: Sequence[WrapperCall] = ()
+    doubt: str | None = None
+
+
+class Attempts:
+    """Each method raises `Hold` if the name has to stay."""
+
+    def __init__(
+        self, model: Model, settings: Settings, other_files: OtherFiles, aliased: Mapping[str, str]
+    ) -> None:
+        self.model, self.project, self.settings = model, model.project, settings
+        self.other_files, self._aliased = other_files, aliased
+
+    def own_option(self, request: Request, uses: list[Use], number: int) -> Attempt:
+        project, old, new = self.project, request.old, request.new
+        way = find_way(self.model, old, new, uses, number, self._aliased)
+        uses, rewrite = way.uses, way.rewrite
+        as_code = {(use.site.file.path, use.offset) for use in uses}
+        folders = {r.folder for use in rewrite.renamed for r in project.roots(use.site.file)}
+        edits = [
+            *_edits(request, rewrite),
+            *prose_edits(self.model, old, new, as_code, is_split=rewrite.is_split),
+            *self.other_files.edits(old, new, self._owner_of(uses, is_renamed_now=True)),
+            *sub_builds.of_folders(self.model, old, new, folders),
+        ]
+        return Attempt(
+            request, uses, edits, rewrite.is_split, way.unseen, way.wrapper_calls, way.doubt
+        )
+
+    def stragglers(self, request: Request, uses: list[Use]) -> list[Edit]:
+        old, new = request.old, request.new
+        edits = _edits(request, Rewrite(stragglers(self.model, old, new, uses), []))
+        if request.is_done:
+            edits += self.other_files.edits(old, new, self._owner_of([*uses, *self._uses_of(new)]))
+        return edits
+
+    def _owner_of(self, uses: Sequence[Use], is_renamed_now: bool = False) -> Owner:
+        """The project among the given paths that declares the option, with those around it."""
+        roots = [r for use in uses if use.declares for r in self.project.roots(use.site.file)]
+        names = {name for root in roots for name in (*root.plain_names(), root.folder.name)}
+        return Owner({*names, self.project.base.name}, True, is_renamed_now)
+
+    def librarys_option(self, request: Request, uses: list[Use], number: int) -> Attempt | None:
+        project, old, new = self.project, request.old, request.new
+        name, new_uses = self.settings.rename_map_project, self._uses_of(new)
+        declaring = [use for use in new_uses if use.declares]
+        owner = Owner([name] if name else [], True)
+        edits = list(sub_builds.of_library(self.model, old, new, owner))
+        if name and not declaring:
+            uses = consumers.librarys_uses(self.model, uses, owner, bool(edits))
+            # A flag for this project reaches all that it embeds; a `set()` shows who is meant.
+            is_reached = any(not consumers.is_port(use.site.file) for use in uses)
+            is_reached = is_reached or consumers.embeds_only(self.model, owner)
+            owner = owner._replace(is_built_here=is_reached)
+        consumers.refuse_unless_the_librarys(self.model, uses, new_uses, name)
+        if name and not declaring:
+            consumers.refuse_if_for_another(self.model, uses, owner)
+        uses = [use for use in without_the_parents(project, uses) if not use.site.file.aside]
+        if any(not use.via for use in uses):
+            conflicts.refuse_unparsable(project, old)
+            own = [use for use in new_uses if use.is_certain and not use.site.file.aside]
+            if own and not request.library:
+                raise Hold(f"{project.place(own[0].site)} already uses {new}")
+            edits += _edits(request, Strategy(self.model, old, new, uses, number).renaming_only())
+        edits = [edit for edit in edits if not any(map(edit.path.is_relative_to, request.library))]
+        if any(not use.site.file.aside for use in declaring):
+            owner = self._owner_of(declaring)
+        edits += self.other_files.edits(old, new, owner)
+        # Without an edit, the places that may mean the library are still worth listing.
+        return Attempt(request, uses, edits, False) if edits or (name and not declaring) else None
+
+    def _uses_of(self, new: str) -> list[Use]:
+        return collect_uses(self.model, new, new)
+
+
+def _edits(request: Request, rewrite: Rewrite) -> list[Edit]:
+    spans = [(use.site.file.path, use.offset) for use in rewrite.renamed]
+    return [
+        *(Edit(path, at, at + len(request.old), request.new) for path, at in spans),
+        *rewrite.copies,
+    ]
