@@ -58,7 +58,7 @@ def verify(folders: tuple[Path, ...], against: str | None, format: str, **option
 
 
 def _take_renames(options: dict[str, Any]) -> dict[str, str]:
-    not_offered = dict.fromkeys(("rule", "skip", "quote", "aliases", "exclude", "prefix"))
+    not_offered = dict.fromkeys("rule skip quote aliases exclude prefix unsafe_fixes".split())
     overrides = take_overrides({**not_offered, **options})
     renames = {**overrides.get("rename_map", {}), **overrides.get("rename", {})}
     if pattern := next((old for old in renames if "*" in old), None):
