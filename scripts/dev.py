@@ -8,6 +8,8 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 TOOLS = REPOSITORY / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+# Only a CMake 3 configures a project as it was before an upgrade. The `test` extra brings CMake 4.
+CMAKE_3 = ["--upgrade", "--target", str(TOOLS.parent / "cmake3"), "cmake~=3.31.0"]
 # The extras that a task needs, and its commands.
 TASKS = {
     "demo": ("", ["cmake-codemod apply --dry-run --prefix DEMO_ example"]),
@@ -17,14 +19,16 @@ TASKS = {
 
 
 def set_up(extras):
-    wanted = (REPOSITORY / "pyproject.toml").read_bytes()
+    wanted = (REPOSITORY / "pyproject.toml").read_bytes() + Path(__file__).read_bytes()
     installed = TOOLS.parent / f"installed{extras}"
     if installed.exists() and installed.read_bytes() == wanted:
         return
     print("Setting up .venv ...", file=sys.stderr)
     venv.create(TOOLS.parent, with_pip=True, symlinks=os.name != "nt")
-    install = ["install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}"]
-    subprocess.run([TOOLS / "python", "-m", "pip", *install], cwd=REPOSITORY, check=True)
+    install = [TOOLS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([*install, "--editable", f".{extras}"], cwd=REPOSITORY, check=True)
+    if extras == "[test]":
+        subprocess.run([*install, *CMAKE_3], check=True)
     installed.write_bytes(wanted)
 
 

@@ -13,6 +13,7 @@ import pytest
 REPOSITORY = Path(__file__).resolve().parent.parent
 TOOLS_FOLDER = sysconfig.get_path("scripts")
 CMAKE = os.environ.get("TEST_CMAKE", "cmake")
+CMAKE3 = os.environ.get("TEST_CMAKE3", str(Path(sys.prefix, "cmake3/cmake/data/bin/cmake")))
 PROGRAM = [sys.executable, "-m", "codemods"]
 
 HEAD = "cmake_minimum_required(VERSION 3.16)\nproject(demo C)\n"

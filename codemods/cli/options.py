@@ -73,6 +73,11 @@ rule_options = together(
         default=None,
         help="Also make the changes that a rule is not sure of.",
     ),
+    click.option(
+        "--target-version",
+        metavar="VERSION",
+        help="Upgrade the project to this CMake, such as 3.10 or 3.10...4.4.",
+    ),
     click.option("--prefix", metavar="PREFIX", help="Put this in front of every option's name."),
     click.option(
         "--rename",
@@ -114,9 +119,15 @@ def take_overrides(options: dict[str, Any]) -> dict[str, Any]:
     """Remove the rule options from `options`, and return the `Settings` fields that they set."""
     plain = {name: options.pop(name) for name in ("rule", "skip", "quote", "aliases", "exclude")}
     overrides = {name: value for name, value in plain.items() if value}
-    for name in ("prefix", "unsafe_fixes"):
+    for name in ("prefix", "unsafe_fixes", "target_version"):
         if (value := options.pop(name)) is not None:
             overrides[name] = value
+    return overrides | take_renames(options)
+
+
+def take_renames(options: dict[str, Any]) -> dict[str, Any]:
+    """As `take_overrides`, for `--rename` and `--rename-map` alone."""
+    overrides: dict[str, Any] = {}
     if renames := options.pop("rename"):
         overrides["rename"] = _parse_renames(renames)
     if rename_map := options.pop("rename_map"):

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from codemods.cli import terminal
-from codemods.cli.options import color_option, jobs_option, take_overrides
+from codemods.cli.options import color_option, jobs_option, take_renames
 from codemods.cli.verify_options import take_verify_options, verify_options
 from codemods.errors import UsageError
 
@@ -40,7 +40,7 @@ def verify(folders: tuple[Path, ...], against: str | None, format: str, **option
     for folder in folders:
         if not os.path.isdir(folder):
             raise UsageError(f"{folder}: {'not a' if os.path.exists(folder) else 'no such'} folder")
-    renames = _take_renames(options)
+    renames = _whole_renames(options)
     chosen = take_verify_options(options)
     with verify_view.verifying() as progress:
         if against is None:
@@ -57,9 +57,8 @@ def verify(folders: tuple[Path, ...], against: str | None, format: str, **option
     return verify_view.exit_status(result)
 
 
-def _take_renames(options: dict[str, Any]) -> dict[str, str]:
-    not_offered = dict.fromkeys("rule skip quote aliases exclude prefix unsafe_fixes".split())
-    overrides = take_overrides({**not_offered, **options})
+def _whole_renames(options: dict[str, Any]) -> dict[str, str]:
+    overrides = take_renames(options)
     renames = {**overrides.get("rename_map", {}), **overrides.get("rename", {})}
     if pattern := next((old for old in renames if "*" in old), None):
         raise UsageError(f"verify needs whole names, not '{pattern}'; apply --save-map writes them")

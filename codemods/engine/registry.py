@@ -57,7 +57,8 @@ def chosen_rules(rules: Sequence[type[Rule]], settings: Settings) -> list[type[R
     for name in (*settings.rule, *settings.skip):
         find_rule(rules, name)
     wanted = [r for r in rules if (r.name in settings.rule if settings.rule else r.is_default)]
-    return [rule for rule in wanted if rule.name not in settings.skip]
+    wanted = [rule for rule in wanted if rule.name not in settings.skip]
+    return [rule for rule in wanted if settings.target_version or not rule.is_upgrade]
 
 
 def _installed() -> list[type[Rule]]:

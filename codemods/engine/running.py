@@ -46,6 +46,8 @@ def run(
     progress = progress or (lambda *_: None)
     rules = available_rules() if rules is None else rules
     chosen = chosen_rules(rules, settings)
+    if idle := set(settings.rule) - {rule.name for rule in chosen} - set(settings.skip):
+        raise UsageError(f"the rule {min(idle)} needs --target-version")
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
     with _collector_paused():
         progress("Finding files", 0, 0)

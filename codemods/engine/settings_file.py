@@ -8,7 +8,7 @@ from typing import Any
 
 from codemods.errors import UsageError, did_you_mean
 from codemods.language.roles import SETTING_KINDS
-from codemods.rules.settings import Settings
+from codemods.rules.settings import Settings, parse_target
 
 SETTINGS_NAME = ".cmake-codemod.toml"
 _CHOICES = {"quote": ("all", "needed"), "aliases": ("warn", "error", "none")}
@@ -23,6 +23,7 @@ _KEYS = (
     "exclude",
     "force-exclude",
     "unsafe-fixes",
+    "target-version",
     "prefix",
     "rename",
     "rename-map",
@@ -123,6 +124,12 @@ def _read_settings(path: Path) -> dict[str, Any]:
             fields[key] = _typed(path, key, value, str)
             if not re.fullmatch(r"[A-Za-z_][\w.+-]*", value):
                 raise UsageError(f"{path}: '{value}' is not a valid prefix for a variable's name")
+        elif key == "target-version":
+            fields["target_version"] = _typed(path, key, value, str)
+            try:
+                parse_target(value)
+            except UsageError as error:
+                raise UsageError(f"{path}: {error}") from None
         elif key in ("force-exclude", "unsafe-fixes"):
             fields[key.replace("-", "_")] = _typed(path, key, value, bool)
         elif key == "rename":

@@ -2,6 +2,7 @@
 
 from codemods.language import genex
 from codemods.language.conditions import truth
+from codemods.language.policies import Version, VersionRange, introduced_in, policies_between
 from codemods.language.references import Reference, all_references, references
 from codemods.language.roles import Access, Kind, Role
 from codemods.language.signatures import is_built_in
@@ -12,11 +13,15 @@ __all__ = [
     "Kind",
     "Reference",
     "Role",
+    "Version",
+    "VersionRange",
     "all_references",
     "cmake_owns",
     "genex",
+    "introduced_in",
     "is_built_in",
     "is_in_manual",
+    "policies_between",
     "references",
     "truth",
 ]

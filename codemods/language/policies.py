@@ -1,6 +1,7 @@
 """CMake's policies, by the version that introduced each."""
 
 import re
+from typing import NamedTuple
 
 Version = tuple[int, ...]
 
@@ -73,3 +74,26 @@ def parse_version(text: str) -> Version | None:
 def policy_version(text: str) -> Version | None:
     """The version whose policies `text` asks for, which for `3.5...3.20` is the upper one."""
     return parse_version(text.rpartition("...")[2])
+
+
+def policies_between(old: Version, new: Version) -> list[str]:
+    """The policies that version `new` switches on, and version `old` does not."""
+    names = (f"CMP{number:04}" for number in range(LAST_POLICY + 1))
+    return [name for name in names if old < introduced_in(name) <= new]
+
+
+class VersionRange(NamedTuple):
+    """What `cmake_minimum_required(VERSION ...)` takes."""
+
+    lower: Version
+    """The oldest CMake that must work."""
+    upper: Version
+    """The version whose policies hold. Without a range, it is `lower`."""
+
+    @classmethod
+    def parse(cls, text: str) -> "VersionRange | None":
+        lower, upper = parse_version(text), policy_version(text)
+        return cls(lower, upper) if lower and upper else None
+
+    def __str__(self) -> str:
+        return "...".join(".".join(map(str, end)) for end in dict.fromkeys(self))

@@ -9,10 +9,11 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from codemods.cst.nodes import Node
+from codemods.language.policies import VersionRange
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
-from codemods.rules.settings import Settings
+from codemods.rules.settings import Settings, parse_target
 
 if TYPE_CHECKING:
     from codemods.model import Model
@@ -80,6 +81,8 @@ class Rule:
     """Only files that hold one of these texts, in any case, are visited; all if empty."""
     is_default: ClassVar[bool] = True
     """False for a rule that runs only when `--rule` names it."""
+    is_upgrade: ClassVar[bool] = False
+    """True for a rule that runs only with a target version, which it finds in `self.target`."""
     subject: ClassVar[str] = ""
     """The subject of a commit with this rule's changes."""
     order: ClassVar[int] = 100
@@ -98,6 +101,11 @@ class Rule:
     def model(self) -> "Model":
         """What the project's code means. All rules of a run share it."""
         return model_of(self.project, self.settings)
+
+    @cached_property
+    def target(self) -> VersionRange:
+        """The version to upgrade to. No rewrite may need a CMake newer than its `lower` end."""
+        return parse_target(self.settings.target_version or "")
 
     def wants(self, file: Listfile) -> bool:
         """Whether `file` is worth parsing for this rule's `visit_X` methods."""

@@ -1,11 +1,13 @@
 """What a user can choose about a run."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from codemods.errors import UsageError
+from codemods.language.policies import VersionRange
 
 AliasMode = Literal["warn", "error", "none"]
 
@@ -36,6 +38,8 @@ class Settings(NamedTuple):
     """The most processes to use. The result is the same for any number."""
     unsafe_fixes: bool = False
     """Also make the changes that a rule knows how to make, but is not sure of."""
+    target_version: str | None = None
+    """Such as "3.10" or "3.10...4.4". It turns the upgrade rules on."""
 
 
 def refuse_unknown_choices(settings: Settings) -> None:
@@ -43,3 +47,13 @@ def refuse_unknown_choices(settings: Settings) -> None:
         raise UsageError(f"quote must be all or needed, not {settings.quote!r}")
     if settings.aliases not in (None, "warn", "error", "none"):
         raise UsageError(f"aliases must be warn, error or none, not {settings.aliases!r}")
+    if settings.target_version is not None:
+        parse_target(settings.target_version)
+
+
+def parse_target(text: str) -> VersionRange:
+    version = r"\d{1,4}(\.\d{1,4}){1,2}"
+    target = re.fullmatch(rf"{version}(\.\.\.{version})?", text) and VersionRange.parse(text)
+    if not target or target.lower > target.upper:
+        raise UsageError(f"the target version must be like 3.10 or 3.10...4.4, not {text!r}")
+    return target
