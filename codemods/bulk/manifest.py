@@ -4,21 +4,17 @@ import codecs
 import os
 import re
 import sys
-import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from codemods.bulk.locations import Location
 from codemods.bulk.names import is_branch_name, is_ref_name
-from codemods.engine.settings_file import read_rename_map
-from codemods.errors import UsageError, did_you_mean
+from codemods.engine import toml_files as toml
+from codemods.engine.rename_maps import read_rename_map
+from codemods.errors import UsageError
 
-VERSION = 1
-
-_TEXT_KEYS = ("url", "path", "ref", "subdirectory", "branch", "prefix", "rename-map")
-_LIST_KEYS = ("rule", "skip", "exclude")
-_KEYS = (*_TEXT_KEYS, *_LIST_KEYS, "verify")
 _LOOKS_LIKE_TOML = re.compile(r"(?m)^\s*(\[\[|\[\w+\]\s*$|(version|repository)\s*=)")
 _INVISIBLE = " \t\xa0\ufeff\u200b\x1a"
 
@@ -91,48 +87,66 @@ def _from_lines(path: Path, text: str, folders: list[Path]) -> list[Entry]:
     return entries
 
 
+def _text(name: str, value: Any) -> str:
+    return _for_system(toml.string(name, value))
+
+
+def _git_name(is_valid: Callable[[str], bool]) -> toml.Check:
+    def check(name: str, value: Any) -> str:
+        if not is_valid(text := _text(name, value)):
+            raise UsageError(f"{name} is not a valid git name")
+        return text
+
+    return check
+
+
+def _verify(name: str, value: Any) -> tuple[str, ...] | None:
+    return None if value is False else () if value is True else toml.strings(name, value)
+
+
+_MANIFEST_KEYS: dict[str, toml.Check] = {
+    "version": toml.format_version,
+    "repository": lambda _name, value: value if isinstance(value, list) else [value],
+}
+_RULE_KEYS: dict[str, toml.Check] = {
+    "prefix": toml.string,
+    "rule": toml.strings,
+    "skip": toml.strings,
+    "exclude": toml.strings,
+}
+_ENTRY_KEYS: dict[str, toml.Check] = {
+    "url": _text,
+    "path": _text,
+    "ref": _git_name(is_ref_name),
+    "subdirectory": _text,
+    "branch": _git_name(is_branch_name),
+    "rename-map": _text,
+    "verify": _verify,
+    **_RULE_KEYS,
+}
+
+
 def _from_toml(path: Path, text: str, folders: list[Path]) -> list[Entry]:
     try:
-        table = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = "; write a Windows path in 'single quotes'" if re.search(r'"\w:\\', text) else ""
-        raise UsageError(f"{path}: not valid TOML: {error}{hint}") from error
-    if (version := table.get("version", VERSION)) != VERSION:
-        if isinstance(version, int) and version > VERSION:
-            raise UsageError(f"{path}: this manifest has version {version}; upgrade cmake-codemod")
-        raise UsageError(f"{path}: version must be the number {VERSION}")
-    _refuse_unknown(str(path), table, ("version", "repository"))
-    items = table.get("repository", [])
-    return [
-        _entry(f"{path}: repository {number}", item, folders)
-        for number, item in enumerate(items if isinstance(items, list) else [items], 1)
-    ]
+        table = toml.checked(path, toml.parse_toml(path, text), _MANIFEST_KEYS)
+        return [
+            _entry(f"{path}: repository {number}", item, folders)
+            for number, item in enumerate(table.get("repository", []), 1)
+        ]
+    except UsageError as error:  # It may quote a key that is a URL.
+        raise UsageError(Location("").redact(str(error))) from None
 
 
 def _entry(source: str, item: object, folders: list[Path]) -> Entry:
-    """No message repeats a value that could be a URL, since it may hold a password."""
-    table = {"url": item} if isinstance(item, str) else item
-    if not isinstance(table, dict):
+    if not isinstance(item, str | dict):
         raise UsageError(f"{source}: must be a table or a string")
-    _refuse_unknown(source, table, _KEYS)
-    for key in _TEXT_KEYS:
-        if not isinstance(value := table.get(key, ""), str) or "\0" in value:
-            raise UsageError(f"{source}: {key} must be a string")
-    table = table | {key: _for_system(table[key]) for key in _TEXT_KEYS if key in table}
+    table = toml.checked(source, {"url": item} if isinstance(item, str) else item, _ENTRY_KEYS)
     addresses = [table[key].strip() for key in ("url", "path") if table.get(key, "").strip()]
     if len(addresses) != 1:
         raise UsageError(f"{source}: needs either url or path")
-    for key, is_valid in (("ref", is_ref_name), ("branch", is_branch_name)):
-        if key in table and not is_valid(table[key]):
-            raise UsageError(f"{source}: {key} is not a valid git name")
-    overrides: dict[str, Any] = {
-        key: _strings(source, key, table[key]) for key in _LIST_KEYS if key in table
-    }
-    if "prefix" in table:
-        overrides["prefix"] = table["prefix"]
+    overrides = {key: table[key] for key in _RULE_KEYS if key in table}
     if "rename-map" in table:
         overrides |= read_rename_map(folders[0] / Path(table["rename-map"]).expanduser())
-    verify = table.get("verify", True)
     return Entry(
         Location.parse(addresses[0], folders),
         source,
@@ -140,11 +154,7 @@ def _entry(source: str, item: object, folders: list[Path]) -> Entry:
         subdirectory=inside_path(source, "subdirectory", table.get("subdirectory", "")),
         branch=table.get("branch"),
         overrides=overrides,
-        verify=None
-        if verify is False
-        else ()
-        if verify is True
-        else _strings(source, "verify", verify),
+        verify=table.get("verify", ()),
     )
 
 
@@ -154,16 +164,3 @@ def inside_path(source: str, what: str, text: str) -> str:
     if path.anchor or any(part.lower() in ("..", ".git") for part in path.parts):
         raise UsageError(f"{source}: {what} must be a folder inside the repository")
     return "/".join(path.parts)
-
-
-def _strings(source: str, key: str, value: object) -> tuple[str, ...]:
-    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-        raise UsageError(f"{source}: {key} must be a list of strings")
-    return tuple(value)
-
-
-def _refuse_unknown(source: str, table: dict[str, Any], valid: tuple[str, ...]) -> None:
-    for key in table:
-        if key not in valid:
-            hint = did_you_mean(key, valid, 0.5) or f"; the keys are {', '.join(valid)}"
-            raise UsageError(f"{source}: unknown key '{Location('').redact(key)}'{hint}")

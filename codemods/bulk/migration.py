@@ -139,7 +139,7 @@ class Migration:
         row.clone = workspace.clone_name(task)
         self._reporter.step("rewriting")
         overrides = self._job.overrides_for(task)
-        plan, steps = plan_clone(self._clone.path, row.subdirectory, overrides, self._rules)
+        plan, steps, _ = plan_clone(self._clone.path, row.subdirectory, overrides, self._rules)
         describing.fill_row(row, plan)
         if steps:
             row.patch = workspace.patch_name(task.id)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from codemods.bulk.failure import RepositoryError
 from codemods.engine.plan import Plan
 from codemods.engine.running import run
-from codemods.engine.settings_file import find_settings_file, read_toml, settings_from
+from codemods.engine.settings_file import SettingsFile, find_settings_file, read_settings_file
 from codemods.project.discovery import JOURNAL_NAME
 from codemods.rules.base import Finding, Rule
 
@@ -27,22 +27,25 @@ def plan_clone(
     subdirectory: str,
     overrides: Mapping[str, Any],
     rules: Sequence[type[Rule]],
-) -> tuple[Plan, list[RuleChanges]]:
-    """The plan, with `root` as its base, and its changes by rule."""
+) -> tuple[Plan, list[RuleChanges], SettingsFile]:
+    """The plan, with `root` as its base; its changes by rule; the repository's settings file."""
     with _contained(root), chdir(root):
         folder = root / subdirectory
         if not folder.is_dir() or not _is_inside(folder, root):
             raise RepositoryError(f"the repository has no folder {subdirectory}")
-        if settings_file := find_settings_file(folder):
-            _refuse_outside_map(settings_file, root)
-        plan = run(folder, settings_from(settings_file, overrides), rules=rules, fence=root)
+        file = read_settings_file(find_settings_file(folder))
+        if file.map_path and not _is_inside(file.map_path, root):
+            raise RepositoryError(f"{file.path}: rename-map is outside the repository")
+        plan = run(folder, file.settings(overrides), rules=rules, fence=root)
         for path, _, _ in plan.changes:
             if not _is_inside(path, root) or os.path.realpath(path) != str(path):
                 raise RepositoryError(f"a rule would change {path}, outside the repository")
-        return plan, _steps(plan, rules, root)
+        return plan, _steps(plan, rules, root), file
 
 
 def _is_inside(path: Path, root: Path) -> bool:
+    if not path.is_relative_to(root):
+        return False  # On Windows, merely resolving a network path would contact its host.
     real = Path(os.path.realpath(path))
     return real.is_relative_to(root) and ".git" not in map(str.lower, real.relative_to(root).parts)
 
@@ -77,15 +80,6 @@ def _links_and_journals(root: Path) -> Iterator[Path]:
 def _relink(link: Path, target: str) -> None:
     link.unlink(missing_ok=True)
     link.symlink_to(target)
-
-
-def _refuse_outside_map(settings_file: Path, root: Path) -> None:
-    name = read_toml(settings_file).get("rename-map")
-    if isinstance(name, str):
-        # On Windows, merely resolving a network path would contact its host.
-        is_absolute = os.path.isabs(name) or os.path.splitdrive(name)[0]
-        if is_absolute or "\0" in name or not _is_inside(settings_file.parent / name, root):
-            raise RepositoryError(f"{settings_file}: rename-map is outside the repository")
 
 
 def _steps(plan: Plan, rules: Sequence[type[Rule]], root: Path) -> list[RuleChanges]:

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from codemods.cli.checking import run_check
+from codemods.cli import report
 from codemods.cli.options import run_options, take_request
 
 
@@ -14,4 +14,9 @@ def check(**options: Any) -> int:
     Exits with 1 if `apply` would rewrite something. PATH defaults to the working directory, and
     `-` is standard input.
     """
-    return run_check(take_request(options))
+    request = take_request(options)
+    plan = request.plan(request.read_stdin())
+    request.save_renames(plan)
+    report.show_findings(plan, request, written=False)
+    report.show_summary(plan, written=False)
+    return 2 if plan.errors else int(bool(plan.fixes))

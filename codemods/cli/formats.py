@@ -28,7 +28,7 @@ def _details(finding: Finding) -> dict[str, Any]:
     return {**finding.details, **({"unsafe": True} if has_unsafe_fix else {})}
 
 
-def as_json(plan: Plan, _request: Request) -> str:
+def json_report(plan: Plan) -> dict[str, Any]:
     findings = [
         {
             **_details(f),
@@ -39,14 +39,17 @@ def as_json(plan: Plan, _request: Request) -> str:
         }
         for f in plan.findings
     ]
-    report = {
+    return {
         "version": 1,
         "findings": findings,
         "errors": [{**_place(e), "message": printable(e.message)} for e in plan.errors],
         "changed": [shown(change.path) for change in plan.changes],
         "skipped": dict(plan.skipped),
     }
-    return json.dumps(report, indent=2) + "\n"
+
+
+def as_json(plan: Plan, _request: Request) -> str:
+    return json.dumps(json_report(plan), indent=2) + "\n"
 
 
 def as_github(plan: Plan, _request: Request) -> str:

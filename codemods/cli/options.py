@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -7,9 +8,10 @@ from typing import Any, TypeVar
 import click
 
 from codemods.cli import terminal
-from codemods.cli.request import FORMATS, Request, defaults_for
+from codemods.cli.request import Request, group_by_settings
 from codemods.engine.registry import available_rules
-from codemods.engine.settings_file import read_rename_map
+from codemods.engine.rename_maps import read_rename_map
+from codemods.engine.settings_file import COLORS, FORMATS
 from codemods.errors import UsageError
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -31,7 +33,7 @@ def complete_rule(_context: click.Context, _parameter: click.Parameter, start: s
 
 color_option = click.option(
     "--color",
-    type=click.Choice(["auto", "always", "never"]),
+    type=click.Choice(COLORS),
     default="auto",
     expose_value=False,
     callback=lambda _context, _parameter, choice: terminal.choose_color(choice),
@@ -140,12 +142,15 @@ def take_request(options: dict[str, Any]) -> Request:
     overrides = take_overrides(options)
     if options.pop("force_exclude"):
         overrides["force_exclude"] = True
-    defaults = defaults_for(options["paths"])
-    overrides["jobs"] = options["jobs"] = options["jobs"] or defaults["jobs"]
+    groups = group_by_settings(options["paths"], options["stdin_filename"])
+    defaults = groups[0].file.options
+    terminal.default_color(defaults.get("color", "auto"))
+    options["jobs"] = options["jobs"] or defaults.get("jobs") or os.cpu_count() or 1
+    overrides["jobs"] = options["jobs"]
     is_plain = options["stat"] or "-" in options["paths"]
-    options["format"] = options["format"] or ("text" if is_plain else defaults["format"])
+    options["format"] = options["format"] or (not is_plain and defaults.get("format")) or "text"
     names = ("paths", "plugin", "stdin_filename", "save_map", "format", "stat")
-    return Request(overrides=overrides, **{name: options.pop(name) for name in names})
+    return Request(groups, overrides, **{name: options.pop(name) for name in names})
 
 
 def _parse_renames(pairs: Sequence[str]) -> dict[str, str]:

@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from codemods.cli import terminal
@@ -12,28 +11,46 @@ from codemods.cli.progress import progress_line
 from codemods.cst.nodes import decode
 from codemods.engine.plan import Plan, merge
 from codemods.engine.registry import available_rules, chosen_rules
+from codemods.engine.rename_maps import format_rename_map
 from codemods.engine.running import run
-from codemods.engine.settings_file import (
-    command_line_defaults,
-    find_settings_file,
-    format_rename_map,
-    settings_from,
-)
+from codemods.engine.settings_file import SettingsFile, find_settings_file, read_settings_file
 from codemods.errors import UsageError
 from codemods.project.project import common_base
 from codemods.rules.base import Finding, Rule
+from codemods.rules.settings import Settings
 
-FORMATS = ("text", "json", "sarif", "github")
+
+class Group(NamedTuple):
+    """Paths, and the settings file that is nearest to them."""
+
+    file: SettingsFile
+    paths: list[Path]
+
+
+def group_by_settings(names: Sequence[str], stdin_filename: str | None) -> list[Group]:
+    paths = [Path(name) for name in names or ["."]]
+    if "-" in names:
+        paths = [Path(os.path.realpath(stdin_filename or "-"))]
+    by_file: dict[Path | None, list[Path]] = {}
+    for path in paths:
+        by_file.setdefault(find_settings_file(path), []).append(path)
+    return [Group(read_settings_file(file), paths) for file, paths in by_file.items()]
 
 
 class Request(NamedTuple):
-    paths: Sequence[str] = ()
-    overrides: Mapping[str, Any] = MappingProxyType({})
-    plugin: Sequence[Path] = ()
-    stdin_filename: str | None = None
-    save_map: Path | None = None
-    format: str = "text"
-    stat: bool = False
+    groups: Sequence[Group]
+    overrides: Mapping[str, Any]
+    paths: Sequence[str]
+    plugin: Sequence[Path]
+    stdin_filename: str | None
+    save_map: Path | None
+    format: str
+    stat: bool
+
+    @property
+    def defaults(self) -> Mapping[str, Any]:
+        """What the first path's settings file says of the options that the rules do not see."""
+        return self.groups[0].file.options
 
     def read_stdin(self) -> bytes | None:
         """Standard input, if the path is `-`."""
@@ -50,23 +67,16 @@ class Request(NamedTuple):
         return sys.stdin.buffer.read()
 
     def plan(self, stdin: bytes | None = None) -> Plan:
-        """Each path is run under the settings file that is nearest to it."""
         rules = available_rules(self.plugin)
-        paths = [Path(path) for path in self.paths or ["."]]
-        texts = {}
-        if stdin is not None:
-            paths = [Path(os.path.realpath(self.stdin_filename or "-"))]
-            texts = {paths[0]: decode(stdin)}
-        groups: dict[Path | None, list[Path]] = {}
-        for path in paths:
-            groups.setdefault(find_settings_file(path), []).append(path)
-        settings = {file: settings_from(file, self.overrides) for file in groups}
-        for file in filter(None, groups):
-            _refuse_unknown_rules(file, rules)
+        paths = [path for group in self.groups for path in group.paths]
+        texts = {} if stdin is None else {paths[0]: decode(stdin)}
+        settings = [group.file.settings(self.overrides) for group in self.groups]
+        for group in self.groups:
+            _refuse_unknown_rules(group.file, rules)
         with progress_line() as progress:
             plans = [
-                run(group, settings[file], rules=rules, texts=texts, progress=progress)
-                for file, group in groups.items()
+                run(group.paths, own, rules=rules, texts=texts, progress=progress)
+                for group, own in zip(self.groups, settings, strict=True)
             ]
         plan = merge(plans, common_base([Path(os.path.realpath(path)) for path in paths]))
         return plan if stdin is None else _within_one_file(plan, paths[0])
@@ -99,16 +109,8 @@ def _within_one_file(plan: Plan, path: Path) -> Plan:
     return plan.select(plan.fixes)
 
 
-def _refuse_unknown_rules(file: Path, rules: Sequence[type[Rule]]) -> None:
-    settings = settings_from(file, {})
+def _refuse_unknown_rules(file: SettingsFile, rules: Sequence[type[Rule]]) -> None:
     try:
-        chosen_rules(rules, settings)
+        chosen_rules(rules, Settings(**file.fields))
     except UsageError as error:
-        raise UsageError(f"{file}: {error}") from None
-
-
-def defaults_for(paths: Sequence[str]) -> dict[str, Any]:
-    """`format` and `jobs`, as the first path's settings file gives them or by default."""
-    defaults = command_line_defaults(find_settings_file(Path([*paths, "."][0])))
-    terminal.default_color(defaults.pop("color", "auto"))
-    return {"format": "text", "jobs": os.cpu_count() or 1, **defaults}
+        raise UsageError(f"{file.path}: {error}") from None

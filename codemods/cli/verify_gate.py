@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from codemods.cli import terminal, verify_view
-from codemods.cli.formats import as_json
+from codemods.cli.formats import json_report
 from codemods.cli.request import Request
 from codemods.cli.verify_options import take_verify_options
 from codemods.engine.plan import Plan
@@ -37,10 +37,7 @@ class Gate:
         self.exit_status = 0 if self.is_open else verify_view.exit_status(result)
 
     def print_json(self, plan: Plan) -> None:
-        report = {
-            **json.loads(as_json(plan, self._request)),
-            "verification": self._result.as_json(),
-        }
+        report = {**json_report(plan), "verification": self._result.as_json()}
         terminal.write_bytes(f"{json.dumps(report, indent=2)}\n".encode())
 
     def show(self, *, dry_run: bool) -> None:

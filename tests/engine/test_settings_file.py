@@ -52,3 +52,17 @@ def test_the_format_can_be_set():
     lay(".", {**FILES, NAME: 'format = "github"'})
     assert tool("check", status=1).stdout.startswith("::warning")
     assert tool("check", "--format=json", status=1).stdout.startswith("{")
+
+
+def test_a_maps_version_may_be_quoted():
+    lay(".", {**FILES, "map.toml": 'version = "1"\n[rename]\nX = "Y"'})
+    assert "rename X to Y" in tool("check", "--rename-map=map.toml", status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("version", "message"),
+    [("2\nnew-key = 1", "has version 2; upgrade"), ("'one'", "version must be the number 1")],
+)
+def test_only_a_newer_map_asks_for_an_upgrade(version, message):
+    lay(".", {**FILES, "map.toml": f'version = {version}\n[rename]\nX = "Y"'})
+    assert message in tool("check", "--rename-map=map.toml", status=2).stderr

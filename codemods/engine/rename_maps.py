@@ -1,0 +1,33 @@
+"""The file that `--save-map` writes and `--rename-map` reads."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from codemods.engine import toml_files as toml
+
+_KEYS = {
+    "version": toml.format_version,
+    "project": toml.string,
+    "rename": toml.table_of(toml.string),
+}
+
+
+def read_rename_map(path: Path) -> dict[str, Any]:
+    """The fields of `Settings` that a rename map sets."""
+    table = toml.parse_toml(path, toml.read_text(path))
+    is_bare = not isinstance(table.get("rename"), dict)
+    values = toml.checked(path, {"rename": table} if is_bare else table, _KEYS)
+    return {"rename_map": values["rename"], "rename_map_project": values.get("project")}
+
+
+def format_rename_map(renames: Mapping[str, str], project: str | None) -> str:
+    import json
+
+    lines = ["version = 1", *([f"project = {json.dumps(project)}"] if project else [])]
+    lines += ["", "[rename]"]
+    for old, new in sorted(renames.items()):
+        key = old if re.fullmatch(r"[A-Za-z0-9_-]+", old) else json.dumps(old)
+        lines.append(f"{key} = {json.dumps(new)}")
+    return "\n".join(lines) + "\n"
