@@ -78,6 +78,16 @@ def test_a_closed_pipe_ends_the_run_quietly():
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="closes a descriptor between fork and exec")
+@pytest.mark.parametrize("descriptor", [1, 2])
+def test_a_closed_output_does_not_stop_the_work(descriptor):
+    root = lay(".", {"a.cmake": BEFORE})
+    closing = {"preexec_fn": lambda: os.close(descriptor)}
+    tool("check", "--format=json", status=1, **closing)
+    tool("apply", **closing)
+    assert read_tree(root) == {"a.cmake": AFTER.encode()}
+
+
 def test_json():
     lay(".", {"a.cmake": BEFORE, "bad.cmake": "f("})
     report = json.loads(tool("check", "--format=json", status=2).stdout)

@@ -55,8 +55,8 @@ def test_the_format_can_be_set():
 
 
 def test_a_maps_version_may_be_quoted():
-    lay(".", {**FILES, "map.toml": 'version = "1"\n[rename]\nX = "Y"'})
-    assert "rename X to Y" in tool("check", "--rename-map=map.toml", status=1).stdout
+    lay(".", {**FILES, "map.toml": 'version = "1"\n[rename]\nX = "P_X"'})
+    assert "rename X to P_X" in tool("check", "--rename-map=map.toml", status=1).stdout
 
 
 @pytest.mark.parametrize(
@@ -64,5 +64,5 @@ def test_a_maps_version_may_be_quoted():
     [("2\nnew-key = 1", "has version 2; upgrade"), ("'one'", "version must be the number 1")],
 )
 def test_only_a_newer_map_asks_for_an_upgrade(version, message):
-    lay(".", {**FILES, "map.toml": f'version = {version}\n[rename]\nX = "Y"'})
+    lay(".", {**FILES, "map.toml": f'version = {version}\n[rename]\nX = "P_X"'})
     assert message in tool("check", "--rename-map=map.toml", status=2).stderr
