@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from codemods.bulk.failure import RepositoryError
 from codemods.bulk.files import as_json, remove_tree, write_whole
-from codemods.bulk.locking import LockedError, locked
 from codemods.bulk.names import folder_name
 from codemods.bulk.rows import Row
 from codemods.bulk.tasks import Task
+from codemods.engine.locking import LockedError, locked
 from codemods.errors import UsageError
 
 VERSION = 1

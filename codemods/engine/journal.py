@@ -2,14 +2,18 @@
 
 Before any file is replaced, its new content and a copy of its old content lie beside it. So
 undoing takes only renames, which work on a full disk. Removing the journal ends the write.
+A run keeps its journal only while it is the sole writer, so one that outlasts the lock is dead.
 """
 
 import os
-from collections.abc import Sequence
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from codemods.engine.locking import sole_writer
 from codemods.errors import UsageError
 from codemods.project.discovery import JOURNAL_NAME
 from codemods.project.project import Project
@@ -57,6 +61,16 @@ def write_durably(path: Path, data: bytes, mode: str = "xb") -> None:
         os.fsync(file.fileno())
 
 
+def patiently(move: Callable[..., object], *paths: Path) -> None:
+    """Windows moves no file while a virus scanner, an editor or another run is reading it."""
+    for _ in range(40 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            move(*paths)
+            return
+        time.sleep(0.05)
+    move(*paths)
+
+
 class Journal(NamedTuple):
     path: Path
     entries: Sequence[Entry]
@@ -81,14 +95,16 @@ class Journal(NamedTuple):
         write_durably(self.path, _FINISHED, "ab")
 
     def undo(self) -> list[Path]:
-        """Restore each file, and return those that someone else has changed since."""
+        """Restore each file that the run replaced, and return those that someone else changed."""
         edited = []
         for entry in self.entries:
             now = digest(content(entry.path))
-            if now == entry.after and entry.before is None:
-                entry.path.unlink()
-            elif now == entry.after and digest(content(entry.backup)) == entry.before:
-                os.replace(entry.backup, entry.path)
+            # While the new content still lies beside the file, someone else wrote the same.
+            is_own = now == entry.after and not entry.staged.exists()
+            if is_own and entry.before is None:
+                patiently(entry.path.unlink)
+            elif is_own and digest(content(entry.backup)) == entry.before:
+                patiently(os.replace, entry.backup, entry.path)
             elif now != entry.before:
                 edited.append(entry.path)
         self.clean_up()
@@ -96,8 +112,8 @@ class Journal(NamedTuple):
 
     def clean_up(self) -> None:
         for entry in self.entries:
-            entry.staged.unlink(missing_ok=True)
             entry.backup.unlink(missing_ok=True)
+            entry.staged.unlink(missing_ok=True)
         for folder in sorted(self.new_folders, reverse=True):
             with suppress(OSError):
                 folder.rmdir()
@@ -136,8 +152,19 @@ class InterruptedRunError(UsageError):
         self.journals = journals
 
 
-def refuse_interrupted(project: Project) -> None:
-    folders = {folder for path in project.paths for folder in (path, *path.parents)}
-    journals = {f / JOURNAL_NAME for f in folders if os.path.isfile(f / JOURNAL_NAME)}
-    if journals := journals.union(*(tree.journals for tree in project.trees)):
-        raise InterruptedRunError(sorted(journals))
+def journals_over(paths: Iterable[Path]) -> set[Path]:
+    """The journals that may name one of these files or folders."""
+    folders = {folder for path in paths for folder in (path, *path.parents)}
+    return {f / JOURNAL_NAME for f in folders if os.path.isfile(f / JOURNAL_NAME)}
+
+
+def read_between_writes(read: Callable[[], Project]) -> Project:
+    """The project, read again if a live run was writing it. Refuses what a dead run left."""
+    while True:
+        project = read()
+        journals = journals_over(project.paths).union(*(tree.journals for tree in project.trees))
+        if not journals:
+            return project
+        with sole_writer(*(journal.parent for journal in journals)):
+            if abandoned := sorted(filter(os.path.isfile, journals)):
+                raise InterruptedRunError(abandoned)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from codemods.cst.visitors import visit_together
 from codemods.engine.composing import Composer
-from codemods.engine.journal import refuse_interrupted
+from codemods.engine.journal import read_between_writes
 from codemods.engine.misspellings import misspelt_suppressions
 from codemods.engine.plan import FileChange, Plan, without_moot
 from codemods.engine.registry import available_rules, chosen_rules
@@ -51,10 +51,8 @@ def run(
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
     with _collector_paused():
         progress("Finding files", 0, 0)
-        project = Project(
-            given, settings.exclude, settings.exclude_base, settings.force_exclude, texts, fence
-        )
-        refuse_interrupted(project)
+        exclusion = (settings.exclude, settings.exclude_base, settings.force_exclude)
+        project = read_between_writes(lambda: Project(given, *exclusion, texts, fence))
         first = _Pass(project, settings, chosen)
         first.visit(project.files, progress)
         errors = project.problems(lambda file: model_of(project, settings).roles(file).is_template)

@@ -4,7 +4,8 @@ import os
 import stat
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 
 from codemods.engine.journal import (
@@ -13,8 +14,11 @@ from codemods.engine.journal import (
     Journal,
     content,
     digest,
+    journals_over,
+    patiently,
     write_durably,
 )
+from codemods.engine.locking import sole_writer
 from codemods.engine.plan import FileChange, Plan
 from codemods.errors import FileError, UsageError
 from codemods.project.discovery import JOURNAL_NAME
@@ -26,14 +30,18 @@ def write(plan: Plan) -> Plan:
     """Write the plan, and return it as it was carried out.
 
     A change with a file that cannot be written is left out whole. If a write fails part-way,
-    everything is undone. Either way the returned plan has the errors.
+    everything is undone. Either way the returned plan has the errors. Runs that write in the same
+    place take turns, and the later one leaves the files that the earlier one changed.
     """
-    errors = [FileError(change.path, why) for change in plan.changes if (why := _obstacle(change))]
-    if blocked := {error.path for error in errors}:
-        plan = plan.select(f for f in plan.fixes if blocked.isdisjoint(e.path for e in f.edits))
-    if plan.changes and (failure := _transact(plan.changes)):
-        plan = plan.select([])
-        errors.append(failure)
+    if not plan.changes:
+        return plan
+    with sole_writer(*(change.path.parent for change in plan.changes)):
+        errors = [FileError(c.path, why) for c in plan.changes if (why := _obstacle(c))]
+        if blocked := {error.path for error in errors}:
+            plan = plan.select(f for f in plan.fixes if blocked.isdisjoint(e.path for e in f.edits))
+        if plan.changes and (failure := _transact(plan.changes)):
+            plan = plan.select([])
+            errors.append(failure)
     return plan._replace(errors=(*plan.errors, *errors))
 
 
@@ -42,7 +50,7 @@ def recover(interrupted: InterruptedRunError) -> list[str]:
     said = []
     for path in interrupted.journals:
         try:
-            with _exclusive(path.parent):
+            with sole_writer(path.parent):
                 if not path.exists():
                     continue
                 journal = Journal.read(path)
@@ -73,62 +81,68 @@ def _obstacle(change: FileChange) -> str | None:
     return None if os.access(folder, os.W_OK) else "cannot write the file: its folder is read-only"
 
 
-@contextmanager
-def _exclusive(folder: Path) -> Iterator[None]:
-    """Keeps a second run from taking a live journal for an abandoned one."""
-    if sys.platform == "win32":
-        yield
-        return
-    import fcntl
-
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with suppress(OSError):  # Not every file system has locks.
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
+def _journals(entries: Sequence[Entry], depth: int = 1) -> Iterator[Journal]:
+    """One in the folder around all the files, or several where that folder cannot take one."""
+    for _, group in groupby(sorted(entries), lambda entry: entry.path.parent.parts[:depth]):
+        inside = list(group)
+        folders = {entry.path.parent for entry in inside}
+        around = Path(os.path.commonpath(folders))
+        home = next(folder for folder in (around, *around.parents) if folder.exists())
+        # Windows calls every folder writable, but a drive's root seldom is.
+        if around in folders or (home.name and os.access(home, os.W_OK)):
+            new = {f for folder in folders for f in (folder, *folder.parents) if not f.exists()}
+            yield Journal(home / JOURNAL_NAME, inside, sorted(new))
+        else:
+            yield from _journals(inside, len(around.parts) + 1)
 
 
 def _transact(changes: Sequence[FileChange]) -> FileError | None:
-    new_folders = {f for c in changes if c.before is None for f in c.path.parents if not f.exists()}
-    home = Path(
-        os.path.commonpath([path.parent for path in [*new_folders, *(c.path for c in changes)]])
-    )
+    if abandoned := journals_over(change.path for change in changes):
+        return FileError(min(abandoned), "an interrupted run must be undone first; run apply")
     entries = [Entry(path, digest(before), digest(after)) for path, before, after in changes]
-    journal = Journal(home / JOURNAL_NAME, entries, sorted(new_folders))
-    current = journal.path
-    with _exclusive(home):
-        if journal.path.exists():
-            return FileError(journal.path, "an interrupted run must be undone first; run apply")
-        try:
-            journal.begin()
-            for change, entry in zip(changes, entries, strict=True):
-                current = change.path
-                _stage(change, entry)
-            for change, entry in zip(changes, entries, strict=True):
-                current = change.path
-                if content(current) != change.before:
-                    journal.undo()
-                    return FileError(current, f"{_CHANGED}; nothing was written")
-                if change.after is None:
-                    current.unlink()
-                else:
-                    os.replace(entry.staged, current)
+    journals = list(_journals(entries))
+    begun: list[Journal] = []
+    try:
+        for journal in journals:
+            current = journal.path
+            begun.append(journal)
+            try:
+                journal.begin()
+            except FileExistsError:
+                begun.pop()  # It is that of a run which the lock does not reach.
+                raise
+        for change, entry in zip(changes, entries, strict=True):
+            current = change.path
+            _stage(change, entry)
+        for change, entry in zip(changes, entries, strict=True):
+            current = change.path
+            if content(current) != change.before:
+                return FileError(current, f"{_CHANGED}; {_undo(begun)}")
+            if change.after is None:
+                patiently(current.unlink)
+            else:
+                patiently(os.replace, entry.staged, current)
+        for journal in journals:
             current = journal.path
             journal.finish()
-        except BaseException as error:
-            outcome = "nothing was written"
-            try:
-                journal.undo()
-            except OSError:
-                outcome = "the next `apply` undoes what was written"
-            if not isinstance(error, OSError):
-                raise
-            return FileError(current, f"cannot write the file: {error.strerror}; {outcome}")
-        with suppress(OSError):  # The next run removes what is left.
+    except BaseException as error:
+        outcome = _undo(begun)
+        if not isinstance(error, OSError):
+            raise
+        return FileError(current, f"cannot write the file: {error.strerror}; {outcome}")
+    with suppress(OSError):  # The next run removes what is left.
+        for journal in journals:
             journal.clean_up()
     return None
+
+
+def _undo(journals: Sequence[Journal]) -> str:
+    try:
+        for journal in journals:
+            journal.undo()
+    except OSError:
+        return "the next `apply` undoes what was written"
+    return "nothing was written"
 
 
 def _stage(change: FileChange, entry: Entry) -> None:

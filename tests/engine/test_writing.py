@@ -1,9 +1,9 @@
 import errno
 import os
-import signal
 import subprocess
 import sys
 from itertools import count
+from threading import Timer
 
 import pytest
 
@@ -20,7 +20,7 @@ SETTINGS = Settings(prefix="P_")
 STEPS = ("fsync", "replace", "chmod", "mkdir", "unlink")
 
 KILLED_AT_A_STEP = f"""
-import os, signal, sys
+import os, sys
 from codemods.cli import main
 
 left = int(sys.argv.pop())
@@ -28,7 +28,7 @@ def counting(function):
     def step(*arguments, **options):
         global left
         if (left := left - 1) < 0:
-            os.kill(os.getpid(), signal.SIGKILL)
+            os._exit(9)
         return function(*arguments, **options)
     return step
 for name in {STEPS}:
@@ -48,9 +48,9 @@ def trees():
 def test_the_mode_stays_and_other_files_are_untouched():
     root = lay("p", FILES)
     (root / "other.cmake").chmod(0o751)
-    untouched = (root / "CMakeLists.txt").stat()
+    mode, untouched = (root / "other.cmake").stat().st_mode, (root / "CMakeLists.txt").stat()
     codemods.write(codemods.run(root))
-    assert (root / "other.cmake").stat().st_mode & 0o777 == 0o751
+    assert (root / "other.cmake").stat().st_mode == mode
     assert (root / "CMakeLists.txt").stat().st_mtime_ns == untouched.st_mtime_ns
 
 
@@ -65,6 +65,32 @@ def test_a_file_that_cannot_be_written_stops_only_its_own_change(spoil, trees):
     written = codemods.write(plan)
     assert [error.path for error in written.errors] == [root / "s/CMakeLists.txt"]
     assert (read_tree(root), written.renames) == (expected, {})
+
+
+def test_a_file_that_another_program_is_reading_is_still_replaced(trees):
+    root = lay("p", FILES)
+    plan = codemods.run(root, SETTINGS)
+    with open(root / "s/CMakeLists.txt") as reader:
+        Timer(0.5, reader.close).start()
+        assert codemods.write(plan).errors == ()
+    assert read_tree(root) == trees[1]
+
+
+def test_projects_in_a_folder_that_cannot_take_the_journal_are_written(trees, monkeypatch):
+    roots = [lay(name, FILES) for name in ("a", "b")]
+    plan = codemods.run(roots, SETTINGS)
+    homes, replace = set(), os.replace
+
+    def noting_journals(*paths):
+        homes.update(path.parent for path in plan.base.rglob(".cmake-codemod-journal"))
+        replace(*paths)
+
+    # No mode keeps out the superuser, who may be running this.
+    monkeypatch.setattr(os, "access", lambda path, _: path != plan.base)
+    monkeypatch.setattr(os, "replace", noting_journals)
+    assert codemods.write(plan).errors == ()
+    assert homes == set(roots)
+    assert [read_tree(root)["other.cmake"] for root in roots] == [trees[1]["other.cmake"]] * 2
 
 
 @pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left"), KeyboardInterrupt()])
@@ -100,13 +126,12 @@ def test_a_fault_at_each_step_leaves_all_or_nothing(fault, trees, monkeypatch):
     assert outcomes == {0, 1}
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
 def test_after_a_kill_at_each_step_the_next_run_finishes(trees):
     half_written = 0
     for steps in count():
         root = lay(f"p{steps}", FILES)
         command = [sys.executable, "-c", KILLED_AT_A_STEP, "apply", "--prefix=P_", root, str(steps)]
-        if subprocess.run(command, capture_output=True).returncode != -signal.SIGKILL:
+        if subprocess.run(command, capture_output=True).returncode != 9:
             break
         now = {name: data for name, data in read_tree(root).items() if ".cmake-codemod" not in name}
         assert all(data in (trees[0].get(name), trees[1][name]) for name, data in now.items())

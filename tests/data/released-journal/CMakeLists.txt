@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(demo NONE)
+include(cmake/RenamedOptions.cmake)
+option(P_X "")
+add_subdirectory(s)
