@@ -13,7 +13,7 @@ from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
 from codemods.project.words import offsets_of
-from codemods.rules.base import Description, Finding, Rename, Rule
+from codemods.rules.base import Description, Finding, Need, Rename, Rule
 from codemods.rules.settings import Settings
 
 __version__ = "0.1.0"
@@ -28,6 +28,7 @@ __all__ = [
     "InterruptedRunError",
     "LimitError",
     "Listfile",
+    "Need",
     "ParseError",
     "Plan",
     "Project",

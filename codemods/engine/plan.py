@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemods.errors import FileError
-from codemods.rules.base import Finding
+from codemods.rules.base import Finding, Need
 
 
 class FileChange(NamedTuple):
@@ -43,9 +43,27 @@ class Plan(NamedTuple):
     def select(self, fixes: Iterable[Finding]) -> "Plan":
         """This plan with only the given fixes. The others remain as findings without edits."""
         chosen = set(fixes)
-        findings = without_moot([f if f in chosen else f._replace(edits=()) for f in self.findings])
+        findings = without_moot(
+            settled([f if f in chosen else f._replace(edits=()) for f in self.findings])
+        )
         changes = self.compose([finding for finding in findings if finding.fixed])
         return self._replace(findings=findings, changes=tuple(changes))
+
+
+def settled(findings: Sequence[Finding]) -> list[Finding]:
+    """With each change whose needs the others do not meet replaced by what it offers instead."""
+
+    def is_met(need: Need) -> bool:
+        edits = (edit for other in findings if other.rule == need.rule for edit in other.edits)
+        return any(e.path == need.path and e.start < need.end and need.start < e.end for e in edits)
+
+    while unmet := {f for f in findings if f.fixed and not all(map(is_met, f.needs))}:
+        findings = [
+            new
+            for old in findings
+            for new in ((old.otherwise or [old._replace(edits=())]) if old in unmet else [old])
+        ]
+    return list(findings)
 
 
 def without_moot(findings: Sequence[Finding]) -> tuple[Finding, ...]:

@@ -10,7 +10,7 @@ from codemods.cst.visitors import visit_together
 from codemods.engine.composing import Composer
 from codemods.engine.journal import read_between_writes
 from codemods.engine.misspellings import misspelt_suppressions
-from codemods.engine.plan import FileChange, Plan, without_moot
+from codemods.engine.plan import FileChange, Plan, settled, without_moot
 from codemods.engine.registry import available_rules, chosen_rules
 from codemods.errors import FileError, LimitError, UsageError
 from codemods.project.discovery import Aside
@@ -64,7 +64,7 @@ def run(
             again = _Pass(now, settings, [rule for rule in chosen if rule.name in names])
             again.visit([file for file in now.files if file.path in touched], lambda *_: None)
             again.finish()
-            return [f for f in again.findings() if settings.unsafe_fixes or not f.unsafe]
+            return settled([f for f in again.findings() if settings.unsafe_fixes or not f.unsafe])
 
         composer = Composer(project, rerun)
         broken = {error.path for error in errors}
@@ -192,11 +192,19 @@ def _compose_checked(
 ) -> tuple[list[Finding], list[FileChange], list[FileError]]:
     """Drops each rule whose output does not parse, and leaves the fixes that cannot be combined."""
     faults = []
+    again = " (Left for now: it overlaps another change. Run again.)"
     while True:
+        findings = settled(findings)
         fixes = [finding for finding in findings if finding.fixed]
         changes, lost = composer.attempt(fixes)
         if not (invalid := composer.first_invalid(changes)):
-            break
+            findings = [
+                f._replace(edits=(), message=f.message + again) if f in lost else f
+                for f in findings
+            ]
+            if not lost or settled(findings) == findings:
+                return findings, changes, faults
+            continue
         suspects = sorted({fix.rule for fix in fixes if invalid.path in _paths_of(fix)})
         alone = {name: composer([fix for fix in fixes if fix.rule == name]) for name in suspects}
         guilty = [name for name in suspects if composer.first_invalid(alone[name])] or suspects
@@ -204,8 +212,3 @@ def _compose_checked(
         for name in guilty:
             message = f"the rule {name} made code that does not parse ({invalid.message})"
             faults.append(invalid._replace(message=f"{message}; none of its changes are made"))
-    again = " (Left for now: it overlaps another change. Run again.)"
-    findings = [
-        f._replace(edits=(), message=f.message + again) if f in lost else f for f in findings
-    ]
-    return findings, changes, faults

@@ -35,6 +35,15 @@ class Description(NamedTuple):
     paragraphs: Sequence[str] = ()
 
 
+class Need(NamedTuple):
+    """A stretch of a file that a change of the named rule must edit."""
+
+    rule: str
+    path: Path
+    start: int
+    end: int
+
+
 class Finding(NamedTuple):
     """One change, made whole or not at all; or, with no edits, something left for a person."""
 
@@ -54,6 +63,10 @@ class Finding(NamedTuple):
     """Where the engine puts unsafe edits that were not asked for."""
     follows: tuple[str, ...] = ()
     """The old names of the renames that leave this to do. It is dropped if none is made."""
+    needs: tuple[Need, ...] = ()
+    """The change is right only together with these."""
+    otherwise: "tuple[Finding, ...]" = ()
+    """What takes its place in a plan that does not meet all its `needs`."""
 
     @property
     def fixed(self) -> bool:

@@ -1,0 +1,58 @@
+"""A change that is right only together with another rule's."""
+
+import pytest
+
+from codemods import Need, Rule, Settings, run
+from tests.support import lay
+
+
+class Replaces(Rule):
+    name = "replaces"
+
+    def visit_Command(self, node):
+        if node.name == "old":
+            edit = self.file.replace(node, "new()")
+            self.report(node, "Replaced.", edit, unsafe=bool(node.arguments))
+
+
+class Forbids(Rule):
+    name = "forbids"
+
+    def check_project(self):
+        (site,) = self.project.calls("policy")
+        for setting in ("strict", "lenient"):
+            edit = site.file.replace(site.command, f"policy({setting})")
+            self.report(site.command, setting, edit, file=site.file)
+        strict, lenient = self.findings
+        uses = self.project.calls("old")
+        needs = tuple(Need("replaces", s.file.path, s.offset, s.command.end) for s in uses)
+        self.findings = [strict._replace(needs=needs, otherwise=(lenient,))]
+
+
+def plan_for(code, **settings):
+    root = lay("p", {"CMakeLists.txt": f"policy()\nold()\n{code}\n"})
+    return run(root, Settings(**settings), rules=[Replaces, Forbids])
+
+
+def first_line(plan):
+    return plan.changes[0].after.decode().splitlines()[0]
+
+
+def test_a_change_is_made_when_the_same_run_meets_its_needs():
+    assert first_line(plan_for("old()")) == "policy(strict)"
+
+
+@pytest.mark.parametrize(
+    ("code", "settings"),
+    [("old(unsafe)", {}), ("old() # cmake-codemod: ignore", {}), ("", {"skip": ("replaces",)})],
+    ids=["withheld", "suppressed", "skipped"],
+)
+def test_its_stand_in_is_made_when_one_need_is_not_met(code, settings):
+    assert first_line(plan_for(code, **settings)) == "policy(lenient)"
+
+
+def test_rejecting_a_needed_change_brings_in_the_stand_in():
+    plan = plan_for("old()")
+    chosen = plan.select(plan.fixes[:-1])
+    assert chosen.changes[0].after == b"policy(lenient)\nnew()\nold()\n"
+    assert [fix.message for fix in chosen.fixes] == ["lenient", "Replaced."]
