@@ -191,7 +191,7 @@ def _compose_checked(
     composer: Composer, findings: list[Finding]
 ) -> tuple[list[Finding], list[FileChange], list[FileError]]:
     """Drops each rule whose output does not parse, and leaves the fixes that cannot be combined."""
-    faults = []
+    faults: list[FileError] = []
     again = " (Left for now: it overlaps another change. Run again.)"
     while True:
         findings = settled(findings)
