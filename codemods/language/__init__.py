@@ -1,7 +1,7 @@
 """CMake as data, with no project in it."""
 
 from codemods.language import genex
-from codemods.language.conditions import truth
+from codemods.language.conditions import is_tested_alone, truth
 from codemods.language.policies import Version, VersionRange, introduced_in, policies_between
 from codemods.language.references import Reference, all_references, references
 from codemods.language.roles import Access, Kind, Role
@@ -21,6 +21,7 @@ __all__ = [
     "introduced_in",
     "is_built_in",
     "is_in_manual",
+    "is_tested_alone",
     "policies_between",
     "references",
     "truth",

@@ -41,3 +41,9 @@ def variable_operands(words: Sequence[str]) -> list[int]:
         and not (index and words[index - 1] in _TAKES_NO_VARIABLE)
         and words[index + 1 : index + 2] != ["IS_NEWER_THAN"]
     ]
+
+
+def is_tested_alone(words: Sequence[str], index: int) -> bool:
+    """Whether a word of a condition is taken as true or false, and is no operator's operand."""
+    around = {*words[max(index - 1, 0) : index], *words[index + 1 : index + 2]}
+    return words[index] not in OPERATORS and around <= {"NOT", "AND", "OR", "(", ")"}

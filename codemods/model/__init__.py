@@ -8,8 +8,9 @@ from codemods.model.model import Model
 from codemods.model.options import Option
 from codemods.model.order import Order, Region, Side
 from codemods.model.patterns import Pattern
-from codemods.model.policies import Policy
+from codemods.model.policies import Policy, PolicySetting
 from codemods.model.reaching import Writes
+from codemods.model.targets import PropertyWrite, Target
 from codemods.model.unseen import Unseen
 from codemods.model.use import Use
 from codemods.model.values import Value
@@ -23,10 +24,13 @@ __all__ = [
     "Order",
     "Pattern",
     "Policy",
+    "PolicySetting",
+    "PropertyWrite",
     "Region",
     "Roles",
     "Side",
     "Step",
+    "Target",
     "Trail",
     "Unseen",
     "Use",

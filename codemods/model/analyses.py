@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from codemods.cst.nodes import Argument
+from codemods.language.policies import Version
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Calls
 from codemods.model.computed_uses import ComputedUses
@@ -43,7 +44,7 @@ class Analyses:
         self.readers = Readers(project, self.calls, self.graph, self.reaching)
         self.ordering = Ordering(self.graph)
         self._flows: dict[Stop | None, Flow] = {}
-        self._policies: dict[str, PolicyStates] = {}
+        self._policies: dict[tuple[str, Version], PolicyStates] = {}
 
     def _reaching(self, *, enters_callers: bool) -> Reaching:
         return Reaching(
@@ -66,12 +67,12 @@ class Analyses:
             )
         return self._flows[stops_at]
 
-    def policy(self, policy: str) -> PolicyStates:
-        if policy not in self._policies:
-            self._policies[policy] = PolicyStates(
-                self.project, self.graph, self.local_value, policy
+    def policy(self, policy: str, oldest: Version = ()) -> PolicyStates:
+        if (policy, oldest) not in self._policies:
+            self._policies[policy, oldest] = PolicyStates(
+                self.project, self.graph, self.local_value, policy, oldest
             )
-        return self._policies[policy]
+        return self._policies[policy, oldest]
 
     @cached_property
     def installed(self) -> InstalledFiles:

@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import TypeVar
 
 from codemods.cst.nodes import Argument
+from codemods.language.policies import Version
 from codemods.language.roles import Role
 from codemods.model.analyses import Analyses
 from codemods.model.callees import RUNS_FILES, Callees
@@ -17,9 +18,10 @@ from codemods.model.flow import Stop, Trail
 from codemods.model.options import Option, find_options
 from codemods.model.order import Order, Region
 from codemods.model.patterns import Pattern
-from codemods.model.policies import Policy
+from codemods.model.policies import Policy, PolicySetting, can_run
 from codemods.model.reaching import Writes
 from codemods.model.scripts import Runners
+from codemods.model.targets import Targets
 from codemods.model.unseen import Unseen, find_unseen
 from codemods.model.use import Use
 from codemods.model.values import Value
@@ -133,6 +135,24 @@ class Model:
     def policy(self, site: Site, policy: str) -> Policy:
         """How a policy is set at the command, on a CMake that knows the policy."""
         return self._analyses.policy(policy).at(site)
+
+    def policy_settings(
+        self, site: Site, policy: str, oldest: Version = ()
+    ) -> frozenset[PolicySetting]:
+        """Each way in which a policy may be set at the command, on a CMake from `oldest` on."""
+        return self._analyses.policy(policy, oldest).settings(site)
+
+    def version_sources(self, site: Site, oldest: Version = ()) -> set[Site | Listfile]:
+        """The sources of the policy version at the command, whatever single policies are set."""
+        return {source for _, source in self.policy_settings(site, "", oldest) if source}
+
+    def can_run(self, site: Site, oldest: Version) -> bool:
+        """False for a command that a test of CMake's age keeps for versions before `oldest`."""
+        return can_run(site, oldest)
+
+    @cached_property
+    def targets(self) -> Targets:
+        return Targets(self.project, self._analyses.calls, self._analyses.value)
 
     def roles(self, file: Listfile) -> Roles:
         return Roles(self._analyses, file)

@@ -86,6 +86,13 @@ SET_OLD = "cmake_policy(SET CMP0077 OLD)\n"
         (
             "3.16",
             f"foreach(p CMP0054 CMP0077)\ncmake_policy(SET ${{p}} OLD)\nendforeach()\n{HERE}",
+            Policy.OLD,
+        ),
+        ("3.16", f"cmake_policy(SET ${{SOME_POLICY}} OLD)\n{HERE}", Policy.UNKNOWN),
+        ("3.16", f"if(NOT CMAKE_VERSION VERSION_LESS 3.13)\n{SET_OLD}endif()\n{HERE}", Policy.OLD),
+        (
+            "3.16",
+            f"if(CMAKE_VERSION VERSION_GREATER 3.20)\n{SET_OLD}endif()\n{HERE}",
             Policy.UNKNOWN,
         ),
         ("3.10", f"set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)\n{HERE}", Policy.UNKNOWN),
@@ -95,6 +102,47 @@ SET_OLD = "cmake_policy(SET CMP0077 OLD)\n"
 def test_policies(minimum, body, expected):
     project = Modelled(body, {"old.cmake": SET_OLD}, f"cmake_minimum_required(VERSION {minimum})\n")
     assert project.model.policy(project["here"], "CMP0077") is expected
+
+
+def test_a_policy_is_traced_to_the_commands_that_set_it():
+    body = f"cmake_policy(VERSION 3.5) # version\nif(X)\n{SET_OLD[:-1]} # old\nendif()\n{HERE}"
+    project = Modelled(body)
+    assert project.model.policy_settings(project["here"], "CMP0077") == {
+        (Policy.UNSET, project["version"]),
+        (Policy.OLD, project["old"]),
+    }
+    assert project.model.version_sources(project["here"]) == {project["version"]}
+
+
+@pytest.mark.parametrize(
+    ("head", "can_run"),
+    [
+        ("if(CMAKE_VERSION VERSION_LESS 3.10)", False),
+        ("if(CMAKE_VERSION VERSION_LESS 3.10.1)", True),
+        ("if(POLICY CMP0054)\nelse()", False),
+        ("if(POLICY CMP0077)\nelse()", True),
+        ("if(WIN32 AND CMAKE_MAJOR_VERSION LESS 3)", False),
+        ("if(WIN32 OR CMAKE_MAJOR_VERSION LESS 3)", True),
+    ],
+)
+def test_code_that_is_kept_for_an_older_cmake(head, can_run):
+    project = Modelled(f"{head}\n{HERE}\nendif()")
+    assert project.model.can_run(project["here"], (3, 10)) is can_run
+
+
+def test_a_target_is_found_by_value_or_by_spelling_with_its_properties():
+    project = Modelled(
+        "set(name core)\nadd_library(${name} STATIC a.c) # core\n"
+        "function(tool name)\nadd_executable(${name} m.c) # tool\n"
+        "set_target_properties(${name} PROPERTIES A 1 LINK_FLAGS -s) # flags\nendfunction()\n"
+        + HERE
+    )
+    targets = project.model.targets
+    assert targets.named(project["here"], "core") == [(project["core"], "STATIC")]
+    (tool,) = targets.named(project["flags"], "${name}")
+    assert tool == (project["tool"], "EXECUTABLE")
+    (write,) = targets.properties_of(tool, "LINK_FLAGS")
+    assert [value.text for value in write.values] == ["-s"]
 
 
 def test_a_module_has_the_policies_of_what_includes_it():
