@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from codemods.bulk.failure import RepositoryError
-from codemods.bulk.git import GitError, git
+from codemods.bulk.git import bulk_git
 from codemods.bulk.remote import Base, Remote
+from codemods.project.git import GitError
 
 _FETCHED = "refs/cmake-codemod"
 
@@ -19,7 +19,7 @@ class Clone:
         self.is_new = False
 
     def git(self, *arguments: str, feed: bytes = b"") -> str:
-        return os.fsdecode(git(*arguments, clone=self.path, feed=feed)).rstrip("\n")
+        return bulk_git(*arguments, clone=self.path, feed=feed).rstrip("\n")
 
     def _ask(self, *arguments: str) -> str | None:
         """For commands that say no by failing."""
@@ -50,10 +50,6 @@ class Clone:
         return head._replace(ref=base.ref) if base and head else head
 
     def _head(self) -> Base | None:
-        # Two files spare a process, if the refs are stored in the usual way.
-        with suppress(OSError):
-            ref = os.fsdecode((self.path / ".git/HEAD").read_bytes()).removeprefix("ref:").strip()
-            return Base(ref, (self.path / ".git" / ref).read_bytes().decode().strip())
         if not (answer := self._ask("rev-parse", "HEAD", "--symbolic-full-name", "HEAD")):
             return None
         commit, ref = answer.split("\n")

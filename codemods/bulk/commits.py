@@ -5,16 +5,18 @@ done on the same base. SEAL covers the commit's branch, parent, tree and message
 a person amended, rebased or cherry-picked no longer passes for ours.
 """
 
+import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from codemods.bulk.authorship import authorship
 from codemods.bulk.clone import Clone
-from codemods.bulk.git import git
-from codemods.bulk.importing import importing
+from codemods.bulk.failure import RepositoryError
+from codemods.bulk.files import remove_tree
+from codemods.bulk.git import bulk_git, may_be_set
 from codemods.bulk.names import digest
+from codemods.project.git import GitError, join_names
 
 _TRAILER = "Cmake-Codemod: "
 _STAMPED = re.compile(
@@ -39,31 +41,60 @@ class Series(NamedTuple):
 
 def make_series(clone: Clone, base: str, drafts: Sequence[Draft], branch: str) -> Series:
     """Commit as the user, and sign if they do."""
-    people, signs = authorship(clone.path, is_new=clone.is_new)
+    trees = list(_write_trees(clone, base, drafts))
+    change = digest([base, trees, [draft.message for draft in drafts]], 12)
+    signing = ["--gpg-sign"] if _signs(clone) else []
+    commits = [base]
+    for tree, draft in zip(trees, drafts, strict=True):
+        text = f"{draft.message}\n\n{_TRAILER}{change}"
+        message = f"{text}-{_seal(branch, tree, commits[-1], text)}\n"
+        commits.append(_commit_tree(clone, message, *signing, "-p", commits[-1], tree))
+    return Series(change, commits[1:])
 
-    def chain(write: Callable[[str, str, bytes], str]) -> Series:
-        change = digest([base, trees, [draft.message for draft in drafts]], 12)
-        commits = [base]
-        for tree, draft in zip(trees, drafts, strict=True):
-            text = f"{draft.message}\n\n{_TRAILER}{change}"
-            message = f"{text}-{_seal(branch, tree, commits[-1], text)}\n"
-            commits.append(write(tree, commits[-1], message.encode()))
-        return Series(change, commits[1:])
 
-    def signed(tree: str, parent: str, message: bytes) -> str:
-        return clone.git("commit-tree", "--gpg-sign", "-p", parent, tree, feed=message)
+def _write_trees(clone: Clone, base: str, drafts: Sequence[Draft]) -> Iterator[str]:
+    """In an index and a working tree apart, so that a kill leaves the clone's own clean."""
+    stage = clone.path / ".git" / "cmake-codemod"
+    env = {"GIT_INDEX_FILE": str(stage / "index"), "GIT_WORK_TREE": str(stage / "files")}
+    # A file keeps its mode, and is read whatever the user has git assume.
+    settings = ["core.fileMode=false", "core.ignoreStat=false", "core.sparseCheckout=false"]
+    staging = partial(bulk_git, clone=clone.path, settings=settings, env=env)
+    remove_tree(stage)
+    (stage / "files").mkdir(parents=True)
+    staging("read-tree", base)
+    for draft in drafts:
+        for name, content in draft.files.items():
+            path = stage / "files" / name
+            path.unlink(missing_ok=True)
+            if content is not None:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+        staging("update-index", "--add", "--remove", "-z", "--stdin", feed=join_names(draft.files))
+        yield staging("write-tree").strip()
+    remove_tree(stage)
 
-    with importing(clone.path, base) as importer:
-        trees = [importer.write_tree(draft.files) for draft in drafts]
-        if not signs:
-            series = chain(partial(importer.write_commit, people))
-    return chain(signed) if signs else series
+
+def _commit_tree(clone: Clone, message: str, *arguments: str) -> str:
+    try:
+        return clone.git("commit-tree", *arguments, feed=message.encode())
+    except GitError as error:
+        if "identity unknown" not in error.output:
+            raise
+        cause = f"git does not know who you are ({error.cause.splitlines()[-1]})"
+        raise RepositoryError(f"{cause}; set user.name and user.email") from error
+
+
+def _signs(clone: Clone) -> bool:
+    """`commit-tree` does not look at this setting itself."""
+    if clone.is_new and not may_be_set("commit.gpgsign"):
+        return False
+    return clone.git("config", "--type=bool", "--default=false", "commit.gpgSign") == "true"
 
 
 def change_of(clone: Clone, commit: str, branch: str) -> str | None:
     """The CHANGE of a commit that cmake-codemod made for this branch; None for any other."""
-    raw = git("cat-file", "commit", commit, clone=clone.path).decode(errors="replace")
-    if not (found := _STAMPED.fullmatch(raw)):
+    raw = os.fsencode(bulk_git("cat-file", "commit", commit, clone=clone.path))
+    if not (found := _STAMPED.fullmatch(raw.decode(errors="replace"))):
         return None
     tree, parent, text, change, seal = found.groups()
     return change if seal == _seal(branch, tree, parent, text) else None

@@ -10,7 +10,6 @@ from codemods.bulk.clone import Clone
 from codemods.bulk.commits import Draft, make_series
 from codemods.bulk.failure import RepositoryError
 from codemods.bulk.files import write_whole
-from codemods.bulk.git import GitError
 from codemods.bulk.job import Job, Mode
 from codemods.bulk.planning import RuleChanges, plan_clone
 from codemods.bulk.publishing import commit_branch, push_branch
@@ -22,6 +21,7 @@ from codemods.bulk.workspace import Record, Workspace
 from codemods.engine.patch import make_patch
 from codemods.engine.plan import Plan
 from codemods.errors import UsageError
+from codemods.project.git import GitError
 from codemods.rules.base import Rule
 
 

@@ -6,7 +6,6 @@ from contextlib import suppress
 from codemods.bulk.clone import Clone
 from codemods.bulk.commits import Series, change_of, last_commits
 from codemods.bulk.failure import RepositoryError
-from codemods.bulk.git import GitError
 from codemods.bulk.remote import Remote, StaleError
 
 _SECONDS_UNTIL_ABANDONED = 5
@@ -58,7 +57,7 @@ def _remove_abandoned_lock(clone: Clone, remote: Remote, branch: str) -> None:
     if not (folder := remote.location.path):
         return
     for lock in (top / "refs/heads" / f"{branch}.lock" for top in (folder, folder / ".git")):
-        with suppress(OSError, GitError):
+        with suppress(OSError):
             seen = lock.stat()
             commit = lock.read_bytes().decode(errors="replace").strip()
             if not commit or (commit.isalnum() and change_of(clone, commit, branch)):

@@ -1,8 +1,8 @@
 """Everything that talks to a repository's origin."""
 
-import os
 import random
 import re
+import shlex
 from collections.abc import Callable
 from pathlib import Path
 from time import sleep
@@ -10,9 +10,10 @@ from typing import NamedTuple, Protocol
 
 from codemods.bulk.failure import RepositoryError
 from codemods.bulk.files import remove_tree
-from codemods.bulk.git import GitError, git
+from codemods.bulk.git import as_environment, bulk_git, no_named_hooks
 from codemods.bulk.locations import Location
 from codemods.errors import did_you_mean
+from codemods.project.git import NO_HOOKS, GitError
 
 _HEADS = "refs/heads/"
 _PASSING = re.compile(
@@ -28,11 +29,6 @@ _NO_CREDENTIALS = re.compile(
     r"could not read (username|password)|authentication failed|permission denied \(", re.IGNORECASE
 )
 _LASTING = re.compile(r"hook declined|(error:|http) 4(0[0-7]|1\d)|certificate", re.IGNORECASE)
-# A working copy is no server: its hooks must not run, nor its checked-out branch move.
-_RECEIVE_IN_CHECKOUT = (
-    "git -c core.hooksPath=/dev/null -c core.fsmonitor=false -c receive.autogc=false"
-    " -c receive.denyCurrentBranch=refuse receive-pack"
-)
 _LONGEST_PAUSE = 60
 
 
@@ -89,6 +85,13 @@ class StaleError(RepositoryError):
     """The remote branch is not where it was expected."""
 
 
+def _receive_in_checkout() -> str:
+    """A working copy is no server: its hooks must not run, nor its checked-out branch move."""
+    own = ("receive.autogc=false", "receive.denyCurrentBranch=refuse")
+    options = [word for s in (*NO_HOOKS, *no_named_hooks(), *own) for word in ("-c", s)]
+    return shlex.join(["git", *options, "receive-pack"])
+
+
 class Remote:
     def __init__(self, location: Location, retries: int, reporter: Reporter) -> None:
         self.location, self._retries, self._reporter = location, retries, reporter
@@ -104,7 +107,7 @@ class Remote:
         # The user's settings may depend on the origin, which `repository` does not have.
         origin = {"remote.origin.url": self._address}
         listing = self._git("looking", *arguments, clone=repository, settings=origin)
-        pairs = [line.split("\t") for line in os.fsdecode(listing).split("\n") if "\t" in line]
+        pairs = [line.split("\t") for line in listing.split("\n") if "\t" in line]
         head = next((v for v, name in pairs if name == "HEAD" and v.startswith("ref: ")), None)
         commits = {name: value for value, name in pairs if not value.startswith("ref: ")}
         return Survey(commits, head and head.removeprefix(f"ref: {_HEADS}"))
@@ -145,7 +148,7 @@ class Remote:
         ref = _HEADS + branch
         options = ["--no-verify", "--no-follow-tags", f"--force-with-lease={ref}:{replacing or ''}"]
         if self.location.is_checkout:
-            options.append(f"--receive-pack={_RECEIVE_IN_CHECKOUT}")
+            options.append(f"--receive-pack={_receive_in_checkout()}")
         arguments = ["push", "--quiet", *options, "--", self._address, f"{commit}:{ref}"]
         try:
             self._git("pushing", *arguments, clone=clone, before=self._reporter.wait_for_turn)
@@ -183,15 +186,16 @@ class Remote:
         clone: Path | None = None,
         before: Callable[[], None] | None = None,
         settings: dict[str, str] | None = None,
-    ) -> bytes:
+    ) -> str:
         """Run git, and again after a growing pause for as long as the fault may pass."""
+        env = as_environment(self._settings | (settings or {}))
         attempt = 0
         while True:
             if before:
                 before()
             self._reporter.step(f"{step}, try {attempt + 1}" if attempt else step)
             try:
-                return git(*arguments, clone=clone, settings=self._settings | (settings or {}))
+                return bulk_git(*arguments, clone=clone, env=env)
             except GitError as error:
                 self._give_up_unless_passing(error, attempt)
             pause = min(2**attempt, _LONGEST_PAUSE) * random.uniform(0.75, 1.25)

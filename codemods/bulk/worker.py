@@ -102,7 +102,9 @@ def _end_with_parent() -> None:
 def signal_tree(worker: int, *, kill: bool) -> None:
     """End a worker and its children. Unless it is killed, git removes its lock files."""
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(worker)], capture_output=True)
+        # By its full path, since the working directory may be a clone.
+        taskkill = os.path.expandvars(r"%SystemRoot%\System32\taskkill.exe")
+        subprocess.run([taskkill, "/F", "/T", "/PID", str(worker)], capture_output=True)
     else:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(worker, signal.SIGKILL if kill else signal.SIGTERM)

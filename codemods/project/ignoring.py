@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from codemods.errors import UsageError
+from codemods.project.git import git, index_being_committed, join_names, split_names
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -45,27 +46,11 @@ def untracked(paths: Sequence[Path]) -> set[Path]:
         if path.is_relative_to(top)
     ]
     try:
-        return {
-            top / name
-            for name in _git(top, "ls-files", "-z", "--others", "--exclude-standard", "--", *inside)
-        }
+        arguments = ("ls-files", "-z", "--others", "--exclude-standard", "--", *inside)
+        listing = git(*arguments, folder=top, env=index_being_committed(top))
     except OSError:
         return set()
-
-
-def _git(folder: Path, *arguments: str, feed: Iterable[str] = ()) -> set[str]:
-    import subprocess
-
-    done = subprocess.run(
-        ["git", "-c", "core.fsmonitor=false", *arguments],
-        cwd=folder,
-        input=b"".join(os.fsencode(line) + b"\0" for line in feed),
-        capture_output=True,
-        check=False,
-    )
-    if done.returncode not in (0, 1):
-        raise OSError(done.stderr)
-    return {os.fsdecode(line) for line in done.stdout.split(b"\0") if line}
+    return {top / name for name in split_names(listing)}
 
 
 def _ask_git(root: Path, paths: Sequence[str]) -> set[str] | None:
@@ -74,11 +59,10 @@ def _ask_git(root: Path, paths: Sequence[str]) -> set[str] | None:
     itself = [] if os.path.lexists(root / ".git") else [str(root)]
     try:
         # With the index, check-ignore takes time in proportion to paths times tracked files.
-        matched = _git(
-            root, "check-ignore", "--no-index", "--stdin", "-z", feed=[*itself, *by_name]
-        )
-        if matched:
-            tracked = _git(root, "ls-files", "-z")
+        arguments = ("check-ignore", "--no-index", "--stdin", "-z")
+        answer = git(*arguments, folder=root, feed=join_names([*itself, *by_name]), statuses=(0, 1))
+        if matched := set(split_names(answer)):
+            tracked = split_names(git("ls-files", "-z", folder=root))
             if str(root) in matched and not tracked:
                 return None
             matched -= {"./" + name for name in tracked}

@@ -14,9 +14,9 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 
+from codemods.project.git import neutral_environment
 from codemods.verify.options import Options
 from codemods.verify.result import CannotTellError
-from codemods.verify.trees.git import neutral_environment
 
 _POLL_SECONDS = 0.05
 _ERROR = re.compile(

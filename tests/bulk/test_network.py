@@ -13,6 +13,7 @@ from codemods.bulk import remote as remote_module
 from codemods.bulk.failure import RepositoryError
 from codemods.bulk.locations import Location
 from codemods.bulk.pool import Limits, Pool
+from codemods.project.git import GitError
 from tests.bulk.support import Remote, bulk, manifest, posix_only, rows, script, statuses
 from tests.support import tool
 
@@ -113,7 +114,7 @@ def test_passing_faults_are_retried_with_growing_pauses(server, monkeypatch, fau
     monkeypatch.setattr(remote_module, "sleep", slept.append)
     remote = remote_module.Remote(Location.parse(f"http://{server.host}/lib.git"), 3, Steps())
     if error:
-        with pytest.raises(RepositoryError, match=error):
+        with pytest.raises((RepositoryError, GitError), match=error):
             remote.survey(None, Path())
     else:
         assert remote.survey(None, Path()).tip("main") == base

@@ -169,6 +169,35 @@ def test_no_hook_filter_monitor_or_submodule_of_a_repository_runs(monkeypatch):
 
 
 @posix_only
+@pytest.mark.parametrize("is_checkout", [False, True])
+def test_no_hook_that_the_users_settings_define_runs(is_checkout, monkeypatch):
+    ran, remote = Path("ran").resolve(), Remote("lib")
+    events = ["post-checkout", "post-index-change", "pre-push"]
+    # A bare repository is a server, which runs its hooks.
+    events += ["reference-transaction", "pre-receive", "update", "post-receive"] * is_checkout
+    hooks = (f'[hook "My {e}"]\nevent = {e}\ncommand = echo {e} >>{ran}\n' for e in events)
+    configure_git(monkeypatch, "".join(hooks))
+    git("-C", remote.work, "checkout", "main")
+    if not ran.exists():
+        pytest.skip("needs git 2.54")
+    ran.unlink()
+    manifest(remote.work if is_checkout else remote)
+    lay(clone_of(bulk("--push")["lib"]), {"stashed.txt": ""})
+    assert bulk("--push", "--plugin", plugin())["lib"]["status"] == "pushed"
+    assert not ran.exists(), ran.read_text()
+
+
+def test_a_rule_cannot_put_a_file_in_place_of_an_undeclared_submodule():
+    other, remote = Remote("other"), Remote("lib")
+    git("clone", other.url, remote.work / "sub")
+    remote.push({})
+    manifest(remote)
+    adding = plugin('return [Edit(file.path.parent / "sub/new.cmake", 0, 0, "# x")]')
+    assert "sub/new.cmake" in bulk("--push", "--plugin", adding, status=1)["lib"]["error"]
+    assert not remote.tip()
+
+
+@posix_only
 def test_links_and_a_committed_journal_lead_nowhere():
     outside = lay("outside", {"CMakeLists.txt": UNQUOTED, "secret.toml": "secret_key = 1\n"})
     journal = '{"version": 1, "files": [["CMakeLists.txt", null, null]], "folders": []}'

@@ -2,12 +2,12 @@
 
 import os
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from codemods.project.git import git, join_names, split_names
 from codemods.verify.result import CannotTellError
 from codemods.verify.trees.tree import File
 
@@ -15,34 +15,15 @@ _SUBMODULE_MODE = "160000"
 _USER_PRESETS = "CMakeUserPresets.json"
 _SHARED_STATE = ("config", "packed-refs", "refs", "reftable", "shallow")
 _OWN_STATE = ("HEAD", "index", "logs/HEAD")
-# A hook's environment has these, and they would point every git command at its repository.
-_LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
-
-
-def neutral_environment() -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if name not in _LOCATING}
-    return kept | {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
 
 
 def _git(
     folder: Path, *arguments: str, feed: Iterable[str] = (), env: Mapping[str, str] | None = None
 ) -> str:
-    settings = ["core.fsmonitor=false", "core.splitIndex=false", f"core.hooksPath={os.devnull}"]
     try:
-        done = subprocess.run(
-            ["git", *(word for setting in settings for word in ("-c", setting)), *arguments],
-            cwd=folder,
-            input=b"".join(os.fsencode(name) + b"\0" for name in feed),
-            capture_output=True,
-            env={**neutral_environment(), **(env or {})},
-            check=False,
-        )
+        return git(*arguments, folder=folder, feed=join_names(feed), env=env)
     except OSError as error:
-        raise CannotTellError(f"cannot run git in {folder}: {error.strerror}") from error
-    if done.returncode:
-        said = done.stderr.decode(errors="replace").strip()
-        raise CannotTellError(f"git {arguments[0]} failed in {folder}: {said}")
-    return os.fsdecode(done.stdout)
+        raise CannotTellError(f"{folder}: {error}") from error
 
 
 def files_at(repository: Path, revision: str, scratch: Path) -> dict[Path, File | None]:
@@ -51,13 +32,11 @@ def files_at(repository: Path, revision: str, scratch: Path) -> dict[Path, File 
         found = _git(repository, "rev-parse", "--verify", "--end-of-options", revision)
         tree = _git(repository, "rev-parse", "--verify", found.strip() + "^{tree}").strip()
     except CannotTellError as error:
-        if error.__cause__:
-            raise
-        _git(repository, "rev-parse")  # If the repository is at fault, git's words say how.
+        _git(repository, "rev-parse")  # If git or the repository is at fault, this says how.
         raise CannotTellError(f"{repository}: git knows no revision '{revision}'") from error
-    new = _git(repository, "ls-files", "-z", "--others", "--exclude-standard").split("\0")
+    new = split_names(_git(repository, "ls-files", "-z", "--others", "--exclude-standard"))
     files: dict[Path, File | None] = {
-        repository / name: None for name in new if name and Path(name).name != _USER_PRESETS
+        repository / name: None for name in new if Path(name).name != _USER_PRESETS
     }
     staged = Path(tempfile.mkdtemp(dir=scratch))
     index = {"GIT_INDEX_FILE": str(staged / "index")}
@@ -68,7 +47,7 @@ def files_at(repository: Path, revision: str, scratch: Path) -> dict[Path, File 
     _notice_all_edits(repository, index)
     _git(repository, "update-index", "-q", "--unmerged", "--refresh", env=index)
     changes = _git(repository, "diff-index", "-z", "--ignore-submodules=none", tree, env=index)
-    fields = changes.split("\0")
+    fields = split_names(changes)
     old = []
     for record, name in zip(fields[::2], fields[1::2], strict=False):
         old_mode, new_mode, old_id, *_ = record.lstrip(":").split()
@@ -80,7 +59,7 @@ def files_at(repository: Path, revision: str, scratch: Path) -> dict[Path, File 
                 raise CannotTellError(f"{path}: '{revision}' has a submodule that is not here")
             files |= files_at(path, old_id, scratch)
         elif new_mode == _SUBMODULE_MODE and os.path.lexists(path / ".git"):
-            files |= {path / n: None for n in _git(path, "ls-files", "-z").split("\0") if n}
+            files |= {path / n: None for n in split_names(_git(path, "ls-files", "-z"))}
         elif int(old_mode):
             old.append(name)
         else:
@@ -94,7 +73,7 @@ def files_at(repository: Path, revision: str, scratch: Path) -> dict[Path, File 
 
 def _notice_all_edits(repository: Path, index: Mapping[str, str]) -> None:
     """Clears the marks that hide edits from git. What a sparse checkout lacks stays hidden."""
-    records = _git(repository, "ls-files", "-zv", env=index).split("\0")
+    records = split_names(_git(repository, "ls-files", "-zv", env=index))
     marked = [r[2:] for r in records if r[:1] in ("h", "s", "S")]
     if present := [name for name in marked if os.path.lexists(repository / name)]:
         for flag in ("--no-assume-unchanged", "--no-skip-worktree"):
@@ -125,6 +104,6 @@ def imitate_repository(original: Path, copy: Path) -> None:
     (home / "info/exclude").write_bytes(b"*\n")
     for key, value in (("core.worktree", ".."), ("core.bare", "false")):
         _git(home.parent.parent, "config", "--file", str(home / "config"), key, value)
-    records = [line.partition("\t") for line in _git(copy, "ls-files", "-zs").split("\0")]
+    records = [line.partition("\t") for line in split_names(_git(copy, "ls-files", "-zs"))]
     merged = [name for state, _, name in records if state.endswith(" 0")]
     _git(copy, "update-index", "--assume-unchanged", "-z", "--stdin", feed=merged)
