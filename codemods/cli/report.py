@@ -5,18 +5,23 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TextIO
 
-from codemods.cli import terminal
+from codemods.cli import formats, terminal
 from codemods.cli.request import Request
 from codemods.cli.terminal import Span, count, shown
 from codemods.engine.plan import Plan
+from codemods.engine.registry import available_rules
 from codemods.rules.base import Finding
 
 
 def show_findings(plan: Plan, request: Request, *, written: bool) -> None:
-    if request.format != "text":
-        from codemods.cli.formats import FORMATTERS
+    if request.format == "json":
+        terminal.write_json(formats.json_report(plan))
+    elif request.format == "github":
+        terminal.write_bytes(formats.annotations(plan).encode())
+    elif request.format == "sarif":
+        from codemods.cli.sarif import sarif_report
 
-        terminal.write_bytes(FORMATTERS[request.format](plan, request).encode())
+        terminal.write_json(sarif_report(plan, available_rules(request.plugin)))
     elif request.stat:
         _show_counts(plan)
     else:

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from codemods.project.ignoring import repository_of
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -86,6 +88,12 @@ def write_bytes(data: bytes) -> None:
     sys.stdout.buffer.flush()
 
 
+def write_json(report: object) -> None:
+    import json
+
+    write_bytes(f"{json.dumps(report, indent=2)}\n".encode())
+
+
 def say(*spans: Span) -> None:
     """One line of progress or summary, on standard error."""
     write_lines(sys.stderr, [spans])
@@ -108,3 +116,13 @@ def shown(path: Path) -> str:
     """`path` as it can be opened from the working directory."""
     here = Path(os.path.realpath(os.curdir))
     return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+
+
+def shown_from_top(path: Path) -> str:
+    """`path` as a CI service names it: from the top of the repository that the job checks."""
+    workspace = Path(os.path.realpath(os.environ.get("GITHUB_WORKSPACE") or os.curdir))
+    # The outer repository comes first, for a file in a submodule. A checkout may also lack `.git`.
+    for top in (repository_of(workspace), repository_of(path.parent), workspace):
+        if top and path.is_relative_to(top):
+            return path.relative_to(top).as_posix()
+    return shown(path)

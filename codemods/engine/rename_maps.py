@@ -23,11 +23,17 @@ def read_rename_map(path: Path) -> dict[str, Any]:
 
 
 def format_rename_map(renames: Mapping[str, str], project: str | None) -> str:
-    import json
-
-    lines = ["version = 1", *([f"project = {json.dumps(project)}"] if project else [])]
+    lines = ["version = 1"]
+    if project and project.isprintable():  # TOML cannot hold bytes that are not UTF-8.
+        lines.append(f"project = {_quoted(project)}")
     lines += ["", "[rename]"]
     for old, new in sorted(renames.items()):
-        key = old if re.fullmatch(r"[A-Za-z0-9_-]+", old) else json.dumps(old)
-        lines.append(f"{key} = {json.dumps(new)}")
+        key = old if re.fullmatch(r"[A-Za-z0-9_-]+", old) else _quoted(old)
+        lines.append(f"{key} = {_quoted(new)}")
     return "\n".join(lines) + "\n"
+
+
+def _quoted(text: str) -> str:
+    import json
+
+    return json.dumps(text, ensure_ascii=False)

@@ -25,14 +25,14 @@ class Root(NamedTuple):
         return self.file.path.parent
 
     def plain_names(self) -> list[str]:
-        """The names, with a variable that this file sets to a word filled in."""
+        """The names, with a variable that this file sets to plain text filled in."""
         names = []
         for name in self.names:
             if variable := re.fullmatch(r"\$\{(\w+)\}", name):
                 values = (
                     s.words[1:2] for s in self.file.calls("set") if s.words[:1] == [variable[1]]
                 )
-                names += next((v for v in values if re.fullmatch(r"\w[\w.+-]*", "".join(v))), [])
+                names += next((v for v in values if re.fullmatch(r"\w[\w .+-]*", "".join(v))), [])
             elif "$" not in name:
                 names.append(name)
         return names

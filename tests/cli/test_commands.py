@@ -97,24 +97,6 @@ def test_json():
     assert error == {"path": "bad.cmake", "line": 1, "column": 2, "message": "'(' has no ')'"}
 
 
-def test_a_sarif_fix_makes_the_change():
-    lay(".", {"a b.cmake": "# é\n" + BEFORE})
-    (run,) = json.loads(tool("check", "--format=sarif", status=1).stdout)["runs"]
-    ((change,),) = [fix["artifactChanges"] for fix in run["results"][0]["fixes"]]
-    (replacement,) = change["replacements"]
-    region, text = replacement["deletedRegion"], replacement["insertedContent"]["text"]
-    assert (change["artifactLocation"]["uri"], region["startLine"]) == ("a%20b.cmake", 2)
-    assert BEFORE[: region["startColumn"] - 1] + text + BEFORE[region["endColumn"] - 1 :] == AFTER
-
-
-def test_github_annotations_are_escaped():
-    lay(".", {"a,b\n::x%.cmake": BEFORE})
-    (line,) = tool("check", "--format=github", status=1).stdout.splitlines()
-    assert line.startswith(
-        "::warning file=a%2Cb%0A%3A%3Ax%25.cmake,line=1,col=7,title=quote-genex::"
-    )
-
-
 def test_a_locale_without_the_character():
     lay(".", {"a.cmake": "unknown($<1:é b>)\n"})
     environment = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import pytest
 
+from codemods.engine.rename_maps import read_rename_map
 from tests.support import HEAD, lay, read_tree, tool
 
 FILES = {"CMakeLists.txt": HEAD + 'option(X "")\nset(a $<1:b>)\n', "gen/a.cmake": "set(a $<1:b>)"}
@@ -66,3 +69,18 @@ def test_a_maps_version_may_be_quoted():
 def test_only_a_newer_map_asks_for_an_upgrade(version, message):
     lay(".", {**FILES, "map.toml": f'version = {version}\n[rename]\nX = "P_X"'})
     assert message in tool("check", "--rename-map=map.toml", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("start", "name"),
+    [
+        ('project("My Lib")', "My Lib"),
+        ('set(NAME "My Lib")\nproject("${NAME}")', "My Lib"),
+        ('project("Rocket \U0001f680")', "Rocket \U0001f680"),
+    ],
+)
+def test_a_saved_map_has_the_projects_whole_name(start, name):
+    lay(".", {"CMakeLists.txt": f'{start}\noption(X "")\n'})
+    tool("check", "--prefix=P_", "--save-map=map.toml", status=1)
+    assert read_rename_map(Path("map.toml"))["rename_map_project"] == name
+    assert "rename X to P_X" in tool("check", "--rename-map=map.toml", status=1).stdout

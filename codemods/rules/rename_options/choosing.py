@@ -182,7 +182,8 @@ class Chooser:
                 return Request(old, new, False, is_done=True) if is_current else None
         if owner := self.settings.rename_map_project:
             names = {n for use in declared for n in self.project_names(use.site)}
-            return Request(old, new, owner in names)
+            # A map that version 0.1 saved has only the first word of a name.
+            return Request(old, new, any(owner in (n, n.partition(" ")[0]) for n in names))
         is_read = any(Access.READ in use.access for use in uses)
         declares = any(use.declares for use in uses) and (
             is_read or not self.model.analysis(embeds_code)
