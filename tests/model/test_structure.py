@@ -190,6 +190,11 @@ def test_uses():
     assert labels(use.site for use in uses if not use.is_certain) == ["edited"]
 
 
+def test_the_name_of_a_path_component_is_no_part_of_a_computed_name():
+    body = "get_filename_component(folder ${given} PATH)\nmessage(${${folder}})"
+    assert Modelled(body).model.uses("USE_PATH") == []
+
+
 def test_unseen_code():
     lay(".", {"beside/CMakeLists.txt": ""})
     body = """
