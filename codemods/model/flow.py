@@ -19,6 +19,7 @@ Stop = Callable[[Site, int], bool]
 """Says whether an argument is to be taken as the value's end."""
 
 _MOST_STEPS = 600
+_MOST_HANDOVERS = 40
 _MOST_NESTED = 6
 _MOST_NAMES = 12
 _KEYWORD = re.compile("[A-Z_0-9]+")
@@ -83,6 +84,7 @@ class _Onward(NamedTuple):
     tears: bool = False
 
 
+_BARE = Shape()
 _LOST = Trail((), False)
 
 
@@ -143,10 +145,11 @@ class Flow:
     def _explore(self, start: _Holder) -> Trail:
         steps: list[Step] = []
         is_complete = True
-        pending: list[tuple[_Holder, Shape | None, Site | None]] = [(start, Shape(), None)]
+        pending: list[tuple[_Holder, Shape | None, Site | None, int]] = [(start, _BARE, None, 0)]
         seen = {(start, True, False, False)}
-        for holder, shape, torn_at in pending:
-            if len(steps) > _MOST_STEPS or not holder.can_be_followed:
+        for holder, shape, torn_at, handovers in pending:
+            is_too_far = len(steps) > _MOST_STEPS or handovers > _MOST_HANDOVERS
+            if is_too_far or not holder.can_be_followed:
                 is_complete = False
                 continue
             for read in self._reads_of(holder):
@@ -164,11 +167,11 @@ class Flow:
                         continue
                     new = None if is_edited else here
                     torn = torn_at or (site if tears and isinstance(argument, Unquoted) else None)
-                    key = (following, new == Shape(), new is None, bool(torn))
+                    key = (following, new == _BARE, new is None, bool(torn))
                     if key not in seen:
                         seen.add(key)
-                        pending.append((following, new, torn))
-        variables = tuple((holder.write.site, holder.name) for holder, _, _ in pending)
+                        pending.append((following, new, torn, handovers + 1))
+        variables = tuple((holder.write.site, holder.name) for holder, *_ in pending)
         return Trail(tuple(steps), is_complete, variables)
 
     def _reads_of(self, holder: _Holder) -> list[Read | None]:
@@ -191,9 +194,9 @@ class Flow:
             yield None
         elif trail := self.follow(site, index):
             for step in trail.steps:
-                if step.shape == Shape() and step.outer:
+                if step.shape == _BARE and step.outer:
                     yield Read(step.site, step.argument, step.outer, None)
-                elif step.shape == Shape() and step.reference:
+                elif step.shape == _BARE and step.reference:
                     if Access.READ in self._calls.role(step.site, step.argument).access:
                         yield Read(step.site, step.argument, None, None)
 
@@ -301,4 +304,4 @@ def _shape(
         return shape
     before = Pattern.spelled(text[start : reference.start]).split(";")[-1]
     after = Pattern.spelled(text[reference.end : end]).split(";")[0]
-    return Shape(Pattern.of(*before, *shape.before), Pattern.of(*shape.after, *after))
+    return Shape(before.then(shape.before), shape.after.then(after))

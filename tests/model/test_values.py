@@ -126,6 +126,12 @@ def test_a_value_is_followed_through_a_call_and_a_name_that_is_handed_on():
     )
 
 
+@pytest.mark.parametrize(("additions", "is_followed"), [(30, True), (100, False)])
+def test_a_trail_through_very_many_additions_to_a_string_is_given_up(additions, is_followed):
+    project = Modelled("set(V a) # start\n" + 'set(V "${V} b")\n' * additions + "message(${V})")
+    assert project.model.flow(project["start"], 1).is_complete == is_followed
+
+
 @pytest.mark.parametrize("use", ["set(${UNKNOWN} ${V})", "unknown(V)", "set(CMAKE_X ${V})"])
 def test_a_trail_says_where_it_is_lost(use):
     project = Modelled(f"set(V a) # start\n{use}")
