@@ -41,6 +41,12 @@ SHAPES = {
         "include_directories($<BUILD_INTERFACE:${D}>)\n",
     ),
     "options and computed names": ("", 'option(WITH_X@ "" ON)\nif(WITH_${x@})\nendif()\n', ""),
+    "additions to a string": (
+        "",
+        'set(F "${F} $<$<BOOL:${W@}>:-f@ -g>")\n',
+        "add_compile_options(${F})\n",
+    ),
+    "options and missing folders": ("", OPTION + "add_subdirectory(missing@)\n", ""),
     "lines in one custom command": (
         "add_custom_target(t\n",
         "  COMMAND cp $<TARGET_FILE:${x@}> $<$<CONFIG:Debug>:a b>\n",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from codemods.cst.nodes import Argument
 from codemods.language.policies import Version
@@ -30,6 +30,7 @@ from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
 
 _T = TypeVar("_T")
+_Ts = TypeVarTuple("_Ts")
 
 
 class Model:
@@ -55,11 +56,11 @@ class Model:
                 self._followed.add(commands)
         return self._analyses
 
-    def analysis(self, build: Callable[["Model"], _T]) -> _T:
-        """`build(model)`, computed once and shared by all rules."""
-        if build not in self._own:
-            self._own[build] = build(self)
-        return self._own[build]  # type: ignore[return-value]
+    def analysis(self, build: Callable[["Model", *_Ts], _T], *arguments: *_Ts) -> _T:
+        """`build(model, *arguments)`, computed once and shared by all rules."""
+        if (key := (build, *arguments)) not in self._own:
+            self._own[key] = build(self, *arguments)
+        return self._own[key]  # type: ignore[return-value]
 
     def call(self, site: Site) -> Call | None:
         """None for a command whose signature is not known, such as the project's own."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from codemods import Edit, Settings
-from codemods.model import Model, Unseen, Use
+from codemods.model import Model, Use
 from codemods.rules.rename_options import conflicts, consumers, sub_builds
 from codemods.rules.rename_options.choosing import Request
 from codemods.rules.rename_options.collecting import collect_uses, without_the_parents
@@ -14,6 +14,7 @@ from codemods.rules.rename_options.owners import Owner
 from codemods.rules.rename_options.prose import prose_edits
 from codemods.rules.rename_options.stragglers import stragglers
 from codemods.rules.rename_options.strategy import Rewrite, Strategy
+from codemods.rules.rename_options.unseen_code import UnseenCode
 from codemods.rules.rename_options.uses import Hold
 from codemods.rules.rename_options.wrappers import WrapperCall
 
@@ -23,7 +24,7 @@ class Attempt(NamedTuple):
     uses: list[Use]
     edits: list[Edit]
     is_split: bool
-    unseen: Sequence[Unseen] = ()
+    unseen: UnseenCode | None = None
     wrapper_calls: Sequence[WrapperCall] = ()
     doubt: str | None = None
 

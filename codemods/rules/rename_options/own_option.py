@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from codemods.language import Access
-from codemods.model import Model, Unseen, Use
+from codemods.model import Model, Use
 from codemods.rules.rename_options import conflicts, unseen_code, wrappers
 from codemods.rules.rename_options.collecting import collect_uses, without_the_parents
 from codemods.rules.rename_options.strategy import Rewrite, Strategy
@@ -14,7 +14,7 @@ from codemods.rules.rename_options.uses import Hold, is_editable
 class Way(NamedTuple):
     uses: list[Use]
     rewrite: Rewrite
-    unseen: Sequence[Unseen]
+    unseen: unseen_code.UnseenCode
     wrapper_calls: Sequence[wrappers.WrapperCall]
     doubt: str | None
     """Why this may change a build, if it may."""
@@ -31,8 +31,8 @@ def find_way(
     uses = without_the_parents(project, uses)
     conflicts.refuse_anothers(model, old, uses)
     unseen = unseen_code.unseen_beside(model, old, uses)
-    doubt = conflicts.enumerated(model, old, new) or unseen_code.only_for(model, unseen, uses)
-    uses = [*uses, *unseen_code.as_uses(model, unseen, uses)]
+    doubt = conflicts.enumerated(model, old, new) or unseen.only_for(uses)
+    uses = [*uses, *unseen.as_uses(uses)]
     if is_own_copy:
         copy = next(use.site for use in uses_of_new if use.writes and use.is_certain)
         doubt = (

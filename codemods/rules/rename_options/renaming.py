@@ -56,8 +56,9 @@ class Renamer:
             others = sorted({name for names in together if old in names for name in names} - {old})
             rename.edits.extend(edit for other in others for edit in whole[other])
             self._report(rename, table.get(old, []), others)
-        served = tuple(rename.request.old for rename in renames if rename.unseen)
-        for finding in unseen_code.unseen_findings([u for r in renames for u in r.unseen]):
+        unseen = {r.request.old: r.unseen for r in renames if r.unseen and r.unseen.places}
+        served = tuple(unseen)
+        for finding in unseen_code.unseen_findings(unseen.values()):
             self.findings.append(finding._replace(follows=served))
 
     def _add_shared_edits(self, renames: Sequence[Attempt]) -> list[set[str]]:
