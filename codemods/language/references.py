@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from codemods.cst.parser import MAX_DEPTH
@@ -24,10 +25,9 @@ class Reference(NamedTuple):
         return self.start + len(self.namespace) + 2
 
 
-def references(text: str) -> list[Reference]:
+@lru_cache(maxsize=4096)
+def references(text: str) -> tuple[Reference, ...]:
     """The outermost references in `text`."""
-    if "{" not in text:
-        return []
     found: list[Reference] = []
     unclosed: list[tuple[re.Match[str], list[Reference]]] = []
     for token in _TOKEN.finditer(text):
@@ -41,7 +41,7 @@ def references(text: str) -> list[Reference]:
                 Reference(opener.start(), token.end(), opener[1] or "", name, tuple(found))
             )
             found = outer
-    return unclosed[0][1] if unclosed else found
+    return tuple(unclosed[0][1] if unclosed else found)
 
 
 def all_references(text: str) -> Iterator[tuple[Reference, Reference | None]]:

@@ -115,10 +115,14 @@ class CallGraph:
 
     def is_called_indirectly(self, definition: Site) -> bool:
         name = definition.words[0].lower() if definition.words else ""
-        return any(
-            name in site.command.text.lower() or re.search(r"CALL\s+\"?\$", site.command.text)
-            for site in self._project.calls("cmake_language", "variable_watch")
-        )
+        return self._indirect_calls is None or name in self._indirect_calls
+
+    @cached_property
+    def _indirect_calls(self) -> str | None:
+        """The text of the commands that call by name; None if one may call anything."""
+        sites = self._project.calls("cmake_language", "variable_watch")
+        text = "\n".join(site.command.text for site in sites)
+        return None if re.search(r"CALL\s+\"?\$", text) else text.lower()
 
     def reachable(self, start: Unit) -> set[Unit]:
         """The units that may run while `start` does, and `start`."""

@@ -70,7 +70,7 @@ class Call:
     def of_kind(self, kind: Kind) -> list[Argument]:
         return [a for a, r in zip(self.site.arguments, self.roles, strict=True) if r.kind is kind]
 
-    @property
+    @cached_property
     def is_certain(self) -> bool:
         """False if a variable may hide a keyword, or move an argument to another position."""
         forms = [self._signature, *signatures.signatures(self.site.name)]
@@ -85,7 +85,7 @@ class Call:
                     return False
         return True
 
-    @property
+    @cached_property
     def may_unset(self) -> bool:
         """Whether it can remove a normal variable, so that the cache entry shows again."""
         if self.site.name not in ("set", "unset") or Access.WRITE not in self.roles[0].access:

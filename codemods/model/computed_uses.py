@@ -44,9 +44,9 @@ class _Ingredients(NamedTuple):
     joined_to_unknown: frozenset[str]
     """The words that the command spells, if it also takes unknown text."""
 
-    def may_make(self, words: list[str]) -> bool:
-        is_within = all(word in (self.text if word[2:] else self.words) for word in words)
-        return is_within or not self.joined_to_unknown.isdisjoint(words)
+    def may_make(self, short_words: set[str], long_words: set[str]) -> bool:
+        is_within = short_words <= self.words and all(map(self.text.__contains__, long_words))
+        return is_within or not self.joined_to_unknown.isdisjoint(long_words)
 
 
 class ComputedUses:
@@ -85,8 +85,10 @@ class ComputedUses:
                 self._uses[pattern] = _in_groups([*self._uses[pattern], *filter(None, uses)])
                 candidates.clear()
             found += self._uses[pattern]
-        words = _WORD.findall(name.upper())
-        made = (find() for ingredients, find in self._made if ingredients.may_make(words))
+        words = set(_WORD.findall(name.upper()))
+        short = {word for word in words if len(word) < 3}
+        long = words - short
+        made = (find() for ingredients, find in self._made if ingredients.may_make(short, long))
         return [*found, *filter(None, (_computed(use, Pattern.of(Hole.ANY)) for use in made))]
 
     def _collect(self, site: Site) -> None:

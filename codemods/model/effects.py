@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
+from functools import cache
 
 from codemods.cst.nodes import Unquoted
 from codemods.language.references import references
 from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
 from codemods.model.call_graph import CallGraph, sites_in
-from codemods.model.callees import INCLUDES, runs_in_own_scope
+from codemods.model.callees import INCLUDES, RUNS_FILES, runs_in_own_scope
 from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, Write, parameters
 from codemods.model.patterns import Pattern
 from codemods.model.values import Value
@@ -19,6 +20,7 @@ _UNKNOWN = "${}"
 """In a name, a part that came from a variable of another definition."""
 _MOST_NESTED = 24
 _ALWAYS_PARSED = Value.of("UNPARSED_ARGUMENTS;KEYWORDS_MISSING_VALUES")
+_SETS_NOTHING = ("if", "else", "end", "while", "message", "target_", "add_", "install")
 
 Writes = dict[Write, None]
 
@@ -68,6 +70,11 @@ class Effect:
 _NO_EFFECT = Effect()
 
 
+@cache
+def sets_nothing(command: str) -> bool:
+    return is_built_in(command) and command.startswith(_SETS_NOTHING) and command not in RUNS_FILES
+
+
 class Effects:
     """Code that cannot be seen is taken to set variables only in the scope that it runs in."""
 
@@ -78,7 +85,7 @@ class Effects:
 
     def of(self, site: Site, on_parent: bool = False) -> Effect:
         """On the scope that the command runs in, or on the one around that."""
-        if on_parent and not self._may_reach_parent(site):
+        if sets_nothing(site.name) or (on_parent and not self._may_reach_parent(site)):
             return _NO_EFFECT
         if (key := (site, on_parent, False)) not in self._known:
             # A command is taken not to set the variables from which its names are computed.

@@ -3,7 +3,8 @@
 import enum
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from codemods.language.references import references
@@ -43,15 +44,19 @@ class Pattern(tuple[str | Hole, ...]):
         merged: list[str | Hole] = []
         for part in parts:
             last = merged[-1] if merged else None
-            if isinstance(part, str) and isinstance(last, str):
-                merged[-1] = last + part
-            elif isinstance(part, Hole) and isinstance(last, Hole) and max(part, last) < Hole.PATH:
+            if isinstance(part, str):
+                if isinstance(last, str):
+                    merged[-1] = last + part
+                elif part:
+                    merged.append(part)
+            elif isinstance(last, Hole) and max(part, last) < Hole.PATH:
                 merged[-1] = min(part, last)
-            elif part != "":
+            else:
                 merged.append(part)
         return cls(merged)
 
     @classmethod
+    @lru_cache(maxsize=4096)
     def spelled(cls, text: str) -> "Pattern":
         """`text` with a hole for each variable reference."""
         parts: list[str | Hole] = []
@@ -164,6 +169,7 @@ class PatternIndex(Generic[_T]):
         self._things: dict[Pattern, list[_T]] = {}
         self._by_edge: dict[str, list[Pattern]] = defaultdict(list)
         self._edge_lengths: set[int] = set()
+        self._matching: dict[str, list[tuple[Pattern, list[_T]]]] = {}
 
     def __getitem__(self, pattern: Pattern) -> list[_T]:
         if pattern not in self._things:
@@ -171,11 +177,18 @@ class PatternIndex(Generic[_T]):
             edge = max(pattern.start, pattern.end, key=len)
             self._by_edge[edge].append(pattern)
             self._edge_lengths.add(len(edge))
+            self._matching.clear()
         return self._things[pattern]
 
-    def matching(self, text: str) -> Iterator[tuple[Pattern, list[_T]]]:
-        lengths = sorted(self._edge_lengths)
-        for edge in dict.fromkeys(e for n in lengths for e in (text[:n], text[len(text) - n :])):
-            for pattern in self._by_edge.get(edge, ()):
-                if pattern.fits(text):
-                    yield pattern, self._things[pattern]
+    def matching(self, text: str) -> list[tuple[Pattern, list[_T]]]:
+        if text not in self._matching:
+            edges = [
+                e for n in sorted(self._edge_lengths) for e in (text[:n], text[len(text) - n :])
+            ]
+            self._matching[text] = [
+                (pattern, self._things[pattern])
+                for edge in dict.fromkeys(filter(self._by_edge.__contains__, edges))
+                for pattern in self._by_edge[edge]
+                if pattern.fits(text)
+            ]
+        return self._matching[text]

@@ -11,20 +11,19 @@ from codemods.language.signatures import is_built_in
 from codemods.model.call_graph import sites_in
 from codemods.model.callees import RUNS_FILES
 from codemods.model.calls import Calls, Write
-from codemods.model.effects import Effects
+from codemods.model.effects import Effects, sets_nothing
 from codemods.model.patterns import PatternIndex
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
 
-_OFFSET = attrgetter("command.offset")
+_OFFSET = attrgetter("offset")
 _SETS_OTHER_NAMES = {*RUNS_FILES, "cmake_language", "cmake_parse_arguments", "project"}
-_SETS_NOTHING = ("if", "else", "end", "while", "message", "target_", "add_", "install")
 
 
 def _may_set_unspelled(site: Site) -> bool:
     if site.name in _SETS_OTHER_NAMES or not is_built_in(site.name):
         return True
-    return "{" in site.command.text and not site.name.startswith(_SETS_NOTHING)
+    return "{" in site.command.text and not sets_nothing(site.name)
 
 
 def bare_offsets(file: Listfile, name: str) -> list[int]:
@@ -95,23 +94,24 @@ class Timeline:
     def is_open(self, start: int, end: int) -> bool:
         """Whether a command between two offsets may set variables that cannot be named."""
         self._read(start, end)
-        span = _span(self._open, start, end)
-        return bool(span.start < span.stop)
+        return _last(self._open, start, end) is not None
 
     def _lists(self, name: str) -> list[list[Site]]:
         computed = [sites for _, sites in self._by_pattern.matching(name)]
         return [self._spelled(name), self._by_name.get(name, []), *computed]
 
     def _last_known(self, name: str, start: int, end: int) -> Site | None:
-        spans = ((sites, _span(sites, start, end)) for sites in self._lists(name))
-        found = (sites[span.stop - 1] for sites, span in spans if span.start < span.stop)
-        return max(found, key=_OFFSET, default=None)
+        last = None
+        for sites in self._lists(name):
+            if site := _last(sites, start, end):
+                last, start = site, site.offset
+        return last
 
     def _read(self, start: int, end: int) -> bool:
         """In order, since a name is computed from what earlier commands set."""
         has_read = False
-        while (span := _span(self._unread, start, end)).start < span.stop:
-            site, has_read = self._unread.pop(span.start), True
+        while _last(self._unread, start, end):
+            site, has_read = self._unread.pop(bisect_right(self._unread, start, key=_OFFSET)), True
             effect = self._effects.of(site)
             for name in effect.named:
                 insort(self._by_name[name], site, key=_OFFSET)
@@ -120,6 +120,11 @@ class Timeline:
             if effect.may_set_anything:
                 insort(self._open, site, key=_OFFSET)
         return has_read
+
+
+def _last(sites: list[Site], start: int, end: int) -> Site | None:
+    at = bisect_left(sites, end, key=_OFFSET)
+    return sites[at - 1] if at and sites[at - 1].offset > start else None
 
 
 def _span(sites: list[Site], start: int, end: int) -> slice:

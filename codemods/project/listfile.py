@@ -1,9 +1,10 @@
 """A listfile's commands, each with where it stands."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from codemods.cst.nodes import Argument, Block, Command, Parenthesised, Statement, leaves
 from codemods.project.source import Source
@@ -27,6 +28,7 @@ class Site:
         "definition",
         "file",
         "name",
+        "offset",
         "opener",
         "parent",
         "statement",
@@ -37,7 +39,7 @@ class Site:
         self, file: "Listfile", command: Command, statement: Statement, parent: "Site | None"
     ) -> None:
         self.file, self.command, self.statement, self.parent = file, command, statement, parent
-        self.name = command.name.lower()
+        self.name, self.offset = command.name.lower(), command.offset
         self.opener = self
         self._arguments: Sequence[Argument] | None = None
         self._words: list[str] | None = None
@@ -48,10 +50,6 @@ class Site:
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.file.path}:{self.line}>"
-
-    @property
-    def offset(self) -> int:
-        return self.command.offset
 
     @property
     def line(self) -> int:
@@ -115,7 +113,7 @@ class Listfile(Source):
 
     @cached_property
     def _offsets(self) -> list[int]:
-        return [site.command.offset for site in self.sites]
+        return [site.offset for site in self.sites]
 
     def site_at(self, offset: int) -> Site | None:
         """The last command that starts at or before `offset`."""
@@ -139,7 +137,9 @@ class Listfile(Source):
 
     def calls(self, *names: str) -> list[Site]:
         """The commands with one of these lower-case names."""
-        if "sites" not in self.__dict__ and not any(map(self.lowered.__contains__, names)):
+        if "sites" not in self.__dict__ and not any(
+            _call_of(n).search(self.lowered) for n in names
+        ):
             return []
         found: list[Site] = []
         for name in names:
@@ -163,6 +163,11 @@ class Listfile(Source):
 
 Unit = Site | Listfile
 """What runs as a whole: a file, or the `function()` or `macro()` that opens a definition."""
+
+
+@cache
+def _call_of(name: str) -> re.Pattern[str]:
+    return re.compile(rf"{re.escape(name)}[ \t]*\(")
 
 
 def _sites_of(file: Listfile, body: Sequence[Statement]) -> list[Site]:

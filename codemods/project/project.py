@@ -14,10 +14,9 @@ from codemods.project import discovery, ignoring, suppression
 from codemods.project.discovery import Aside, Tree
 from codemods.project.listfile import Listfile, Site
 from codemods.project.roots import Root, minimums_in
-from codemods.project.words import WORD, words_in
+from codemods.project.words import WordSearch
 
 _DEFINITION = re.compile(r'(?:function|macro)[ \t]*\(\s*"?([a-z0-9_]+)')
-_SCANS_BEFORE_INDEXING = 80
 
 
 class Project:
@@ -51,7 +50,6 @@ class Project:
         """Files besides listfiles, as they were when they were searched."""
         self.shared: dict[str, object] = {}
         """What all rules of a run share, by a key that the layers above choose."""
-        self._scans = 0
         folders = [path for path in self.paths if os.path.isdir(path)]
         bases = [exclude_base] if exclude_base else [self.base, *folders]
         self._excluded = ignoring.excluder(exclude, bases)
@@ -72,10 +70,11 @@ class Project:
 
     def _forget(self) -> None:
         """Drop all that was worked out from the files' texts."""
-        for name in "all_files _files_by_word _vocabulary _defining_files _project_folders".split():
+        for (
+            name
+        ) in "all_files _words _lowered _vocabulary _defining_files _project_folders".split():
             vars(self).pop(name, None)
         self._roots: dict[Path, tuple[Root, ...]] = {}
-        self._files_with: dict[str, list[Listfile]] = {}
         self._calls: dict[tuple[str, ...], list[Site]] = {}
         self._definitions: dict[str, list[Site]] = {}
 
@@ -243,30 +242,19 @@ class Project:
                     path.name
                 ):
                     self.listfile(path, why)
-        return sorted(self._files.values(), key=lambda file: str(file.path))
+        return sorted(self._files.values(), key=_path)
 
     def files_with(self, word: str) -> list[Listfile]:
         """The files that may hold `word`."""
-        if word not in self._files_with:
-            self._files_with[word] = self._search(word)
-        return self._files_with[word]
-
-    def _search(self, word: str) -> list[Listfile]:
-        self._scans += 1
-        files = self.all_files
-        if self._scans > _SCANS_BEFORE_INDEXING and (first := WORD.match(word)):
-            files = self._files_by_word.get(first[0], [])
-            if first[0] == word:
-                return files
-        return [file for file in files if word in file.text]
+        return self._words.having(word)
 
     @cached_property
-    def _files_by_word(self) -> dict[str, list[Listfile]]:
-        files = defaultdict(list)
-        for file in self.all_files:
-            for word in words_in(file.text):
-                files[word].append(file)
-        return files
+    def _words(self) -> WordSearch[Listfile]:
+        return WordSearch({file: file.text for file in self.all_files})
+
+    @cached_property
+    def _lowered(self) -> WordSearch[Listfile]:
+        return WordSearch({file: file.lowered for file in self.all_files})
 
     def words_around(self, text: str) -> list[str]:
         """The words in all files of which `text` is a part."""
@@ -278,7 +266,7 @@ class Project:
 
     @cached_property
     def _vocabulary(self) -> str:
-        return " ".join(self._files_by_word) + " "
+        return " ".join(self._words.by_word) + " "
 
     def sites_with(self, word: str) -> Iterator[Site]:
         """The commands of all files that may hold `word`."""
@@ -288,10 +276,7 @@ class Project:
     def calls(self, *names: str) -> list[Site]:
         """The commands of all files that have one of these lower-case names."""
         if names not in self._calls:
-            # One pattern for each, since `re` skips quickly only to a single literal.
-            searches = [re.compile(rf"{re.escape(name)}[ \t]*\(").search for name in names]
-            having = {file for found in searches for file in self.all_files if found(file.lowered)}
-            files = filter(having.__contains__, self.all_files)
+            files = sorted({f for name in names for f in self._lowered.having(name)}, key=_path)
             self._calls[names] = [site for file in files for site in file.calls(*names)]
         return list(self._calls[names])
 
@@ -353,6 +338,10 @@ class Project:
                 return None
             versions.append(version)
         return min(versions, default=None)
+
+
+def _path(file: Listfile) -> str:
+    return str(file.path)
 
 
 def common_base(paths: Sequence[Path]) -> Path:
