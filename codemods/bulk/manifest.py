@@ -1,6 +1,5 @@
 """Reads the list of repositories, as text or as TOML."""
 
-import codecs
 import os
 import re
 import sys
@@ -37,10 +36,9 @@ class Entry:
 
 def read_manifest(path: Path) -> list[Entry]:
     """`-` is standard input. Raises `UsageError` with the file's name and the place."""
-    try:
-        text = _decode(sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes())
-    except OSError as error:
-        raise UsageError(f"{path}: cannot read the manifest: {error.strerror}") from error
+    if str(path) == "-" and sys.stdin is None:
+        raise UsageError("standard input is closed")
+    text = toml.decode_text(sys.stdin.buffer.read()) if str(path) == "-" else toml.read_text(path)
     if "\0" in text:
         raise UsageError(f"{path}: the manifest is not a text file")
     text = re.sub(r"\r+\n?", "\n", text)
@@ -50,19 +48,6 @@ def read_manifest(path: Path) -> list[Entry]:
     if not entries:
         raise UsageError(f"{path}: the manifest lists no repository")
     return entries
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if data[:4].count(0) == 2:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
 
 
 def _for_system(text: str) -> str:

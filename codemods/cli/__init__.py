@@ -6,7 +6,6 @@ import sys
 from typing import NoReturn
 
 from codemods.cli import terminal
-from codemods.cli.app import dispatch
 from codemods.errors import UsageError
 
 EXIT_INTERRUPTED = 130
@@ -37,6 +36,8 @@ def main() -> NoReturn:
 
 def run_command_line(arguments: list[str]) -> int:
     """Run one command, and turn whatever a user can cause into a message and an exit status."""
+    from codemods.cli.app import dispatch  # Only now, as imports are quicker without collecting.
+
     try:
         terminal.choose_color("auto")
         return dispatch(arguments)

@@ -1,5 +1,6 @@
 """Reads and checks the TOML that users write: settings, rename maps and manifests."""
 
+import codecs
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,13 @@ A check of the type never repeats the value, which could be a URL with a passwor
 """
 
 
+def _as_cp1252(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("as-cp1252", _as_cp1252)
+
+
 def read_text(path: Path) -> str:
     try:
         return decode_text(path.read_bytes())
@@ -21,10 +29,10 @@ def read_text(path: Path) -> str:
 
 
 def decode_text(data: bytes) -> str:
-    """UTF-8, or the UTF-16 that Windows writes, with or without a byte order mark."""
+    """UTF-8, or the UTF-16 and the "ANSI" that Windows writes."""
     from json import detect_encoding
 
-    return data.decode(detect_encoding(data), "replace")
+    return data.decode(detect_encoding(data), "as-cp1252")
 
 
 def parse_toml(path: Path, text: str) -> dict[str, Any]:

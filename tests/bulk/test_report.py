@@ -1,5 +1,6 @@
 import json
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,8 @@ from codemods.bulk.report import Report
 from codemods.bulk.rows import Count, Remark, Row, Status, Verification
 from codemods.bulk.tasks import Shard
 from codemods.errors import UsageError
-from tests.bulk.support import Remote, bulk, manifest, rows
-from tests.support import REPOSITORY, tool
+from tests.bulk.support import Remote, bulk, manifest, posix_only, rows
+from tests.support import REPOSITORY, require, tool
 
 
 def row(name="lib", **fields):
@@ -66,6 +67,21 @@ def test_the_manual_names_every_key_of_the_report():
     data = json.loads(Report([row()], "run").as_json())
     manual = (REPOSITORY / "docs/bulk.md").read_text(encoding="utf-8")
     assert [key for key in [*data, *data["repositories"][0]] if f"`{key}`" not in manual] == []
+
+
+@posix_only
+def test_the_manuals_recipe_opens_a_pull_request_also_from_a_tag():
+    require("jq")
+    remote = Remote("lib")
+    remote.git("tag", "v1", "main")
+    manifest(f"repository = ['{remote.url}', {{ url = '{remote.url}', ref = 'v1' }}]")
+    bulk("--push")
+    manual = (REPOSITORY / "docs/bulk.md").read_text(encoding="utf-8")
+    recipe = re.search(r"(?ms)^jq -c.*?^done$", manual)[0]
+    done = subprocess.run(["sh", "-c", f'gh() {{ echo "$@"; }}\n{recipe}'], capture_output=True)
+    from_branch, from_tag = done.stdout.splitlines()
+    assert b" --base main --title " in from_branch
+    assert b" --head cmake-codemod-v1 --title " in from_tag
 
 
 def test_shards_cover_the_manifest_and_merge_in_its_order():

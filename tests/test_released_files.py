@@ -1,0 +1,115 @@
+"""What version 0.1.0 read or wrote still opens whole.
+
+`data/released-files` has the map that it saved, and the workspace that its `bulk --push --verify`
+left, without the clones. `remotes` has the repositories after that push, from `git fast-export`.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from codemods import Settings
+from codemods.bulk.files import as_json
+from codemods.bulk.manifest import read_manifest
+from codemods.bulk.workspace import Workspace
+from codemods.engine.settings_file import SETTINGS_NAME, read_settings_file
+from tests.bulk.support import configure_git, plugin, rows, statuses
+from tests.support import REPOSITORY, git, lay, read_tree, tool
+
+DATA = REPOSITORY / "tests/data/released-files"
+HOST = "https://git.example.invalid/"
+NAMES = ("zip", "viewer", "broken")
+
+
+def holds(new, old):
+    """Whether `new` has all that `old` has. Objects may have gained keys."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def test_the_settings_file():
+    file = read_settings_file(DATA / SETTINGS_NAME)
+    assert file.options == {"format": "json", "color": "never", "jobs": 2}
+    assert file.settings({}) == Settings(
+        rule=("quote-genex", "rename-options"),
+        skip=("filter-llvm-definitions",),
+        exclude=("tests/fixtures", "*.generated.cmake"),
+        exclude_base=DATA,
+        force_exclude=True,
+        quote="needed",
+        prefix="ZIP_",
+        aliases="error",
+        rename_map={"WITH_ZSTD": "ZIP_WITH_ZSTD", "WITH_POLLY": "ZIP_POLLY_BUILD"},
+        rename_map_project="Zip",
+        commands={
+            "vendor_add": {"": "list"},
+            "vendor_add_step": {"COMMAND": "command", "": "unknown"},
+        },
+    )
+
+
+def test_a_map_with_only_the_first_word_of_its_projects_name_still_renames():
+    lay(".", {"CMakeLists.txt": 'project("Zip Lib")\noption(WITH_ZSTD "")\n'})
+    tool("apply", "--rename-map", DATA / "map.toml")
+    assert b"option(ZIP_WITH_ZSTD" in read_tree(".")["CMakeLists.txt"]
+
+
+@pytest.mark.parametrize("name", ["manifest.txt", "manifest.toml"])
+def test_the_manifests(name):
+    addresses = [entry.location.address for entry in read_manifest(DATA / name)]
+    assert addresses == [f"{HOST}{name}.git" for name in NAMES]
+
+
+def test_each_key_of_a_manifest():
+    first, second, _ = read_manifest(DATA / "manifest.toml")
+    assert (first.ref, first.subdirectory, first.branch) == ("main", "", "zip-fixes")
+    assert (first.verify, second.verify) == (("-DWITH_ZSTD=OFF",), None)
+    assert first.overrides == {
+        "prefix": "ZIP_",
+        "rule": ("quote-genex", "rename-options"),
+        "skip": ("filter-llvm-definitions",),
+        "exclude": ("tests",),
+        "rename_map": {"WITH_ZSTD": "ZIP_WITH_ZSTD"},
+        "rename_map_project": "Zip",
+    }
+
+
+def test_the_report_and_its_files():
+    tool("bulk-merge", DATA / "workspace", "--output=all", status=1)
+    old, new = read_tree(DATA / "workspace"), read_tree("all")
+    report = json.loads(old["report.json"])
+    del report["tool_version"]
+    assert holds(json.loads(new["report.json"]), report)
+    copied = [name for name in old if name.startswith(("patches/", "pull-requests/"))]
+    assert len(copied) == 4 and all(new[name] == old[name] for name in copied)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_workspaces_records(name):
+    workspace = Workspace(DATA / "workspace")
+    (path,) = workspace.state.glob(f"results/{name}-*.json")
+    record = workspace.recall(path.stem)._asdict()
+    assert holds(json.loads(as_json(record)), json.loads(path.read_bytes()))
+
+
+def test_a_run_goes_on_in_the_workspace_and_knows_the_pushed_commits_as_its_own(monkeypatch):
+    shutil.copytree(DATA / "workspace", "ws")
+    before = rows()
+    for name, row in zip(NAMES, before.values(), strict=True):
+        remote = f"remotes/{name}.git"
+        git("init", "--bare", "--initial-branch=main", remote)
+        git("-C", remote, "fast-import", input=(DATA / f"remotes/{name}.export").read_bytes())
+        branch = row["branch"] if row["commits"] else "main"
+        git("clone", "--branch", branch, remote, Path("ws", row["clone"]))
+    configure_git(monkeypatch, f'[url "{Path("remotes").resolve().as_uri()}/"]\ninsteadOf = {HOST}')
+    options = ["--workspace=ws", "--push", "--plugin", plugin()]
+    tool("bulk", DATA / "manifest.toml", *options, status=1)
+    after = rows()
+    assert statuses(after) == statuses(before)
+    assert [row["clone"] for row in after.values()] == [row["clone"] for row in before.values()]
+    assert git("-C", "remotes/viewer.git", "show", "cmake-codemod:CMakeLists.txt")[:8] == "# marked"
