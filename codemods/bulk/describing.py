@@ -20,6 +20,7 @@ def fill_row(row: Row, plan: Plan) -> None:
     def name(path: Path) -> str:
         return Path(os.path.relpath(path, plan.base)).as_posix()
 
+    row.counts, row.left = {}, []
     for finding in plan.findings:
         count = row.counts.setdefault(finding.rule, Count())
         if finding.fixed:

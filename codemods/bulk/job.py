@@ -28,6 +28,8 @@ class Job:
     """The fields of `Settings` that the command line sets."""
     plugins: tuple[Path, ...] = ()
     accept_differences: bool = False
+    keep_verified: bool | None = None
+    """None leaves it to each repository's settings."""
     retries: int = 3
     redo: bool = False
 
@@ -43,7 +45,8 @@ class Job:
     def fingerprint(self, task: Task, rules_digest: str) -> str:
         """Changes with everything but the base that could change the task's result."""
         verify = task.verify and task.verify._replace(jobs=None, timeout=None)
-        return digest([rules_digest, self.overrides_for(task), verify, task.branch])
+        keeps = [self.keep_verified] if verify else []
+        return digest([rules_digest, self.overrides_for(task), verify, task.branch, *keeps])
 
     def rules_digest(self) -> str:
         names = [rule.name for rule in available_rules(self.plugins)]

@@ -7,6 +7,7 @@ from codemods.bulk.rows import Remark, Verification
 
 _UNPRINTABLE = re.compile("[\0-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~$#!]|(?<![^\W_])_|_(?![^\W_])")
+_MOST_ACCEPTED = 5
 _OUTCOMES = {
     "identical": "CMake generates the same build before and after.",
     "repaired": "The project did not configure before, and does now.",
@@ -66,8 +67,17 @@ def remarks(items: Sequence[Remark], most: int) -> str:
 def verification(result: Verification, most: int) -> list[str]:
     """Paragraphs."""
     parts = [_OUTCOMES.get(result.outcome, plain(result.outcome))]
+    if result.accepted and result.outcome == "identical":
+        parts = ["CMake generates the same build, apart from what the accepted policies change."]
     parts.append(bullets([code(difference) for difference in result.differences], most))
     parts.append(block(result.cause) if result.cause else "")
+    for policy, title in result.policies.items():
+        accepted = result.accepted.get(policy, [])
+        parts.append(f"{'Accepted policy' if accepted else 'Policy'} {plain(f'{policy}: {title}')}")
+        parts.append(bullets(list(map(code, accepted)), _MOST_ACCEPTED))
+    if coverage := result.coverage:
+        places = (f"{code(f'{c.path}:{c.line}')} {plain(c.guard)}" for c in coverage.not_run)
+        parts += [plain(coverage.summary), bullets(list(map(str.strip, places)), most)]
     if named := list(filter(None, result.configurations)):
         parts.append(f"Compared: {', '.join(map(code, named[:most]))}.")
     parts += [f"Note: {plain(note)}" for note in result.notes]

@@ -11,15 +11,16 @@ from codemods.bulk.commits import Draft, make_series
 from codemods.bulk.failure import RepositoryError
 from codemods.bulk.files import write_whole
 from codemods.bulk.job import Job, Mode
-from codemods.bulk.planning import RuleChanges, plan_clone
+from codemods.bulk.planning import RuleChanges, plan_clone, steps_of
 from codemods.bulk.publishing import commit_branch, push_branch
 from codemods.bulk.remote import Base, Remote, Reporter, Survey
 from codemods.bulk.rows import Commit, PullRequest, Row, Status, Verification
 from codemods.bulk.tasks import Task
-from codemods.bulk.verifying import refuse_unverified, verify_clone
+from codemods.bulk.verifying import asks_to_keep, refuse_unverified, verify_clone
 from codemods.bulk.workspace import Record, Workspace
 from codemods.engine.patch import make_patch
 from codemods.engine.plan import Plan
+from codemods.engine.settings_file import SettingsFile
 from codemods.errors import UsageError
 from codemods.project.git import GitError
 from codemods.rules.base import Rule
@@ -139,34 +140,45 @@ class Migration:
         row.clone = workspace.clone_name(task)
         self._reporter.step("rewriting")
         overrides = self._job.overrides_for(task)
-        plan, steps, _ = plan_clone(self._clone.path, row.subdirectory, overrides, self._rules)
-        describing.fill_row(row, plan)
-        if steps:
-            row.patch = workspace.patch_name(task.id)
-            write_whole(workspace.root / row.patch, make_patch(plan.changes, plan.base))
+        plan, steps, file = plan_clone(self._clone.path, row.subdirectory, overrides, self._rules)
+        self._describe(plan)
         if row.errors:
             raise RepositoryError(describing.errors_in_brief(row))
+        if steps and task.verify and (part := self._verify(plan, file, scratch, verified)) != plan:
+            steps = steps_of(part, self._rules, self._clone.path)
+            self._describe(part)
         if not steps:
             if self._survey and self._survey.tip(task.branch):
                 self._notes.append(f"The remote still has the branch {task.branch}.")
             row.status = Status.UNCHANGED
-            return
-        self._verify(plan, scratch, verified)
-        if self._job.mode is Mode.DRY_RUN:
+        elif self._job.mode is Mode.DRY_RUN:
             row.status = Status.PATCHED
         else:
             self._commit(base, steps)
 
-    def _verify(self, plan: Plan, scratch: Path, earlier: Verification | None) -> None:
-        if not self._task.verify:
-            return
+    def _describe(self, plan: Plan) -> None:
+        describing.fill_row(self._row, plan)
+        name = self._workspace.patch_name(self._task.id)
+        self._row.patch = name if plan.changes else None
+        if plan.changes:
+            write_whole(self._workspace.root / name, make_patch(plan.changes, plan.base))
+        else:
+            (self._workspace.root / name).unlink(missing_ok=True)
+
+    def _verify(
+        self, plan: Plan, file: SettingsFile, scratch: Path, earlier: Verification | None
+    ) -> Plan:
+        """The plan that may be committed."""
         accepts = self._job.accept_differences
-        if not earlier or refuse_unverified(earlier, accepts):
-            earlier = verify_clone(plan, self._task, scratch, self._reporter)
+        # An earlier result may be that of a part of the plan.
+        if not earlier or refuse_unverified(earlier, accepts) or asks_to_keep(self._job, file):
+            self._reporter.step("verifying")
+            plan, earlier = verify_clone(plan, self._task, self._job, file, scratch)
         self._row.verification = earlier
         self._remember()
         if cause := refuse_unverified(earlier, accepts):
             raise RepositoryError(cause)
+        return plan
 
     def _commit(self, base: Base, steps: list[RuleChanges]) -> None:
         row = self._row

@@ -40,7 +40,7 @@ def plan_clone(
         for path, _, _ in plan.changes:
             if not _is_inside(path, root) or os.path.realpath(path) != str(path):
                 raise RepositoryError(f"a rule would change {path}, outside the repository")
-        return plan, _steps(plan, rules, root), file
+        return plan, steps_of(plan, rules, root), file
 
 
 def _is_inside(path: Path, root: Path) -> bool:
@@ -82,7 +82,7 @@ def _relink(link: Path, target: str) -> None:
     link.symlink_to(target)
 
 
-def _steps(plan: Plan, rules: Sequence[type[Rule]], root: Path) -> list[RuleChanges]:
+def steps_of(plan: Plan, rules: Sequence[type[Rule]], root: Path) -> list[RuleChanges]:
     all_fixes = plan.fixes
     steps = []
     done: set[str] = set()

@@ -10,7 +10,7 @@ from codemods import __version__
 from codemods.bulk import markdown
 from codemods.bulk.files import as_json, write_whole
 from codemods.bulk.markdown import code, plain
-from codemods.bulk.rows import Count, Row, Status
+from codemods.bulk.rows import Count, Row, Status, Verification
 from codemods.bulk.tasks import Shard
 from codemods.bulk.workspace import REPORT_JSON, REPORT_MARKDOWN
 from codemods.errors import UsageError
@@ -106,17 +106,26 @@ def _cells(row: Row) -> list[str]:
         "**failed**" if row.status is Status.FAILED else row.status.value,
         ", ".join(f"{plain(rule)} {c.fixed:,}" for rule, c in row.counts.items() if c.fixed),
         f"{len(row.left):,}" if row.left else "",
-        plain(row.verification.outcome) if row.verification else "",
+        _verdict(row.verification) if row.verification else "",
         ", ".join(links),
     ]
+
+
+def _verdict(result: Verification) -> str:
+    coverage = result.coverage
+    return plain(result.outcome) + (
+        f", {coverage.ran} of {coverage.changed} ran" if coverage else ""
+    )
 
 
 def _details(row: Row) -> list[str]:
     parts = [markdown.block(row.error)] if row.error else []
     if row.errors[1:]:
         parts += ["Errors:", markdown.remarks(row.errors, _MOST_ITEMS)]
-    if row.verification and (row.verification.outcome != "identical" or row.verification.notes):
-        parts += markdown.verification(row.verification, _MOST_ITEMS)
+    if result := row.verification:
+        has_gaps = result.notes or result.accepted or (result.coverage and result.coverage.not_run)
+        if result.outcome != "identical" or has_gaps:
+            parts += markdown.verification(result, _MOST_ITEMS)
     if row.left:
         parts += ["Left for a person:", markdown.remarks(row.left, _MOST_ITEMS)]
     parts += [f"Note: {plain(note)}" for note in row.notes]

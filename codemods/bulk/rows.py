@@ -70,12 +70,33 @@ class Commit(_FromJson):
 
 
 @dataclass
+class NotRun(_FromJson):
+    path: str
+    line: int
+    guard: str = ""
+
+
+@dataclass
+class Coverage(_FromJson):
+    changed: int
+    ran: int
+    not_run: list[NotRun]
+    summary: str
+    """The counts as a sentence."""
+
+
+@dataclass
 class Verification(_FromJson):
     outcome: str
     cause: str | None = None
     differences: list[str] = field(default_factory=list)
     configurations: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    coverage: Coverage | None = None
+    accepted: dict[str, list[str]] = field(default_factory=dict)
+    """The differences that do not count, by their policies."""
+    policies: dict[str, str] = field(default_factory=dict)
+    """The title of each policy that is named."""
 
 
 @dataclass

@@ -1,15 +1,21 @@
 """Verification of one clone, and whether its outcome allows a commit."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from textwrap import shorten
+from typing import TYPE_CHECKING
 
-from codemods.bulk.remote import Reporter
-from codemods.bulk.rows import Verification
+from codemods.bulk.job import Job
+from codemods.bulk.rows import Coverage, Verification
 from codemods.bulk.tasks import Task
 from codemods.engine.plan import Plan
+from codemods.engine.settings_file import SettingsFile
 from codemods.project.listfile import Listfile
 from codemods.project.roots import Root
+
+if TYPE_CHECKING:
+    from codemods.verify import Difference, Result
 
 _LONGEST_DETAIL = 250
 _REFUSALS = {
@@ -19,12 +25,15 @@ _REFUSALS = {
 }
 
 
-def verify_clone(plan: Plan, task: Task, scratch: Path, reporter: Reporter) -> Verification:
-    from codemods.verify import verify_plan
+def verify_clone(
+    plan: Plan, task: Task, job: Job, file: SettingsFile, scratch: Path
+) -> tuple[Plan, Verification]:
+    """The plan, or with `keep_verified` the part of it that passes, and how it fared."""
+    from codemods.verify import verified_part, verify_plan
 
     assert task.verify
-    reporter.step("verifying")
-    options = task.verify
+    accepted = task.verify.accept_policies or file.options.get("accept_policy", ())
+    options = task.verify._replace(accept_policies=accepted)
     folder = Path(task.entry.subdirectory)
     if not options.source_dir and Root.of(Listfile(plan.base / folder / "CMakeLists.txt")):
         options = options._replace(source_dir=folder)
@@ -32,16 +41,44 @@ def verify_clone(plan: Plan, task: Task, scratch: Path, reporter: Reporter) -> V
     scratch.mkdir(exist_ok=True)
     usual, tempfile.tempdir = tempfile.tempdir, str(scratch)
     try:
-        result = verify_plan(plan, options)
+        if asks_to_keep(job, file) and not job.accept_differences:
+            plan, result = verified_part(plan, options)
+        else:
+            result = verify_plan(plan, options)
     finally:
         tempfile.tempdir = usual
-    redact = task.entry.location.redact
+    return plan, _as_row(result, task.entry.location.redact)
+
+
+def asks_to_keep(job: Job, file: SettingsFile) -> bool:
+    in_file = bool(file.options.get("keep_verified"))
+    return in_file if job.keep_verified is None else job.keep_verified
+
+
+def _as_row(result: "Result", redact: Callable[[str], str]) -> Verification:
+    from codemods.verify import explaining
+
+    def explained(difference: "Difference") -> str:
+        causes = [*(explaining.cause(f, result) for f in difference.causes), *difference.policies]
+        return redact(f"{difference.text} ({'; '.join(causes)})" if causes else difference.text)
+
+    cause = result.cause
+    if cause and result.outcome == "broken":
+        cause += "".join(f"\nTo blame: {explaining.cause(f, result)}" for f in result.culprits)
+    accepted: dict[str, list[str]] = {}
+    for difference in result.accepted:
+        for policy in difference.policies:
+            accepted.setdefault(policy, []).append(redact(difference.text))
+    coverage = result.as_json()["coverage"] | {"summary": explaining.how_many_ran(result.coverage)}
     return Verification(
         outcome=result.outcome.value,
-        cause=result.cause and redact(result.cause),
-        differences=[redact(difference.text) for difference in result.differences],
+        cause=cause and redact(cause),
+        differences=list(map(explained, result.differences)),
         configurations=list(result.configurations),
         notes=[redact(note) for note in result.notes],
+        coverage=Coverage.from_json(coverage) if result.configurations else None,
+        accepted=accepted,
+        policies=dict(result.titles),
     )
 
 

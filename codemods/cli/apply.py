@@ -6,7 +6,7 @@ import click
 from codemods.cli import report, terminal
 from codemods.cli.options import run_options, take_request
 from codemods.cli.request import Request
-from codemods.cli.verify_options import refuse_without_verify, verify_options
+from codemods.cli.verify_options import keep_verified_option, refuse_without_verify, verify_options
 from codemods.engine.journal import InterruptedRunError
 from codemods.engine.patch import make_patch
 from codemods.engine.plan import Plan
@@ -20,6 +20,7 @@ from codemods.errors import UsageError
 @run_options
 @click.option("--verify", is_flag=True, help="First have CMake show that the build stays the same.")
 @click.option("--accept-differences", is_flag=True, help="Write even if the build differs.")
+@keep_verified_option
 @verify_options
 def apply(dry_run: bool, interactive: bool, **options: Any) -> int:
     """Rewrite the listfiles below each PATH.
@@ -45,7 +46,8 @@ def apply(dry_run: bool, interactive: bool, **options: Any) -> int:
     if options["verify"]:
         from codemods.cli.verify_gate import Gate
 
-        gate = Gate(plan, request, options, options["accept_differences"])
+        gate = Gate(plan, request, options)
+        plan = gate.plan
     writes = not dry_run and (gate is None or gate.is_open)
     if writes:
         request.refuse_unwritable_map()

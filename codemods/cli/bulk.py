@@ -10,7 +10,13 @@ import click
 
 from codemods.cli import terminal
 from codemods.cli.options import color_option, rule_options, take_overrides
-from codemods.cli.verify_options import refuse_without_verify, take_verify_options, verify_options
+from codemods.cli.verify_options import (
+    keep_verified_option,
+    refuse_without_verify,
+    take_verify_options,
+    verify_options,
+)
+from codemods.engine.settings_file import SettingsFile
 from codemods.errors import UsageError
 
 if TYPE_CHECKING:
@@ -48,6 +54,7 @@ format_option = click.option(
 @rule_options
 @click.option("--verify", is_flag=True, help="Commit only if CMake finds the build unchanged.")
 @click.option("--accept-differences", is_flag=True, help="Commit though the build changes.")
+@keep_verified_option
 @verify_options
 @click.option(
     "--retries",
@@ -98,6 +105,7 @@ def bulk(manifest: Path, workspace: Path, format: str, **options: Any) -> int:
         overrides=take_overrides(options),
         plugins=tuple(path.absolute() for path in options["plugin"]),
         accept_differences=options["accept_differences"],
+        keep_verified=options["keep_verified"],
         retries=options["retries"],
         redo=options["redo"],
     )
@@ -148,7 +156,7 @@ def _with_verification(
 
     # The repositories share the processors.
     share = max(1, (os.cpu_count() or 1) // min(jobs, len(tasks)))
-    common = take_verify_options(options)._replace(jobs=share)
+    common = take_verify_options(options, SettingsFile())._replace(jobs=share)
     if common.source_dir:
         inside_path("--source-dir", "DIR", str(common.source_dir))
 
@@ -158,7 +166,7 @@ def _with_verification(
         return replace(task, verify=common._replace(**own)._replace(defines=defines))
 
     tasks = [task if task.entry.verify is None else verified(task) for task in tasks]
-    for cmake in {task.verify.cmake for task in tasks if task.verify}:
+    for cmake in {name for task in tasks if task.verify for name in task.verify.cmakes}:
         if not shutil.which(cmake):
             raise UsageError(f"--verify cannot find CMake ({cmake}); name it with --cmake")
     return tasks

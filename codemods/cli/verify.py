@@ -9,6 +9,7 @@ import click
 from codemods.cli import terminal
 from codemods.cli.options import color_option, jobs_option, take_renames
 from codemods.cli.verify_options import take_verify_options, verify_options
+from codemods.engine.settings_file import find_settings_file, read_settings_file
 from codemods.errors import UsageError
 
 _PATH = click.Path(path_type=Path, readable=False)
@@ -41,12 +42,12 @@ def verify(folders: tuple[Path, ...], against: str | None, format: str, **option
         if not os.path.isdir(folder):
             raise UsageError(f"{folder}: {'not a' if os.path.exists(folder) else 'no such'} folder")
     renames = _whole_renames(options)
-    chosen = take_verify_options(options)
+    here = folders[-1] if folders else Path()
+    chosen = take_verify_options(options, read_settings_file(find_settings_file(here)))
     with verify_view.verifying() as progress:
         if against is None:
             result = verify_trees(folders[0], folders[1], chosen, progress, renames=renames)
         else:
-            here = folders[0] if folders else Path()
             result = verify_revision(here, against, chosen, progress, renames=renames)
     if format == "json":
         report = json.dumps({"version": 1, **result.as_json()}, indent=2)

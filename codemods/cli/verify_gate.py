@@ -12,15 +12,18 @@ from codemods.cli.formats import json_report
 from codemods.cli.request import Request
 from codemods.cli.verify_options import take_verify_options
 from codemods.engine.plan import Plan
-from codemods.verify import Outcome, verify_plan
+from codemods.verify import Outcome, verified_part, verify_plan
 
 
 class Gate:
-    def __init__(
-        self, plan: Plan, request: Request, options: dict[str, Any], accept_differences: bool
-    ) -> None:
-        self._request = request
-        chosen = take_verify_options(options)
+    """`plan` is what may be written if the gate `is_open`."""
+
+    def __init__(self, plan: Plan, request: Request, options: dict[str, Any]) -> None:
+        self._request, base = request, plan.base
+        chosen = take_verify_options(options, request.groups[0].file)
+        accepts, keeps = options["accept_differences"], options["keep_verified"]
+        if keeps is None:
+            keeps = request.defaults.get("keep_verified")
         # The plan's base is the working directory, which may be another project or none.
         paths = [Path(os.path.realpath(path)) for path in request.paths or ["."]]
         with suppress(ValueError):  # They are on different drives.
@@ -30,14 +33,19 @@ class Gate:
             if not os.path.isfile(plan.base / chosen.source_dir / "CMakeLists.txt"):
                 chosen = chosen._replace(source_dir=chosen.source_dir.absolute())
         with verify_view.verifying() as progress:
-            self._result = result = verify_plan(plan, chosen, progress)
+            if keeps and not accepts:
+                plan, result = verified_part(plan, chosen, progress)
+            else:
+                result = verify_plan(plan, chosen, progress)
+        self.plan, self._result = plan._replace(base=base), result._replace(base=base)
+        self._can_keep = not keeps and 0 < len(result.culprits) < len(plan.fixes)
         # With a cause, some configuration was not compared, so its differences were not seen.
         self._can_accept = result.outcome is Outcome.DIFFERENT and not result.cause
-        self.is_open = result.passed or (accept_differences and self._can_accept)
+        self.is_open = result.passed or (accepts and self._can_accept)
         self.exit_status = 0 if self.is_open else verify_view.exit_status(result)
 
     def print_json(self, plan: Plan) -> None:
-        report = {**json_report(plan), "verification": self._result.as_json()}
+        report = {**json_report(plan), "verification": self._result.as_json(terminal.shown)}
         terminal.write_bytes(f"{json.dumps(report, indent=2)}\n".encode())
 
     def show(self, *, dry_run: bool) -> None:
@@ -48,4 +56,5 @@ class Gate:
         verify_view.show_verdict(self._result)
         if not self.is_open and not dry_run:
             how = " To write it anyway, add --accept-differences." if self._can_accept else ""
+            how += " To write the other changes, add --keep-verified." if self._can_keep else ""
             terminal.say((f"Nothing was written.{how}", "bold"))

@@ -1,13 +1,16 @@
 """The options of every command that can verify."""
 
 import math
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from codemods.cli.options import together
+from codemods.engine.settings_file import SettingsFile
 from codemods.errors import UsageError
+from codemods.rules.settings import parse_policy
 
 if TYPE_CHECKING:
     from codemods.verify import Options
@@ -20,6 +23,7 @@ _FLAGS = {
     "source_dir": "--source-dir",
     "timeout": "--timeout",
     "flip_options": "--flip-options",
+    "accept_policies": "--accept-policy",
 }
 """The flag for each key that `verify_options` adds."""
 
@@ -42,7 +46,9 @@ def _check_timeout(
 
 
 verify_options = together(
-    click.option("--cmake", metavar="PATH", help="The CMake to verify with."),
+    click.option(
+        "--cmake", multiple=True, metavar="PATH", help="A CMake to verify with. Repeatable."
+    ),
     click.option(
         "-D",
         "defines",
@@ -73,19 +79,38 @@ verify_options = together(
         help="The longest that one configure run may take.",
     ),
     click.option("--flip-options", is_flag=True, help="Also verify each renamed boolean, flipped."),
+    click.option(
+        "--accept-policy",
+        "accept_policies",
+        multiple=True,
+        metavar="CMPnnnn",
+        callback=lambda _context, _parameter, names: tuple(map(parse_policy, names)),
+        help="Differences that only this policy makes do not count. Repeatable.",
+    ),
 )
 """`take_verify_options` reads these. A command adds `--jobs` itself."""
 
 
+keep_verified_option = click.option(
+    "--keep-verified/--no-keep-verified",
+    default=None,
+    help="Keep the changes that leave the build the same, and report the others.",
+)
+
+
 def refuse_without_verify(options: dict[str, Any]) -> None:
-    for name, flag in {**_FLAGS, "accept_differences": "--accept-differences"}.items():
+    gates = {"accept_differences": "--accept-differences", "keep_verified": "--keep-verified"}
+    for name, flag in (_FLAGS | gates).items():
         if options[name] and not options["verify"]:
             raise UsageError(f"{flag} needs --verify")
 
 
-def take_verify_options(options: dict[str, Any]) -> "Options":
+def take_verify_options(options: dict[str, Any], file: SettingsFile) -> "Options":
     """Remove what `verify_options` added from `options`. `jobs` is read, and stays."""
     from codemods.verify import Options
 
-    given = {name: value for name in _FLAGS if (value := options.pop(name))}
+    given = {"accept_policies": file.options.get("accept_policy", ())}
+    if file.path and (programs := file.options.get("cmake")):
+        given["cmake"] = [str(file.path.parent / p) if os.path.dirname(p) else p for p in programs]
+    given |= {name: value for name in _FLAGS if (value := options.pop(name))}
     return Options(jobs=options.get("jobs"), **given)

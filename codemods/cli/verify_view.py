@@ -5,18 +5,17 @@ import signal
 import sys
 import textwrap
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby
 from typing import TextIO
 
 from codemods.cli import terminal
 from codemods.cli.progress import progress_line
 from codemods.cli.terminal import Span, count
 from codemods.engine.running import Progress
-from codemods.verify import Difference, Outcome, Result
+from codemods.verify import Difference, Outcome, Result, explaining
 
-_MOST_PER_CATEGORY = 20
+_MOST_DIFFERENCES, _MOST_ACCEPTED, _MOST_PLACES = 20, 3, 10
 _ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT")
 _TITLES = {
     "configure": "Configuring",
@@ -57,17 +56,30 @@ def verifying() -> Iterator[Progress]:
 
 
 def show_differences(result: Result, stream: TextIO) -> None:
+    terminal.write_lines(stream, _grouped(result.differences, result, _MOST_DIFFERENCES, stream))
+
+
+def _grouped(
+    differences: Sequence[Difference], result: Result, most: int, stream: TextIO
+) -> list[list[Span]]:
+    """Each difference under its causes and policies or, where none is known, its category."""
     order = list(_TITLES)
-    ordered = sorted(result.differences, key=lambda d: order.index(d.category))
+    groups: dict[tuple[str, ...], list[Difference]] = {}
+    for difference in sorted(differences, key=lambda d: order.index(d.category)):
+        titles = [explaining.cause(fix, result) for fix in difference.causes]
+        titles += [f"{policy}: {result.titles[policy]}" for policy in difference.policies]
+        groups.setdefault(tuple(titles or [_TITLES[difference.category]]), []).append(difference)
     lines: list[list[Span]] = []
-    for category, group in groupby(ordered, lambda difference: difference.category):
-        differences = list(group)
-        lines.append([(_TITLES[category], "bold")])
-        for difference in differences[:_MOST_PER_CATEGORY]:
-            lines += _lines(difference, stream)
-        if rest := differences[_MOST_PER_CATEGORY:]:
-            lines.append([(f"  and {len(rest):,} more; --format json lists them all", "dim")])
-    terminal.write_lines(stream, lines)
+    for heads, group in groups.items():
+        lines += ([(line, "bold")] for head in heads for line in _wrapped(head, stream))
+        lines += (line for difference in group[:most] for line in _lines(difference, stream))
+        lines += _more(group, most)
+    return lines
+
+
+def _more(items: Sequence[object], most: int) -> list[list[Span]]:
+    rest = len(items) - most
+    return [[(f"  and {rest:,} more; --format json lists them all", "dim")]] if rest > 0 else []
 
 
 def _lines(difference: Difference, stream: TextIO) -> list[list[Span]]:
@@ -97,16 +109,29 @@ def show_verdict(result: Result) -> None:
     where = f" in {compared:,} configurations" if compared > 1 else ""
     cause, *details = (result.cause or "").split("\n")
     if result.outcome is Outcome.IDENTICAL:
+        where += ", apart from what the accepted policies change" if result.accepted else ""
         said = f"CMake generates the same build{where}." if compared else "the trees are the same."
     elif result.outcome is Outcome.DIFFERENT:
         said = f"{count(len(result.differences), 'difference')}{where}."
         details = [cause, *details] if cause else []
     else:
         said = cause if details else f"{cause}."
+    if result.outcome is Outcome.BROKEN:
+        details += [f"To blame: {explaining.cause(fix, result)}" for fix in result.culprits]
     word = "Cannot tell" if result.outcome is Outcome.UNKNOWN else result.outcome.capitalize()
     first, *rest = _wrapped(f"{word}: {said}", sys.stderr)
     style = _STYLES.get(result.outcome, "bold red")
     lines: list[list[Span]] = [[(f"{word}:", style), first[len(word) + 1 :]]]
     lines += ([line] for line in (*rest, *(f"  {detail}" for detail in details)))
+    if compared and (sentence := explaining.how_many_ran(result.coverage)):
+        places = explaining.places_not_run(result)
+        lines.append([sentence])
+        lines += ([f"  {place}"] for place in places[:_MOST_PLACES])
+        lines += _more(places, _MOST_PLACES)
+    if result.accepted:
+        lines += [["Accepted:"], *_grouped(result.accepted, result, _MOST_ACCEPTED, sys.stderr)]
+    if policies := sorted({policy for d in result.differences for policy in d.policies}):
+        flags = " ".join(f"--accept-policy {policy}" for policy in policies)
+        lines.append([f"To accept what the policies change, add {flags}"])
     lines += ([(line, "dim")] for note in result.notes for line in _wrapped(note, sys.stderr))
     terminal.write_lines(sys.stderr, lines)

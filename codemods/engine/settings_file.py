@@ -11,7 +11,7 @@ from codemods.engine import toml_files as toml
 from codemods.engine.rename_maps import read_rename_map
 from codemods.errors import UsageError
 from codemods.language.roles import SETTING_KINDS
-from codemods.rules.settings import Settings, parse_target
+from codemods.rules.settings import Settings, parse_policy, parse_target
 
 SETTINGS_NAME = ".cmake-codemod.toml"
 FORMATS = ("text", "json", "sarif", "github")
@@ -59,6 +59,9 @@ _COMMAND_KEYS: dict[str, toml.Check] = {
     "format": toml.one_of(*FORMATS),
     "color": toml.one_of(*COLORS),
     "jobs": toml.count,
+    "cmake": lambda name, value: toml.strings(name, [value] if isinstance(value, str) else value),
+    "accept-policy": lambda name, value: tuple(map(parse_policy, toml.strings(name, value))),
+    "keep-verified": toml.boolean,
 }
 """The keys that steer a command and not the rules. They become `SettingsFile.options`."""
 

@@ -57,3 +57,9 @@ def parse_target(text: str) -> VersionRange:
     if not target or target.lower > target.upper:
         raise UsageError(f"the target version must be like 3.10 or 3.10...4.4, not {text!r}")
     return target
+
+
+def parse_policy(text: str) -> str:
+    if not re.fullmatch(r"(?i)CMP\d{4}", text):
+        raise UsageError(f"a policy is named like CMP0065, not {text!r}")
+    return text.upper()

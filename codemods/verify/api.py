@@ -1,15 +1,20 @@
 """The ways to name the two trees: a plan, two folders, or a folder and a revision."""
 
+import errno
 import os
-from collections.abc import Callable, Mapping
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from threading import Event
 
-from codemods.engine.plan import Plan
+from codemods.engine.plan import FileChange, Plan
 from codemods.engine.running import Progress, StrPath
 from codemods.project.discovery import top_of
 from codemods.project.ignoring import repository_of
+from codemods.rules.base import Finding
 from codemods.verify.cmake import CMake
+from codemods.verify.judging import Parts
 from codemods.verify.options import Options
 from codemods.verify.renames import Renames
 from codemods.verify.result import CannotTellError, Outcome, Result
@@ -37,17 +42,27 @@ def verify_plan(plan: Plan, options: Options, progress: Progress | None = None) 
     def sides(place: CopyPlace) -> Sides:
         source = _source_of(plan.base, options, [change.path for change in plan.changes])
         tree = _tree(source, _monorepo(source, options), options, place)
+        before = tree.with_overlay(_overlay(tree, plan.changes, 0))
+        after = _overlay(tree, plan.changes, 1)
+        return Sides(before, tree.with_overlay(after), after.keys())
 
-        def overlay(side: int) -> dict[str, File | None]:
-            return {
-                tree.name_of(path): None if texts[side] is None else File(str(path), texts[side])
-                for path, *texts in plan.changes
-            }
+    return _verify(sides, plan.renames, options, progress, plan)
 
-        after = overlay(1)
-        return Sides(tree.with_overlay(overlay(0)), tree.with_overlay(after), after.keys())
 
-    return _verify(sides, plan.renames, options, progress, is_by_hand=False)
+def _overlay(tree: Tree, changes: Sequence[FileChange], side: int) -> dict[str, File | None]:
+    return {
+        tree.name_of(path): None if texts[side] is None else File(str(path), texts[side])
+        for path, *texts in changes
+    }
+
+
+def _parts(plan: Plan, before: Tree) -> Parts:
+    def apply(fixes: Sequence[Finding]) -> tuple[Tree, Renames]:
+        part = plan.select(fixes)
+        tree = before.with_overlay(_overlay(before, part.changes, 1))
+        return tree, Renames(before, tree, part.renames, is_by_hand=False)
+
+    return Parts(plan.fixes, apply)
 
 
 def verify_trees(
@@ -73,7 +88,7 @@ def verify_trees(
         place = place._replace(reserved=frozenset("../" * up + name for up, name in steps))
         return Sides(tree(before, place), tree(after, place))
 
-    return _verify(sides, renames or {}, options, progress, is_by_hand=True)
+    return _verify(sides, renames or {}, options, progress)
 
 
 def verify_revision(
@@ -97,7 +112,7 @@ def verify_revision(
             raise CannotTellError(f"'{revision}' has no {source / _TOP_LISTFILE}")
         return Sides(before, after)
 
-    return _verify(sides, renames or {}, options, progress, is_by_hand=True)
+    return _verify(sides, renames or {}, options, progress)
 
 
 def _source_of(base: Path, options: Options, changed: list[Path]) -> Path:
@@ -132,19 +147,21 @@ def _verify(
     renames: Mapping[str, str],
     options: Options,
     progress: Progress | None,
-    *,
-    is_by_hand: bool,
+    plan: Plan | None = None,
 ) -> Result:
     report = progress or (lambda *_: None)
 
     def attempt(*, with_tripwires: bool) -> Result:
         with scratch_folder() as scratch:
-            cmake = CMake(options, scratch)
+            stop = Event()
+            cmakes = [CMake(name, options, scratch, stop) for name in options.cmakes]
             report("Listing the sources", 0, 0)
             sides = find_sides(CopyPlace(scratch, with_tripwires and tripwires.work_in(scratch)))
-            runner = Runner(sides, options, cmake, scratch)
-            known = Renames(sides, renames, is_by_hand=is_by_hand)
-            return Session(runner, cmake, known, options, report).verify()
+            runner = Runner(sides, options, scratch, stop)
+            known = Renames(sides.before, sides.after, renames, is_by_hand=not plan)
+            parts = _parts(plan, sides.before) if plan else None
+            result = Session(runner, known, parts, options, report).verify(cmakes)
+            return result._replace(base=plan.base if plan else sides.after.root)
 
     try:
         with suppress(tripwires.TrippedError):
@@ -153,5 +170,8 @@ def _verify(
     except CannotTellError as error:
         return Result(Outcome.UNKNOWN, cause=str(error))
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            cause = f"the disk that holds {tempfile.gettempdir()} is full; make room, or set TMPDIR"
+            return Result(Outcome.UNKNOWN, cause=cause)
         where = f"{error.filename}: " if error.filename else ""
         return Result(Outcome.UNKNOWN, cause=f"{where}{error.strerror or error}")

@@ -1,9 +1,10 @@
 """Turns two sets of facts into differences, each said once."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from codemods.rules.base import Finding
 from codemods.sequences import first_few
 from codemods.verify import wording
 from codemods.verify.facts import (
@@ -35,16 +36,28 @@ _EXPLAINED_BY = {
 }
 
 
-class _Change(NamedTuple):
+class Change(NamedTuple):
     thing: Thing
-    category: str
+    aspect: Aspect | None
+    """None if the thing itself came or went."""
     phrase: str
-    is_whole: bool = False
-    """The thing itself came or went."""
+    digest: int = 0
+    """Of the new value, where the phrase may not say it all."""
+    policies: tuple[str, ...] = ()
+    causes: tuple[Finding, ...] = ()
+
+    @property
+    def category(self) -> str:
+        return (self.aspect and self.aspect.category) or self.thing.category
+
+    @property
+    def place(self) -> tuple[Thing, Aspect | None]:
+        return self.thing, self.aspect
 
 
-def compare(old: Facts, new: Facts, show: wording.Show) -> list[Difference]:
-    changes = _without_consequences(list(_changes(old, new, show)))
+def differences_of(
+    changes: list[Change], old: Facts, new: Facts, show: wording.Show
+) -> list[Difference]:
     sources: dict[str, set[str]] = defaultdict(set)
     variants = set()
     for thing in old.keys() & new.keys():
@@ -53,27 +66,29 @@ def compare(old: Facts, new: Facts, show: wording.Show) -> list[Difference]:
         elif thing.noun == "target":
             variants.add(thing.variant)
 
-    places: dict[tuple[str, str, str, str], list[Thing]] = defaultdict(list)
-    for thing, category, phrase, is_whole in changes:
+    places: dict[tuple[Difference, str, str], list[Thing]] = defaultdict(list)
+    for change in _without_consequences(changes):
+        thing, phrase = change.thing, change.phrase
         name = f"{thing.noun} {show(thing.name)}"
-        if is_whole:
+        if not change.aspect:
             phrase = f"{thing.noun if thing.noun == 'target' else name} {phrase}"
         elif thing.name and thing.noun not in ("target", SOURCE, COMPILE_STEP, INTERFACE):
             phrase = f"{name}: {phrase}"
-        per_file = thing.noun if thing.noun in (SOURCE, COMPILE_STEP) and not is_whole else ""
-        places[category, phrase, thing.target, per_file].append(thing)
+        per_file = thing.noun if thing.noun in (SOURCE, COMPILE_STEP) and change.aspect else ""
+        kind = Difference(change.category, phrase, causes=change.causes, policies=change.policies)
+        places[kind, thing.target, per_file].append(thing)
 
-    targets: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for (category, phrase, target, per_file), things in places.items():
+    targets: dict[Difference, set[str]] = defaultdict(set)
+    for (kind, target, per_file), things in places.items():
         names, seen_in = {thing.name for thing in things}, {thing.variant for thing in things}
+        phrase = kind.message
         if per_file and names != sources[per_file + target]:
             phrase += f" for {_some(show(name).removeprefix('<source>/') for name in names)}"
         if seen_in != variants and any(seen_in):
             phrase += f" in {_some(filter(None, seen_in))}"
-        targets[category, phrase].add(target)
+        targets[kind._replace(message=phrase)].add(target)
     differences = [
-        Difference(category, phrase, tuple(sorted(filter(None, names))))
-        for (category, phrase), names in targets.items()
+        kind._replace(targets=tuple(sorted(filter(None, names)))) for kind, names in targets.items()
     ]
     return sorted(differences, key=lambda d: (CATEGORIES.index(d.category), d.targets))
 
@@ -82,7 +97,8 @@ def _some(names: Iterable[str]) -> str:
     return first_few(sorted(names), 3)
 
 
-def _changes(old: Facts, new: Facts, show: wording.Show) -> Iterator[_Change]:
+def changes_between(old: Facts, new: Facts, show: wording.Show) -> list[Change]:
+    changes = []
     said: dict[tuple[Aspect, Value, Value], list[str]] = {}
     for thing in sorted(t for t in old.keys() | new.keys() if old.get(t) != new.get(t)):
         if thing.noun == INSTALL_RULES:
@@ -92,7 +108,7 @@ def _changes(old: Facts, new: Facts, show: wording.Show) -> Iterator[_Change]:
         else:
             if thing.noun != FOLDER or old.get(thing) or new.get(thing):
                 phrase = "was removed" if thing in old else "was added"
-                yield _Change(thing, thing.category, phrase, is_whole=True)
+                changes.append(Change(thing, None, phrase, hash(tuple(new.get(thing, {}).items()))))
             continue
         for aspect in {**before, **after}:
             one, two = before.get(aspect, ()), after.get(aspect, ())
@@ -105,12 +121,13 @@ def _changes(old: Facts, new: Facts, show: wording.Show) -> Iterator[_Change]:
                 if (aspect, one, two) not in said:
                     phrases = wording.changes(aspect, one, two, show)
                     said[aspect, one, two] = phrases or [f"{aspect.noun} changed"]
-                for phrase in said[aspect, one, two]:
-                    yield _Change(thing, aspect.category or thing.category, phrase)
+                digest = 0 if aspect.shape in ("set", "list") else hash(two)
+                changes += (Change(thing, aspect, text, digest) for text in said[aspect, one, two])
+    return changes
 
 
-def _without_consequences(changes: list[_Change]) -> list[_Change]:
-    whole_targets = {c.thing.target for c in changes if c.is_whole and c.thing.noun == "target"}
+def _without_consequences(changes: list[Change]) -> list[Change]:
+    whole_targets = {c.thing.target for c in changes if not c.aspect and c.thing.noun == "target"}
     explained: dict[str, set[str]] = defaultdict(set)
     for change in changes:
         if change.thing.noun not in _EXPLAINED_BY:

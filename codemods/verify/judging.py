@@ -1,100 +1,154 @@
-"""Decides the outcome of one configuration from a run of each tree."""
+"""Decides the outcome of one configuration from a run of each tree, and explains it."""
 
-import time
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from threading import Lock
+from typing import NamedTuple
 
-from codemods.verify.comparing import compare
-from codemods.verify.facts import INTERFACE, Facts
-from codemods.verify.noise import without_noise
-from codemods.verify.reading.snapshot import Snapshot
+from codemods.rules.base import Finding
+from codemods.sequences import first_few
+from codemods.verify import blame, policies
+from codemods.verify.baseline import Baseline
+from codemods.verify.comparing import Change, differences_of
+from codemods.verify.configuration import Configuration
 from codemods.verify.renames import Renames
-from codemods.verify.result import CannotTellError, Outcome, Result
+from codemods.verify.result import Difference, Outcome, Result
 from codemods.verify.runner import Run, Runner
-from codemods.verify.trees.copy import A_FOLDER
 from codemods.verify.trees.tree import Tree
 
-_CLOCK_TICK_SECONDS = 1.0
+_OLDEST_FOR_CMAKE_4 = (3, 5)
+_REFUSED_BY_CMAKE_4 = re.compile(
+    r"Compatibility with CMake < 3\.5 has been removed|may not be set to OLD behavior"
+    r"|No cmake_minimum_required command"
+)
+_GET_CMAKE_3 = "Add a CMake 3 with --cmake; `pip install 'cmake<4'` provides one."
+
+
+class Parts(NamedTuple):
+    """The changes that make the new tree."""
+
+    fixes: Sequence[Finding]
+    apply: Callable[[Sequence[Finding]], tuple[Tree, Renames]]
+
+
+class Verdict(NamedTuple):
+    result: Result
+    needs_cmake_3: bool = False
+    """Nothing is wrong with the new tree, but this CMake cannot tell what the old one meant."""
 
 
 class Judge:
-    def __init__(self, runner: Runner, renames: Renames) -> None:
-        self._runner, self._renames = runner, renames
-        self.extra_runs = 0
+    def __init__(
+        self, runner: Runner, renames: Renames, accepted: Sequence[str], parts: Parts | None
+    ) -> None:
+        self._runner, self._renames, self._accepted, self._parts = runner, renames, accepted, parts
+        self.blame = blame.Blame(parts.fixes if parts else ())
+        self._known_policies: dict[Change, policies.Policies] = {}
+        self._explaining = Lock()
 
-    def judge(self, before: Run, after: Run) -> Result:
-        if not before.snapshot and not after.snapshot:
-            cause = f"neither tree configures. CMake said of the old one:\n{before.errors}"
-            if after.errors != before.errors:
-                cause += f"\nAnd of the new one:\n{after.errors}"
-            return Result(Outcome.UNKNOWN, cause=cause)
-        if not after.snapshot:
-            return Result(Outcome.BROKEN, cause=f"the new tree does not configure:\n{after.errors}")
+    def judge(self, configuration: Configuration, before: Run, after: Run) -> Verdict:
         if not before.snapshot:
-            cause = f"the old tree does not configure:\n{before.errors}"
-            return Result(Outcome.REPAIRED, cause=cause)
-        return self._compare(before, after)
-
-    def _compare(self, before: Run, after: Run) -> Result:
-        """A difference is reported only once it is clear that the change caused it.
-
-        The old tree is run again in the new one's folder, which rules out hashes of paths. If its
-        two runs disagree, a third shows which parts change by themselves.
-        """
-        show = self._runner.shown
-        (first,), new = self._facts([before], after)
-        differences = compare(first, new, show)
-        if not differences:
-            return Result(Outcome.IDENTICAL)
-        runs = [before, self._again(before, after)]
-        (first, control), new = self._facts(runs, after)
-        differences = compare(control, new, show)
-        notes: tuple[str, ...] = ()
-        if differences and first != control:
-            time.sleep(_CLOCK_TICK_SECONDS)
-            runs.append(self._again(before, after))
-            (first, control, repeat), new = self._facts(runs, after)
-            control, new, unstable = without_noise(control, repeat, first, new)
-            differences = compare(control, new, show)
-            notes = tuple(
-                f"Not compared, as it changes from run to run: part of {t.noun} {show(t.name)}."
-                for t in unstable
-                if not t.noun.endswith(" step")
-            )
-        outcome = Outcome.DIFFERENT if differences else Outcome.IDENTICAL
-        return Result(outcome, tuple(differences), notes=notes)
-
-    def _again(self, before: Run, after: Run) -> Run:
-        self.extra_runs += 1
-        run = self._runner.run(before.request, after.copy)
-        if not run.snapshot:
-            raise CannotTellError(f"the old tree configured once, but not again:\n{run.errors}")
-        return run
-
-    def _facts(self, befores: Sequence[Run], after: Run) -> tuple[list[Facts], Facts]:
-        """The facts of each run, with those that depend on the other side."""
-        olds = [run.snapshot for run in befores if run.snapshot]
-        new = after.snapshot
-        assert new
-        written = {name for snapshot in (*olds, new) for name in snapshot.written}
-        used = olds[0].used_libraries | new.used_libraries
-        defines = [*befores[0].request.defines, *after.request.defines]
-        caches = [self._renames.cache_facts(old.cache, new.cache, defines) for old in olds]
-
-        def whole(snapshot: Snapshot, tree: Tree, cache: Facts) -> Facts:
-            facts = {
-                thing: aspects
-                for thing, aspects in snapshot.facts.items()
-                if not (thing.noun == INTERFACE and thing.name in used)
-            }
-            for name in written:
-                untouched = A_FOLDER if name in tree.folders else None
-                untouched = tree.files[name].read() if name in tree.files else untouched
-                if (data := snapshot.written.get(name, untouched)) is not None:
-                    facts |= snapshot.reader.facts(self._runner.path(name), data)
-            return facts | cache
-
-        sides = self._runner.sides
-        return (
-            [whole(old, sides.before, cache[0]) for old, cache in zip(olds, caches, strict=True)],
-            whole(new, sides.after, caches[0][1]),
+            return _without_old_tree(configuration, before, after)
+        baseline = Baseline(self._runner, before, after.copy)
+        search = policies.PolicySearch(
+            self._runner, baseline, self._renames, self._accepted, self._known_policies
         )
+        if not after.snapshot:
+            with self._explaining:
+                self._blamed([blame.FAILURE], configuration, baseline, search)
+            cause = f"the new tree does not configure:\n{after.errors}"
+            return Verdict(Result(Outcome.BROKEN, cause=cause))
+        old, new, changes, unstable = baseline.compare(after, self._renames)
+        with self._explaining:
+            changes = search.traced(after, changes)
+            counted = self._blamed(
+                [*filter(self._counts, changes)], configuration, baseline, search
+            )
+
+        show = self._runner.shown
+
+        def worded(some: list[Change]) -> tuple[Difference, ...]:
+            return tuple(differences_of(some, old, new, show))
+
+        notes = [
+            f"Not compared, as it changes from run to run: part of {t.noun} {show(t.name)}."
+            for t in unstable
+            if not t.noun.endswith(" step")
+        ]
+        notes += _no_product_notes(worded([*filter(policies.changes_no_product, changes)]))
+        if search.was_cut_short:
+            notes.append(f"The search for policies stopped after {policies.MOST_RUNS} runs.")
+        crossing = policies.Crossing.between(before, after)
+        is_blind = crossing and crossing.low < _OLDEST_FOR_CMAKE_4
+        if is_blind and configuration.cmake.version >= (4,) and not counted:
+            return _needing_cmake_3(configuration, "only with the policies of 3.5")
+        accepted = [c for c in changes if not (self._counts(c) or policies.changes_no_product(c))]
+        outcome = Outcome.DIFFERENT if counted else Outcome.IDENTICAL
+        result = Result(outcome, worded(counted), notes=tuple(notes), accepted=worded(accepted))
+        return Verdict(result)
+
+    def _counts(self, change: Change) -> bool:
+        others = tuple(policy for policy in change.policies if policy not in self._accepted)
+        is_excused = not others or policies.changes_no_product(change._replace(policies=others))
+        return not (change.policies and is_excused)
+
+    def _blamed(
+        self,
+        changes: list[Change],
+        configuration: Configuration,
+        baseline: Baseline,
+        search: policies.PolicySearch,
+    ) -> list[Change]:
+        if not (parts := self._parts):
+            return changes
+        # Every part of the plan takes the old names.
+        defines = self._renames.for_before(configuration.defines)
+
+        def observe(fixes: Sequence[Finding]) -> list[Change]:
+            self._runner.activity = "Looking for the change to blame"
+            tree, renames = parts.apply(fixes)
+            run = baseline.run(configuration._replace(defines=defines).for_after(tree, renames))
+            if not run.snapshot:
+                return [blame.FAILURE]
+            found = search.traced(run, baseline.compare(run, renames).changes)
+            return list(filter(self._counts, found))
+
+        return self.blame.blamed(changes, observe)
+
+
+def _without_old_tree(configuration: Configuration, before: Run, after: Run) -> Verdict:
+    said = " ".join(before.errors.split())
+    is_refused = configuration.cmake.version >= (4,) and _REFUSED_BY_CMAKE_4.search(said)
+    if not after.snapshot:
+        if configuration.flip:
+            note = f"Not compared: neither tree configures with {configuration.arguments}."
+            return Verdict(Result(Outcome.UNKNOWN, notes=(note,)))
+        cause = f"neither tree configures. CMake said of the old one:\n{before.errors}"
+        if after.errors != before.errors:
+            cause += f"\nAnd of the new one:\n{after.errors}"
+        if is_refused:
+            cause += f"\n{_GET_CMAKE_3}"
+        return Verdict(Result(Outcome.UNKNOWN, cause=cause))
+    if is_refused:
+        return _needing_cmake_3(configuration, "only once it is upgraded")
+    if configuration.flip:
+        # The usual reason is that the option no longer reaches the code that failed.
+        message = f"the new tree configures where the old one stops: {said[:200]}"
+        return Verdict(Result(Outcome.DIFFERENT, (Difference("configure", message),)))
+    cause = f"the old tree does not configure:\n{before.errors}"
+    return Verdict(Result(Outcome.REPAIRED, cause=cause))
+
+
+def _needing_cmake_3(configuration: Configuration, how: str) -> Verdict:
+    cause = f"nothing was compared, as {configuration.cmake} configures the project {how}."
+    return Verdict(Result(Outcome.UNKNOWN, cause=f"{cause}\n{_GET_CMAKE_3}"), needs_cmake_3=True)
+
+
+def _no_product_notes(differences: Sequence[Difference]) -> list[str]:
+    texts: dict[str, list[str]] = {}
+    for difference in differences:
+        texts.setdefault(", ".join(difference.policies), []).append(difference.text)
+    return [
+        f"No product of the build changes with {names}: {first_few(said, 1)}."
+        for names, said in texts.items()
+    ]

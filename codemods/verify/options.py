@@ -8,8 +8,8 @@ from typing import NamedTuple
 class Options(NamedTuple):
     """The command line's options. Pass them by keyword."""
 
-    cmake: str = "cmake"
-    """A path, or a name to look for on PATH."""
+    cmake: str | Sequence[str] = "cmake"
+    """A path, or a name to look for on PATH. With several, each compares the two trees."""
     defines: Sequence[str] = ()
     """Each is `NAME=VALUE` or `NAME:TYPE=VALUE`, without the `-D`."""
     presets: Sequence[str] = ()
@@ -22,3 +22,10 @@ class Options(NamedTuple):
     flip_options: bool = False
     jobs: int | None = None
     """The most configure runs at once. The default is the number of processors."""
+    accept_policies: Sequence[str] = ()
+    """Differences that only these policies make do not count."""
+
+    @property
+    def cmakes(self) -> list[str]:
+        names = self.cmake if isinstance(self.cmake, list | tuple) else [self.cmake]
+        return list(dict.fromkeys(map(str, names)))

@@ -7,8 +7,7 @@ from codemods.project.listfile import Listfile
 from codemods.rules.rename_options.aliases import tables_in
 from codemods.verify.facts import Aspect, Facts, Thing
 from codemods.verify.reading.file_api import CacheEntry
-from codemods.verify.sides import Sides
-from codemods.verify.trees.tree import PRESET_FILES, Tree
+from codemods.verify.trees.tree import Tree, is_preset_file
 
 _WORD = re.compile(r"[\w.+-]+")
 _NAME_IN_HELP = re.compile(r"-D|\w+")
@@ -36,12 +35,13 @@ def _aliases(tree: Tree) -> dict[str, tuple[str, bool]]:
 
 
 class Renames:
-    def __init__(self, sides: Sides, given: Mapping[str, str], *, is_by_hand: bool) -> None:
-        earlier, now = _aliases(sides.before), _aliases(sides.after)
+    def __init__(
+        self, before: Tree, after: Tree, given: Mapping[str, str], *, is_by_hand: bool
+    ) -> None:
+        earlier, now = _aliases(before), _aliases(after)
         self.names = {old: new for old, (new, _) in now.items() if old not in earlier} | {**given}
         old_words, words = (
-            set(_WORD.findall(tree.code)) if self.names else set()
-            for tree in (sides.before, sides.after)
+            set(_WORD.findall(tree.code)) if self.names else set() for tree in (before, after)
         )
         # A map may hold names that only one project of several has, or that were renamed before.
         self._made = {
@@ -58,7 +58,7 @@ class Renames:
         self._retired = {
             old: new for old, (new, _) in earlier.items() if not (old in now and now[old][1])
         }
-        presets = (text for name, text in sides.after.texts.items() if name.endswith(PRESET_FILES))
+        presets = (text for name, text in after.texts.items() if is_preset_file(name))
         self._in_presets = set(_WORD.findall(" ".join(presets)))
 
     def still_works(self, old: str, preset: str | None) -> bool:

@@ -5,13 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from threading import Condition
+from threading import Condition, Event
 from typing import NamedTuple
 
-from codemods.verify import compilers
-from codemods.verify.cmake import CMake
+from codemods.verify.cmake import Answer, CMake, StoppedError
 from codemods.verify.options import Options
-from codemods.verify.reading import file_api, interfaces
+from codemods.verify.reading import file_api, interfaces, trace
 from codemods.verify.reading.files import FileReader
 from codemods.verify.reading.output import Output
 from codemods.verify.reading.snapshot import Snapshot, take_snapshot
@@ -23,12 +22,12 @@ from codemods.verify.trees.tree import Tree
 
 _MARKER = "cmakecodemodcopy{:02x}"
 _COMMON_MARKER = "cmakecodemodcopyzz"
-_FIRST_WITH_PRESETS = (3, 19)
 MOST_COPIES = 16
 
 
 class Request(NamedTuple):
     tree: Tree
+    cmake: CMake
     preset: str | None
     defines: Sequence[str]
 
@@ -39,27 +38,30 @@ class Run(NamedTuple):
     snapshot: Snapshot | None
     errors: str
     unused_defines: set[str]
+    trace: trace.Trace
 
 
 class Runner:
-    def __init__(self, sides: Sides, options: Options, cmake: CMake, scratch: Path) -> None:
-        self.sides, self._options, self._cmake, self._scratch = sides, options, cmake, scratch
+    def __init__(self, sides: Sides, options: Options, scratch: Path, stop: Event) -> None:
+        self.sides, self.stop = sides, stop
         self.jobs = min(options.jobs or os.cpu_count() or 1, MOST_COPIES)
-        self.finished = 0
-        self.is_copying = False
+        self.activity, self.finished, self.planned = "Copying the sources", 0, 0
         self._common = Copy(scratch / _COMMON_MARKER, sides.layout)
         self._free = [Copy(scratch / _MARKER.format(n), sides.layout) for n in range(self.jobs)]
         self._released = Condition()
-        self._compilers: compilers.DetectedCompilers | None = None
         self._generator = ["-G", options.generator] if options.generator else []
         self._with_stand_ins = (
             len(sides.after.rarely_read) >= stand_ins.WORTHWHILE_FROM
             and self._common.stand_ins.work_here()
         )
-        said = " ".join([sides.before.code, sides.after.code, *options.defines])
-        self._own_defines = ["CMAKE_EXPORT_NO_PACKAGE_REGISTRY=ON"]
-        free = [name for name in interfaces.HOOK_VARIABLES if not re.search(rf"\b{name}\b", said)]
-        self._own_defines += [f"{name}={interfaces.HOOK.as_posix()}" for name in free[:1]]
+        self._hook = interfaces.hook_arguments(f"{sides.before.code} {sides.after.code}")
+        # A trace names a link, not the file that it leads to.
+        links = (
+            name
+            for name, file in sides.after.files.items()
+            if file.link and name.endswith(".cmake")
+        )
+        self._traced = [*sides.changed, *links]
 
     def path(self, name: str) -> str:
         """The path that snapshots have for a file of the tree."""
@@ -74,38 +76,28 @@ class Runner:
             folder, name = folder.parent, name + "/.."
         return text.replace(self._common.build.as_posix(), "<build>")
 
-    def detect_compilers(self) -> None:
-        probe = compilers.probe_for(self.sides.before)
-        is_settled = not self._options.presets and "CMAKE_TOOLCHAIN_FILE" not in os.environ
-        # A compiler that lies in the tree has another path in each copy.
-        chosen = [define for define in self._options.defines if define.startswith("CMAKE_")]
-        is_settled &= all(self._into(self._common, define) == define for define in chosen)
-        if is_settled and probe and probe == compilers.probe_for(self.sides.after):
-            self._compilers = compilers.DetectedCompilers.detect(
-                self._cmake, probe, self._options.defines, self._generator, self._scratch / "probe"
-            )
-
     def run(self, request: Request, copy: Copy | None = None) -> Run:
         """Blocks until a copy is free, or that very copy."""
         with self._borrow(request.tree, copy) as copy:
             while True:
                 with_stand_ins = self._with_stand_ins
-                self.is_copying = not self.finished
-                check_stop = self._cmake.check_stop
-                copy.lay(request.tree, with_stand_ins=with_stand_ins, check_stop=check_stop)
-                self.is_copying = False
-                errors = self._configure(request, copy)
+                copy.lay(request.tree, with_stand_ins=with_stand_ins, check_stop=self._check_stop)
+                if not self.finished:
+                    self.activity = "Configuring"
+                log = copy.folder / "trace"
+                errors, unused = self._configure(request, copy, log)
                 written = copy.take_written()
                 if not (with_stand_ins and copy.stand_ins.were_used()):
                     break
                 self._with_stand_ins = False
             snapshot = None if errors else self._read(request.tree, copy, written)
             self.finished += 1
-            # An older CMake takes `--preset` for a folder, and configures without it.
-            if request.preset and snapshot and snapshot.cmake_version < _FIRST_WITH_PRESETS:
-                raise CannotTellError("--preset needs CMake 3.19 or newer")
-            unused = self._cmake.unused_defines(copy.build)
-            return Run(request, copy, snapshot, self.shown(errors or ""), unused)
+            traced = trace.read_trace(log, copy.root, copy.build)
+            return Run(request, copy, snapshot, self.shown(errors), unused, traced)
+
+    def _check_stop(self) -> None:
+        if self.stop.is_set():
+            raise StoppedError
 
     @contextmanager
     def _borrow(self, tree: Tree, wanted: Copy | None) -> Iterator[Copy]:
@@ -114,24 +106,23 @@ class Runner:
             copy = wanted or min(self._free, key=lambda c: (c.tree is not tree, bool(c.tree)))
             self._free.remove(copy)
         try:
-            self._cmake.check_stop()
+            self._check_stop()
             yield copy
         except BaseException:
-            self._cmake.stop.set()  # The copy is in no known state.
+            self.stop.set()  # The copy is in no known state.
             raise
         finally:
             with self._released:
                 self._free.append(copy)
                 self._released.notify_all()
 
-    def _configure(self, request: Request, copy: Copy) -> str | None:
+    def _configure(self, request: Request, copy: Copy, log: Path) -> Answer:
         file_api.request(copy.build)
-        if self._compilers:
-            self._compilers.seed(copy.build)
+        log.unlink(missing_ok=True)
         arguments = [f"--preset={request.preset}"] if request.preset else []
-        defines = [*self._own_defines, *(self._into(copy, define) for define in request.defines)]
-        arguments += [*self._generator, *(f"-D{define}" for define in defines)]
-        return self._cmake.configure(copy.root, copy.build, arguments)
+        arguments += [*self._generator, *trace.arguments(log, self._traced)]
+        arguments += [f"-D{self._into(copy, define)}" for define in request.defines]
+        return request.cmake.configure(copy.root, copy.build, [*arguments, *self._hook])
 
     def _into(self, copy: Copy, define: str) -> str:
         """A path into either tree means that file of the side being configured."""
@@ -157,7 +148,8 @@ class Runner:
         names = (self.sides.modules | self.sides.helpers | self.sides.documents) & tree.files.keys()
         copied = {data: self.path(n) for n in sorted(names) if (data := tree.files[n].read())}
         neutral = {output.neutral_name(n): d and output.neutral(d) for n, d in written.items()}
-        snapshot = take_snapshot(output, FileReader(output, helpers, copied), neutral, helpers)
+        reader = FileReader(output, helpers, copied, self.sides.is_edited)
+        snapshot = take_snapshot(output, reader, neutral, helpers)
         return snapshot._replace(inputs=self._behind_links(snapshot.inputs, tree, copy))
 
     def _behind_links(self, inputs: set[str], tree: Tree, copy: Copy) -> set[str]:

@@ -1,18 +1,18 @@
 """Runs every configuration that was asked for, and makes one result of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
-from functools import partial
 from typing import TypeVar
 
 from codemods.engine.running import Progress
-from codemods.verify import summary
+from codemods.verify import coverage, summary
 from codemods.verify.cmake import CMake, StoppedError
-from codemods.verify.judging import Judge
+from codemods.verify.configuration import Configuration, Flip
+from codemods.verify.judging import Judge, Parts, Verdict
 from codemods.verify.options import Options
 from codemods.verify.renames import Renames, name_in
-from codemods.verify.result import Difference, Outcome, Result
-from codemods.verify.runner import Request, Run, Runner
+from codemods.verify.result import Result
+from codemods.verify.runner import Run, Runner
 
 _T = TypeVar("_T")
 _PROGRESS_SECONDS = 0.1
@@ -20,34 +20,94 @@ _PROGRESS_SECONDS = 0.1
 
 class Session:
     def __init__(
-        self, runner: Runner, cmake: CMake, renames: Renames, options: Options, progress: Progress
+        self,
+        runner: Runner,
+        renames: Renames,
+        parts: Parts | None,
+        options: Options,
+        progress: Progress,
     ) -> None:
-        self._runner, self._cmake, self._renames = runner, cmake, renames
+        self._runner, self._renames = runner, renames
         self._options, self._progress = options, progress
-        self._judge = Judge(runner, renames)
-        self._planned = 0
+        self._judge = Judge(runner, renames, options.accept_policies, parts)
         self._read: set[str] = set()
         self._used_defines: set[str] = set()
         self._build_types: set[str] = set()
-        self._flips: dict[str | None, dict[str, str]] = {}
+        self._lacks_interfaces = False
+        self._ran: tuple[coverage.Lines, coverage.Lines] = set(), set()
+        self._flips: dict[Configuration, dict[str, str]] = {}
         # A trial waits for its runs, so the two cannot share a pool.
         self._trials = ThreadPoolExecutor(runner.jobs)
         self._runs = ThreadPoolExecutor(runner.jobs)
 
-    def verify(self) -> Result:
+    def verify(self, cmakes: Sequence[CMake]) -> Result:
         presets: list[str | None] = [*dict.fromkeys(self._options.presets)] or [None]
+        defines = tuple(self._options.defines)
+        plain = [Configuration(cmake, preset, defines) for cmake in cmakes for preset in presets]
         try:
-            self._planned = 2 * len(presets)
-            self._gather([self._runner.detect_compilers])
-            results = self._gather([partial(self._plain_trial, preset) for preset in presets])
-            flips = [(p, *flip) for p in presets for flip in self._flips.get(p, {}).items()]
+            verdicts = self._gather([[configuration] for configuration in plain])
             if self._options.flip_options:
-                self._planned += sum(2 + self._renames.still_works(old, p) for p, old, _ in flips)
-                results += self._gather([partial(self._flip_trial, *flip) for flip in flips])
+                verdicts |= self._gather([trial for c in plain for trial in self._flipped(c)])
         finally:
-            self._cmake.stop.set()
+            self._runner.stop.set()
             self._trials.shutdown(cancel_futures=True)
             self._runs.shutdown()
+        result = summary.combine(verdicts, self._notes())
+        result = summary.with_culprits(result, self._judge.blame, self._runner.shown)
+        named = {p for d in (*result.differences, *result.accepted) for p in d.policies}
+        newest = max(cmakes, key=lambda cmake: cmake.version)
+        return result._replace(
+            coverage=coverage.coverage_of(self._runner.sides, *self._ran),
+            titles={policy: newest.title_of(policy) for policy in sorted(named)},
+        )
+
+    def _flipped(self, plain: Configuration) -> list[list[Configuration]]:
+        """For each option, the configurations that share a run of the old tree."""
+        trials = []
+        for old, value in self._flips.get(plain, {}).items():
+            new = self._renames.names[old]
+            others = tuple(define for define in plain.defines if name_in(define) not in (old, new))
+            names = [old, new] if self._renames.still_works(old, plain.preset) else [new]
+            trials.append([plain._replace(defines=others, flip=Flip(old, value, n)) for n in names])
+        return trials
+
+    def _gather(self, trials: Sequence[list[Configuration]]) -> dict[Configuration, Verdict]:
+        runner = self._runner
+        runner.planned += sum(1 + len(trial) for trial in trials)
+        futures = [self._trials.submit(self._try, trial) for trial in trials]
+        while True:
+            self._progress(runner.activity, runner.finished, runner.planned)
+            done, waiting = wait(futures, _PROGRESS_SECONDS, FIRST_EXCEPTION)
+            if any(future.exception() for future in done):
+                runner.stop.set()
+            if not waiting or runner.stop.is_set():
+                return {key: value for found in _results(futures) for key, value in found.items()}
+
+    def _try(self, trial: list[Configuration]) -> dict[Configuration, Verdict]:
+        sides, renames = self._runner.sides, self._renames
+        requests = [trial[0].for_before(sides.before, renames)]
+        requests += [configuration.for_after(sides.after, renames) for configuration in trial]
+        before, *afters = _results([self._runs.submit(self._runner.run, r) for r in requests])
+        for run in (before, *afters):
+            self._take_note(run)
+        verdicts = {}
+        for configuration, after in zip(trial, afters, strict=True):
+            verdict = verdicts[configuration] = self._judge.judge(configuration, before, after)
+            if before.snapshot and after.snapshot and not verdict.needs_cmake_3:
+                self._ran[0].update(before.trace.lines)
+                self._ran[1].update(after.trace.lines)
+                if not configuration.flip:
+                    self._flips[configuration] = renames.flipped(before.snapshot.cache)
+        return verdicts
+
+    def _take_note(self, run: Run) -> None:
+        if run.snapshot:
+            self._read |= run.snapshot.inputs
+            self._used_defines |= set(map(name_in, run.request.defines)) - run.unused_defines
+            self._build_types.update(run.snapshot.build_types)
+            self._lacks_interfaces |= not run.snapshot.has_interfaces
+
+    def _notes(self) -> list[str]:
         notes = []
         if self._read:
             sides = self._runner.sides
@@ -55,63 +115,13 @@ class Session:
             notes += summary.unread_note(unread)
             notes += summary.unused_note(self._options.defines, self._used_defines, self._renames)
             if len(self._build_types) == 1:
-                notes += summary.build_type_note(min(self._build_types), sides.changed_lines())
+                notes += summary.build_type_note(min(self._build_types), sides.changed_lines)
+        if self._lacks_interfaces:
+            notes.append(summary.NO_INTERFACES)
         if self._flips:
-            booleans = {old for _, old, _ in flips}
+            booleans = {old for flips in self._flips.values() for old in flips}
             notes += summary.flip_notes(booleans, self._renames, self._options.flip_options)
-        return summary.combine([item for trial in results for item in trial], notes)
-
-    def _gather(self, jobs: Sequence[Callable[[], _T]]) -> list[_T]:
-        futures = [self._trials.submit(job) for job in jobs]
-        while True:
-            what = "Copying the sources" if self._runner.is_copying else "Configuring"
-            self._progress(what, self._runner.finished, self._planned + self._judge.extra_runs)
-            done, waiting = wait(futures, _PROGRESS_SECONDS, FIRST_EXCEPTION)
-            if any(future.exception() for future in done):
-                self._cmake.stop.set()
-            if not waiting or self._cmake.stop.is_set():
-                return _results(futures)
-
-    def _run_all(self, requests: Sequence[Request]) -> list[Run]:
-        runs = _results([self._runs.submit(self._runner.run, request) for request in requests])
-        for run in runs:
-            if run.snapshot:
-                self._read |= run.snapshot.inputs
-                self._used_defines |= set(map(name_in, run.request.defines)) - run.unused_defines
-                self._build_types.update(run.snapshot.build_types)
-        return runs
-
-    def _plain_trial(self, preset: str | None) -> list[tuple[str, Result]]:
-        sides, defines = self._runner.sides, self._options.defines
-        before, after = self._run_all(
-            [
-                Request(sides.before, preset, self._renames.for_before(defines)),
-                Request(sides.after, preset, self._renames.for_after(defines, preset)),
-            ]
-        )
-        if before.snapshot and after.snapshot:
-            self._flips[preset] = self._renames.flipped(before.snapshot.cache)
-        return [(_label(preset), self._judge.judge(before, after))]
-
-    def _flip_trial(self, preset: str | None, old: str, value: str) -> list[tuple[str, Result]]:
-        sides, renames = self._runner.sides, self._renames
-        new = renames.names[old]
-        others = [define for define in self._options.defines if name_in(define) not in (old, new)]
-        names = [old, new] if renames.still_works(old, preset) else [new]
-        flips = [f"{name}={value}" for name in names]
-        before, *afters = self._run_all(
-            [
-                Request(sides.before, preset, [*renames.for_before(others), f"{old}={value}"]),
-                *(
-                    Request(sides.after, preset, [*renames.for_after(others, preset), flip])
-                    for flip in flips
-                ),
-            ]
-        )
-        return [
-            (label := _label(preset, flip), _as_flip(label, self._judge.judge(before, after)))
-            for flip, after in zip(flips, afters, strict=True)
-        ]
+        return notes
 
 
 def _results(futures: Sequence[Future[_T]]) -> list[_T]:
@@ -120,19 +130,3 @@ def _results(futures: Sequence[Future[_T]]) -> list[_T]:
     if errors:
         raise min(errors, key=lambda error: isinstance(error, StoppedError))
     return [future.result() for future in futures]
-
-
-def _label(preset: str | None, flip: str = "") -> str:
-    return " ".join([*([f"--preset {preset}"] if preset else []), *([f"-D{flip}"] if flip else [])])
-
-
-def _as_flip(label: str, result: Result) -> Result:
-    if result.outcome is Outcome.REPAIRED:
-        # The usual reason is that the option no longer reaches the code that failed.
-        said = " ".join((result.cause or "").split("\n", 1)[-1].split())[:200]
-        message = f"the new tree configures where the old one stops: {said}"
-        return Result(Outcome.DIFFERENT, (Difference("configure", message),))
-    if result.outcome is Outcome.UNKNOWN:
-        note = f"Not compared: neither tree configures with {label}."
-        return Result(Outcome.UNKNOWN, notes=(note,))
-    return result

@@ -2,14 +2,17 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from functools import cached_property
 from pathlib import Path
 
+from codemods.cst.nodes import decode
 from codemods.project.discovery import is_listfile_name
 from codemods.project.ignoring import repository_of
+from codemods.verify.templates import code_in, edited_commands
 from codemods.verify.trees.copy import Layout
 from codemods.verify.trees.neighbours import without_comments
-from codemods.verify.trees.tree import PRESET_FILES, Tree
+from codemods.verify.trees.tree import Tree, is_preset_file
 
 _HELPER = re.compile(r"(^|/)(LLVMDefinitions|RenamedOptions)\d*\.cmake$")
 _DEFINE = re.compile(rb"""-D ?["']?[\w.+-]+""")
@@ -23,7 +26,7 @@ class Sides:
         self.changed = sorted(
             name
             for name in {*before.texts, *after.texts}
-            if not name.endswith(PRESET_FILES) and before.texts.get(name) != after.texts.get(name)
+            if not is_preset_file(name) and before.texts.get(name) != after.texts.get(name)
         )
         self.changed += [
             name
@@ -47,14 +50,27 @@ class Sides:
         }
         """The changed listfiles that are code under test, so that a plain copy of one is too."""
         self.documents = set(filter(self._only_tells_how_to_configure, rewritten or ()))
+        others = {*(rewritten or ())}.intersection(before.files, after.files) - {*self.changed}
+        code = {n: [code_in(decode(t.files[n].read())) for t in (before, after)] for n in others}
+        self.templates = {name: (old, new) for name, (old, new) in code.items() if old and new}
+        """The CMake code that a plan changes in files that are not listfiles, old and new."""
+        self.is_edited = edited_commands(self.templates.values())
         self.layout = self._layout()
 
-    def changed_lines(self) -> Iterator[str]:
+    def texts_of(self, name: str) -> tuple[str, str]:
+        """The old and the new code of a changed file."""
+        texts = self.before.texts.get(name, ""), self.after.texts.get(name, "")
+        return self.templates.get(name, texts)
+
+    @cached_property
+    def changed_lines(self) -> set[str]:
         """The lines of code that only one side has."""
+        lines: set[str] = set()
         for name in set(self.changed) - self.helpers:
-            texts = (without_comments(t.texts.get(name, "")) for t in (self.before, self.after))
+            texts = map(without_comments, self.texts_of(name))
             old, new = (set(map(str.strip, text.split("\n"))) for text in texts)
-            yield from old ^ new
+            lines |= old ^ new
+        return lines
 
     def _only_tells_how_to_configure(self, name: str) -> bool:
         """Whether a plan changes only presets or `-D` arguments in this file, as in a README."""

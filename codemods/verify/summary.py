@@ -1,11 +1,16 @@
 """Makes one result of the results of several configurations."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from codemods.sequences import first_few
+from codemods.verify import blame
+from codemods.verify.comparing import differences_of
+from codemods.verify.configuration import Configuration
+from codemods.verify.judging import Verdict
 from codemods.verify.renames import Renames, name_in
 from codemods.verify.result import Difference, Outcome, Result
+from codemods.verify.wording import Show
 
 _WORST_FIRST = (
     Outcome.BROKEN,
@@ -14,6 +19,10 @@ _WORST_FIRST = (
     Outcome.REPAIRED,
     Outcome.IDENTICAL,
 )
+NO_INTERFACES = (
+    "Not compared: usage requirements that no target uses, as the project takes both "
+    "CMAKE_PROJECT_INCLUDE and CMAKE_PROJECT_INCLUDE_BEFORE."
+)
 _MOST_NAMES = 5
 _BUILD_TYPE = re.compile(
     r"\$<CONFIG\b|\bCMAKE_BUILD_TYPE\b|\bCONFIGURATIONS\b|\bDEBUG_POSTFIX\b"
@@ -21,8 +30,17 @@ _BUILD_TYPE = re.compile(
 )
 
 
-def combine(results: Sequence[tuple[str, Result]], notes: Sequence[str]) -> Result:
-    """Each result comes with its label. One that is unknown with no cause is only a note."""
+def combine(verdicts: Mapping[Configuration, Verdict], notes: list[str]) -> Result:
+    """A result that is unknown with no cause is only a note."""
+    has_several = len({configuration.cmake for configuration in verdicts}) > 1
+    has_cmake_3 = any(configuration.cmake.version < (4,) for configuration in verdicts)
+    results = []
+    for configuration, (result, needs_cmake_3) in verdicts.items():
+        if needs_cmake_3 and has_cmake_3:
+            notes = [f"{configuration.cmake} configures the new tree.", *notes]
+        else:
+            cmake = str(configuration.cmake) if has_several else ""
+            results.append((f"{cmake} {configuration.arguments}".strip(), result))
     counted = [(label, r) for label, r in results if r.outcome is not Outcome.UNKNOWN or r.cause]
     outcome = min((result.outcome for _, result in counted), key=_WORST_FIRST.index)
     causes = [
@@ -34,20 +52,34 @@ def combine(results: Sequence[tuple[str, Result]], notes: Sequence[str]) -> Resu
     compared = (Outcome.IDENTICAL, Outcome.DIFFERENT)
     return Result(
         outcome,
-        tuple(_differences(counted)),
+        _once((label, result.differences) for label, result in counted),
         "\n".join(causes) or None,
         tuple(dict.fromkeys(all_notes)),
         tuple(label or "default" for label, result in results if result.outcome in compared),
+        accepted=_once((label, result.accepted) for label, result in counted),
     )
 
 
-def _differences(results: Sequence[tuple[str, Result]]) -> list[Difference]:
+def _once(found: Iterable[tuple[str, Sequence[Difference]]]) -> tuple[Difference, ...]:
     """A difference that several configurations show is listed once, with the first of them."""
     first: dict[Difference, str] = {}
-    for label, result in results:
-        for difference in result.differences:
+    for label, differences in found:
+        for difference in differences:
             first.setdefault(difference, label)
-    return [difference._replace(configuration=label) for difference, label in first.items()]
+    return tuple(difference._replace(configuration=label) for difference, label in first.items())
+
+
+def with_culprits(result: Result, found: blame.Blame, show: Show) -> Result:
+    culprits = {}
+    for fix, changes in found.effects.items():
+        if blame.FAILURE in changes:
+            culprits[fix] = "the project does not configure"
+        else:
+            texts = [difference.text for difference in differences_of(changes, {}, {}, show)]
+            culprits[fix] = f"the build changes: {first_few(texts, 1)}"
+    note = f"The search for the changes to blame stopped after {blame.MOST_RUNS} runs."
+    notes = (*result.notes, note) if found.suspects else result.notes
+    return result._replace(culprits=culprits, suspects=tuple(found.suspects), notes=notes)
 
 
 def _some(names: Collection[str]) -> str:
@@ -61,8 +93,6 @@ def unread_note(names: Collection[str]) -> list[str]:
 def unused_note(defines: Sequence[str], used: set[str], renames: Renames) -> list[str]:
     """A misspelled name would leave its configuration unchecked."""
     names = set(map(name_in, defines)) - used - {*renames.names, *renames.names.values()}
-    # Compilers that were detected beforehand leave their settings unread.
-    names = {name for name in names if not re.fullmatch(r"CMAKE_\w+_COMPILER", name)}
     return [f"Set with -D, but not used by either tree: {_some(names)}."] if names else []
 
 

@@ -1,6 +1,8 @@
 from pathlib import Path
 
 from tests.bulk.support import Remote, bulk, manifest, plugin, statuses
+from tests.support import CMAKE3
+from tests.verify.pairs import SHOWS_CMP0054
 
 START = "cmake_minimum_required(VERSION 3.16)\nproject(demo NONE)\n"
 # Appends the file `extra`, so each repository chooses what the rewrite does to its build.
@@ -48,3 +50,32 @@ def test_an_entry_has_its_own_folder_and_arguments_or_opts_out():
     found = bulk("--plugin", plugin(), "--verify", "-DCOMMON=1")
     assert found["mono:lib"]["verification"]["outcome"] == "identical"
     assert (found["skipped"]["status"], found["skipped"]["verification"]) == ("committed", None)
+
+
+def test_the_rest_is_committed_and_the_pull_request_says_what_was_proved():
+    body = "add_custom_target(t COMMAND echo $<1:a>)\nif(WIN64)\n  set(a $<1:b>)\nendif()\n"
+    manifest(
+        remote("some", "add_custom_target(new)\n", body), remote("none", "message(FATAL_ERROR)\n")
+    )
+    found = bulk("--plugin", plugin(APPENDING), "--verify", "--keep-verified")
+    assert statuses(found) == {"some": "committed", "none": "unchanged"}
+    assert "does not configure" in found["none"]["left"][0]["message"]
+    row = found["some"]
+    assert [commit["rule"] for commit in row["commits"]] == ["quote-genex"]
+    assert "add_custom_target(new)" not in Path("ws", row["patch"]).read_text()
+    assert row["verification"]["coverage"]["ran"] == 1
+    text = Path("ws", row["pull_request"]["body_file"]).read_text()
+    assert "1 of 2 changed commands ran; 1 did not:\n\n- `CMakeLists.txt:5` under if(WIN64)" in text
+    assert "new: target was added" in text
+    assert "identical, 1 of 2 ran" in Path("ws/report.md").read_text()
+
+
+def test_the_pull_request_explains_an_accepted_policy():
+    code = START.replace("3.16", "3.0") + "include(part.cmake NO_POLICY_SCOPE)\n" + SHOWS_CMP0054
+    files = {"CMakeLists.txt": code, "part.cmake": "", "extra": "cmake_policy(VERSION 3.10)\n"}
+    manifest(Remote("old", files))
+    arguments = ["--cmake", CMAKE3, "--accept-policy", "CMP0054"]
+    row = bulk("--plugin", plugin(APPENDING), "--verify", *arguments)["old"]
+    text = Path("ws", row["pull_request"]["body_file"]).read_text()
+    assert "Accepted policy CMP0054: Only interpret if() arguments" in text
+    assert "- `looked_up: target was removed`" in text

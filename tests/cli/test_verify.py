@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import CMAKE, PROGRAM, git, lay, read_tree, tool
-from tests.verify.pairs import NO_COMPILER, project
+from tests.support import CMAKE, CMAKE3, PROGRAM, git, lay, read_tree, tool
+from tests.verify.pairs import NO_COMPILER, SHOWS_CMP0054, project
 
 WITH = ("--cmake", CMAKE)
 SAFE = "add_custom_target(t COMMAND echo $<1:a>)\n"
@@ -77,6 +77,8 @@ def test_differences_as_text_and_as_json():
         "message": "target was added",
         "targets": ["t"],
         "configuration": "",
+        "causes": [],
+        "policies": [],
         "text": "t: target was added",
     }
 
@@ -100,6 +102,8 @@ def test_against_a_revision_with_a_rename_map():
         (["verify", "p", "p", "--timeout", "nan"], "seconds"),
         (["verify", "--against", "HEAD", "p"], "not in a git repository"),
         (["apply", "--preset", "x"], "--preset needs --verify"),
+        (["apply", "--keep-verified"], "--keep-verified needs --verify"),
+        (["verify", "p", "p", "--accept-policy", "65"], "named like CMP0065"),
         (["apply", "-", "--verify"], "not standard input"),
     ],
 )
@@ -136,6 +140,33 @@ def test_apply_writes_a_repair_but_never_what_fails(failing, status, writes):
     done, wrote = apply_replacing(fails_with(failing), "--accept-differences", status=status)
     assert "no zlib" in done.stderr
     assert wrote == writes
+
+
+def test_a_difference_stands_under_its_change_and_the_rest_can_be_kept():
+    body = "set(unused WORD)\nadd_custom_target(WORD)\nif(WIN64)\n  set(a WORD)\nendif()\n"
+    done, _ = apply_replacing(body, status=1)
+    assert "replace at p/CMakeLists.txt:4\n  OTHER: target was added\n" in done.stdout
+    assert (
+        "2 of 3 changed commands ran; 1 did not:\n  p/CMakeLists.txt:6 under if(WIN64)"
+        in done.stderr
+    )
+    assert "--keep-verified" in done.stderr
+    lay("p", {".cmake-codemod.toml": "keep-verified = true\n"})
+    done, _ = apply_replacing(body, status=0)
+    assert "[left] replaced (Left: with it, the build changes: OTHER: target was" in done.stdout
+    assert Path("p/CMakeLists.txt").read_text().count("WORD") == 1
+
+
+def test_the_settings_file_names_the_cmakes_and_the_accepted_policies():
+    for name, minimum in (("a", "3.0"), ("b", "3.10")):
+        head = f"cmake_minimum_required(VERSION {minimum})\nproject(demo NONE)\n"
+        project(name, SHOWS_CMP0054, head=head)
+    done = tool("verify", "a", "b", "--cmake", CMAKE3, status=1)
+    assert done.stdout.startswith("CMP0054: Only interpret if() arguments as variables")
+    assert "add --accept-policy CMP0054" in done.stderr
+    settings = f"cmake = ['{CMAKE3}']\naccept-policy = ['CMP0054']\n"
+    lay("b", {".cmake-codemod.toml": settings})
+    assert "apart from what the accepted policies change" in tool("verify", "a", "b").stderr
 
 
 def test_apply_in_a_monorepo_needs_the_source_dir():

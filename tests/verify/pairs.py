@@ -6,6 +6,7 @@ from codemods.verify import Options, verify_trees
 from tests.support import CMAKE, HEAD, SOURCES, lay
 
 NO_COMPILER = "cmake_minimum_required(VERSION 3.16)\nproject(demo NONE)\n"
+SHOWS_CMP0054 = 'set(A b)\nif("A" STREQUAL b)\n  add_custom_target(looked_up)\nendif()\n'
 
 
 def project(name, body, files=None, head=HEAD):

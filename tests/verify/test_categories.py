@@ -301,3 +301,35 @@ def test_an_install_default_of_one_folder_is_caught():
         project(side, "add_subdirectory(sub)\n", {"sub/CMakeLists.txt": code}, NO_COMPILER)
     (text,) = texts(verify("before", "after"))
     assert "WORLD_READ" in text
+
+
+def test_install_code_for_all_components_is_not_that_for_one():
+    code = 'install(CODE "message(x)"@)\n'
+    result = compare(code.replace("@", ""), code.replace("@", " ALL_COMPONENTS"), head=NO_COMPILER)
+    if version() < (3, 21):
+        pytest.skip("this CMake has no ALL_COMPONENTS")
+    assert texts(result) == ["rule `message(x)` became `message(x) for all components`"]
+
+
+@pytest.mark.parametrize(
+    ("after", "outcome"),
+    [
+        (
+            '"$<$<BOOL:1>:a>" "$<$<BOOL:1>:$<1:b>>" "$<$<BOOL:1>:$<1:c>>" "$<IF:0,d;e,>"',
+            "identical",
+        ),
+        ('"$<$<BOOL:1>:a>" "$<$<BOOL:0>:$<1:b;c>>" "$<IF:0,d;e,>"', "different"),
+        ('"$<$<BOOL:1>:a;$<1:c;b>>" "$<IF:0,d;e,>"', "different"),
+    ],
+)
+def test_exported_and_unused_requirements_are_compared_by_what_they_mean(after, outcome):
+    code = """
+        add_library(l INTERFACE)
+        target_compile_options(l INTERFACE @)
+        install(TARGETS l EXPORT e)
+        install(EXPORT e DESTINATION lib)
+    """
+    before = '"$<$<BOOL:1>:;a;$<1:b;c>;>" "$<IF:0,;d;e;,>"'
+    result = compare(code.replace("@", before), code.replace("@", after), head=NO_COMPILER)
+    assert result.outcome == outcome
+    assert {d.category for d in result.differences} in (set(), {"target", "export"})

@@ -1,5 +1,5 @@
 import json
-import os
+import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,7 +9,7 @@ import pytest
 from codemods import Settings, run
 from codemods.verify import Options, Outcome, verify_plan
 from tests.real_cmake import version
-from tests.support import CMAKE, HEAD
+from tests.support import CMAKE
 from tests.verify.pairs import NO_COMPILER, compare, project, texts, verify
 
 STOP = 'message(FATAL_ERROR "no zlib")\n'
@@ -124,17 +124,18 @@ def test_a_plan_takes_only_its_own_project_along():
     assert verify_plan(plan, Options(cmake=CMAKE)).outcome is Outcome.IDENTICAL
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the compiler is a shell script")
-@pytest.mark.parametrize(("prelude", "detections"), [("", 1), ('set(CMAKE_C_FLAGS "")\n', 2)])
-def test_the_compiler_is_detected_once_unless_the_project_may_affect_it(prelude, detections):
-    compiler, log = Path("logging-cc").resolve(), Path("log").resolve()
-    compiler.write_text(f'#!/bin/sh\necho "$@" >> "{log}"\nexec cc "$@"\n')
-    compiler.chmod(0o755)
-    code = "add_library(t a.c)\n"
-    head = HEAD.replace("project", prelude + "project")
-    result = compare(code, code, head=head, defines=[f"CMAKE_C_COMPILER={compiler}"])
-    assert result.outcome is Outcome.IDENTICAL
-    assert log.read_text().count("CMakeCCompilerId.c") == detections
+def test_a_project_can_tell_its_first_configure():
+    code = "if(NOT EXISTS ${CMAKE_BINARY_DIR}/CMakeCache.txt)\n  add_custom_target(@)\nendif()\n"
+    result = compare(code.replace("@", "release"), code.replace("@", "debug"))
+    assert texts(result) == ["debug: target was added", "release: target was removed"]
+
+
+def test_a_full_disk_is_not_taken_for_a_broken_project(monkeypatch):
+    result = compare("", 'message(FATAL_ERROR "x.h: No space left on device")\n', head=NO_COMPILER)
+    assert (result.outcome, "is full" in result.cause) == (Outcome.UNKNOWN, True)
+    usage = shutil.disk_usage(".")._replace(free=4096)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    assert "is full" in compare("", "", head=NO_COMPILER).cause
 
 
 def test_the_projects_own_checks_are_never_shared():

@@ -52,11 +52,9 @@ class Reply:
         self._output = output
         indexes = sorted((output.folder / _API / "reply").glob("index-*.json"))
         if not indexes:
-            raise CannotTellError("CMake gave no File API reply; verifying needs 3.16 or newer")
+            raise CannotTellError("CMake gave no File API reply")
         index = self._load(indexes[-1].name)
         self.generator: str = index["cmake"]["generator"]["name"]
-        version = index["cmake"]["version"]
-        self.version: tuple[int, int] = (version["major"], version["minor"])
         answers = index["reply"][_CLIENT]
         self._model, self._cache, self._files = (
             self._load(answers[q]["jsonFile"]) for q in _QUERIES

@@ -5,12 +5,13 @@ import json
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from codemods.cst.nodes import decode
 from codemods.errors import ParseError
+from codemods.project.discovery import is_listfile_name
 from codemods.verify.facts import CODE, CONTENT, EMPTY, FOLDER, Aspect, Aspects, Facts, Thing
 from codemods.verify.reading import installs, scripts
 from codemods.verify.reading.output import Output
@@ -66,10 +67,24 @@ def file_thing(path: str) -> Thing:
 
 
 class FileReader:
-    """`helpers` are paths to overlook. `copied` maps content to the listfile that it is."""
+    """`helpers` are paths to overlook, as are generated commands for which `is_edited` holds.
 
-    def __init__(self, output: Output, helpers: set[str], copied: Mapping[bytes, str]) -> None:
-        self._output, self._helpers, self._copied = output, helpers, copied
+    `copied` maps content to the listfile that it is.
+    """
+
+    def __init__(
+        self,
+        output: Output,
+        helpers: set[str],
+        copied: Mapping[bytes, str],
+        is_edited: Callable[[str], bool],
+    ) -> None:
+        self._output, self._helpers, self._copied, self._is_edited = (
+            output,
+            helpers,
+            copied,
+            is_edited,
+        )
         self._ignored = set(helpers)
         self._exports: dict[str, str] = {}
 
@@ -100,7 +115,7 @@ class FileReader:
         if original := self._copied.get(data):
             is_helper = original in self._helpers
             return {} if is_helper else {file_thing(path): {Aspect("original"): (original,)}}
-        if path.endswith(".cmake") and not _DIRECTIVE.search(data):
+        if is_listfile_name(posixpath.basename(path)) and not _DIRECTIVE.search(data):
             with suppress(ParseError):
                 return self._script_facts(path, data)
         if path.endswith("/AutogenInfo.json"):
@@ -122,7 +137,8 @@ class FileReader:
             short = scripts.without_export_hash(name)
             is_first = self._exports.setdefault(short, name) == name
             return scripts.export_facts(short if is_first else name, script)
-        return {file_thing(path): {CODE: tuple(map(str, script))}}
+        commands = (command for command in map(str, script) if not self._is_edited(command))
+        return {file_thing(path): {CODE: tuple(commands)}}
 
 
 def content_aspects(data: bytes) -> Aspects:

@@ -104,6 +104,8 @@ def _rules(call: Call, helpers: set[str]) -> Iterator[_Rule]:
             conditions += f" {condition}"
         elif (component := found[1] or found[2]) != "Unspecified":
             conditions += f" for component {component}"
+    if "CMAKE_INSTALL_COMPONENT" not in "".join(call.conditions):
+        conditions += " for all components" * (not _DEFAULT.match(_outermost(call)))
     values = call.values
     if call.name == "file" and values[:2] == ["INSTALL", "DESTINATION"] and "FILES" in values:
         if values[3:4] == ["TYPE"]:

@@ -1,24 +1,35 @@
 """Usage requirements that nothing in the build uses, such as a header-only library's.
 
 Those that are used show in the commands of the targets that use them. The others still matter to
-a parent project, and are compared as they are spelled.
+a parent project, and are compared item by item.
 """
 
+import re
 from collections import defaultdict
 from pathlib import Path
 
 from codemods.verify.facts import INTERFACE, Aspect, Aspects, Facts, Thing
 from codemods.verify.reading.output import Output
-from codemods.verify.reading.scripts import property_aspect, property_items
+from codemods.verify.reading.properties import property_aspect, property_items
 
-HOOK = Path(__file__).with_name("Interfaces.cmake")
-HOOK_VARIABLES = ("CMAKE_PROJECT_INCLUDE", "CMAKE_PROJECT_INCLUDE_BEFORE")
+_START = Path(__file__).with_name("Start.cmake")
+_HOOK_VARIABLES = ("CMAKE_PROJECT_INCLUDE", "CMAKE_PROJECT_INCLUDE_BEFORE")
 _RECORDS = ".cmake/api/interfaces"
+
+
+def hook_arguments(code: str) -> list[str]:
+    """They make CMake keep the records, through a variable that `code` has no use for."""
+    free = (name for name in _HOOK_VARIABLES if not re.search(rf"\b{name}\b", code))
+    return [f"-D_CMAKE_CODEMOD_HOOK_VARIABLES:INTERNAL={';'.join(free)}", "-C", str(_START)]
+
+
+def were_recorded(output: Output) -> bool:
+    return output.on_disk(_RECORDS).is_file()
 
 
 def read_interfaces(output: Output) -> tuple[Facts, set[str]]:
     """The facts, and the libraries that the build uses."""
-    if not output.on_disk(_RECORDS).is_file():
+    if not were_recorded(output):
         return {}, set()
     targets: dict[str, dict[str, str]] = defaultdict(dict)
     uses: dict[str, set[str]] = defaultdict(set)

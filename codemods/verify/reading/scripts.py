@@ -8,11 +8,10 @@ from typing import NamedTuple
 from codemods.cst.nodes import Block, Bracket, Command, Quoted, Statement, leaves
 from codemods.cst.parser import parse_module
 from codemods.verify.facts import CODE, Aspect, Facts, Thing, Value
+from codemods.verify.reading.properties import property_aspect, property_items
 
 _PLAIN = re.compile(r"[\w./+:=,-]+")
 BRANCHES = ("if", "elseif", "else", "endif")
-# Line ends at the two ends of a conditional list leave empty items, which CMake drops.
-_EMPTY_ITEMS = re.compile(r"(?<=>:);+|;+(?=>+(;|$))")
 _FOR_ONE_TARGET = re.compile(
     r"(?i)set_property\(TARGET \S+ APPEND PROPERTY IMPORTED_CONFIGURATIONS "
     r"|list\(APPEND (_cmake)?_import_check_"
@@ -137,31 +136,3 @@ def export_facts(name: str, script: list[Call]) -> Facts:
     # The order of the targets has no effect.
     code = (*others, *sorted(per_target))
     return {**targets, Thing("export", "export file", name): {CODE: code}}
-
-
-def property_aspect(key: str) -> Aspect:
-    return Aspect(f"{key} item", "set" if key.endswith("COMPILE_DEFINITIONS") else "list")
-
-
-def property_items(key: str, value: str) -> Value:
-    """The items of a list property. A generator expression is one item."""
-    items, depth = [""], 0
-    for piece in re.split(r"(\$<|>|;)", value):
-        depth += (piece == "$<") - (piece == ">" and depth > 0)
-        if piece == ";" and not depth:
-            items.append("")
-        else:
-            items[-1] += piece
-    items = [_EMPTY_ITEMS.sub("", item) if item[0] == "$" else item for item in items if item]
-    if key.endswith("_DIRECTORIES"):
-        return tuple(re.sub(r"(?<=[^/:])/(?=>*$)", "", item) for item in items)
-    if not key.endswith("COMPILE_DEFINITIONS"):
-        return tuple(items)
-    return tuple(sorted({macro for item in items for macro in _macros_in(item)}))
-
-
-def _macros_in(definition: str) -> list[str]:
-    """`A -DB=1` reaches the compiler as two macros, because CMake escapes only the value."""
-    name, equals, value = definition.partition("=")
-    *others, last = [name] if "$<" in name else re.split(r"\s+-D", name.strip())
-    return [*others, last + equals + value]

@@ -6,7 +6,7 @@ from codemods.verify.facts import SOURCE, Facts
 from codemods.verify.reading import makefiles, ninja
 from codemods.verify.reading.file_api import CacheEntry, Reply
 from codemods.verify.reading.files import FileReader
-from codemods.verify.reading.interfaces import read_interfaces
+from codemods.verify.reading.interfaces import read_interfaces, were_recorded
 from codemods.verify.reading.output import Output
 from codemods.verify.reading.steps import step_facts
 from codemods.verify.result import CannotTellError
@@ -21,7 +21,7 @@ class Snapshot(NamedTuple):
     written: dict[str, bytes | None]
     """What the run wrote into the sources or removed there, by name."""
     reader: FileReader
-    cmake_version: tuple[int, int]
+    has_interfaces: bool
     build_types: list[str]
 
 
@@ -49,7 +49,7 @@ def take_snapshot(
         facts |= interfaces | reader.build_folder()
         cache, inputs = reply.cache(), reply.inputs()
         return Snapshot(
-            facts, cache, inputs, used, written, reader, reply.version, reply.build_types
+            facts, cache, inputs, used, written, reader, were_recorded(output), reply.build_types
         )
     except (LookupError, ValueError) as error:
         cause = f"{type(error).__name__}: {error}"

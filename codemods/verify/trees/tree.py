@@ -13,15 +13,19 @@ from typing import NamedTuple
 from codemods.cst.nodes import decode
 from codemods.project.discovery import is_listfile_name
 from codemods.verify.result import CannotTellError
-from codemods.verify.trees import neighbours
+from codemods.verify.trees import neighbours, presets
 
-PRESET_FILES = ("CMakePresets.json", "CMakeUserPresets.json")
+_PRESET_FILES = ("CMakePresets.json", "CMakeUserPresets.json")
 _MOST_FILES_OUTSIDE = 100_000
 _MOST_FILES_ON_A_GUESS = 200
 _NEVER_COPIED = frozenset({".hg", ".svn", ".jj", "__pycache__"})
 _GENERATING = re.compile(r"(?i)\b(?:configure_\w*file\s*\(\s*\S+|OUTPUT)\s+\S*?([\w.+-]+)[\s\")]")
-_PRESET_INCLUDES = re.compile(r'"include"\s*:\s*\[([^]]*)\]')
 _TEST_DATA = re.compile(r"(^|/)(tests?|testsuite|docs?)/", re.IGNORECASE)
+
+
+def is_preset_file(name: str) -> bool:
+    """Of the names in a tree's `texts`, whether this is one that is not a listfile's."""
+    return not name.endswith((".cmake", "CMakeLists.txt"))
 
 
 class File(NamedTuple):
@@ -171,21 +175,27 @@ class Tree:
 
     def _add(self, name: str, file: File) -> None:
         self.files[name] = file
-        if name.endswith((".cmake", "CMakeLists.txt", *PRESET_FILES)):
+        if name in self.texts or name.endswith((".cmake", "CMakeLists.txt", *_PRESET_FILES)):
             self.texts[name] = decode(file.read())
 
     def _take_included_presets(self) -> None:
         """Conan writes some into a build folder, and CMake reads no presets if one is missing."""
-        names = [name for name in PRESET_FILES if name in self.files]
+        names = [name for name in _PRESET_FILES if name in self.files]
         for name in names:
-            for listed in _PRESET_INCLUDES.findall(decode(self.files[name].read())):
-                for path in re.findall(r'"([^"]+)"', listed):
-                    inner = self.name_of(self.root / posixpath.dirname(name) / path)
-                    if inner not in names and self.holds(inner) and (self.root / inner).is_file():
-                        names.append(inner)
-                        if self.real_name(inner) == inner:
-                            self.files.setdefault(inner, File(str(self.root / inner)))
-                            self.folders |= set(_parents(inner))
+            path = self.root / name
+            for included in presets.included_by(path, self.texts.get(name, ""), self.root):
+                inner = self.name_of(included)
+                if inner in names or not included.is_file():
+                    continue
+                names.append(inner)
+                if not self.holds(inner):
+                    self._take_neighbour(inner, guessed=False)
+                elif inner not in self.files and self.real_name(inner) == inner:
+                    # Its toolchain file usually lies beside it.
+                    self._take(str(included.parent), posixpath.dirname(inner))
+                    self.files[inner] = File(str(included))
+                    self.folders |= set(_parents(inner))
+                self.texts[inner] = decode(File(str(included)).read())
 
     def _take_neighbours(self, seen: set[str]) -> None:
         while fresh := {name: text for name, text in self.texts.items() if name not in seen}:

@@ -1,0 +1,39 @@
+"""Reduces a plan to the changes that keep the build."""
+
+from codemods.engine.plan import Plan
+from codemods.engine.running import Progress
+from codemods.rules.base import Finding
+from codemods.verify.api import verify_plan
+from codemods.verify.blame import is_repair
+from codemods.verify.options import Options
+from codemods.verify.result import Result
+
+_MOST_ROUNDS = 3
+
+
+def verified_part(
+    plan: Plan, options: Options, progress: Progress | None = None
+) -> tuple[Plan, Result]:
+    """The plan with each culprit left as a finding, and the verification of that plan as a whole.
+
+    If no part of the plan passes, it is returned as it was, with its own result.
+    """
+    rest, result = whole = plan, verify_plan(plan, options, progress)
+    for _ in range(_MOST_ROUNDS):
+        if result.passed or not (result.culprits or result.suspects):
+            break
+        rest = rest._replace(findings=tuple(_judged(f, result) for f in rest.findings))
+        rest = rest.select(rest.fixes)
+        result = verify_plan(rest, options, progress)
+    return (rest, result) if result.passed else whole
+
+
+def _judged(finding: Finding, result: Result) -> Finding:
+    if effect := result.culprits.get(finding):
+        how = " To make this repair, use --accept-differences." if is_repair(finding) else ""
+        note = f"Left: with it, {effect}.{how}"
+    elif finding in result.suspects:
+        note = "Left: the search for culprits stopped before it. Run again."
+    else:
+        return finding
+    return finding._replace(edits=(), message=f"{finding.message} ({note})")

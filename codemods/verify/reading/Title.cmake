@@ -1,0 +1,2 @@
+cmake_policy(GET_WARNING "${POLICY}" warning)
+message("${warning}")

@@ -1,0 +1,87 @@
+import pytest
+
+from codemods.verify import Outcome
+from tests.real_cmake import version
+from tests.support import CMAKE, CMAKE3, lay
+from tests.verify.pairs import SHOWS_CMP0054, project, texts, verify
+
+SHOWS_CMP0053 = 'set(V x)\nadd_custom_target(t COMMAND echo "@V@")\n'
+needs_cmake_4 = pytest.mark.skipif(version() < (4,), reason="needs a CMake 4")
+
+
+def trees(old, new, before, after=None, language="NONE"):
+    for name, minimum, body in (("before", old, before), ("after", new, after or before)):
+        head = f"cmake_minimum_required(VERSION {minimum})\nproject(demo {language})\n"
+        project(name, body, head=head)
+    return "before", "after"
+
+
+def policies(result):
+    return {difference.targets[0]: difference.policies for difference in result.differences}
+
+
+@pytest.mark.parametrize("minimums", [("3.0", "3.10"), ("3.10", "3.0")])
+def test_each_difference_is_traced_to_its_policy_and_another_to_none(minimums):
+    code = SHOWS_CMP0053 + SHOWS_CMP0054
+    result = verify(*trees(*minimums, code, code + "add_custom_target(own)\n"), cmake=CMAKE3)
+    assert policies(result) == {"t": ("CMP0053",), "looked_up": ("CMP0054",), "own": ()}
+    assert result.titles["CMP0053"].startswith("Simplify variable reference")
+
+
+def test_a_policy_accepts_exactly_its_own_differences():
+    sides = trees("3.0", "3.10", SHOWS_CMP0053 + SHOWS_CMP0054)
+    result = verify(*sides, cmake=CMAKE3, accept_policies=["CMP0054"])
+    assert policies(result) == {"t": ("CMP0053",)}
+    result = verify(*sides, cmake=CMAKE3, accept_policies=["CMP0053", "CMP0054"])
+    assert (result.outcome, len(result.accepted)) == (Outcome.IDENTICAL, 2)
+
+
+def test_a_policy_does_not_excuse_another_change_in_the_same_place():
+    after = SHOWS_CMP0053.replace("echo", "echo more")
+    sides = trees("3.0", "3.10", SHOWS_CMP0053, after)
+    assert policies(verify(*sides, cmake=CMAKE3, accept_policies=["CMP0053"])) == {"t": ()}
+
+
+def test_a_flag_that_one_program_keeps_is_no_difference_while_another_loses_it():
+    code = "add_executable(host m.c)\nadd_executable(tool m.c)\n"
+    kept = "set_property(TARGET host PROPERTY LINK_FLAGS ${CMAKE_SHARED_LIBRARY_LINK_C_FLAGS})\n"
+    sides = trees("3.1", "3.10", code, code + kept, "C")
+    result = verify(*sides, cmake=CMAKE3, accept_policies=["CMP0065"])
+    assert texts(result) == []
+    assert [d.text for d in result.accepted] == ["tool: link flag -rdynamic was removed"]
+
+
+def test_a_removed_old_is_traced_past_a_policy_that_stops_the_old_tree():
+    stops = "add_custom_target(u)\nget_target_property(where u LOCATION)\n"
+    before = f"cmake_policy(SET CMP0054 OLD)\n{SHOWS_CMP0054}{stops}"
+    sides = trees("2.8", "3.10", before, f"{SHOWS_CMP0054}add_custom_target(u)\n")
+    assert policies(verify(*sides, cmake=CMAKE3)) == {"looked_up": ("CMP0054",)}
+
+
+@needs_cmake_4
+def test_what_changes_no_product_is_a_note():
+    code = "mark_as_advanced(NOTHING)\nadd_subdirectory(../sub sub)\ninclude(CPack)\n"
+    lay("sub", {"CMakeLists.txt": "add_custom_target(t)\n"})
+    result = verify(*trees("3.10", "3.10...4.4", code))
+    assert texts(result) == []
+    assert "CMP0171: build step codegen was added" in " ".join(result.notes)
+
+
+@needs_cmake_4
+@pytest.mark.parametrize("defines", [[], ["CMAKE_POLICY_VERSION_MINIMUM=3.5"]])
+def test_cmake_4_alone_proves_nothing_of_a_tree_below_3_5(defines):
+    sides = trees("3.0", "3.10", "add_custom_target(t)\n")
+    result = verify(*sides, defines=defines)
+    assert (result.outcome, result.configurations) == (Outcome.UNKNOWN, ())
+    assert "nothing was compared" in result.cause
+    assert "cmake<4" in result.cause
+    result = verify(*sides, defines=defines, cmake=[CMAKE, CMAKE3])
+    assert (result.outcome, len(result.configurations)) == (Outcome.IDENTICAL, 1)
+
+
+@needs_cmake_4
+def test_the_worst_outcome_of_several_cmakes_counts():
+    after = "if(CMAKE_VERSION VERSION_GREATER 4)\n  message(FATAL_ERROR)\nendif()\n"
+    result = verify(*trees("3.16", "3.16", "", after), cmake=[CMAKE3, CMAKE])
+    assert result.outcome is Outcome.BROKEN
+    assert result.cause.startswith("with CMake 4.")
