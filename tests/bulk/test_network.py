@@ -92,12 +92,15 @@ def test_credentials_in_a_url_work_and_are_written_nowhere(server):
 def test_an_askpass_program_may_answer_but_nobody_is_waited_for(server):
     server.is_private = True
     Remote("lib")
-    manifest(f"http://user@{server.host}/lib.git", f"http://slow@{server.host}/other.git")
-    assert "has no credentials that work" in bulk("--limit=1", status=1)["lib"]["error"]
-    askpass = script("askpass", f'case "$1" in *slow*) sleep 20;; esac; echo {PASSWORD}')
-    found = bulk("--push", "--timeout=15", status=1, env=os.environ | {"GIT_ASKPASS": str(askpass)})
-    assert found["lib"]["status"] == "pushed"
-    assert "has no credentials that work" in found["other"]["error"]
+    manifest(f"http://{server.host}/lib.git")
+    assert "has no credentials that work" in bulk(status=1)["lib"]["error"]
+    answer = f'case "$1" in Username*) echo user;; *) echo {PASSWORD};; esac'
+    slow = os.environ | {"GIT_ASKPASS": str(script("slow", f"sleep 20; {answer}"))}
+    assert (
+        "has no credentials that work" in bulk("--timeout=15", status=1, env=slow)["lib"]["error"]
+    )
+    quick = os.environ | {"GIT_ASKPASS": str(script("quick", answer))}
+    assert bulk("--push", env=quick)["lib"]["status"] == "pushed"
 
 
 class Steps(list):
