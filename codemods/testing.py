@@ -25,10 +25,11 @@ def assert_rewrites(
     """Assert that `rule` turns `before` into `after`, and then finds nothing more to rewrite.
 
     Without `after`, nothing may change. A text that starts with a line end is dedented, so that
-    it can be a triple-quoted string. Returns the findings of the first run.
+    it can be a triple-quoted string. Returns the findings of the first run. An upgrade rule
+    needs `settings` with a `target_version`.
     """
     settings = settings or Settings()
-    if not rule.is_default:
+    if rule.is_upgrade or not rule.is_default:
         settings = settings._replace(rule=(rule.name,))
     with TemporaryDirectory() as scratch:
         root = Path(scratch).resolve()

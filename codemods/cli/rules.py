@@ -6,6 +6,7 @@ import click
 from codemods.cli import terminal
 from codemods.cli.options import color_option, complete_rule, plugin_option
 from codemods.engine.registry import available_rules, find_rule
+from codemods.rules.base import Rule
 
 
 @click.command()
@@ -16,11 +17,18 @@ def rules(name: str | None, plugin: tuple[Path, ...]) -> None:
     """List the rules, or explain one."""
     known = available_rules(plugin)
     if name is None:
-        lines = [line for r in known for line in ([(r.name, "bold")], [f"    {r.summary()}"])]
-        terminal.write_lines(sys.stdout, lines)
+        for rule in known:
+            heading = [(rule.name, "bold"), (_when(rule), "dim")]
+            terminal.write_lines(sys.stdout, [heading, [f"    {rule.summary()}"]])
     elif sys.stdout.isatty():
         from rich.markdown import Markdown
 
         terminal.console(sys.stdout).print(Markdown(find_rule(known, name).manual()))
     else:
         terminal.write_bytes(find_rule(known, name).manual().encode())
+
+
+def _when(rule: type[Rule]) -> str:
+    needed = {"--rule": not rule.is_default, "--target-version": rule.is_upgrade}
+    options = " and ".join(option for option, is_needed in needed.items() if is_needed)
+    return f" (with {options})" if options else ""

@@ -47,6 +47,7 @@ def _rule(rule: type[Rule]) -> dict[str, Any]:
         "shortDescription": summary,
         "fullDescription": summary,
         "help": {"text": manual, "markdown": manual},
+        "defaultConfiguration": {"enabled": rule.is_default and not rule.is_upgrade},
     }
 
 

@@ -87,13 +87,20 @@ class Composer:
             if not pending:
                 break
             found = self._rerun(self._project.with_texts(texts), list(pending))
-            again = {(new.rule, new.path, new.offset): new for new in found if new.fixed}
-            for fix, now in list(pending.items()):
-                if new := again.get((now.rule, now.path, taken.moved(now.path, now.offset))):
-                    pending[fix] = new
-                else:
+            again = {(new.rule, new.path, new.offset): new for new in found}
+            again |= {(new.rule, new.path, new.offset): new for new in found if new.fixed}
+            places = {
+                fix: (now.rule, now.path, taken.moved(now.path, now.offset))
+                for fix, now in pending.items()
+            }
+            astray = {p[:2] for p in again.keys() - set(places.values()) if again[p].fixed}
+            pending = {}
+            for fix, place in places.items():
+                if place in again and again[place].fixed:
+                    pending[fix] = again[place]
+                # Otherwise the other change has done away with what this one was to mend.
+                elif place in again or place[:2] in astray:
                     lost.append(fix)
-                    del pending[fix]
         changes = []
         for path, text in sorted(texts.items()):
             before = self._original(path)

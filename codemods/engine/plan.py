@@ -1,10 +1,12 @@
 """What a run found, and the files as they would be. Everything after the rules consumes this."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from codemods.errors import FileError
+from codemods.language.policies import Version, parse_version
 from codemods.rules.base import Finding, Need
 
 
@@ -55,7 +57,11 @@ def settled(findings: Sequence[Finding]) -> list[Finding]:
 
     def is_met(need: Need) -> bool:
         edits = (edit for other in findings if other.rule == need.rule for edit in other.edits)
-        return any(e.path == need.path and e.start < need.end and need.start < e.end for e in edits)
+        return any(
+            _first_version(edit.text) >= need.version
+            for edit in edits
+            if edit.path == need.path and edit.start < need.end and need.start < edit.end
+        )
 
     while unmet := {f for f in findings if f.fixed and not all(map(is_met, f.needs))}:
         findings = [
@@ -64,6 +70,10 @@ def settled(findings: Sequence[Finding]) -> list[Finding]:
             for new in ((old.otherwise or [old._replace(edits=())]) if old in unmet else [old])
         ]
     return list(findings)
+
+
+def _first_version(text: str) -> Version:
+    return parse_version(re.sub(r"(?s)^.*?(?=\d+\.\d)", "", text)) or ()
 
 
 def without_moot(findings: Sequence[Finding]) -> tuple[Finding, ...]:

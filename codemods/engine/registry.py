@@ -39,8 +39,11 @@ def available_rules(plugins: Sequence[str | os.PathLike[str]] = ()) -> list[type
         rules += _rules_in(_load(plugin), str(plugin))
     by_name: dict[str, type[Rule]] = {}
     for rule in rules:
-        if by_name.setdefault(rule.name, rule) is not rule:
+        other = by_name.get(rule.name, rule)
+        # A user's rule may be older than the built-in upgrade of its name.
+        if other is not rule and not (other.is_upgrade and other in built_in_rules()):
             raise UsageError(f"two rules are named '{rule.name}'")
+        by_name[rule.name] = rule
     return list(by_name.values())
 
 

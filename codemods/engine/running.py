@@ -121,6 +121,7 @@ class _Pass:
         for kind in kinds:
             with self._blaming(kind, project.base):
                 self.rules.append(kind(project, settings))
+                self.rules[-1].peers = [each.name for each in kinds]
 
     @contextmanager
     def _blaming(self, kind: type[Rule], path: Path) -> Iterator[None]:
@@ -163,7 +164,9 @@ class _Pass:
                 rule.check_project()
 
     def findings(self) -> list[Finding]:
-        found = dict.fromkeys(finding for rule in self.rules for finding in rule.findings)
+        # Where a user's rule rewrites the same command as an upgrade, the user's comes first.
+        rules = sorted(self.rules, key=lambda rule: rule.is_upgrade)
+        found = dict.fromkeys(finding for rule in rules for finding in rule.findings)
         paths = {edit.path for finding in found for edit in finding.edits}
         aside = {path: why for path in paths if (why := self.project.why_aside(path))}
         kept = (self._without_edits_to(aside, finding) for finding in found)

@@ -5,7 +5,7 @@ from codemods.language.conditions import is_tested_alone, truth
 from codemods.language.policies import Version, VersionRange, introduced_in, policies_between
 from codemods.language.references import Reference, all_references, references
 from codemods.language.roles import Access, Kind, Role
-from codemods.language.signatures import is_built_in
+from codemods.language.signatures import is_built_in, keywords_of
 from codemods.language.variables import cmake_owns, is_in_manual
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "is_built_in",
     "is_in_manual",
     "is_tested_alone",
+    "keywords_of",
     "policies_between",
     "references",
     "truth",

@@ -177,6 +177,11 @@ def is_built_in(command: str) -> bool:
     return any(not module for module, _ in _lines().get(command, ()))
 
 
+def keywords_of(command: str) -> set[str]:
+    """The words that have a meaning in some form of the lower-case command."""
+    return {word for form in signatures(command) for word in form.words}
+
+
 def described(kinds: Mapping[str, str]) -> Signature:
     """The signature that a user gives in `Settings.commands`."""
     roles = {word: Role(word, SETTING_KINDS[kind]) for word, kind in kinds.items()}

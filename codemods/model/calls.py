@@ -73,8 +73,7 @@ class Call:
     @cached_property
     def is_certain(self) -> bool:
         """False if a variable may hide a keyword, or move an argument to another position."""
-        forms = [self._signature, *signatures.signatures(self.site.name)]
-        words = {word for form in forms for word in form.words}
+        words = self._signature.words | signatures.keywords_of(self.site.name)
         for argument, role in zip(self.site.arguments, self.roles, strict=True):
             if "{" in argument.text:
                 value = self._evaluate(self.site, argument)

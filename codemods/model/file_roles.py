@@ -3,6 +3,7 @@
 import re
 
 from codemods.model.analyses import Analyses
+from codemods.model.template_uses import expands_braces
 from codemods.project.discovery import Aside
 from codemods.project.listfile import Listfile
 
@@ -21,6 +22,12 @@ class Roles:
     @property
     def is_template(self) -> bool:
         return not self._file.is_directory and self._analyses.templates.is_template(self._file.path)
+
+    @property
+    def has_references_filled(self) -> bool:
+        """Whether it may be a template in which `${name}` is filled in, as `@name@` is."""
+        sites = self._analyses.templates.commands_naming(self._file.path)
+        return any(map(expands_braces, sites))
 
     @property
     def is_script(self) -> bool:

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import TypeVar, TypeVarTuple
 
 from codemods.cst.nodes import Argument
-from codemods.language.policies import Version
+from codemods.language.policies import Version, introduced_in
 from codemods.language.roles import Role
 from codemods.model.analyses import Analyses
 from codemods.model.callees import RUNS_FILES, Callees
@@ -154,6 +154,12 @@ class Model:
     @cached_property
     def targets(self) -> Targets:
         return Targets(self.project, self._analyses.calls, self._analyses.value)
+
+    def calls_under(self, policy: str, *names: str) -> list[Site]:
+        """The commands of the files and templates to rewrite that the policy can apply to."""
+        sites = [site for file in self.project.files for site in file.calls(*names)]
+        sites += self._analyses.templates.calls(*names)
+        return [site for site in sites if self.can_run(site, introduced_in(policy))]
 
     def roles(self, file: Listfile) -> Roles:
         return Roles(self._analyses, file)

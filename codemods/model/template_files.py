@@ -9,7 +9,7 @@ from codemods.model.calls import Evaluate
 from codemods.model.paths import resolve
 from codemods.model.patterns import Pattern, PatternIndex
 from codemods.project.file_search import read_text
-from codemods.project.listfile import Site
+from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
 
 FILLING_COMMANDS = ("configure_file", "configure_package_config_file")
@@ -37,6 +37,7 @@ class TemplateFiles:
         ]
         """The commands that fill in a string."""
         self._naming: dict[Path, list[Site]] = {}
+        self._as_code: dict[Path, Listfile] = {}
 
     def is_template(self, path: Path) -> bool:
         return any("COPYONLY" not in site.words for site in self.commands_naming(path))
@@ -74,6 +75,18 @@ class TemplateFiles:
         paths = [path for path in self._project.other_files if path.endswith(_SUFFIXES)]
         paths += [str(path) for path in self.own_inputs if path.is_file()]
         return {Path(path): read_text(path) for path in dict.fromkeys(paths)}
+
+    def calls(self, *names: str) -> list[Site]:
+        """The commands with these names in the templates that may be edited, and are CMake code."""
+        pattern = re.compile(rf"(?im)^[ \t]*(?:{'|'.join(names)})[ \t]*\(")
+        own = {file.path for file in self._project.files}
+        texts = {p: t for p, t in self.texts.items() if p not in own and pattern.search(t)}
+        paths = sorted(self._project.editable(texts))
+        for path in set(paths) - self._as_code.keys():
+            # A line such as @PACKAGE_INIT@ does not parse; as a comment it keeps all offsets.
+            code = re.sub(r"(?m)^([ \t]*)@(?=\w+@\s*$)", r"\1#", texts[path])
+            self._as_code[path] = Listfile(path, text=code)
+        return [site for path in paths for site in self._as_code[path].calls(*names)]
 
     @cached_property
     def placeholders(self) -> set[str]:

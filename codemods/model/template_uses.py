@@ -32,7 +32,7 @@ def _reading(site: Site, what: str, access: Access = Access.READ) -> Use:
     return Use(site, site.offset, access, (site,), what)
 
 
-def _expands_braces(site: Site) -> bool:
+def expands_braces(site: Site) -> bool:
     return site.name != FILLING_COMMANDS[1] and {"@ONLY", "COPYONLY"}.isdisjoint(site.words)
 
 
@@ -46,7 +46,7 @@ class TemplateUses:
             yield from self._in_file(name, path, text)
         for pattern, path in self._computed:
             if pattern.fits(name):
-                readers = filter(_expands_braces, self._configuring(path))
+                readers = filter(expands_braces, self._configuring(path))
                 yield from (
                     _reading(site, path.name)._replace(is_certain=False) for site in readers
                 )
@@ -57,9 +57,9 @@ class TemplateUses:
         is_sure, is_cache = _always_fills(text, name), f"$CACHE{{{name}}}" in text
         if is_sure or is_cache or f"${{{name}}}" in text:
             for site in self._configuring(path):
-                if is_cache and _expands_braces(site):
+                if is_cache and expands_braces(site):
                     yield _reading(site, path.name, Access.CACHE)
-                elif _expands_braces(site) or (is_sure and "COPYONLY" not in site.words):
+                elif expands_braces(site) or (is_sure and "COPYONLY" not in site.words):
                     yield _reading(site, path.name)
         for site in self._files.commands_naming(path):
             if site.words[1:] and len(offsets_of(name, text)) > text.count(f"@{name}@"):

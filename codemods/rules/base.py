@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from codemods.cst.nodes import Node
-from codemods.language.policies import VersionRange
+from codemods.language.policies import Version, VersionRange
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
@@ -17,6 +17,8 @@ from codemods.rules.settings import Settings, parse_target
 
 if TYPE_CHECKING:
     from codemods.model import Model
+
+_RAISES_THE_MINIMUM = "minimum-version"
 
 
 class Rename(NamedTuple):
@@ -42,6 +44,8 @@ class Need(NamedTuple):
     path: Path
     start: int
     end: int
+    version: Version = ()
+    """If given, the first version in the edit's text must be this one or a later one."""
 
 
 class Finding(NamedTuple):
@@ -103,6 +107,8 @@ class Rule:
 
     file: Listfile
     """The file being visited."""
+    peers: Sequence[str] = ()
+    """The names of all the rules that run with this one."""
 
     def __init__(self, project: Project, settings: Settings) -> None:
         self.project, self.settings = project, settings
@@ -155,6 +161,41 @@ class Rule:
             position = file.position(node.offset)
             finding = Finding(self.name, file.path, *position, message, edits, details, node.offset)
             self.findings.append(finding._replace(unsafe=unsafe))
+
+    def report_since(
+        self,
+        version: Version,
+        node: Node,
+        message: str,
+        *edits: Edit,
+        file: Listfile | None = None,
+        unsafe: bool = False,
+    ) -> None:
+        """Report an upgrade rule's change whose code needs this version of CMake.
+
+        It is left if the target is older, or if the run holds the project's minimum below it.
+        """
+        file, count = file or self.file, len(self.findings)
+        too_new = f"{message}. That needs CMake {VersionRange(version, version)}"
+        files = [file, *(root.file for root in self.project.roots(file))]
+        stating = next((each for each in files if each.calls("cmake_minimum_required")), None)
+        if version > self.target.lower:
+            self.report(node, f"{too_new}: raise --target-version", file=file)
+        elif not stating or (self.project.minimum_version(file) or version) >= version:
+            self.report(node, message, *edits, file=file, unsafe=unsafe)
+        elif _RAISES_THE_MINIMUM not in self.peers:
+            message = f"{too_new}, which the project's minimum version does not say yet"
+            self.report(node, message, *edits, file=file, unsafe=unsafe)
+        else:
+            self.report(node, message, *edits, file=file, unsafe=unsafe)
+            need = Need(_RAISES_THE_MINIMUM, stating.path, -1, len(stating.text), version)
+            message = f"{too_new}: run again once the minimum version can be raised to it"
+            self.findings[count:] = [
+                found._replace(
+                    needs=(need,), otherwise=(found._replace(message=message, edits=()),)
+                )
+                for found in self.findings[count:]
+            ]
 
     @classmethod
     def manual(cls) -> str:
