@@ -1,7 +1,8 @@
 """The gallery in golden/RULE/CASE. scripts/update_golden.py writes `after` and `findings.txt`.
 
 `after` must build what `before` does. Where the rewrite is there to change the build, it must build
-what `before` does with the files of `meant` laid over it.
+what `before` does with the files of `meant` laid over it. An upgrade is compared on CMake 3, and
+CMake 4 must complain of `before`, and of `after` only if a finding is left.
 """
 
 import re
@@ -12,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from tests.real_cmake import configure
-from tests.support import REPOSITORY, lay, read_tree, tool
+from tests.support import CMAKE, CMAKE3, REPOSITORY, lay, read_tree, tool
 
 GOLDEN = REPOSITORY / "golden"
 CASES = sorted(path.relative_to(GOLDEN).as_posix() for path in GOLDEN.glob("*/*"))
@@ -30,9 +31,9 @@ def outcome(build):
 
 
 @cache
-def outcome_of_nothing(language):
+def outcome_of_nothing(language, cmake):
     text = f"cmake_minimum_required(VERSION 3.16)\nproject(demo {language})\n"
-    return outcome(configure(lay(language, {"CMakeLists.txt": text}), DEBUG))
+    return outcome(configure(lay(language, {"CMakeLists.txt": text}), DEBUG, cmake=cmake))
 
 
 def options_flipped(build):
@@ -52,14 +53,21 @@ def test_apply_writes_the_after_tree_and_prints_the_findings(case):
 
 def test_cmake_generates_the_build_that_was_meant(case):
     overlay = read_tree(case / "meant")
-    wanted = configure(lay("wanted", read_tree(case / "before") | overlay), DEBUG)
+    is_upgrade = b"target-version" in read_tree(case).get(".cmake-codemod.toml", b"")
+    cmake = CMAKE3 if is_upgrade else CMAKE
+    wanted = configure(lay("wanted", read_tree(case / "before") | overlay), DEBUG, cmake=cmake)
     if overlay:
-        before = configure(case / "before", DEBUG, succeeds=None)
+        before = configure(case / "before", DEBUG, succeeds=None, cmake=cmake)
         assert not before.succeeded or outcome(before) != outcome(wanted)
-    after = configure(case / "after", DEBUG)
+    after = configure(case / "after", DEBUG, cmake=cmake)
     assert outcome(after) == outcome(wanted)
-    assert outcome(after) not in map(outcome_of_nothing, ("NONE", "C"))
-    assert after.warnings == ""
+    assert outcome(after) not in [outcome_of_nothing(each, cmake) for each in ("NONE", "C")]
+    findings = (case / "findings.txt").read_text(encoding="utf-8").splitlines()
+    if not is_upgrade:
+        assert after.warnings == ""
+    elif all("[fixed]" in finding for finding in findings):
+        assert configure(case / "before", DEBUG, succeeds=None).warnings != ""
+        assert configure(case / "after", DEBUG).warnings == ""
 
     # The old names still steer the build, in a build directory that exists.
     if flags := options_flipped(wanted):

@@ -26,3 +26,17 @@ def left(plan):
 
 def text_of(root):
     return "".join(data.decode() for _, data in sorted(read_tree(root).items()))
+
+
+def upgraded(rule, body, files=None, target="3.18", head=None, **settings):
+    """Apply one upgrade rule to a project without a compiler. Gives its root, and the plan."""
+    head = (
+        f"cmake_minimum_required(VERSION {target})\nproject(demo NONE)\n" if head is None else head
+    )
+    root = lay("p", {"CMakeLists.txt": head + dedent(body), **(files or {})})
+    return root, rewrite(root, rule=(rule,), target_version=target, **settings)
+
+
+def body_of(root):
+    """The top listfile without its first two lines."""
+    return (root / "CMakeLists.txt").read_bytes().decode().split("\n", 2)[2]

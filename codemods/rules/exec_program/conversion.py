@@ -1,0 +1,164 @@
+"""Decides whether one call can be converted, and makes the edits."""
+
+import re
+from collections.abc import Iterator
+
+from codemods import Edit, Site
+from codemods.cst import Argument, Unquoted
+from codemods.language import keywords_of
+from codemods.model import Call, Model
+from codemods.rules.exec_program.layout import new_command
+from codemods.rules.exec_program.shell_words import (
+    SPECIAL,
+    SPECIAL_IN_QUOTES,
+    NotPlainError,
+    Variable,
+    Word,
+    shell_words,
+)
+
+_OF_THE_SHELL = re.compile(
+    r"\w+=.*|[.:!{]|alias|cd|command|eval|exec|exit|export|set|source|type|ulimit|umask|unset"
+)
+_ALWAYS_THERE = re.compile(
+    r"(/usr)?(/bin/)?(sh|cat|date|echo|false|grep|ls|printf|pwd|sed|test|true|uname)"
+    r"|(\$\{|@)CMAKE_(\w*COMMAND|\w+_COMPILER)[}@]"
+)
+_EXISTING_FOLDER = re.compile(r"(\$\{|@)\w+_(SOURCE|BINARY|LIST)_DIR[}@]/?")
+
+
+class Conversion:
+    """Raises `NotPlainError` where no fix is known. Any `doubts` make the `edits` unsafe."""
+
+    def __init__(self, model: Model, call: Call) -> None:
+        self._model, self._call, self._site = model, call, call.site
+        self.doubts: list[str] = []
+        program, *self._folder = call.positional
+        self._check_folder()
+        self._output = call.get("OUTPUT_VARIABLE")
+        roles = model.roles(call.site.file)
+        self._is_template = roles.is_template or call.site.file not in model.project.files
+        words = shell_words(program, call.get_all("ARGS"), is_template=self._is_template)
+        self._check_program(words)
+        self._new = {argument: list[str]() for argument in (program, *call.get_all("ARGS"))}
+        for word in words:
+            is_one = word is words[0] and bool(call.get("ARGS"))
+            self._new[word.argument].append(self._spelled(word, is_one))
+        self._new[program].insert(0, "COMMAND")
+        self._strips = self._is_output_read(is_script=self._is_template or roles.is_script)
+        if self._strips and roles.has_references_filled:
+            raise NotPlainError("the output must be stripped, but this template fills in ${...}")
+        if not _ALWAYS_THERE.fullmatch(words[0].text):
+            self.doubts += self._uses_of_failure(words[0].text)
+
+    def _check_folder(self) -> None:
+        if not self._folder:
+            return
+        folder = self._folder[0]
+        if self._folder[1:] or folder is not self._site.arguments[1]:
+            raise NotPlainError(f"{folder.text} was ignored; move it behind ARGS, or remove it")
+        value = self._model.value(self._site, _as_references(folder.value))
+        if any(item.start and not item.is_absolute for item in value.items):
+            raise NotPlainError(
+                f"{folder.text} is taken for a relative working folder; make it absolute, or move "
+                "it behind ARGS"
+            )
+        if not value.items or not all(item.is_absolute for item in value.items):
+            self.doubts.append(f"{folder.text} is always an absolute path")
+
+    def _check_program(self, words: list[Word]) -> None:
+        if not words or _OF_THE_SHELL.fullmatch(words[0].text):
+            raise NotPlainError("only a shell can run this line; run sh -c with all of it")
+        if words[0].text == "echo" and any(re.search(r"\\|^-[eE]", word.text) for word in words):
+            raise NotPlainError("the shell's own echo differs from the program; use printf")
+        if found := keywords_of("execute_process").intersection(word.text for word in words):
+            raise NotPlainError(f"{min(found)} would be taken for a keyword; run sh -c")
+
+    def _spelled(self, word: Word, is_one: bool) -> str:
+        """`is_one` for the program before ARGS, which the shell did not split."""
+        text = word.argument.text if word.is_whole_argument else word.spelled()
+        was_list = isinstance(word.argument, Unquoted) and word.is_whole_argument and not is_one
+        for variable in word.variables:
+            self._check_variable(variable, is_bare=variable in word.bare and not is_one)
+            if not was_list and self._model.value(self._site, variable).is_list:
+                raise NotPlainError(f"{variable} can be a list; give its items as arguments")
+        # The shell dropped a word that was empty.
+        if word.bare and not (is_one or word.has_quotes):
+            if self._model.value(self._site, word.text).may_be_empty:
+                return word.spelled()
+        return text
+
+    def _check_variable(self, variable: Variable, *, is_bare: bool) -> None:
+        reference = _as_references(variable)
+        if self._model.is_given_by_cmake(self._site, reference[2:-1]):
+            return
+        value = self._model.value(self._site, reference)
+        texts = "".join(item.filled("") for item in value.items)
+        if found := set(SPECIAL if is_bare else SPECIAL_IN_QUOTES).intersection(texts):
+            raise NotPlainError(
+                f"the shell read the {min(found)!r} that {variable} can hold; make the variable a "
+                "list of plain words, as separate_arguments() does"
+            )
+        are_paths = bool(value.items) and all(item.is_absolute for item in value.items)
+        are_known = value.is_complete and len(value.words) == len(value.items)
+        if is_bare and not (are_paths or are_known or _ALWAYS_THERE.fullmatch(variable)):
+            self.doubts.append(f"{variable} never holds a space or needs a shell")
+
+    def _is_output_read(self, *, is_script: bool) -> bool:
+        """Outside a script, code that cannot be seen may read it."""
+        if not self._output or not is_script or "{" in self._output.text:
+            return bool(self._output)
+        sites = self._site.file.sites_with(self._output.value)
+        return any(site.name != "exec_program" for site in sites) or self._includes_code()
+
+    def _includes_code(self) -> bool:
+        return any(self._model.callees(site).units for site in self._site.file.sites)
+
+    def _uses_of_failure(self, program: str) -> Iterator[str]:
+        """A missing program gave the status 127, and the shell's message as its output."""
+        status = self._call.get("RETURN_VALUE")
+        places = [site for site in self._readers(self._output) if "not found" in site.command.text]
+        places = [site for site in places if site.name != "message"]
+        if status:
+            places += [s for s in self._readers(status) if not _tests_for_zero(s, status.value)]
+        for site in places:
+            yield (
+                f"{program} is never missing: {self._model.project.place(site)} would no longer "
+                "get 127 or the shell's message"
+            )
+
+    def _readers(self, variable: Argument | None) -> list[Site]:
+        if not variable:
+            return []
+        if self._is_template or "{" in variable.text:
+            sites = self._site.file.sites
+            return [s for s in sites if variable.value in s.command.text and s is not self._site]
+        return self._model.readers(self._site, variable.value)
+
+    @property
+    def edits(self) -> Iterator[Edit]:
+        site, file = self._site, self._site.file
+        for folder in self._folder:
+            if not _EXISTING_FOLDER.fullmatch(folder.value):
+                yield file.insert_before(site.command, f"file(MAKE_DIRECTORY {folder.text})")
+        yield Edit(file.path, site.offset, site.command.end, new_command(self._call, self._new))
+        if self._output and self._strips:
+            code = f'string(STRIP "${{{self._output.value}}}" {self._output.text})'
+            yield file.insert_after(site.command, code)
+
+
+def _as_references(text: str) -> str:
+    return re.sub(r"@(\w+)@", r"${\1}", text)
+
+
+def _tests_for_zero(site: Site, name: str) -> bool:
+    """Whether the command does the same with any status but 0, be it a number or a text."""
+    if site.name not in ("if", "elseif", "while"):
+        return site.name in ("message", "else", "endif", "endwhile", "exec_program")
+    words = [*site.words, "", ""]
+    return all(
+        words[at + 1 : at + 3] in (["EQUAL", "0"], ["STREQUAL", "0"])
+        or (word == name and words[at + 1] in ("", ")", "AND", "OR"))
+        for at, word in enumerate(words)
+        if word in (name, f"${{{name}}}")
+    )

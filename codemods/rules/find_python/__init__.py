@@ -1,0 +1,103 @@
+from codemods import Rule
+
+_MESSAGE = "CMP0148 removes FindPythonInterp and FindPythonLibs; use FindPython3"
+
+
+class FindPython(Rule):
+    """Replaces the modules `FindPythonInterp` and `FindPythonLibs` with `FindPython3`.
+
+    ## Why
+
+    CMake 3.27 removes the two modules (CMP0148), after which an optional search just finds nothing.
+    `FindPython3` gives its results other names, and does not look at `-DPYTHON_EXECUTABLE`.
+
+    ## Example
+
+    ```cmake
+    find_package(PythonInterp 3.6 REQUIRED)
+    add_test(NAME spec COMMAND ${PYTHON_EXECUTABLE} spec.py)
+    ```
+
+    becomes
+
+    ```cmake
+    # Keep -DPYTHON_EXECUTABLE working.
+    if(PYTHON_EXECUTABLE AND NOT Python3_EXECUTABLE)
+      set(Python3_EXECUTABLE "${PYTHON_EXECUTABLE}")
+    endif()
+    find_package(Python3 3.6 REQUIRED COMPONENTS Interpreter)
+    add_test(NAME spec COMMAND ${Python3_EXECUTABLE} spec.py)
+    ```
+
+    ## What it writes
+
+    It needs `--target-version 3.12`. All the searches of a project are one change, and two in a row
+    become one search. `-DPYTHON_LIBRARY` and `-DPYTHON_INCLUDE_DIR` are handed on too. The results
+    are renamed in every listfile and template:
+
+    | Old | New |
+    | --- | --- |
+    | `PYTHONINTERP_FOUND`, `PYTHONLIBS_FOUND` | `Python3_Interpreter_FOUND`, `Python3_Development_FOUND` |
+    | `PYTHON_EXECUTABLE` | `Python3_EXECUTABLE` |
+    | `PYTHON_VERSION_STRING`, `PYTHONLIBS_VERSION_STRING` | `Python3_VERSION` |
+    | `PYTHON_VERSION_MAJOR`, `_MINOR`, `_PATCH` | `Python3_VERSION_MAJOR`, `_MINOR`, `_PATCH` |
+    | `PYTHON_LIBRARIES`, `PYTHON_LIBRARY` | `Python3_LIBRARIES` |
+    | `PYTHON_INCLUDE_DIRS`, `PYTHON_INCLUDE_DIR`, `PYTHON_INCLUDE_PATH` | `Python3_INCLUDE_DIRS` |
+
+    Renaming would be wrong if the project sets one of them, or reads one where only the old cache
+    entry reached, in vendored or fetched code, or through `#cmakedefine` or a computed name. Then
+    the uses stay, and `set()` lines after the search give the old names their values.
+
+    ## When it holds back
+
+    - The minimum version cannot be raised to 3.12.
+    - A search asks for Python 2, or is made in a template, by `find_dependency`, or by a macro that
+      does more with its arguments than hand them on.
+    - The project uses what has no successor: `python_add_module` or the debug library.
+    - `PYTHON_LIBRARY` or `PYTHON_INCLUDE_DIR` is read outside the scope of the search.
+    - A result is compared with a text such as `PYTHON_EXECUTABLE-NOTFOUND`.
+
+    The fix is unsafe if a search also accepts Python 2, as one without a version does. Give it the
+    version 3 to make it safe. It is also unsafe in a module that is installed, and if the project
+    already uses `FindPython3`.
+
+    ## Limits
+
+    - Among several Pythons it may choose another, or the same by another name, such as `python3.11`.
+      Below CMake 3.15 policies it takes the newest. `Python_ADDITIONAL_VERSIONS` has no effect.
+    - `-DPYTHON_EXECUTABLE` must be a full path. Before CMake 3.16, only that one is handed on.
+    - A version such as 3.12.0 keeps its last zero.
+    """  # noqa: E501
+
+    name = "find-python"
+    subject = "Find Python with FindPython3"
+    is_upgrade = True
+    order = 70
+
+    def check_project(self) -> None:
+        from codemods.rules.find_python.edits import edits_for
+        from codemods.rules.find_python.results import Results
+        from codemods.rules.find_python.searches import by_project, doubts, obstacles
+
+        for searches in by_project(self.model):
+            results = Results(self.model, searches)
+            held = [*obstacles(self.model, searches), *results.obstacles()]
+            held += (
+                f"the search at {self.project.place(site)} is suppressed; convert all or none"
+                for site, _ in searches
+                if site.file.is_suppressed(self.name, site.offset)
+            )
+            if held:
+                for site, _ in searches:
+                    self.report(site.command, f"{_MESSAGE}, but {held[0]}", file=site.file)
+                continue
+            doubt = next(doubts(self.model, searches), None)
+            message = f"{_MESSAGE}, if {doubt}" if doubt else _MESSAGE
+            if results.reason_to_keep:
+                message += f". The old names stay in use, since {results.reason_to_keep}"
+            if others := [self.project.place(site) for site, _ in searches[1:]]:
+                message += f". The same goes for {', '.join(others)}"
+            site, edits = searches[0].site, edits_for(self.model, searches, results)
+            self.report_since(
+                (3, 12), site.command, message, *edits, file=site.file, unsafe=bool(doubt)
+            )

@@ -1,0 +1,2 @@
+message(STATUS "seen dep was added")
+add_custom_target(dep ALL)

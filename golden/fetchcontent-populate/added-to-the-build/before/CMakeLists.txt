@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.14)
+project(demo NONE)
+
+include(FetchContent)
+FetchContent_Declare(Dep SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/dep)
+FetchContent_GetProperties(Dep)
+if(NOT dep_POPULATED)
+  FetchContent_Populate(Dep)
+  add_subdirectory(${dep_SOURCE_DIR} ${dep_BINARY_DIR})
+endif()

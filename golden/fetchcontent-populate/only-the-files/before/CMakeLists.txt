@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.18)
+project(demo NONE)
+
+include(FetchContent)
+FetchContent_Declare(dep
+  SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/dep # a local copy
+)
+FetchContent_GetProperties(dep)
+if(NOT dep_POPULATED)
+  FetchContent_Populate(dep)
+endif()
+install(FILES ${dep_SOURCE_DIR}/CMakeLists.txt DESTINATION share)

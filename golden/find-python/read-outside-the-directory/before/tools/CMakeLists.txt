@@ -1,0 +1,1 @@
+find_package(PythonInterp 3 REQUIRED)

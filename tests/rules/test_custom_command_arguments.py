@@ -1,0 +1,85 @@
+import pytest
+
+from tests.real_cmake import configure
+from tests.rules.support import NO_COMPILER, body_of, left, rewrite, upgraded
+from tests.support import lay
+
+CHANGES = {
+    "TARGET t COMMAND a": "TARGET t POST_BUILD COMMAND a",
+    "TARGET t POST_BUILD PRE_LINK COMMAND b": "TARGET t PRE_LINK COMMAND b",
+    "TARGET t POST_BUILD COMMAND c DEPENDS x y": "TARGET t POST_BUILD COMMAND c",
+    "TARGET t COMMAND d DEPENDS x VERBATIM y": "TARGET t POST_BUILD COMMAND d VERBATIM",
+    "TARGET t PRE_BUILD MAIN_DEPENDENCY x COMMAND e": "TARGET t PRE_BUILD COMMAND e",
+    "TARGET t ${commands}": "TARGET t POST_BUILD ${commands}",
+    "OUTPUT o1 POST_BUILD COMMAND g": "OUTPUT o1 COMMAND g",
+    "OUTPUT o1 APPEND COMMAND h VERBATIM BYPRODUCTS z": "OUTPUT o1 APPEND COMMAND h",
+    "OUTPUT o2 COMMAND i COMMENT Two words": "OUTPUT o2 COMMAND i COMMENT words",
+    "OUTPUT o3 COMMENT one COMMAND j COMMENT two": "OUTPUT o3 COMMAND j COMMENT two",
+    "OUTPUT o4 WORKING_DIRECTORY COMMAND k": "OUTPUT o4 COMMAND k",
+    "OUTPUT o5 MAIN_DEPENDENCY ${none} COMMAND l": 'OUTPUT o5 MAIN_DEPENDENCY "${none}" COMMAND l',
+}
+SETTINGS = (
+    'set(commands COMMAND f)\nset(none "")\nset(event PRE_LINK)\nset(more COMMAND x DEPENDS y)\n'
+)
+
+
+def calls(texts):
+    return SETTINGS + "".join(f"add_custom_command({text})\n" for text in texts)
+
+
+def test_cmake_accepts_the_new_arguments_and_generates_the_same():
+    head = NO_COMPILER + "add_custom_target(t ALL DEPENDS o1 o2 o3 o4 o5)\n"
+    root = lay("p", {"CMakeLists.txt": head + calls(CHANGES)})
+    before = configure(root)
+    assert before.warnings.count("Policy CMP0175 is not set") >= len(CHANGES)
+    rewrite(root, rule=("custom-command-arguments",), target_version="3.5")
+    assert (root / "CMakeLists.txt").read_text() == head + calls(CHANGES.values())
+    after = configure(root)
+    assert (after.generated, after.warnings) == (before.generated, "")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TARGET t ${event} COMMAND a",
+        "TARGET t ${GIVEN} COMMAND a",
+        "TARGET t POST_BUILD POST_BUILD COMMAND a",
+        "TARGET t POST_BUILD ${GIVEN}",
+        "OUTPUT o COMMENT text ${commands}",
+        "OUTPUT o COMMAND a WORKING_DIRECTORY ${GIVEN} VERBATIM",
+        "OUTPUT o ${more}",
+        "${GIVEN}",
+    ],
+)
+def test_what_cmake_accepts_gets_no_finding(text):
+    assert upgraded("custom-command-arguments", calls([text]))[1].findings == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("TARGET t POST_BUILD ${more}", "${more}, which can hold DEPENDS"),
+        ("TARGET t POST_BUILD DEPENDS x ${commands}", "${commands}, which can hold COMMAND"),
+        ("TARGET t POST_BUILD COMMENT nothing", "no COMMAND"),
+        ("OUTPUT o COMMENT ${none} COMMAND a", "put it in quotes"),
+    ],
+)
+def test_what_only_a_person_can_mend_is_left(text, reason):
+    _, plan = upgraded("custom-command-arguments", calls([text]))
+    assert (plan.changes, reason in left(plan), "CMP0175" in left(plan)) == ((), True, True)
+
+
+def test_comments_case_and_line_ends_stay():
+    before = "ADD_CUSTOM_COMMAND(TARGET t # a\r\n  COMMAND x # b\r\n  DEPENDS y\r\n    z\r\n)\r\n"
+    after = "ADD_CUSTOM_COMMAND(TARGET t POST_BUILD # a\r\n  COMMAND x # b\r\n)\r\n"
+    assert body_of(upgraded("custom-command-arguments", before)[0]) == after
+
+
+def test_an_event_from_a_caller_is_not_doubled():
+    body = """
+        function(hook target)
+          add_custom_command(TARGET ${target} COMMAND x ${ARGN})
+        endfunction()
+        hook(t PRE_LINK)
+        """
+    assert upgraded("custom-command-arguments", body)[1].findings == ()

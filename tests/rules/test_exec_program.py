@@ -1,0 +1,134 @@
+import subprocess
+
+import pytest
+
+from tests.rules.support import body_of, left, rewrite, upgraded
+from tests.support import CMAKE, CMAKE3, lay, require
+
+SHOW = '#!/bin/sh\nprintf " \\n"; printf "<%s>" "$@" "${PWD##*/}"; echo " err " >&2; exit 3\n'
+CALLS = r"""
+set(words a b)
+set(none "")
+set(spaced "c  d")
+set(show ${CMAKE_CURRENT_LIST_DIR}/show.sh)
+exec_program(${show} ARGS -a "-b  c" OUTPUT_VARIABLE out RETURN_VALUE status)
+exec_program(${show} ARGS "'a  b' \"c|d\" e\\ f ''" OUTPUT_VARIABLE out RETURN_VALUE status)
+exec_program("${show} whole 'command line' 2>&1" OUTPUT_VARIABLE out RETURN_VALUE status)
+exec_program(${show} ARGS ${words} "${none}" "\"${spaced}\"" OUTPUT_VARIABLE out)
+exec_program(${show} OUTPUT_VARIABLE out ARGS late RETURN_VALUE status ARGS later)
+exec_program(${show} ARGS OUTPUT_VARIABLE out)
+exec_program(${show} ARGS -c \"a\; f(x) \" [['$y\n']] OUTPUT_VARIABLE out)
+exec_program(${show} ${CMAKE_CURRENT_BINARY_DIR}/new/work ARGS x OUTPUT_VARIABLE "out")
+exec_program("${CMAKE_CURRENT_LIST_DIR}/a b/show.sh" ARGS x OUTPUT_VARIABLE out)
+"""
+
+
+def convert(body, files=None, **settings):
+    root, plan = upgraded("exec-program", body, files, **settings)
+    return body_of(root), plan
+
+
+def test_the_program_gets_the_same_words_and_gives_the_same_output():
+    require("sh")
+    lines = CALLS.strip().splitlines()
+    code = "".join(f'{line}\nmessage(STATUS "[${{out}}] ${{status}}")\n' for line in lines)
+    root = lay("p", {"run.cmake": code, "show.sh": SHOW, "a b/show.sh": SHOW})
+    for script in root.rglob("show.sh"):
+        script.chmod(0o755)
+
+    def run(cmake, name):
+        folder = lay(name, {"top/.keep": ""}) / "top"
+        return subprocess.run([cmake, "-P", root / "run.cmake"], cwd=folder, capture_output=True)
+
+    before = run(CMAKE3, "old").stdout
+    assert b"[<a  b><c|d><e f><><top> err] 3" in before
+    assert left(rewrite(root, rule=("exec-program",), target_version="3.5")) == ""
+    assert run(CMAKE3, "three").stdout == before
+    assert (run(CMAKE, "four").stdout, run(CMAKE, "four").stderr) == (before, b"")
+
+
+def test_case_comments_and_line_ends_stay():
+    before = (
+        "EXEC_PROGRAM(uname # the tool\r\n  ARGS -m # its flag\r\n  OUTPUT_VARIABLE cpu) # end\r\n"
+    )
+    head = "CMAKE_MINIMUM_REQUIRED(VERSION 3.10)\r\nPROJECT(p NONE)\r\n"
+    assert convert(before, head=head)[0] == (
+        "EXECUTE_PROCESS(COMMAND uname # the tool\r\n  -m # its flag\r\n"
+        '  OUTPUT_VARIABLE cpu ERROR_VARIABLE cpu) # end\r\nSTRING(STRIP "${cpu}" cpu)\r\n'
+    )
+
+
+def test_a_line_that_grows_too_long_is_broken():
+    name = "A_RATHER_LONG_NAME_FOR_THE_MACHINE"
+    assert convert(f"exec_program(uname ARGS -m OUTPUT_VARIABLE {name})\n")[0].startswith(
+        f"execute_process(COMMAND uname -m\n  OUTPUT_VARIABLE {name} ERROR_VARIABLE {name})\n"
+    )
+
+
+def test_arguments_that_touch_are_parted():
+    assert convert('exec_program(ls ARGS "-l ""a")\n')[0] == 'execute_process(COMMAND ls -l "a")\n'
+
+
+def test_a_macro_is_judged_by_its_callers():
+    macro = "macro(ask name flag)\n  exec_program(uname ARGS ${flag} OUTPUT_VARIABLE ${name})\n"
+    after, _ = convert(macro + "endmacro()\nask(a -m)\nask(b -r)\n")
+    assert '  string(STRIP "${${name}}" ${name})\n' in after
+    assert "' ' that ${flag} can hold" in left(convert(macro + 'endmacro()\nask(a "-m -r")\n')[1])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        ('ls ARGS "a | wc"', "its own COMMAND"),
+        ("ls ARGS *.c", "file(GLOB)"),
+        ("ls ARGS 2>/dev/null", "ERROR_QUIET"),
+        ('"ls && ls"', "'&'"),
+        ("ls ARGS $HOME", "'$'"),
+        ("ls ARGS ~/a", "'~'"),
+        ('ls ARGS "\'a"', "do not pair up"),
+        ('"LANG=C ls"', "only a shell"),
+        ("cd ARGS a", "only a shell"),
+        ("echo ARGS -e a", "printf"),
+        ("echo ARGS TIMEOUT", "taken for a keyword"),
+        ('ls ARGS "${list}"', "can be a list"),
+        ("gcc --version OUTPUT_VARIABLE v", "relative working folder"),
+        ("ls ARGS a OUTPUT_VARIABLE v RETURN_VARIABLE r", "RETURN_VARIABLE was ignored"),
+    ],
+)
+def test_what_has_no_direct_form_is_left(arguments, reason):
+    _, plan = convert(f"set(list a b)\nexec_program({arguments})\n", unsafe_fixes=True)
+    assert (plan.changes, reason in left(plan), "CMP0153" in left(plan)) == ((), True, True)
+
+
+@pytest.mark.parametrize(
+    ("code", "is_safe"),
+    [
+        ("exec_program(ls ARGS ${GIVEN})", False),
+        ("exec_program(ls ${GIVEN})", False),
+        ("exec_program(${GIVEN})", False),
+        ("exec_program(${GIVEN} ARGS -v)", True),
+        ("find_program(TOOL tool)\nexec_program(${TOOL})", True),
+        ("exec_program(tool RETURN_VALUE r)\nif(r GREATER 0)\nendif()", False),
+        ("exec_program(tool RETURN_VALUE r)\nif(${r})\nendif()", False),
+        ("exec_program(tool RETURN_VALUE r)\nadd_definitions(-DR=${r})", False),
+        ("exec_program(sh RETURN_VALUE r)\nadd_definitions(-DR=${r})", True),
+        ('exec_program(tool RETURN_VALUE r)\nif(NOT r OR "${r}" EQUAL 0)\nendif()', True),
+        ('exec_program(tool OUTPUT_VARIABLE o)\nif(o MATCHES "not found")\nendif()', False),
+    ],
+)
+def test_a_doubt_makes_the_fix_unsafe(code, is_safe):
+    (finding,) = convert(code + "\n")[1].findings
+    assert (finding.fixed, bool(finding.withheld)) == (is_safe, not is_safe)
+
+
+@pytest.mark.parametrize(("option", "is_fixed"), [("@ONLY", True), ("", False)])
+def test_a_template_must_leave_the_new_reference_alone(option, is_fixed):
+    template = "@INIT@\nexec_program(ls OUTPUT_VARIABLE o)\nif(o)\nendif()\n"
+    root, plan = upgraded("exec-program", f"configure_file(a.in a {option})\n", {"a.in": template})
+    assert [finding.fixed for finding in plan.findings] == [is_fixed]
+    assert (root / "a.in").read_text().startswith("@INIT@\nexec")
+
+
+def test_a_branch_for_an_old_cmake_and_vendored_code_are_no_triggers():
+    body = "if(CMAKE_VERSION VERSION_LESS 3.28)\n  exec_program(ls)\nendif()\n"
+    assert convert(body, {"third_party/a.cmake": "exec_program(ls)\n"})[1].findings == ()
