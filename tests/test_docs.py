@@ -7,6 +7,7 @@ import pytest
 
 from codemods.engine.registry import built_in_rules
 from tests.real_cmake import configure
+from tests.rules.support import project
 from tests.support import REPOSITORY, lay, tool
 
 DOCS = REPOSITORY / "docs"
@@ -31,18 +32,16 @@ def test_the_picture_shows_todays_dry_run():
 
 def test_the_tutorial():
     rule, test = code_in("writing-a-rule.md", "python")
-    lay(".", {"no_exec_program.py": rule, "test_rule.py": test})
+    lay(".", {"no_werror.py": rule, "test_rule.py": test})
     done = subprocess.run([sys.executable, "-m", "pytest"], capture_output=True, text=True)
     assert "2 passed" in done.stdout
 
-    body = "cmake_minimum_required(VERSION 3.16)\nproject(p NONE)\n"
-    body += 'exec_program(cmake ARGS -E echo a OUTPUT_VARIABLE v)\nmessage(STATUS "seen [${v}]")\n'
-    root = lay("p", {"CMakeLists.txt": body})
-    before = configure(root).seen
+    body = "set(strict -Werror)\nadd_compile_options(-Werror -Wall ${strict})\n"
+    root = project("p", body + "add_executable(m m.c)\n")
     (command,) = code_in("writing-a-rule.md", "sh")
-    assert "+execute_process" in tool(*command.split()[1:]).stdout
-    tool("apply", "--plugin=no_exec_program.py")
-    assert configure(root).seen == before == "[a]"
+    assert "+add_compile_options(-Wall)" in tool(*command.split()[1:]).stdout
+    tool("apply", "--plugin=no_werror.py")
+    assert configure(root).flags() == ["-Wall"]
 
 
 def test_the_api_examples_run(monkeypatch, capsys):
