@@ -38,7 +38,7 @@ def outcome_of_nothing(language, cmake):
 
 def options_flipped(build):
     cache_text = (build.folder / "CMakeCache.txt").read_text()
-    options = re.findall(r"(?m)^(?!CMAKE_)(\w+):BOOL=(ON|OFF)$", cache_text)
+    options = re.findall(r"(?m)^(?!CMAKE_|FETCHCONTENT_)(\w+):BOOL=(ON|OFF)$", cache_text)
     return [f"-D{name}={'OFF' if value == 'ON' else 'ON'}" for name, value in options]
 
 
