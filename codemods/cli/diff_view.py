@@ -1,6 +1,5 @@
 """The coloured diff that a person reads."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,6 +14,7 @@ from codemods.cst.nodes import Lines, decode
 from codemods.engine.patch import Opcode, hunks, split_lines
 from codemods.engine.plan import FileChange
 from codemods.project.edits import Edit
+from codemods.project.project import relative
 from codemods.rules.base import Finding
 
 _STYLES = {" ": "", "-": "red", "+": "green"}
@@ -33,7 +33,7 @@ def show_diff(
             edits[edit.path].append((edit, fix))
     for change in changes:
         state = " (new file)" if change.before is None else " (removed)" * (change.after is None)
-        name = printable(Path(os.path.relpath(change.path, base)).as_posix())
+        name = printable(relative(change.path, base))
         lines = [Text.assemble((name, "bold underline"), state)]
         lines += _FileView(console, change, edits[change.path]).lines()
         console.print(Text("\n").join([*lines, Text()]), overflow="fold")

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import AnyStr
 
 from codemods.engine.plan import FileChange
+from codemods.errors import UsageError
+from codemods.project.project import relative
 
 Opcode = tuple[str, int, int, int, int]
 _SMALL = 400
@@ -85,7 +87,9 @@ def make_patch(changes: Iterable[FileChange], base: Path) -> bytes:
     """
     parts = []
     for path, before, after in changes:
-        name = os.fsencode(Path(os.path.relpath(path, base)).as_posix())
+        if path.anchor != base.anchor:
+            raise UsageError(f"{path}: a patch cannot reach another drive; run on one at a time")
+        name = os.fsencode(relative(path, base))
         parts.append(b"--- %s\n" % (b"/dev/null" if before is None else _quoted(b"a/" + name)))
         parts.append(b"+++ %s\n" % (b"/dev/null" if after is None else _quoted(b"b/" + name)))
         old, new = split_lines(before or b""), split_lines(after or b"")

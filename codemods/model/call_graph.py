@@ -7,6 +7,7 @@ from functools import cached_property
 from codemods.language.signatures import is_built_in
 from codemods.model.callees import LISTFILE, RUNS_FILES, CalleeFinder, name_in_paths
 from codemods.model.calls import Calls, Evaluate
+from codemods.model.paths import caseless, key_of
 from codemods.model.patterns import PatternIndex
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
@@ -42,7 +43,7 @@ class CallGraph:
         by_name, vague = self._computed_paths
         found = [*self.callers_by_name(file), *by_name.get(file, ())]
         found = [site for site in dict.fromkeys(found) if _may_lead_to(site, file)]
-        fitting = (site for _, sites in vague.matching(file.path.as_posix()) for site in sites)
+        fitting = (site for _, sites in vague.matching(key_of(file.path)) for site in sites)
         return found or [site for site in dict.fromkeys(fitting) if _may_lead_to(site, file)]
 
     def callers_by_name(self, file: Listfile) -> list[Site]:
@@ -52,13 +53,14 @@ class CallGraph:
         return self._callers_by_name[file]
 
     def _find_by_name(self, file: Listfile) -> list[Site]:
-        name = name_in_paths(file)
-        stem = re.sub(r"^Find|(Config|-config)?\.cmake$", "", name)
-        keys = dict.fromkeys(text.lower() for text in (name, name.removesuffix(".cmake"), stem))
+        name = name_in_paths(file).lower()
+        stem = re.sub(r"^find|(-?config)?\.cmake$", "", name)
+        keys = dict.fromkeys(filter(None, (name, name.removesuffix(".cmake"), stem)))
         sites = [site for key in keys for site in self._spelling(key).get(file, ())]
         for other, offset in self._runners.get("", ()):
-            if stem in other.text and (site := other.site_at(offset)):
-                sites += [site for head in (site, *site.enclosing()) if stem in head.words][:1]
+            if stem in other.lowered and (site := other.site_at(offset)):
+                heads = (site, *site.enclosing())
+                sites += [site for h in heads if keys.keys() & map(str.lower, h.words)][:1]
         found = dict.fromkeys(sites)
         return [
             site for site in found if file in self.callees(site).units and _may_lead_to(site, file)
@@ -82,6 +84,7 @@ class CallGraph:
                 name = (
                     found[1]
                     .strip('"')
+                    .replace("\\\\", "/")
                     .removesuffix(LISTFILE.lower())
                     .rstrip("/")
                     .rpartition("/")[2]
@@ -102,7 +105,7 @@ class CallGraph:
                 for unit in self.callees(site).units:
                     by_file[unit].append(site)
                 for path in self.callees(site).vague:
-                    vague[path].append(site)
+                    vague[caseless(path)].append(site)
         return by_file, vague
 
     def has_other_callers(self, unit: Unit) -> bool:

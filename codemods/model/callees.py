@@ -6,13 +6,12 @@ import os
 import re
 from collections import defaultdict
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 from codemods.language.modules import STANDARD_MODULES
 from codemods.language.signatures import is_built_in
 from codemods.model.calls import Calls, Evaluate
-from codemods.model.paths import resolve, tells_the_name
+from codemods.model.paths import caseless, key_of, resolve, tells_the_name
 from codemods.model.patterns import Hole, Pattern
 from codemods.project.discovery import is_listfile_name
 from codemods.project.listfile import Listfile, Site, Unit
@@ -116,11 +115,8 @@ class CalleeFinder:
             return Callees(absence=Absence.PACKAGE)
         lower = name.changed(str.lower)
         names = [("Find", *name, ".cmake"), (*name, "Config.cmake"), (*lower, "-config.cmake")]
-        units = [
-            file
-            for each in names
-            for file in self._files_fitting(Pattern.of(Hole.PATH, "/", *each))
-        ]
+        anywhere = [Pattern.of(Hole.PATH, "/", *each) for each in names]
+        units = [file for path in anywhere for file in self._files_fitting(path)]
         if not units and name.literal and (call := self._calls.of(site)):
             hints = (
                 self._evaluate(site, a) for a in [*call.get_all("PATHS"), *call.get_all("HINTS")]
@@ -135,12 +131,11 @@ class CalleeFinder:
                 for each in names
             )
             units = [file for path in paths if (file := self._read(path))]
-        return Callees(tuple(units), None if units else Absence.PACKAGE)
+        is_found = any(_has_exact_name(file, path) for file in units for path in anywhere)
+        return Callees(tuple(units), None if is_found else Absence.PACKAGE)
 
     def _read(self, path: Pattern) -> Listfile | None:
-        return (
-            self._project.read_also(Path(os.path.realpath(path.literal))) if path.literal else None
-        )
+        return self._project.read_also(self._project.locate(path.literal)) if path.literal else None
 
     def _directory(self, site: Site, folder: Pattern) -> Callees:
         found = self._at(Pattern.of(*resolve(site, folder), LISTFILE))
@@ -164,8 +159,11 @@ class CalleeFinder:
     def _module(self, site: Site, name: Pattern) -> Callees:
         path = Pattern.of(Hole.PATH, "/", *name.file_name, ".cmake")
         if files := self._files_fitting(path):
-            is_sure = len(files) == 1 and name.literal not in STANDARD_MODULES
-            return self._readable(files, is_sure)
+            if name.literal in STANDARD_MODULES:
+                return self._readable(files, False)
+            if not _has_exact_name(files[0], path):
+                return self._readable(files, False, Absence.PACKAGE)
+            return self._readable(files, len(files) == 1)
         if name.literal in STANDARD_MODULES:
             return _NONE
         folders = self._module_folders(site) if name.literal else []
@@ -190,13 +188,14 @@ class CalleeFinder:
             for argument in setter.arguments
             if "CMAKE_MODULE_PATH" not in argument.text
         )
-        folders = {word for value in values for word in value.words if os.path.isabs(word)}
+        folders = {word for value in values for word in value.words if Pattern.of(word).is_absolute}
         return self._module_paths.setdefault(file, sorted(folders))
 
     def _at(self, path: Pattern) -> Callees:
         if path.literal is not None:
-            file = self._read(path)
-            return self._readable([file], True) if file else Callees(absence=Absence.MISSING)
+            if file := self._read(path):
+                return self._readable([file], is_sure=os.path.isfile(path.literal))
+            return Callees(absence=Absence.MISSING)
         if Hole.BUILD_FOLDER in path:
             return Callees(absence=Absence.COMPUTED)
         if is_listfile_name(path.file_name.end) and path.start and self._is_outside(path.start):
@@ -228,20 +227,29 @@ class CalleeFinder:
     def _files_by_name(self) -> dict[str, list[Listfile]]:
         files = defaultdict(list)
         for file in self._project.all_files:
-            files[name_in_paths(file)].append(file)
+            files[name_in_paths(file).lower()].append(file)
         return files
 
     def _files_fitting(self, path: Pattern) -> list[Listfile]:
+        """Those that fit exactly, or else those that Windows and macOS would take."""
         name = path.changed(lambda text: text.removesuffix(LISTFILE)).file_name
         if (literal := name.literal) is None:
-            files = [f for n, group in self._files_by_name.items() if name.fits(n) for f in group]
+            fits = caseless(name).fits
+            files = [f for n, group in self._files_by_name.items() if fits(n) for f in group]
         elif path.end.endswith(LISTFILE) or is_listfile_name(literal):
-            files = self._files_by_name.get(literal, [])
+            files = self._files_by_name.get(literal.lower(), [])
         else:
             others = self._project.other_files_named(literal)
             fitting = (other for other in others if path.fits(other.as_posix()))
             return [file for other in fitting if (file := self._project.read_also(other))]
-        return [file for file in files if path.fits(file.path.as_posix())]
+        exact = [file for file in files if path.fits(file.path.as_posix())]
+        fits = caseless(path).fits
+        return exact or [file for file in files if fits(key_of(file.path))]
+
+
+def _has_exact_name(file: Listfile, path: Pattern) -> bool:
+    """Otherwise a search goes past the file on Linux, and may find another."""
+    return path.file_name.fits(file.path.name)
 
 
 def _loops_over_words(site: Site) -> bool:

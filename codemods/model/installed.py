@@ -5,7 +5,7 @@ from pathlib import Path
 
 from codemods.language.signatures import is_built_in
 from codemods.model.calls import Evaluate
-from codemods.model.paths import resolve, tells_the_name
+from codemods.model.paths import caseless, key_of, resolve, tells_the_name
 from codemods.model.patterns import Hole, Pattern, PatternIndex
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
@@ -44,7 +44,7 @@ class InstalledFiles:
         for item in self._evaluate(site, site.arguments[index]).items:
             path = resolve(site, item.with_wildcards())
             if Hole.BUILD_FOLDER not in path and _names_something(path):
-                self._patterns[path].append(site)
+                self._patterns[caseless(path)].append(site)
 
     def __contains__(self, file: Listfile) -> bool:
         """Whether the project installs or copies this module."""
@@ -56,10 +56,10 @@ class InstalledFiles:
 
     def _is_handed_on(self, file: Listfile) -> bool:
         """Whether its name is given to a command that may install it."""
-        for site in self._project.sites_with(file.path.name):
+        for site in self._project.sites_naming(file.path.name):
             is_opaque = not is_built_in(site.name)
             is_opaque |= site.name == "install" and "$<" in site.command.text
-            if is_opaque and any(file.path.name in word for word in site.words):
+            if is_opaque:
                 bodies = [d.statement.code.lower() for d in self._project.definitions(site.name)]
                 if not bodies or any(re.search(r"install\s*\(|\(\s*copy", body) for body in bodies):
                     return True
@@ -69,7 +69,7 @@ class InstalledFiles:
         """Whether the project installs or copies this file, or a folder around it."""
         if path not in self._covered:
             is_inside = path.parent.is_relative_to(self._project.base)
-            is_named = any(self._patterns.matching(path.as_posix()))
+            is_named = any(self._patterns.matching(key_of(path)))
             self._covered[path] = is_inside and (is_named or self._covers(path.parent))
         return self._covered[path]
 

@@ -1,5 +1,6 @@
 """Paths in a command's arguments, of which parts may be unknown."""
 
+import os
 from pathlib import Path
 
 from codemods.model.patterns import Hole, Pattern
@@ -18,6 +19,7 @@ def folder_pattern(folder: Path) -> Pattern:
 
 def resolve(site: Site, path: Pattern) -> Pattern:
     """`path` made absolute and without `.` and `..`, as far as its parts are known."""
+    path = path.changed(lambda text: text.replace("\\", "/"))
     if path.start and not path.is_absolute:
         path = Pattern.of(*source_folder(site), "/", *path)
     steps: list[Pattern] = []
@@ -28,7 +30,19 @@ def resolve(site: Site, path: Pattern) -> Pattern:
             steps = [steps[0] if steps and steps[0].literal is None else Pattern.of(Hole.PATH)]
         elif step.literal != "." and (step or not steps):
             steps.append(step)
-    return Pattern.of(*[part for step in steps for part in ("/", *step)][1:])
+    parts = [part for step in steps for part in ("/", *step)]
+    # Two slashes start a share on a Windows network.
+    is_share = os.name == "nt" and path.start.startswith("//") and not steps[0]
+    return Pattern.of(*parts[0 if is_share else 1 :])
+
+
+def caseless(path: Pattern) -> Pattern:
+    """For comparing with `key_of` a file, since Windows and macOS take a name in any case."""
+    return path.changed(str.lower)
+
+
+def key_of(path: Path) -> str:
+    return path.as_posix().lower()
 
 
 def tells_the_name(path: Pattern, *suffixes: str) -> bool:

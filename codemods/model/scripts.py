@@ -22,14 +22,15 @@ class Runners(NamedTuple):
 class Scripts:
     def __init__(self, project: Project, graph: CallGraph, evaluate: Evaluate) -> None:
         self._graph = graph
-        self._names: set[str | None] = set()
+        names: set[str | None] = set()
         for file in project.all_files:
             if "-P" in file.text or "SCRIPT" in file.text:
-                self._names.update(_NAMED_IN_TEXT.findall(file.text))
+                names.update(_NAMED_IN_TEXT.findall(file.text))
                 for site in file.sites_with("-P"):
                     for flag, argument in zip(site.words, site.arguments[1:], strict=False):
                         paths = evaluate(site, argument).items if flag == "-P" else ()
-                        self._names.update(path.file_name.literal for path in paths)
+                        names.update(path.file_name.literal for path in paths)
+        self._names = {name.lower() for name in names if name}
         self._scripts: dict[Listfile, bool] = {}
         self._runners: dict[Unit, Runners] = {}
 
@@ -57,19 +58,24 @@ class Scripts:
         return [
             caller
             for caller in self._graph.callers(file)
-            if file.path.stem in caller.command.text or not (file in self or caller.file in self)
+            if _spells(caller, file) or not (file in self or caller.file in self)
         ]
 
     def __contains__(self, file: Listfile) -> bool:
         if file not in self._scripts:
-            self._scripts[file] = file.path.name in self._names or self._looks_like_one(file)
+            is_named = file.path.name.lower() in self._names
+            self._scripts[file] = is_named or self._looks_like_one(file)
         return self._scripts[file]
 
     def _looks_like_one(self, file: Listfile) -> bool:
         if file.is_directory:
             return False
         callers = self._graph.callers(file)
-        if any(file.path.stem in site.command.text for site in callers):
+        if any(_spells(site, file) for site in callers):
             return False
         is_alone = bool(file.calls("cmake_minimum_required")) and not callers
         return is_alone or bool(_ONLY_IN_SCRIPTS.search(file.lowered))
+
+
+def _spells(site: Site, file: Listfile) -> bool:
+    return file.path.stem.lower() in site.command.text.lower()

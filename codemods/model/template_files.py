@@ -1,12 +1,11 @@
 """Which files a project fills in as templates, and which variables they name."""
 
-import os
 import re
 from functools import cached_property
 from pathlib import Path
 
 from codemods.model.calls import Evaluate
-from codemods.model.paths import resolve
+from codemods.model.paths import caseless, key_of, resolve
 from codemods.model.patterns import Pattern, PatternIndex
 from codemods.project.file_search import read_text
 from codemods.project.listfile import Listfile, Site
@@ -26,8 +25,9 @@ class TemplateFiles:
             if site.arguments
             for item in sorted(evaluate(site, site.arguments[0]).items, key=str)
         ]
+        self._caseless_inputs = [(caseless(path), site) for path, site in self.inputs]
         self._named: PatternIndex[Site] = PatternIndex()
-        for path, site in self.inputs:
+        for path, site in self._caseless_inputs:
             if _is_named(path):
                 self._named[path].append(site)
         self.on_text = [
@@ -44,18 +44,19 @@ class TemplateFiles:
 
     def commands_naming(self, path: Path) -> list[Site]:
         if path not in self._naming:
-            found = self._named.matching(path.as_posix())
+            found = self._named.matching(key_of(path))
             self._naming[path] = [site for _, sites in found for site in sites]
         return self._naming[path]
 
     def commands_that_may_mean(self, path: Path) -> list[Site]:
-        return [site for pattern, site in self.inputs if pattern.fits(path.as_posix())]
+        key = key_of(path)
+        return [site for pattern, site in self._caseless_inputs if pattern.fits(key)]
 
     @cached_property
     def own_inputs(self) -> set[Path]:
         """The known inputs, but for those that a path leads to from the root of the file system."""
         found = {
-            Path(os.path.realpath(path.literal)): Pattern.of(site.words[0]).is_absolute
+            self._project.locate(path.literal): Pattern.of(site.words[0]).is_absolute
             for path, site in self.inputs
             if path.literal
         }

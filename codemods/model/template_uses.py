@@ -82,7 +82,7 @@ class TemplateUses:
         """The commands that run, or fill in again, a file that the project writes."""
         name = path.rpartition("/")[2]
         for site in self._project.calls("include", *FILLING_COMMANDS):
-            if name in site.command.text and site.words[0].rpartition("/")[2] == name:
+            if site.words and site.words[0].rpartition("/")[2].lower() == name.lower():
                 yield _reading(site, "The generated file" if "$" in name else name)
 
     @cached_property
@@ -103,9 +103,7 @@ class TemplateUses:
 
     def _through_others(self, path: Path) -> Iterator[Site]:
         """Commands that are given the file's name, or that fill in text that was read from it."""
-        for site in self._project.sites_with(path.name):
-            if path.name not in site.command.text:
-                continue
+        for site in self._project.sites_naming(path.name):
             if site.name == "file" and site.words[0] in ("READ", "STRINGS"):
                 own = [other for other in self._files.on_text if other.unit is site.unit]
                 yield from own or self._files.on_text

@@ -1,13 +1,12 @@
 """The places where a project runs, or fills in, something that the model cannot read."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from codemods.model.call_graph import CallGraph
 from codemods.model.callees import RUNS_FILES, Absence
+from codemods.model.patterns import Pattern
 from codemods.model.template_files import TemplateFiles
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
@@ -35,11 +34,11 @@ def find_unseen(project: Project, graph: CallGraph, templates: TemplateFiles) ->
     readable = {path for path in templates.own_inputs if path.is_file()}
     is_seen: dict[Site, bool] = defaultdict(bool)
     for path, site in templates.inputs:
-        is_seen[site] |= not path.literal or Path(os.path.realpath(path.literal)) in readable
+        is_seen[site] |= not path.literal or project.locate(path.literal) in readable
     for site in (site for site, seen in is_seen.items() if not seen):
         if "COPYONLY" not in site.words and _is_run(graph, site.file):
             if not _is_written_by(project, site.words[0]):
-                is_foreign = os.path.isabs(site.words[0])
+                is_foreign = Pattern.of(site.words[0]).is_absolute
                 yield Unseen(site, Absence.PACKAGE if is_foreign else Absence.MISSING)
 
 

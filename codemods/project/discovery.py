@@ -3,6 +3,8 @@
 import enum
 import os
 import re
+import stat
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import compress, filterfalse, pairwise
@@ -21,6 +23,7 @@ class Aside(enum.Enum):
     SUBMODULE = "submodule"
     VENDORED = "vendored"
     OUTSIDE_LINK = "link out of the tree"
+    UNMADE_LINK = "link checked out as a file"
     EXCLUDED = "excluded"
     TEMPLATE = "template"
     NOT_NAMED = "outside the given paths"
@@ -37,10 +40,10 @@ _VENDORED = re.compile(
 _RELEASE = re.compile(r"[A-Za-z][\w+-]*-v?\d+\.\d+\.\d+")
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".jj"})
 _NOTABLE = re.compile(
-    r"\.(?:cmake|git|hg|svn|jj|cfg|txt(?:(?<=CMakeLists.txt)|(?<=CMakeCache.txt)))"
+    r"\.(?:cmake|git|hg|svn|jj|cfg|txt(?:(?<=(?i:CMakeLists).txt)|(?<=CMakeCache.txt)))"
 )
 _NAME = attrgetter("name")
-_MAY_BE_LISTFILE = methodcaller("endswith", (".cmake", "CMakeLists.txt"))
+_MAY_BE_LISTFILE = methodcaller("endswith", (".cmake", ".txt"))
 _GENERATED = frozenset(
     {"cmake_install.cmake", "CTestTestfile.cmake", "CPackConfig.cmake", "CPackSourceConfig.cmake"}
 )
@@ -52,7 +55,12 @@ _TEMPLATE_NAME = re.compile(
 
 
 def is_listfile_name(name: str) -> bool:
-    return name == "CMakeLists.txt" or name.endswith(".cmake")
+    return name.endswith(".cmake") or name.lower() == "cmakelists.txt"
+
+
+def is_unmade_link(path: Path, text: str) -> bool:
+    """Where it may not make a link, as on Windows, git writes the target's path into a file."""
+    return "\n" not in text and os.path.isfile(path.parent / text)
 
 
 def looks_like_template(text: str) -> bool:
@@ -155,7 +163,7 @@ class Tree:
                 for entry in self._listfiles_among(folder, entries, names):
                     (links if entry.is_symlink() else found).append(entry.path)
             for entry in others:
-                if entry.is_symlink():
+                if entry.is_symlink() or _is_junction(entry):
                     links.append(entry.path)
                 elif entry.name not in _VERSION_CONTROL and entry.is_dir():
                     pending.append((entry.path, entry.name, in_project))
@@ -204,6 +212,13 @@ class Tree:
             if os.path.isfile(target) and self.aside.keys().isdisjoint(target.parents):
                 targets.append(str(target))
         return targets
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    """The link to a folder that Windows lets every user make."""
+    if sys.platform == "win32":
+        return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    return False
 
 
 def _no_files(entries: list[os.DirEntry[str]]) -> list[os.DirEntry[str]]:

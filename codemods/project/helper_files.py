@@ -35,7 +35,7 @@ def helper_path(project: Project, folder: Path, name: str, is_ours: re.Pattern[s
         path = home / f"{name}{number if number > 1 else ''}.cmake"
         existing = project.listfile(path)
         if existing and is_ours.search(existing.text):
-            return path
+            return existing.path
         if not existing and not os.path.lexists(path):
             break
     return path if project.may_create(path) else None

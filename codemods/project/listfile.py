@@ -104,7 +104,7 @@ class Listfile(Source):
     @cached_property
     def is_directory(self) -> bool:
         """Whether it is a directory's `CMakeLists.txt`, and no module or script."""
-        return self.path.name == "CMakeLists.txt"
+        return self.path.name.lower() == "cmakelists.txt"
 
     @cached_property
     def sites(self) -> list[Site]:

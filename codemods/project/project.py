@@ -12,9 +12,10 @@ from codemods.errors import FileError, UsageError
 from codemods.language.policies import Version, parse_version
 from codemods.project import discovery, ignoring, suppression
 from codemods.project.discovery import Aside, Tree
+from codemods.project.letter_case import Spellings
 from codemods.project.listfile import Listfile, Site
 from codemods.project.roots import Root, minimums_in
-from codemods.project.words import WordSearch
+from codemods.project.words import WordSearch, offsets_of
 
 _DEFINITION = re.compile(r'(?:function|macro)[ \t]*\(\s*"?([a-z0-9_]+)')
 
@@ -50,6 +51,7 @@ class Project:
         """Files besides listfiles, as they were when they were searched."""
         self.shared: dict[str, object] = {}
         """What all rules of a run share, by a key that the layers above choose."""
+        self._spellings = Spellings(self.paths)
         folders = [path for path in self.paths if os.path.isdir(path)]
         bases = [exclude_base] if exclude_base else [self.base, *folders]
         self._excluded = ignoring.excluder(exclude, bases)
@@ -103,12 +105,14 @@ class Project:
     def problems(
         self, is_template: Callable[[Listfile], bool] = lambda _: False
     ) -> list[FileError]:
-        """What could not be read or parsed. Templates among those are set aside instead."""
+        """What could not be read or parsed. Templates and links among those are set aside."""
         errors = [error for tree in self.trees for error in tree.errors]
         for file in self.files:
             if not file.error:
                 continue
-            if file.is_directory or not (
+            if discovery.is_unmade_link(file.path, file.text):
+                file.aside = self.aside[file.path] = Aside.UNMADE_LINK
+            elif file.is_directory or not (
                 discovery.looks_like_template(file.text) or is_template(file)
             ):
                 errors.append(file.error)
@@ -158,19 +162,22 @@ class Project:
 
     def show(self, path: Path) -> str:
         """A path for a message."""
-        try:
-            return Path(os.path.relpath(path, self.base)).as_posix()
-        except ValueError:
-            return str(path)
+        return relative(path, self.base)
 
     def place(self, site: Site) -> str:
         return f"{self.show(site.file.path)}:{site.line}"
 
     def listfile(self, path: Path, aside: Aside = Aside.NOT_NAMED) -> Listfile | None:
         """The file at `path`, if there is one. It is read-only unless it is among `files`."""
-        if path not in self._files and os.path.isfile(path):
-            self._files[path] = Listfile(path, aside)
+        if path not in self._files:
+            path = self._spellings.on_disk(path)
+            if path not in self._files and os.path.isfile(path):
+                self._files[path] = Listfile(path, aside)
         return self._files.get(path)
+
+    def locate(self, written: str) -> Path:
+        """The file that a listfile means by an absolute path, in any letter case."""
+        return Path(os.path.realpath(self._spellings.on_disk(Path(written))))
 
     def may_read(self, path: Path) -> bool:
         return not self._fence or path.is_relative_to(self._fence)
@@ -273,6 +280,16 @@ class Project:
         for file in self.files_with(word):
             yield from file.sites_with(word)
 
+    def sites_naming(self, file_name: str) -> list[Site]:
+        """The commands of all files that hold a file's name, in any letter case."""
+        name = file_name.encode("ascii", "replace").decode().lower()
+        return [
+            site
+            for file in self._lowered.having(name)
+            for site in dict.fromkeys(map(file.site_at, offsets_of(name, file.lowered)))
+            if site and file_name.lower() in site.command.text.lower()
+        ]
+
     def calls(self, *names: str) -> list[Site]:
         """The commands of all files that have one of these lower-case names."""
         if names not in self._calls:
@@ -342,6 +359,14 @@ class Project:
 
 def _path(file: Listfile) -> str:
     return str(file.path)
+
+
+def relative(path: Path, base: Path) -> str:
+    """`path` as seen from `base`, with slashes. It stays absolute if it is on another drive."""
+    try:
+        return Path(os.path.relpath(path, base)).as_posix()
+    except ValueError:
+        return path.as_posix()
 
 
 def common_base(paths: Sequence[Path]) -> Path:
