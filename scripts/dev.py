@@ -1,4 +1,4 @@
-"""Sets up `.venv` if need be, and runs one task in it: python3 scripts/dev.py demo|test|lint"""
+"""Sets up `.venv` if need be, and runs one task: python3 scripts/dev.py demo|test|lint|wine"""
 
 import os
 import subprocess
@@ -9,12 +9,13 @@ from pathlib import Path
 REPOSITORY = Path(__file__).resolve().parent.parent
 TOOLS = REPOSITORY / ".venv" / ("Scripts" if os.name == "nt" else "bin")
 # Only a CMake 3 configures a project as it was before an upgrade. The `test` extra brings CMake 4.
-CMAKE_3 = ["--upgrade", "--target", str(TOOLS.parent / "cmake3"), "cmake~=3.31.0"]
+CMAKE_3 = "cmake~=3.31.0"
 # The extras that a task needs, and its commands.
 TASKS = {
     "demo": ("", ["cmake-codemod apply --dry-run --prefix DEMO_ example"]),
     "test": ("[test]", ["pytest -n auto"]),
     "lint": ("[lint]", ["ruff check", "ruff format --check", "mypy", "lint-imports"]),
+    "wine": ("", [f"python scripts/wine.py {CMAKE_3}"]),
 }
 
 
@@ -28,7 +29,8 @@ def set_up(extras):
     install = [TOOLS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     subprocess.run([*install, "--editable", f".{extras}"], cwd=REPOSITORY, check=True)
     if extras == "[test]":
-        subprocess.run([*install, *CMAKE_3], check=True)
+        target = ["--upgrade", "--target", TOOLS.parent / "cmake3"]
+        subprocess.run([*install, *target, CMAKE_3], check=True)
     installed.write_bytes(wanted)
 
 
