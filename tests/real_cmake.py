@@ -63,7 +63,9 @@ class Build:
         patterns = ("build.ninja", "CTestTestfile.cmake", "cmake_install.cmake", "*.out")
         paths = [path for pattern in patterns for path in self._files(pattern)]
         text = "\n\n".join(path.read_text() for path in paths)
-        text = text.replace(str(self.folder), "BUILD").replace(str(self.source), "SOURCE")
+        for folder, name in ((self.folder, "BUILD"), (self.source, "SOURCE")):
+            for spelling in (str(folder), folder.as_posix()):
+                text = text.replace(spelling, name).replace(spelling.replace(":", "$:"), name)
         text = text.replace(f"../{self.source.name}", "SOURCE")
         lines = [line for line in text.split("\n") if not re.search(r"^#|TRACE|CMakeCache", line)]
         return sorted(filter(None, (part.strip() for part in "\n".join(lines).split("\n\n"))))

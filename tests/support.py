@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from contextlib import suppress
 from pathlib import Path
 from textwrap import dedent
 
@@ -14,6 +15,8 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 TOOLS_FOLDER = sysconfig.get_path("scripts")
 CMAKE = os.environ.get("TEST_CMAKE", "cmake")
 CMAKE3 = os.environ.get("TEST_CMAKE3", str(Path(sys.prefix, "cmake3/cmake/data/bin/cmake")))
+# Only Linux takes a name that is no valid text.
+CAFE = os.fsdecode(b"caf\xe9") if sys.platform == "linux" else "caf\xe9"
 PROGRAM = [sys.executable, "-m", "codemods"]
 
 HEAD = "cmake_minimum_required(VERSION 3.16)\nproject(demo C)\n"
@@ -48,6 +51,19 @@ def tool(*arguments, status=0, text=True, **options):
 def require(program):
     if not shutil.which(program):
         pytest.skip(f"needs {program}")
+
+
+def needs_posix(what):
+    return pytest.mark.skipif(os.name != "posix", reason=f"needs POSIX: {what}")
+
+
+def symlink(link, target):
+    """Windows wants a privilege for it, and Wine pretends to succeed."""
+    with suppress(OSError):
+        os.symlink(target, link, os.path.isdir(Path(link).parent / target))
+    if os.name == "nt" and not os.path.islink(link):
+        pytest.skip("needs POSIX: symbolic links")
+    assert os.path.islink(link)
 
 
 def git(*arguments, **options):

@@ -1,5 +1,6 @@
 """Commands and rendering: the only place that prints."""
 
+import errno
 import gc
 import os
 import sys
@@ -22,10 +23,8 @@ def main() -> NoReturn:
     try:
         status = run_command_line(sys.argv[1:])
         sys.stdout.flush()
-    except BrokenPipeError:
-        status = EXIT_CLOSED_PIPE
-    except OSError:
-        status = 2
+    except OSError as error:
+        status = EXIT_CLOSED_PIPE if _is_closed_pipe(error) else 2
     else:
         gc.freeze()  # Spares the way out a search through every tree.
         sys.exit(status)
@@ -46,8 +45,14 @@ def run_command_line(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         terminal.say("Interrupted.")
         return EXIT_INTERRUPTED
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if _is_closed_pipe(error):
+            raise
         terminal.error(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     return 2
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to one as an invalid argument."""
+    is_invalid = error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (os.name == "nt" and is_invalid)

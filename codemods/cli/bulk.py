@@ -1,6 +1,5 @@
 import math
 import os
-import shutil
 import signal
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +17,7 @@ from codemods.cli.verify_options import (
 )
 from codemods.engine.settings_file import SettingsFile
 from codemods.errors import UsageError
+from codemods.project.programs import find_program
 
 if TYPE_CHECKING:
     from codemods.bulk.manifest import Entry
@@ -167,7 +167,7 @@ def _with_verification(
 
     tasks = [task if task.entry.verify is None else verified(task) for task in tasks]
     for cmake in {name for task in tasks if task.verify for name in task.verify.cmakes}:
-        if not shutil.which(cmake):
+        if not find_program(cmake):
             raise UsageError(f"--verify cannot find CMake ({cmake}); name it with --cmake")
     return tasks
 

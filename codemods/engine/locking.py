@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 
 _SECONDS_FOR_A_WRITE = 60
+# Wine gives no cause when a lock is refused.
+_BUSY = OSError if sys.platform == "win32" else (BlockingIOError, PermissionError)
 
 
 class LockedError(Exception):
@@ -67,7 +69,7 @@ def _take(try_lock: Callable[[], object], patience: float) -> None:
         try:
             try_lock()
             return
-        except (BlockingIOError, PermissionError):
+        except _BUSY:
             if time.monotonic() >= deadline:
                 raise LockedError from None
         time.sleep(0.05)

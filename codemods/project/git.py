@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from codemods.project.programs import find_program
+
 # A hook or an alias inherits these. They would point git at another repository, or misread paths.
 _INHERITED = (
     "GIT_DIR GIT_WORK_TREE GIT_IMPLICIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_PREFIX "
@@ -72,11 +74,9 @@ def git(
 
 
 def _program() -> str:
-    """Windows would look in the working directory first, which may be anybody's project."""
-    name = "git.exe" if os.name == "nt" else "git"
-    for folder in filter(os.path.isabs, os.get_exec_path()):
-        if os.path.isfile(path := os.path.join(folder, name)) and os.access(path, os.X_OK):
-            return path
+    # Not a `git.bat`, whose arguments a shell would read.
+    if path := find_program("git.exe" if os.name == "nt" else "git"):
+        return path
     raise FileNotFoundError("this needs git, which is not on PATH")
 
 

@@ -1,21 +1,18 @@
 """Local remotes, and runs of `bulk` against them."""
 
 import json
-import os
 import subprocess
 import time
 from pathlib import Path
 
-import pytest
-
-from tests.support import HEAD, PROGRAM, git, lay, tool
+from tests.support import HEAD, PROGRAM, git, lay, needs_posix, tool
 
 BRANCH = "cmake-codemod"
 UNQUOTED = "add_compile_options($<$<CONFIG:Debug>:-g>)\n"
 QUOTED = 'add_compile_options("$<$<CONFIG:Debug>:-g>")\n'
 PROJECT = {"CMakeLists.txt": HEAD + UNQUOTED}
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="uses signals, links or sh")
+posix_only = needs_posix("signals, links or sh")
 
 MARKING_PLUGIN = '''
 from codemods import Edit, Rule

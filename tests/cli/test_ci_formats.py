@@ -1,11 +1,10 @@
 """Annotations and SARIF, as GitHub and the SARIF standard want them."""
 
 import json
-import os
 
 import pytest
 
-from tests.support import lay, tool
+from tests.support import lay, needs_posix, tool
 
 BEFORE, AFTER = "set(a $<1:b>)\n", 'set(a "$<1:b>")\n'
 
@@ -34,7 +33,7 @@ def test_a_sarif_fix_makes_the_change():
     assert BEFORE[: region["startColumn"] - 1] + text + BEFORE[region["endColumn"] - 1 :] == AFTER
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows allows no such file name")
+@needs_posix("file names")
 def test_github_annotations_are_escaped():
     lay(".", {"a,b\n::x%.cmake": BEFORE})
     (line,) = tool("check", "--format=github", status=1).stdout.splitlines()

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import codemods
-from tests.support import HEAD, PROGRAM, lay, read_tree, tool
+from tests.support import HEAD, PROGRAM, lay, needs_posix, read_tree, tool
 
 BEFORE, AFTER = "set(a $<1:b>)\n", 'set(a "$<1:b>")\n'
 
@@ -35,7 +35,7 @@ def test_a_broken_file_stays_while_the_others_go_on():
         ("apply --rename-map missing.toml", "missing.toml: cannot read"),
         ("apply --interactive", "needs a terminal"),
         ("apply --plugin missing.py", "cannot read the plugin"),
-        ("apply --save-map missing/map.toml", "missing/map.toml"),
+        ("apply --save-map missing/map.toml", os.path.join("missing", "map.toml")),
         ("rules nothing", "there is no rule"),
         ("check --jobs 0", "--jobs"),
     ],
@@ -78,7 +78,7 @@ def test_a_closed_pipe_ends_the_run_quietly():
     assert (done.returncode, done.stderr) == (141, b"")
 
 
-@pytest.mark.skipif(os.name != "posix", reason="closes a descriptor between fork and exec")
+@needs_posix("closing a descriptor between fork and exec")
 @pytest.mark.parametrize("descriptor", [1, 2])
 def test_a_closed_output_does_not_stop_the_work(descriptor):
     root = lay(".", {"a.cmake": BEFORE})
@@ -98,6 +98,6 @@ def test_json():
 
 
 def test_a_locale_without_the_character():
-    lay(".", {"a.cmake": "unknown($<1:é b>)\n"})
+    lay(".", {"a.cmake": "unknown($<1:ж b>)\n"})
     environment = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    assert "\\xe9" in tool("check", env=environment).stdout
+    assert "\\u0436" in tool("check", env=environment).stdout

@@ -6,7 +6,9 @@ import re
 import pexpect
 import pytest
 
-from tests.support import HEAD, PROGRAM, lay, read_tree
+from tests.support import HEAD, PROGRAM, lay, needs_posix, read_tree
+
+pytestmark = needs_posix("a pseudo-terminal")
 
 FILES = {
     "CMakeLists.txt": HEAD + 'option(X "")\nset(a $<1:a>)\nset(b $<1:b>)\nadd_subdirectory(s)\n',

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from codemods.engine.patch import hunks
-from tests.support import HEAD, lay, read_tree, require, tool
+from tests.support import CAFE, HEAD, lay, read_tree, require, tool
 
 USE = b"add_definitions(${LLVM_DEFINITIONS})"
 FILES = {
     "CMakeLists.txt": HEAD.replace("\n", "\r\n").encode() + b'option(X "caf\xe9")\r\n' + USE,
     "a b/c.cmake": b"\xef\xbb\xbfset(a $<1:b>)\r\n\rset(b)\n",
-    os.fsdecode(b'caf\xe9"/d.cmake'): b"set(a $<1:b>)",
+    CAFE + ('"' if os.name == "posix" else "") + "/d.cmake": b"set(a $<1:b>)",
 }
 
 

@@ -126,7 +126,7 @@ def run(project):
     trace = project.root.parent / "trace.json"
     configure(project.root, "--trace-expand", "--trace-format=json-v1", f"--trace-redirect={trace}")
     files = project.project.files
-    sites = {(str(file.path), site.line): site for file in files for site in file.sites}
+    sites = {(file.path.as_posix(), site.line): site for file in files for site in file.sites}
     events = map(json.loads, trace.read_text().splitlines()[1:])
     return [(site, e["args"]) for e in events if (site := sites.get((e["file"], e["line"])))]
 

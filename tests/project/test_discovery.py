@@ -1,10 +1,8 @@
-import os
-
 import pytest
 
 import codemods
 from codemods import Project, Settings
-from tests.support import git, lay
+from tests.support import CAFE, git, lay, symlink
 
 OK = "set(a $<1:b>)\n"
 
@@ -24,10 +22,8 @@ def test_what_is_skipped_is_counted():
         ".gitignore": "ignored/\n",
         "config.h.cmake": "#cmakedefine X\nint x;",
         "version.cmake": "@PACKAGE_INIT@\n",
-        "../outside/e.cmake": OK,
     }
     root = lay("p", files)
-    os.symlink(root / "../outside/e.cmake", root / "link.cmake")
     plan = codemods.run(root, Settings(exclude=("gen",)))
     assert (plan.errors, plan.files_checked) == ((), 3)
     assert plan.skipped == {
@@ -35,10 +31,16 @@ def test_what_is_skipped_is_counted():
         "build output": 1,
         "submodule": 1,
         "vendored": 2,
-        "link out of the tree": 1,
         "excluded": 1,
         "template": 2,
     }
+
+
+def test_a_link_out_of_the_tree_is_skipped():
+    root = lay("p", {"a.cmake": OK, "../outside/e.cmake": OK})
+    symlink(root / "link.cmake", root / "../outside/e.cmake")
+    plan = codemods.run(root)
+    assert (plan.files_checked, plan.skipped) == (1, {"link out of the tree": 1})
 
 
 @pytest.mark.parametrize("in_repository", [False, True])
@@ -72,13 +74,15 @@ def test_a_named_path_is_always_taken():
     assert codemods.run(root / "vendor/v.cmake", Settings(force_exclude=True)).changes == ()
 
 
-def test_loops_and_odd_names_just_work():
-    odd = os.fsdecode(b"caf\xe9 [x]/CMakeLists.txt")
+@pytest.mark.parametrize("with_links", [False, True])
+def test_loops_and_odd_names_just_work(with_links):
+    odd = f"{CAFE} [x]/CMakeLists.txt"
     looping = "include(a.cmake)\nmacro(m x)\nm(${x})\nendmacro()\nm($<1:${v}>)\noption(A x)\nm(A)\n"
     root = lay("p", {"CMakeLists.txt": "include(a.cmake)\n", "a.cmake": looping, odd: OK})
-    os.symlink(".", root / "here")
-    os.symlink("self.cmake", root / "self.cmake")
-    os.symlink("a.cmake", root / "again.cmake")
+    if with_links:
+        symlink(root / "here", ".")
+        symlink(root / "self.cmake", "self.cmake")
+        symlink(root / "again.cmake", "a.cmake")
     assert taken(root) == {"CMakeLists.txt", "a.cmake", odd}
     plan = codemods.run(root, Settings(prefix="P_"))
     assert (plan.errors, plan.renames) == ((), {"A": "P_A"})

@@ -6,7 +6,7 @@ import pytest
 
 from tests.real_cmake import configure, version
 from tests.rules.support import left, project, rewrite, text_of
-from tests.support import HEAD, lay
+from tests.support import HEAD, lay, symlink
 
 USE = "add_definitions(${LLVM_DEFINITIONS})\n"
 # What HandleLLVMOptions does to the variable.
@@ -313,6 +313,6 @@ def test_an_item_with_a_space_stays_whole():
 def test_a_directory_that_is_added_through_a_link():
     files = {"x/y/CMakeLists.txt": "add_definitions(${LLVM_DEFINITIONS})\n"}
     root = project("p", "add_subdirectory(link)\n", files)
-    (root / "link").symlink_to("x/y")
+    symlink(root / "link", "x/y")
     assert rewrite(root).fixes
     configure(root)

@@ -4,7 +4,7 @@ import pytest
 
 from tests.real_cmake import configure, version
 from tests.rules.support import NO_COMPILER, left, project, rewrite, text_of
-from tests.support import lay, read_tree
+from tests.support import lay, read_tree, symlink
 
 OPTION = 'option(WITH_X "x" ON)\n'
 SHOW = 'message(STATUS "seen ${WITH_X}")\n'
@@ -469,7 +469,7 @@ def test_swapped_arguments_are_reported_and_keep_their_meaning():
 def test_a_template_outside_the_project_is_not_read(tmp_path):
     lay(".", {"elsewhere.in": "#cmakedefine P_WITH_X\n"})
     root = project("p", OPTION + f"configure_file({tmp_path.as_posix()}/elsewhere.in c.h)\n")
-    (root / "link.in").symlink_to(tmp_path / "elsewhere.in")
+    symlink(root / "link.in", tmp_path / "elsewhere.in")
     assert rewrite(root, prefix="P_").renames
 
 
