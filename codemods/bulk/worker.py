@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import signal
-import subprocess
 import sys
 import threading
 import time
@@ -19,6 +18,7 @@ from codemods.bulk.rows import Row
 from codemods.bulk.tasks import Task
 from codemods.bulk.workspace import Workspace
 from codemods.engine.registry import available_rules
+from codemods.project.programs import taskkill
 
 SECONDS_TO_CLEAN_UP = 3.0
 
@@ -102,9 +102,7 @@ def _end_with_parent() -> None:
 def signal_tree(worker: int, *, kill: bool) -> None:
     """End a worker and its children. Unless it is killed, git removes its lock files."""
     if sys.platform == "win32":
-        # By its full path, since the working directory may be a clone.
-        taskkill = os.path.expandvars(r"%SystemRoot%\System32\taskkill.exe")
-        subprocess.run([taskkill, "/F", "/T", "/PID", str(worker)], capture_output=True)
+        taskkill(worker)
     else:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(worker, signal.SIGKILL if kill else signal.SIGTERM)

@@ -163,7 +163,7 @@ class Tree:
                 for entry in self._listfiles_among(folder, entries, names):
                     (links if entry.is_symlink() else found).append(entry.path)
             for entry in others:
-                if entry.is_symlink() or _is_junction(entry):
+                if is_link(entry):
                     links.append(entry.path)
                 elif entry.name not in _VERSION_CONTROL and entry.is_dir():
                     pending.append((entry.path, entry.name, in_project))
@@ -214,11 +214,12 @@ class Tree:
         return targets
 
 
-def _is_junction(entry: os.DirEntry[str]) -> bool:
-    """The link to a folder that Windows lets every user make."""
+def is_link(entry: os.DirEntry[str]) -> bool:
+    """Also a junction, which is the link to a folder that Windows lets every user make."""
     if sys.platform == "win32":
-        return entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
-    return False
+        if entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
+            return True
+    return entry.is_symlink()
 
 
 def _no_files(entries: list[os.DirEntry[str]]) -> list[os.DirEntry[str]]:

@@ -17,3 +17,11 @@ def find_program(name: str) -> str | None:
     paths = (os.path.join(folder, name + suffix) for folder in folders for suffix in suffixes)
     found = (path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK))
     return next(map(os.path.abspath, found), None)
+
+
+def taskkill(pid: int) -> None:
+    """On Windows, end a process and all that it started."""
+    import subprocess
+
+    program = os.path.join(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
+    subprocess.run([program, "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)

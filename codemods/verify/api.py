@@ -5,6 +5,7 @@ import os
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from threading import Event
 
@@ -14,6 +15,7 @@ from codemods.project.discovery import top_of
 from codemods.project.ignoring import repository_of
 from codemods.rules.base import Finding
 from codemods.verify.cmake import CMake
+from codemods.verify.generators import refuse_unreadable
 from codemods.verify.judging import Parts
 from codemods.verify.options import Options
 from codemods.verify.renames import Renames
@@ -23,7 +25,7 @@ from codemods.verify.session import Session
 from codemods.verify.sides import Sides
 from codemods.verify.trees import tripwires
 from codemods.verify.trees.git import files_at
-from codemods.verify.trees.scratch import scratch_folder
+from codemods.verify.trees.scratch import can_link_in, scratch_folder
 from codemods.verify.trees.tree import CopyPlace, File, Tree
 
 _TOP_LISTFILE = "CMakeLists.txt"
@@ -40,6 +42,8 @@ def verify_plan(plan: Plan, options: Options, progress: Progress | None = None) 
         return Result(Outcome.IDENTICAL, notes=("Nothing changes, so CMake was not run.",))
 
     def sides(place: CopyPlace) -> Sides:
+        if len({change.path.anchor for change in plan.changes}) > 1:
+            raise CannotTellError("the changes lie on several drives; verify one drive at a time")
         source = _source_of(plan.base, options, [change.path for change in plan.changes])
         tree = _tree(source, _monorepo(source, options), options, place)
         before = tree.with_overlay(_overlay(tree, plan.changes, 0))
@@ -156,10 +160,13 @@ def _verify(
             stop = Event()
             cmakes = [CMake(name, options, scratch, stop) for name in options.cmakes]
             report("Listing the sources", 0, 0)
-            sides = find_sides(CopyPlace(scratch, with_tripwires and tripwires.work_in(scratch)))
+            has_tripwires = with_tripwires and tripwires.work_in(scratch)
+            sides = find_sides(CopyPlace(scratch, has_tripwires, can_link_in(scratch)))
+            for cmake, tree in product(cmakes, (sides.before, sides.after)):
+                refuse_unreadable(cmake, tree, options)
             runner = Runner(sides, options, scratch, stop)
             known = Renames(sides.before, sides.after, renames, is_by_hand=not plan)
-            parts = _parts(plan, sides.before) if plan else None
+            parts = _parts(plan, sides.before) if plan and plan.fixes else None
             result = Session(runner, known, parts, options, report).verify(cmakes)
             return result._replace(base=plan.base if plan else sides.after.root)
 

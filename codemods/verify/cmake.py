@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from codemods.language.policies import parse_version
 from codemods.project.git import neutral_environment
+from codemods.project.programs import find_program, taskkill
 from codemods.verify.options import Options
 from codemods.verify.result import CannotTellError
 
@@ -46,16 +47,17 @@ class Answer(NamedTuple):
 
 class CMake:
     def __init__(self, name: str, options: Options, scratch: Path, stop: Event) -> None:
-        program = shutil.which(name)
+        program = find_program(name)
         if not program:
             raise CannotTellError(
                 f"cannot find the program '{name}'; install CMake or name it with --cmake"
             )
-        self._program, self._timeout, self._stop = os.path.abspath(program), options.timeout, stop
+        self._program, self._timeout, self._stop = program, options.timeout, stop
         self._folder = scratch / "tmp"
         self._folder.mkdir(exist_ok=True)
+        self.has_ninja = bool(find_program("ninja"))
         # A preset that names no generator means the usual one, which only on Windows is unreadable.
-        takes_ninja = shutil.which("ninja") and (not options.presets or os.name == "nt")
+        takes_ninja = self.has_ninja and (not options.presets or os.name == "nt")
         self._environment = {
             # Both sides must see one time, one order of Python's sets, and no outer repository.
             "SOURCE_DATE_EPOCH": str(int(time.time())),
@@ -79,6 +81,13 @@ class CMake:
 
     def __str__(self) -> str:
         return f"CMake {'.'.join(map(str, self.version))}"
+
+    def default_generator(self) -> tuple[str, str]:
+        """The one that it takes without `-G`, and where that comes from."""
+        if generator := self._environment.get("CMAKE_GENERATOR"):
+            return generator, "CMAKE_GENERATOR"
+        marked = re.search(r"(?m)^\* (.+?)\s*=", self._ask("--help"))
+        return marked[1] if marked else "", "CMake's default on this system"
 
     def title_of(self, policy: str) -> str:
         warning = self._ask(f"-DPOLICY={policy}", "-P", str(_TITLE_SCRIPT))
@@ -145,8 +154,7 @@ def _kill_all(process: subprocess.Popen[bytes]) -> None:
         if sys.platform != "win32":
             os.killpg(process.pid, signal.SIGKILL)
         elif process.poll() is None:
-            command = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
-            subprocess.run(command, capture_output=True, check=False)
+            taskkill(process.pid)
     process.kill()
     process.wait()
 

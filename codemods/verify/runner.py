@@ -72,9 +72,11 @@ class Runner:
         text = re.sub(r"cmakecodemodcopy\w\w", _COMMON_MARKER, text)
         folder, name = Path(self.path(".")), "<source>"
         while folder != self._common.folder:
-            text = re.sub(re.escape(folder.as_posix()) + r"(?![\w.+-])", name, text)
+            for spelled in {folder.as_posix(), str(folder)}:
+                text = re.sub(re.escape(spelled) + r"(?![\w.+-])", name, text)
             folder, name = folder.parent, name + "/.."
-        return text.replace(self._common.build.as_posix(), "<build>")
+        build = self._common.build
+        return text.replace(build.as_posix(), "<build>").replace(str(build), "<build>")
 
     def run(self, request: Request, copy: Copy | None = None) -> Run:
         """Blocks until a copy is free, or that very copy."""

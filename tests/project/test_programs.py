@@ -35,4 +35,4 @@ def test_git_in_the_working_directory_is_not_run():
 
 def test_cmake_in_the_working_directory_is_not_run():
     lay("p", {"CMakeLists.txt": NO_COMPILER + "add_compile_options($<1:-g>)\n"})
-    assert "equivalent" in tool("apply", "--verify", "--format=json", "p").stdout
+    assert "Identical" in tool("apply", "--verify", "p").stderr

@@ -9,7 +9,7 @@ import pytest
 from codemods.verify import Options, Outcome, verify_revision, verify_trees
 from codemods.verify.trees import stand_ins
 from tests.real_cmake import version
-from tests.support import CMAKE, git, lay
+from tests.support import CAFE, CMAKE, git, lay, needs_posix, symlink
 from tests.verify.pairs import NO_COMPILER, compare, project, texts, verify
 
 OPTIONS = Options(cmake=CMAKE)
@@ -50,9 +50,9 @@ def test_a_project_that_writes_into_its_sources_changes_only_the_copy(tmp_path, 
     files = {"old/x": "", "build/CMakeCache.txt": "mine", "build/CMakeFiles/x": ""}
     root = project("my project", code, files, NO_COMPILER)
     lay(".", {"shared/file.h": "mine", "elsewhere/file.h": "mine"})
-    (root / "absolute").symlink_to(root / "m.c")
-    (root / "outside").symlink_to(tmp_path / "elsewhere")
-    (root / "loop").symlink_to(tmp_path)
+    symlink(root / "absolute", root / "m.c")
+    symlink(root / "outside", tmp_path / "elsewhere")
+    symlink(root / "loop", tmp_path)
     commit(root)
     was = everything(tmp_path)
     result = verify(root, root, defines=[f"GIVEN={root}/given"], jobs=1)
@@ -187,7 +187,7 @@ def test_a_revision_has_its_own_files_and_the_ignored_ones():
 def test_a_link_that_was_only_touched_is_no_change_since_the_revision():
     lay(".", {"common/x.cmake": ""})
     root = project("p", "include(common/x.cmake)\n", head=NO_COMPILER)
-    (root / "common").symlink_to("../common")
+    symlink(root / "common", "../common")
     commit(root)
     os.utime(root / "common", (1, 1), follow_symlinks=False)
     assert verify_revision(root, "HEAD", OPTIONS).outcome is Outcome.IDENTICAL
@@ -212,12 +212,12 @@ def test_an_unknown_revision_is_named(revision):
     assert f"no revision '{revision}'" in verify_revision("p", revision, OPTIONS).cause
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs POSIX file names")
+@needs_posix("file names")
 def test_odd_files_do_not_matter():
     root = project("before", "", head=NO_COMPILER)
     os.mkfifo(root / "pipe")
-    (root / "dangling").symlink_to("/nowhere")
-    (root / os.fsdecode(b"caf\xe9.cmake")).write_bytes(b"# \xff\n")
+    symlink(root / "dangling", "/nowhere")
+    (root / f"{CAFE}.cmake").write_bytes(b"# \xff\n")
     code = 'add_custom_target(t COMMAND echo "é: $$ #" VERBATIM)\n'
     assert compare(code, code, head=NO_COMPILER).outcome is Outcome.IDENTICAL
 
@@ -234,7 +234,7 @@ def test_odd_files_do_not_matter():
 def test_a_change_behind_a_link_out_of_the_project_is_caught(link, target, include, source_dir):
     root = project("repository/app", f"include({include})\n", head=NO_COMPILER)
     lay(root.parent, {"common/x.cmake": "option(A old)\n"})
-    (root.parent / link).symlink_to(target)
+    symlink(root.parent / link, target)
     commit(root.parent)
     lay(root.parent, {"common/x.cmake": "option(A new)\n"})
     result = verify_revision(root, "HEAD", OPTIONS._replace(source_dir=source_dir))
@@ -244,13 +244,13 @@ def test_a_change_behind_a_link_out_of_the_project_is_caught(link, target, inclu
 def test_a_listfile_read_through_a_link_counts_as_read():
     for side in ("before", "after"):
         root = project(side, "include(link.cmake)\n", {"x.cmake": f"# {side}\n"}, NO_COMPILER)
-        (root / "link.cmake").symlink_to("x.cmake")
+        symlink(root / "link.cmake", "x.cmake")
     assert verify("before", "after").notes == ()
 
 
 def test_an_original_read_through_a_link_is_not_taken_for_proof():
     root = project("p", f'include("{Path.cwd().as_posix()}/link/x.cmake")\n', {"x.cmake": ""})
-    Path("link").symlink_to(root)
+    symlink("link", root)
     commit(root)
     lay(root, {"x.cmake": "add_custom_target(t)\n"})
     assert "absolute path" in verify_revision(root, "HEAD", OPTIONS).cause

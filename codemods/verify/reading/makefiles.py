@@ -40,12 +40,17 @@ def read_steps(output: Output) -> Iterator[BuildStep]:
 
 def _rules(text: str) -> dict[str, _Rule]:
     rules: dict[str, _Rule] = {}
-    for name, inputs, recipe in _RULE.findall(text.replace("\r\n", "\n")):
+    for name, inputs, recipe in _RULE.findall(text):
         if " = " not in name:
-            rule = rules.setdefault(name.replace("\\ ", " "), _Rule([], []))
-            rule.inputs.extend(path.replace("\\ ", " ") for path in _PATH.findall(inputs))
+            rule = rules.setdefault(_path(name), _Rule([], []))
+            rule.inputs.extend(map(_path, _PATH.findall(inputs)))
             rule.recipe.extend(recipe.split("\n\t")[1:])
     return rules
+
+
+def _path(spelled: str) -> str:
+    """NMake has backslashes, and quotes around a path with a space."""
+    return spelled.replace("\\ ", " ").replace("\\", "/").strip('"')
 
 
 def _target_steps(output: Output, folder: str) -> Iterator[BuildStep]:
@@ -103,7 +108,7 @@ def _with_link_script(
     step: BuildStep, commands: list[str], output: Output, folder: str
 ) -> BuildStep:
     """The link command is in a file of its own, and the lines around it are build events."""
-    scripts = [found[1].strip('"') for line in commands if (found := _LINK_SCRIPT.search(line))]
+    scripts = [_path(found[1]) for line in commands if (found := _LINK_SCRIPT.search(line))]
     if not scripts:
         return step
     link = " && ".join(output.text(f"{folder}/{posixpath.basename(name)}") for name in scripts)

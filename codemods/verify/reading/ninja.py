@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from codemods.verify.reading.output import Output
 from codemods.verify.reading.steps import BuildStep, Kind
 
-_CONTINUATION = re.compile(r"(?<!\$)((?:\$\$)*)\$\r?\n *")
+_CONTINUATION = re.compile(r"(?<!\$)((?:\$\$)*)\$\n *")
 _REFERENCE = re.compile(r"\$(?:\{([\w.-]+)\}|([\w-]+)|(.))")
 _TOKEN = re.compile(r"(?:[^$ :]+|\$.)+|:")
 _SEPARATORS = ("|", "||", "|@")
@@ -15,6 +15,7 @@ _BOOKKEEPING = ("RERUN_CMAKE", "VERIFY_GLOBS", "CLEAN", "HELP")
 _SETTINGS = {"depfile": "depfile", "pool": "job pool", "dyndep": "dynamic dependencies"}
 _EVENTS = ("PRE_LINK", "POST_BUILD")
 _DO_NOTHING = (":", "cd .")
+_IN_CMD = re.compile(r'^\S*cmd\.exe /C "(.*)"$', re.IGNORECASE)
 
 _Bindings = dict[str, str]
 
@@ -42,7 +43,7 @@ def _statements(output: Output, name: str, seen: set[str]) -> Iterator[tuple[str
     if name in seen:
         return
     seen.add(name)
-    text = output.text(name).replace("\r\n", "\n")
+    text = output.text(name)
     if "$\n" in text:
         text = _CONTINUATION.sub(r"\1", text)
     for head, body in re.findall(r"(?m)^([^\s#].*)((?:\n +\S.*)*)", text):
@@ -65,7 +66,8 @@ def _step(
 ) -> BuildStep | None:
     tokens = _TOKEN.findall(line)
     colon = tokens.index(":")
-    paths = [_expand(token, variables) for token in tokens]
+    # For MSVC, CMake spells them with backslashes.
+    paths = [_expand(token, variables).replace("\\", "/") for token in tokens]
     name, inputs = paths[colon + 1], paths[colon + 2 :]
     outputs = [path for path in paths[:colon] if path != "|"]
     # CMake lists the files that it read as steps with nothing to do.
@@ -79,7 +81,7 @@ def _step(
         return BuildStep("group", outputs, prerequisites)
 
     own = {key: _expand(value, variables) for key, value in bindings.items()}
-    before, after = ("" if (e := own.pop(key, ":")) in _DO_NOTHING else e for key in _EVENTS)
+    before, after = ("" if (e := _bare(own.pop(key, ":"))) in _DO_NOTHING else e for key in _EVENTS)
     scope = ChainMap(own, {"in": " ".join(explicit), "out": outputs[0]}, variables)
     rule = rules[name]
 
@@ -91,8 +93,13 @@ def _step(
     if kind == "custom":
         settings["comment"] = value("description")
         settings["property"] = "" if value("restat") else "SYMBOLIC"
-    command = f"{value('command')} {value('rspfile_content')}"
+    command = f"{_bare(value('command'))} {value('rspfile_content')}"
     return BuildStep(kind, outputs, prerequisites, command, (before, after), settings)
+
+
+def _bare(command: str) -> str:
+    """Without the shell that runs it on Windows, whose outer quotes would invert those inside."""
+    return _IN_CMD.sub(r"\1", command)
 
 
 def _kind(rule: str) -> Kind:

@@ -32,7 +32,7 @@ class Output:
         return self.folder / name.replace(common, marker)
 
     def text(self, name: str) -> str:
-        return decode(self.neutral(self.on_disk(name).read_bytes()))
+        return decode(self.neutral(self.on_disk(name).read_bytes())).replace("\r\n", "\n")
 
     def json(self, name: str) -> Any:
         return json.loads(self.text(name), strict=False)

@@ -33,6 +33,13 @@ def scratch_folder() -> Iterator[Path]:
         atexit.unregister(at_exit)
 
 
+def can_link_in(folder: Path) -> bool:
+    """Windows wants a privilege for a symbolic link, and some file systems have none."""
+    with suppress(OSError):
+        os.symlink("nowhere", folder / "link")
+    return (folder / "link").is_symlink()
+
+
 def _remove_most(folder: Path) -> None:
     """Removing a large tree is mostly waiting for the disk, so several threads share it."""
     level = [str(folder)]

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemods.cst.nodes import decode
-from codemods.project.discovery import is_listfile_name
+from codemods.project.discovery import is_link, is_listfile_name
+from codemods.project.project import relative
 from codemods.verify.result import CannotTellError
 from codemods.verify.trees import neighbours, presets
 
@@ -25,7 +26,7 @@ _TEST_DATA = re.compile(r"(^|/)(tests?|testsuite|docs?)/", re.IGNORECASE)
 
 def is_preset_file(name: str) -> bool:
     """Of the names in a tree's `texts`, whether this is one that is not a listfile's."""
-    return not name.endswith((".cmake", "CMakeLists.txt"))
+    return not is_listfile_name(posixpath.basename(name))
 
 
 class File(NamedTuple):
@@ -57,6 +58,7 @@ class CopyPlace(NamedTuple):
 
     folder: Path
     has_tripwires: bool
+    has_links: bool
     reserved: frozenset[str] = frozenset()
     """Names at which a copy may have its root, so that no neighbour can go there."""
 
@@ -121,9 +123,11 @@ class Tree:
         return self.name_of(os.path.realpath(self.root / name))
 
     def name_of(self, path: str | Path) -> str:
-        return Path(os.path.relpath(path, self.root)).as_posix()
+        return relative(Path(path), self.root)
 
     def holds(self, name: str) -> bool:
+        if os.path.isabs(name):
+            return False  # It is on another drive.
         return any(neighbours.is_within(name, top) for top in self._taken)
 
     @property
@@ -151,6 +155,9 @@ class Tree:
                 self.files.pop(name, None)
                 self.texts.pop(name, None)
                 emptied |= set(_parents(name))
+            elif self.holds(name) and file.link is not None and not self._copy_place.has_links:
+                self._add(name, File(data=os.fsencode(file.link)))  # As git would check it out.
+                self.folders |= set(_parents(name))
             elif self.holds(name) and file.link is not None:
                 target = self.root / posixpath.dirname(name) / file.link
                 if os.path.isabs(file.link) or not self.holds(self.name_of(target)):
@@ -175,7 +182,7 @@ class Tree:
 
     def _add(self, name: str, file: File) -> None:
         self.files[name] = file
-        if name in self.texts or name.endswith((".cmake", "CMakeLists.txt", *_PRESET_FILES)):
+        if name in self.texts or name.endswith(_PRESET_FILES) or not is_preset_file(name):
             self.texts[name] = decode(file.read())
 
     def _take_included_presets(self) -> None:
@@ -185,7 +192,7 @@ class Tree:
             path = self.root / name
             for included in presets.included_by(path, self.texts.get(name, ""), self.root):
                 inner = self.name_of(included)
-                if inner in names or not included.is_file():
+                if inner in names or os.path.isabs(inner) or not included.is_file():
                     continue
                 names.append(inner)
                 if not self.holds(inner):
@@ -242,7 +249,7 @@ class Tree:
                 child = start + entry.name
                 if entry.name == ".git":
                     self.repositories[prefix] = Path(folder)
-                elif entry.is_symlink():
+                elif is_link(entry):
                     if target := self._take_link(entry.path, child, tops):
                         pending.append((target, child, (*tops, target)))
                 elif entry.is_dir():
@@ -271,7 +278,7 @@ class Tree:
     def _take_link(self, path: str, name: str, tops: tuple[str, ...]) -> str | None:
         """No link may lead out of the copy. Returns a folder to copy in the link's place."""
         target = os.path.realpath(path)
-        if Path(target).is_relative_to(self.root):
+        if Path(target).is_relative_to(self.root) and self._copy_place.has_links:
             start = os.path.dirname(os.path.normpath(self.root / name))
             self.files[name] = File(link=os.path.relpath(target, start))
             return None
