@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import cache
 from pathlib import Path
 
 from codemods.project.listfile import Listfile, Site
@@ -17,8 +18,14 @@ Lines = set[tuple[str, int]]
 
 def coverage_of(sides: Sides, ran_before: Lines, ran_after: Lines) -> Coverage:
     changed, not_run = 0, []
+    # What ran in the copy of a link ran in the file behind it.
+    real_name = cache(sides.after.real_name)
+    ran_before, ran_after = (
+        lines | {(real_name(name), line) for name, line in lines}
+        for lines in (ran_before, ran_after)
+    )
     for name in sorted({*sides.changed, *sides.templates} - sides.helpers):
-        if (real := sides.after.real_name(name)) != name and real in sides.changed:
+        if (real := real_name(name)) != name and real in sides.changed:
             continue  # It is a link to another changed file.
         path = Path(sides.after.root, name).resolve()
         old, new = (Listfile(path, text=text) for text in sides.texts_of(name))
