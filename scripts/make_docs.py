@@ -14,12 +14,11 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 
 
 def picture():
-    """The example's own listfile in a dry run, without the helper files."""
+    """A dry run on the example."""
     example = REPOSITORY / "example"
     plan = codemods.run(example, codemods.Settings(prefix="DEMO_"))
     console = Console(file=io.StringIO(), record=True, width=92, force_terminal=True)
-    changes = [change for change in plan.changes if change.before is not None]
-    show_diff(console, changes, plan.fixes, example)
+    show_diff(console, plan.changes, plan.fixes, example)
     svg = console.export_svg(title="cmake-codemod apply --dry-run --prefix DEMO_", unique_id="run")
     # Without web fonts, and with its spaces kept by viewers that are no browser.
     return re.sub(r"\s*@font-face \{[^}]*\}", "", svg).replace(

@@ -106,7 +106,7 @@ class FilterLLVMDefinitions(Rule):
             )
             if point.filters:
                 message += ", and leave out what is already defined"
-            self.report(argument, message, *inserter.edits(point), file=file)
+            self.report(argument, message, *inserter.edits(point), file=file, kind="repair")
         for (site, index), reason in find_other_uses(self.model).items():
             self.report(site.arguments[index], f"left unfiltered: {reason}", file=site.file)
 
