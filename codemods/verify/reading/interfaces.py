@@ -71,9 +71,11 @@ def _scopes(key: str, has: dict[str, str], linked_targets: set[str]) -> Aspects:
 
 
 def _only_offered(key: str, has: dict[str, str]) -> tuple[str, ...]:
+    """What the library's own commands do not show. One that is not linked shows no libraries."""
     own = property_items(key, has[key.removeprefix("INTERFACE_")])
-    return tuple(
-        item
-        for item in property_items(key, has[key])
-        if item not in own and not item.startswith(("::@", "$<LINK_ONLY:"))
-    )
+    # CMake offers each private library as one that is only linked.
+    derived = ("::@", "$<LINK_ONLY:") if own else ("::@",)
+    offered = [item for item in property_items(key, has[key]) if item not in own]
+    if key == "INTERFACE_LINK_LIBRARIES" and has["TYPE"] in ("STATIC_LIBRARY", "OBJECT_LIBRARY"):
+        offered = [*own, *offered]
+    return tuple(item for item in offered if not item.startswith(derived))

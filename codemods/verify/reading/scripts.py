@@ -60,8 +60,9 @@ def _call(command: Command, conditions: tuple[str, ...]) -> Call:
         else a.text
         for a in arguments
     ]
+    # An escaped reference keeps its backslash, as one without it is expanded when the script runs.
     values = [
-        re.sub(r'\\(["$\\])', r"\1", a.value) if isinstance(a, Quoted) else a.value
+        re.sub(r'\\(["\\]|\$(?!\{))', r"\1", a.value) if isinstance(a, Quoted) else a.value
         for a in arguments
     ]
     return Call(name, values, spelled, conditions)
