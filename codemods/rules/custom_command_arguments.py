@@ -127,8 +127,10 @@ class CustomCommandArguments(Rule):
         if not re.fullmatch(r'"?\$\{\w+\}"?', argument.text):
             return set()
         value = self.model.value(call.site, argument)
-        is_one_text = isinstance(argument, Quoted) and value.is_list
-        return set() if is_one_text else value.words & call.keywords
+        if not value.is_list:
+            # One item of a list may be any of them to the model, but is hardly its keyword.
+            return value.words & _SWITCHES
+        return value.words & call.keywords if isinstance(argument, Unquoted) else set()
 
     def _faults_of_value(self, site: Site, keyword: str, argument: Argument) -> Iterator[_Fault]:
         if not (variable := re.fullmatch(r"\$\{(\w+)\}", argument.text)):

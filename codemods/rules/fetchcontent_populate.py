@@ -167,9 +167,9 @@ def _declaring(declaration: Site, keywords: Sequence[str]) -> Iterator[Edit]:
     if keywords and "SOURCE_SUBDIR" in words[:-1]:
         yield file.replace(arguments[words.index("SOURCE_SUBDIR") + 1], _NO_FOLDER)
     elif keywords:
-        # The new keyword is laid out as the last one is.
-        gap = next((a.leading for a in reversed(arguments) if re.fullmatch("[A-Z_]+", a.text)), "")
-        _, newline, indent = (gap or "").rpartition("\n")
+        # The new keyword gets a line of its own if the others have theirs.
+        gaps = [a.leading or "" for a in arguments if re.fullmatch("[A-Z_]+", a.text)]
+        _, newline, indent = next((g for g in reversed(gaps) if "\n" in g), "").rpartition("\n")
         text = " ".join(keywords).replace("SOURCE_SUBDIR", f"SOURCE_SUBDIR {_NO_FOLDER}")
         at = arguments[-1].offset + len(arguments[-1].text)
         if newline:

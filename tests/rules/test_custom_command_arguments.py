@@ -83,3 +83,14 @@ def test_an_event_from_a_caller_is_not_doubled():
         hook(t PRE_LINK)
         """
     assert upgraded("custom-command-arguments", body)[1].findings == ()
+
+
+def test_one_item_of_a_callers_arguments_is_not_taken_for_their_keyword():
+    body = """
+        function(hook)
+          list(GET ARGN 0 target)
+          add_custom_command(TARGET ${target} POST_BUILD COMMAND x)
+        endfunction()
+        hook(t DEPENDS y)
+        """
+    assert upgraded("custom-command-arguments", body)[1].findings == ()

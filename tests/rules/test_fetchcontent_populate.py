@@ -46,8 +46,8 @@ def test_case_and_line_ends_stay():
     def styled(code):
         return code.replace("FetchContent_Declare", "FETCHCONTENT_DECLARE").replace("\n", "\r\n")
 
-    before = "FetchContent_Declare(Dep\n  URL u)\n" + guarded("FETCHCONTENT_POPULATE(Dep)\n")
-    after = "FetchContent_Declare(Dep\n  URL u\n  SOURCE_SUBDIR do-not-add)\n"
+    before = "FetchContent_Declare(Dep\n  NETRC ON)\n" + guarded("FETCHCONTENT_POPULATE(Dep)\n")
+    after = "FetchContent_Declare(Dep\n  NETRC ON\n  SOURCE_SUBDIR do-not-add)\n"
     root, _ = upgraded("fetchcontent-populate", styled(before), head=styled(NO_COMPILER))
     assert body_of(root) == styled(after + "FETCHCONTENT_MAKEAVAILABLE(Dep)\n")
 

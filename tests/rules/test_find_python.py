@@ -32,6 +32,7 @@ def test_the_users_interpreter_is_still_taken(cmake):
         ("find_package(PythonInterp 3.6 QUIET)", ["3.6 QUIET COMPONENTS Interpreter"]),
         ("find_package(PythonLibs 3 REQUIRED)", ["REQUIRED COMPONENTS Development"]),
         (SEARCH + "find_package(PythonLibs)", ["COMPONENTS Interpreter Development"]),
+        ("find_package(PythonInterp 3 EXACT)", ["COMPONENTS Interpreter"]),
         (SEARCH + "include(FindPythonLibs)", ["COMPONENTS Interpreter Development"]),
         (
             SEARCH + "find_package(PythonLibs ${PYTHON_VERSION_STRING} EXACT)",

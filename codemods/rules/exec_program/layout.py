@@ -33,10 +33,10 @@ def new_command(call: Call, words: Mapping[Argument, Sequence[str]]) -> str:
     own_indent = indentation(old) + site.file.style.step
     line_break = site.file.style.newline + (indents[-1] if indents else own_indent)
     rest = f" WORKING_DIRECTORY {folder[0].text}" if folder else ""
-    width = len(indentation(old) + old.with_changes(name=name, arguments=arguments).text + rest)
-    is_long = not indents and width > _LONGEST_LINE
+    text = indentation(old) + old.with_changes(name=name, arguments=arguments).text + rest
+    is_long = max(map(len, text.splitlines())) > _LONGEST_LINE
     count = sum(map(len, words.values()))
-    if is_long and arguments[count:]:
+    if is_long and arguments[count:] and (arguments[count].leading or "").strip(" \t") == "":
         arguments[count] = arguments[count].with_changes(leading=line_break)
     if folder:
         gap = line_break if indents or is_long else " "

@@ -57,7 +57,8 @@ def _is_one_with(first: Search, second: Search) -> bool:
     if second.site.file.site_at(second.site.offset - 1) is not first.site:
         return False
     mine, theirs = ([option.value for option in search.options] for search in (first, second))
-    is_same = theirs == mine or (not second.version and bool(first.version) and theirs == mine[1:])
+    without_version = [word for word in mine[1:] if word != "EXACT"] if first.version else mine
+    is_same = theirs in (mine, without_version)
     has_comment = "#" in second.site.command.code
     return is_same and first.component != second.component and not has_comment
 
@@ -90,10 +91,12 @@ def _new_search(search: Search, components: str) -> Iterator[Edit]:
         yield file.replace(site.command, f"find_package(Python3 COMPONENTS {components})")
         return
     yield file.replace(site.arguments[0], "Python3")
-    if (version := search.version) and version.value == "3" and "EXACT" not in site.words:
-        if "#" not in (version.leading or ""):
-            start = version.offset - len(version.leading or "")
-            yield Edit(file.path, start, version.offset + len(version.text), "")
+    # The module's name says it.
+    for option in search.options if search.asks_only_for_3 else ():
+        if option.value in ("3", "EXACT"):
+            gap = option.leading or ""
+            start = option.offset if "#" in gap else option.offset - len(gap)
+            yield Edit(file.path, start, option.offset + len(option.text), "")
     end = site.arguments[-1].offset + len(site.arguments[-1].text)
     yield Edit(file.path, end, end, f" COMPONENTS {components}")
 

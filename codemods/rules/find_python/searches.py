@@ -29,6 +29,10 @@ class Search(NamedTuple):
     def version(self) -> Argument | None:
         return next((first for first in self.options[:1] if first.value not in _OPTIONS), None)
 
+    @property
+    def asks_only_for_3(self) -> bool:
+        return self.version is not None and self.version.value == "3"
+
 
 def by_project(model: Model) -> list[list[Search]]:
     project = model.project
