@@ -75,8 +75,11 @@ def with_culprits(result: Result, found: blame.Blame, show: Show) -> Result:
         if blame.FAILURE in changes:
             culprits[fix] = "the project does not configure"
         else:
-            texts = [difference.text for difference in differences_of(changes, {}, {}, show)]
-            culprits[fix] = f"the build changes: {first_few(texts, 1)}"
+            # Behind a change that breaks the project, no difference of the whole plan was seen.
+            own = [difference for difference in result.differences if fix in difference.causes]
+            first, *others = own or differences_of(changes, {}, {}, show)
+            more = f"; and {len(others):,} more" if others else ""
+            culprits[fix] = f"the build changes: {first.text}{more}"
     note = f"The search for the changes to blame stopped after {blame.MOST_RUNS} runs."
     notes = (*result.notes, note) if found.suspects else result.notes
     return result._replace(culprits=culprits, suspects=tuple(found.suspects), notes=notes)
