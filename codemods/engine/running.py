@@ -4,6 +4,7 @@ import gc
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from codemods.cst.visitors import visit_together
@@ -11,7 +12,7 @@ from codemods.engine.composing import Composer
 from codemods.engine.journal import read_between_writes
 from codemods.engine.misspellings import misspelt_suppressions
 from codemods.engine.plan import FileChange, Plan, settled, without_moot
-from codemods.engine.registry import available_rules, chosen_rules
+from codemods.engine.registry import available_rules, chosen_rules, find_rule
 from codemods.errors import FileError, LimitError, UsageError
 from codemods.project.discovery import Aside
 from codemods.project.listfile import Listfile
@@ -120,8 +121,9 @@ class _Pass:
         self.rules: list[Rule] = []
         for kind in kinds:
             with self._blaming(kind, project.base):
-                self.rules.append(kind(project, settings))
-                self.rules[-1].peers = [each.name for each in kinds]
+                self.rules.append(rule := kind(project, settings))
+                rule.peers = [each.name for each in kinds]
+                rule.consult = partial(_consult, rule)
 
     @contextmanager
     def _blaming(self, kind: type[Rule], path: Path) -> Iterator[None]:
@@ -178,6 +180,17 @@ class _Pass:
             return finding
         note = f" (Left: {self.project.show(path)} is skipped: {aside[path].value}.)"
         return finding._replace(edits=(), message=finding.message + note)
+
+
+def _consult(asker: Rule, name: str) -> list[Finding]:
+    alone = _Pass(asker.project, asker.settings, [find_rule(available_rules(), name)])
+    for rule in alone.rules:
+        rule.heeds_suppression = False
+    alone.visit(asker.project.files, lambda *_: None)
+    alone.finish()
+    if alone.errors:
+        raise RuntimeError(alone.errors[0].message)
+    return alone.findings()
 
 
 def _crash_message(rule: type[Rule], error: BaseException) -> str:

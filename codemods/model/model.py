@@ -120,6 +120,10 @@ class Model:
         """
         return self._analyses.flow(stops_at).follow(site, index, by_name)
 
+    def flow_of_result(self, site: Site) -> Trail | None:
+        """Where that goes which a command puts into its variables; None if it sets none."""
+        return self._analyses.flow(None).follow_result(site)
+
     def runs_before(self, first: Site, second: Site) -> Order:
         """Whether `first` has run each time that `second` does."""
         return self._analyses.ordering.runs_before(first, second)

@@ -102,6 +102,12 @@ class Project:
         other.files = [file for file in other._files.values() if not file.aside]
         return other
 
+    def with_listfiles(self, texts: Mapping[Path, str]) -> "Project":
+        """The project with these files of other names, such as templates, taken for listfiles."""
+        other = self.with_texts({})
+        other._files |= {path: Listfile(path, text=text) for path, text in texts.items()}
+        return other.with_texts({})
+
     def problems(
         self, is_template: Callable[[Listfile], bool] = lambda _: False
     ) -> list[FileError]:

@@ -1,7 +1,7 @@
 """What every rule, built in or a user's, is made of."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -109,6 +109,9 @@ class Rule:
     """The file being visited."""
     peers: Sequence[str] = ()
     """The names of all the rules that run with this one."""
+    consult: Callable[[str], list[Finding]]
+    """What the rule of this name finds, also where it is skipped or suppressed."""
+    heeds_suppression = True
 
     def __init__(self, project: Project, settings: Settings) -> None:
         self.project, self.settings = project, settings
@@ -157,7 +160,7 @@ class Rule:
         if not all(isinstance(text, str) for text in (message, *details.values())):
             raise TypeError("a finding's message and details must be strings")
         _check_edits(edits)
-        if not file.is_suppressed(self.name, node.offset):
+        if not (self.heeds_suppression and file.is_suppressed(self.name, node.offset)):
             position = file.position(node.offset)
             finding = Finding(self.name, file.path, *position, message, edits, details, node.offset)
             self.findings.append(finding._replace(unsafe=unsafe))

@@ -1,0 +1,40 @@
+"""CMP0135: files from a downloaded archive get the time of their extraction."""
+
+from collections.abc import Iterator
+
+from codemods import Edit
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+
+_KEYWORD = "DOWNLOAD_EXTRACT_TIMESTAMP"
+_FIRST_WITH_KEYWORD = (3, 24)
+
+
+@check("CMP0135", warns=True, keeps="the dates of extracted files")
+def archive_dates(scan: Scan) -> Iterator[Trigger]:
+    message = (
+        "extracted files lose the archive's dates, on which autotools packages rely; "
+        f"{_KEYWORD} TRUE keeps them, and needs CMake 3.24"
+    )
+    for site in scan.calls("externalproject_add", "fetchcontent_declare", "fetchcontent_populate"):
+        values = [scan.model.value(site, argument).words for argument in site.arguments]
+        words = {word for each in values for word in each}
+        if "URL" not in words or not words.isdisjoint(
+            {_KEYWORD, "DOWNLOAD_NO_EXTRACT", "DOWNLOAD_COMMAND"}
+        ):
+            continue
+        if scan.target.lower < _FIRST_WITH_KEYWORD:
+            yield Trigger(site, Verdict.DOUBT, message)
+            continue
+        # All that follows FIND_PACKAGE_ARGS belongs to it.
+        end = site.words.index("FIND_PACKAGE_ARGS") if "FIND_PACKAGE_ARGS" in site.words else None
+        arguments = site.arguments[:end]
+        url = next(a for a, each in zip(site.arguments, values, strict=True) if "URL" in each)
+        _, line_end, indent = (url.leading or "").rpartition("\n")
+        rest = site.file.text[arguments[-1].end :].partition("\n")[0]
+        at, gap = arguments[-1].end, " "
+        if line_end:
+            gap = site.file.style.newline + indent
+            at += len(rest.rstrip()) if rest.lstrip().startswith("# ") else 0
+        yield Trigger(
+            site, Verdict.KEEP, message, [Edit(site.file.path, at, at, f"{gap}{_KEYWORD} TRUE")]
+        )

@@ -1,0 +1,66 @@
+"""CMP0043: the `COMPILE_DEFINITIONS_<CONFIG>` properties are ignored."""
+
+import re
+from collections.abc import Iterator
+
+from codemods import Edit
+from codemods.model import PropertyWrite
+from codemods.rules.minimum_version.properties import replacing_pair
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+
+_PROPERTY = "COMPILE_DEFINITIONS"
+_CONFIGURATIONS = {c.upper(): c for c in ("Debug", "Release", "RelWithDebInfo", "MinSizeRel")}
+_MESSAGE = f"{_PROPERTY}_<CONFIG> is ignored; append $<$<CONFIG:...>:...> to {_PROPERTY} instead"
+
+
+@check("CMP0043", keeps="the definitions of single configurations")
+def config_definitions(scan: Scan) -> Iterator[Trigger]:
+    writes = scan.model.targets.properties(_PROPERTY)
+    for write in writes:
+        if (
+            write.name.value.startswith(f"{_PROPERTY}_")
+            and write.values
+            and scan.applies(write.site)
+        ):
+            is_safe = _is_expressible(scan, write) and not any(
+                _clashes(scan, write, w) for w in writes
+            )
+            edits = _rewritten(write) if is_safe else []
+            yield Trigger(write.site, Verdict.KEEP if edits else Verdict.DOUBT, _MESSAGE, edits)
+
+
+def _is_expressible(scan: Scan, write: PropertyWrite) -> bool:
+    values = (scan.model.value(write.site, value) for value in write.values)
+    texts = [item.filled("") for value in values for item in value.items]
+    is_plain = not any(">" in text for text in texts) and not any(
+        re.search(r'["\\]|^\[', value.value) for value in write.values
+    )
+    name = write.name.value
+    is_read = any(site.name.startswith("get_") for site in scan.project.sites_with(name))
+    return is_plain and not is_read and "APPEND_STRING" not in write.site.words
+
+
+def _clashes(scan: Scan, write: PropertyWrite, other: PropertyWrite) -> bool:
+    """Whether a later command would overwrite, or no longer replace, what this one appends."""
+    if other.appends or other.scope != write.scope or not scan.may_precede(write.site, other.site):
+        return False
+    owners, others = ({a.value for a in each.owners} for each in (write, other))
+    is_same = not owners.isdisjoint(others) if owners else write.site.file is other.site.file
+    return is_same and other.name.value in (_PROPERTY, write.name.value)
+
+
+def _rewritten(write: PropertyWrite) -> list[Edit]:
+    site, file = write.site, write.site.file
+    configuration = write.name.value.removeprefix(f"{_PROPERTY}_")
+    configuration = _CONFIGURATIONS.get(configuration, configuration)
+    items = ";".join(value.value for value in write.values)
+    new = f'{_PROPERTY} "$<$<CONFIG:{configuration}>:{items}>"'
+    start, end = write.name.offset, write.values[-1].end
+    if "#" in file.text[start:end]:
+        return []
+    if site.name == "set_property":
+        at = site.arguments[site.words.index("PROPERTY")].offset
+        appending = [] if write.appends else [Edit(file.path, at, at, "APPEND ")]
+        return [*appending, Edit(file.path, start, end, new)]
+    owners = "".join(f" {owner.text}" for owner in write.owners)
+    return replacing_pair(write, f"set_property({write.scope}{owners} APPEND PROPERTY {new})")

@@ -1,0 +1,98 @@
+"""The policies on what `target_link_libraries()` and its kin accept."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+
+from codemods import Edit, Site
+from codemods.model import Target
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+
+_KEYWORDS = {"PUBLIC", "PRIVATE", "INTERFACE", "LINK_PUBLIC", "LINK_PRIVATE"}
+
+
+@check("CMP0004")
+def padded_names(scan: Scan) -> Iterator[Trigger]:
+    for site in scan.calls("target_link_libraries"):
+        words = (word for a in site.arguments[1:] for word in scan.model.value(site, a).words)
+        if any(word != word.strip() for word in words):
+            yield Trigger(
+                site, Verdict.BREAKS, "spaces around a library are now an error; strip them"
+            )
+
+
+@check("CMP0015")
+def relative_link_directories(scan: Scan) -> Iterator[Trigger]:
+    for site in scan.calls("link_directories"):
+        items = (item for a in site.arguments for item in scan.model.value(site, a).items)
+        if any(
+            i.start
+            and not i.is_absolute
+            and i.start[0] != "$"
+            and i.start not in ("BEFORE", "AFTER")
+            for i in items
+        ):
+            message = "a relative path no longer goes to the linker as it is; make it absolute"
+            yield Trigger(site, Verdict.DOUBT, message)
+
+
+@check("CMP0022")
+def link_interface(scan: Scan) -> Iterator[Trigger]:
+    for site in scan.project.calls(
+        "set", "set_property", "set_target_properties", "target_link_libraries"
+    ):
+        if any(
+            word.removeprefix("CMAKE_").startswith("LINK_INTERFACE_LIBRARIES")
+            for word in site.words
+        ):
+            message = (
+                "LINK_INTERFACE_LIBRARIES is now ignored; link with PUBLIC and PRIVATE instead"
+            )
+            yield Trigger(site, Verdict.DOUBT, message)
+
+
+@check("CMP0023")
+def mixed_signatures(scan: Scan) -> Iterator[Trigger]:
+    by_target: dict[Target, tuple[list[Site], list[Site]]] = defaultdict(lambda: ([], []))
+    for site in scan.calls("target_link_libraries"):
+        if site.arguments[1:]:
+            has_keyword = not _KEYWORDS.isdisjoint(scan.model.value(site, site.arguments[1]).words)
+            for target in scan.model.targets.named(site, site.arguments[0]):
+                by_target[target][has_keyword].append(site)
+    for plain, other in (pair for calls in by_target.values() for pair in product(*calls)):
+        if plain.words[0] == other.words[0] and not _are_alternatives(plain, other):
+            message = (
+                f"this target is also linked with keywords ({scan.project.place(other)}), and "
+                "mixing is now an error; add PUBLIC here"
+            )
+            yield Trigger(plain, Verdict.BREAKS, message)
+
+
+def _are_alternatives(one: Site, other: Site) -> bool:
+    pairs = product(one.enclosing(), other.enclosing())
+    return any(first is not second and first.opener is second.opener for first, second in pairs)
+
+
+@check("CMP0038", keeps="libraries that named themselves")
+def link_to_itself(scan: Scan) -> Iterator[Trigger]:
+    message = "a target can no longer link to itself; take it out of the list"
+    for site in scan.calls("target_link_libraries"):
+        own = scan.model.value(site, site.arguments[0]).literal
+        for before, argument in zip(site.arguments, site.arguments[1:], strict=False):
+            if argument.value == site.words[0] and (argument.leading or "").isspace():
+                edit = Edit(site.file.path, before.end, argument.end, "")
+                yield Trigger(site, Verdict.KEEP, message, [edit])
+            elif own in scan.model.value(site, argument).words:
+                yield Trigger(site, Verdict.DOUBT, message)
+
+
+@check("CMP0039")
+def link_of_custom_target(scan: Scan) -> Iterator[Trigger]:
+    for site in scan.calls("target_link_libraries"):
+        if {target.kind for target in scan.model.targets.named(site, site.arguments[0])} == {
+            "CUSTOM"
+        }:
+            message = (
+                "a custom target can no longer link libraries; remove this, which had no effect"
+            )
+            yield Trigger(site, Verdict.BREAKS, message)

@@ -1,0 +1,65 @@
+"""The policies that change a build only on macOS."""
+
+import re
+from collections.abc import Iterator
+
+from codemods.language import truth
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+
+_COMPILER_ID = re.compile(r"(\$\{)?CMAKE_\w+_COMPILER_ID\}?")
+
+
+@check("CMP0025", keeps="tests for Clang that Apple's compiler passed")
+def apple_clang(scan: Scan) -> Iterator[Trigger]:
+    message = "Apple's compiler is now AppleClang, and fails this test; test for both"
+    for site in scan.project.sites_with("Clang"):
+        start = scan.top_project(site)
+        if not start or "AppleClang" in site.command.text or not scan.applies(start):
+            continue
+        for index in range(1, len(site.words) - 1):
+            left, operator, right = site.arguments[index - 1 : index + 2]
+            if operator.value == "STREQUAL" and {left.value, right.value} & {"Clang"}:
+                variable = left if right.value == "Clang" else right
+                if _COMPILER_ID.fullmatch(variable.value):
+                    new = (variable.text, "MATCHES", '"^(Apple)?Clang$"')
+                    pairs = zip((left, operator, right), new, strict=True)
+                    edits = [
+                        site.file.replace(old, text) for old, text in pairs if old.text != text
+                    ]
+                    yield Trigger(site, Verdict.KEEP, message, edits, decided_at=start)
+        if re.search(r"_COMPILER_ID:Clang>", site.command.text):
+            yield Trigger(site, Verdict.REPORT, message, decided_at=start)
+
+
+@check("CMP0042", keeps="install names without @rpath on macOS")
+def macosx_rpath(scan: Scan) -> Iterator[Trigger]:
+    for target in scan.targets("SHARED", "DEFAULT", "COMPUTED"):
+        site = target.site
+        own = scan.model.targets.properties_of(target, "MACOSX_RPATH")
+        if own or scan.writes(site, "CMAKE_MACOSX_RPATH"):
+            continue
+        # Only a project that asks for OLD is known to rely on it.
+        if asking := scan.exposure(site).old_lines:
+            code = "set(CMAKE_MACOSX_RPATH OFF)"
+            edits = [line.file.replace(line.command, code) for line in asking]
+            message = f"install names now start with @rpath on macOS; to keep them, {code}"
+            is_plain = all(line.words[1] == scan.policy for line in asking)
+            yield Trigger(site, Verdict.KEEP if is_plain else Verdict.DOUBT, message, edits)
+        elif target.kind != "DEFAULT" or scan.project.files_with("BUILD_SHARED_LIBS"):
+            yield Trigger(site, Verdict.EFFECT, "install names start with @rpath on macOS")
+
+
+@check("CMP0068")
+def install_name(scan: Scan) -> Iterator[Trigger]:
+    if not any("INSTALL_NAME_DIR" in file.text for file in scan.project.all_files):
+        return
+    for site in scan.calls("set", "set_property", "set_target_properties", holding="_RPATH"):
+        for name, value in zip(site.words, site.words[1:], strict=False):
+            if re.search(r"(BUILD_WITH_INSTALL|SKIP(_BUILD|_INSTALL)?)_RPATH$", name) and truth(
+                value
+            ):
+                message = (
+                    f"on macOS {name} no longer changes install names; "
+                    "see BUILD_WITH_INSTALL_NAME_DIR"
+                )
+                yield Trigger(site, Verdict.REPORT, message)

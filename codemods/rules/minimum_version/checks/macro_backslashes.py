@@ -1,0 +1,34 @@
+"""CMP0219: a macro no longer takes a layer of escapes off its arguments."""
+
+import re
+from collections.abc import Iterator
+
+from codemods import Site
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+
+_CMAKES_MACROS = re.compile(
+    r"check_\w+_(source_(compiles|runs)|compiler_flag)|check_(cxx_)?symbol_exists|check_struct_has_member"
+    r"|cmake_dependent_option|cpack_add_\w+|cpack_ifw_\w+"
+)
+
+
+@check("CMP0219", warns=True, keeps="the unescaping of macro arguments")
+def macro_backslashes(scan: Scan) -> Iterator[Trigger]:
+    message = (
+        "a macro takes a layer of backslashes off this argument, and will stop doing so; "
+        "write it without backslashes, or set the policy to OLD under if(POLICY)"
+    )
+    for file in scan.project.all_files:
+        for site in file.sites if "{" in file.text or "\\" in file.text else ():
+            if _is_macro(scan, site) and scan.applies(site) and _has_backslash(scan, site):
+                yield Trigger(site, Verdict.PIN, message)
+
+
+def _is_macro(scan: Scan, site: Site) -> bool:
+    own = scan.project.definitions(site.name)
+    return any(each.name == "macro" for each in own) or bool(_CMAKES_MACROS.fullmatch(site.name))
+
+
+def _has_backslash(scan: Scan, site: Site) -> bool:
+    values = (scan.model.value(site, argument, quickly=True) for argument in site.arguments)
+    return any("\\" in item.filled("") for value in values for item in value.items)

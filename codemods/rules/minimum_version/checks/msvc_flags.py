@@ -1,0 +1,38 @@
+"""The policies that take a flag out of MSVC's defaults, where projects used to replace it."""
+
+import re
+from collections.abc import Iterator
+
+from codemods import Site
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+
+_FLAGS = {
+    "CMP0091": (r"/M[DT]d?\b", "/MD", "set CMAKE_MSVC_RUNTIME_LIBRARY"),
+    "CMP0092": (r"/W(3|\[)", "/W3", "add the level that is wanted"),
+    "CMP0117": (r"/GR\b(?!-)", "/GR", "add /GR- where it is wanted"),
+    "CMP0141": (r"/Z[iI7]\b", "/Zi", "set CMAKE_MSVC_DEBUG_INFORMATION_FORMAT"),
+}
+
+
+@check(*_FLAGS)
+def replaced_flags(scan: Scan) -> Iterator[Trigger]:
+    pattern, flag, advice = _FLAGS[scan.policy]
+    for site in scan.project.calls("string", "set"):
+        if re.search(pattern, site.command.text) and _relies_on_default(scan, site, pattern):
+            message = (
+                f"{flag} leaves CMAKE_<LANG>_FLAGS under MSVC, so this has no effect; {advice}"
+            )
+            yield Trigger(site, Verdict.DOUBT, message, decided_at=scan.top_project(site))
+
+
+def _relies_on_default(scan: Scan, site: Site, pattern: str) -> bool:
+    words = site.words[1:] if site.words[0] == "REGEX" else site.words
+    is_replacement = words[0] == "REPLACE" and len(words) > 2 and bool(re.search(pattern, words[1]))
+    if scan.policy in ("CMP0091", "CMP0141"):
+        # CMake now adds its own flag behind the project's.
+        return is_replacement or any(
+            re.fullmatch(r"CMAKE_\w+_FLAGS\w*", word) for word in words[:2]
+        )
+    has_fallback = any(other.opener is site.parent for other in site.file.calls("else"))
+    has_fallback &= bool(site.parent and "MATCHES" in site.parent.words)
+    return is_replacement and bool(words[2].strip()) and not has_fallback

@@ -1,0 +1,85 @@
+"""CMP0048: `project()` without `VERSION` empties the version variables."""
+
+from collections.abc import Iterator
+
+from codemods import Edit, Site
+from codemods.language import all_references
+from codemods.rules.minimum_version import lines
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+
+_PARTS = ("", "_MAJOR", "_MINOR", "_PATCH", "_TWEAK")
+
+
+@check("CMP0048", keeps="version variables that project() would empty")
+def project_version(scan: Scan) -> Iterator[Trigger]:
+    for site in scan.calls("project"):
+        if "VERSION" in site.words:
+            continue
+        prefixes = ["PROJECT", *sorted(scan.model.value(site, site.arguments[0]).words)]
+        names = [f"{prefix}_VERSION{part}" for prefix in prefixes for part in _PARTS]
+        writes = {name: _writes(scan, site, name) for name in names}
+        own = {n: w for n, w in writes.items() if w and all(s.unit is site.unit for s in w)}
+        sets = sorted({write for each in own.values() for write in each}, key=lambda s: s.offset)
+        moved = own if _can_move(scan, site, sets, set(own)) else {}
+        saved = [n for n in names if writes[n] and n not in moved and _is_read_after(scan, site, n)]
+        if edits := [*(_moving(site, sets) if moved else ()), *_restoring(site, saved)]:
+            message = f"project() now empties {[*moved, *saved][0]}; set it below this line"
+            yield Trigger(site, Verdict.KEEP, message, edits)
+
+
+def _writes(scan: Scan, site: Site, name: str) -> list[Site]:
+    """Another project() sets the variables only if it is given a version."""
+    found = [write for write in scan.writes(site, name) if write.name != "project"]
+    for outer in scan.project.calls("project"):
+        is_named = name.startswith(("PROJECT_", *(f"{word}_VERSION" for word in outer.words[:1])))
+        if is_named and "VERSION" in outer.words and scan.model.during(site, outer.unit):
+            found += [outer] if scan.may_precede(outer, site) else []
+    return found
+
+
+def _can_move(scan: Scan, site: Site, sets: list[Site], names: set[str]) -> bool:
+    is_plain = all(
+        s.name == "set" and s.parent is site.parent and "CACHE" not in s.words for s in sets
+    )
+    if not sets or not is_plain:
+        return False
+    inputs = {r.name for each in sets for r, _ in all_references(each.command.text)} - names
+    passed = [
+        s for s in site.file.sites if sets[0].offset < s.offset <= site.offset and s not in sets
+    ]
+    return not any(name.startswith(("PROJECT_", "CMAKE_")) for name in inputs) and not any(
+        scan.model.callees(other).units
+        or any(name in other.command.text for name in names)
+        or not inputs.isdisjoint(other.words)
+        for other in passed
+    )
+
+
+def _moving(site: Site, sets: list[Site]) -> list[Edit]:
+    cuts = [lines.cut(site.file, each.statement) for each in sets]
+    text = "".join(lines.text_of(site.file, cut) for cut in cuts)
+    return [*cuts, lines.paste_after(site.file, site.statement, text)]
+
+
+def _is_read_after(scan: Scan, site: Site, name: str) -> bool:
+    uses = scan.model.uses(name)
+    anew = [use.site for use in uses if use.writes and site.precedes_always(use.site)]
+    return any(
+        step.offset > site.offset and not any(write.precedes_always(step) for write in anew)
+        for use in uses
+        if not use.writes and use.is_certain
+        for step in scan.model.during(use.site, site.unit)
+    )
+
+
+def _restoring(site: Site, names: list[str]) -> list[Edit]:
+    if not names:
+        return []
+    save = "".join(f'set(saved_{name} "${{{name}}}")\n' for name in names)
+    restore = "".join(f'set({name} "${{saved_{name}}}")\n' for name in names)
+    return [
+        site.file.insert_before(
+            site.statement, f"# project() empties the version variables.\n{save}"
+        ),
+        site.file.insert_after(site.statement, restore, -1),
+    ]

@@ -1,0 +1,67 @@
+"""CMP0054: `if()` used to look up a quoted word as a variable."""
+
+import re
+from collections.abc import Iterator
+
+from codemods import Site, cst
+from codemods.language import Access, is_in_manual, is_tested_alone, truth
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+
+_NAME = re.compile(r"[A-Za-z_][\w.-]*")
+
+
+@check("CMP0054", keeps="the look-up of quoted names in conditions")
+def quoted_names(scan: Scan) -> Iterator[Trigger]:
+    for site in scan.calls("if", "elseif", "while", holding='"'):
+        for index, argument in enumerate(site.arguments):
+            is_operand = Access.READ in scan.model.role(site, index).access
+            if not (is_operand and isinstance(argument, cst.Quoted)):
+                continue
+            if site.words[index - 1 : index] in (["DEFINED"], ["IN_LIST"]):
+                continue
+            value = scan.model.value(site, argument)
+            if not (
+                names := [w for w in sorted(value.words) if _is_looked_up(scan, site, index, w)]
+            ):
+                continue
+            message = (
+                f"{argument.text} can be the name {names[0]}, which is no longer looked up in "
+                "quotes; if the variable is meant, drop the quotes"
+            )
+            is_one_word = not (value.may_be_list or value.may_be_empty)
+            if is_one_word and re.fullmatch(r"[\w.${}-]+", argument.value):
+                # A block's other commands may have to repeat its arguments.
+                copies = _repeating(site)
+                edits = [
+                    s.file.replace(s.arguments[index], argument.value) for s in (site, *copies)
+                ]
+                yield Trigger(site, Verdict.KEEP, message, edits)
+            else:
+                yield Trigger(site, Verdict.DOUBT, message)
+
+
+def _is_looked_up(scan: Scan, site: Site, index: int, word: str) -> bool:
+    if not _NAME.fullmatch(word) or truth(word) is not None:
+        return False
+    if is_tested_alone(site.words, index):
+        return word == site.words[index] or _is_variable(scan, site, word)
+    # Where both sides were looked up, equal names gave equal values, as they do now.
+    for at, other in enumerate(site.arguments):
+        is_compared = abs(at - index) == 2 and site.words[(at + index) // 2] == "STREQUAL"
+        if is_compared and isinstance(other, cst.Quoted) and _may_be(scan, site, other, word):
+            return False
+    return _is_variable(scan, site, word)
+
+
+def _may_be(scan: Scan, site: Site, argument: cst.Argument, word: str) -> bool:
+    value = scan.model.value(site, argument)
+    return word in value.words or (not value.words and value.fits(word))
+
+
+def _is_variable(scan: Scan, site: Site, name: str) -> bool:
+    return is_in_manual(name) or bool(scan.writes(site, name))
+
+
+def _repeating(site: Site) -> list[Site]:
+    others = site.file.calls("else", "endif", "endwhile")
+    return [other for other in others if other.opener is site and other.words == site.words]

@@ -1,0 +1,80 @@
+"""CMP0026: a target's `LOCATION` can no longer be read while CMake configures."""
+
+from collections.abc import Iterator
+
+from codemods import Edit, Site
+from codemods.language import Kind
+from codemods.model import Step
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+
+_SAME_AS_TARGET_FILE = ("LOCATION", "LOCATION_${CMAKE_BUILD_TYPE}", "${CMAKE_BUILD_TYPE}_LOCATION")
+_EVALUATING = ("add_custom_command", "add_custom_target", "add_test")
+
+
+@check("CMP0026", keeps="the paths of targets")
+def target_location(scan: Scan) -> Iterator[Trigger]:
+    for site in scan.calls("get_target_property", "get_property", holding="LOCATION"):
+        match site.name, site.words:
+            case "get_target_property", [_, _, name]:
+                target = site.arguments[1]
+            case "get_property", [_, "TARGET", _, "PROPERTY", name]:
+                target = site.arguments[2]
+            case _:
+                continue
+        is_location = name.startswith("LOCATION") or name.endswith("_LOCATION")
+        kinds = {each.kind for each in scan.model.targets.named(site, target)}
+        if not is_location or name.startswith(("IMPORTED_", "MACOSX_")) or kinds <= {"IMPORTED"}:
+            continue
+        path = f"$<TARGET_FILE:{target.value}>"
+        message = (
+            f"the LOCATION of {target.value} can no longer be read; "
+            f"use {path} where it is evaluated"
+        )
+        edits = _edits_of_readers(scan, site) if name in _SAME_AS_TARGET_FILE else None
+        if edits is None or not kinds.isdisjoint({"CUSTOM", "OBJECT", "INTERFACE"}):
+            yield Trigger(site, Verdict.BREAKS, message)
+        else:
+            edit = site.file.replace(site.command, f'set({site.arguments[0].text} "{path}")')
+            yield Trigger(site, Verdict.KEEP, message, [edit, *edits])
+
+
+def _edits_of_readers(scan: Scan, site: Site) -> list[Edit] | None:
+    """None unless the path only goes, whole, to where a generator expression is evaluated."""
+    edits: list[Edit] = []
+    trail = scan.model.flow_of_result(site)
+    if not (trail and trail.is_complete):
+        return None
+    if any(_is_in_template(scan, name.literal) for _, name in trail.variables):
+        return None
+    for step in trail.steps:
+        reader = step.site
+        if step.shape is None or step.outer:
+            return None
+        if reader.name == "add_test" and reader.words[0] != "NAME" and step.argument:
+            edits += _long_form(reader)
+        elif not (step.passes_on or _is_evaluated(scan, step)):
+            return None
+    return edits
+
+
+def _is_in_template(scan: Scan, name: str | None) -> bool:
+    return not name or any(use.site.name.startswith("configure_") for use in scan.model.uses(name))
+
+
+def _is_evaluated(scan: Scan, step: Step) -> bool:
+    role = scan.model.role(step.site, step.argument)
+    if step.site.name in _EVALUATING:
+        return role.kind is Kind.COMMAND or role.keyword == "DEPENDS"
+    is_generated = step.site.name == "file" and step.site.words[0] == "GENERATE"
+    return (is_generated and role.keyword == "CONTENT") or (
+        step.site.name == "install" and role.keyword in ("FILES", "PROGRAMS")
+    )
+
+
+def _long_form(test: Site) -> list[Edit]:
+    name, program = test.arguments[:2]
+    path = test.file.path
+    return [
+        Edit(path, name.offset, name.offset, "NAME "),
+        Edit(path, program.offset, program.offset, "COMMAND "),
+    ]

@@ -1,0 +1,71 @@
+"""CMP0063: the visibility properties reach static libraries and executables too."""
+
+from collections.abc import Iterator
+
+from codemods import Edit, cst
+from codemods.language import truth
+from codemods.model import Target
+from codemods.rules.minimum_version.properties import point_after, replacing_pair
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+
+_PROPERTIES = (
+    *(f"{language}_VISIBILITY_PRESET" for language in ("C", "CXX", "OBJC", "OBJCXX", "CUDA")),
+    "VISIBILITY_INLINES_HIDDEN",
+)
+_NEVER_SHARED = ("STATIC", "OBJECT", "EXECUTABLE")
+_MESSAGE = (
+    "the visibility preset now applies to this target too, and can hide its symbols; "
+    "clear the property on it, or set the policy to NEW"
+)
+
+
+@check("CMP0063", keeps="the visibility of symbols outside shared libraries")
+def visibility(scan: Scan) -> Iterator[Trigger]:
+    if not any("VISIBILITY_" in file.text for file in scan.project.all_files):
+        return
+    for target in scan.targets(*_NEVER_SHARED, "DEFAULT", "COMPUTED"):
+        if target.kind == "EXECUTABLE" and scan.has_exports(target):
+            continue
+        edits = _clearing(scan, target)
+        if edits is None:
+            yield Trigger(target.site, Verdict.DOUBT, _MESSAGE)
+        elif edits:
+            yield Trigger(target.site, Verdict.KEEP, _MESSAGE, edits)
+
+
+def _clearing(scan: Scan, target: Target) -> list[Edit] | None:
+    site, targets = target.site, scan.model.targets
+    names, writes = [], []
+    for name in _PROPERTIES:
+        own = [w for w in targets.properties_of(target, name) if w.name.value == name and w.values]
+        presets = scan.writes(site, f"CMAKE_{name}")
+        if own or any(
+            preset.name != "set" or truth(preset.words[1]) is not False for preset in presets
+        ):
+            names.append((name, bool(presets)))
+            writes += own
+    if not names:
+        return []
+    is_only_its_own = all(
+        len(write.owners) == 1 and targets.named(write.site, write.owners[0]) == [target]
+        for write in writes
+    )
+    is_one_pair = len(writes) == len(names) == 1 and not names[0][1]
+    if target.kind in _NEVER_SHARED and is_only_its_own and is_one_pair:
+        return replacing_pair(writes[0])
+    point = point_after(scan.model, target, writes)
+    code = _code(target.kind, site.arguments[0], [name for name, _ in names])
+    return [point.file.insert_after(point.statement, code)] if point else None
+
+
+def _code(kind: str, target: cst.Argument, properties: list[str]) -> str:
+    clear = [f"set_property(TARGET {target.text} PROPERTY {name})" for name in properties]
+    if kind in _NEVER_SHARED:
+        return "\n".join(clear)
+    head = ["if(NOT BUILD_SHARED_LIBS)"]
+    if kind == "COMPUTED":
+        head = [
+            f"get_target_property(library_type {target.text} TYPE)",
+            'if(library_type MATCHES "^(STATIC|OBJECT)_")',
+        ]
+    return "\n".join([*head, *(f"  {line}" for line in clear), "endif()"])

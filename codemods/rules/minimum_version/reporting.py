@@ -1,0 +1,158 @@
+"""Turns an upgrade into findings."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from codemods import Finding, Site
+from codemods.language import introduced_in
+from codemods.rules.minimum_version.change import Change
+from codemods.rules.minimum_version.minimums import spelled
+from codemods.rules.minimum_version.triggers import Verdict
+from codemods.rules.minimum_version.upgrade import Crossing, Upgrade
+
+_MOST_PLACES = 5
+_UNSAFE = " (--unsafe-fixes would go on regardless)"
+
+
+class Reporter:
+    def __init__(self, upgrade: Upgrade, rule: str, *, is_bold: bool) -> None:
+        """With `is_bold`, a doubt is reported but holds nothing back."""
+        self._upgrade, self._project, self._rule = upgrade, upgrade.model.project, rule
+        self._holding = {Verdict.BREAKS} if is_bold else {Verdict.BREAKS, Verdict.DOUBT}
+
+    def findings(self) -> Iterator[Finding]:
+        upgrade = self._upgrade
+        unset = [c for c in upgrade.crossings if not c.exposure.is_crossed]
+        found = [self._at(site, message) for site, message in upgrade.obstacles]
+        for build in upgrade.builds():
+            held = [c for c in build.crossings if self._holds(c)]
+            change = Change(upgrade, build, held)
+            found += self._as_far_as_needs_are_met(change)
+            found += self._left_by(change)
+            if not change.is_blocked:
+                unset += [c for c in build.crossings if c not in held and c not in change.crossed]
+        for group in _alike(c for c in unset if c.check.warns and not c.trigger.unless):
+            since = spelled(introduced_in(group[0].policy))
+            found.append(self._about(group, f"CMake {since} and later warn here"))
+        return (f for f in found if not self._is_suppressed(f))
+
+    def _holds(self, crossing: Crossing) -> bool:
+        return crossing.trigger.verdict in self._holding and not crossing.trigger.unless
+
+    def _is_suppressed(self, finding: Finding) -> bool:
+        file = self._project.listfile(finding.path)
+        return bool(file and file.is_suppressed(self._rule, finding.offset))
+
+    def _at(self, site: Site, message: str, **details: str) -> Finding:
+        file = site.file
+        position = file.position(site.offset)
+        return Finding(self._rule, file.path, *position, message, (), details, site.offset)
+
+    def _as_far_as_needs_are_met(self, change: Change) -> list[Finding]:
+        """The change, which steps back by one policy at a time if other rules leave uses."""
+        uses = [crossing for crossing in change.crossed if crossing.trigger.unless]
+        if not uses:
+            return [self._made(change)] if change.edits else []
+        last = [c for c in uses if c.policy == max(use.policy for use in uses)]
+        shorter = Change(self._upgrade, change.build, [*change.held, *last])
+        # An earlier policy of the same version is no longer crossed, and needs no word.
+        otherwise = self._as_far_as_needs_are_met(shorter)
+        why = self._at(
+            _first_site(change),
+            f"{last[0].policy}: {last[0].trigger.message}; not every use is rewritten "
+            f"({self._places(last)}); {self._consequence(shorter, last)}",
+            policy=last[0].policy,
+        )
+        needs = tuple(use.trigger.unless for use in uses if use.trigger.unless)
+        return [self._made(change)._replace(needs=needs, otherwise=(*otherwise, why))]
+
+    def _made(self, change: Change) -> Finding:
+        sentences, details = [], {}
+        if change.raised:
+            first = min(change.raised, key=lambda minimum: _rank(minimum.site))
+            details["version"] = new = first.text_at(change.goal)
+            if not first.argument:
+                start = f"require CMake {new}"
+            elif first.argument.value == new:
+                start = "move the minimum version above project()"
+            else:
+                start = f"raise the version from {first.argument.value} to {new}"
+            others = len(change.raised) - 1
+            sentences.append(start + f", and {others} more below it" * bool(others))
+        if change.removed:
+            policies = sorted({policy for line in change.removed for policy in line.policies})
+            sentences.append(f"remove the settings of {', '.join(policies)}")
+        kept: dict[str, list[Crossing]] = defaultdict(list)
+        effects = {}
+        for crossing in change.crossed:
+            if crossing.trigger.verdict in (Verdict.KEEP, Verdict.PIN):
+                kept[f"{crossing.check.keeps} ({crossing.policy})"].append(crossing)
+            elif crossing.trigger.verdict is Verdict.EFFECT:
+                effects[crossing.policy] = f"{crossing.trigger.message} ({crossing.policy})"
+        sentences += [f"keep {what}: {self._places(group)}" for what, group in kept.items()]
+        if kept:
+            details["kept"] = "; ".join(kept)
+        if effects:
+            details["effects"] = "; ".join(effects.values())
+        finding = self._at(_first_site(change), "; ".join(sentences), **details)
+        return finding._replace(edits=tuple(change.edits))
+
+    def _left_by(self, change: Change) -> Iterator[Finding]:
+        for group in _alike(change.held):
+            hint = _UNSAFE if group[0].trigger.verdict is Verdict.DOUBT else ""
+            yield self._about(group, self._consequence(change, group) + hint)
+        to_look_at = {Verdict.REPORT, Verdict.DOUBT} - self._holding
+        for group in _alike(c for c in change.crossed if c.trigger.verdict in to_look_at):
+            yield self._about(group, "")
+        explained = {site for crossing in change.held for site in crossing.exposure.old_lines}
+        for line in change.build.lines:
+            is_settled = line.site in explained or self._upgrade.has_to_go(line)
+            if line.is_deprecated and not is_settled:
+                says = "stops at" if line.is_refused else "warns of"
+                message = f"CMake 4 {says} OLD; adapt the code to the policy, and drop this line"
+                policy = line.policies[0]
+                yield self._at(line.site, f"{policy}: {message}", policy=policy)
+
+    def _consequence(self, change: Change, group: Sequence[Crossing]) -> str:
+        if not any(crossing.exposure.raised for crossing in group):
+            place = self._project.place(group[0].exposure.old_lines[0])
+            return f"until then OLD stays at {place}, which CMake 4 refuses"
+        if change.is_blocked and introduced_in(group[0].policy) <= (3, 5):
+            return "until then the version is not raised"
+        return f"until then the version stays below {spelled(introduced_in(group[0].policy))}"
+
+    def _about(self, group: Sequence[Crossing], consequence: str) -> Finding:
+        """One finding for triggers that say the same. It stands where it is not silenced."""
+        first, exposure = group[0], group[0].exposure
+        sources = [*(minimum.site for minimum in exposure.raised), *exposure.old_lines]
+        stand_ins = sorted(sources, key=_rank) if self._holds(first) else []
+        sites = [*(crossing.trigger.site for crossing in group), *stand_ins]
+        site = next(filter(self._upgrade.may_edit, sites), sites[0])
+        others = [crossing for crossing in group if crossing.trigger.site is not site]
+        message = f"{first.policy}: {first.trigger.message}"
+        if others:
+            message += f" ({'also' if len(others) < len(group) else 'see'} {self._places(others)})"
+        message += f"; {consequence}" if consequence else ""
+        return self._at(site, message, policy=first.policy)
+
+    def _places(self, crossings: Sequence[Crossing]) -> str:
+        places = list(dict.fromkeys(self._project.place(c.trigger.site) for c in crossings))
+        more = len(places) - _MOST_PLACES
+        return ", ".join(places[:_MOST_PLACES]) + (f" and {more} more" if more > 0 else "")
+
+
+def _alike(crossings: Iterable[Crossing]) -> Iterable[list[Crossing]]:
+    groups = defaultdict(list)
+    for crossing in crossings:
+        groups[crossing.policy, crossing.trigger.message].append(crossing)
+    return groups.values()
+
+
+def _rank(site: Site) -> tuple[bool, int, str, int]:
+    path = site.file.path
+    return not site.file.is_directory, len(path.parts), str(path), site.offset
+
+
+def _first_site(change: Change) -> Site:
+    sites = [minimum.site for minimum in change.raised] or [line.site for line in change.removed]
+    return min(sites, key=_rank)

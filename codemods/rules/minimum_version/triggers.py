@@ -1,0 +1,180 @@
+"""What a policy's check is given, and what it answers."""
+
+import enum
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from codemods import Edit, Listfile, Need, Rule, Site
+from codemods.language import Access, introduced_in, truth
+from codemods.model import Order, Policy, Target
+from codemods.rules.minimum_version.minimums import Minimum
+
+
+class Verdict(enum.Enum):
+    """What a trigger means for a raise across its policy."""
+
+    KEEP = enum.auto()
+    """Its edits keep the build."""
+    PIN = enum.auto()
+    """The policy is set to OLD, which CMake takes without a warning."""
+    DOUBT = enum.auto()
+    """The build may change, so the raise stops short of the policy, except as an unsafe fix."""
+    BREAKS = enum.auto()
+    """The build would break, so the raise stops short of the policy."""
+    REPORT = enum.auto()
+    """The build most likely stays, but a person should look."""
+    WARNS = enum.auto()
+    """Nothing changes, but CMake warns until the policy is set."""
+    EFFECT = enum.auto()
+    """A change that is expected of an upgrade, and is named once."""
+
+
+class Trigger(NamedTuple):
+    """A command that a policy bears on."""
+
+    site: Site
+    verdict: Verdict
+    message: str
+    """What the policy changes here, and what a person can do."""
+    edits: Sequence[Edit] = ()
+    decided_at: Site | None = None
+    """Where CMake looks the policy up, if not at `site`."""
+    unless: Need | None = None
+    """Another rule's change that does away with the trigger."""
+
+
+class Exposure(NamedTuple):
+    """What keeps a policy from being NEW at a command."""
+
+    raised: list[Minimum]
+    """The versions that the target takes across the policy."""
+    old_lines: list[Site]
+    """The commands that set it to OLD, and have to go."""
+    stays_unset: bool
+    may_be_new: bool
+
+    @property
+    def is_crossed(self) -> bool:
+        return bool(self.raised or self.old_lines)
+
+
+class Scan:
+    """The project, as the check of one policy sees it."""
+
+    def __init__(
+        self,
+        rule: Rule,
+        check: "Check",
+        minimums: Mapping[Site | Listfile, Minimum],
+        old_lines: Collection[Site],
+    ) -> None:
+        self.model, self.project, self.target = rule.model, rule.project, rule.target
+        self.consult = rule.consult
+        self.policy, self._warns = check.policy, check.warns
+        self._minimums, self._old_lines = minimums, old_lines
+        name = f"CMAKE_POLICY_DEFAULT_{self.policy}"
+        self._defaults = [s for s in self.project.sites_with(name) if s.words[:2] == [name, "NEW"]]
+
+    def exposure(self, site: Site) -> Exposure:
+        raised, old_lines, stays_unset, may_be_new = [], [], False, False
+        for state, source in self.model.policy_settings(site, self.policy, self.target.lower):
+            minimum = self._minimums.get(source) if source else None
+            if state is Policy.NEW or (minimum and self._is_new_by_default(minimum)):
+                may_be_new = True
+            elif state is Policy.OLD and isinstance(source, Site) and source in self._old_lines:
+                old_lines.append(source)
+            elif minimum and introduced_in(self.policy) <= minimum.at(self.target).upper:
+                raised.append(minimum)
+            elif minimum:
+                stays_unset = True
+        return Exposure(raised, old_lines, stays_unset, may_be_new)
+
+    def _is_new_by_default(self, minimum: Minimum) -> bool:
+        return any(self.may_precede(default, minimum.site) for default in self._defaults)
+
+    def applies(self, site: Site) -> bool:
+        """Whether the command loses the old behaviour, or keeps it with a warning."""
+        exposure = self.exposure(site)
+        matters = exposure.is_crossed or (self._warns and exposure.stays_unset)
+        return matters and self.model.can_run(site, self.target.lower)
+
+    def calls(self, *names: str, holding: str = "") -> list[Site]:
+        """The commands of these names, and with this text in them, that the policy applies to."""
+        sites = (s for s in self.project.calls(*names) if holding in s.command.text)
+        return [site for site in sites if site.arguments and self.applies(site)]
+
+    def targets(self, *kinds: str) -> list[Target]:
+        return [t for t in self.model.targets.all if t.kind in kinds and self.applies(t.site)]
+
+    def top_project(self, site: Site) -> Site | None:
+        """The `project()` that finds the compilers for a command."""
+        roots = reversed(self.project.roots(site.file))
+        calls = (call for root in roots for call in root.file.calls("project"))
+        return next((call for call in calls if self.model.can_run(call, self.target.lower)), None)
+
+    def may_precede(self, first: Site, second: Site) -> bool:
+        return first is not second and self.model.runs_before(first, second) is not Order.NEVER
+
+    def surely_precedes(self, first: Site, second: Site) -> bool:
+        return self.model.runs_before(first, second) is Order.ALWAYS
+
+    def has_exports(self, executable: Target) -> bool:
+        own = [
+            v.value
+            for w in self.model.targets.properties_of(executable, "ENABLE_EXPORTS")
+            for v in w.values
+        ]
+        presets = [write.words[1] for write in self.writes(executable.site, "CMAKE_ENABLE_EXPORTS")]
+        return any(map(truth, own or presets))
+
+    def writes(self, site: Site, name: str) -> list[Site]:
+        """The project's commands that may have given the variable a value."""
+        if not self.project.files_with(name):
+            return []
+        sites = self.model.reaching(site, name).sites
+        giving = (s for s in sites if s.name != "unset" and (s.name != "set" or s.words[1:]))
+        return [s for s in giving if self._leads_to(s, site)]
+
+    def _leads_to(self, write: Site, site: Site) -> bool:
+        """Where the model loses track it names every write, also those of other projects."""
+        is_elsewhere = write.file.is_directory and not (
+            write.definition or self.model.during(site, write.file) or site.definition
+        )
+        escapes = not {"CACHE", "PARENT_SCOPE"}.isdisjoint(write.words) or write.name == "option"
+        return (escapes or not is_elsewhere) and self.may_precede(write, site)
+
+    def normal_writes(self, site: Site, name: str) -> list[Site]:
+        """Those of `writes` that spell the name, and set a normal variable."""
+        return [
+            write
+            for write in self.writes(site, name)
+            if name in write.words
+            and Access.WRITE in self.model.role(write, write.words.index(name)).access
+        ]
+
+
+Find = Callable[[Scan], Iterator[Trigger]]
+
+
+class Check(NamedTuple):
+    policy: str
+    find: Find
+    warns: bool
+    keeps: str
+
+
+CHECKS: list[Check] = []
+
+
+def check(*policies: str, warns: bool = False, keeps: str = "") -> Callable[[Find], Find]:
+    """Registers a check.
+
+    `warns` says that CMake warns of its triggers while the policy is not set, and `keeps` what
+    its edits keep.
+    """
+
+    def register(find: Find) -> Find:
+        CHECKS.extend(Check(policy, find, warns, keeps) for policy in policies)
+        return find
+
+    return register

@@ -1,0 +1,143 @@
+"""Runs the checks, and sorts what they find by the build that it belongs to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from codemods import Edit, Listfile, Rule, Site
+from codemods.language import introduced_in
+from codemods.rules.minimum_version.checks import all_checks
+from codemods.rules.minimum_version.minimums import (
+    OLDEST_FOR_CMAKE_4,
+    Minimum,
+    Obstacle,
+    find_minimums,
+)
+from codemods.rules.minimum_version.policy_lines import PolicyLine, find_policy_lines
+from codemods.rules.minimum_version.triggers import Check, Exposure, Scan, Trigger, Verdict
+
+
+class Crossing(NamedTuple):
+    """A trigger, with its policy and what sets that."""
+
+    check: Check
+    trigger: Trigger
+    exposure: Exposure
+
+    @property
+    def policy(self) -> str:
+        return self.check.policy
+
+
+@dataclass(eq=False)
+class Build:
+    """What is raised in one change: a project with its subdirectories, a script or a template."""
+
+    minimums: list[Minimum] = field(default_factory=list)
+    lines: list[PolicyLine] = field(default_factory=list)
+    crossings: list[Crossing] = field(default_factory=list)
+
+
+class Upgrade:
+    def __init__(self, rule: Rule) -> None:
+        self._rule = rule
+        self.model, self.target = model, target = rule.model, rule.target
+        self.obstacles: list[Obstacle] = []
+        self.minimums: dict[Site | Listfile, Minimum] = {}
+        """By the source that the model names for the code under each."""
+        for found in find_minimums(model.project, model, target):
+            if isinstance(found, Obstacle):
+                self.obstacles.append(found)
+            elif self.may_edit(found.site) and self.may_edit(found.holder):
+                self.minimums[found.site] = found
+                if found.moves_above and not model.callers(found.site.file):
+                    self.minimums[found.site.file] = found
+        self.lines = list(find_policy_lines(model.project, model))
+        self._old_lines = {line.site: line for line in self.lines if self.has_to_go(line)}
+        self.crossings = [crossing for check in all_checks() for crossing in self._run(check)]
+        self.crossings += self._unchecked()
+
+    def may_edit(self, site: Site) -> bool:
+        return not (site.file.aside or site.file.is_suppressed(self._rule.name, site.offset))
+
+    def has_to_go(self, line: PolicyLine) -> bool:
+        is_gone = line.is_old and introduced_in(line.policies[-1]) <= OLDEST_FOR_CMAKE_4
+        return is_gone and self.target.upper >= OLDEST_FOR_CMAKE_4 and self.may_edit(line.site)
+
+    def _run(self, check: Check) -> Iterator[Crossing]:
+        since = introduced_in(check.policy)
+        matters = any(check.policy in line.policies for line in self._old_lines.values()) or any(
+            (minimum.moves_above or minimum.old.upper < since)
+            and (check.warns or since <= minimum.at(self.target).upper)
+            for minimum in self.minimums.values()
+        )
+        if not matters:
+            return
+        scan = Scan(self._rule, check, self.minimums, self._old_lines)
+        for trigger in check.find(scan):
+            site = trigger.decided_at or trigger.site
+            if scan.applies(site) and self.model.can_run(trigger.site, self.target.lower):
+                exposure = scan.exposure(site)
+                yield Crossing(check, self._as_feasible(trigger, exposure), exposure)
+
+    def _as_feasible(self, trigger: Trigger, exposure: Exposure) -> Trigger:
+        """Edits are right only for code that surely has the old behaviour."""
+        if trigger.verdict is not Verdict.KEEP:
+            return trigger
+        if exposure.may_be_new or not all(map(self._may_make, trigger.edits)):
+            return trigger._replace(verdict=Verdict.DOUBT, edits=())
+        return trigger if self.may_edit(trigger.site) else trigger._replace(verdict=Verdict.DOUBT)
+
+    def _may_make(self, edit: Edit) -> bool:
+        file = self.model.project.listfile(edit.path)
+        return bool(file and not file.aside and not file.is_suppressed(self._rule.name, edit.start))
+
+    def _unchecked(self) -> Iterator[Crossing]:
+        """Whoever asked for OLD had a reason, and without a check nothing says that it is past."""
+        checked = {check.policy for check in all_checks()}
+        message = "no check shows whether the project relies on OLD; try the build without it"
+        for site, line in self._old_lines.items():
+            for policy in sorted(set(line.policies) - checked):
+                check = Check(policy, lambda _: iter(()), warns=False, keeps="")
+                exposure = Exposure([], [site], stays_unset=False, may_be_new=False)
+                yield Crossing(check, Trigger(site, Verdict.DOUBT, message), exposure)
+
+    def builds(self) -> list[Build]:
+        tops: dict[Listfile, Listfile] = {}
+
+        def top_of(site: Site) -> Listfile:
+            return _last(tops, self._top_of(site.file))
+
+        def sources(crossing: Crossing) -> list[Site]:
+            return [*(m.site for m in crossing.exposure.raised), *crossing.exposure.old_lines]
+
+        # An edit is made with all the raises that call for it, or with none.
+        shared = [sources(crossing) for crossing in self.crossings if crossing.trigger.edits]
+        for holder in {minimum.holder for minimum in self.minimums.values()}:
+            shared.append([m.site for m in self.minimums.values() if m.holder is holder])
+        for sites in shared:
+            for site in sites[1:]:
+                if top_of(site) is not top_of(sites[0]):
+                    tops[top_of(site)] = top_of(sites[0])
+        builds: dict[Listfile, Build] = {}
+        for minimum in dict.fromkeys(self.minimums.values()):
+            builds.setdefault(top_of(minimum.site), Build()).minimums.append(minimum)
+        for line in self.lines:
+            builds.setdefault(top_of(line.site), Build()).lines.append(line)
+        for crossing in self.crossings:
+            for top in dict.fromkeys(map(top_of, sources(crossing))):
+                builds[top].crossings.append(crossing)
+        return list(builds.values())
+
+    def _top_of(self, file: Listfile) -> Listfile:
+        """The file from which CMake comes to this one, by the highest of its callers."""
+        seen = [file]
+        while callers := {site.file for site in self.model.callers(seen[-1])} - set(seen):
+            seen.append(min(callers, key=lambda f: (not f.is_directory, len(f.path.parts), f.path)))
+        return seen[-1]
+
+
+def _last(links: dict[Listfile, Listfile], file: Listfile) -> Listfile:
+    while file in links:
+        file = links[file]
+    return file
