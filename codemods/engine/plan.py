@@ -1,12 +1,10 @@
 """What a run found, and the files as they would be. Everything after the rules consumes this."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from codemods.errors import FileError
-from codemods.language.policies import Version, parse_version
 from codemods.rules.base import Finding, Need
 
 
@@ -56,12 +54,11 @@ def settled(findings: Sequence[Finding]) -> list[Finding]:
     """With each change whose needs the others do not meet replaced by what it offers instead."""
 
     def is_met(need: Need) -> bool:
-        edits = (edit for other in findings if other.rule == need.rule for edit in other.edits)
-        return any(
-            _first_version(edit.text) >= need.version
-            for edit in edits
-            if edit.path == need.path and edit.start < need.end and need.start < edit.end
-        )
+        fixes = [other for other in findings if other.rule == need.rule and other.fixed]
+        if need.version:
+            return any(fix.minimums.get(need.path, ()) >= need.version for fix in fixes)
+        edits = (edit for fix in fixes for edit in fix.edits if edit.path == need.path)
+        return any(edit.start < need.end and need.start < edit.end for edit in edits)
 
     while unmet := {f for f in findings if f.fixed and not all(map(is_met, f.needs))}:
         findings = [
@@ -70,10 +67,6 @@ def settled(findings: Sequence[Finding]) -> list[Finding]:
             for new in ((old.otherwise or [old._replace(edits=())]) if old in unmet else [old])
         ]
     return list(findings)
-
-
-def _first_version(text: str) -> Version:
-    return parse_version(re.sub(r"(?s)^.*?(?=\d+\.\d)", "", text)) or ()
 
 
 def without_moot(findings: Sequence[Finding]) -> tuple[Finding, ...]:

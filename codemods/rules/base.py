@@ -42,10 +42,10 @@ class Need(NamedTuple):
 
     rule: str
     path: Path
-    start: int
-    end: int
+    start: int = 0
+    end: int = 0
     version: Version = ()
-    """If given, the first version in the edit's text must be this one or a later one."""
+    """In place of a stretch: the change must raise the file's minimum at least this far."""
 
 
 class Finding(NamedTuple):
@@ -71,6 +71,8 @@ class Finding(NamedTuple):
     """The change is right only together with these."""
     otherwise: "tuple[Finding, ...]" = ()
     """What takes its place in a plan that does not meet all its `needs`."""
+    minimums: Mapping[Path, Version] = MappingProxyType({})
+    """The files whose minimum version the change raises, and to what."""
 
     @property
     def fixed(self) -> bool:
@@ -191,7 +193,7 @@ class Rule:
             self.report(node, message, *edits, file=file, unsafe=unsafe)
         else:
             self.report(node, message, *edits, file=file, unsafe=unsafe)
-            need = Need(_RAISES_THE_MINIMUM, stating.path, -1, len(stating.text), version)
+            need = Need(_RAISES_THE_MINIMUM, stating.path, version=version)
             message = f"{too_new}: run again once the minimum version can be raised to it"
             self.findings[count:] = [
                 found._replace(

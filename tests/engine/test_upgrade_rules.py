@@ -9,6 +9,7 @@ import pytest
 
 from codemods import Rule, Settings, UsageError, run
 from codemods.testing import assert_rewrites
+from codemods.language import VersionRange
 from tests.support import REPOSITORY, lay, tool
 
 RELEASED = REPOSITORY / "tests/data/released-plugin"
@@ -61,6 +62,8 @@ class RaisesAsFarAsItCan(Rule):
         (site,), (limit,) = map(self.project.calls, ("cmake_minimum_required", "limit"))
         edit = site.file.replace(site.arguments[1], limit.words[0])
         self.report(site.command, "Raise", edit, file=site.file)
+        minimums = {site.file.path: VersionRange.parse(limit.words[0]).lower}
+        self.findings = [found._replace(minimums=minimums) for found in self.findings]
 
 
 def test_the_testing_helper_does_not_pass_an_upgrade_rule_that_never_ran():

@@ -95,7 +95,12 @@ class Reporter:
         if effects:
             details["effects"] = "; ".join(effects.values())
         finding = self._at(_first_site(change), "; ".join(sentences), **details)
-        return finding._replace(edits=tuple(change.edits))
+        minimums = {
+            minimum.site.file.path: minimum.at(change.goal).lower
+            for minimum in change.raised
+            if minimum.site.name != "cmake_policy"
+        }
+        return finding._replace(edits=tuple(change.edits), minimums=minimums)
 
     def _left_by(self, change: Change) -> Iterator[Finding]:
         for group in _alike(change.held):
