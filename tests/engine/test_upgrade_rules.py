@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from codemods import Rule, Settings, UsageError, run
-from codemods.testing import assert_rewrites
 from codemods.language import VersionRange
+from codemods.testing import assert_rewrites
 from tests.support import REPOSITORY, lay, tool
 
 RELEASED = REPOSITORY / "tests/data/released-plugin"
