@@ -183,9 +183,9 @@ class Model:
         analyses = self._whole()
         return list(find_unseen(self.project, analyses.graph, analyses.templates))
 
-    def expect(self, names: Collection[str], jobs: int = 1) -> None:
-        """Start one search of the other files for all the names that will be asked about."""
-        self._search.start(names, jobs)
+    def expect(self, names: Collection[str]) -> None:
+        """Have one search of the other files serve all the names that will be asked about."""
+        self._search.expect(names)
 
     def other_files_with(self, name: str) -> Mapping[Path, str]:
         """The texts of the files besides listfiles that hold the name."""

@@ -1,96 +1,106 @@
 """Finds names in all the files of a project that are no listfiles."""
 
-import marshal
-import sys
+import os
+import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
-from zlib import compress
 
 from codemods.cst.nodes import decode, encode
 from codemods.cst.parser import MAX_BYTES
-from codemods.project import name_scanner
 from codemods.project.project import Project
 
-if TYPE_CHECKING:
-    from subprocess import Popen
-
-_FILES_FOR_A_WORKER = 1500
+_BINARY = tuple(
+    ".png .jpg .jpeg .gif .bmp .ico .tif .tiff .webp .pdf .zip .gz .xz .bz2 .jar .o .a .so .dll "
+    ".exe .bin .avi .mp4 .ttf .woff .h5".split()
+)
+_WORD_BYTES = bytes(byte for byte in range(128) if chr(byte).isalnum()) + b"_"
+_SNIFF = 65536
 
 
 class FileSearch:
-    """One pass over the files serves any number of names, so ask for them together."""
+    """One pass over the files serves any number of names, so `expect` them together."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._running: list[_Search] = []
+        self._expected: set[str] = set()
         self._texts: dict[str, dict[Path, str]] = {}
 
-    def start(self, names: Collection[str], jobs: int = 1) -> None:
-        if new := [name for name in dict.fromkeys(names) if name not in self._texts]:
-            paths = [path for tree in self._project.trees for path in tree.other_files]
-            self._running.append(_Search(paths, new, jobs))
-            self._texts |= {name: {} for name in new}
+    def expect(self, names: Collection[str]) -> None:
+        self._expected.update(names)
 
     def texts(self, name: str, more: Mapping[Path, str]) -> Mapping[Path, str]:
         """The files below the given paths, and among `more`, that hold the name."""
-        self.start([name])
-        while self._running:
-            search = self._running.pop()
-            for found, texts in search.texts().items():
-                self._texts[found] = texts
-                self._project.other_texts |= texts
-            wanted = name_scanner.Names(search.names)
-            for path, text in more.items():
-                for found in wanted.in_data(encode(text)):
-                    self._texts[found][path] = text
+        if name not in self._texts:
+            self._search({name, *self._expected} - self._texts.keys(), more)
         return self._texts[name]
 
+    def _search(self, names: Collection[str], more: Mapping[Path, str]) -> None:
+        self._texts |= {name: {} for name in names}
+        wanted = _Names(names)
+        for spelled in sorted(path for tree in self._project.trees for path in tree.other_files):
+            data = b"" if spelled.lower().endswith(_BINARY) else _read_data(spelled)
+            if found := wanted.in_data(data):
+                path, text = Path(spelled), decode(data)
+                self._project.other_texts[path] = text
+                for name in found:
+                    self._texts[name][path] = text
+        for path, text in more.items():
+            for name in wanted.in_data(encode(text)):
+                self._texts[name][path] = text
 
-class _Search:
-    """In a large tree, workers start on it at once, while the caller does something else."""
 
-    def __init__(self, paths: Sequence[str], names: Collection[str], jobs: int) -> None:
-        self.paths, self.names = paths, list(names)
-        count = min(jobs - 1, len(paths) // _FILES_FOR_A_WORKER)
-        shares = [paths[first::count] for first in range(count)]
-        self._shares = [(share, self._start(share)) for share in shares] or [(paths, None)]
+class _Names:
+    """Finds which of many names a text holds, in one quick pass."""
 
-    def _start(self, paths: Sequence[str]) -> "Popen[bytes] | None":
-        from subprocess import DEVNULL, PIPE, Popen
+    def __init__(self, names: Collection[str]) -> None:
+        self._names = {os.fsencode(name) for name in names}
+        # `re` skips quickly to a literal, and most names have an underscore.
+        heads, tails = set(), defaultdict(set)
+        self._others = []
+        for name in self._names:
+            if found := re.fullmatch(rb"\w*(\w)_(\w)([^\W_]*)", name):
+                heads.add(found[1])
+                tails[found[2]].add(found[3])
+            else:
+                self._others.append(name)
+        endings = (b"%s(?:%s)" % (first, b"|".join(sorted(rest))) for first, rest in tails.items())
+        ending = rb"_(?<=[%s]_)(?:%s)(?!\w)" % (b"".join(sorted(heads)), b"|".join(endings))
+        self._ending = re.compile(ending) if heads else None
+        self._longest = max(map(len, self._names), default=0)
 
-        try:
-            command = [sys.executable, "-I", "-S", name_scanner.__file__]
-            worker = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
-        except OSError:
-            return None
-        assert worker.stdin
-        with suppress(OSError), worker.stdin:
-            # Compressed, most requests fit into the pipe, so this need not wait for the start-up.
-            worker.stdin.write(compress(marshal.dumps((list(paths), self.names, MAX_BYTES)), 1))
-        return worker
-
-    def _scanned(self, paths: Sequence[str], worker: "Popen[bytes] | None") -> dict[str, set[str]]:
-        if worker and worker.stdout:
-            with worker:
-                answer = worker.stdout.read()
-            if worker.returncode == 0:
-                return dict(marshal.loads(answer))
-        # This also makes up for a worker that failed.
-        return name_scanner.scan(paths, self.names, MAX_BYTES)
-
-    def texts(self) -> dict[str, dict[Path, str]]:
-        """For each name, the text files that hold it."""
-        found = [item for share in self._shares for item in self._scanned(*share).items()]
-        texts: dict[str, dict[Path, str]] = defaultdict(dict)
-        for spelled, names in sorted(found):
-            path, text = Path(spelled), read_text(spelled)
-            for name in names:
-                texts[name][path] = text
-        return texts
+    def in_data(self, data: bytes) -> set[str]:
+        found = {name for name in self._others if name in data}
+        for match in self._ending.finditer(data) if self._ending else ():
+            before = data[max(match.end() - self._longest - 2, 0) : match.end()]
+            word = before[len(before.rstrip(_WORD_BYTES)) :]
+            # The first letter may belong to `-D` or to an escape.
+            found.update(
+                self._names.intersection((word, word[1:]) if word[0] in b"Dnt" else (word,))
+            )
+        return set(map(os.fsdecode, found))
 
 
 def read_text(path: str) -> str:
-    return decode(name_scanner.read_data(path, MAX_BYTES))
+    return decode(_read_data(path))
+
+
+def _open_unless_link(path: str, flags: int) -> int:
+    # A link leads out of the tree, or to a file that is searched under its own name.
+    if not hasattr(os, "O_NOFOLLOW") and os.path.islink(path):
+        raise OSError
+    return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0))
+
+
+def _read_data(path: str) -> bytes:
+    """Empty for a link, and for a file that is binary, very large or unreadable."""
+    try:
+        with open(path, "rb", buffering=0, opener=_open_unless_link) as file:
+            start = file.read(_SNIFF)
+            if b"\0" in start[:4096]:
+                return b""
+            if len(start) < _SNIFF:
+                return start
+            return b"" if os.fstat(file.fileno()).st_size > MAX_BYTES else start + file.read()
+    except OSError:
+        return b""

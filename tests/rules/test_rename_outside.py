@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import codemods
-from codemods.project import file_search
 from codemods.rules.rename_options.other_files.presets import cache_variables
 from tests.rules.support import left, project, rewrite
 from tests.support import git, lay, read_tree, tool
@@ -293,18 +292,7 @@ def test_presets_are_read_as_json_reads_them(presets):
     assert found == [name for preset in presets for name in preset["cacheVariables"]]
 
 
-@pytest.mark.parametrize("worker", ["works", "fails", "is missing"])
-def test_workers_find_what_one_process_finds(worker, monkeypatch):
+def test_each_other_file_is_searched_whatever_its_name():
     files = {f"ci/{n}.sh": f"cmake -DWITH_X={n}\necho WITH_X\n" for n in range(9)}
     root = project("p", OPTION, {**files, "caf\udce9 x.md": "WITH_X"})
-    alone = codemods.run(root, codemods.Settings(prefix="P_"))
-    monkeypatch.setattr(file_search, "_FILES_FOR_A_WORKER", 2)
-    if worker == "works":
-        monkeypatch.setattr(file_search.name_scanner, "scan", None)
-    else:
-        monkeypatch.setattr(file_search.name_scanner, "__file__", "missing.py")
-    if worker == "is missing":
-        monkeypatch.setattr("sys.executable", "missing-python")
-    shared = codemods.run(root, codemods.Settings(prefix="P_", jobs=4))
-    assert (shared.findings, shared.changes) == (alone.findings, alone.changes)
-    assert len(shared.changes) == 12
+    assert len(codemods.run(root, codemods.Settings(prefix="P_")).changes) == 12

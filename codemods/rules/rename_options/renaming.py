@@ -37,7 +37,7 @@ class Renamer:
         if not requests:
             return
         names = [name for request in requests for name in (request.old, request.new)]
-        self.model.expect(names, self.settings.jobs)
+        self.model.expect(names)
         self.other_files = OtherFiles(self.model, [request.old for request in requests])
         self.attempts = Attempts(self.model, self.settings, self.other_files, self.chooser.aliased)
         tried = (self._attempt(request, number) for number, request in enumerate(requests))
