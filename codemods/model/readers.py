@@ -18,7 +18,7 @@ from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
 
 _WORK_FOR_EACH_READ = 40
-_COMPUTED_NAME = re.compile(r"\$\{(\w*(?:\$\{\w+\}\w*)+)\}")
+_COMPUTED_NAME = re.compile(r"\$\{(\w*+(?:\$\{\w+\}\w*)+)\}")
 
 
 class Read(NamedTuple):

@@ -1,6 +1,7 @@
 """The listfiles that `cmake -P` runs, with variables of their own."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from codemods.model.call_graph import CallGraph
@@ -32,6 +33,7 @@ class Scripts:
                         names.update(path.file_name.literal for path in paths)
         self._names = {name.lower() for name in names if name}
         self._scripts: dict[Listfile, bool] = {}
+        self._includers = cache(self._find_includers)
         self._runners: dict[Unit, Runners] = {}
 
     def runners(self, start: Unit) -> Runners:
@@ -43,7 +45,7 @@ class Scripts:
                     callers: list[Unit] = [call.unit for call in self._graph.callers(unit)]
                     callers = callers or [unit.file]
                 else:
-                    callers = [caller.unit for caller in self._includes(unit)]
+                    callers = self._includers(unit)
                     in_script |= unit in self
                     in_project |= unit not in self and not callers
                 pending += [caller for caller in dict.fromkeys(callers) if caller not in seen]
@@ -51,12 +53,12 @@ class Scripts:
             self._runners[start] = Runners(in_script, in_project)
         return self._runners[start]
 
-    def _includes(self, file: Listfile) -> list[Site]:
+    def _find_includers(self, file: Listfile) -> list[Unit]:
         """An include with an unknown path says nothing about scripts."""
         if file.is_directory:
             return []
         return [
-            caller
+            caller.unit
             for caller in self._graph.callers(file)
             if _spells(caller, file) or not (file in self or caller.file in self)
         ]

@@ -99,8 +99,6 @@ class Site:
 class Listfile(Source):
     """A file of CMake code, in which commands can be looked up."""
 
-    _scans = 0
-
     @cached_property
     def is_directory(self) -> bool:
         """Whether it is a directory's `CMakeLists.txt`, and no module or script."""
@@ -122,10 +120,15 @@ class Listfile(Source):
 
     def offsets_of(self, word: str) -> list[int]:
         """Where `word` stands, other than as a part of a longer one."""
-        self._scans += 1
-        if self._scans > _SCANS_BEFORE_INDEXING and WORD.fullmatch(word):
+        if len(self._scanned) >= _SCANS_BEFORE_INDEXING and WORD.fullmatch(word):
             return self._word_offsets.get(word, [])
-        return offsets_of(word, self.text)
+        if word not in self._scanned:
+            self._scanned[word] = offsets_of(word, self.text)
+        return self._scanned[word]
+
+    @cached_property
+    def _scanned(self) -> dict[str, list[int]]:
+        return {}
 
     @cached_property
     def _word_offsets(self) -> dict[str, list[int]]:

@@ -17,7 +17,8 @@ from codemods.project.listfile import Listfile, Site
 from codemods.project.roots import Root, minimums_in
 from codemods.project.words import WordSearch, offsets_of
 
-_DEFINITION = re.compile(r'(?:function|macro)[ \t]*\(\s*"?([a-z0-9_]+)')
+# A pattern for each, since `re` skips quickly only to a single literal.
+_DEFINITIONS = [re.compile(rf'{kind}[ \t]*\(\s*"?([a-z0-9_]+)') for kind in ("function", "macro")]
 
 
 class Project:
@@ -307,9 +308,8 @@ class Project:
     def _defining_files(self) -> dict[str, list[Listfile]]:
         files = defaultdict(list)
         for file in self.all_files:
-            if "endfunction" in file.lowered or "endmacro" in file.lowered:
-                for name in set(_DEFINITION.findall(file.lowered)):
-                    files[name].append(file)
+            for name in {name for found in _DEFINITIONS for name in found.findall(file.lowered)}:
+                files[name].append(file)
         return files
 
     def definitions(self, name: str) -> list[Site]:

@@ -103,7 +103,7 @@ def _in_removals(model: Model, source: Source, sink: Sink) -> Iterator[str]:
 def _in_other_flags(model: Model, sink: Sink) -> Iterator[str]:
     place, site, flags = model.project.place, sink.site, model.analysis(_known_flags)
     targets = site.file.calls("add_executable", "add_library")
-    for other in model.project.calls(*_FLAG_COMMANDS):
+    for other in model.analysis(_flag_commands):
         is_option = other.name == "add_compile_options"
         is_late = any(t.offset < other.offset < site.offset for t in targets)
         for word in other.words:
@@ -120,6 +120,13 @@ def _in_other_flags(model: Model, sink: Sink) -> Iterator[str]:
             if is_option and "-D" in word and is_late and other.file is site.file:
                 if site.name.endswith("definitions") and not sink.on_target:
                     yield f"the -D at {place(other)} misses the targets above it; move it up"
+
+
+def _flag_commands(model: Model) -> list[Site]:
+    """Those in files that may have a `-U`, or a `-D` among the options."""
+    files = model.project.all_files
+    files = [file for file in files if "-U" in file.text or "add_compile_options" in file.lowered]
+    return [site for file in files for site in file.calls(*_FLAG_COMMANDS)]
 
 
 def _in_variable(model: Model, site: Site, name: str) -> Iterator[str]:

@@ -12,7 +12,12 @@ from codemods.model import Model, Option, Use
 from codemods.rules.rename_options import aliases, wrappers
 from codemods.rules.rename_options.collecting import without_alias_rows
 from codemods.rules.rename_options.consumers import embeds_code
-from codemods.rules.rename_options.name_patterns import cached_values, expanded, is_pattern
+from codemods.rules.rename_options.name_patterns import (
+    cache_setters,
+    cached_values,
+    expanded,
+    is_pattern,
+)
 from codemods.rules.rename_options.uses import NAME
 
 _KEYWORD = re.compile(
@@ -74,7 +79,7 @@ class Chooser:
         ]
         self.named = {**self._expanded(settings.rename_map), **self._expanded(settings.rename)}
         self._required = {old for old in settings.rename if "*" not in old}
-        self._required |= self._expanded(settings.rename).keys() & self._entries
+        self._required |= {old for old in self._expanded(settings.rename) if old in self._entries}
         for old, new in settings.rename.items():
             starts = (old[:-1], new[:-1])
             if is_pattern(old, new) and not any(name.startswith(starts) for name in self._entries):
@@ -123,7 +128,7 @@ class Chooser:
         """The cached strings and paths that would get the prefix if they were options."""
         options = {option.name for option in self.options} | {*self.named, *self.named.values()}
         names = [name for name in cached_values(self.model) if name not in options]
-        sites = {site.words[0]: site for site in self.project.calls("set") if "CACHE" in site.words}
+        sites = {site.words[0]: site for site in cache_setters(self.model)}
         return [name for name in names if self.prefix and not self._is_exempt(sites[name], name)]
 
     def computed(self) -> Iterator[Option]:

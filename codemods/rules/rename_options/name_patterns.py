@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from codemods import Site
 from codemods.language import Access, cmake_owns
 from codemods.model import Model
 from codemods.rules.rename_options.uses import NAME
@@ -11,12 +12,17 @@ def is_pattern(old: str, new: str) -> bool:
     return old.endswith("*") and new.endswith("*")
 
 
+def cache_setters(model: Model) -> list[Site]:
+    sites = model.project.sites_with("CACHE")
+    return [site for site in sites if site.name == "set" and "CACHE" in site.words]
+
+
 def cached_values(model: Model) -> list[str]:
     """The entries that `set()` declares for users to change."""
     names = (
         site.words[0]
-        for site in model.project.calls("set")
-        if "CACHE" in site.words and not site.file.aside and NAME.fullmatch(site.words[0])
+        for site in cache_setters(model)
+        if not site.file.aside and NAME.fullmatch(site.words[0])
         if Access.DECLARE in model.role(site, 0).access and "INTERNAL" not in site.words
     )
     return list(dict.fromkeys(names))

@@ -58,15 +58,16 @@ def points_before(model: Model, use: Use, *, is_constant: bool) -> dict[Site, st
     """The nearest statements that may be edited and lead to `use`, each with what it runs."""
     points: dict[Site, str] = {}
     seen: set[Site | Listfile] = set()
-    pending = [(place, use.via) for place in use.places]
+    pending, places = list(use.places), set(use.places)
     while pending:
-        site, reader = pending.pop()
+        if (site := pending.pop()).unit in seen:
+            continue
         if _takes_lines(model, site):
+            reader = use.via if site in places else _what_it_runs(site)
             points.setdefault(_hoisted(site, is_constant), reader)
-        elif site.unit not in seen:
+        else:
             seen.add(site.unit)
-            entries = model.callers(site.unit)
-            pending += [(entry, _what_it_runs(entry)) for entry in entries]
+            pending += model.callers(site.unit)
     return points
 
 

@@ -5,7 +5,7 @@ and is made only where each use is known to be on one side of that point.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
@@ -94,7 +94,7 @@ class Strategy:
                 return None
         edits = [
             *self._copy_after(region.point, inside, _FOR_A_SPLIT),
-            *self._copies_before(readers, False),
+            *self._copies_at(self._points_before(readers, False)),
         ]
         return Rewrite(renamed, edits, is_split=True)
 
@@ -108,15 +108,14 @@ class Strategy:
                 "the old name would go on seeing the old one"
             )
         is_constant = not any(use.writes and not use.declares for use in self.renamable)
-        local = self._copies_before(self.kept, is_constant)
-        points = {(edit.path, edit.start) for edit in local}
+        points = self._points_before(self.kept, is_constant)
         if shared or len(points) != 1 or self._is_in_helper():
             for region in self._regions():
                 if edits := self._copy_once(region, shared):
                     return edits
         if shared:
             raise Hold(f"{self.project.place(shared[0].site)} declares it too, and may come first")
-        return local
+        return self._copies_at(points)
 
     def _is_in_helper(self) -> bool:
         """A general function is no place for a line about one option."""
@@ -135,7 +134,7 @@ class Strategy:
         comment = old_name_copies.for_readers(use.via for use in served)
         return [
             *self._copy_after(region.point, served, comment),
-            *self._copies_before(others, False),
+            *self._copies_at(self._points_before(others, False)),
         ]
 
     def _copy_after(self, point: Site, readers: Sequence[Use], comment: str) -> list[Edit]:
@@ -143,12 +142,15 @@ class Strategy:
         code = self._code(guarded=not is_defined and self._minds_undefined(readers))
         return old_name_copies.copy_after(point, comment, code, self.number)
 
-    def _copies_before(self, readers: Sequence[Use], is_constant: bool) -> list[Edit]:
+    def _points_before(self, readers: Sequence[Use], is_constant: bool) -> dict[Site, set[str]]:
         points: dict[Site, set[str]] = defaultdict(set)
         for use in readers:
             found = old_name_copies.points_before(self.model, use, is_constant=is_constant)
             for point, reader in found.items():
                 points[self._above_its_block(point)].add(reader)
+        return points
+
+    def _copies_at(self, points: Mapping[Site, set[str]]) -> list[Edit]:
         edits = []
         for point, names in points.items():
             code = self._code(guarded=self._minds_undefined(()) and not self._is_defined_at(point))
@@ -158,7 +160,7 @@ class Strategy:
 
     def _above_its_block(self, point: Site) -> Site:
         first = self.blocks.around(point)[0]
-        writes = (use.site for use in self.uses if use.writes and use.site.file is point.file)
+        writes = (use.site for use in self.uses if use.site.file is point.file and use.writes)
         is_set_between = any(first.offset <= site.offset < point.offset for site in writes)
         return point if is_set_between else first
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from codemods.rules.rename_options.other_files.command_lines import CommandLine, Reader, command_at
 from codemods.rules.rename_options.owners import Owner, subject
@@ -49,6 +50,16 @@ def _holders(command: str) -> list[str]:
 
 
 def _configures(owner: Owner, text: str, command: CommandLine, is_document: bool) -> bool | None:
+    path, fetched = _source_of(text, command, is_document)
+    for part in reversed(path):
+        if owner.is_called(part) or subject(part):
+            return owner.is_called(part)
+    return owner.is_in(fetched[-1]) if fetched else None
+
+
+@lru_cache(maxsize=512)
+def _source_of(text: str, command: CommandLine, is_document: bool) -> tuple[list[str], list[str]]:
+    """The path that a command configures, and the commands before it that fetch something."""
     end = command.arguments or command.start
     script = text[max(end - _FARTHEST, 0) : end]
     step = re.split(_STEP, script)[-1]
@@ -62,11 +73,7 @@ def _configures(owner: Owner, text: str, command: CommandLine, is_document: bool
     else:
         # A wrapper's name and words may tell what it builds. Those of an assignment do not.
         source = _source_in(arguments, command.arguments is not None or not _holders(arguments))
-    for part in reversed(_joined(folder, source)):
-        if owner.is_called(part) or subject(part):
-            return owner.is_called(part)
-    fetched = [found[0] for found in _FETCH.finditer(step)]
-    return owner.is_in(fetched[-1]) if fetched else None
+    return _joined(folder, source), [found[0] for found in _FETCH.finditer(step)]
 
 
 def _source_in(arguments: str, takes_bare_words: bool) -> str:

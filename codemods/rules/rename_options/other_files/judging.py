@@ -45,7 +45,8 @@ def judge(file: OtherFile, old: str, new: str, owner: Owner, is_shared: bool) ->
     if file.kind in (FileKind.HISTORY, FileKind.SOURCE):
         return {}
     verdicts = {}
-    for at in offsets_of(old, re.split("(?m)^%changelog", text)[0]):
+    current = re.split("(?m)^%changelog", text)[0] if "%changelog" in text else text
+    for at in offsets_of(old, current):
         end = at + len(old)
         if command_lines.is_flag(text, at):
             verdicts[at] = _flag(file, at, end, new, owner)
