@@ -108,7 +108,7 @@ class MinimumVersion(Rule):
         from codemods.rules.minimum_version.superseded import report_superseded
         from codemods.rules.minimum_version.upgrade import Upgrade
 
-        self.model.expect(elsewhere.WORDS, self.settings.jobs)
+        self.model.expect(elsewhere.WORDS)
         texts = elsewhere.texts_with_versions(self)
         templates = {path: code for path, t in texts.items() if (code := elsewhere.as_code(t))}
         elsewhere.report_in_text(self, {p: t for p, t in texts.items() if p not in templates})
