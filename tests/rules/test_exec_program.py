@@ -6,6 +6,7 @@ from tests.rules.support import body_of, left, rewrite, upgraded
 from tests.support import CMAKE, CMAKE3, lay, require
 
 SHOW = '#!/bin/sh\nprintf " \\n"; printf "<%s>" "$@" "${PWD##*/}"; echo " err " >&2; exit 3\n'
+SETTINGS = "set(list a b)\nset(rest a RETURN_VALUE r)\n"
 CALLS = r"""
 set(words a b)
 set(none "")
@@ -20,6 +21,7 @@ exec_program(${show} ARGS OUTPUT_VARIABLE out)
 exec_program(${show} ARGS -c \"a\; f(x) \" [['$y\n']] OUTPUT_VARIABLE out)
 exec_program(${show} ${CMAKE_CURRENT_BINARY_DIR}/new/work ARGS x OUTPUT_VARIABLE "out")
 exec_program("${CMAKE_CURRENT_LIST_DIR}/a b/show.sh" ARGS x OUTPUT_VARIABLE out)
+exec_program(${show}.missing ARGS x OUTPUT_VARIABLE unread RETURN_VALUE status)
 """
 
 
@@ -91,12 +93,13 @@ def test_a_macro_is_judged_by_its_callers():
         ("echo ARGS -e a", "printf"),
         ("echo ARGS TIMEOUT", "taken for a keyword"),
         ('ls ARGS "${list}"', "can be a list"),
+        ("ls ARGS ${rest}", "can hold the keyword RETURN_VALUE"),
         ("gcc --version OUTPUT_VARIABLE v", "relative working folder"),
         ("ls ARGS a OUTPUT_VARIABLE v RETURN_VARIABLE r", "RETURN_VARIABLE was ignored"),
     ],
 )
 def test_what_has_no_direct_form_is_left(arguments, reason):
-    _, plan = convert(f"set(list a b)\nexec_program({arguments})\n", unsafe_fixes=True)
+    _, plan = convert(f"{SETTINGS}exec_program({arguments})\n", unsafe_fixes=True)
     assert (plan.changes, reason in left(plan), "CMP0153" in left(plan)) == ((), True, True)
 
 
@@ -108,17 +111,30 @@ def test_what_has_no_direct_form_is_left(arguments, reason):
         ("exec_program(${GIVEN})", False),
         ("exec_program(${GIVEN} ARGS -v)", True),
         ("find_program(TOOL tool)\nexec_program(${TOOL})", True),
-        ("exec_program(tool RETURN_VALUE r)\nif(r GREATER 0)\nendif()", False),
-        ("exec_program(tool RETURN_VALUE r)\nif(${r})\nendif()", False),
-        ("exec_program(tool RETURN_VALUE r)\nadd_definitions(-DR=${r})", False),
-        ("exec_program(sh RETURN_VALUE r)\nadd_definitions(-DR=${r})", True),
-        ('exec_program(tool RETURN_VALUE r)\nif(NOT r OR "${r}" EQUAL 0)\nendif()', True),
+        ("set(flag -a)\nfind_package(Other)\nexec_program(ls ARGS ${flag})", True),
+        ('set(FLAG -a CACHE STRING "")\nexec_program(ls ARGS ${FLAG})', False),
+        ("exec_program(tool OUTPUT_VARIABLE o RETURN_VALUE r)\nuse(${o} ${r})", False),
         ('exec_program(tool OUTPUT_VARIABLE o)\nif(o MATCHES "not found")\nendif()', False),
     ],
 )
 def test_a_doubt_makes_the_fix_unsafe(code, is_safe):
     (finding,) = convert(code + "\n")[1].findings
     assert (finding.fixed, bool(finding.withheld)) == (is_safe, not is_safe)
+
+
+@pytest.mark.parametrize(
+    ("program", "use", "is_numbered"),
+    [
+        ("tool", "if(r GREATER 0)\nendif()", True),
+        ("tool", "if(${r})\nendif()", True),
+        ("${TOOL}", "add_definitions(-DR=${r})", True),
+        ("${PROJECT_SOURCE_DIR}/tool.sh", "add_definitions(-DR=${r})", False),
+        ("tool", 'if(NOT r OR "${r}" EQUAL 0)\nmessage(FATAL_ERROR ${r})\nendif()', False),
+    ],
+)
+def test_the_status_of_a_missing_program_is_127_where_that_matters(program, use, is_numbered):
+    after, plan = convert(f"exec_program({program} ARGS -v RETURN_VALUE r)\n{use}\n")
+    assert (left(plan), "  set(r 127)\n" in after) == ("", is_numbered)
 
 
 @pytest.mark.parametrize(("option", "is_fixed"), [("@ONLY", True), ("", False)])

@@ -30,6 +30,8 @@ class ExecProgram(Rule):
 
     The arguments are split as the shell split them, and so is the first one if there are no `ARGS`.
     The layout and the comments stay. The output is not stripped in a script that never reads it.
+    If the program may be missing, and the project does more with the status than test it for zero,
+    three more lines make it 127 again, where `execute_process` gives a text.
     Templates such as `cmake_uninstall.cmake.in` are rewritten too. Any `--target-version` will do.
 
     ## When it holds back
@@ -40,13 +42,13 @@ class ExecProgram(Rule):
     - A template fills in `${...}`, which stripping the output needs.
 
     The fix is unsafe where the project does not show that a variable is one word or that the
-    folder is absolute. It is also unsafe if the program may be missing, and the project does more
-    with the status than test it for zero: that was 127, and is now a text.
+    folder is absolute, and where it seems to expect the shell's message for a missing program.
 
     ## Limits
 
-    A missing program no longer leaves the shell's complaint in the output. Output of nothing but
-    white space becomes empty. The words are those of a POSIX shell.
+    A missing program no longer leaves that message in the output. Output of nothing but white
+    space becomes empty. The words are those of a POSIX shell. A package is taken not to overwrite
+    the project's own variables.
     """
 
     name = "exec-program"

@@ -3,11 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Edit, Site
+from codemods import Edit
 from codemods.cst import Argument, Unquoted
 from codemods.language import keywords_of
 from codemods.model import Call, Model
 from codemods.rules.exec_program.layout import new_command
+from codemods.rules.exec_program.missing_program import (
+    is_always_there,
+    only_tests_for_zero,
+    readers,
+)
 from codemods.rules.exec_program.shell_words import (
     SPECIAL,
     SPECIAL_IN_QUOTES,
@@ -19,10 +24,6 @@ from codemods.rules.exec_program.shell_words import (
 
 _OF_THE_SHELL = re.compile(
     r"\w+=.*|[.:!{]|alias|cd|command|eval|exec|exit|export|set|source|type|ulimit|umask|unset"
-)
-_ALWAYS_THERE = re.compile(
-    r"(/usr)?(/bin/)?(sh|cat|date|echo|false|grep|ls|printf|pwd|sed|test|true|uname)"
-    r"|(\$\{|@)CMAKE_(\w*COMMAND|\w+_COMPILER)[}@]"
 )
 _EXISTING_FOLDER = re.compile(r"(\$\{|@)\w+_(SOURCE|BINARY|LIST)_DIR[}@]/?")
 
@@ -48,8 +49,9 @@ class Conversion:
         self._strips = self._is_output_read(is_script=self._is_template or roles.is_script)
         if self._strips and roles.has_references_filled:
             raise NotPlainError("the output must be stripped, but this template fills in ${...}")
-        if not _ALWAYS_THERE.fullmatch(words[0].text):
-            self.doubts += self._uses_of_failure(words[0].text)
+        self._numbered_status: Argument | None = None
+        if not is_always_there(words[0].text):
+            self._mind_missing(words[0])
 
     def _check_folder(self) -> None:
         if not self._folder:
@@ -99,9 +101,13 @@ class Conversion:
                 f"the shell read the {min(found)!r} that {variable} can hold; make the variable a "
                 "list of plain words, as separate_arguments() does"
             )
+        if found := value.words & (self._call.keywords | keywords_of("execute_process")):
+            raise NotPlainError(f"{variable} can hold the keyword {min(found)}; spell the call out")
         are_paths = bool(value.items) and all(item.is_absolute for item in value.items)
-        are_known = value.is_complete and len(value.words) == len(value.items)
-        if is_bare and not (are_paths or are_known or _ALWAYS_THERE.fullmatch(variable)):
+        writes = self._model.reaching(self._site, reference[2:-1]).sites
+        is_users = not value.is_complete and any("CACHE" in write.words for write in writes)
+        are_known = not is_users and len(value.words) == len(value.items)
+        if is_bare and not (are_paths or are_known or is_always_there(variable)):
             self.doubts.append(f"{variable} never holds a space or needs a shell")
 
     def _is_output_read(self, *, is_script: bool) -> bool:
@@ -114,26 +120,19 @@ class Conversion:
     def _includes_code(self) -> bool:
         return any(self._model.callees(site).units for site in self._site.file.sites)
 
-    def _uses_of_failure(self, program: str) -> Iterator[str]:
-        """A missing program gave the status 127, and the shell's message as its output."""
+    def _mind_missing(self, program: Word) -> None:
         status = self._call.get("RETURN_VALUE")
-        places = [site for site in self._readers(self._output) if "not found" in site.command.text]
-        places = [site for site in places if site.name != "message"]
-        if status:
-            places += [s for s in self._readers(status) if not _tests_for_zero(s, status.value)]
-        for site in places:
-            yield (
-                f"{program} is never missing: {self._model.project.place(site)} would no longer "
-                "get 127 or the shell's message"
-            )
-
-    def _readers(self, variable: Argument | None) -> list[Site]:
-        if not variable:
-            return []
-        if self._is_template or "{" in variable.text:
-            sites = self._site.file.sites
-            return [s for s in sites if variable.value in s.command.text and s is not self._site]
-        return self._model.readers(self._site, variable.value)
+        sites = readers(self._model, self._site, status)
+        if status and not all(only_tests_for_zero(site, status.value) for site in sites):
+            self._numbered_status = status
+        # Nobody has looked for a program that is given by its name.
+        expects_failure = self._numbered_status and not program.variables
+        for site in readers(self._model, self._site, self._output):
+            if expects_failure or "not found" in site.command.text:
+                place = self._model.project.place(site)
+                self.doubts.append(
+                    f"{place} does not need the shell's message when {program.text} is missing"
+                )
 
     @property
     def edits(self) -> Iterator[Edit]:
@@ -145,20 +144,13 @@ class Conversion:
         if self._output and self._strips:
             code = f'string(STRIP "${{{self._output.value}}}" {self._output.text})'
             yield file.insert_after(site.command, code)
+        if status := self._numbered_status:
+            code = (
+                f"if(NOT {status.value} GREATER -1) # The program is missing.\n"
+                f"  set({status.value} 127)\nendif()"
+            )
+            yield file.insert_after(site.command, code, order=1)
 
 
 def _as_references(text: str) -> str:
     return re.sub(r"@(\w+)@", r"${\1}", text)
-
-
-def _tests_for_zero(site: Site, name: str) -> bool:
-    """Whether the command does the same with any status but 0, be it a number or a text."""
-    if site.name not in ("if", "elseif", "while"):
-        return site.name in ("message", "else", "endif", "endwhile", "exec_program")
-    words = [*site.words, "", ""]
-    return all(
-        words[at + 1 : at + 3] in (["EQUAL", "0"], ["STREQUAL", "0"])
-        or (word == name and words[at + 1] in ("", ")", "AND", "OR"))
-        for at, word in enumerate(words)
-        if word in (name, f"${{{name}}}")
-    )

@@ -1,0 +1,45 @@
+"""A program that is missing gave the status 127 and the shell's message; now it gives a text."""
+
+import re
+
+from codemods import Site
+from codemods.cst import Argument
+from codemods.model import Model
+
+_ALWAYS_THERE = re.compile(
+    r"(/usr)?(/bin/)?(sh|awk|cat|cp|date|echo|env|expr|false|grep|head|id|ls|mkdir|printf|pwd|rm"
+    r"|sed|test|touch|true|uname|wc)|(\$\{|@)CMAKE_(\w*COMMAND|\w+_COMPILER)[}@]"
+    r"|(\$\{|@)\w+_(SOURCE|LIST)_DIR[}@]/.+"
+)
+_COMPLAINTS = ("FATAL_ERROR", "SEND_ERROR", "WARNING")
+
+
+def is_always_there(program: str) -> bool:
+    return bool(_ALWAYS_THERE.fullmatch(program))
+
+
+def readers(model: Model, site: Site, variable: Argument | None) -> list[Site]:
+    """The commands that may read a result, but for those that only put it into a complaint."""
+    if not variable:
+        return []
+    if site.file in model.project.files and "{" not in variable.text:
+        found = model.readers(site, variable.value)
+    else:
+        found = [other for other in site.file.sites if variable.value in other.command.text]
+    return [
+        other
+        for other in found
+        if other.name not in ("exec_program", "else", "endif", "endwhile")
+        and not (other.name == "message" and other.words[0] in _COMPLAINTS)
+    ]
+
+
+def only_tests_for_zero(site: Site, name: str) -> bool:
+    """Whether the command does the same with any status but 0, be it a number or a text."""
+    words = [*site.words, "", ""]
+    return site.name in ("if", "elseif", "while") and all(
+        words[at + 1 : at + 3] in (["EQUAL", "0"], ["STREQUAL", "0"])
+        or (word == name and words[at + 1] in ("", ")", "AND", "OR"))
+        for at, word in enumerate(words)
+        if word in (name, f"${{{name}}}")
+    )
