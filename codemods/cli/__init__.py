@@ -7,6 +7,7 @@ import sys
 from typing import NoReturn
 
 from codemods.cli import terminal
+from codemods.cli.app import dispatch
 from codemods.errors import UsageError
 
 EXIT_INTERRUPTED = 130
@@ -17,6 +18,8 @@ def main() -> NoReturn:
     """The `cmake-codemod` program."""
     if sys.argv[1:2] in (["apply"], ["check"]):
         gc.disable()  # These keep their trees to the end, so collecting only costs time.
+    else:
+        gc.enable()
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # It was closed, so nobody wants to read it.
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
@@ -35,8 +38,6 @@ def main() -> NoReturn:
 
 def run_command_line(arguments: list[str]) -> int:
     """Run one command, and turn whatever a user can cause into a message and an exit status."""
-    from codemods.cli.app import dispatch  # Only now, as imports are quicker without collecting.
-
     try:
         terminal.choose_color("auto")
         return dispatch(arguments)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Span = str | tuple[str, str]
 """Text, or text and a rich style."""
 
-_UNPRINTABLE = re.compile("[\0-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = "[\0-\x08\n-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _color = "auto"
 
 
@@ -44,7 +44,7 @@ def printable(text: str) -> str:
             return chr(code)
         return f"\\x{code:02x}" if code < 256 else f"\\u{code:04x}"
 
-    return _UNPRINTABLE.sub(spell, text)
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, spell, text)
 
 
 def console(stream: TextIO) -> "Console":

@@ -2,29 +2,33 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from codemods.cst.nodes import Argument
 from codemods.language.policies import Version
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Calls
-from codemods.model.computed_uses import ComputedUses
 from codemods.model.effects import Effects
 from codemods.model.evaluation import Evaluator
 from codemods.model.flow import Flow, Stop
-from codemods.model.installed import InstalledFiles
 from codemods.model.order import Ordering
 from codemods.model.passed_names import PassedNames, is_sentence
 from codemods.model.policies import PolicyStates
 from codemods.model.reaching import Reaching
 from codemods.model.readers import Readers
-from codemods.model.scripts import Scripts
-from codemods.model.spelled_uses import SpelledUses
 from codemods.model.template_files import TemplateFiles
 from codemods.model.template_uses import TemplateUses
 from codemods.model.timeline import Timelines
 from codemods.model.values import Value
 from codemods.project.listfile import Site
 from codemods.project.project import Project
+
+if TYPE_CHECKING:
+    # A `check` of a few files seldom needs these, and its time is mostly imports.
+    from codemods.model.computed_uses import ComputedUses
+    from codemods.model.installed import InstalledFiles
+    from codemods.model.scripts import Scripts
+    from codemods.model.spelled_uses import SpelledUses
 
 
 class Analyses:
@@ -75,11 +79,15 @@ class Analyses:
         return self._policies[policy, oldest]
 
     @cached_property
-    def installed(self) -> InstalledFiles:
+    def installed(self) -> "InstalledFiles":
+        from codemods.model.installed import InstalledFiles
+
         return InstalledFiles(self.project, self.local_value)
 
     @cached_property
-    def scripts(self) -> Scripts:
+    def scripts(self) -> "Scripts":
+        from codemods.model.scripts import Scripts
+
         return Scripts(self.project, self.graph, self.local_value)
 
     @cached_property
@@ -94,11 +102,15 @@ class Analyses:
         )
 
     @cached_property
-    def spelled_uses(self) -> SpelledUses:
+    def spelled_uses(self) -> "SpelledUses":
+        from codemods.model.spelled_uses import SpelledUses
+
         return SpelledUses(self.project, self.calls, self.graph, self.reaching, self.passed)
 
     @cached_property
-    def computed_uses(self) -> ComputedUses:
+    def computed_uses(self) -> "ComputedUses":
+        from codemods.model.computed_uses import ComputedUses
+
         return ComputedUses(
             self.project,
             self.calls,
