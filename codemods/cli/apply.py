@@ -29,7 +29,8 @@ def apply(dry_run: bool, interactive: bool, **options: Any) -> int:
     output. --verify runs the project's CMake code.
     """
     request = take_request(options)
-    if interactive and ("-" in request.paths or not (sys.stdin.isatty() and sys.stderr.isatty())):
+    has_terminal = sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()
+    if interactive and ("-" in request.paths or not has_terminal):
         raise UsageError("--interactive needs a terminal; use --dry-run to see the changes")
     refuse_without_verify(options)
     if options["verify"] and "-" in request.paths:

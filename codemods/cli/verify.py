@@ -1,4 +1,3 @@
-import json
 import os
 import sys
 from pathlib import Path
@@ -50,8 +49,7 @@ def verify(folders: tuple[Path, ...], against: str | None, format: str, **option
         else:
             result = verify_revision(here, against, chosen, progress, renames=renames)
     if format == "json":
-        report = json.dumps({"version": 1, **result.as_json()}, indent=2)
-        terminal.write_bytes(f"{report}\n".encode())
+        terminal.write_json({"version": 1, **result.as_json()})
     else:
         verify_view.show_differences(result, sys.stdout)
     verify_view.show_verdict(result)

@@ -1,6 +1,5 @@
 """`apply --verify`: whether a plan may be written."""
 
-import json
 import os
 import sys
 from contextlib import suppress
@@ -46,7 +45,7 @@ class Gate:
 
     def print_json(self, plan: Plan) -> None:
         report = {**json_report(plan), "verification": self._result.as_json(terminal.shown)}
-        terminal.write_bytes(f"{json.dumps(report, indent=2)}\n".encode())
+        terminal.write_json(report)
 
     def show(self, *, dry_run: bool) -> None:
         """Standard output is left alone where it holds a patch or a report for a program."""
