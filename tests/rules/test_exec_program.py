@@ -67,6 +67,11 @@ def test_a_line_that_grows_too_long_is_broken():
     )
 
 
+def test_the_output_is_stripped_before_the_next_call_makes_a_folder_of_it():
+    body = "exec_program(pwd ARGS -L -L -L -L -L OUTPUT_VARIABLE d)\nexec_program(ls /${d})\n"
+    assert 'string(STRIP "${d}" d)\nfile(MAKE_DIRECTORY /${d})\n' in convert(body)[0]
+
+
 def test_arguments_that_touch_are_parted():
     assert convert('exec_program(ls ARGS "-l ""a")\n')[0] == 'execute_process(COMMAND ls -l "a")\n'
 

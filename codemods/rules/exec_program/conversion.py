@@ -141,15 +141,16 @@ class Conversion:
             if not _EXISTING_FOLDER.fullmatch(folder.value):
                 yield file.insert_before(site.command, f"file(MAKE_DIRECTORY {folder.text})")
         yield Edit(file.path, site.offset, site.command.end, new_command(self._call, self._new))
+        if lines := list(self._lines_after()):
+            # Before whatever is inserted above the next command.
+            yield file.insert_after(site.command, "\n".join(lines), order=-10)
+
+    def _lines_after(self) -> Iterator[str]:
         if self._output and self._strips:
-            code = f'string(STRIP "${{{self._output.value}}}" {self._output.text})'
-            yield file.insert_after(site.command, code)
+            yield f'string(STRIP "${{{self._output.value}}}" {self._output.text})'
         if status := self._numbered_status:
-            code = (
-                f"if(NOT {status.value} GREATER -1) # The program is missing.\n"
-                f"  set({status.value} 127)\nendif()"
-            )
-            yield file.insert_after(site.command, code, order=1)
+            yield f"if(NOT {status.value} GREATER -1) # The program is missing."
+            yield f"  set({status.value} 127)\nendif()"
 
 
 def _as_references(text: str) -> str:

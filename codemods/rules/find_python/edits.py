@@ -46,7 +46,7 @@ def edits_for(model: Model, searches: Sequence[Search], results: Results) -> Ite
         if copies := [
             _copy(s.component, old) for s in together for old in results.kept(s.component)
         ]:
-            yield file.insert_after(together[-1].site.command, "\n".join(copies), order=-1)
+            yield file.insert_after(together[-1].site.command, "\n".join(copies), order=-10)
     for site in model.project.calls("set_package_properties"):
         if site.words[:1] and MODULES.get(site.words[0]) in components and not site.file.aside:
             yield site.file.replace(site.arguments[0], "Python3")
