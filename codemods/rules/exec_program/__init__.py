@@ -32,6 +32,7 @@ class ExecProgram(Rule):
     The layout and the comments stay. The output is not stripped in a script that never reads it.
     If the program may be missing, and the project does more with the status than test it for zero,
     three more lines make it 127 again, where `execute_process` gives a text.
+
     Templates such as `cmake_uninstall.cmake.in` are rewritten too. Any `--target-version` will do.
 
     ## When it holds back
