@@ -28,6 +28,7 @@ from codemods.cst.nodes import (
 from codemods.cst.parser import parse_module
 from codemods.cst.splicing import splice_arguments
 from codemods.cst.style import indentation, parse_statements
+from codemods.cst.templates import template_as_code
 from codemods.cst.visitors import REMOVE, Transformer, Visitor, walk
 
 __all__ = [
@@ -60,6 +61,7 @@ __all__ = [
     "parse_module",
     "parse_statements",
     "splice_arguments",
+    "template_as_code",
     "trivia_nodes",
     "walk",
 ]

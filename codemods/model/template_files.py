@@ -4,6 +4,7 @@ import re
 from functools import cached_property
 from pathlib import Path
 
+from codemods.cst.templates import template_as_code
 from codemods.model.calls import Evaluate
 from codemods.model.paths import caseless, key_of, resolve
 from codemods.model.patterns import Pattern, PatternIndex
@@ -84,8 +85,7 @@ class TemplateFiles:
         texts = {p: t for p, t in self.texts.items() if p not in own and pattern.search(t)}
         paths = sorted(self._project.editable(texts))
         for path in set(paths) - self._as_code.keys():
-            # A line such as @PACKAGE_INIT@ does not parse; as a comment it keeps all offsets.
-            code = re.sub(r"(?m)^([ \t]*)@(?=\w+@\s*$)", r"\1#", texts[path])
+            code = template_as_code(texts[path]) or ""
             self._as_code[path] = Listfile(path, text=code)
         return [site for path in paths for site in self._as_code[path].calls(*names)]
 

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from codemods import Description, Finding, Rule
+from codemods import Description, Finding, Rule, cst
 
 
 class MinimumVersion(Rule):
@@ -110,7 +110,7 @@ class MinimumVersion(Rule):
 
         self.model.expect(elsewhere.WORDS)
         texts = elsewhere.texts_with_versions(self)
-        templates = {path: code for path, t in texts.items() if (code := elsewhere.as_code(t))}
+        templates = {path: code for path, t in texts.items() if (code := cst.template_as_code(t))}
         elsewhere.report_in_text(self, {p: t for p, t in texts.items() if p not in templates})
         if templates:
             self.project = self.project.with_listfiles(templates)

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from codemods import Edit, Finding, ParseError, Rule, Site, cst, parse_module
+from codemods import Edit, Finding, Rule, Site, cst
 from codemods.language import Kind, Version
 from codemods.rules.minimum_version import minimums
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, OLDEST_WITHOUT_WARNING
 
 WORDS = [word for name in minimums.VERSION_COMMANDS for word in (name, name.upper())]
 _CALL = re.compile(r"(?i)cmake_(?:minimum_required|policy)\s*\(\s*VERSION\s+\\?\"?(\d[\d.]+\d)")
-_PLACEHOLDER_LINE = re.compile(r"(?m)^([ \t]*)(@\w+@|\$\{\w+\})(?=[ \t]*\r?$)")
 _TEMPLATE = re.compile(r"(?i).*(cmake|\.txt).*\.(in|template|tmpl|tpl)|.*\.cmakein")
 _NO_CODE = (Kind.MESSAGE, Kind.HELP, Kind.PATTERN, Kind.CONDITION)
 _FLOOR = "CMAKE_POLICY_VERSION_MINIMUM"
@@ -21,15 +20,6 @@ def texts_with_versions(rule: Rule) -> dict[Path, str]:
     """The files besides listfiles that name one of the commands, and may be edited."""
     texts = {path: t for word in WORDS for path, t in rule.model.other_files_with(word).items()}
     return {path: texts[path] for path in sorted(rule.project.editable(texts))}
-
-
-def as_code(text: str) -> str | None:
-    """A template as CMake code with all at the same offsets; None if it is something else."""
-    code = _PLACEHOLDER_LINE.sub(lambda found: f"{found[1]}{'_' * (len(found[2]) - 2)}()", text)
-    try:
-        return code if parse_module(code).body else None
-    except ParseError:
-        return None
 
 
 def report_in_text(rule: Rule, texts: Mapping[Path, str]) -> None:
