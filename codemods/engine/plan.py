@@ -60,12 +60,12 @@ def settled(findings: Sequence[Finding]) -> list[Finding]:
         edits = (edit for fix in fixes for edit in fix.edits if edit.path == need.path)
         return any(edit.start < need.end and need.start < edit.end for edit in edits)
 
+    def stand_ins(fix: Finding) -> list[Finding]:
+        offered = fix.otherwise or [fix._replace(edits=())]
+        return [f for f in offered if f.fixed or not (f.needs and all(map(is_met, f.needs)))]
+
     while unmet := {f for f in findings if f.fixed and not all(map(is_met, f.needs))}:
-        findings = [
-            new
-            for old in findings
-            for new in ((old.otherwise or [old._replace(edits=())]) if old in unmet else [old])
-        ]
+        findings = [new for old in findings for new in (stand_ins(old) if old in unmet else [old])]
     return list(findings)
 
 

@@ -70,7 +70,10 @@ class Finding(NamedTuple):
     needs: tuple[Need, ...] = ()
     """The change is right only together with these."""
     otherwise: "tuple[Finding, ...]" = ()
-    """What takes its place in a plan that does not meet all its `needs`."""
+    """What takes its place in a plan that does not meet all its `needs`.
+
+    One of these with needs but no edits explains those needs, and is left out if they are met.
+    """
     minimums: Mapping[Path, Version] = MappingProxyType({})
     """The files whose minimum version the change raises, and to what."""
 

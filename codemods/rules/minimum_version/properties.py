@@ -17,6 +17,10 @@ def replacing_pair(write: PropertyWrite, code: str = "") -> list[Edit]:
     return [pair, file.insert_after(site.statement, code)] if code else [pair]
 
 
+def is_only_for(model: Model, target: Target, write: PropertyWrite) -> bool:
+    return len(write.owners) == 1 and model.targets.named(write.site, write.owners[0]) == [target]
+
+
 def point_after(model: Model, target: Target, writes: list[PropertyWrite]) -> Site | None:
     """A statement beside the one that makes the target, after which none of `writes` follows."""
     made = point = target.site

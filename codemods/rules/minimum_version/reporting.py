@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from codemods import Finding, Site
+from codemods import Finding, Need, Site
 from codemods.language import introduced_in
 from codemods.rules.minimum_version.change import Change
 from codemods.rules.minimum_version.minimums import spelled
@@ -49,22 +49,22 @@ class Reporter:
         return Finding(self._rule, file.path, *position, message, (), details, site.offset)
 
     def _as_far_as_needs_are_met(self, change: Change) -> list[Finding]:
-        """The change, which steps back by one policy at a time if other rules leave uses."""
+        """The change, which steps back by one version at a time if other rules leave uses."""
         uses = [crossing for crossing in change.crossed if crossing.trigger.unless]
         if not uses:
             return [self._made(change)] if change.edits else []
-        last = [c for c in uses if c.policy == max(use.policy for use in uses)]
+        since = max(introduced_in(use.policy) for use in uses)
+        last = [use for use in uses if introduced_in(use.policy) == since]
         shorter = Change(self._upgrade, change.build, [*change.held, *last])
-        # An earlier policy of the same version is no longer crossed, and needs no word.
         otherwise = self._as_far_as_needs_are_met(shorter)
-        why = self._at(
-            _first_site(change),
-            f"{last[0].policy}: {last[0].trigger.message}; not every use is rewritten "
-            f"({self._places(last)}); {self._consequence(shorter, last)}",
-            policy=last[0].policy,
-        )
-        needs = tuple(use.trigger.unless for use in uses if use.trigger.unless)
-        return [self._made(change)._replace(needs=needs, otherwise=(*otherwise, why))]
+        for group in _alike(last):
+            message = (
+                f"{group[0].policy}: {group[0].trigger.message}; not every use is rewritten "
+                f"({self._places(group)}); {self._consequence(shorter, group)}"
+            )
+            why = self._at(_first_site(change), message, policy=group[0].policy)
+            otherwise.append(why._replace(needs=_needs_of(group)))
+        return [self._made(change)._replace(needs=_needs_of(uses), otherwise=tuple(otherwise))]
 
     def _made(self, change: Change) -> Finding:
         sentences, details = [], {}
@@ -144,6 +144,10 @@ class Reporter:
         places = list(dict.fromkeys(self._project.place(c.trigger.site) for c in crossings))
         more = len(places) - _MOST_PLACES
         return ", ".join(places[:_MOST_PLACES]) + (f" and {more} more" if more > 0 else "")
+
+
+def _needs_of(crossings: Iterable[Crossing]) -> tuple[Need, ...]:
+    return tuple(crossing.trigger.unless for crossing in crossings if crossing.trigger.unless)
 
 
 def _alike(crossings: Iterable[Crossing]) -> Iterable[list[Crossing]]:

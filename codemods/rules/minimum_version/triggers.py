@@ -9,6 +9,9 @@ from codemods.language import Access, introduced_in, truth
 from codemods.model import Order, Policy, Target
 from codemods.rules.minimum_version.minimums import Minimum
 
+COMPILED = ("EXECUTABLE", "STATIC", "SHARED", "MODULE", "OBJECT", "DEFAULT", "COMPUTED")
+"""The kinds of target that have sources."""
+
 
 class Verdict(enum.Enum):
     """What a trigger means for a raise across its policy."""
@@ -118,14 +121,23 @@ class Scan:
     def surely_precedes(self, first: Site, second: Site) -> bool:
         return self.model.runs_before(first, second) is Order.ALWAYS
 
+    def settings(self, target: Target, name: str) -> set[str]:
+        """What the project may give a property of the target, itself or through its variable."""
+        writes = (w for w in self.model.targets.properties_of(target, name) if w.name.value == name)
+        own = {text for w in writes for v in w.values for text in self._texts(w.site, v.value)}
+        return own or self.values(target.site, f"CMAKE_{name}")
+
     def has_exports(self, executable: Target) -> bool:
-        own = [
-            v.value
-            for w in self.model.targets.properties_of(executable, "ENABLE_EXPORTS")
-            for v in w.values
-        ]
-        presets = [write.words[1] for write in self.writes(executable.site, "CMAKE_ENABLE_EXPORTS")]
-        return any(map(truth, own or presets))
+        return any(map(truth, self.settings(executable, "ENABLE_EXPORTS")))
+
+    def values(self, site: Site, name: str) -> set[str]:
+        """What the project may have put into a variable, with dots for what is not known."""
+        writes = self.writes(site, name)
+        given = (self._texts(w, w.words[1]) if w.name == "set" else {"..."} for w in writes)
+        return {text for texts in given for text in texts}
+
+    def _texts(self, site: Site, text: str) -> set[str]:
+        return set(map(str, self.model.value(site, text).items))
 
     def writes(self, site: Site, name: str) -> list[Site]:
         """The project's commands that may have given the variable a value."""

@@ -45,8 +45,7 @@ def _can_flip(scan: Scan, site: Site, language: str) -> bool:
         return True
     if language == "CXX":
         return "cxx" in site.name and not _SYSTEM_HEADER.search(" ".join(site.words))
-    extensions = scan.writes(site, "CMAKE_C_EXTENSIONS")
-    return any(write.words[1:] and not truth(write.words[1]) for write in extensions)
+    return not all(map(truth, scan.values(site, "CMAKE_C_EXTENSIONS")))
 
 
 def _languages(site: Site) -> list[str]:

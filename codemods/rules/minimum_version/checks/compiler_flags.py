@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from codemods.language import truth
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict, check
 
 
 @check("CMP0005")
@@ -40,9 +41,7 @@ def link_time_optimization(scan: Scan) -> Iterator[Trigger]:
                 f"{name} was ignored by all but Intel's compiler; "
                 "remove it, or set the policy to NEW"
             )
-            for target in scan.targets(
-                "EXECUTABLE", "STATIC", "SHARED", "MODULE", "DEFAULT", "COMPUTED"
-            )[:1]:
+            for target in scan.targets(*COMPILED)[:1]:
                 yield Trigger(site, Verdict.DOUBT, message, decided_at=target.site)
 
 
@@ -58,28 +57,14 @@ def source_language(scan: Scan) -> Iterator[Trigger]:
 
 @check("CMP0128")
 def extensions_without_standard(scan: Scan) -> Iterator[Trigger]:
-    targets = scan.model.targets
-    for target in scan.targets(
-        "EXECUTABLE", "STATIC", "SHARED", "MODULE", "OBJECT", "DEFAULT", "COMPUTED"
-    ):
-        for language in ("C", "CXX"):
-            extensions, standard = f"{language}_EXTENSIONS", f"{language}_STANDARD"
-            settings = [(w, w.words[1]) for w in scan.writes(target.site, f"CMAKE_{extensions}")]
-            settings += [
-                (w.site, v.value)
-                for w in targets.properties_of(target, extensions)
-                for v in w.values
-            ]
-            has_standard = scan.writes(target.site, f"CMAKE_{standard}") or any(
-                write.name.value == standard for write in targets.properties_of(target, standard)
+    for target, language in product(scan.targets(*COMPILED), ("C", "CXX")):
+        extensions, standard = f"{language}_EXTENSIONS", f"{language}_STANDARD"
+        if scan.settings(target, standard):
+            effect = "a -std flag that only repeats the compiler's default can go"
+            yield Trigger(target.site, Verdict.EFFECT, effect)
+        elif any(truth(value) is False for value in scan.settings(target, extensions)):
+            message = (
+                f"{extensions} OFF now adds a strict -std flag, also without {standard}; "
+                "remove it, or set the policy to NEW"
             )
-            if has_standard:
-                effect = "a -std flag that only repeats the compiler's default can go"
-                yield Trigger(target.site, Verdict.EFFECT, effect)
-            for site, value in () if has_standard else settings:
-                if truth(value) is False:
-                    message = (
-                        f"{extensions} OFF now adds a strict -std flag without {standard}; "
-                        "remove it, or set the policy to NEW"
-                    )
-                    yield Trigger(site, Verdict.DOUBT, message, decided_at=target.site)
+            yield Trigger(target.site, Verdict.DOUBT, message)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Site
-from codemods.model import Target
+from codemods import Edit, Site
+from codemods.model import PropertyWrite, Target
 from codemods.rules.minimum_version.loaders import find_loaders
-from codemods.rules.minimum_version.properties import point_after
+from codemods.rules.minimum_version.properties import is_only_for, point_after
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _FOR_AN_INTERPRETER = re.compile("(?i)python|pybind|jni|java|swig|ruby|perl|octave|matlab|tcl|php")
@@ -28,11 +28,9 @@ def exported_symbols(scan: Scan) -> Iterator[Trigger]:
         site = program.site
         if program not in hosts:
             yield Trigger(site, Verdict.EFFECT, "executables that load no code lose -rdynamic")
-        elif point := _point_for_flags(scan, program):
-            code = _flags(scan, site) if site.file in explained else _COMMENT + _flags(scan, site)
+        elif edits := _exporting(scan, program, is_first=site.file not in explained):
             explained.add(site.file)
-            edit = site.file.insert_after(point.statement, code)
-            yield Trigger(site, Verdict.KEEP, _MESSAGE, [edit])
+            yield Trigger(site, Verdict.KEEP, _MESSAGE, edits)
         else:
             yield Trigger(site, Verdict.REPORT, _MESSAGE)
 
@@ -42,20 +40,33 @@ def _is_plugin(scan: Scan, target: Target) -> bool:
     return target.kind == "MODULE" and not _FOR_AN_INTERPRETER.search(place)
 
 
-def _point_for_flags(scan: Scan, program: Target) -> Site | None:
-    writes = scan.model.targets.properties_of(program, "LINK_FLAGS")
-    return point_after(scan.model, program, [w for w in writes if w.name.value == "LINK_FLAGS"])
+def _exporting(scan: Scan, program: Target, *, is_first: bool) -> list[Edit]:
+    """Puts the flag where CMake had it. ENABLE_EXPORTS would also define a macro."""
+    site, targets = program.site, scan.model.targets
+    flag = f"${{CMAKE_SHARED_LIBRARY_LINK_{_language(scan, site)}_FLAGS}}"
+    writes = targets.properties_of(program, "LINK_FLAGS")
+    writes = [write for write in writes if write.name.value == "LINK_FLAGS" and not write.appends]
+    joined = [write for write in writes if _can_take_the_flag(scan, program, write)]
+    joined = joined if joined == writes else []
+    edits = [w.site.file.replace(w.values[0], f'"{flag} {w.values[0].value}"') for w in joined]
+    if any(write.site.parent is site.parent and write.site.file is site.file for write in joined):
+        return edits
+    if not (point := point_after(scan.model, program, [] if joined else writes)):
+        return []
+    name = site.arguments[0].text
+    code = f'set_property(TARGET {name} APPEND_STRING PROPERTY LINK_FLAGS " {flag}")'
+    return [*edits, site.file.insert_after(point.statement, _COMMENT * is_first + code)]
 
 
-def _flags(scan: Scan, site: Site) -> str:
-    """ENABLE_EXPORTS would also define a macro, and add a second flag."""
+def _can_take_the_flag(scan: Scan, program: Target, write: PropertyWrite) -> bool:
+    is_one_text = len(write.values) == 1 and re.fullmatch(r'".*"|[-\w,=/]+', write.values[0].text)
+    return bool(is_one_text) and is_only_for(scan.model, program, write)
+
+
+def _language(scan: Scan, site: Site) -> str:
+    """One that is enabled, since the variables of the others are empty."""
     starts = scan.project.calls("project", "enable_language")
     languages = ("C", "CXX", "Fortran", "NONE")
     named = (set(s.words).intersection(languages) for s in starts if scan.may_precede(s, site))
-    # The variables of a language that is not enabled are empty.
     enabled = {language for each in named for language in each or ("C",)}
-    language = min(enabled - {"NONE"}, default="C")
-    return (
-        f"set_property(TARGET {site.arguments[0].text} APPEND_STRING PROPERTY LINK_FLAGS "
-        f'" ${{CMAKE_SHARED_LIBRARY_LINK_{language}_FLAGS}}")'
-    )
+    return min(enabled - {"NONE"}, default="C")

@@ -12,6 +12,8 @@ _FLAGS = {
     "CMP0117": (r"/GR\b(?!-)", "/GR", "add /GR- where it is wanted"),
     "CMP0141": (r"/Z[iI7]\b", "/Zi", "set CMAKE_MSVC_DEBUG_INFORMATION_FORMAT"),
 }
+# CMake now adds its own flag behind these.
+_RIVALS = {"CMP0091": r"/MTd?\b", "CMP0141": r"/Z[I7]\b"}
 
 
 @check(*_FLAGS)
@@ -28,11 +30,9 @@ def replaced_flags(scan: Scan) -> Iterator[Trigger]:
 def _relies_on_default(scan: Scan, site: Site, pattern: str) -> bool:
     words = site.words[1:] if site.words[0] == "REGEX" else site.words
     is_replacement = words[0] == "REPLACE" and len(words) > 2 and bool(re.search(pattern, words[1]))
-    if scan.policy in ("CMP0091", "CMP0141"):
-        # CMake now adds its own flag behind the project's.
-        return is_replacement or any(
-            re.fullmatch(r"CMAKE_\w+_FLAGS\w*", word) for word in words[:2]
-        )
+    if rival := _RIVALS.get(scan.policy):
+        is_in_flags = any(re.fullmatch(r"CMAKE_\w+_FLAGS\w*", word) for word in words[:2])
+        return is_replacement or (is_in_flags and bool(re.search(rival, site.command.text)))
     has_fallback = any(other.opener is site.parent for other in site.file.calls("else"))
     has_fallback &= bool(site.parent and "MATCHES" in site.parent.words)
     return is_replacement and bool(words[2].strip()) and not has_fallback

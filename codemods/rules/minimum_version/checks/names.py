@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from codemods import Edit
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict, check
 
 _RESERVED = {
     "all",
@@ -26,7 +26,6 @@ _RESERVED_WITH = {
     "PACKAGE": ("CPack",),
     "package_source": ("CPack",),
 }
-_BUILT = ("EXECUTABLE", "STATIC", "SHARED", "MODULE", "OBJECT", "DEFAULT", "COMPUTED")
 _SUFFIXES = (
     ".c",
     ".C",
@@ -51,7 +50,7 @@ _SUFFIXES = (
 @check("CMP0037")
 def target_names(scan: Scan) -> Iterator[Trigger]:
     files = scan.project.all_files
-    for site, _ in scan.targets("CUSTOM", *_BUILT):
+    for site, _ in scan.targets("CUSTOM", *COMPILED):
         for name in sorted(scan.model.value(site, site.arguments[0]).words):
             features = _RESERVED_WITH.get(name, ())
             is_reserved = name in _RESERVED or any(
@@ -67,7 +66,7 @@ def target_names(scan: Scan) -> Iterator[Trigger]:
 
 @check("CMP0171", warns=True)
 def codegen_target(scan: Scan) -> Iterator[Trigger]:
-    for site, _ in scan.targets("CUSTOM", *_BUILT):
+    for site, _ in scan.targets("CUSTOM", *COMPILED):
         if site.words[0] == "codegen":
             yield Trigger(
                 site, Verdict.BREAKS, "the name codegen is now CMake's; rename the target"

@@ -25,7 +25,7 @@ def package_roots(scan: Scan) -> Iterator[Trigger]:
         if scan.policy == "CMP0144" and package.isupper():
             continue
         name = f"{package if scan.policy == 'CMP0074' else package.upper()}_ROOT"
-        if any(write.words[1] for write in scan.writes(site, name) if write.name == "set"):
+        if scan.values(site, name):
             message = (
                 f"find_package() now searches {name} first; set the policy to NEW if that is right"
             )

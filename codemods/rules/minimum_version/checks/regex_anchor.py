@@ -8,9 +8,10 @@ from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, chec
 
 _ATOM = r"(?:\[[^]]+\]|\\\\.|[^][\\^$.*+?()|])"
 _ONE_ATOM = re.compile(rf"\^{_ATOM}")
-# After such a match, the rest is empty, or cannot start another.
 _MATCHES_ONCE = re.compile(
-    rf"[^|]*(\$|\.[*+]\)*)|\^\(?{_ATOM}[*+]\)?|\^[^|]*\.[*+][^|]*|\(?\^.*\$\)?"
+    r"[^|]*(\$|\.[*+])\)*|\^[^|]*\.[*+][^|]*"  # It takes all the rest.
+    rf"|\^\(?({_ATOM})[*+](.*\2[*+])?\)?"  # It takes all that could start another match.
+    r"|\^\(?\w{4}[^|]*"  # A word does not stand twice in a row.
 )
 
 
@@ -18,23 +19,31 @@ _MATCHES_ONCE = re.compile(
 def regex_anchor(scan: Scan) -> Iterator[Trigger]:
     message = "^ now matches only once here; write the repetition into the expression"
     for site in scan.calls("string", "list"):
-        if not (arguments := _pattern_and_replacement(site)):
+        match site.words:
+            case ["REGEX", "REPLACE", _, _, _, *rest]:
+                pattern, replacement, text = site.arguments[2], site.words[3], "".join(rest)
+            case ["REGEX", "MATCHALL", _, _, *rest]:
+                pattern, replacement, text = site.arguments[2], None, "".join(rest)
+            case ["TRANSFORM", name, "REPLACE", _, replacement, *_]:
+                pattern, text = site.arguments[3], f"${{{name}}}"
+            case _:
+                continue
+        expressions = (item.filled("some") for item in scan.model.value(site, pattern).items)
+        if not any(_may_repeat(scan, site, expression, text) for expression in expressions):
             continue
-        pattern, *replacement = arguments
-        texts = [item.filled("x") for item in scan.model.value(site, pattern).items]
-        if _ONE_ATOM.fullmatch(pattern.value) and [a.text for a in replacement] == ['""']:
+        if _ONE_ATOM.fullmatch(pattern.value) and replacement == "":
             at = pattern.end - isinstance(pattern, cst.Quoted)
             yield Trigger(site, Verdict.KEEP, message, [Edit(site.file.path, at, at, "+")])
-        elif any(re.search(r"(^|[(|])\^", t) and not _MATCHES_ONCE.fullmatch(t) for t in texts):
+        else:
             yield Trigger(site, Verdict.PIN, message)
 
 
-def _pattern_and_replacement(site: Site) -> list[cst.Argument]:
-    match site.words:
-        case ["REGEX", "REPLACE", *_]:
-            return list(site.arguments[2:4])
-        case ["REGEX", "MATCHALL", *_]:
-            return list(site.arguments[2:3])
-        case ["TRANSFORM", _, "REPLACE", *_]:
-            return list(site.arguments[3:5])
-    return []
+def _may_repeat(scan: Scan, site: Site, expression: str, text: str) -> bool:
+    if not re.search(r"(^|[(|])\^", expression):
+        return False
+    value = scan.model.value(site, text)
+    prefix = re.fullmatch(r"\^([\w/-]+)", expression)
+    if prefix and any(item.start.startswith(prefix[1] * 2) for item in value.items):
+        return True
+    is_known = value.is_complete and len(value.words) == len(value.items)
+    return not (prefix and is_known) and not _MATCHES_ONCE.fullmatch(expression)

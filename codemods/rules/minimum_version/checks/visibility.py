@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from codemods import Edit, cst
 from codemods.language import truth
 from codemods.model import Target
-from codemods.rules.minimum_version.properties import point_after, replacing_pair
+from codemods.rules.minimum_version.properties import is_only_for, point_after, replacing_pair
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _PROPERTIES = (
@@ -13,6 +13,7 @@ _PROPERTIES = (
     "VISIBILITY_INLINES_HIDDEN",
 )
 _NEVER_SHARED = ("STATIC", "OBJECT", "EXECUTABLE")
+_COMMENT = "# Only shared libraries hide their symbols.\n"
 _MESSAGE = (
     "the visibility preset now applies to this target too, and can hide its symbols; "
     "clear the property on it, or set the policy to NEW"
@@ -23,38 +24,33 @@ _MESSAGE = (
 def visibility(scan: Scan) -> Iterator[Trigger]:
     if not any("VISIBILITY_" in file.text for file in scan.project.all_files):
         return
+    explained = set()
     for target in scan.targets(*_NEVER_SHARED, "DEFAULT", "COMPUTED"):
         if target.kind == "EXECUTABLE" and scan.has_exports(target):
             continue
-        edits = _clearing(scan, target)
+        edits = _clearing(scan, target, is_first=target.site.file not in explained)
         if edits is None:
             yield Trigger(target.site, Verdict.DOUBT, _MESSAGE)
         elif edits:
+            explained.add(target.site.file)
             yield Trigger(target.site, Verdict.KEEP, _MESSAGE, edits)
 
 
-def _clearing(scan: Scan, target: Target) -> list[Edit] | None:
+def _clearing(scan: Scan, target: Target, *, is_first: bool) -> list[Edit] | None:
     site, targets = target.site, scan.model.targets
     names, writes = [], []
     for name in _PROPERTIES:
         own = [w for w in targets.properties_of(target, name) if w.name.value == name and w.values]
-        presets = scan.writes(site, f"CMAKE_{name}")
-        if own or any(
-            preset.name != "set" or truth(preset.words[1]) is not False for preset in presets
-        ):
-            names.append((name, bool(presets)))
+        if any(truth(value) is not False for value in scan.settings(target, name)):
+            names.append(name)
             writes += own
     if not names:
         return []
-    is_only_its_own = all(
-        len(write.owners) == 1 and targets.named(write.site, write.owners[0]) == [target]
-        for write in writes
-    )
-    is_one_pair = len(writes) == len(names) == 1 and not names[0][1]
-    if target.kind in _NEVER_SHARED and is_only_its_own and is_one_pair:
+    is_one_pair = len(writes) == len(names) == 1 and not scan.writes(site, f"CMAKE_{names[0]}")
+    if target.kind in _NEVER_SHARED and is_one_pair and is_only_for(scan.model, target, writes[0]):
         return replacing_pair(writes[0])
     point = point_after(scan.model, target, writes)
-    code = _code(target.kind, site.arguments[0], [name for name, _ in names])
+    code = _COMMENT * is_first + _code(target.kind, site.arguments[0], names)
     return [point.file.insert_after(point.statement, code)] if point else None
 
 

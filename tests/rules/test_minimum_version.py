@@ -1,0 +1,244 @@
+"""Where a version is found, how it is raised, and what goes with it."""
+
+import pytest
+
+from codemods import Settings, run
+from codemods.rules.minimum_version import MinimumVersion
+from codemods.testing import assert_rewrites
+from tests.real_cmake import configure
+from tests.support import lay, tool
+
+PROJECT = "project(demo NONE)\n"
+
+
+def minimum(version):
+    return f"cmake_minimum_required(VERSION {version})\n"
+
+
+def guarded(policy, setting="NEW"):
+    return f"if(POLICY {policy})\n  cmake_policy(SET {policy} {setting})\nendif()\n"
+
+
+def left(before, after=None, target="3.10", **settings):
+    """The messages that remain for a person."""
+    settings = Settings(target_version=target, **settings)
+    return [f.text for f in assert_rewrites(MinimumVersion, before, after, settings) if not f.fixed]
+
+
+@pytest.mark.parametrize(
+    ("old", "target", "new"),
+    [
+        ("2.8.12 FATAL_ERROR", "3.10", "3.10 FATAL_ERROR"),
+        ('"3.1"', "3.10...4.4", '"3.10...4.4"'),
+        ("3.16", "3.10", "3.16"),
+        ("3.10", "3.10.0", "3.10"),
+        ("3.16.3", "3.10...4.4", "3.16.3...4.4"),
+        ("3.1...3.22", "3.10", "3.10...3.22"),
+        ("3.1...3.5", "3.10", "3.10"),
+        ("3.1...4.5", "3.10...4.4", "3.10...4.5"),
+        ("3.1..3.22", "3.10", "3.10"),
+        ("3.12..3.22", "3.10...4.4", "3.12...4.4"),
+        ("3.1...${CMAKE_VERSION}", "3.10...4.4", "3.10...${CMAKE_VERSION}"),
+        ("${CMAKE_VERSION}", "3.10", "${CMAKE_VERSION}"),
+    ],
+)
+def test_each_end_is_raised_and_never_lowered(old, target, new):
+    assert not left(minimum(old) + PROJECT, minimum(new) + PROJECT, target)
+
+
+def test_subdirectories_modules_and_scripts_are_raised_too():
+    def files(version):
+        return {
+            "CMakeLists.txt": minimum(version)
+            + PROJECT
+            + "add_subdirectory(s)\ninclude(m.cmake)\n",
+            "s/CMakeLists.txt": f"CMAKE_MINIMUM_REQUIRED (VERSION {version})\r\n",
+            "m.cmake": f"cmake_policy(PUSH)\ncmake_policy(VERSION {version})\ncmake_policy(POP)\n",
+            "script.cmake": minimum(version),
+        }
+
+    fixes = assert_rewrites(
+        MinimumVersion, files("2.8"), files("3.10"), Settings(target_version="3.10")
+    )
+    assert [len(fix.edits) for fix in fixes] == [3, 1]
+
+
+def test_a_hold_in_a_project_that_nothing_adds_leaves_the_others_free():
+    sample = {"sample/CMakeLists.txt": minimum("2.8") + PROJECT + "build_name(n)\n"}
+    before, after = ({"CMakeLists.txt": minimum(v) + PROJECT, **sample} for v in ("2.8", "3.10"))
+    assert len(left(before, after)) == 1
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_the_call_moves_above_project_with_its_comment(end):
+    before = "# Licence\n\n" + PROJECT + "\n# Since 2.8 only.\n" + minimum("2.8") + "\nset(a)\n"
+    after = "# Licence\n\n# Since 2.8 only.\n" + minimum("3.10") + PROJECT + "\nset(a)\n"
+    assert not left(before.replace("\n", end), after.replace("\n", end))
+
+
+def test_a_call_that_is_high_enough_moves_too_also_from_the_last_line():
+    assert not left(PROJECT + minimum("3.16")[:-1], minimum("3.16") + PROJECT)
+
+
+def test_a_call_does_not_move_above_a_setting_that_it_resets():
+    head = guarded("CMP0091") + PROJECT
+    (message,) = left(head + minimum("2.8"), head + minimum("3.10"))
+    assert "below project()" in message
+
+
+def test_a_top_project_without_a_version_gets_one():
+    before = "set(demo_VERSION 1)\n" + PROJECT
+    assert not left(before, minimum("3.10") + PROJECT + "set(demo_VERSION 1)\n")
+
+
+def test_a_variable_is_raised_only_if_it_has_no_other_use():
+    def text(version, more=""):
+        return f"set(OLDEST {version})\n" + minimum("${OLDEST}") + PROJECT + more
+
+    assert not left(text("2.8"), text("3.10"))
+    (message,) = left(text("2.8", "file(WRITE v ${OLDEST})\n"))
+    assert "2.8 comes from a variable" in message
+
+
+def test_a_template_of_any_name_is_raised_and_checked_but_a_manual_is_not():
+    def files(version, keyword=""):
+        return {
+            "CMakeLists.txt": minimum("3.24")
+            + PROJECT
+            + "configure_file(get sub/CMakeLists.txt)\n",
+            "get": minimum(version)
+            + f"project(@NAME@)\nExternalProject_Add(z URL @URL@{keyword})\n",
+            "demo-config.cmake.in": f"@PACKAGE_INIT@\ncmake_policy(VERSION {version})\n",
+            "README.md": "Start with:\n\n    " + minimum("2.8"),
+        }
+
+    assert not left(files("2.8"), files("3.24", " DOWNLOAD_EXTRACT_TIMESTAMP TRUE"), "3.24")
+
+
+def test_a_version_in_text_that_is_not_checked_is_an_unsafe_fix():
+    def files(version):
+        code = f'file(WRITE CMakeLists.txt "{minimum(version)}")\n'
+        return {
+            "CMakeLists.txt": minimum("3.10") + code,
+            "a.cmake.in": minimum(version) + "@A@ @B@\n",
+        }
+
+    assert ["--unsafe-fixes" in message for message in left(files("2.8"))] == [True, True]
+    assert not left(files("2.8"), files("3.10"), unsafe_fixes=True)
+
+
+def test_cmake_4_is_told_to_take_vendored_code():
+    top = minimum("3.10") + PROJECT + "add_subdirectory(third_party/z)\n"
+    vendored = {
+        "third_party/z/CMakeLists.txt": minimum("2.6"),
+        "vendor/unused.cmake": minimum("2.6"),
+    }
+    root = lay("p", {"CMakeLists.txt": top, **vendored})
+    configure(root, succeeds=False)
+    assert tool("apply", "--target-version=3.10", root).stdout.count("[left]") == 1
+    assert "third_party/z/CMakeLists.txt:1" in configure(root).warnings
+    assert "[fixed]" not in tool("apply", "--target-version=3.10", root).stdout
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "\n# Quoted words.\n" + guarded("CMP0054") + "\n" + guarded("CMP0037", "OLD") + "\n",
+            "\n",
+        ),
+        (guarded("CMP0077"), None),
+        ("if(COMMAND cmake_policy)\n" + guarded("CMP0042") + "endif()\n", ""),
+        (
+            "if(POLICY CMP0063)\n  cmake_policy(SET CMP0063 NEW)\n  set(a)\nendif()\n",
+            "if(POLICY CMP0063)\n  set(a)\nendif()\n",
+        ),
+        ("# The build.\ncmake_policy(SET CMP0054 NEW)\nset(a)\n", "# The build.\nset(a)\n"),
+        ("foreach(p CMP0048 CMP0054)\n" + guarded("${p}") + "endforeach()\n", ""),
+        (
+            "cmake_policy(PUSH)\ncmake_policy(SET CMP0054 NEW)\nset(a)\ncmake_policy(POP)\n",
+            "set(a)\n",
+        ),
+        ("function(f)\n  cmake_policy(SET CMP0054 NEW)\nendfunction()\n", None),
+    ],
+    ids="comments newer nested shared-guard heading loop scope function".split(),
+)
+def test_settings_that_the_version_implies_go(before, after):
+    after = before if after is None else after
+    assert not left(minimum("2.8") + before + PROJECT, minimum("3.10") + after + PROJECT)
+
+
+def test_a_range_implies_nothing_to_a_cmake_that_does_not_read_ranges():
+    body = guarded("CMP0072") + PROJECT
+    assert not left(
+        minimum("3.5") + guarded("CMP0077") + body, minimum("3.10...4.4") + body, "3.10...4.4"
+    )
+
+
+def test_an_installed_module_keeps_its_settings():
+    def files(version):
+        top = (
+            minimum(version) + PROJECT + "include(m.cmake)\ninstall(FILES m.cmake DESTINATION x)\n"
+        )
+        return {"CMakeLists.txt": top, "m.cmake": guarded("CMP0054")}
+
+    assert not left(files("2.8"), files("3.10"))
+
+
+def test_an_old_without_a_check_goes_only_as_an_unsafe_fix():
+    before = minimum("3.10") + guarded("CMP0058", "OLD") + PROJECT
+    (message,) = left(before)
+    assert "CMP0058" in message and "CMake 4 refuses" in message
+    assert left(before, minimum("3.10") + PROJECT, unsafe_fixes=True)
+
+
+def test_commands_that_cmake_warns_of_get_one_finding_each():
+    (message,) = left(minimum("3.10") + PROJECT + "make_directory(a)\nMAKE_DIRECTORY(b)\n")
+    assert "make_directory() (2 uses)" in message
+
+
+RUN = "exec_program(ls ARGS -l)\n"
+COMMAND = "add_custom_target(t)\nadd_custom_command(TARGET t COMMAND ls)"
+
+
+def range_after(body, choose=lambda fix: True, **settings):
+    root = lay("p", {"CMakeLists.txt": minimum("3.5") + PROJECT + body})
+    plan = run(root, Settings(target_version="3.10...4.4", **settings))
+    plan = plan.select(filter(choose, plan.fixes))
+    own = [finding for finding in plan.findings if finding.rule == MinimumVersion.name]
+    version = plan.changes[0].after.decode().partition(")")[0].partition("...")[2]
+    return version, [finding.details["policy"] for finding in own if not finding.fixed]
+
+
+def test_a_range_passes_a_removal_when_the_same_run_rewrites_every_use():
+    assert range_after(f"include(Dart)\n{RUN}{COMMAND}\n") == ("4.4", [])
+
+
+@pytest.mark.parametrize(
+    ("body", "settings", "wanted"),
+    [
+        (RUN + 'exec_program(ls ARGS "| wc")\n', {}, ("3.27", ["CMP0153"])),
+        (RUN, {"skip": ("exec-program",)}, ("3.27", ["CMP0153"])),
+        (f"include(Dart) # cmake-codemod: ignore\n{RUN}", {}, ("3.26", ["CMP0145"])),
+        (f"{RUN}{COMMAND} # cmake-codemod: ignore\n", {}, ("3.30", ["CMP0175"])),
+        (f"{COMMAND}\n", {"rule": ("minimum-version",)}, ("3.30", ["CMP0175"])),
+    ],
+    ids=["held back", "skipped", "suppressed", "suppressed arguments", "alone"],
+)
+def test_a_range_stops_at_a_use_that_remains(body, settings, wanted):
+    assert range_after(body, **settings) == wanted
+
+
+def test_rejecting_a_rewrite_shortens_the_range():
+    assert range_after(RUN, lambda fix: fix.rule != "exec-program") == ("3.27", ["CMP0153"])
+
+
+def test_expected_effects_are_named_once_in_the_summary_and_the_commit():
+    body = "project(demo C)\nadd_executable(a a.c)\nadd_executable(b b.c)\n"
+    root = lay(
+        "p", {name: minimum("3.0") + body for name in ("CMakeLists.txt", "x/CMakeLists.txt")}
+    )
+    plan = run(root, Settings(target_version="3.10"))
+    subject, paragraphs = MinimumVersion.describe(plan.fixes)
+    assert subject == "Require CMake 3.10"
+    assert " ".join(plan.notes).count("CMP0065") == " ".join(paragraphs).count("CMP0065") == 1

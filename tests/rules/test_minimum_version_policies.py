@@ -1,0 +1,432 @@
+"""What each policy's check keeps, holds or lets pass. Real CMake judges what is kept."""
+
+import re
+
+import pytest
+
+from codemods import Settings, run, write
+from tests.real_cmake import configure
+from tests.support import CMAKE, CMAKE3, SOURCES, lay, read_tree
+
+HEAD = "cmake_minimum_required(VERSION {})\n"
+NONE, C = "project(demo NONE)\n", "project(demo C)\n"
+LIBRARY, PROGRAM = "add_library(a STATIC a.c)\n", "add_executable(m m.c)\n"
+LOADS = {"load.c": '#include <dlfcn.h>\nvoid *load(void) { return dlopen("p", 1); }\n'}
+OLD = "cmake_policy(SET {} OLD)\n"
+
+
+def seen(text):
+    return f'message(STATUS "seen [{text}]")\n'
+
+
+def upgraded(minimum, target, body, files=None, **settings):
+    root = lay("p", {**SOURCES, "CMakeLists.txt": HEAD.format(minimum) + body, **(files or {})})
+    settings = Settings(target_version=target, rule=("minimum-version",), **settings)
+    plan = write(run(root, settings))
+    assert not plan.errors
+    assert not run(root, settings).changes
+    return plan, (root / "CMakeLists.txt").read_text()
+
+
+def outcome(root, cmake):
+    """What is seen, compiled and linked; None if CMake stops."""
+    build = configure(root, "-DCMAKE_BUILD_TYPE=Debug", cmake=cmake, succeeds=None)
+    if not build.succeeded:
+        return None
+    text = "\n".join(build.generated).replace(f"/{root.name}/", "/")
+    lines = re.findall(r"(?m)^ *(?:FLAGS|DEFINES|LINK_FLAGS|POST_BUILD|.*RPATH|add_test).*", text)
+    return build.seen, sorted(" ".join(line.split()) for line in lines)
+
+
+KEPT = {
+    "CMP0026 through a variable, in upper case": (
+        "3.5",
+        "3.10",
+        OLD.format("CMP0026")
+        + C
+        + PROGRAM
+        + "GET_TARGET_PROPERTY(path m LOCATION)\nSET(line ${path} --go)\n"
+        "ADD_CUSTOM_COMMAND(TARGET m POST_BUILD COMMAND ${line})\n",
+    ),
+    "CMP0026 in a function": (
+        "3.5",
+        "3.10",
+        OLD.format("CMP0026")
+        + C
+        + PROGRAM
+        + "function(run name)\n  get_property(path TARGET ${name} PROPERTY LOCATION)\n"
+        "  add_custom_command(TARGET ${name} POST_BUILD COMMAND ${path})\nendfunction()\nrun(m)\n",
+    ),
+    "CMP0038": ("2.8.12", "3.10", C + LIBRARY + "target_link_libraries(a m a)\n"),
+    "CMP0043 among other properties": (
+        "2.8.12",
+        "3.10",
+        C + LIBRARY + 'set_target_properties(a PROPERTIES COMPILE_DEFINITIONS_DEBUG "X;Y=2" '
+        "COMPILE_FLAGS -O1)\n",
+    ),
+    "CMP0043 of a directory": (
+        "2.8.12",
+        "3.10",
+        C
+        + "add_definitions(-DA)\nset_property(DIRECTORY PROPERTY COMPILE_DEFINITIONS_DEBUG X)\n"
+        + LIBRARY,
+    ),
+    "CMP0045": ("2.8.12", "3.10", NONE + "get_target_property(t docs TYPE)\n" + seen("${t}")),
+    "CMP0046 of an optional target": (
+        "2.8.12",
+        "3.10",
+        NONE + "add_custom_target(one)\nadd_custom_target(two)\n"
+        "if(DOCS)\n  add_custom_target(docs)\nendif()\nadd_dependencies(one docs two)\n",
+    ),
+    "CMP0048 in the cache": (
+        "2.8.12",
+        "3.10",
+        'set(demo_VERSION 1.2 CACHE STRING "")\n' + NONE + seen("${demo_VERSION}"),
+    ),
+    "CMP0048 read before project()": (
+        "2.8.12",
+        "3.10",
+        "set(PROJECT_VERSION 1.2)\nset(tag v${PROJECT_VERSION})\n"
+        + NONE
+        + seen("${tag} ${PROJECT_VERSION}"),
+    ),
+    "CMP0048 with a computed name": (
+        "2.8.12",
+        "3.10",
+        "set(name demo)\nset(demo_VERSION_MAJOR 4)\nproject(${name} NONE)\n"
+        + seen("${demo_VERSION_MAJOR}"),
+    ),
+    "CMP0048 inherited": (
+        "2.8.12",
+        "3.10",
+        NONE + "set(PROJECT_VERSION 1.2)\nadd_subdirectory(s)\n",
+        {"s/CMakeLists.txt": "project(part NONE)\n" + seen("${PROJECT_VERSION}")},
+    ),
+    "CMP0048 inherited from project(VERSION), into a template": (
+        "3.10",
+        "3.10",
+        "project(demo VERSION 1.2 LANGUAGES NONE)\nadd_subdirectory(s)\n",
+        {
+            "s/CMakeLists.txt": HEAD.format("2.8")
+            + "project(part NONE)\nconfigure_file(v.in v.out)\n",
+            "s/v.in": "v@PROJECT_VERSION@\n",
+        },
+    ),
+    "CMP0048 from a module": (
+        "2.8.12",
+        "3.10",
+        "include(version.cmake)\n" + NONE + seen("${demo_VERSION}"),
+        {"version.cmake": "set(demo_VERSION 3)\n"},
+    ),
+    "CMP0053": ("3.0", "3.10", NONE + "set(V x)\n" + seen("@V@ @UNSET@")),
+    "CMP0054 with the condition repeated": (
+        "3.0",
+        "3.10",
+        NONE + 'set(ON_TOP 1)\nIF("ON_TOP")\n' + seen("yes") + 'ELSE("ON_TOP")\nENDIF("ON_TOP")\n',
+    ),
+    "CMP0054 with a name in a variable": (
+        "3.0",
+        "3.10",
+        NONE
+        + 'set(MODE lean)\nfunction(f name)\n  if("${name}" STREQUAL "lean")\n'
+        + seen("yes")
+        + "  endif()\nendfunction()\nf(MODE)\n",
+    ),
+    "CMP0054 asked for as OLD, in a module": (
+        "3.5",
+        "3.10",
+        OLD.format("CMP0054") + NONE + "set(MODE lean)\ninclude(m.cmake)\n",
+        {"m.cmake": 'if(0)\nelseif("MODE" MATCHES lean)\n' + seen("yes") + "endif()\n"},
+    ),
+    "CMP0063 from the variable": (
+        "3.0",
+        "3.10",
+        C + "set(CMAKE_C_VISIBILITY_PRESET hidden)\nset(type STATIC)\nif(X)\nset(type SHARED)\n"
+        "endif()\nadd_library(b b.c)\nadd_library(c ${type} b.c)\nadd_library(s SHARED a.c)\n"
+        + LIBRARY,
+    ),
+    "CMP0063 from the property": (
+        "3.0",
+        "3.10",
+        C + LIBRARY + "add_library(s SHARED a.c)\nadd_library(o OBJECT b.c)\n"
+        "set_target_properties(a s PROPERTIES C_VISIBILITY_PRESET hidden)\n"
+        "set_property(TARGET o PROPERTY C_VISIBILITY_PRESET hidden)\n",
+    ),
+    "CMP0065 through a library's source": (
+        "3.0",
+        "3.10",
+        C + "add_library(a STATIC load.c)\n" + PROGRAM + "target_link_libraries(m a)\n"
+        "if(UNIX)\n  set_target_properties(m PROPERTIES LINK_FLAGS -s)\nendif()\n",
+        LOADS,
+    ),
+    "CMP0065 in a function, through a variable": (
+        "3.0",
+        "3.10",
+        C + "list(APPEND libs ${CMAKE_DL_LIBS})\nfunction(host name)\n"
+        "  add_executable(${name} m.c)\n  target_link_libraries(${name} ${libs})\nendfunction()\n"
+        "host(m)\n",
+    ),
+    "CMP0065 with a plug-in and no loader in sight": (
+        "3.0",
+        "3.10",
+        C + PROGRAM + "add_library(p MODULE a.c)\n",
+    ),
+    "CMP0115": ("3.10", "3.20", C + "add_executable(m m)\n"),
+    "CMP0126 of an internal entry, in a function": (
+        "3.10",
+        "3.21",
+        NONE
+        + 'function(f)\n  set(V 1)\n  set(V 2 CACHE INTERNAL "")\n'
+        + seen("${V}")
+        + "endfunction()\nf()\n",
+    ),
+    "CMP0186 of one character": (
+        "3.10",
+        "3.10...4.4",
+        NONE + 'string(REGEX REPLACE "^/" "" v "//a")\n' + seen("${v}"),
+    ),
+    "CMP0186 of a longer text": (
+        "3.10",
+        "3.10...4.4",
+        NONE + 'set(v ../../a)\nstring(REGEX REPLACE "^[.][.]/" "" v ${v})\n' + seen("${v}"),
+    ),
+    "CMP0219 under a subdirectory's own version": (
+        "3.10",
+        "3.10...4.4",
+        NONE + "macro(show v)\n" + seen("${v}") + "endmacro()\nadd_subdirectory(s)\n",
+        {"s/CMakeLists.txt": HEAD.format("3.5") + 'set(text "a\\\\\\\\b")\nshow("${text}")\n'},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", KEPT)
+def test_the_build_is_kept_where_the_number_alone_changes_it(name):
+    minimum, target, body, files = (*KEPT[name], {})[:4]
+    cmake = CMAKE if "4.4" in target else CMAKE3
+    before = {**SOURCES, "CMakeLists.txt": HEAD.format(minimum) + body, **files}
+    bumped = {
+        path: re.sub(r"cmake_policy.*", "", re.sub(r"\(VERSION [\d.]+", f"(VERSION {target}", text))
+        for path, text in before.items()
+    }
+    plan, text = upgraded(minimum, target, body, files)
+    assert plan.findings == (*plan.fixes,) and name[:7] in plan.fixes[0].message
+    assert text.startswith(HEAD.format(target))
+    wanted = outcome(lay("before", before), cmake)
+    assert wanted and outcome(lay("p", {}), cmake) == wanted != outcome(
+        lay("bumped", bumped), cmake
+    )
+    assert configure("p").warnings == ""
+
+
+@pytest.mark.parametrize(
+    ("target", "body", "wanted"),
+    [
+        (
+            "3.10",
+            C + 'if("Clang" STREQUAL CMAKE_C_COMPILER_ID)\nendif()\n',
+            'if(CMAKE_C_COMPILER_ID MATCHES "^(Apple)?Clang$")',
+        ),
+        (
+            "3.10",
+            OLD.format("CMP0042") + C + "add_library(s SHARED a.c)\n",
+            "3.10)\nset(CMAKE_MACOSX_RPATH OFF)\nproject",
+        ),
+        (
+            "3.10",
+            C + PROGRAM + "get_target_property(p m LOCATION)\nadd_test(t sh ${p})\n",
+            "add_test(NAME t COMMAND sh ${p})",
+        ),
+        (
+            "3.10",
+            "project(demo CXX)\nadd_executable(m m.cc)\ntarget_link_libraries(m dl)\n",
+            "${CMAKE_SHARED_LIBRARY_LINK_CXX_FLAGS}",
+        ),
+        ("3.11", C + "find_package(OpenGL)\n", "set(OpenGL_GL_PREFERENCE LEGACY)"),
+        ("3.16", C + r'set(CMAKE_INSTALL_RPATH "\\\${ORIGIN}/l")' + "\n", r'"\${ORIGIN}/l"'),
+        (
+            "3.10...3.16",
+            C + r'set(p "\\\${ORIGIN}/l")' + "\nset(CMAKE_INSTALL_RPATH ${p})\n",
+            '"$ORIGIN/l"',
+        ),
+        (
+            "3.24",
+            C + "ExternalProject_Add(z\n  URL z.tgz # pinned\n)\n",
+            "z.tgz # pinned\n  DOWNLOAD_EXTRACT_TIMESTAMP TRUE\n)",
+        ),
+        (
+            "3.24",
+            C + "FetchContent_Declare(z URL z.tgz FIND_PACKAGE_ARGS 1.2)\n",
+            "z.tgz DOWNLOAD_EXTRACT_TIMESTAMP TRUE FIND_PACKAGE_ARGS",
+        ),
+    ],
+    ids=lambda value: value[-24:],
+)
+def test_what_only_another_platform_or_a_later_step_would_show_is_kept(target, body, wanted):
+    plan, text = upgraded("2.8.12", target, body)
+    assert wanted in text and plan.findings == (*plan.fixes,)
+
+
+def test_only_the_program_that_loads_code_keeps_rdynamic():
+    plan, text = upgraded("3.0", "3.10", C + PROGRAM + "add_executable(host load.c)\n", LOADS)
+    assert re.findall(r"TARGET (\w+) APPEND_STRING", text) == ["host"]
+    assert "-rdynamic (CMP0065)" in plan.notes[0]
+
+
+STRICT = C + "set(CMAKE_C_STANDARD 99)\nset(CMAKE_C_EXTENSIONS OFF)\n"
+HELD = [
+    ("CMP0005", "2.4", C + 'add_definitions(-DNAME=\\\\"x\\\\")\n'),
+    ("CMP0007", "2.4", NONE + 'set(l "a;;b")\nlist(LENGTH l n)\n'),
+    ("CMP0004", "2.4", C + PROGRAM + 'target_link_libraries(m "-lz ")\n'),
+    ("CMP0012", "2.6", NONE + 'option(FAST "" OFF)\nif(NOT ${FAST})\nendif()\n'),
+    ("CMP0015", "2.6", C + "link_directories(lib)\n"),
+    ("CMP0018", "2.6", C + 'set(CMAKE_SHARED_LIBRARY_C_FLAGS "")\n'),
+    ("CMP0021", "2.6", C + LIBRARY + "set_property(TARGET a PROPERTY INCLUDE_DIRECTORIES i)\n"),
+    (
+        "CMP0022",
+        "2.6",
+        C + LIBRARY + 'set_property(TARGET a PROPERTY LINK_INTERFACE_LIBRARIES "")\n',
+    ),
+    (
+        "CMP0023",
+        "2.6",
+        C + LIBRARY + "target_link_libraries(a z)\ntarget_link_libraries(a PRIVATE y)\n",
+    ),
+    ("CMP0024", "2.6", C + LIBRARY + "export(TARGETS a FILE e.cmake)\ninclude(e.cmake)\n"),
+    ("CMP0026", "2.6", C + PROGRAM + "get_target_property(p m LOCATION)\n" + seen("${p}")),
+    ("CMP0026", "2.6", C + PROGRAM + "get_target_property(p m LOCATION)\nconfigure_file(t.in t)\n"),
+    ("CMP0026", "2.6", C + PROGRAM + "get_target_property(p m LOCATION_DEBUG)\n"),
+    ("CMP0036", "2.6", NONE + "build_name(n)\n"),
+    ("CMP0037", "2.6", NONE + "enable_testing()\nadd_custom_target(test)\n"),
+    ("CMP0039", "2.6", NONE + "add_custom_target(t)\ntarget_link_libraries(t z)\n"),
+    ("CMP0040", "2.6", NONE + "add_custom_command(TARGET t POST_BUILD COMMAND x)\n"),
+    (
+        "CMP0043",
+        "2.6",
+        C + LIBRARY + "set_property(TARGET a PROPERTY COMPILE_DEFINITIONS_DEBUG X)\n"
+        "set_property(TARGET a PROPERTY COMPILE_DEFINITIONS Y)\n",
+    ),
+    (
+        "CMP0046",
+        "2.6",
+        C + LIBRARY + "add_dependencies(a t)\nif(X)\nadd_custom_target(t)\nendif()\n",
+    ),
+    ("CMP0053", "3.0", NONE + "if(X)\nset(V 1)\nendif()\n" + seen("@V@")),
+    ("CMP0054", "3.0", NONE + 'set(A 1)\nif(X)\nset(n A)\nendif()\nif("${n}" EQUAL 1)\nendif()\n'),
+    ("CMP0059", "3.0", NONE + "get_directory_property(d DEFINITIONS)\n"),
+    ("CMP0067", "3.7", STRICT + "CHECK_SYMBOL_EXISTS(strdup string.h HAVE)\n"),
+    ("CMP0067", "3.7", C + "set(CMAKE_CXX_STANDARD 98)\ncheck_cxx_source_compiles(x HAVE)\n"),
+    ("CMP0069", "3.8", C + "set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)\n" + LIBRARY),
+    ("CMP0070", "3.9", NONE + "file(GENERATE OUTPUT x CONTENT y)\n"),
+    ("CMP0076", "3.10...3.12", C + LIBRARY + "target_sources(a PUBLIC b.c)\n"),
+    ("CMP0077", "3.10...3.12", NONE + 'set(X OFF)\noption(X "" ON)\n'),
+    (
+        "CMP0091",
+        "3.10...3.14",
+        C + 'string(REPLACE "/MD" "/MT" CMAKE_C_FLAGS "${CMAKE_C_FLAGS}")\n',
+    ),
+    ("CMP0096", "3.10...3.15", "project(demo VERSION 1.07)\n"),
+    ("CMP0110", "3.10...3.18", NONE + 'add_test(NAME "\\"a b\\"" COMMAND x)\n'),
+    ("CMP0126", "3.10...3.20", NONE + 'set(X 1)\nset(X 2 CACHE STRING "")\n'),
+    ("CMP0128", "3.10...3.21", C + "set(CMAKE_C_EXTENSIONS OFF)\n" + LIBRARY),
+    ("CMP0135", "3.10...3.23", NONE + "FetchContent_Declare(z URL z.tgz)\n"),
+    ("CMP0146", "3.10...3.26", C + "find_package(CUDA)\n"),
+    ("CMP0167", "3.10...3.29", C + "find_package(Boost COMPONENTS system)\n"),
+    ("CMP0171", "3.10...3.30", NONE + "add_custom_target(codegen)\n"),
+]
+
+
+@pytest.mark.parametrize(("policy", "version", "body"), HELD, ids=[case[0] for case in HELD])
+def test_the_version_stops_short_of_a_change_that_cannot_be_prevented(policy, version, body):
+    minimum = min(version, "3.5") if version[0] == "2" or version == "3.0" else "3.5"
+    plan, text = upgraded(minimum, "3.10...4.4", body, {"t.in": "@p@\n"})
+    assert text == HEAD.format(version) + body
+    (left,) = [finding for finding in plan.findings if not finding.fixed]
+    assert left.message.startswith(policy) and "until then" in left.message
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        C + LIBRARY + PROGRAM + "target_link_libraries(m a)\nadd_dependencies(m a)\n",
+        C + PROGRAM + "add_library(python_module MODULE a.c)\n",
+        C + "add_executable(m load.c)\nset_target_properties(m PROPERTIES ENABLE_EXPORTS ON)\n",
+        C + "add_executable(m talk.c)\n",
+        C + 'if("${CMAKE_C_COMPILER_ID}" STREQUAL "MSVC")\nendif()\n',
+        C + "find_package(Boost CONFIG)\nget_target_property(p Boost::boost LOCATION)\n",
+        C + "set(CMAKE_C_STANDARD 99)\ncheck_symbol_exists(strdup string.h HAVE)\n",
+        C + "check_symbol_exists(strdup string.h HAVE)\n" + STRICT.removeprefix(C),
+        C + "set(CMAKE_C_VISIBILITY_PRESET hidden)\nadd_library(s SHARED a.c)\n",
+        C + "if(CMAKE_VERSION VERSION_LESS 3.0)\nbuild_name(n)\nendif()\n",
+        NONE + 'option(X "" ON)\nset(X OFF)\nset(demo_VERSION 1)\n',
+        NONE + 'set(X 1)\nset(X ${X} CACHE STRING "" FORCE)\n',
+        NONE + 'string(REGEX REPLACE "^v" "" v "v1")\nstring(REGEX REPLACE "^ +" "" v "${V}")\n',
+        NONE + 'set(mail "someone@example@org")\nmessage("cmake_minimum_required(VERSION 2.8)")\n',
+    ],
+    ids=range(14),
+)
+def test_a_project_that_needs_only_the_number_gets_one_line_and_no_finding(body):
+    plan, text = upgraded("2.6", "3.10...4.4", body, {**LOADS, "talk.c": "// not dlopen()\n"})
+    assert text == HEAD.format("3.10...4.4") + body
+    assert len(plan.findings) == 1
+
+
+def test_a_policy_that_a_loop_sets_to_new_is_not_crossed():
+    loop = "foreach(p CMP0063 CMP0077)\nif(POLICY ${p})\ncmake_policy(SET ${p} NEW)\nendif()\n"
+    body = loop + "endforeach()\n" + C + "set(CMAKE_C_VISIBILITY_PRESET hidden)\n" + LIBRARY
+    assert upgraded("3.0", "3.10", body)[1] == HEAD.format("3.10") + body
+
+
+def test_nothing_is_edited_where_the_policy_may_be_new_already():
+    body = "if(X)\ncmake_policy(SET CMP0063 NEW)\nendif()\n" + C
+    plan, _ = upgraded("3.0", "3.10", body + "set(CMAKE_C_VISIBILITY_PRESET hidden)\n" + LIBRARY)
+    assert not plan.changes and "CMP0063" in plan.findings[0].message
+
+
+def test_unsafe_fixes_pass_a_doubt_and_report_it_but_do_not_pass_a_break():
+    body = NONE + 'set(X OFF)\noption(X "" ON)\nfind_package(Boost)\n'
+    plan, text = upgraded("3.5", "3.10...4.4", body, unsafe_fixes=True)
+    assert text == HEAD.format("3.10...3.29") + body
+    assert [f.details["policy"] for f in plan.findings if not f.fixed] == ["CMP0077", "CMP0167"]
+
+
+def test_a_suppressed_line_is_not_edited_and_still_holds_the_version():
+    body = NONE + 'set(V 1)\nif("V") # cmake-codemod: ignore\nendif()\n'
+    plan, _ = upgraded("3.0", "3.10", body)
+    (finding,) = plan.findings
+    assert not plan.changes and finding.line == 1 and "CMakeLists.txt:4" in finding.message
+
+
+def test_vendored_code_under_the_projects_version_holds_it():
+    files = {"third_party/z/CMakeLists.txt": 'set(V 1)\nif("V")\nendif()\n'}
+    plan, _ = upgraded("3.0", "3.10", NONE + "add_subdirectory(third_party/z)\n", files)
+    assert not plan.changes and "third_party/z/CMakeLists.txt:2" in plan.findings[0].message
+
+
+def test_an_old_that_is_relied_on_stays_under_the_raised_version():
+    body = (
+        OLD.format("CMP0026") + C + PROGRAM + "get_target_property(p m LOCATION)\n" + seen("${p}")
+    )
+    plan, text = upgraded("3.5", "3.10", body)
+    assert text == HEAD.format("3.10") + body
+    assert "OLD stays at p/CMakeLists.txt:2" in plan.findings[1].message
+
+
+def test_each_warning_that_remains_has_a_finding():
+    body = NONE + (
+        'set(X OFF)\noption(X "" ON)\nmacro(m a)\nendmacro()\nm("a\\\\b")\n'
+        "install(FILES a.c DESTINATION ./lib)\ninclude(CMakeDependentOption)\n"
+        'cmake_dependent_option(Y "" ON "V MATCHES ^a" OFF)\n' + OLD.format("CMP0102")
+    )
+    plan, _ = upgraded("3.5", "3.10", body)
+    warned = set(re.findall(r"[Pp]olicy (CMP\d+)", configure("p").warnings))
+    assert warned == {f.details["policy"] for f in plan.findings if not f.fixed}
+    assert len(warned) == 5
+
+
+def test_the_other_rules_edits_and_the_raise_meet_in_one_command():
+    body = C + PROGRAM + "get_target_property(p m LOCATION)\n"
+    body += "add_custom_command(TARGET m COMMAND ${p})\nadd_test(t ${p} $<CONFIG>)\n"
+    root = lay("p", {**SOURCES, "CMakeLists.txt": HEAD.format("2.8") + body})
+    write(run(root, Settings(target_version="3.10...4.4")))
+    text = read_tree(root)["CMakeLists.txt"].decode()
+    assert "3.10...4.4" in text and "m POST_BUILD" in text and "NAME t COMMAND" in text
