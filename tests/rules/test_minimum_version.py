@@ -3,7 +3,9 @@
 import pytest
 
 from codemods import Settings, run
+from codemods.language import policies_between
 from codemods.rules.minimum_version import MinimumVersion
+from codemods.rules.minimum_version.checks import all_checks
 from codemods.testing import assert_rewrites
 from tests.real_cmake import configure
 from tests.support import lay, tool
@@ -185,11 +187,20 @@ def test_an_installed_module_keeps_its_settings():
     assert not left(files("2.8"), files("3.10"))
 
 
-def test_an_old_without_a_check_goes_only_as_an_unsafe_fix():
-    before = minimum("3.10") + guarded("CMP0058", "OLD") + PROJECT
+def test_an_old_that_may_be_relied_on_goes_only_as_an_unsafe_fix():
+    body = PROJECT + "add_custom_target(t)\n"
+    before = minimum("3.10") + guarded("CMP0058", "OLD") + body
     (message,) = left(before)
     assert "CMP0058" in message and "CMake 4 refuses" in message
-    assert left(before, minimum("3.10") + PROJECT, unsafe_fixes=True)
+    assert left(before, minimum("3.10") + body, unsafe_fixes=True)
+
+
+def test_every_old_that_cmake_4_refuses_has_a_check_and_goes_from_a_plain_project():
+    policies = policies_between((), (3, 5))
+    # CMP0000 is about the version itself.
+    assert set(policies) - {check.policy for check in all_checks()} == {"CMP0000"}
+    settings = "".join(guarded(policy, "OLD") for policy in policies)
+    assert not left(minimum("3.10") + settings + PROJECT, minimum("3.10") + PROJECT)
 
 
 def test_commands_that_cmake_warns_of_get_one_finding_each():

@@ -43,7 +43,7 @@ class MinimumVersion(Rule):
     | a version in a variable with no other use | The variable is raised. |
     | a version in a string, or in a template that does not parse | An unsafe fix, since its code is not checked. |
     | `SET ... NEW` that the version implies | It goes, with a guard that it leaves empty. Installed modules keep theirs. |
-    | `SET ... OLD` up to CMP0065, which CMake 4 refuses | It goes, if the policy's check finds nothing or keeps all. |
+    | `SET ... OLD` up to CMP0065, which CMake 4 refuses | It goes if nothing may rely on it, or all that does is kept. |
     | vendored code with a version below 3.5 | `set(CMAKE_POLICY_VERSION_MINIMUM 3.5)` before it is added, and a finding. |
 
     ## What it keeps
@@ -78,8 +78,8 @@ class MinimumVersion(Rule):
 
     | The build | Policies |
     | --- | --- |
-    | would break | a removed module or command that is still used; CMP0004, 0021, 0023, 0024, 0037, 0039, 0050, 0062, 0171; CMP0026 and 0115 where there is no edit |
-    | may change; `--unsafe-fixes` goes on, and still reports | CMP0005, 0007, 0012, 0015, 0018, 0022, 0040, 0044, 0059, 0067, 0069, 0070, 0076, 0077, 0087, 0091 to 0093, 0096, 0097, 0101, 0110, 0117, 0119, 0127, 0128, 0141; the others above where there is no edit, or it would fall in code that is left alone |
+    | would break | a removed module or command that is still used; CMP0004, 0021, 0023, 0024, 0037, 0039, 0050, 0062, 0064, 0171; CMP0026 and 0115 where there is no edit |
+    | may change; `--unsafe-fixes` goes on, and still reports | CMP0005, 0007, 0012, 0015, 0018, 0022, 0040, 0044, 0059, 0067, 0069, 0070, 0076 to 0078, 0087, 0091 to 0093, 0096, 0097, 0101, 0110, 0117, 0119, 0127, 0128, 0141, 0185; the others above where there is no edit, or it would fall in code that is left alone |
 
     CMP0145, 0148, 0153, 0169 and 0175 are switched on only together with the other rules' changes
     to every use. Rejecting one of those in a review shortens the range.

@@ -1,7 +1,7 @@
 """The `cmake_policy(SET)` commands, and how they go with what is there only for them."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from codemods import Edit, Listfile, Project, Site, cst
@@ -13,7 +13,6 @@ from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4
 _KNOWN = frozenset(policies_between((), (99,)))
 _FIRST_WITH_RANGES = (3, 12)
 _LAST_DEPRECATED = "CMP0161"
-_ABOUT_POLICIES = re.compile(r"(?i)polic|CMP\d")
 
 
 class PolicyLine(NamedTuple):
@@ -66,8 +65,9 @@ def _cuts_in(file: Listfile, body: Sequence[cst.Statement], offsets: set[int]) -
     edits = []
     for index, statement in enumerate(body):
         if going[index]:
-            is_own = bool(_ABOUT_POLICIES.search(lines.comment_above(statement)))
-            is_own = is_own or not _runs_on(body[index + 1 :], going[index + 1 :])
+            is_own = _owns_its_comment(
+                statement, zip(body[index + 1 :], going[index + 1 :], strict=True)
+            )
             edits.append(lines.cut(file, statement, with_comment=is_own))
         elif isinstance(statement, cst.Block):
             edits += [
@@ -76,14 +76,20 @@ def _cuts_in(file: Listfile, body: Sequence[cst.Statement], offsets: set[int]) -
     return edits
 
 
-def _runs_on(rest: Sequence[cst.Statement], going: list[bool]) -> bool:
-    """Whether the paragraph goes on with code that stays, which its comment may be about."""
-    for statement, goes in zip(rest, going, strict=True):
-        if "\n" in (statement if isinstance(statement, cst.Command) else statement.head).leading:
-            return False
+def _owns_its_comment(statement: cst.Statement, rest: Iterable[tuple[cst.Statement, bool]]) -> bool:
+    """False if the comment may also be about code of the same paragraph that stays."""
+    comment = lines.comment_above(statement).lower()
+    for other, goes in rest:
+        if "\n" in (other if isinstance(other, cst.Command) else other.head).leading:
+            break
         if not goes:
-            return True
-    return False
+            is_setting = "cmake_policy" in other.code.lower()
+            return (
+                "policies" not in comment
+                if is_setting
+                else bool(re.search(r"polic|cmp\d", comment))
+            )
+    return True
 
 
 def _idle_scopes(body: Sequence[cst.Statement], going: list[bool]) -> Iterator[tuple[int, int]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from codemods import Finding, Need, Site
 from codemods.language import introduced_in
 from codemods.rules.minimum_version.change import Change
-from codemods.rules.minimum_version.minimums import spelled
+from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, spelled
 from codemods.rules.minimum_version.triggers import Verdict
 from codemods.rules.minimum_version.upgrade import Crossing, Upgrade
 
@@ -60,7 +60,7 @@ class Reporter:
         for group in _alike(last):
             message = (
                 f"{group[0].policy}: {group[0].trigger.message}; not every use is rewritten "
-                f"({self._places(group)}); {self._consequence(shorter, group)}"
+                f"({self._places(group)}); {self._consequence(group)}"
             )
             why = self._at(_first_site(change), message, policy=group[0].policy)
             otherwise.append(why._replace(needs=_needs_of(group)))
@@ -105,7 +105,7 @@ class Reporter:
     def _left_by(self, change: Change) -> Iterator[Finding]:
         for group in _alike(change.held):
             hint = _UNSAFE if group[0].trigger.verdict is Verdict.DOUBT else ""
-            yield self._about(group, self._consequence(change, group) + hint)
+            yield self._about(group, self._consequence(group) + hint)
         to_look_at = {Verdict.REPORT, Verdict.DOUBT} - self._holding
         for group in _alike(c for c in change.crossed if c.trigger.verdict in to_look_at):
             yield self._about(group, "")
@@ -118,13 +118,17 @@ class Reporter:
                 policy = line.policies[0]
                 yield self._at(line.site, f"{policy}: {message}", policy=policy)
 
-    def _consequence(self, change: Change, group: Sequence[Crossing]) -> str:
+    def _consequence(self, group: Sequence[Crossing]) -> str:
         if not any(crossing.exposure.raised for crossing in group):
             place = self._project.place(group[0].exposure.old_lines[0])
             return f"until then OLD stays at {place}, which CMake 4 refuses"
-        if change.is_blocked and introduced_in(group[0].policy) <= (3, 5):
-            return "until then the version is not raised"
-        return f"until then the version stays below {spelled(introduced_in(group[0].policy))}"
+        stating = min((m.site for c in group for m in c.exposure.raised), key=_rank)
+        is_top = stating.file.path == self._project.base / "CMakeLists.txt"
+        version = "the version" if is_top else f"the version of {self._project.place(stating)}"
+        since = introduced_in(group[0].policy)
+        if since <= OLDEST_FOR_CMAKE_4:
+            return f"until then {version} is not raised"
+        return f"until then {version} stays below {spelled(since)}"
 
     def _about(self, group: Sequence[Crossing], consequence: str) -> Finding:
         """One finding for triggers that say the same. It stands where it is not silenced."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from codemods import Edit, Listfile, Need, Rule, Site
-from codemods.language import Access, introduced_in, truth
+from codemods.language import introduced_in, truth
 from codemods.model import Order, Policy, Target
 from codemods.rules.minimum_version.minimums import Minimum
 
@@ -145,7 +145,12 @@ class Scan:
             return []
         sites = self.model.reaching(site, name).sites
         giving = (s for s in sites if s.name != "unset" and (s.name != "set" or s.words[1:]))
-        return [s for s in giving if self._leads_to(s, site)]
+        return [s for s in giving if self._leads_to(s, site) and self._is_seen_to_name(s, name)]
+
+    def _is_seen_to_name(self, write: Site, name: str) -> bool:
+        """A computed name that is not known would otherwise stand for every variable."""
+        values = (self.model.value(write, argument) for argument in write.arguments)
+        return name in write.words or any(name in value.words for value in values)
 
     def _leads_to(self, write: Site, site: Site) -> bool:
         """Where the model loses track it names every write, also those of other projects."""
@@ -154,15 +159,6 @@ class Scan:
         )
         escapes = not {"CACHE", "PARENT_SCOPE"}.isdisjoint(write.words) or write.name == "option"
         return (escapes or not is_elsewhere) and self.may_precede(write, site)
-
-    def normal_writes(self, site: Site, name: str) -> list[Site]:
-        """Those of `writes` that spell the name, and set a normal variable."""
-        return [
-            write
-            for write in self.writes(site, name)
-            if name in write.words
-            and Access.WRITE in self.model.role(write, write.words.index(name)).access
-        ]
 
 
 Find = Callable[[Scan], Iterator[Trigger]]

@@ -55,7 +55,6 @@ class Upgrade:
         self.lines = list(find_policy_lines(model.project, model))
         self._old_lines = {line.site: line for line in self.lines if self.has_to_go(line)}
         self.crossings = [crossing for check in all_checks() for crossing in self._run(check)]
-        self.crossings += self._unchecked()
 
     def may_edit(self, site: Site) -> bool:
         return not (site.file.aside or site.file.is_suppressed(self._rule.name, site.offset))
@@ -91,16 +90,6 @@ class Upgrade:
     def _may_make(self, edit: Edit) -> bool:
         file = self.model.project.listfile(edit.path)
         return bool(file and not file.aside and not file.is_suppressed(self._rule.name, edit.start))
-
-    def _unchecked(self) -> Iterator[Crossing]:
-        """Whoever asked for OLD had a reason, and without a check nothing says that it is past."""
-        checked = {check.policy for check in all_checks()}
-        message = "no check shows whether the project relies on OLD; try the build without it"
-        for site, line in self._old_lines.items():
-            for policy in sorted(set(line.policies) - checked):
-                check = Check(policy, lambda _: iter(()), warns=False, keeps="")
-                exposure = Exposure([], [site], stays_unset=False, may_be_new=False)
-                yield Crossing(check, Trigger(site, Verdict.DOUBT, message), exposure)
 
     def builds(self) -> list[Build]:
         tops: dict[Listfile, Listfile] = {}

@@ -31,6 +31,12 @@ _TRIGGERS = {
         Verdict.DOUBT,
         "the DEFINITIONS property is now empty; read COMPILE_DEFINITIONS",
     ),
+    "CMP0064": (
+        ["if", "elseif", "while"],
+        r"(^| )TEST (AND|OR|MATCHES|\w*(EQUAL|LESS|GREATER)) ",
+        Verdict.BREAKS,
+        "TEST is now an operator; rename the variable",
+    ),
     "CMP0087": (
         ["install"],
         r"^CODE .*\$<",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from codemods import Site
 from codemods.language import Access
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
@@ -9,15 +10,12 @@ from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, chec
 @check("CMP0077", warns=True)
 def option_after_set(scan: Scan) -> Iterator[Trigger]:
     for site in scan.calls("option"):
-        for name in sorted(scan.model.value(site, site.arguments[0]).words):
-            if writes := scan.normal_writes(site, name):
-                yield Trigger(
-                    site,
-                    Verdict.DOUBT,
-                    f"option() used to discard the {name} of {scan.project.place(writes[0])} on a "
-                    "first configure; now that wins, also over -D; "
-                    "drop one, or set the policy to NEW",
-                )
+        if hidden := _set_before(scan, site):
+            message = (
+                f"option() used to discard {hidden} on a first configure; now that wins, also over "
+                "-D; drop one of them, or set the policy to NEW"
+            )
+            yield Trigger(site, Verdict.DOUBT, message)
 
 
 @check("CMP0126", keeps="the values that set(CACHE FORCE) gives")
@@ -28,11 +26,9 @@ def cache_after_set(scan: Scan) -> Iterator[Trigger]:
         is_copy = site.words[1:3] == [f"${{{name}}}", "CACHE"]
         if not access & Access.SETS_CACHE or (is_copy and Access.FORCE in access):
             continue
-        names = sorted(scan.model.value(site, site.arguments[0]).words)
-        if writes := [write for each in names for write in scan.normal_writes(site, each)]:
+        if hidden := _set_before(scan, site):
             message = (
-                f"the {name} of {scan.project.place(writes[0])} now hides this cache entry; "
-                "unset it here, or set the policy to NEW"
+                f"{hidden} now hides this cache entry; unset it here, or set the policy to NEW"
             )
             if Access.FORCE in access:
                 edit = site.file.insert_after(site.statement, f"unset({site.arguments[0].text})")
@@ -40,3 +36,13 @@ def cache_after_set(scan: Scan) -> Iterator[Trigger]:
             else:
                 # Whether the variable went depended on what the cache held.
                 yield Trigger(site, Verdict.DOUBT, message)
+
+
+def _set_before(scan: Scan, site: Site) -> str:
+    """The normal variable that has the entry's name, in words; "" if there is none."""
+    for name in sorted(scan.model.value(site, site.arguments[0]).words):
+        for write in scan.writes(site, name):
+            index = write.words.index(name) if name in write.words else None
+            if index is not None and Access.WRITE in scan.model.role(write, index).access:
+                return f"the {name} of {scan.project.place(write)}"
+    return ""

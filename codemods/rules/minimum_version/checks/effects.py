@@ -23,6 +23,11 @@ _EFFECTS = {
     ),
     "CMP0082": (["add_subdirectory"], "", "a subdirectory's files are installed where it is added"),
     "CMP0092": (["project"], "", "MSVC no longer gets /W3 by default"),
+    "CMP0094": (
+        ["find_package"],
+        "Python3",
+        "FindPython3 takes the first fitting Python, not the newest",
+    ),
     "CMP0102": (["mark_as_advanced"], "", "mark_as_advanced() makes no cache entries"),
     "CMP0133": (["include"], "CPack", "CPack's disk images show no licence"),
     "CMP0172": (["include"], "CPack", "CPack's WiX packages install for all users"),

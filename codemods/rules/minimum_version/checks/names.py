@@ -1,5 +1,6 @@
 """The policies on the names of targets, tests and source files."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -51,7 +52,8 @@ _SUFFIXES = (
 def target_names(scan: Scan) -> Iterator[Trigger]:
     files = scan.project.all_files
     for site, _ in scan.targets("CUSTOM", *COMPILED):
-        for name in sorted(scan.model.value(site, site.arguments[0]).words):
+        value = scan.model.value(site, site.arguments[0])
+        for name in sorted(value.words) if not value.is_list else ():
             features = _RESERVED_WITH.get(name, ())
             is_reserved = name in _RESERVED or any(
                 f.offsets_of(w) or f.calls(w) for f in files for w in features
@@ -89,14 +91,13 @@ def test_names(scan: Scan) -> Iterator[Trigger]:
 @check("CMP0115", warns=True, keeps="sources that are named without their extension")
 def source_extensions(scan: Scan) -> Iterator[Trigger]:
     message = "CMake no longer guesses a source file's extension; write it out"
-    found = {Path(path) for path in scan.project.other_files if path.endswith(_SUFFIXES)}
-    stems = {path.stem for path in found}
+    found = {path for path in scan.project.other_files if path.endswith(_SUFFIXES)}
     for site in scan.calls("add_executable", "add_library", "target_sources"):
         for argument in site.arguments[1:] if "ALIAS" not in site.words else ():
             words = scan.model.value(site, argument).words
-            for word in sorted(word for word in words if Path(word).name in stems):
-                path = site.file.path.parent / word
-                suffixes = [s for s in _SUFFIXES if Path(f"{path}{s}") in found]
+            for word in sorted(word for word in words if not word.endswith(_SUFFIXES)):
+                path = Path(os.path.normpath(site.file.path.parent / word))
+                suffixes = [suffix for suffix in _SUFFIXES if f"{path}{suffix}" in found]
                 if suffixes and path not in scan.project.other_files_named(path.name):
                     at = argument.offset + argument.text.find(word) + len(word)
                     edits = (

@@ -39,3 +39,29 @@ def boost_version(scan: Scan) -> Iterator[Trigger]:
         if site.name in ("if", "elseif", "math"):
             message = "Boost_VERSION is now like 1.74.0, not 107400; use Boost_VERSION_MACRO"
             yield Trigger(site, Verdict.DOUBT, message, decided_at=searches[0])
+
+
+@check("CMP0185")
+def ruby_variables(scan: Scan) -> Iterator[Trigger]:
+    searches = [site for site in scan.calls("find_package") if site.words[0] == "Ruby"]
+    names = (
+        "RUBY_EXECUTABLE",
+        "RUBY_INCLUDE_DIRS",
+        "RUBY_INCLUDE_PATH",
+        "RUBY_LIBRARY",
+        "RUBY_VERSION",
+    )
+    for name in names if searches else ():
+        for site in scan.project.sites_with(name):
+            message = "FindRuby no longer sets the RUBY_ variables; read the Ruby_ ones"
+            yield Trigger(site, Verdict.DOUBT, message, decided_at=searches[0])
+
+
+@check("CMP0078", warns=True)
+def swig_targets(scan: Scan) -> Iterator[Trigger]:
+    for site in scan.calls("swig_add_library", "swig_add_module"):
+        message = (
+            "UseSWIG now gives a target the very name that is asked for; "
+            "check its uses, and set the policy to NEW"
+        )
+        yield Trigger(site, Verdict.DOUBT, message)

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from codemods import Site, cst
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
+_NOT_NORMAL = re.compile(r"//|(^|/)\.\.?/|/\.\.?$")
+
 
 def _is_relative(scan: Scan, site: Site, argument: cst.Argument) -> bool:
     items = scan.model.value(site, argument).items
@@ -66,12 +68,9 @@ def target_sources(scan: Scan) -> Iterator[Trigger]:
 def install_destinations(scan: Scan) -> Iterator[Trigger]:
     for site in scan.calls("install"):
         call = scan.model.call(site)
-        values = (scan.model.value(site, a) for a in (call.get_all("DESTINATION") if call else ()))
-        if any(
-            re.search(r"//|(^|/)\.\.?/|/\.\.?$", item.filled("x"))
-            for v in values
-            for item in v.items
-        ):
-            yield Trigger(
-                site, Verdict.WARNS, "this DESTINATION is now normalized; take out its ., .. or //"
-            )
+        paths = call.get_all("DESTINATION") if call else []
+        values = (set(map(str, scan.model.value(site, path).items)) for path in paths)
+        # Next to a variable that may be empty, a doubled slash shows in only some of the texts.
+        if any(texts and all(map(_NOT_NORMAL.search, texts)) for texts in values):
+            message = "this DESTINATION is now normalized; take out its ., .. or //"
+            yield Trigger(site, Verdict.WARNS, message)

@@ -20,13 +20,12 @@ def quoted_names(scan: Scan) -> Iterator[Trigger]:
             if site.words[index - 1 : index] in (["DEFINED"], ["IN_LIST"]):
                 continue
             value = scan.model.value(site, argument)
-            if not (
-                names := [w for w in sorted(value.words) if _is_looked_up(scan, site, index, w)]
-            ):
+            words = sorted(filter(None, (item.literal for item in value.singles)))
+            if not (names := [word for word in words if _is_looked_up(scan, site, index, word)]):
                 continue
             message = (
-                f"{argument.text} can be the name {names[0]}, which is no longer looked up in "
-                "quotes; if the variable is meant, drop the quotes"
+                f"{argument.text} is no longer looked up as the variable {names[0]}; "
+                "if that is meant, drop the quotes"
             )
             is_one_word = not (value.may_be_list or value.may_be_empty)
             if is_one_word and re.fullmatch(r"[\w.${}-]+", argument.value):

@@ -19,6 +19,7 @@ _MATCHES_ONCE = re.compile(
 def regex_anchor(scan: Scan) -> Iterator[Trigger]:
     message = "^ now matches only once here; write the repetition into the expression"
     for site in scan.calls("string", "list"):
+        replacement: str | None
         match site.words:
             case ["REGEX", "REPLACE", _, _, _, *rest]:
                 pattern, replacement, text = site.arguments[2], site.words[3], "".join(rest)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from codemods import Need, Site
+from codemods.model import Pattern
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 # For each policy: what it removes, what to do, and the rule that does it.
@@ -59,6 +60,8 @@ def removed_modules(scan: Scan) -> Iterator[Trigger]:
         prefix = "" if site.name == "include" else "Find"
         if site.arguments and _WITHOUT_MODULE.isdisjoint(site.words):
             names = scan.model.value(site, site.arguments[0], quickly=True).words
+            if "{" in site.words[0]:
+                names.discard(Pattern.spelled(site.words[0]).filled(""))
             used = {prefix + name for name in names}.intersection(modules)
             if used and not scan.model.callees(site).units:
                 yield _use(site, f"the module {min(used)} is removed; {advice}", rule)

@@ -4,7 +4,6 @@ cmake_minimum_required(VERSION 3.10)
 project(demo NONE)
 set(demo_VERSION 2.7-beta)
 
-# Quoted words are text.
 if(POLICY CMP0077)
   cmake_policy(SET CMP0077 NEW)
 endif()
