@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.10)
+if(POLICY CMP0171)
+  cmake_policy(SET CMP0171 NEW)
+endif()
 project(demo NONE)
 
 macro(first_match out pattern text)
