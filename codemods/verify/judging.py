@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from codemods.rules.base import Finding
 from codemods.sequences import first_few
-from codemods.verify import blame, policies
+from codemods.verify import blame, policies, side_effects
 from codemods.verify.baseline import Baseline
 from codemods.verify.comparing import Change, differences_of
 from codemods.verify.configuration import Configuration
@@ -37,6 +37,13 @@ class Verdict(NamedTuple):
     """Nothing is wrong with the new tree, but this CMake cannot tell what the old one meant."""
 
 
+class _Sorted(NamedTuple):
+    counted: list[Change]
+    accepted: list[Change]
+    harmless: dict[str, list[Change]]
+    """Side effects, by what makes them."""
+
+
 class Judge:
     def __init__(
         self, runner: Runner, renames: Renames, accepted: Sequence[str], parts: Parts | None
@@ -60,11 +67,8 @@ class Judge:
             return Verdict(Result(Outcome.BROKEN, cause=cause))
         old, new, changes, unstable = baseline.compare(after, self._renames)
         with self._explaining:
-            changes = search.traced(after, changes)
-            counted = self._blamed(
-                [*filter(self._counts, changes)], configuration, baseline, search
-            )
-
+            counted, accepted, harmless = self._sort(search.traced(after, changes), before, after)
+            counted = self._blamed(counted, configuration, baseline, search)
         show = self._runner.shown
 
         def worded(some: list[Change]) -> tuple[Difference, ...]:
@@ -75,22 +79,30 @@ class Judge:
             for t in unstable
             if not t.noun.endswith(" step")
         ]
-        notes += _no_product_notes(worded([*filter(policies.changes_no_product, changes)]))
+        for origin, some in harmless.items():
+            said = first_few([difference.text for difference in worded(some)], 1)
+            notes.append(f"No product of the build changes {origin}: {said}.")
         if search.was_cut_short:
             notes.append(f"The search for policies stopped after {policies.MOST_RUNS} runs.")
         crossing = policies.Crossing.between(before, after)
         is_blind = crossing and crossing.low < _OLDEST_FOR_CMAKE_4
         if is_blind and configuration.cmake.version >= (4,) and not counted:
             return _needing_cmake_3(configuration, "only with the policies of 3.5")
-        accepted = [c for c in changes if not (self._counts(c) or policies.changes_no_product(c))]
         outcome = Outcome.DIFFERENT if counted else Outcome.IDENTICAL
         result = Result(outcome, worded(counted), notes=tuple(notes), accepted=worded(accepted))
         return Verdict(result)
 
-    def _counts(self, change: Change) -> bool:
-        others = tuple(policy for policy in change.policies if policy not in self._accepted)
-        is_excused = not others or policies.changes_no_product(change._replace(policies=others))
-        return not (change.policies and is_excused)
+    def _sort(self, changes: list[Change], before: Run, after: Run) -> _Sorted:
+        dropped = side_effects.dropped_modules(before, after)
+        kinds = _Sorted([], [], {})
+        for change in changes:
+            if origin := side_effects.origin(change, dropped, self._accepted):
+                kinds.harmless.setdefault(origin, []).append(change)
+            elif change.policies and set(change.policies) <= set(self._accepted):
+                kinds.accepted.append(change)
+            else:
+                kinds.counted.append(change)
+        return kinds
 
     def _blamed(
         self,
@@ -111,7 +123,7 @@ class Judge:
             if not run.snapshot:
                 return [blame.FAILURE]
             found = search.traced(run, baseline.compare(run, renames).changes)
-            return list(filter(self._counts, found))
+            return self._sort(found, baseline.before, run).counted
 
         return self.blame.blamed(changes, observe)
 
@@ -142,13 +154,3 @@ def _without_old_tree(configuration: Configuration, before: Run, after: Run) -> 
 def _needing_cmake_3(configuration: Configuration, how: str) -> Verdict:
     cause = f"nothing was compared, as {configuration.cmake} configures the project {how}."
     return Verdict(Result(Outcome.UNKNOWN, cause=f"{cause}\n{_GET_CMAKE_3}"), needs_cmake_3=True)
-
-
-def _no_product_notes(differences: Sequence[Difference]) -> list[str]:
-    texts: dict[str, list[str]] = {}
-    for difference in differences:
-        texts.setdefault(", ".join(difference.policies), []).append(difference.text)
-    return [
-        f"No product of the build changes with {names}: {first_few(said, 1)}."
-        for names, said in texts.items()
-    ]

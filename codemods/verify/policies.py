@@ -6,30 +6,15 @@ from typing import NamedTuple
 
 from codemods.cst.nodes import encode
 from codemods.language.policies import LAST_POLICY, Version, introduced_in, policies_between
+from codemods.verify import side_effects
 from codemods.verify.baseline import Baseline, facts_of
 from codemods.verify.comparing import Change, changes_between
 from codemods.verify.renames import Renames
 from codemods.verify.runner import Request, Run, Runner
 
 MOST_RUNS = 100
-_CPACK = r"generated file .*/CPack\w*Config\.cmake"
-_NO_PRODUCT = {
-    "CMP0102": r"cache entry .*",
-    "CMP0133": rf"{_CPACK}|cache entry CPACK_.*",
-    "CMP0161": rf"{_CPACK}|cache entry CPACK_.*",
-    "CMP0171": r"build step codegen(:\w+)?",
-    "CMP0172": rf"{_CPACK}|cache entry CPACK_.*",
-    "CMP0206": rf"{_CPACK}|cache entry CPACK_.*",
-}
-"""What these policies change that is no product of the build."""
 
 Policies = tuple[str, ...]
-
-
-def changes_no_product(change: Change) -> bool:
-    thing = f"{change.thing.noun} {change.thing.name}"
-    patterns = [_NO_PRODUCT.get(policy) for policy in change.policies]
-    return bool(patterns) and all(p and re.fullmatch(p, thing) for p in patterns)
 
 
 class Crossing(NamedTuple):
@@ -115,7 +100,7 @@ class PolicySearch:
         version = self._baseline.before.request.cmake.version
         policies = {policy for policy in policies if introduced_in(policy) <= version}
         accepted = policies.intersection(self._accepted)
-        harmless = policies.intersection(_NO_PRODUCT) - accepted
+        harmless = policies.intersection(side_effects.OF_POLICIES) - accepted
         groups = (accepted, harmless, policies - accepted - harmless)
         return [tuple(sorted(group)) for group in groups if group]
 

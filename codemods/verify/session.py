@@ -48,14 +48,16 @@ class Session:
             verdicts = self._gather([[configuration] for configuration in plain])
             if self._options.flip_options:
                 verdicts |= self._gather([trial for c in plain for trial in self._flipped(c)])
+            return self._result(verdicts, max(cmakes, key=lambda cmake: cmake.version))
         finally:
             self._runner.stop.set()
             self._trials.shutdown(cancel_futures=True)
             self._runs.shutdown()
+
+    def _result(self, verdicts: dict[Configuration, Verdict], newest: CMake) -> Result:
         result = summary.combine(verdicts, self._notes())
         result = summary.with_culprits(result, self._judge.blame, self._runner.shown)
         named = {p for d in (*result.differences, *result.accepted) for p in d.policies}
-        newest = max(cmakes, key=lambda cmake: cmake.version)
         return result._replace(
             coverage=coverage.coverage_of(self._runner.sides, *self._ran),
             titles={policy: newest.title_of(policy) for policy in sorted(named)},

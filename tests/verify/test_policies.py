@@ -1,9 +1,10 @@
 import pytest
 
-from codemods.verify import Outcome
+from codemods import Settings, run
+from codemods.verify import Options, Outcome, cmake, verify_plan
 from tests.real_cmake import version
 from tests.support import CMAKE, CMAKE3, lay
-from tests.verify.pairs import SHOWS_CMP0054, project, texts, verify
+from tests.verify.pairs import NO_COMPILER, SHOWS_CMP0054, project, texts, verify
 
 SHOWS_CMP0053 = 'set(V x)\nadd_custom_target(t COMMAND echo "@V@")\n'
 needs_cmake_4 = pytest.mark.skipif(version() < (4,), reason="needs a CMake 4")
@@ -26,6 +27,11 @@ def test_each_difference_is_traced_to_its_policy_and_another_to_none(minimums):
     result = verify(*trees(*minimums, code, code + "add_custom_target(own)\n"), cmake=CMAKE3)
     assert policies(result) == {"t": ("CMP0053",), "looked_up": ("CMP0054",), "own": ()}
     assert result.titles["CMP0053"].startswith("Simplify variable reference")
+
+
+def test_a_title_is_waited_for_however_slow_cmake_is(monkeypatch):
+    monkeypatch.setattr(cmake, "_POLL_SECONDS", 0.001)
+    assert verify(*trees("3.0", "3.1", SHOWS_CMP0054), cmake=CMAKE3).titles["CMP0054"]
 
 
 def test_a_policy_accepts_exactly_its_own_differences():
@@ -85,3 +91,26 @@ def test_the_worst_outcome_of_several_cmakes_counts():
     result = verify(*trees("3.16", "3.16", "", after), cmake=[CMAKE3, CMAKE])
     assert result.outcome is Outcome.BROKEN
     assert result.cause.startswith("with CMake 4.")
+
+
+FETCHES = """
+    include(FetchContent)
+    FetchContent_Declare(dep URL ${CMAKE_SOURCE_DIR}/dep)
+    FetchContent_Populate(dep)
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "note"),
+    [
+        ("include(Dart)\n", "without the module Dart: cache entry COMPRESSIONCOMMAND"),
+        ("find_package(PythonInterp 3)\n", "without the module FindPythonInterp"),
+        (FETCHES, ""),
+    ],
+)
+def test_the_rewrite_of_a_retired_module_or_command_is_no_difference(body, note):
+    root = project("p", body, {"dep/file": ""}, NO_COMPILER.replace("3.16", "3.18"))
+    plan = run(root, Settings(target_version="3.18"))
+    result = verify_plan(plan, Options(CMAKE3))
+    assert (result.outcome, texts(result), result.configurations) == ("identical", [], ("default",))
+    assert note in " ".join(result.notes)

@@ -24,7 +24,8 @@ _OWN_FOLDER = re.compile(
     r"|FortranCInterface|ShowIncludes|pkgRedirects))$"
 )
 _OWN_FILE = re.compile(
-    r"(^|/)(CMakeCache\.txt|compile_commands\.json|(build|rules)(-\w+)?\.ninja|\.ninja_\w+"
+    r"(^|/)([^/]+-subbuild/CMakeLists\.txt|CMakeCache\.txt|compile_commands\.json"
+    r"|(build|rules)(-\w+)?\.ninja|\.ninja_\w+"
     r"|CMakeFiles/([\w-]+\.ninja|CMake(Output|Error)\.log|CMakeConfigureLog\.yaml"
     r"|cmake\.(check_cache|verify_globs)|VerifyGlobs\.cmake|TargetDirectories\.txt"
     r"|progress\.marks|CMakeRuleHashes\.txt|InstallScripts\.json|feature_tests\.\w+"
