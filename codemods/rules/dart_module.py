@@ -21,7 +21,7 @@ class DartModule(Rule):
 
     `include(Dart)` and `include(${CMAKE_ROOT}/Modules/Dart.cmake)` become `include(CTest)`, for any
     `--target-version`. `BUILD_TESTING`, the tests and the dashboard targets stay. The client's
-    cache entries, such as `DART_ROOT` and `JAVACOMMAND`, go, and `--verify` lists them.
+    cache entries, such as `DART_ROOT` and `JAVACOMMAND`, go.
 
     ## When it holds back
 

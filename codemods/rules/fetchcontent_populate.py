@@ -54,8 +54,7 @@ class FetchContentPopulate(Rule):
     ## Limits
 
     The first declaration of a name wins. If a parent project declares the same one, it needs the
-    same keyword. A dependency provider is now asked for the content. `--verify` lists the new
-    keyword as a difference in the files of the content's sub-build.
+    same keyword. A dependency provider is now asked for the content.
     """  # noqa: E501
 
     name = "fetchcontent-populate"

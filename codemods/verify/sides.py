@@ -7,9 +7,10 @@ from functools import cached_property
 from pathlib import Path
 
 from codemods.cst.nodes import decode
+from codemods.cst.templates import template_as_code
 from codemods.project.discovery import is_listfile_name
 from codemods.project.ignoring import repository_of
-from codemods.verify.templates import code_in, edited_commands
+from codemods.verify.templates import edited_commands
 from codemods.verify.trees.copy import Layout
 from codemods.verify.trees.neighbours import without_comments
 from codemods.verify.trees.tree import Tree, is_preset_file
@@ -51,7 +52,8 @@ class Sides:
         """The changed listfiles that are code under test, so that a plain copy of one is too."""
         self.documents = set(filter(self._only_tells_how_to_configure, rewritten or ()))
         others = {*(rewritten or ())}.intersection(before.files, after.files) - {*self.changed}
-        code = {n: [code_in(decode(t.files[n].read())) for t in (before, after)] for n in others}
+        trees = before, after
+        code = {n: [template_as_code(decode(t.files[n].read())) for t in trees] for n in others}
         self.templates = {name: (old, new) for name, (old, new) in code.items() if old and new}
         """The CMake code that a plan changes in files that are not listfiles, old and new."""
         self.is_edited = edited_commands(self.templates.values())

@@ -4,20 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from codemods.errors import ParseError
 from codemods.verify.reading import scripts
 
-_BLOCK_OF_CODE = re.compile(r"(?m)^[ \t]*@\w+@[ \t]*(?=\r?$)")
 _PLACEHOLDER = re.compile(r"@\w+@|\$\{\w+\}")
-
-
-def code_in(template: str) -> str:
-    """The text with its lines where they are, or nothing if it is not CMake code."""
-    code = _BLOCK_OF_CODE.sub("", template)
-    try:
-        return code if scripts.calls(code) else ""
-    except ParseError:
-        return ""
 
 
 def edited_commands(pairs: Iterable[tuple[str, str]]) -> Callable[[str], bool]:

@@ -66,7 +66,6 @@ class FindPython(Rule):
     - Among several Pythons it may choose another, or the same by another name, such as `python3.11`.
       Below policy version 3.15 it takes the newest. `Python_ADDITIONAL_VERSIONS` has no effect.
     - `-DPYTHON_EXECUTABLE` must be a full path. Before CMake 3.16, only that one is handed on.
-    - `--verify` lists the old cache entries, such as `PYTHON_EXECUTABLE`, as removed.
     - A version such as 3.12.0 keeps its last zero.
     """  # noqa: E501
 
