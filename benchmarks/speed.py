@@ -148,6 +148,7 @@ def main():
     options = parser.parse_args()
     for tree in options.check:
         against_peers(["check", "--skip", "rename-options"], tree.resolve(), options.turns, True)
+        against_peers(["check"], tree.resolve(), options.turns, False)
     for tree in options.rename:
         against_peers(
             ["apply", "--dry-run", "--prefix", "X_"], tree.resolve(), options.turns, False

@@ -263,6 +263,7 @@ def _union(one: Patterns, other: Patterns) -> Patterns:
     return _capped(one | other) if one else other
 
 
+@lru_cache(maxsize=4096)
 def _product(starts: Patterns, ends: Patterns) -> Patterns:
     if not starts or ends == _BLANK:
         return starts
