@@ -21,7 +21,11 @@ class Roles:
 
     @property
     def is_template(self) -> bool:
-        return not self._file.is_directory and self._analyses.templates.is_template(self._file.path)
+        file, templates = self._file, self._analyses.templates
+        # A computed path may fit any CMakeLists.txt, also one that is run as it is.
+        if file.is_directory and file.path not in templates.own_inputs:
+            return False
+        return templates.is_template(file.path)
 
     @property
     def has_references_filled(self) -> bool:

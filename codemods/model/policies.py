@@ -51,6 +51,7 @@ class PolicyStates:
         self._policy, self._since = policy, introduced_in(policy) if policy else ()
         self._oldest = max(oldest, self._since)
         self._inherited: dict[Unit, frozenset[PolicySetting]] = {}
+        self._handed_down: dict[tuple[Site, ...], frozenset[PolicySetting]] = {}
         self._changes: dict[Unit, list[tuple[int, _Settings]]] = {}
 
     def at(self, site: Site) -> Policy:
@@ -77,20 +78,33 @@ class PolicyStates:
         changes = self._changes_in(site.unit)
         return changes[bisect_right(changes, site.offset - 1, key=lambda c: c[0]) - 1][1]
 
-    def _at_start(self, start: Unit) -> frozenset[PolicySetting]:
-        if start not in self._inherited:
-            settings, seen, pending = set[PolicySetting](), {start}, [start]
-            for unit in pending:
-                if isinstance(unit, Listfile) and self._graph.has_other_callers(unit):
-                    settings.add(PolicySetting(Policy.UNKNOWN, unit))
-                # A function or a macro keeps the policies under which it was defined.
-                for caller in [unit] if isinstance(unit, Site) else self._graph.callers(unit):
-                    settings.update(filter(None, own := self._in_unit(caller)))
-                    if None in own and caller.unit not in seen:
-                        seen.add(caller.unit)
-                        pending.append(caller.unit)
-            self._inherited[start] = frozenset(settings)
-        return self._inherited[start]
+    def _at_start(self, unit: Unit) -> frozenset[PolicySetting]:
+        if unit not in self._inherited:
+            # Where a path is computed, thousands of files can have the same callers.
+            callers = self._callers(unit)
+            if callers not in self._handed_down:
+                self._handed_down[callers] = self._from_callers(callers)
+            self._inherited[unit] = self._handed_down[callers].union(self._from_outside(unit))
+        return self._inherited[unit]
+
+    def _callers(self, unit: Unit) -> tuple[Site, ...]:
+        """A function or a macro keeps the policies under which it was defined."""
+        return (unit,) if isinstance(unit, Site) else tuple(self._graph.callers(unit))
+
+    def _from_outside(self, unit: Unit) -> list[PolicySetting]:
+        is_open = isinstance(unit, Listfile) and self._graph.has_other_callers(unit)
+        return [PolicySetting(Policy.UNKNOWN, unit)] if is_open else []
+
+    def _from_callers(self, callers: tuple[Site, ...]) -> frozenset[PolicySetting]:
+        settings, seen, pending = set[PolicySetting](), {callers}, list(callers)
+        for caller in pending:
+            settings.update(filter(None, own := self._in_unit(caller)))
+            if None in own:
+                settings.update(self._from_outside(caller.unit))
+                if (further := self._callers(caller.unit)) not in seen:
+                    seen.add(further)
+                    pending += further
+        return frozenset(settings)
 
     def _changes_in(self, unit: Unit) -> list[tuple[int, _Settings]]:
         """The settings from each offset on."""

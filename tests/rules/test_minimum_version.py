@@ -129,6 +129,15 @@ def test_a_version_in_text_that_is_not_checked_is_an_unsafe_fix():
     assert not left(files("2.8"), files("3.10"), unsafe_fixes=True)
 
 
+def test_a_version_in_a_listfile_that_is_skipped_is_reported():
+    files = {
+        "CMakeLists.txt": minimum("3.10") + PROJECT + "include(Options.txt)\n",
+        "Options.txt": minimum("2.8"),
+        "demo-config.cmake": "@PACKAGE_INIT@\ncmake_policy(VERSION 2.8)\n",
+    }
+    assert ["write 3.10 by hand" in message for message in left(files)] == [True, True]
+
+
 def test_cmake_4_is_told_to_take_vendored_code():
     top = minimum("3.10") + PROJECT + "add_subdirectory(third_party/z)\n"
     vendored = {

@@ -61,7 +61,7 @@ KEPT = {
     "CMP0043 among other properties": (
         "2.8.12",
         "3.10",
-        C + LIBRARY + 'set_target_properties(a PROPERTIES COMPILE_DEFINITIONS_DEBUG "X;Y=2" '
+        C + LIBRARY + 'set_target_properties(a PROPERTIES COMPILE_DEFINITIONS_DEBUG "X;Y=\\"y\\"" '
         "COMPILE_FLAGS -O1)\n",
     ),
     "CMP0043 of a directory": (
@@ -123,6 +123,11 @@ KEPT = {
         "3.0",
         "3.10",
         NONE + 'set(ON_TOP 1)\nIF("ON_TOP")\n' + seen("yes") + 'ELSE("ON_TOP")\nENDIF("ON_TOP")\n',
+    ),
+    "CMP0054 of a variable that only CMake sets": (
+        "3.0",
+        "3.10",
+        NONE + 'if("UNIX" STREQUAL "1")\n' + seen("yes") + "endif()\n",
     ),
     "CMP0054 with a name in a variable": (
         "3.0",
@@ -409,6 +414,18 @@ def test_an_old_that_is_relied_on_stays_under_the_raised_version():
     plan, text = upgraded("3.5", "3.10", body)
     assert text == HEAD.format("3.10") + body
     assert "OLD stays at p/CMakeLists.txt:2" in plan.findings[1].message
+
+
+def test_old_is_taken_to_be_needed_for_a_target_that_cannot_be_worked_out():
+    body = OLD.format("CMP0026") + NONE + "get_target_property(p $ENV{T} LOCATION)\n" + seen("${p}")
+    assert upgraded("3.10", "3.10", body)[1] == HEAD.format("3.10") + body
+
+
+def test_placeholders_stay_in_a_template_that_is_named_as_a_listfile():
+    helper = HEAD + "project(helper NONE)\nmessage(@CMAKE_SOURCE_DIR@)\n"
+    body = NONE + "configure_file(h/CMakeLists.txt h/CMakeLists.txt @ONLY)\n"
+    upgraded("3.10", "3.10", body, {"h/CMakeLists.txt": helper.format("2.8")})
+    assert read_tree("p")["h/CMakeLists.txt"].decode() == helper.format("3.10")
 
 
 def test_each_warning_that_remains_has_a_finding():

@@ -115,6 +115,7 @@ class MinimumVersion(Rule):
         if templates:
             self.project = self.project.with_listfiles(templates)
             self.model = Model(self.project, self.settings.commands)
+        elsewhere.report_set_aside(self)
         elsewhere.report_in_strings(self)
         elsewhere.report_vendored(self)
         report_superseded(self)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from codemods import Edit, Finding, Rule, Site, cst
+from codemods import Aside, Edit, Finding, Rule, Site, cst
 from codemods.language import Kind, Version
 from codemods.rules.minimum_version import minimums
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, OLDEST_WITHOUT_WARNING
@@ -32,6 +32,19 @@ def report_in_text(rule: Rule, texts: Mapping[Path, str]) -> None:
             position = cst.Lines(text).position(edit.start)
             finding = Finding(rule.name, path, *position, message, (edit,), offset=edit.start)
             rule.findings.append(finding._replace(unsafe=True))
+
+
+def report_set_aside(rule: Rule) -> None:
+    """The project's own listfiles that cannot be rewritten."""
+    for file in rule.project.all_files:
+        if file.aside is None or file.aside not in (Aside.TEMPLATE, Aside.OTHER_NAME):
+            continue
+        for edit in _raises(rule, file.path, file.text, 0):
+            message = f"this file is skipped ({file.aside.value}); write {edit.text} by hand"
+            position = file.position(edit.start)
+            rule.findings.append(
+                Finding(rule.name, file.path, *position, message, offset=edit.start)
+            )
 
 
 def report_in_strings(rule: Rule) -> None:

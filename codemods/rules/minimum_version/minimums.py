@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from codemods import Edit, Listfile, Project, Site, cst
@@ -24,6 +25,7 @@ def _is_below(one: Version, other: Version) -> bool:
     return (*one, 0, 0, 0)[:4] < (*other, 0, 0, 0)[:4]
 
 
+@cache
 def parse(text: str) -> VersionRange | None:
     """An upper end that is computed is taken to be the running CMake's version."""
     lower, _, upper = text.partition("...")
@@ -32,6 +34,7 @@ def parse(text: str) -> VersionRange | None:
     return None if re.search("[$@]", text) else VersionRange.parse(text)
 
 
+@cache
 def raised(text: str, goal: VersionRange) -> str:
     """A version or a range, with neither end below the goal's."""
     old = parse(text)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from codemods import Edit, Listfile, Need, Rule, Site
 from codemods.language import introduced_in, truth
-from codemods.model import Order, Policy, Target
+from codemods.model import Order, Policy, PolicySetting, Target
 from codemods.rules.minimum_version.minimums import Minimum
 
 COMPILED = ("EXECUTABLE", "STATIC", "SHARED", "MODULE", "OBJECT", "DEFAULT", "COMPUTED")
@@ -75,12 +75,19 @@ class Scan:
         self.consult = rule.consult
         self.policy, self._warns = check.policy, check.warns
         self._minimums, self._old_lines = minimums, old_lines
+        self._exposures: dict[frozenset[PolicySetting], Exposure] = {}
         name = f"CMAKE_POLICY_DEFAULT_{self.policy}"
         self._defaults = [s for s in self.project.sites_with(name) if s.words[:2] == [name, "NEW"]]
 
     def exposure(self, site: Site) -> Exposure:
+        settings = self.model.policy_settings(site, self.policy, self.target.lower)
+        if settings not in self._exposures:
+            self._exposures[settings] = self._exposure_to(settings)
+        return self._exposures[settings]
+
+    def _exposure_to(self, settings: frozenset[PolicySetting]) -> Exposure:
         raised, old_lines, stays_unset, may_be_new = [], [], False, False
-        for state, source in self.model.policy_settings(site, self.policy, self.target.lower):
+        for state, source in sorted(settings, key=_place):
             minimum = self._minimums.get(source) if source else None
             if state is Policy.NEW or (minimum and self._is_new_by_default(minimum)):
                 may_be_new = True
@@ -100,6 +107,10 @@ class Scan:
         exposure = self.exposure(site)
         matters = exposure.is_crossed or (self._warns and exposure.stays_unset)
         return matters and self.model.can_run(site, self.target.lower)
+
+    def asks_for_old(self, site: Site) -> bool:
+        """If so, what the model cannot work out is taken to rely on it."""
+        return bool(self.exposure(site).old_lines)
 
     def calls(self, *names: str, holding: str = "") -> list[Site]:
         """The commands of these names, and with this text in them, that the policy applies to."""
@@ -159,6 +170,13 @@ class Scan:
         )
         escapes = not {"CACHE", "PARENT_SCOPE"}.isdisjoint(write.words) or write.name == "option"
         return (escapes or not is_elsewhere) and self.may_precede(write, site)
+
+
+def _place(setting: PolicySetting) -> tuple[str, int]:
+    source = setting.source
+    if isinstance(source, Site):
+        return str(source.file.path), source.offset
+    return str(source and source.path), -1
 
 
 Find = Callable[[Scan], Iterator[Trigger]]

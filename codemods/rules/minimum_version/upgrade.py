@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from codemods import Edit, Listfile, Rule, Site
@@ -94,16 +95,17 @@ class Upgrade:
     def builds(self) -> list[Build]:
         tops: dict[Listfile, Listfile] = {}
 
+        own_top = cache(self._top_of)
+
         def top_of(site: Site) -> Listfile:
-            return _last(tops, self._top_of(site.file))
+            return _last(tops, own_top(site.file))
 
         def sources(crossing: Crossing) -> list[Site]:
             return [*(m.site for m in crossing.exposure.raised), *crossing.exposure.old_lines]
 
         # An edit is made with all the raises that call for it, or with none.
         shared = [sources(crossing) for crossing in self.crossings if crossing.trigger.edits]
-        for holder in {minimum.holder for minimum in self.minimums.values()}:
-            shared.append([m.site for m in self.minimums.values() if m.holder is holder])
+        shared += [[minimum.site, minimum.holder] for minimum in self.minimums.values()]
         for sites in shared:
             for site in sites[1:]:
                 if top_of(site) is not top_of(sites[0]):

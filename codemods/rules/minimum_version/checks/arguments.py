@@ -83,14 +83,11 @@ def arguments(scan: Scan) -> Iterator[Trigger]:
 @check("CMP0007")
 def empty_list_items(scan: Scan) -> Iterator[Trigger]:
     for site in scan.calls("list"):
-        if site.words[1:] and site.words[0] != "APPEND":
+        if site.words[1:] and site.words[0] in ("LENGTH", "GET", "FIND", "INSERT", "REMOVE_AT"):
             text = scan.model.value(site, f"${{{site.words[1]}}}").literal
-            if text and "" in text.split(";"):
-                yield Trigger(
-                    site,
-                    Verdict.DOUBT,
-                    "list() now counts the empty items of this list; remove them first",
-                )
+            if scan.asks_for_old(site) if text is None else text and "" in text.split(";"):
+                message = "list() now counts the empty items of this list; remove them first"
+                yield Trigger(site, Verdict.DOUBT, message)
 
 
 @check("CMP0127", warns=True)

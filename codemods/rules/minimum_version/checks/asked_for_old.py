@@ -44,7 +44,7 @@ def asked_for_old(scan: Scan) -> Iterator[Trigger]:
         return
     sign = re.compile(_SIGNS[scan.policy], re.IGNORECASE | re.DOTALL)
     for site in (site for file in scan.project.all_files for site in file.sites):
-        if sign.search(site.command.text) and scan.exposure(site).old_lines:
+        if sign.search(site.command.text) and scan.asks_for_old(site):
             yield Trigger(site, Verdict.DOUBT, _MESSAGE)
 
 
@@ -54,5 +54,5 @@ def policies_of_a_module(scan: Scan) -> Iterator[Trigger]:
     for site in scan.calls("include", "find_package"):
         files = (unit for unit in scan.model.callees(site).units if isinstance(unit, Listfile))
         is_setting = any(file.calls("cmake_policy", "cmake_minimum_required") for file in files)
-        if is_setting and scan.exposure(site).old_lines:
+        if is_setting and scan.asks_for_old(site):
             yield Trigger(site, Verdict.DOUBT, _MESSAGE)

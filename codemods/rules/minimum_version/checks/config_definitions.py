@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Edit
+from codemods import Edit, cst
 from codemods.model import PropertyWrite
 from codemods.rules.minimum_version.properties import replacing_pair
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
@@ -32,8 +32,9 @@ def config_definitions(scan: Scan) -> Iterator[Trigger]:
 def _is_expressible(scan: Scan, write: PropertyWrite) -> bool:
     values = (scan.model.value(write.site, value) for value in write.values)
     texts = [item.filled("") for value in values for item in value.items]
-    is_plain = not any(">" in text for text in texts) and not any(
-        re.search(r'["\\]|^\[', value.value) for value in write.values
+    is_plain = not any(">" in text for text in texts) and all(
+        isinstance(value, cst.Quoted) or not re.search(r'["\\[]', value.text)
+        for value in write.values
     )
     name = write.name.value
     is_read = any(site.name.startswith("get_") for site in scan.project.sites_with(name))

@@ -62,7 +62,10 @@ def _absence(scan: Scan, site: Site, argument: cst.Argument) -> str:
     """The message, if the argument can name a target that is not there."""
     if any("TARGET" in head.words for head in site.enclosing()):
         return ""
-    for name in sorted(scan.model.value(site, argument).words):
+    names = scan.model.value(site, argument).words
+    if scan.asks_for_old(site) and not (names or scan.model.targets.named(site, argument)):
+        return _message(argument.value, "may not exist")
+    for name in sorted(names):
         made = [target.site for target in scan.model.targets.named(site, name)]
         may_be_later = site.name == "add_dependencies"
         if not made and not _may_be_made_unseen(scan, name):
@@ -73,11 +76,15 @@ def _absence(scan: Scan, site: Site, argument: cst.Argument) -> str:
             why = "is made only under a condition"
         else:
             continue
-        return (
-            f"the target {name} {why}, and a missing one is now an error; "
-            "remove it here, or test for it with if(TARGET) after it is made"
-        )
+        return _message(name, why)
     return ""
+
+
+def _message(name: str, why: str) -> str:
+    return (
+        f"the target {name} {why}, and a missing one is now an error; "
+        "remove it here, or test for it with if(TARGET) after it is made"
+    )
 
 
 def _may_be_made_unseen(scan: Scan, name: str) -> bool:

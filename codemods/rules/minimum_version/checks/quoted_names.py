@@ -49,7 +49,14 @@ def _is_looked_up(scan: Scan, site: Site, index: int, word: str) -> bool:
         is_compared = abs(at - index) == 2 and site.words[(at + index) // 2] == "STREQUAL"
         if is_compared and isinstance(other, cst.Quoted) and _may_be(scan, site, other, word):
             return False
+        # Between two fixed texts, the comparison would be pointless.
+        if is_compared and at > index and site.words[index] == word and _is_fixed(other):
+            return True
     return _is_variable(scan, site, word)
+
+
+def _is_fixed(argument: cst.Argument) -> bool:
+    return isinstance(argument, cst.Quoted) and not re.search("[$@]", argument.text)
 
 
 def _may_be(scan: Scan, site: Site, argument: cst.Argument, word: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from codemods import Edit, Site
-from codemods.language import Kind
+from codemods.language import Kind, is_tested_alone
 from codemods.model import Step
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
@@ -23,7 +23,9 @@ def target_location(scan: Scan) -> Iterator[Trigger]:
                 continue
         is_location = name.startswith("LOCATION") or name.endswith("_LOCATION")
         kinds = {each.kind for each in scan.model.targets.named(site, target)}
-        if not is_location or name.startswith(("IMPORTED_", "MACOSX_")) or kinds <= {"IMPORTED"}:
+        is_unknown = not scan.model.value(site, target).words and scan.asks_for_old(site)
+        is_own = bool(kinds - {"IMPORTED"}) or (is_unknown and not kinds)
+        if not (is_location and is_own) or name.startswith(("IMPORTED_", "MACOSX_")):
             continue
         path = f"$<TARGET_FILE:{target.value}>"
         message = (
@@ -52,7 +54,7 @@ def _edits_of_readers(scan: Scan, site: Site) -> list[Edit] | None:
             return None
         if reader.name == "add_test" and reader.words[0] != "NAME" and step.argument:
             edits += _long_form(reader)
-        elif not (step.passes_on or _is_evaluated(scan, step)):
+        elif not (step.passes_on or _takes_an_expression(scan, step)):
             return None
     return edits
 
@@ -61,8 +63,10 @@ def _is_in_template(scan: Scan, name: str | None) -> bool:
     return not name or any(use.site.name.startswith("configure_") for use in scan.model.uses(name))
 
 
-def _is_evaluated(scan: Scan, step: Step) -> bool:
+def _takes_an_expression(scan: Scan, step: Step) -> bool:
     role = scan.model.role(step.site, step.argument)
+    if role.kind is Kind.CONDITION:
+        return not step.reference and is_tested_alone(step.site.words, step.argument)
     if step.site.name in _EVALUATING:
         return role.kind is Kind.COMMAND or role.keyword == "DEPENDS"
     is_generated = step.site.name == "file" and step.site.words[0] == "GENERATE"
