@@ -64,6 +64,12 @@ KEPT = {
         C + LIBRARY + 'set_target_properties(a PROPERTIES COMPILE_DEFINITIONS_DEBUG "X;Y=\\"y\\"" '
         "COMPILE_FLAGS -O1)\n",
     ),
+    "CMP0043 of two configurations in one command": (
+        "2.8.12",
+        "3.10",
+        C + LIBRARY + "set_target_properties(a PROPERTIES COMPILE_DEFINITIONS_DEBUG X\n"
+        "  COMPILE_DEFINITIONS_RELEASE Y)\n",
+    ),
     "CMP0043 of a directory": (
         "2.8.12",
         "3.10",
@@ -426,6 +432,12 @@ def test_placeholders_stay_in_a_template_that_is_named_as_a_listfile():
     body = NONE + "configure_file(h/CMakeLists.txt h/CMakeLists.txt @ONLY)\n"
     upgraded("3.10", "3.10", body, {"h/CMakeLists.txt": helper.format("2.8")})
     assert read_tree("p")["h/CMakeLists.txt"].decode() == helper.format("3.10")
+
+
+def test_two_checks_that_would_rewrite_the_same_text_hold_the_version():
+    body = 'set(V 1)\nset(demo_VERSION "@V@")\n' + NONE
+    plan, _ = upgraded("2.8", "3.10", body)
+    assert not plan.changes and "CMP0053" in plan.findings[0].message
 
 
 def test_each_warning_that_remains_has_a_finding():

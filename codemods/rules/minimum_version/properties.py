@@ -1,20 +1,25 @@
 """Edits to the properties of targets."""
 
+from collections.abc import Sequence
+
 from codemods import Edit, Site
 from codemods.model import Model, PropertyWrite, Target
 from codemods.rules.minimum_version import lines
 
 
-def replacing_pair(write: PropertyWrite, code: str = "") -> list[Edit]:
-    """Takes a property out of the command that sets it, and puts `code` below or in its place."""
-    site, file = write.site, write.site.file
-    before = site.arguments[site.arguments.index(write.name) - 1]
-    last = [write.name, *write.values][-1]
-    if before.value in ("PROPERTY", "PROPERTIES") and last is site.arguments[-1]:
+def replacing_pairs(writes: Sequence[PropertyWrite], code: str = "") -> list[Edit]:
+    """Takes properties out of one command, and puts `code` below it, or in its place."""
+    site, file = writes[0].site, writes[0].site.file
+    going = [argument for write in writes for argument in (write.name, *write.values)]
+    last_kept = [argument for argument in site.arguments if argument not in going][-1]
+    if last_kept.value in ("PROPERTY", "PROPERTIES"):
         return [file.replace(site.command, code) if code else lines.cut(file, site.command)]
-    start = write.name.offset if "#" in (write.name.leading or "") else before.end
-    pair = Edit(file.path, start, last.end, "")
-    return [pair, file.insert_after(site.statement, code)] if code else [pair]
+    edits = [file.insert_after(site.statement, code)] if code else []
+    for write in writes:
+        gap = write.name.leading or ""
+        start = write.name.offset - (0 if "#" in gap else len(gap))
+        edits.append(Edit(file.path, start, write.values[-1].end, ""))
+    return edits
 
 
 def is_only_for(model: Model, target: Target, write: PropertyWrite) -> bool:

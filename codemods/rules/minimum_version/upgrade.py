@@ -1,8 +1,10 @@
 """Runs the checks, and sorts what they find by the build that it belongs to."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from codemods import Edit, Listfile, Rule, Site
@@ -55,7 +57,7 @@ class Upgrade:
                     self.minimums[found.site.file] = found
         self.lines = list(find_policy_lines(model.project, model))
         self._old_lines = {line.site: line for line in self.lines if self.has_to_go(line)}
-        self.crossings = [crossing for check in all_checks() for crossing in self._run(check)]
+        self.crossings = list(_one_at_a_place(c for each in all_checks() for c in self._run(each)))
 
     def may_edit(self, site: Site) -> bool:
         return not (site.file.aside or site.file.is_suppressed(self._rule.name, site.offset))
@@ -126,6 +128,31 @@ class Upgrade:
         while callers := {site.file for site in self.model.callers(seen[-1])} - set(seen):
             seen.append(min(callers, key=lambda f: (not f.is_directory, len(f.path.parts), f.path)))
         return seen[-1]
+
+
+def _one_at_a_place(crossings: Iterable[Crossing]) -> Iterator[Crossing]:
+    """Where two checks would rewrite the same text, the later one yields."""
+    taken: dict[Path, list[tuple[str, Edit]]] = defaultdict(list)
+    for crossing in crossings:
+        edits = crossing.trigger.edits if crossing.exposure.is_crossed else ()
+        if any(
+            policy != crossing.policy and _meet(edit, other)
+            for edit in edits
+            for policy, other in taken[edit.path]
+        ):
+            yield crossing._replace(
+                trigger=crossing.trigger._replace(verdict=Verdict.DOUBT, edits=())
+            )
+            continue
+        for edit in edits:
+            taken[edit.path].append((crossing.policy, edit))
+        yield crossing
+
+
+def _meet(one: Edit, other: Edit) -> bool:
+    if one.text or other.text:
+        return one.start < other.end and other.start < one.end
+    return one.start <= other.end and other.start <= one.end
 
 
 def _last(links: dict[Listfile, Listfile], file: Listfile) -> Listfile:

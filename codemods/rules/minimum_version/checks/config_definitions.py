@@ -1,11 +1,12 @@
 """CMP0043: the `COMPILE_DEFINITIONS_<CONFIG>` properties are ignored."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
-from codemods import Edit, cst
+from codemods import Edit, Site, cst
 from codemods.model import PropertyWrite
-from codemods.rules.minimum_version.properties import replacing_pair
+from codemods.rules.minimum_version.properties import replacing_pairs
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _PROPERTY = "COMPILE_DEFINITIONS"
@@ -16,24 +17,26 @@ _MESSAGE = f"{_PROPERTY}_<CONFIG> is ignored; append $<$<CONFIG:...>:...> to {_P
 @check("CMP0043", keeps="the definitions of single configurations")
 def config_definitions(scan: Scan) -> Iterator[Trigger]:
     writes = scan.model.targets.properties(_PROPERTY)
+    by_site: dict[Site, list[PropertyWrite]] = defaultdict(list)
     for write in writes:
-        if (
-            write.name.value.startswith(f"{_PROPERTY}_")
-            and write.values
-            and scan.applies(write.site)
+        if write.name.value.startswith(f"{_PROPERTY}_") and write.values:
+            by_site[write.site].append(write)
+    for site in filter(scan.applies, by_site):
+        if all(
+            _is_expressible(scan, write) and not any(_clashes(scan, write, w) for w in writes)
+            for write in by_site[site]
         ):
-            is_safe = _is_expressible(scan, write) and not any(
-                _clashes(scan, write, w) for w in writes
-            )
-            edits = _rewritten(write) if is_safe else []
-            yield Trigger(write.site, Verdict.KEEP if edits else Verdict.DOUBT, _MESSAGE, edits)
+            yield Trigger(site, Verdict.KEEP, _MESSAGE, _rewritten(by_site[site]))
+        else:
+            yield Trigger(site, Verdict.DOUBT, _MESSAGE)
 
 
 def _is_expressible(scan: Scan, write: PropertyWrite) -> bool:
     values = (scan.model.value(write.site, value) for value in write.values)
     texts = [item.filled("") for value in values for item in value.items]
     is_plain = not any(">" in text for text in texts) and all(
-        isinstance(value, cst.Quoted) or not re.search(r'["\\[]', value.text)
+        "#" not in (value.leading or "")
+        and (isinstance(value, cst.Quoted) or not re.search(r'["\\[]', value.text))
         for value in write.values
     )
     name = write.name.value
@@ -50,18 +53,18 @@ def _clashes(scan: Scan, write: PropertyWrite, other: PropertyWrite) -> bool:
     return is_same and other.name.value in (_PROPERTY, write.name.value)
 
 
-def _rewritten(write: PropertyWrite) -> list[Edit]:
-    site, file = write.site, write.site.file
+def _expression(write: PropertyWrite) -> str:
     configuration = write.name.value.removeprefix(f"{_PROPERTY}_")
-    configuration = _CONFIGURATIONS.get(configuration, configuration)
     items = ";".join(value.value for value in write.values)
-    new = f'{_PROPERTY} "$<$<CONFIG:{configuration}>:{items}>"'
-    start, end = write.name.offset, write.values[-1].end
-    if "#" in file.text[start:end]:
-        return []
+    return f'"$<$<CONFIG:{_CONFIGURATIONS.get(configuration, configuration)}>:{items}>"'
+
+
+def _rewritten(writes: list[PropertyWrite]) -> list[Edit]:
+    first, site, path = writes[0], writes[0].site, writes[0].site.file.path
+    new = " ".join([_PROPERTY, *map(_expression, writes)])
     if site.name == "set_property":
         at = site.arguments[site.words.index("PROPERTY")].offset
-        appending = [] if write.appends else [Edit(file.path, at, at, "APPEND ")]
-        return [*appending, Edit(file.path, start, end, new)]
-    owners = "".join(f" {owner.text}" for owner in write.owners)
-    return replacing_pair(write, f"set_property({write.scope}{owners} APPEND PROPERTY {new})")
+        appending = [] if first.appends else [Edit(path, at, at, "APPEND ")]
+        return [*appending, Edit(path, first.name.offset, first.values[-1].end, new)]
+    owners = "".join(f" {owner.text}" for owner in first.owners)
+    return replacing_pairs(writes, f"set_property({first.scope}{owners} APPEND PROPERTY {new})")

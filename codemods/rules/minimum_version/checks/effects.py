@@ -21,6 +21,7 @@ _EFFECTS = {
         "",
         "system libraries are linked by their full paths",
     ),
+    "CMP0077": (["option"], "", "a parent project's variables win over option()"),
     "CMP0082": (["add_subdirectory"], "", "a subdirectory's files are installed where it is added"),
     "CMP0092": (["project"], "", "MSVC no longer gets /W3 by default"),
     "CMP0094": (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from codemods import Edit, cst
 from codemods.language import truth
 from codemods.model import Target
-from codemods.rules.minimum_version.properties import is_only_for, point_after, replacing_pair
+from codemods.rules.minimum_version.properties import is_only_for, point_after, replacing_pairs
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _PROPERTIES = (
@@ -46,9 +46,14 @@ def _clearing(scan: Scan, target: Target, *, is_first: bool) -> list[Edit] | Non
             writes += own
     if not names:
         return []
-    is_one_pair = len(writes) == len(names) == 1 and not scan.writes(site, f"CMAKE_{names[0]}")
-    if target.kind in _NEVER_SHARED and is_one_pair and is_only_for(scan.model, target, writes[0]):
-        return replacing_pair(writes[0])
+    is_preset = any(scan.writes(site, f"CMAKE_{name}") for name in names)
+    is_one_command = len({write.site for write in writes}) == 1 and not is_preset
+    if (
+        target.kind in _NEVER_SHARED
+        and is_one_command
+        and is_only_for(scan.model, target, writes[0])
+    ):
+        return replacing_pairs(writes)
     point = point_after(scan.model, target, writes)
     code = _COMMENT * is_first + _code(target.kind, site.arguments[0], names)
     return [point.file.insert_after(point.statement, code)] if point else None
