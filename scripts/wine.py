@@ -48,6 +48,7 @@ def main(cmake_3, *arguments):
         **{name: os.environ[name] for name in ("HOME", "PATH")},
         "CMAKE_TOOLCHAIN_FILE": in_wine(REPOSITORY / "scripts" / "wine-toolchain.cmake"),
         "LC_ALL": "C.UTF-8",
+        "PYTHONPYCACHEPREFIX": in_wine(HOME / "bytecode"),
         "WINEDEBUG": "-all",
         "WINEPREFIX": str(HOME / "drives"),
         "WINEPATH": ";".join(map(in_wine, programs)),

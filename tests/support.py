@@ -57,6 +57,11 @@ def needs_posix(what):
     return pytest.mark.skipif(os.name != "posix", reason=f"needs POSIX: {what}")
 
 
+def require_compiler():
+    if not any(map(shutil.which, ("cc", "gcc", "clang", "cl"))):
+        pytest.skip("needs a compiler")
+
+
 def symlink(link, target):
     """Windows wants a privilege for it, and Wine pretends to succeed."""
     with suppress(OSError):

@@ -5,7 +5,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from tests.support import HEAD, PROGRAM, git, lay, needs_posix, tool
+from tests.support import HEAD, PROGRAM, git, lay, needs_posix, require, tool
 
 BRANCH = "cmake-codemod"
 UNQUOTED = "add_compile_options($<$<CONFIG:Debug>:-g>)\n"
@@ -94,6 +94,7 @@ def script(path, body):
 
 def manifest(*lines):
     """A remote stands for its URL, which is cloned shallowly as from a server."""
+    require("git")
     text = "\n".join(line.url if isinstance(line, Remote) else str(line) for line in lines)
     Path("manifest.txt").write_text(text + "\n", encoding="utf-8")
 

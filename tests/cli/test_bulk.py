@@ -8,7 +8,7 @@ import pytest
 
 from codemods.cli import run_command_line
 from tests.bulk.support import Remote, manifest, plugin, posix_only
-from tests.support import PROGRAM, require, tool
+from tests.support import PROGRAM, tool
 
 BULK = ["bulk", "manifest.txt", "--workspace=ws"]
 
@@ -32,7 +32,6 @@ BULK = ["bulk", "manifest.txt", "--workspace=ws"]
     ],
 )
 def test_bad_usage_is_one_error_before_any_work(arguments, entry, message, capsys):
-    require("git")
     manifest(f"[[repository]]\npath = 'lib'\n{entry}")
     assert run_command_line([*BULK, *arguments]) == 2
     assert message in capsys.readouterr().err

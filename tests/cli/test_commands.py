@@ -88,7 +88,7 @@ def test_a_closed_output_does_not_stop_the_work(descriptor):
     assert read_tree(root) == {"a.cmake": AFTER.encode()}
 
 
-@pytest.mark.skipif(os.name != "posix", reason="closes a descriptor between fork and exec")
+@needs_posix("closing a descriptor between fork and exec")
 @pytest.mark.parametrize("command", ["apply -", "apply -i", "bulk - --workspace=ws"])
 def test_a_closed_input_is_an_error_where_it_is_needed(command):
     done = tool(*command.split(), status=2, preexec_fn=lambda: os.close(0))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import CMAKE, CMAKE3, PROGRAM, git, lay, read_tree, tool
+from tests.support import CMAKE, CMAKE3, PROGRAM, git, lay, needs_posix, read_tree, tool
 from tests.verify.pairs import NO_COMPILER, SHOWS_CMP0054, project
 
 WITH = ("--cmake", CMAKE)
@@ -184,7 +184,7 @@ def test_apply_verifies_the_given_project_and_not_the_one_around_it():
     assert not wrote
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+@needs_posix("signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGQUIT"])
 def test_an_interrupt_stops_cmake_and_removes_the_scratch_folder(name, tmp_path):
     script = "import os, sys, time; os.mkdir(f'{sys.argv[1]}/{os.getpid()}'); time.sleep(1000)"

@@ -95,7 +95,7 @@ def test_a_relative_path_can_be_given_again():
     )
     rewrite(root, **RENAME)
     build = configure(root, "-DOLD=one")
-    assert build.configure("-DOLD=two").seen == str(build.folder / "two")
+    assert build.configure("-DOLD=two").seen == (build.folder / "two").as_posix()
 
 
 def test_a_deprecation_can_be_finished(renamed):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import codemods
 from codemods.rules.rename_options.other_files.presets import cache_variables
 from tests.rules.support import left, project, rewrite
-from tests.support import git, lay, read_tree, tool
+from tests.support import CAFE, git, lay, read_tree, tool
 
 OPTION = 'option(WITH_X "x" ON)\n'
 KITE = {"rename_map": {"WITH_X": "KITE_WITH_X"}, "rename_map_project": "kite"}
@@ -294,5 +294,5 @@ def test_presets_are_read_as_json_reads_them(presets):
 
 def test_each_other_file_is_searched_whatever_its_name():
     files = {f"ci/{n}.sh": f"cmake -DWITH_X={n}\necho WITH_X\n" for n in range(9)}
-    root = project("p", OPTION, {**files, "caf\udce9 x.md": "WITH_X"})
+    root = project("p", OPTION, {**files, f"{CAFE} x.md": "WITH_X"})
     assert len(codemods.run(root, codemods.Settings(prefix="P_")).changes) == 12

@@ -67,7 +67,7 @@ def test_without_aliases_a_second_run_leaves_the_inner_name(new):
     "body",
     [
         'message(STATUS "seen early ${MMX}")\nknob(MMX)\n',
-        'if(UNIX)\nknob(MMX)\nendif()\nmessage(STATUS "seen ${MMX}")\n',
+        'if(CMAKE_VERSION)\nknob(MMX)\nendif()\nmessage(STATUS "seen ${MMX}")\n',
         'knob(MMX)\nset(MMX later)\nmessage(STATUS "seen ${MMX} $CACHE{MMX}")\n',
     ],
 )
@@ -79,7 +79,7 @@ def test_uses_around_the_call_see_what_they_saw(body):
 
 def test_a_use_that_may_be_on_either_side_of_a_change_holds_it_back():
     _, after = pair(
-        "if(UNIX)\nknob(MMX)\nset(MMX 1)\nelse()\nset(MMX 0)\nendif()\nif(MMX)\nendif()\n"
+        "if(CMAKE_VERSION)\nknob(MMX)\nset(MMX 1)\nelse()\nset(MMX 0)\nendif()\nif(MMX)\nendif()\n"
     )
     assert "MMX is not renamed" in left(rewrite(after, prefix="P_"))
 

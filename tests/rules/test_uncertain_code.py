@@ -8,7 +8,7 @@ import pytest
 from tests import real_cmake
 from tests.real_cmake import configure, version
 from tests.rules.support import NO_COMPILER, left, project, rewrite, text_of
-from tests.support import read_tree
+from tests.support import read_tree, require_compiler
 
 RENAMED = {"USE_GUI": "P_USE_GUI"}
 OPTION = 'option(USE_GUI "Build the window" ON)\n'
@@ -192,6 +192,7 @@ def test_a_property_is_still_initialized_from_the_option():
 
 
 def test_an_option_of_a_toolchain_file_still_reaches_try_compile():
+    require_compiler()
     toolchain = """
     option(BIG_PAGES "" OFF)
     set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES BIG_PAGES)

@@ -73,7 +73,7 @@ def test_a_change_that_breaks_and_one_that_differs_are_both_left():
     assert (result.outcome, [fix.line for fix in result.culprits]) == (Outcome.BROKEN, [5, 4])
     rest, result = verified_part(plan, Options(CMAKE))
     assert (result.outcome, [fix.line for fix in rest.fixes]) == (Outcome.IDENTICAL, [3, 9])
-    assert "`echo WORD` became" in rest.findings[1].message.replace("cd <build> && ", "")
+    assert "echo WORD` became" in rest.findings[1].message
     assert "does not configure" in rest.findings[2].message
 
 

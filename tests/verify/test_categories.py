@@ -4,6 +4,7 @@ Each planted change must be reported in its own words, and nothing else may be.
 """
 
 # ruff: noqa: E501
+import os
 import shutil
 from typing import NamedTuple
 
@@ -12,6 +13,9 @@ import pytest
 from codemods.verify import Outcome
 from tests.real_cmake import version
 from tests.verify.pairs import NO_COMPILER, compare, project, texts, verify
+
+# Windows spells these in its own way.
+EXE, CD_Q = (".exe", "cd /D \\q") if os.name == "nt" else ("", "cd /q")
 
 
 class Plant(NamedTuple):
@@ -49,7 +53,7 @@ def custom(text):
 PLANTS = {
     "new_target": Plant("target", "@", "", "add_library(NAME a.c)", "target was added"),
     "kind": Plant("target", "add_library(NAME @ a.c)", "SHARED", "MODULE", "type SHARED_LIBRARY became MODULE_LIBRARY"),
-    "output": Plant("target", program("set_target_properties(NAME PROPERTIES OUTPUT_NAME @)"), "one", "two", "output file one became two"),
+    "output": Plant("target", program("set_target_properties(NAME PROPERTIES OUTPUT_NAME @)"), "one", "two", f"output file one{EXE} became two{EXE}"),
     "depends": Plant("target", program("add_custom_target(NAME_d)\n@"), "add_dependencies(NAME NAME_d)", "", "dependency depends_d was removed"),
     "headers": Plant("target", "add_library(NAME INTERFACE)\ntarget_compile_options(NAME INTERFACE @)", "-Wall", "-w", "INTERFACE_COMPILE_OPTIONS item -Wall became -w"),
     "scope": Plant("target", library("target_include_directories(NAME @ /s)"), "PUBLIC", "PRIVATE", "item /s: scope PUBLIC became PRIVATE"),
@@ -79,10 +83,10 @@ PLANTS = {
     "shell": Plant("custom command", custom("echo a*b @"), "", "VERBATIM", "a*b (unquoted)"),
     "input": Plant("custom command", custom("echo DEPENDS @"), "a.c", "b.c", "prerequisite <source>/a.c was removed"),
     "like_own": Plant("custom command", custom("echo @"), "DEPENDS ${CMAKE_SOURCE_DIR}/symlink.txt", "", "symlink.txt was removed"),
-    "folder": Plant("custom command", custom("echo WORKING_DIRECTORY @"), "/p", "/q", "cd /q"),
+    "folder": Plant("custom command", custom("echo WORKING_DIRECTORY @"), "/p", "/q", CD_Q),
     "dotted": Plant("custom command", "add_custom_command(OUTPUT .dotted COMMAND echo @)\nadd_custom_target(NAME DEPENDS .dotted)", "d1", "d2", "echo d2"),
     "utility": Plant("custom command", "add_custom_target(NAME COMMAND echo @)", "u1", "u2", "echo u2"),
-    "event": Plant("custom command", program("add_custom_command(TARGET NAME @ COMMAND echo e)"), "POST_BUILD", "PRE_LINK", "custom command before linking event was added"),
+    "event": Plant("custom command", program("add_custom_command(TARGET NAME @ COMMAND echo e)"), "POST_BUILD", "PRE_LINK", f"custom command before linking event{EXE} was added"),
     "new_test": Plant("test", "@", "", "add_test(NAME echo)", "test new_test was added"),
     "arguments": Plant("test", "add_test(NAME echo @)", "a b", '"a b"', 'command `echo a b` became `echo "a b"`'),
     "property": Plant("test", "add_test(NAME echo)\nset_tests_properties(NAME PROPERTIES TIMEOUT @)", "5", "6", "property TIMEOUT 5 became 6"),
@@ -102,6 +106,8 @@ PLANTS = {
     "entry": Plant("cache", "@", 'set(NAME 1 CACHE STRING "")', "", "cache entry entry was removed"),
 }
 # fmt: on
+if os.name == "nt":
+    del PLANTS["shell"]  # VERBATIM leaves a star as it is there.
 FILES = {"value.in": "#define V @VALUE@\n", **{f"{name}.c": "int x;\n" for name in PLANTS}}
 GENERATORS = ["Ninja", "Unix Makefiles"]
 
@@ -119,7 +125,7 @@ def body(side):
 
 def need(generator):
     if generator == "Unix Makefiles" and not shutil.which("make"):
-        pytest.skip("needs make")
+        pytest.skip("needs POSIX: make")
 
 
 @pytest.fixture(scope="module", params=GENERATORS)

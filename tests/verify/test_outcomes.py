@@ -9,7 +9,7 @@ import pytest
 from codemods import Settings, run
 from codemods.verify import Options, Outcome, verify_plan
 from tests.real_cmake import version
-from tests.support import CMAKE
+from tests.support import CMAKE, require_compiler
 from tests.verify.pairs import NO_COMPILER, compare, project, texts, verify
 
 STOP = 'message(FATAL_ERROR "no zlib")\n'
@@ -139,6 +139,7 @@ def test_a_full_disk_is_not_taken_for_a_broken_project(monkeypatch):
 
 
 def test_the_projects_own_checks_are_never_shared():
+    require_compiler()
     code = """
         include(CheckCSourceCompiles)
         check_c_source_compiles("int main(void) { return @; }" WORKS)

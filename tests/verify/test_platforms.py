@@ -89,6 +89,16 @@ def test_a_ninja_file_for_windows_reads_as_one_for_linux():
     assert facts("\\", 'C:/system32/cmd.exe /C "{}"') == facts("/", "{}")
 
 
+def test_a_generated_files_line_ends_are_compared_apart_from_its_lines():
+    for side, style in (("before", "LF"), ("after", "CRLF")):
+        code = f"configure_file(t.in t.h NEWLINE_STYLE {style})\n"
+        project(side, code, {"t.in": f"same\n{side}\n"}, NO_COMPILER)
+    assert sorted(texts(verify("before", "after"))) == [
+        "generated file <build>/t.h: line `before` became `after`",
+        "generated file <build>/t.h: line end LF became CRLF",
+    ]
+
+
 def test_a_command_in_a_folder_is_compared_word_by_word_and_shown_without_the_copys_path():
     for side, spaces in (("before", " "), ("after", "  ")):
         code = f'add_custom_target(t ALL COMMAND echo "a{spaces}b" VERBATIM)\n'

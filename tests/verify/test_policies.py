@@ -3,7 +3,7 @@ import pytest
 from codemods import Settings, run
 from codemods.verify import Options, Outcome, cmake, verify_plan
 from tests.real_cmake import version
-from tests.support import CMAKE, CMAKE3, lay
+from tests.support import CMAKE, CMAKE3, lay, needs_posix
 from tests.verify.pairs import NO_COMPILER, SHOWS_CMP0054, project, texts, verify
 
 SHOWS_CMP0053 = 'set(V x)\nadd_custom_target(t COMMAND echo "@V@")\n'
@@ -48,6 +48,7 @@ def test_a_policy_does_not_excuse_another_change_in_the_same_place():
     assert policies(verify(*sides, cmake=CMAKE3, accept_policies=["CMP0053"])) == {"t": ()}
 
 
+@needs_posix("the flag -rdynamic")
 def test_a_flag_that_one_program_keeps_is_no_difference_while_another_loses_it():
     code = "add_executable(host m.c)\nadd_executable(tool m.c)\n"
     kept = "set_property(TARGET host PROPERTY LINK_FLAGS ${CMAKE_SHARED_LIBRARY_LINK_C_FLAGS})\n"

@@ -145,4 +145,7 @@ class FileReader:
 def content_aspects(data: bytes) -> Aspects:
     if len(data) > _LARGEST_TEXT or b"\0" in data:
         return {Aspect("checksum"): (hashlib.sha256(data).hexdigest()[:16],)}
-    return {CONTENT: tuple(decode(data).split("\n"))}
+    # On Windows, CMake ends each line that it writes with CRLF.
+    end = "CRLF" if 0 < data.count(b"\n") == data.count(b"\r\n") else "LF"
+    lines = decode(data).split("\r\n" if end == "CRLF" else "\n")
+    return {CONTENT: tuple(lines), Aspect("line end"): (end,)}
