@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from codemods.project.listfile import Listfile, Site
-from codemods.project.project import Project
+from codemods.project.project import Project, relative
 
 
 def template(package_file: str, name: str, **values: str) -> str:
@@ -43,18 +43,16 @@ def helper_path(project: Project, folder: Path, name: str, is_ours: re.Pattern[s
 
 def include_line(helper: Path, file: Listfile, *more: str) -> str:
     """By a path that holds wherever the listfile is read from, and with any module path."""
-    relative = Path(os.path.relpath(helper, file.path.parent)).as_posix()
-    path = f'"${{CMAKE_CURRENT_LIST_DIR}}/{relative}"'
+    name = relative(helper, file.path.parent)
+    path = f'"{name}"' if os.path.isabs(name) else f'"${{CMAKE_CURRENT_LIST_DIR}}/{name}"'
     return f"include({' '.join([path, *more])})"
 
 
 def includes_of(helper: Path, file: Listfile) -> list[Site]:
     """The commands of `file` that `include_line` wrote."""
-    relative = Path(os.path.relpath(helper, file.path.parent)).as_posix()
+    name = relative(helper, file.path.parent)
     return [
         site
         for site in file.sites_with(helper.name)
-        if site.name == "include"
-        and site.words
-        and re.sub(r"^.*\}/", "", site.words[0]) == relative
+        if site.name == "include" and site.words and re.sub(r"^.*\}/", "", site.words[0]) == name
     ]

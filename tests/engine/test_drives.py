@@ -48,8 +48,8 @@ def test_two_drives_in_one_run(other_drive):
 
 @pytest.mark.parametrize("is_named", [False, True])
 def test_a_directory_that_is_added_from_another_drive_follows_a_rename(is_named, other_drive):
-    files = {"CMakeLists.txt": 'option(WITH_Y "y" ON)\nmessage(STATUS "seen ${WITH_X}")\n'}
-    added = lay(other_drive, files)
+    body = 'option(WITH_Y "y" ON)\nmessage(STATUS "seen ${WITH_X}")\n'
+    added = lay(other_drive, {"CMakeLists.txt": NO_COMPILER + body})
     root = lay("p", {"CMakeLists.txt": f'{OPTION}add_subdirectory("{added.as_posix()}" added)\n'})
     tool("apply", "--prefix=P_", root, *([added] if is_named else []))
     assert [configure(root, *flags).seen for flags in ([], ["-DP_WITH_X=OFF"])] == ["ON", "OFF"]

@@ -1,5 +1,6 @@
 """What each policy's check keeps, holds or lets pass. Real CMake judges what is kept."""
 
+import os
 import re
 
 import pytest
@@ -212,6 +213,8 @@ KEPT = {
 
 @pytest.mark.parametrize("name", KEPT)
 def test_the_build_is_kept_where_the_number_alone_changes_it(name):
+    if name.startswith("CMP0065") and os.name != "posix":
+        pytest.skip("needs POSIX: the flag -rdynamic")
     minimum, target, body, files = (*KEPT[name], {})[:4]
     cmake = CMAKE if "4.4" in target else CMAKE3
     before = {**SOURCES, "CMakeLists.txt": HEAD.format(minimum) + body, **files}
