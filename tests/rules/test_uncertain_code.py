@@ -1,21 +1,17 @@
 """Code whose meaning does not show in the one command. CMake judges each rewrite."""
 
-import os
-import shutil
-
 import pytest
 
-from tests import real_cmake
 from tests.real_cmake import configure, version
 from tests.rules.support import NO_COMPILER, left, project, rewrite, text_of
-from tests.support import read_tree, require_compiler
+from tests.support import CMAKE, CMAKE3, read_tree, require_compiler
 
 RENAMED = {"USE_GUI": "P_USE_GUI"}
 OPTION = 'option(USE_GUI "Build the window" ON)\n'
 
 
-def seen_by_default_and_off(root):
-    return [configure(root, *flags).seen for flags in ([], ["-DUSE_GUI=OFF"])]
+def seen_by_default_and_off(root, cmake=CMAKE):
+    return [configure(root, *flags, cmake=cmake).seen for flags in ([], ["-DUSE_GUI=OFF"])]
 
 
 # Lists
@@ -233,26 +229,14 @@ SETTING_OLD = {
 }
 
 
-@pytest.fixture
-def cmake_3(monkeypatch):
-    """CMake 4 has no OLD for CMP0054, so any earlier one on the path is used."""
-    for folder in os.get_exec_path():
-        if program := shutil.which("cmake", path=folder):
-            monkeypatch.setattr(real_cmake, "CMAKE", program)
-            if version.__wrapped__() < (4, 0):
-                return
-    pytest.skip("needs CMake 3")
-
-
-@pytest.mark.usefixtures("cmake_3")
 @pytest.mark.parametrize("how", SETTING_OLD)
 def test_a_quoted_name_is_a_variable_where_cmp0054_is_set_to_old(how):
     use = 'if("USE_GUI" STREQUAL "ON")\nmessage(STATUS "seen window")\nendif()\n'
     body = f"{SETTING_OLD[how].format('CMP0054')}\n{OPTION}{use}"
     root = project("p", body, {"old.cmake": "cmake_policy(SET CMP0054 OLD)\n"}, NO_COMPILER)
-    assert seen_by_default_and_off(root) == ["window", ""]
+    assert seen_by_default_and_off(root, CMAKE3) == ["window", ""]
     assert rewrite(root, prefix="P_").renames == RENAMED
-    assert seen_by_default_and_off(root) == ["window", ""]
+    assert seen_by_default_and_off(root, CMAKE3) == ["window", ""]
 
 
 @pytest.mark.parametrize("how", SETTING_OLD)
