@@ -272,6 +272,12 @@ def test_the_build_is_kept_where_the_number_alone_changes_it(name):
             C + "FetchContent_Declare(z URL z.tgz FIND_PACKAGE_ARGS 1.2)\n",
             "z.tgz DOWNLOAD_EXTRACT_TIMESTAMP TRUE FIND_PACKAGE_ARGS",
         ),
+        (
+            "3.28",
+            "project(demo CXX)\nset(CMAKE_CXX_STANDARD 20)\n"
+            "add_library(a a.cc)\ntarget_compile_features(a PUBLIC cxx_std_20)\n",
+            "project(demo CXX)\nset(CMAKE_CXX_SCAN_FOR_MODULES OFF)\nset(CMAKE_CXX_STANDARD 20)",
+        ),
     ],
     ids=lambda value: value[-24:],
 )
@@ -333,17 +339,23 @@ HELD = [
     ("CMP0070", "3.9", NONE + "file(GENERATE OUTPUT x CONTENT y)\n"),
     ("CMP0076", "3.10...3.12", C + LIBRARY + "target_sources(a PUBLIC b.c)\n"),
     ("CMP0077", "3.10...3.12", NONE + 'set(X OFF)\noption(X "" ON)\n'),
+    ("CMP0080", "3.10...3.12", C + "include(BundleUtilities)\n"),
+    ("CMP0088", "3.10...3.13", C + "bison_target(p parser.y parser.c)\n"),
     (
         "CMP0091",
         "3.10...3.14",
         C + 'string(REPLACE "/MD" "/MT" CMAKE_C_FLAGS "${CMAKE_C_FLAGS}")\n',
     ),
     ("CMP0096", "3.10...3.15", "project(demo VERSION 1.07)\n"),
+    ("CMP0098", "3.10...3.16", C + "flex_target(s scanner.l scanner.c)\n"),
+    ("CMP0104", "3.10...3.17", "project(demo LANGUAGES CXX CUDA)\n"),
     ("CMP0110", "3.10...3.18", NONE + 'add_test(NAME "\\"a b\\"" COMMAND x)\n'),
     ("CMP0126", "3.10...3.20", NONE + 'set(X 1)\nset(X 2 CACHE STRING "")\n'),
     ("CMP0128", "3.10...3.21", C + "set(CMAKE_C_EXTENSIONS OFF)\n" + LIBRARY),
     ("CMP0135", "3.10...3.23", NONE + "FetchContent_Declare(z URL z.tgz)\n"),
+    ("CMP0140", "3.10...3.24", NONE + "return(0)\n"),
     ("CMP0146", "3.10...3.26", C + "find_package(CUDA)\n"),
+    ("CMP0165", "3.10...3.29", "enable_language(C)\n" + C),
     ("CMP0167", "3.10...3.29", C + "find_package(Boost COMPONENTS system)\n"),
     ("CMP0171", "3.10...3.30", NONE + "add_custom_target(codegen)\n"),
 ]
@@ -375,8 +387,11 @@ def test_the_version_stops_short_of_a_change_that_cannot_be_prevented(policy, ve
         NONE + 'set(X 1)\nset(X ${X} CACHE STRING "" FORCE)\n',
         NONE + 'string(REGEX REPLACE "^v" "" v "v1")\nstring(REGEX REPLACE "^ +" "" v "${V}")\n',
         NONE + 'set(mail "someone@example@org")\nmessage("cmake_minimum_required(VERSION 2.8)")\n',
+        C + "bison_target(p parser.y ${CMAKE_CURRENT_BINARY_DIR}/parser.c)\n",
+        C + "set(CMAKE_CUDA_ARCHITECTURES OFF)\nenable_language(CUDA)\nreturn()\n",
+        C + "set(CMAKE_CXX_STANDARD 20)\nset(CMAKE_CXX_SCAN_FOR_MODULES ON)\n",
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_a_project_that_needs_only_the_number_gets_one_line_and_no_finding(body):
     plan, text = upgraded("2.6", "3.10...4.4", body, {**LOADS, "talk.c": "// not dlopen()\n"})
@@ -453,6 +468,19 @@ def test_each_warning_that_remains_has_a_finding():
     warned = set(re.findall(r"[Pp]olicy (CMP\d+)", configure("p").warnings))
     assert warned == {f.details["policy"] for f in plan.findings if not f.fixed}
     assert len(warned) == 5
+
+
+def test_bundle_utilities_are_reported_in_a_project_and_not_in_a_script():
+    code = "include(BundleUtilities)\n"
+    plan, _ = upgraded("3.5", "3.10", NONE + code, {"fix_up.cmake": HEAD.format("3.5") + code})
+    assert "CMP0080" in configure("p").warnings
+    (left,) = [finding for finding in plan.findings if not finding.fixed]
+    assert (left.path.name, left.details["policy"]) == ("CMakeLists.txt", "CMP0080")
+
+
+def test_a_raise_from_2_4_says_that_object_files_change_their_names():
+    plan, _ = upgraded("2.4.4", "3.10", C + LIBRARY)
+    assert "a.c.o, not a.o (CMP0001)" in plan.notes[0]
 
 
 def test_the_other_rules_edits_and_the_raise_meet_in_one_command():

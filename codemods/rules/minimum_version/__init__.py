@@ -66,6 +66,7 @@ class MinimumVersion(Rule):
     | CMP0115 | a source without its extension | adds it |
     | CMP0126 | `set(CACHE FORCE)` over a normal variable | `unset()` |
     | CMP0135 | a `URL` download | `DOWNLOAD_EXTRACT_TIMESTAMP TRUE`, from 3.24 on |
+    | CMP0155 | C++20 without modules | `set(CMAKE_CXX_SCAN_FOR_MODULES OFF)` |
     | CMP0186 | a `^` that matched again and again | `^0+` for `^0`; else OLD under `if(POLICY)` |
     | CMP0219 | backslashes in a macro's arguments | OLD under `if(POLICY)` |
 
@@ -78,15 +79,15 @@ class MinimumVersion(Rule):
 
     | The build | Policies |
     | --- | --- |
-    | would break | a removed module or command that is still used; CMP0004, 0021, 0023, 0024, 0037, 0039, 0050, 0062, 0064, 0171; CMP0026 and 0115 where there is no edit |
-    | may change; `--unsafe-fixes` goes on, and still reports | CMP0005, 0007, 0012, 0015, 0018, 0022, 0040, 0044, 0059, 0067, 0069, 0070, 0076 to 0078, 0087, 0091 to 0093, 0096, 0097, 0101, 0110, 0117, 0119, 0127, 0128, 0141, 0185; the others above where there is no edit, or it would fall in code that is left alone |
+    | would break | a removed module or command that is still used; CMP0004, 0021, 0023, 0024, 0037, 0039, 0050, 0062, 0064, 0080, 0140, 0165, 0171; CMP0026 and 0115 where there is no edit |
+    | may change; `--unsafe-fixes` goes on, and still reports | CMP0005, 0007, 0012, 0015, 0018, 0022, 0040, 0044, 0059, 0067, 0069, 0070, 0076 to 0078, 0087, 0088, 0091 to 0093, 0096 to 0098, 0101, 0104, 0110, 0117, 0119, 0127, 0128, 0141, 0185; the others above where there is no edit, or it would fall in code that is left alone |
 
     CMP0145, 0148, 0153, 0169 and 0175 are switched on only together with the other rules' changes
     to every use. Rejecting one of those in a review shortens the range.
 
     ## What it only reports
 
-    - CMP0068, 0074, 0075 and 0144, where the build most likely stays.
+    - CMP0068, 0074, 0075, 0144 and 0194, where the build most likely stays.
     - What CMake still warns of: the triggers of policies beyond the version, deprecated OLD
       settings, and commands such as `subdirs`.
     - The effects that come with any upgrade, such as those of CMP0022, 0060 and 0065. They are

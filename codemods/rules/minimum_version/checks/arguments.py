@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
+_RELATIVE_OUTPUT = r"^\S+ \S+ [^$/]"
+_IN_THE_BUILD_FOLDER = "the output now goes to the build folder; make its path absolute"
 # For each policy: the commands, a search in their arguments as one line, and what that means.
 _TRIGGERS = {
     "CMP0009": (
@@ -44,6 +46,7 @@ _TRIGGERS = {
         "generator expressions are now evaluated in this code; "
         "set the policy to NEW if that is right",
     ),
+    "CMP0088": (["bison_target"], _RELATIVE_OUTPUT, Verdict.DOUBT, _IN_THE_BUILD_FOLDER),
     "CMP0090": (
         ["export"],
         r"^PACKAGE ",
@@ -62,6 +65,7 @@ _TRIGGERS = {
         Verdict.DOUBT,
         'GIT_SUBMODULES "" now means none, not all; remove it, or set the policy to NEW',
     ),
+    "CMP0098": (["flex_target"], _RELATIVE_OUTPUT, Verdict.DOUBT, _IN_THE_BUILD_FOLDER),
     "CMP0101": (
         ["target_compile_options"],
         r"^\S+ BEFORE (PRIVATE|PUBLIC) ",
@@ -69,10 +73,24 @@ _TRIGGERS = {
         "BEFORE was ignored here, and now reorders the options; "
         "remove it, or set the policy to NEW",
     ),
+    "CMP0140": (
+        ["return"],
+        r"^(?!PROPAGATE).",
+        Verdict.BREAKS,
+        "return() no longer ignores its arguments; remove them",
+    ),
+    "CMP0194": (
+        ["project", "enable_language"],
+        r"(^| )ASM( |$)",
+        Verdict.REPORT,
+        "MSVC is no longer taken for an assembler; if it builds this, leave ASM out for it",
+    ),
 }
+_WARNED_OF = {"CMP0140"}
 
 
-@check(*_TRIGGERS)
+@check(*_TRIGGERS.keys() - _WARNED_OF)
+@check(*_WARNED_OF, warns=True)
 def arguments(scan: Scan) -> Iterator[Trigger]:
     commands, pattern, verdict, message = _TRIGGERS[scan.policy]
     for site in scan.project.calls(*commands):

@@ -6,6 +6,7 @@ from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, chec
 
 # For each policy: the commands that it shows in, a word that they must hold, and the effect.
 _EFFECTS = {
+    "CMP0001": (["add_executable", "add_library"], "", "the object file of a.c is a.c.o, not a.o"),
     "CMP0003": (
         ["target_link_libraries"],
         "",
@@ -21,6 +22,11 @@ _EFFECTS = {
         "",
         "system libraries are linked by their full paths",
     ),
+    "CMP0071": (
+        ["set", "set_property", "set_target_properties"],
+        "AUTOMOC",
+        "AUTOMOC also reads generated sources",
+    ),
     "CMP0077": (["option"], "", "a parent project's variables win over option()"),
     "CMP0082": (["add_subdirectory"], "", "a subdirectory's files are installed where it is added"),
     "CMP0092": (["project"], "", "MSVC no longer gets /W3 by default"),
@@ -32,6 +38,11 @@ _EFFECTS = {
     "CMP0102": (["mark_as_advanced"], "", "mark_as_advanced() makes no cache entries"),
     "CMP0133": (["include"], "CPack", "CPack's disk images show no licence"),
     "CMP0172": (["include"], "CPack", "CPack's WiX packages install for all users"),
+    "CMP0192": (
+        ["install"],
+        "CMAKE_INSTALL_SYSCONFDIR",
+        "under the prefix /usr, CMAKE_INSTALL_SYSCONFDIR is /etc",
+    ),
     "CMP0206": (["include"], "CPack", "files in CPack's archives belong to root"),
 }
 # Without one of these in the project, the effect has nothing to show in.

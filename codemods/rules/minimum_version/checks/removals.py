@@ -76,6 +76,14 @@ def removed_commands(scan: Scan) -> Iterator[Trigger]:
             yield _use(site, f"{site.command.name}() is removed; {advice}", rule)
 
 
+@check("CMP0080", warns=True)
+def bundle_utilities(scan: Scan) -> Iterator[Trigger]:
+    for site in scan.calls("include", holding="BundleUtilities"):
+        if scan.top_project(site) and not scan.model.callees(site).units:
+            message = "BundleUtilities is only for scripts now; include it in the install code"
+            yield Trigger(site, Verdict.BREAKS, message)
+
+
 @check("CMP0175")
 def custom_command_arguments(scan: Scan) -> Iterator[Trigger]:
     rule = "custom-command-arguments"
