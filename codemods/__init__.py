@@ -16,7 +16,7 @@ from codemods.project.words import offsets_of
 from codemods.rules.base import Description, Finding, Need, Rename, Rule
 from codemods.rules.settings import Settings
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Aside",
