@@ -167,7 +167,7 @@ def _verify(
             runner = Runner(sides, options, scratch, stop)
             known = Renames(sides.before, sides.after, renames, is_by_hand=not plan)
             parts = _parts(plan, sides.before) if plan and plan.fixes else None
-            result = Session(runner, known, parts, options, report).verify(cmakes)
+            result = Session(runner, known, parts, options, report, cmakes).verify()
             return result._replace(base=plan.base if plan else sides.after.root)
 
     try:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from threading import Lock
 from typing import NamedTuple
 
+from codemods.language.policies import Version, introduced_in
 from codemods.rules.base import Finding
 from codemods.sequences import first_few
 from codemods.verify import blame, policies, side_effects
@@ -46,8 +47,15 @@ class _Sorted(NamedTuple):
 
 class Judge:
     def __init__(
-        self, runner: Runner, renames: Renames, accepted: Sequence[str], parts: Parts | None
+        self,
+        runner: Runner,
+        renames: Renames,
+        accepted: Sequence[str],
+        parts: Parts | None,
+        cmake_3: Version,
     ) -> None:
+        """`cmake_3` is the version of the newest one that takes part, and may be empty."""
+        self._cmake_3 = cmake_3
         self._runner, self._renames, self._accepted, self._parts = runner, renames, accepted, parts
         self.blame = blame.Blame(parts.fixes if parts else ())
         self._known_policies: dict[Change, policies.Policies] = {}
@@ -55,7 +63,7 @@ class Judge:
 
     def judge(self, configuration: Configuration, before: Run, after: Run) -> Verdict:
         if not before.snapshot:
-            return _without_old_tree(configuration, before, after)
+            return _without_old_tree(configuration, before, after, bool(self._cmake_3))
         baseline = Baseline(self._runner, before, after.copy)
         search = policies.PolicySearch(
             self._runner, baseline, self._renames, self._accepted, self._known_policies
@@ -66,8 +74,16 @@ class Judge:
             cause = f"the new tree does not configure:\n{after.errors}"
             return Verdict(Result(Outcome.BROKEN, cause=cause))
         old, new, changes, unstable = baseline.compare(after, self._renames)
+        crossing = policies.Crossing.between(before, after)
+        is_blind = (
+            crossing and crossing.low < _OLDEST_FOR_CMAKE_4 and configuration.cmake.version >= (4,)
+        )
         with self._explaining:
-            counted, accepted, harmless = self._sort(search.traced(after, changes), before, after)
+            changes = search.traced(after, changes)
+            if is_blind and self._cmake_3:
+                # Here an edit that keeps an old policy's effect would seem to change the build.
+                changes = [c for c in changes if any(map(self._is_beyond_cmake_3, c.policies))]
+            counted, accepted, harmless = self._sort(changes, before, after)
             counted = self._blamed(counted, configuration, baseline, search)
         show = self._runner.shown
 
@@ -84,13 +100,15 @@ class Judge:
             notes.append(f"No product of the build changes {origin}: {said}.")
         if search.was_cut_short:
             notes.append(f"The search for policies stopped after {policies.MOST_RUNS} runs.")
-        crossing = policies.Crossing.between(before, after)
-        is_blind = crossing and crossing.low < _OLDEST_FOR_CMAKE_4
-        if is_blind and configuration.cmake.version >= (4,) and not counted:
+        adds_to_cmake_3 = crossing and self._cmake_3 and crossing.high[:2] > self._cmake_3
+        if is_blind and not (counted or adds_to_cmake_3):
             return _needing_cmake_3(configuration, "only with the policies of 3.5")
         outcome = Outcome.DIFFERENT if counted else Outcome.IDENTICAL
         result = Result(outcome, worded(counted), notes=tuple(notes), accepted=worded(accepted))
         return Verdict(result)
+
+    def _is_beyond_cmake_3(self, policy: str) -> bool:
+        return introduced_in(policy) > self._cmake_3
 
     def _sort(self, changes: list[Change], before: Run, after: Run) -> _Sorted:
         dropped = side_effects.dropped_modules(before, after)
@@ -128,7 +146,9 @@ class Judge:
         return self.blame.blamed(changes, observe)
 
 
-def _without_old_tree(configuration: Configuration, before: Run, after: Run) -> Verdict:
+def _without_old_tree(
+    configuration: Configuration, before: Run, after: Run, has_cmake_3: bool
+) -> Verdict:
     said = " ".join(before.errors.split())
     is_refused = configuration.cmake.version >= (4,) and _REFUSED_BY_CMAKE_4.search(said)
     if not after.snapshot:
@@ -138,7 +158,7 @@ def _without_old_tree(configuration: Configuration, before: Run, after: Run) -> 
         cause = f"neither tree configures. CMake said of the old one:\n{before.errors}"
         if after.errors != before.errors:
             cause += f"\nAnd of the new one:\n{after.errors}"
-        if is_refused:
+        if is_refused and not has_cmake_3:
             cause += f"\n{_GET_CMAKE_3}"
         return Verdict(Result(Outcome.UNKNOWN, cause=cause))
     if is_refused:

@@ -25,6 +25,8 @@ def verified_part(
         rest = rest._replace(findings=tuple(_judged(f, result) for f in rest.findings))
         rest = rest.select(rest.fixes)
         result = verify_plan(rest, options, progress)
+        if not rest.changes:
+            result = result._replace(notes=("No change passed, so the tree stays as it is.",))
     return (rest, result) if result.passed else whole
 
 

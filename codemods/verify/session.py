@@ -5,17 +5,20 @@ from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from codemods.engine.running import Progress
+from codemods.language.policies import Version
 from codemods.verify import coverage, summary
 from codemods.verify.cmake import CMake, StoppedError
 from codemods.verify.configuration import Configuration, Flip
 from codemods.verify.judging import Judge, Parts, Verdict
 from codemods.verify.options import Options
+from codemods.verify.policies import Crossing
 from codemods.verify.renames import Renames, name_in
-from codemods.verify.result import Result
+from codemods.verify.result import Outcome, Result
 from codemods.verify.runner import Run, Runner
 
 _T = TypeVar("_T")
 _PROGRESS_SECONDS = 0.1
+_FLOOR = "CMAKE_POLICY_VERSION_MINIMUM=3.5"
 
 
 class Session:
@@ -26,10 +29,14 @@ class Session:
         parts: Parts | None,
         options: Options,
         progress: Progress,
+        cmakes: Sequence[CMake],
     ) -> None:
-        self._runner, self._renames = runner, renames
+        self._runner, self._renames, self._cmakes = runner, renames, cmakes
         self._options, self._progress = options, progress
-        self._judge = Judge(runner, renames, options.accept_policies, parts)
+        self._cmake_3 = max((c.version for c in cmakes if c.version < (4,)), default=())
+        self._judge = Judge(runner, renames, options.accept_policies, parts, self._cmake_3)
+        self._raised_to: Version = ()
+        self._newest_compared: Version = ()
         self._read: set[str] = set()
         self._used_defines: set[str] = set()
         self._build_types: set[str] = set()
@@ -40,12 +47,15 @@ class Session:
         self._trials = ThreadPoolExecutor(runner.jobs)
         self._runs = ThreadPoolExecutor(runner.jobs)
 
-    def verify(self, cmakes: Sequence[CMake]) -> Result:
+    def verify(self) -> Result:
+        cmakes = self._cmakes
         presets: list[str | None] = [*dict.fromkeys(self._options.presets)] or [None]
         defines = tuple(self._options.defines)
         plain = [Configuration(cmake, preset, defines) for cmake in cmakes for preset in presets]
         try:
             verdicts = self._gather([[configuration] for configuration in plain])
+            if self._cmake_3 and self._raised_to > self._newest_compared:
+                verdicts |= self._with_later_policies(verdicts)
             if self._options.flip_options:
                 verdicts |= self._gather([trial for c in plain for trial in self._flipped(c)])
             return self._result(verdicts, max(cmakes, key=lambda cmake: cmake.version))
@@ -53,6 +63,19 @@ class Session:
             self._runner.stop.set()
             self._trials.shutdown(cancel_futures=True)
             self._runs.shutdown()
+
+    def _with_later_policies(
+        self, verdicts: dict[Configuration, Verdict]
+    ) -> dict[Configuration, Verdict]:
+        """CMake 4 is made to take the old tree, for the policies that no CMake 3 knows."""
+        refused = [c for c, verdict in verdicts.items() if verdict.needs_cmake_3]
+        found = self._gather([[c._replace(defines=(*c.defines, _FLOOR))] for c in refused])
+        compared = (Outcome.IDENTICAL, Outcome.DIFFERENT)
+        return {
+            configuration._replace(defines=configuration.defines[:-1]): verdict
+            for configuration, verdict in found.items()
+            if verdict.result.outcome in compared
+        }
 
     def _result(self, verdicts: dict[Configuration, Verdict], newest: CMake) -> Result:
         result = summary.combine(verdicts, self._notes())
@@ -96,6 +119,9 @@ class Session:
         for configuration, after in zip(trial, afters, strict=True):
             verdict = verdicts[configuration] = self._judge.judge(configuration, before, after)
             if before.snapshot and after.snapshot and not verdict.needs_cmake_3:
+                self._newest_compared = max(self._newest_compared, configuration.cmake.version)
+                if (crossing := Crossing.between(before, after)) and not crossing.is_lowered:
+                    self._raised_to = max(self._raised_to, crossing.high[:2])
                 self._ran[0].update(before.trace.lines)
                 self._ran[1].update(after.trace.lines)
                 if not configuration.flip:
@@ -118,6 +144,8 @@ class Session:
             notes += summary.unused_note(self._options.defines, self._used_defines, self._renames)
             if len(self._build_types) == 1:
                 notes += summary.build_type_note(min(self._build_types), sides.changed_lines)
+        if self._raised_to > self._newest_compared:
+            notes.append(summary.later_policies_note(self._newest_compared))
         if self._lacks_interfaces:
             notes.append(summary.NO_INTERFACES)
         if self._flips:

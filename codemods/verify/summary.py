@@ -93,6 +93,13 @@ def unread_note(names: Collection[str]) -> list[str]:
     return [f"Changed, but not read by CMake in this run: {_some(names)}."] if names else []
 
 
+def later_policies_note(newest: Sequence[int]) -> str:
+    return (
+        f"Not compared: the policies after CMake {newest[0]}.{newest[1]}. "
+        "That needs a newer CMake, with --cmake, that can configure the old tree."
+    )
+
+
 def unused_note(defines: Sequence[str], used: set[str], renames: Renames) -> list[str]:
     """A misspelled name would leave its configuration unchecked."""
     names = set(map(name_in, defines)) - used - {*renames.names, *renames.names.values()}

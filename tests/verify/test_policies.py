@@ -87,6 +87,30 @@ def test_cmake_4_alone_proves_nothing_of_a_tree_below_3_5(defines):
 
 
 @needs_cmake_4
+def test_a_range_from_below_3_5_is_compared_for_the_policies_that_cmake_3_lacks():
+    code = 'string(REGEX REPLACE "^0" "" v 007)\nadd_custom_target(t COMMAND echo ${v})\n'
+    sides = trees("3.0", "3.10...4.4", code)
+    assert policies(verify(*sides, cmake=[CMAKE3, CMAKE])) == {"t": ("CMP0186",)}
+    result = verify(*sides, cmake=[CMAKE3, CMAKE], accept_policies=["CMP0186"])
+    assert (result.outcome, len(result.accepted)) == (Outcome.IDENTICAL, 1)
+    assert "Not compared" not in " ".join(result.notes)
+    assert "the policies after CMake 3." in " ".join(verify(*sides, cmake=CMAKE3).notes)
+
+
+@needs_cmake_4
+def test_an_edit_that_keeps_an_old_policys_effect_is_no_difference_on_cmake_4():
+    sides = trees("3.0", "3.10...4.4", SHOWS_CMP0053, SHOWS_CMP0053.replace("@V@", "${V}"))
+    result = verify(*sides, cmake=[CMAKE3, CMAKE])
+    assert (result.outcome, len(result.configurations)) == (Outcome.IDENTICAL, 2)
+
+
+@needs_cmake_4
+def test_no_cmake_3_is_asked_for_when_one_was_given():
+    result = verify(*trees("3.0", "3.1", "add_custom_target(t)\n"), cmake=[CMAKE3, CMAKE])
+    assert result.outcome is Outcome.UNKNOWN and "cmake<4" not in result.cause
+
+
+@needs_cmake_4
 def test_the_worst_outcome_of_several_cmakes_counts():
     after = "if(CMAKE_VERSION VERSION_GREATER 4)\n  message(FATAL_ERROR)\nendif()\n"
     result = verify(*trees("3.16", "3.16", "", after), cmake=[CMAKE3, CMAKE])
