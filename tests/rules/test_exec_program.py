@@ -119,6 +119,8 @@ def test_what_has_no_direct_form_is_left(arguments, reason):
         ("set(flag -a)\nfind_package(Other)\nexec_program(ls ARGS ${flag})", True),
         ('set(FLAG -a CACHE STRING "")\nexec_program(ls ARGS ${FLAG})', False),
         ("exec_program(tool OUTPUT_VARIABLE o RETURN_VALUE r)\nuse(${o} ${r})", False),
+        ("exec_program(tool OUTPUT_VARIABLE o)\nstring(SUBSTRING ${o} 0 7 o)", False),
+        ('exec_program(tool OUTPUT_VARIABLE o)\nstring(TOUPPER "${o}" o)', True),
         ('exec_program(tool OUTPUT_VARIABLE o)\nif(o MATCHES "not found")\nendif()', False),
     ],
 )

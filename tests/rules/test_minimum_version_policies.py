@@ -13,6 +13,7 @@ HEAD = "cmake_minimum_required(VERSION {})\n"
 NONE, C = "project(demo NONE)\n", "project(demo C)\n"
 LIBRARY, PROGRAM = "add_library(a STATIC a.c)\n", "add_executable(m m.c)\n"
 LOADS = {"load.c": '#include <dlfcn.h>\nvoid *load(void) { return dlopen("p", 1); }\n'}
+EXPORTS = "set_property(TARGET m PROPERTY ENABLE_EXPORTS ON)\n"
 OLD = "cmake_policy(SET {} OLD)\n"
 
 
@@ -40,6 +41,40 @@ def outcome(root, cmake):
 
 
 KEPT = {
+    "CMP0046 for a file": (
+        "2.8",
+        "3.10",
+        C + PROGRAM + "add_dependencies(m ${CMAKE_SOURCE_DIR}/a.c)\n" + EXPORTS,
+    ),
+    "CMP0046 for a target in an optional subdirectory": (
+        "2.8",
+        "3.10",
+        NONE + 'option(DOCS "" OFF)\n' + "if(DOCS)\nadd_subdirectory(d)\nendif()\n"
+        "add_custom_target(t)\nadd_dependencies(t docs)\n",
+        {"d/CMakeLists.txt": "add_custom_target(docs)\n"},
+    ),
+    "CMP0045 in a loop over what a target links": (
+        "2.8",
+        "3.10",
+        C + LIBRARY + "target_link_libraries(a m)\nget_target_property(all a LINK_LIBRARIES)\n"
+        "foreach(l ${all})\nget_target_property(t ${l} TYPE)\n" + seen("${t}") + "endforeach()\n",
+    ),
+    "CMP0048 for a package's version file": (
+        "2.8",
+        "3.10",
+        NONE + "set(PROJECT_VERSION 1.2)\nadd_subdirectory(s)\n",
+        {
+            "s/CMakeLists.txt": "project(s NONE)\ninclude(CMakePackageConfigHelpers)\n"
+            "write_basic_package_version_file(v.cmake COMPATIBILITY AnyNewerVersion)\n"
+        },
+    ),
+    "CMP0053 for parentheses in a name": ("3.0", "3.10", NONE + seen("$ENV{Absent(x86)}")),
+    "CMP0054 for a computed name": (
+        "3.0",
+        "3.10",
+        NONE + "foreach(h a b)\nstring(TOUPPER ${h} H)\nset(HAVE_${H} 1)\n"
+        'if("HAVE_${H}")\n' + seen("${h}") + "endif()\nendforeach()\n",
+    ),
     "CMP0026 through a variable, in upper case": (
         "3.5",
         "3.10",
@@ -134,7 +169,7 @@ KEPT = {
     "CMP0054 of a variable that only CMake sets": (
         "3.0",
         "3.10",
-        NONE + 'if("UNIX" STREQUAL "1")\n' + seen("yes") + "endif()\n",
+        NONE + 'if("CMAKE_MAJOR_VERSION" STREQUAL "3")\n' + seen("yes") + "endif()\n",
     ),
     "CMP0054 with a name in a variable": (
         "3.0",
@@ -315,6 +350,31 @@ HELD = [
     ("CMP0026", "2.6", C + PROGRAM + "get_target_property(p m LOCATION)\n" + seen("${p}")),
     ("CMP0026", "2.6", C + PROGRAM + "get_target_property(p m LOCATION)\nconfigure_file(t.in t)\n"),
     ("CMP0026", "2.6", C + PROGRAM + "get_target_property(p m LOCATION_DEBUG)\n"),
+    (
+        "CMP0023",
+        "2.6",
+        C + LIBRARY + "target_link_libraries(a PRIVATE y)\n"
+        "function(link t)\ntarget_link_libraries(${t} z)\nendfunction()\nlink(a)\n",
+    ),
+    (
+        "CMP0025",
+        "2.6",
+        C
+        + 'string(REGEX MATCH "(.)" v 1)\nif(CMAKE_C_COMPILER_ID STREQUAL "Clang")\nendif()\n'
+        + seen("${CMAKE_MATCH_1}"),
+    ),
+    (
+        "CMP0026",
+        "2.6",
+        C + "add_library(s SHARED a.c)\nset_target_properties(s PROPERTIES VERSION 1.2)\n"
+        "get_target_property(p s LOCATION)\ninstall(FILES ${p} DESTINATION lib)\n",
+    ),
+    (
+        "CMP0026",
+        "2.6",
+        C + LIBRARY + PROGRAM + "target_link_libraries(m a)\nget_target_property(p m LOCATION)\n"
+        "add_custom_command(TARGET a POST_BUILD COMMAND rm -f ${p})\n",
+    ),
     ("CMP0036", "2.6", NONE + "build_name(n)\n"),
     ("CMP0037", "2.6", NONE + "enable_testing()\nadd_custom_target(test)\n"),
     ("CMP0039", "2.6", NONE + "add_custom_target(t)\ntarget_link_libraries(t z)\n"),
@@ -330,8 +390,26 @@ HELD = [
         "2.6",
         C + LIBRARY + "add_dependencies(a t)\nif(X)\nadd_custom_target(t)\nendif()\n",
     ),
+    (
+        "CMP0043",
+        "2.6",
+        C + "set_property(DIRECTORY PROPERTY COMPILE_DEFINITIONS_DEBUG X)\n"
+        "get_directory_property(all COMPILE_DEFINITIONS)\n",
+    ),
+    (
+        "CMP0046",
+        "2.6",
+        C + LIBRARY + "find_library(Z z)\nset(L ${Z} b)\nadd_dependencies(a ${L})\n",
+    ),
+    (
+        "CMP0046",
+        "2.6",
+        C + LIBRARY + "macro(use)\ntarget_link_libraries(a ${ARGN})\n"
+        "add_dependencies(a ${ARGN})\nendmacro()\nuse(m z)\n",
+    ),
     ("CMP0053", "3.0", NONE + "if(X)\nset(V 1)\nendif()\n" + seen("@V@")),
     ("CMP0054", "3.0", NONE + 'set(A 1)\nif(X)\nset(n A)\nendif()\nif("${n}" EQUAL 1)\nendif()\n'),
+    ("CMP0056", "3.0", C + "set(CMAKE_EXE_LINKER_FLAGS -nostdlib)\ncheck_include_file(a.h A)\n"),
     ("CMP0059", "3.0", NONE + "get_directory_property(d DEFINITIONS)\n"),
     ("CMP0067", "3.7", STRICT + "CHECK_SYMBOL_EXISTS(strdup string.h HAVE)\n"),
     ("CMP0067", "3.7", C + "set(CMAKE_CXX_STANDARD 98)\ncheck_cxx_source_compiles(x HAVE)\n"),
@@ -339,6 +417,7 @@ HELD = [
     ("CMP0070", "3.9", NONE + "file(GENERATE OUTPUT x CONTENT y)\n"),
     ("CMP0076", "3.10...3.12", C + LIBRARY + "target_sources(a PUBLIC b.c)\n"),
     ("CMP0077", "3.10...3.12", NONE + 'set(X OFF)\noption(X "" ON)\n'),
+    ("CMP0077", "3.10...3.12", NONE + 'set(X OFF)\ncmake_dependent_option(X "" ON UNIX OFF)\n'),
     ("CMP0080", "3.10...3.12", C + "include(BundleUtilities)\n"),
     ("CMP0088", "3.10...3.13", C + "bison_target(p parser.y parser.c)\n"),
     (
@@ -355,6 +434,7 @@ HELD = [
     ("CMP0135", "3.10...3.23", NONE + "FetchContent_Declare(z URL z.tgz)\n"),
     ("CMP0140", "3.10...3.24", NONE + "return(0)\n"),
     ("CMP0146", "3.10...3.26", C + "find_package(CUDA)\n"),
+    ("CMP0146", "3.10...3.26", C + "include(${CMAKE_ROOT}/Modules/FindCUDA.cmake)\n"),
     ("CMP0165", "3.10...3.29", "enable_language(C)\n" + C),
     ("CMP0167", "3.10...3.29", C + "find_package(Boost COMPONENTS system)\n"),
     ("CMP0171", "3.10...3.30", NONE + "add_custom_target(codegen)\n"),
@@ -443,6 +523,39 @@ def test_an_old_that_is_relied_on_stays_under_the_raised_version():
 def test_old_is_taken_to_be_needed_for_a_target_that_cannot_be_worked_out():
     body = OLD.format("CMP0026") + NONE + "get_target_property(p $ENV{T} LOCATION)\n" + seen("${p}")
     assert upgraded("3.10", "3.10", body)[1] == HEAD.format("3.10") + body
+
+
+@pytest.mark.parametrize(
+    ("policy", "code"),
+    [
+        ("CMP0004", PROGRAM + "target_link_libraries(m $ENV{LIBS})\n"),
+        ("CMP0037", "add_executable($ENV{NAME} m.c)\n"),
+    ],
+)
+def test_old_is_taken_to_be_needed_for_a_name_that_cannot_be_seen(policy, code):
+    body = OLD.format(policy) + C + code
+    assert upgraded("3.10", "3.10", body)[1] == HEAD.format("3.10") + body
+
+
+def test_a_test_for_clang_stays_where_apples_compiler_has_a_branch():
+    body = C + (
+        'if(CMAKE_C_COMPILER_ID STREQUAL "Clang")\n'
+        'elseif(CMAKE_C_COMPILER_ID STREQUAL "AppleClang")\nendif()\n'
+    )
+    plan, text = upgraded("2.8", "3.10", body)
+    assert text == HEAD.format("3.10") + body and "AppleClang (CMP0025)" in plan.notes[0]
+
+
+def test_an_old_in_vendored_code_that_cmake_4_refuses_is_reported():
+    files = {"third_party/z/CMakeLists.txt": HEAD.format("3.10") + OLD.format("CMP0026")}
+    plan, _ = upgraded("3.10", "3.10", NONE + "add_subdirectory(third_party/z)\n", files)
+    (finding,) = plan.findings
+    assert "CMP0026 in p/third_party/z/CMakeLists.txt:2" in finding.message
+
+
+def test_no_prefix_is_suggested_in_an_upgrade():
+    root = lay("p", {"CMakeLists.txt": HEAD.format("3.10") + NONE + 'option(X "" ON)\n'})
+    assert run(root).notes and not run(root, Settings(target_version="3.10")).notes
 
 
 def test_placeholders_stay_in_a_template_that_is_named_as_a_listfile():

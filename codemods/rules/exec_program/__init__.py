@@ -43,7 +43,8 @@ class ExecProgram(Rule):
     - A template fills in `${...}`, which stripping the output needs.
 
     The fix is unsafe where the project does not show that a variable is one word or that the
-    folder is absolute, and where it seems to expect the shell's message for a missing program.
+    folder is absolute, and where it seems to expect the shell's message for a missing program, or
+    would stop on empty output.
 
     ## Limits
 

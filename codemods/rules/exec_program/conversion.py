@@ -10,6 +10,7 @@ from codemods.model import Call, Model
 from codemods.rules.exec_program.layout import new_command
 from codemods.rules.exec_program.missing_program import (
     is_always_there,
+    needs_text,
     only_tests_for_zero,
     readers,
 )
@@ -128,7 +129,8 @@ class Conversion:
         # Nobody has looked for a program that is given by its name.
         expects_failure = self._numbered_status and not program.variables
         for site in readers(self._model, self._site, self._output):
-            if expects_failure or "not found" in site.command.text:
+            is_unguarded = not (status or program.variables) and needs_text(site, self._output)
+            if expects_failure or is_unguarded or "not found" in site.command.text:
                 place = self._model.project.place(site)
                 self.doubts.append(
                     f"{place} does not need the shell's message when {program.text} is missing"

@@ -34,6 +34,13 @@ def readers(model: Model, site: Site, variable: Argument | None) -> list[Site]:
     ]
 
 
+def needs_text(site: Site, output: Argument | None) -> bool:
+    """Whether the command would lack an argument if the output were empty."""
+    bare = output and f"${{{output.value}}}"
+    takes_one = site.name in ("string", "math", "get_filename_component", "if", "elseif")
+    return takes_one and any(argument.text == bare for argument in site.arguments)
+
+
 def only_tests_for_zero(site: Site, name: str) -> bool:
     """Whether the command does the same with any status but 0, be it a number or a text."""
     words = [*site.words, "", ""]

@@ -44,20 +44,20 @@ class MinimumVersion(Rule):
     | a version in a string, or in a template that does not parse | An unsafe fix, since its code is not checked. |
     | `SET ... NEW` that the version implies | It goes, with a guard that it leaves empty. Installed modules keep theirs. |
     | `SET ... OLD` up to CMP0065, which CMake 4 refuses | It goes if nothing may rely on it, or all that does is kept. |
-    | vendored code with a version below 3.5 | `set(CMAKE_POLICY_VERSION_MINIMUM 3.5)` before it is added, and a finding. |
+    | vendored code with a version below 3.5 | `set(CMAKE_POLICY_VERSION_MINIMUM 3.5)` before it is added, and a finding. Its own OLD settings are reported. |
 
     ## What it keeps
 
     | Policy | Where | Edit |
     | --- | --- | --- |
     | CMP0025 | a compiler's id `STREQUAL "Clang"` | matches `AppleClang` too |
-    | CMP0026 | `LOCATION` that only goes to commands and tests | `$<TARGET_FILE:...>` |
+    | CMP0026 | `LOCATION` that only goes to commands and tests, of a target with no `VERSION` | `$<TARGET_FILE:...>` |
     | CMP0038 | a library that links to itself | takes it out of the list |
     | CMP0042 | the project asks for OLD | `set(CMAKE_MACOSX_RPATH OFF)` |
     | CMP0043 | `COMPILE_DEFINITIONS_<CONFIG>` | `$<$<CONFIG:...>:...>` |
-    | CMP0045, CMP0046 | a target that may be missing | `if(TARGET)` |
+    | CMP0045, CMP0046 | a target that may be missing | `if(TARGET)`; a dependency on a file, which did nothing, goes |
     | CMP0048 | version variables that `project()` empties | moves their `set()` below it, or restores them |
-    | CMP0053 | `@NAME@` of a variable that is set | `${NAME}` |
+    | CMP0053 | `@NAME@` of a variable that is set; `$ENV{ProgramFiles(x86)}` | `${NAME}`; escapes the parentheses |
     | CMP0054 | a quoted operand that names a variable | drops the quotes |
     | CMP0063 | a visibility preset on what is no shared library | clears the property |
     | CMP0065 | a program that links `dl`, or calls `dlopen` or `backtrace_symbols`, also through the project's libraries; every program, if there are plug-ins and none is seen to load them | adds `-rdynamic` to `LINK_FLAGS` |
@@ -80,7 +80,7 @@ class MinimumVersion(Rule):
     | The build | Policies |
     | --- | --- |
     | would break | a removed module or command that is still used; CMP0004, 0021, 0023, 0024, 0037, 0039, 0050, 0062, 0064, 0080, 0140, 0165, 0171; CMP0026 and 0115 where there is no edit |
-    | may change; `--unsafe-fixes` goes on, and still reports | CMP0005, 0007, 0012, 0015, 0018, 0022, 0040, 0044, 0059, 0067, 0069, 0070, 0076 to 0078, 0087, 0088, 0091 to 0093, 0096 to 0098, 0101, 0104, 0110, 0117, 0119, 0127, 0128, 0141, 0185; the others above where there is no edit, or it would fall in code that is left alone |
+    | may change; `--unsafe-fixes` goes on, and still reports | CMP0005, 0007, 0012, 0015, 0018, 0022, 0040, 0044, 0056, 0059, 0067, 0069, 0070, 0076 to 0078, 0087, 0088, 0091 to 0093, 0096 to 0098, 0101, 0104, 0110, 0117, 0119, 0127, 0128, 0141, 0185; the others above where there is no edit, or it would fall in code that is left alone |
 
     CMP0145, 0148, 0153, 0169 and 0175 are switched on only together with the other rules' changes
     to every use. Rejecting one of those in a review shortens the range.
@@ -119,6 +119,7 @@ class MinimumVersion(Rule):
         elsewhere.report_set_aside(self)
         elsewhere.report_in_strings(self)
         elsewhere.report_vendored(self)
+        elsewhere.report_vendored_old(self)
         report_superseded(self)
         upgrade = Upgrade(self)
         self.findings += Reporter(upgrade, self.name, is_bold=self.settings.unsafe_fixes).findings()

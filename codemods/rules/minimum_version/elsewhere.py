@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from codemods import Aside, Edit, Finding, Rule, Site, cst
-from codemods.language import Kind, Version
+from codemods.language import Kind, Version, introduced_in
 from codemods.rules.minimum_version import minimums
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, OLDEST_WITHOUT_WARNING
 
@@ -94,6 +94,22 @@ def report_vendored(rule: Rule) -> None:
             "update that code, or run on its folder"
         )
         rule.report(entry.command, message, file=file)
+
+
+def report_vendored_old(rule: Rule) -> None:
+    """No setting makes CMake 4 take OLD for a policy that it has dropped."""
+    for site in (
+        rule.project.calls("cmake_policy") if rule.target.upper >= OLDEST_FOR_CMAKE_4 else ()
+    ):
+        found = re.fullmatch(r"SET (CMP00[0-6]\d) OLD", " ".join(site.words))
+        is_dropped = found and introduced_in(found[1]) <= OLDEST_FOR_CMAKE_4
+        if is_dropped and site.file.aside and rule.model.can_run(site, (4, 0)):
+            for entry in _entries(rule, site):
+                message = (
+                    f"CMake 4 stops at the OLD for {site.words[1]} in {rule.project.place(site)}; "
+                    "update that code, or run on its folder"
+                )
+                rule.report(entry.command, message, file=entry.file)
 
 
 def _entries(rule: Rule, site: Site) -> Iterator[Site]:

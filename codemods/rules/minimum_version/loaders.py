@@ -1,12 +1,12 @@
 """Which targets can load code, or look up the program's own symbols, while they run."""
 
 import re
-from collections import defaultdict
 from pathlib import Path
 
 from codemods import Site
 from codemods.language import all_references
 from codemods.model import Model, Pattern, Target
+from codemods.rules.minimum_version.links import LINKING, owners, with_users
 from codemods.rules.minimum_version.triggers import Scan
 
 _LIBRARY = re.compile(r"CMAKE_DL_LIBS|\b(LIB)?DL_LIB|(?i:ltdl|gmodule)|(^|;)(-l)?dl($|;)|:dl>")
@@ -23,26 +23,10 @@ def find_loaders(scan: Scan) -> set[Target]:
     model, targets = scan.model, scan.model.targets
     sources = _loading_sources(model)
     found = [t for t in targets.all if t.kind != "CUSTOM" and _compiles(model, t.site, sources)]
-    users: dict[Target, list[Target]] = defaultdict(list)
-    for site in scan.project.calls("target_link_libraries", "target_sources", "link_libraries"):
-        if site.name == "link_libraries":
-            linked = site.arguments
-            owners = [t for t in targets.all if model.during(t.site, site.unit)]
-        else:
-            linked = site.arguments[1:]
-            owners = targets.named(site, site.arguments[0]) if linked else []
+    for site in scan.project.calls(*LINKING):
         if _links_loader(scan, site) or _compiles(model, site, sources):
-            found += owners
-        for argument in linked:
-            for library in targets.named(site, argument):
-                users[library] += owners
-    for target in targets.all:
-        for name in re.findall(r"(?:TARGET_OBJECTS:|ALIAS\s+)([^\s>)]+)", target.site.command.text):
-            for library in targets.named(target.site, name):
-                users[library].append(target)
-    for target in found:
-        found += [user for user in dict.fromkeys(users[target]) if user not in found]
-    return set(found)
+            found += owners(model, site)
+    return with_users(model, found)
 
 
 def _loading_sources(model: Model) -> list[Path]:

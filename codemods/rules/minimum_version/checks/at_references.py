@@ -1,4 +1,4 @@
-"""CMP0053: `@NAME@` used to be expanded in any argument, if the variable was set."""
+"""CMP0053: `@NAME@` used to be expanded in any argument, and a name could hold parentheses."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from codemods.language import Kind, is_in_manual
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _REFERENCE = re.compile(r"(?<!\\)@(\w+)@")
+_WITH_PARENTHESES = re.compile(r"(?<!\\)\$ENV\{\w+(\()\w+(\))\}")
 
 
 @check("CMP0053", keeps="the expansion of @NAME@")
@@ -19,6 +20,21 @@ def at_references(scan: Scan) -> Iterator[Trigger]:
             for index, argument in enumerate(site.arguments):
                 if not isinstance(argument, cst.Bracket):
                     yield from _in_argument(scan, site, index)
+
+
+@check("CMP0053", keeps="references to ProgramFiles(x86)")
+def parentheses_in_names(scan: Scan) -> Iterator[Trigger]:
+    for site in (s for f in scan.project.all_files if "(x86)" in f.lowered for s in f.sites):
+        edits = [
+            Edit(site.file.path, a.offset + at, a.offset + at, "\\")
+            for a in site.arguments
+            if isinstance(a, cst.Quoted)
+            for found in _WITH_PARENTHESES.finditer(a.text)
+            for at in (found.start(1), found.start(2))
+        ]
+        if edits:
+            message = "parentheses in a variable's name are now an error; escape them"
+            yield Trigger(site, Verdict.KEEP, message, edits)
 
 
 def _may_be_template(scan: Scan, file: Listfile) -> bool:

@@ -9,7 +9,7 @@ from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, chec
 
 @check("CMP0077", warns=True)
 def option_after_set(scan: Scan) -> Iterator[Trigger]:
-    for site in scan.calls("option"):
+    for site in scan.calls("option", "cmake_dependent_option"):
         if hidden := _set_before(scan, site):
             message = (
                 f"option() used to discard {hidden} on a first configure; now that wins, also over "

@@ -20,6 +20,9 @@ _OF_HEADERS = [
     "check_type_size",
     "check_prototype_definition",
 ]
+_OF_INCLUDES = ["check_include_file", "check_include_files", "check_include_file_cxx"]
+_OF_LIBRARIES = ["check_function_exists", "check_library_exists"]
+_BARE_LINK = re.compile(r"-(nostdlib|nostartfiles|nodefaultlibs|static(?!-)|T|specs)\b")
 _SYSTEM_HEADER = re.compile(
     r"\.h\b|\bc(ctype|errno|limits|locale|signal|stdio|stdlib|string|time)\b"
 )
@@ -59,11 +62,23 @@ def _languages(site: Site) -> list[str]:
     return ["C", "CXX"]
 
 
+@check("CMP0056")
+def linker_flags(scan: Scan) -> Iterator[Trigger]:
+    for site in scan.calls(*_OF_SOURCE, *_OF_HEADERS, *_OF_INCLUDES, *_OF_LIBRARIES):
+        writes = scan.writes(site, "CMAKE_EXE_LINKER_FLAGS")
+        # A toolchain file's flags always reached the checks.
+        own = (write for write in writes if not scan.model.roles(write.file).is_toolchain)
+        if any(_BARE_LINK.search(write.command.text) for write in own):
+            message = (
+                "this check now links with CMAKE_EXE_LINKER_FLAGS, and may give another answer; "
+                "move it above that setting, or set the policy to NEW"
+            )
+            yield Trigger(site, Verdict.DOUBT, message)
+
+
 @check("CMP0075", warns=True)
 def required_libraries(scan: Scan) -> Iterator[Trigger]:
-    for site in scan.calls(
-        "check_include_file", "check_include_files", "check_include_file_cxx", "check_type_size"
-    ):
+    for site in scan.calls(*_OF_INCLUDES, "check_type_size"):
         if any(write.words[-1] for write in scan.writes(site, "CMAKE_REQUIRED_LIBRARIES")):
             message = (
                 "checks for headers now link CMAKE_REQUIRED_LIBRARIES, and fail if one is missing; "

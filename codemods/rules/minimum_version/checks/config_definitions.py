@@ -39,8 +39,11 @@ def _is_expressible(scan: Scan, write: PropertyWrite) -> bool:
         and (isinstance(value, cst.Quoted) or not re.search(r'["\\[]', value.text))
         for value in write.values
     )
-    name = write.name.value
-    is_read = any(site.name.startswith("get_") for site in scan.project.sites_with(name))
+    is_read = any(
+        site.name.startswith("get_")
+        for name in (write.name.value, _PROPERTY)
+        for site in scan.project.sites_with(name)
+    )
     return is_plain and not is_read and "APPEND_STRING" not in write.site.words
 
 

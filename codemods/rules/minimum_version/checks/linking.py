@@ -14,11 +14,12 @@ _KEYWORDS = {"PUBLIC", "PRIVATE", "INTERFACE", "LINK_PUBLIC", "LINK_PRIVATE"}
 @check("CMP0004")
 def padded_names(scan: Scan) -> Iterator[Trigger]:
     for site in scan.calls("target_link_libraries"):
-        words = (word for a in site.arguments[1:] for word in scan.model.value(site, a).words)
-        if any(word != word.strip() for word in words):
-            yield Trigger(
-                site, Verdict.BREAKS, "spaces around a library are now an error; strip them"
-            )
+        items = [item for a in site.arguments[1:] for item in scan.model.value(site, a).items]
+        message = "spaces around a library are now an error; strip them"
+        if any(item.literal and item.literal != item.literal.strip() for item in items):
+            yield Trigger(site, Verdict.BREAKS, message)
+        elif scan.asks_for_old(site) and not all(item.known for item in items):
+            yield Trigger(site, Verdict.DOUBT, message)
 
 
 @check("CMP0015")
@@ -60,7 +61,10 @@ def mixed_signatures(scan: Scan) -> Iterator[Trigger]:
             for target in scan.model.targets.named(site, site.arguments[0]):
                 by_target[target][has_keyword].append(site)
     for plain, other in (pair for calls in by_target.values() for pair in product(*calls)):
-        if plain.words[0] == other.words[0] and not _are_alternatives(plain, other):
+        # Two variables that each stand for several targets may never meet.
+        is_certain = any(scan.model.value(s, s.arguments[0]).literal for s in (plain, other))
+        is_certain = is_certain and other.words[1] in _KEYWORDS
+        if (is_certain or plain.words[0] == other.words[0]) and not _are_alternatives(plain, other):
             message = (
                 f"this target is also linked with keywords ({scan.project.place(other)}), and "
                 "mixing is now an error; add PUBLIC here"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from codemods import Site
 from codemods.language import truth
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
@@ -20,7 +21,14 @@ def apple_clang(scan: Scan) -> Iterator[Trigger]:
             left, operator, right = site.arguments[index - 1 : index + 2]
             if operator.value == "STREQUAL" and {left.value, right.value} & {"Clang"}:
                 variable = left if right.value == "Clang" else right
-                if _COMPILER_ID.fullmatch(variable.value):
+                if not _COMPILER_ID.fullmatch(variable.value):
+                    continue
+                if _has_branch_for_apple(site):
+                    effect = "Apple's compiler takes the branches for AppleClang"
+                    yield Trigger(site, Verdict.EFFECT, effect, decided_at=start)
+                elif _is_before_a_use_of_a_match(site):
+                    yield Trigger(site, Verdict.DOUBT, message, decided_at=start)
+                else:
                     new = (variable.text, "MATCHES", '"^(Apple)?Clang$"')
                     pairs = zip((left, operator, right), new, strict=True)
                     edits = [
@@ -29,6 +37,17 @@ def apple_clang(scan: Scan) -> Iterator[Trigger]:
                     yield Trigger(site, Verdict.KEEP, message, edits, decided_at=start)
         if re.search(r"_COMPILER_ID:Clang>", site.command.text):
             yield Trigger(site, Verdict.REPORT, message, decided_at=start)
+
+
+def _has_branch_for_apple(site: Site) -> bool:
+    heads = (head for head in site.file.calls("if", "elseif") if head.opener is site.opener)
+    return any("AppleClang" in head.words for head in heads)
+
+
+def _is_before_a_use_of_a_match(site: Site) -> bool:
+    """MATCHES would clear the groups of an earlier match."""
+    found = re.search(r"CMAKE_MATCH_|MATCHES|REGEX", site.file.text[site.offset :])
+    return bool(found and found[0] == "CMAKE_MATCH_")
 
 
 @check("CMP0042", keeps="install names without @rpath on macOS")

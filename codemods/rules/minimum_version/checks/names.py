@@ -53,6 +53,9 @@ def target_names(scan: Scan) -> Iterator[Trigger]:
     files = scan.project.all_files
     for site, _ in scan.targets("CUSTOM", *COMPILED):
         value = scan.model.value(site, site.arguments[0])
+        if not value.words and scan.asks_for_old(site):
+            message = "a target's name may now hold only letters, digits and _.+-; see that it does"
+            yield Trigger(site, Verdict.DOUBT, message)
         for name in sorted(value.words) if not value.is_list else ():
             features = _RESERVED_WITH.get(name, ())
             is_reserved = name in _RESERVED or any(

@@ -64,11 +64,14 @@ def _moving(site: Site, sets: list[Site]) -> list[Edit]:
 def _is_read_after(scan: Scan, site: Site, name: str) -> bool:
     uses = scan.model.uses(name)
     anew = [use.site for use in uses if use.writes and site.precedes_always(use.site)]
+    readers = [use.site for use in uses if not use.writes and use.is_certain]
+    if name == "PROJECT_VERSION":
+        writers = scan.project.calls("write_basic_package_version_file")
+        readers += [call for call in writers if "VERSION" not in call.words]
     return any(
         step.offset > site.offset and not any(write.precedes_always(step) for write in anew)
-        for use in uses
-        if not use.writes and use.is_certain
-        for step in scan.model.during(use.site, site.unit)
+        for reader in readers
+        for step in scan.model.during(reader, site.unit)
     )
 
 

@@ -21,7 +21,8 @@ def quoted_names(scan: Scan) -> Iterator[Trigger]:
                 continue
             value = scan.model.value(site, argument)
             words = sorted(filter(None, (item.literal for item in value.singles)))
-            if not (names := [word for word in words if _is_looked_up(scan, site, index, word)]):
+            names = [word for word in words if _is_looked_up(scan, site, index, word)]
+            if not (names := names or _computed_names(scan, site, argument)):
                 continue
             message = (
                 f"{argument.text} is no longer looked up as the variable {names[0]}; "
@@ -53,6 +54,17 @@ def _is_looked_up(scan: Scan, site: Site, index: int, word: str) -> bool:
         if is_compared and at > index and site.words[index] == word and _is_fixed(other):
             return True
     return _is_variable(scan, site, word)
+
+
+def _computed_names(scan: Scan, site: Site, argument: cst.Argument) -> list[str]:
+    """The operand's text, if a command before it sets a variable under that very spelling."""
+    text = argument.value
+    is_set = "${" in text and any(
+        scan.model.role(other, other.words.index(text)).access & (Access.WRITE | Access.CACHE)
+        for other in site.file.sites
+        if text in other.words and other.unit is site.unit and other.offset < site.offset
+    )
+    return [text] if is_set else []
 
 
 def _is_fixed(argument: cst.Argument) -> bool:

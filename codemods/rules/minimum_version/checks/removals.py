@@ -1,6 +1,7 @@
 """The policies that remove a module or a command."""
 
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from codemods import Need, Site
 from codemods.model import Pattern
@@ -62,6 +63,8 @@ def removed_modules(scan: Scan) -> Iterator[Trigger]:
             names = scan.model.value(site, site.arguments[0], quickly=True).words
             if "{" in site.words[0]:
                 names.discard(Pattern.spelled(site.words[0]).filled(""))
+            if site.words[0].startswith("${CMAKE_ROOT}/"):
+                names = {PurePosixPath(site.words[0]).stem}
             used = {prefix + name for name in names}.intersection(modules)
             if used and not scan.model.callees(site).units:
                 yield _use(site, f"the module {min(used)} is removed; {advice}", rule)

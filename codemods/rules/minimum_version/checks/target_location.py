@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from codemods import Edit, Site
 from codemods.language import Kind, is_tested_alone
-from codemods.model import Step
+from codemods.model import Step, Target
+from codemods.rules.minimum_version.links import with_users
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _SAME_AS_TARGET_FILE = ("LOCATION", "LOCATION_${CMAKE_BUILD_TYPE}", "${CMAKE_BUILD_TYPE}_LOCATION")
@@ -22,7 +23,8 @@ def target_location(scan: Scan) -> Iterator[Trigger]:
             case _:
                 continue
         is_location = name.startswith("LOCATION") or name.endswith("_LOCATION")
-        kinds = {each.kind for each in scan.model.targets.named(site, target)}
+        located = scan.model.targets.named(site, target)
+        kinds = {each.kind for each in located}
         is_unknown = not scan.model.value(site, target).words and scan.asks_for_old(site)
         is_own = bool(kinds - {"IMPORTED"}) or (is_unknown and not kinds)
         if not (is_location and is_own) or name.startswith(("IMPORTED_", "MACOSX_")):
@@ -32,15 +34,22 @@ def target_location(scan: Scan) -> Iterator[Trigger]:
             f"the LOCATION of {target.value} can no longer be read; "
             f"use {path} where it is evaluated"
         )
-        edits = _edits_of_readers(scan, site) if name in _SAME_AS_TARGET_FILE else None
+        edits = _edits_of_readers(scan, site, located) if name in _SAME_AS_TARGET_FILE else None
         if edits is None or not kinds.isdisjoint({"CUSTOM", "OBJECT", "INTERFACE"}):
             yield Trigger(site, Verdict.BREAKS, message)
+        elif any(_has_versioned_file(scan, each) for each in located):
+            yield Trigger(site, Verdict.BREAKS, f"{message}, but that name has the VERSION in it")
         else:
             edit = site.file.replace(site.command, f'set({site.arguments[0].text} "{path}")')
             yield Trigger(site, Verdict.KEEP, message, [edit, *edits])
 
 
-def _edits_of_readers(scan: Scan, site: Site) -> list[Edit] | None:
+def _has_versioned_file(scan: Scan, target: Target) -> bool:
+    writes = scan.model.targets.properties_of(target, "VERSION")
+    return target.kind != "STATIC" and any(w.name.value in ("VERSION", "SOVERSION") for w in writes)
+
+
+def _edits_of_readers(scan: Scan, site: Site, located: list[Target]) -> list[Edit] | None:
     """None unless the path only goes, whole, to where a generator expression is evaluated."""
     edits: list[Edit] = []
     trail = scan.model.flow_of_result(site)
@@ -50,13 +59,21 @@ def _edits_of_readers(scan: Scan, site: Site) -> list[Edit] | None:
         return None
     for step in trail.steps:
         reader = step.site
-        if step.shape is None or step.outer:
+        if step.shape is None or step.outer or _closes_a_cycle(scan, reader, located):
             return None
         if reader.name == "add_test" and reader.words[0] != "NAME" and step.argument:
             edits += _long_form(reader)
         elif not (step.passes_on or _takes_an_expression(scan, step)):
             return None
     return edits
+
+
+def _closes_a_cycle(scan: Scan, reader: Site, located: list[Target]) -> bool:
+    """The expression makes a build event's target depend on the one that it names."""
+    if reader.name != "add_custom_command" or reader.words[0] != "TARGET":
+        return False
+    owners = set(scan.model.targets.named(reader, reader.arguments[1])).difference(located)
+    return bool(owners) and not with_users(scan.model, owners).isdisjoint(located)
 
 
 def _is_in_template(scan: Scan, name: str | None) -> bool:
