@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from tests.real_cmake import configure
-from tests.support import CMAKE, CMAKE3, REPOSITORY, lay, read_tree, tool
+from tests.support import CMAKE, CMAKE3, REPOSITORY, lay, read_tree, require_compiler, tool
 
 GOLDEN = REPOSITORY / "golden"
 CASES = sorted(path.relative_to(GOLDEN).as_posix() for path in GOLDEN.glob("*/*"))
@@ -52,6 +52,8 @@ def test_apply_writes_the_after_tree_and_prints_the_findings(case):
 
 
 def test_cmake_generates_the_build_that_was_meant(case):
+    if any(b"check_symbol_exists" in data for data in read_tree(case).values()):
+        require_compiler()
     overlay = read_tree(case / "meant")
     is_upgrade = b"target-version" in read_tree(case).get(".cmake-codemod.toml", b"")
     cmake = CMAKE3 if is_upgrade else CMAKE

@@ -102,7 +102,8 @@ class Composer:
                 elif place in again or place[:2] in astray:
                     lost.append(fix)
         changes = []
-        for path, text in sorted(texts.items()):
+        # Paths themselves sort without their case on Windows, which would give another patch.
+        for path, text in sorted(texts.items(), key=lambda item: item[0].parts):
             before = self._original(path)
             after = None if path in deleted and not text else encode(text)
             if (

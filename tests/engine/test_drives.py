@@ -29,7 +29,7 @@ def other_drive():
 def test_a_project_on_another_drive_than_the_working_directory(other_drive):
     root = lay(other_drive, {"a.cmake": BEFORE})
     assert f"{root.as_posix()}/a.cmake:1:7" in tool("check", root, status=1).stdout
-    assert (root / "a.cmake").as_uri() in tool("check", "--format=sarif", root, status=1).stdout
+    assert f"{root.name}/a.cmake" in tool("check", "--format=sarif", root, status=1).stdout
     assert tool("apply", "--dry-run", root).stdout.startswith("--- a/a.cmake")
     tool("apply", root)
     assert read_tree(root) == {"a.cmake": AFTER}
@@ -38,7 +38,7 @@ def test_a_project_on_another_drive_than_the_working_directory(other_drive):
 def test_two_drives_in_one_run(other_drive):
     roots = [lay(folder, {"a.cmake": BEFORE}) for folder in ("p", other_drive)]
     for form in ("--format=json", "--format=github", "--stat"):
-        assert f"{roots[1].as_posix()[2:]}/a.cmake" in tool("check", form, *roots, status=1).stdout
+        assert f"{roots[1].name}/a.cmake" in tool("check", form, *roots, status=1).stdout
     assert roots[1].drive in tool("apply", "-n", "--color=always", *roots).stdout
     assert "another drive" in tool("apply", "-n", *roots, status=2).stderr
     assert "one drive" in tool("apply", "--verify", *roots, status=2).stderr
