@@ -79,7 +79,7 @@ def test_a_change_that_breaks_and_one_that_differs_are_both_left():
 
 def test_when_every_change_is_left_the_note_says_so():
     rest, result = verified_part(plan_for("add_custom_target(t COMMAND echo WORD)"), Options(CMAKE))
-    assert (rest.fixes, result.notes) == ((), ("No change passed, so the tree stays as it is.",))
+    assert (rest.fixes, result.notes) == ([], ("No change passed, so the tree stays as it is.",))
 
 
 def test_a_plan_of_which_nothing_can_be_verified_stays_whole():
