@@ -8,6 +8,7 @@ from codemods.project.discovery import Aside
 from codemods.project.listfile import Listfile
 
 _FOREIGN = (Aside.VENDORED, Aside.SUBMODULE, Aside.OUTSIDE, Aside.OUTSIDE_LINK)
+_PLACEHOLDER = re.compile(r"@\w+@")
 _SETS_SYSTEM = re.compile(
     r"set\s*\(\s*cmake_(system_name|sysroot|c(xx)?_compiler)\s|cmake_try_compile_platform_variables"
 )
@@ -21,11 +22,13 @@ class Roles:
 
     @property
     def is_template(self) -> bool:
-        file, templates = self._file, self._analyses.templates
+        file, analyses = self._file, self._analyses
         # A computed path may fit any CMakeLists.txt, also one that is run as it is.
-        if file.is_directory and file.path not in templates.own_inputs:
+        if file.is_directory and not (
+            _PLACEHOLDER.search(file.text) and file.path in analyses.templates.own_inputs
+        ):
             return False
-        return templates.is_template(file.path)
+        return analyses.templates.is_template(file.path)
 
     @property
     def has_references_filled(self) -> bool:
