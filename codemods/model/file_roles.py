@@ -1,6 +1,7 @@
 """What a listfile is to its project."""
 
 import re
+from functools import cached_property
 
 from codemods.model.analyses import Analyses
 from codemods.model.template_uses import expands_braces
@@ -20,7 +21,7 @@ class Roles:
     def __init__(self, analyses: Analyses, file: Listfile) -> None:
         self._analyses, self._file = analyses, file
 
-    @property
+    @cached_property
     def is_template(self) -> bool:
         file, analyses = self._file, self._analyses
         # A computed path may fit any CMakeLists.txt, also one that is run as it is.
@@ -44,7 +45,7 @@ class Roles:
     def is_installed(self) -> bool:
         return not self._file.is_directory and self._file in self._analyses.installed
 
-    @property
+    @cached_property
     def is_toolchain(self) -> bool:
         file = self._file
         is_named = "toolchain" in file.path.name.lower()

@@ -43,6 +43,7 @@ class Model:
         self._analyses = Analyses(project, commands)
         self._search = FileSearch(project)
         self._own: dict[object, object] = {}
+        self._roles: dict[Listfile, Roles] = {}
         self._followed: set[tuple[str, ...]] = set()
 
     def _whole(self, commands: tuple[str, ...] = RUNS_FILES) -> Analyses:
@@ -52,6 +53,7 @@ class Model:
                 self._analyses.graph.callees(site)
             if self.project.take_in_added():
                 self._analyses = Analyses(self.project, self._commands)
+                self._roles.clear()
             else:
                 self._followed.add(commands)
         return self._analyses
@@ -166,7 +168,7 @@ class Model:
         return [site for site in sites if self.can_run(site, introduced_in(policy))]
 
     def roles(self, file: Listfile) -> Roles:
-        return Roles(self._analyses, file)
+        return self._roles.setdefault(file, Roles(self._analyses, file))
 
     def runners(self, unit: Unit) -> Runners:
         """Whether a script may run the code, and whether the project may."""
