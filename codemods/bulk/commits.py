@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from codemods.bulk.clone import Clone
 from codemods.bulk.failure import RepositoryError
-from codemods.bulk.files import remove_tree
 from codemods.bulk.git import bulk_git, may_be_set
 from codemods.bulk.names import digest
 from codemods.project.git import GitError, join_names
+from codemods.project.removal import remove_tree
 
 _TRAILER = "Cmake-Codemod: "
 _STAMPED = re.compile(

@@ -9,11 +9,11 @@ from time import sleep
 from typing import NamedTuple, Protocol
 
 from codemods.bulk.failure import RepositoryError
-from codemods.bulk.files import remove_tree
 from codemods.bulk.git import as_environment, bulk_git, no_named_hooks
 from codemods.bulk.locations import Location
 from codemods.errors import did_you_mean
 from codemods.project.git import NO_HOOKS, GitError
+from codemods.project.removal import remove_tree
 
 _HEADS = "refs/heads/"
 _PASSING = re.compile(

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemods.bulk.failure import RepositoryError
-from codemods.bulk.files import as_json, remove_tree, write_whole
+from codemods.bulk.files import as_json, write_whole
 from codemods.bulk.names import folder_name
 from codemods.bulk.rows import Row
 from codemods.bulk.tasks import Task
 from codemods.engine.locking import LockedError, locked
 from codemods.errors import UsageError
+from codemods.project.removal import remove_tree
 
 VERSION = 1
 REPORT_JSON, REPORT_MARKDOWN = "report.json", "report.md"

@@ -3,7 +3,6 @@
 import atexit
 import os
 import shutil
-import stat
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,10 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
+from codemods.project.removal import remove_tree
+
 _PARTS, _THREADS = 200, 8
+remove = partial(remove_tree, ignore_errors=True)
 
 
 @contextmanager
@@ -54,21 +56,6 @@ def _remove_most(folder: Path) -> None:
             ]
     with ThreadPoolExecutor(_THREADS) as pool:
         pool.map(partial(shutil.rmtree, ignore_errors=True), level)
-
-
-def remove(folder: Path) -> None:
-    """Also removes what the project made read-only."""
-    shutil.rmtree(folder, ignore_errors=True)
-    if not os.path.lexists(folder):
-        return
-    with suppress(OSError):
-        folder.chmod(stat.S_IRWXU)
-    for parent, folders, files in os.walk(folder):
-        for name in (*folders, *files):
-            if not os.path.islink(path := os.path.join(parent, name)):
-                with suppress(OSError):
-                    os.chmod(path, stat.S_IRWXU)
-    shutil.rmtree(folder, ignore_errors=True)
 
 
 def _forget_registered_packages(folder: Path) -> None:
