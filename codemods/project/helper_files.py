@@ -33,7 +33,9 @@ def helper_path(project: Project, folder: Path, name: str, is_ours: re.Pattern[s
         home = folder
     for number in count(1):
         path = home / f"{name}{number if number > 1 else ''}.cmake"
-        existing = project.listfile(path)
+        # Another run may have written it since the files were listed.
+        is_given = os.path.isfile(path) and project.editable({path: ""})
+        existing = project.listfile(path, None) if is_given else project.listfile(path)
         if existing and is_ours.search(existing.text):
             return existing.path
         if not existing and not os.path.lexists(path):

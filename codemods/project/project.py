@@ -174,7 +174,7 @@ class Project:
     def place(self, site: Site) -> str:
         return f"{self.show(site.file.path)}:{site.line}"
 
-    def listfile(self, path: Path, aside: Aside = Aside.NOT_NAMED) -> Listfile | None:
+    def listfile(self, path: Path, aside: Aside | None = Aside.NOT_NAMED) -> Listfile | None:
         """The file at `path`, if there is one. It is read-only unless it is among `files`."""
         if path not in self._files:
             path = self._spellings.on_disk(path)

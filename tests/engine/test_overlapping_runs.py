@@ -89,6 +89,19 @@ def test_the_loser_leaves_what_the_winner_wrote(other, start, renamed):
     assert read_tree("p") == renamed
 
 
+def test_a_helper_file_that_appears_while_a_run_plans_does_not_drop_its_rename_in_silence():
+    root = lay("p", {"CMakeLists.txt": HEAD + 'option(A "")\noption(B "")\n'})
+
+    def other_run(activity, *_):
+        if activity == "Checking the whole project":
+            tool("apply", root, "--rename=A=P_A")
+
+    plan = codemods.write(codemods.run(root, Settings(rename={"B": "P_B"}), progress=other_run))
+    assert any("changed after it was read" in error.message for error in plan.errors)
+    tool("apply", root, "--rename=B=P_B")
+    assert b'option(P_A "")\noption(P_B "")' in read_tree(root)["CMakeLists.txt"]
+
+
 def test_a_run_in_an_inner_folder_waits_for_the_outer_one(start, renamed):
     inner = start("planned", "apply", "p/s")
     outer = start("staged", *RENAME)
