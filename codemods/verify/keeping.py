@@ -18,7 +18,8 @@ def verified_part(
 
     If no part of the plan passes, it is returned as it was, with its own result.
     """
-    rest, result = whole = plan, verify_plan(plan, options, progress)
+    first = verify_plan(plan, options, progress)
+    rest, result = plan, first
     for _ in range(_MOST_ROUNDS):
         if result.passed or not (result.culprits or result.suspects):
             break
@@ -27,7 +28,11 @@ def verified_part(
         result = verify_plan(rest, options, progress)
         if not rest.changes:
             result = result._replace(notes=("No change passed, so the tree stays as it is.",))
-    return (rest, result) if result.passed else whole
+    if result.passed or rest is plan:
+        return rest, result
+    why = (result.cause or "the builds still differ").partition("\n")[0]
+    note = f"The other changes do not pass by themselves either: {why}"
+    return plan, first._replace(notes=(*first.notes, note))
 
 
 def _judged(finding: Finding, result: Result) -> Finding:

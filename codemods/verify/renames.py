@@ -101,6 +101,10 @@ class Renames:
                 old_side[new] = old_side.pop(old)
                 if old in after and (is_given or after[old].value == before[old].value):
                     del new_side[old]
+            elif old in before and old not in after and new in before and new in after:
+                # A library's user set the old name, and now makes the new entry in its own words.
+                del old_side[old]
+                old_side[new] = after[new]._replace(value=before[new].value)
         return self._facts(old_side), self._facts(new_side)
 
     def _facts(self, cache: Cache) -> Facts:

@@ -79,7 +79,9 @@ def with_culprits(result: Result, found: blame.Blame, show: Show) -> Result:
             own = [difference for difference in result.differences if fix in difference.causes]
             first, *others = own or differences_of(changes, {}, {}, show)
             more = f"; and {len(others):,} more" if others else ""
-            culprits[fix] = f"the build changes: {first.text}{more}"
+            policies = sorted({policy for d in (first, *others) for policy in d.policies})
+            under = f" under {', '.join(policies)} (see --accept-policy)" if policies else ""
+            culprits[fix] = f"the build changes{under}: {first.text}{more}"
     note = f"The search for the changes to blame stopped after {blame.MOST_RUNS} runs."
     notes = (*result.notes, note) if found.suspects else result.notes
     return result._replace(culprits=culprits, suspects=tuple(found.suspects), notes=notes)

@@ -1,7 +1,7 @@
 import pytest
 
 from codemods import Settings, run
-from codemods.verify import Options, Outcome, cmake, verify_plan
+from codemods.verify import Options, Outcome, cmake, verified_part, verify_plan
 from tests.real_cmake import version
 from tests.support import CMAKE, CMAKE3, lay, needs_posix
 from tests.verify.pairs import NO_COMPILER, SHOWS_CMP0054, project, texts, verify
@@ -102,6 +102,18 @@ def test_an_edit_that_keeps_an_old_policys_effect_is_no_difference_on_cmake_4():
     sides = trees("3.0", "3.10...4.4", SHOWS_CMP0053, SHOWS_CMP0053.replace("@V@", "${V}"))
     result = verify(*sides, cmake=[CMAKE3, CMAKE])
     assert (result.outcome, len(result.configurations)) == (Outcome.IDENTICAL, 2)
+
+
+@needs_cmake_4
+def test_keep_verified_names_the_policy_of_a_raise_and_says_why_the_rest_is_not_kept():
+    code = "add_library(a SHARED a.c)\ntarget_compile_options(a PRIVATE $<1:-g>)\n"
+    code += "target_link_libraries(a m)\ninstall(TARGETS a EXPORT e DESTINATION lib)\n"
+    trees("2.8.11", "2.8.11", code + "install(EXPORT e DESTINATION lib)\n", language="C")
+    plan = run("before", Settings(target_version="3.10"))
+    rest, _ = verified_part(plan, Options(CMAKE3))
+    assert "under CMP0022 (see --accept-policy)" in rest.findings[0].message
+    rest, result = verified_part(plan, Options([CMAKE3, CMAKE]))
+    assert rest is plan and "neither tree configures" in result.notes[-1]
 
 
 @needs_cmake_4

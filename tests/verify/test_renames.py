@@ -1,7 +1,7 @@
 import pytest
 
 from codemods import Settings, run, write
-from codemods.verify import Options, Outcome, verify_plan
+from codemods.verify import Options, Outcome, verify_plan, verify_trees
 from tests.support import CMAKE
 from tests.verify.pairs import NO_COMPILER, compare, project, texts, verify
 
@@ -79,6 +79,19 @@ def test_the_map_is_found_in_the_alias_table():
     result = verify("before", "after", flip_options=True)
     assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])
     assert result.configurations == ("default", "-DOLD=ON", "-DNEW=ON")
+
+
+def test_a_user_of_a_renamed_library_may_set_the_new_entry_in_place_of_the_old():
+    code = 'set(OLD ON CACHE BOOL "" FORCE)\nadd_subdirectory(third_party/lib)\n'
+    for side in ("before", "after"):
+        library = project(f"{side}/third_party/lib", OFF, head=NO_COMPILER)
+        write(run(library, Settings(rename=MAP)))
+    project("before", code, head=NO_COMPILER)
+    project("after", code.replace("OLD", "NEW"), head=NO_COMPILER)
+    assert verify_trees("before", "after", Options(CMAKE), renames=MAP).outcome is Outcome.IDENTICAL
+    project("after", code.replace("OLD ON", "NEW OFF"), head=NO_COMPILER)
+    result = verify_trees("before", "after", Options(CMAKE), renames=MAP)
+    assert "cache entry NEW: value ON became OFF" in texts(result)
 
 
 def test_removing_aliases_keeps_an_old_define_meaningful():
