@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,13 +12,14 @@ from codemods.cli.progress import progress_line
 from codemods.cst.nodes import decode
 from codemods.engine.plan import Plan, merge
 from codemods.engine.registry import available_rules, chosen_rules
-from codemods.engine.rename_maps import format_rename_map
+from codemods.engine.rename_maps import format_rename_map, read_rename_map
 from codemods.engine.running import run
 from codemods.engine.settings_file import SettingsFile, find_settings_file, read_settings_file
 from codemods.errors import UsageError
 from codemods.project.project import common_base
 from codemods.rules.base import Finding, Rule
 from codemods.rules.settings import Settings
+from codemods.sequences import first_few
 
 
 class Group(NamedTuple):
@@ -94,8 +96,23 @@ class Request(NamedTuple):
             terminal.say(f"Nothing was renamed, so {self.save_map} stays as it is.")
         elif self.save_map:
             projects = {fix.rename.project for fix in plan.fixes if fix.rename}
-            text = format_rename_map(plan.renames, projects.pop() if len(projects) == 1 else None)
+            project = projects.pop() if len(projects) == 1 else None
+            text = format_rename_map(self._with_earlier(self.save_map, plan), project)
             self.save_map.write_text(text, encoding="utf-8")
+
+    def _with_earlier(self, path: Path, plan: Plan) -> dict[str, str]:
+        """A map that the run was given and saves again keeps the names that were done before."""
+        earlier: dict[str, str] = {}
+        with suppress(OSError, UsageError):
+            earlier = read_rename_map(path)["rename_map"]
+        given = {**self.groups[0].file.fields, **self.overrides}.get("rename_map", {})
+        kept = {old: plan.renames.get(new, new) for old, new in earlier.items() if old in given}
+        if lost := earlier.keys() - kept.keys() - plan.renames.keys():
+            terminal.say(
+                f"{path} no longer has {first_few(sorted(lost), 3)}; "
+                "to add to a map, give it with --rename-map as well."
+            )
+        return {**kept, **plan.renames}
 
 
 def _within_one_file(plan: Plan, path: Path) -> Plan:

@@ -51,6 +51,15 @@ def test_a_saved_map_repeats_the_run():
     assert read_tree(first) == read_tree(second) == read_tree(third)
 
 
+def test_a_map_that_is_given_and_saved_again_keeps_its_names():
+    root = lay("p", {"CMakeLists.txt": HEAD + 'option(A "")\noption(B "")\noption(C "")\n'})
+    tool("apply", root, "--rename=A=P_A", "--save-map=map.toml")
+    tool("apply", root, "--rename=B=P_B", "--rename-map=map.toml", "--save-map=map.toml")
+    assert read_tree(".")["map.toml"].split()[-6:] == b'A = "P_A" B = "P_B"'.split()
+    said = tool("apply", root, "--rename=C=P_C", "--save-map=map.toml").stderr
+    assert "map.toml no longer has A, B" in said
+
+
 def test_the_format_can_be_set():
     lay(".", {**FILES, NAME: 'format = "github"'})
     assert tool("check", status=1).stdout.startswith("::warning")
