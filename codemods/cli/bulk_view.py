@@ -30,7 +30,8 @@ def result_in_brief(row: Row) -> str:
     if row.left:
         parts.append(f"{len(row.left):,} left for you")
     if row.verification:
-        parts.append(row.verification.outcome)
+        accepted = ", ".join(row.verification.accepted)
+        parts.append(row.verification.outcome + (f" apart from {accepted}" if accepted else ""))
     return ", ".join(parts)
 
 

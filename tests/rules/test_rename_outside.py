@@ -296,3 +296,14 @@ def test_each_other_file_is_searched_whatever_its_name():
     files = {f"ci/{n}.sh": f"cmake -DWITH_X={n}\necho WITH_X\n" for n in range(9)}
     root = project("p", OPTION, {**files, f"{CAFE} x.md": "WITH_X"})
     assert len(codemods.run(root, codemods.Settings(prefix="P_")).changes) == 12
+
+
+def test_a_librarys_option_that_is_set_by_a_computed_name_is_reported():
+    body = """
+    FetchContent_Declare(kite GIT_REPOSITORY https://example.com/kite.git)
+    foreach(feature X Y)
+      set(WITH_${feature} OFF CACHE BOOL "" FORCE)
+    endforeach()
+    FetchContent_MakeAvailable(kite)
+    """
+    assert "computed name" in left(rewrite(project("p", body), **KITE))

@@ -13,12 +13,14 @@ class ExecProgram(Rule):
     ## Example
 
     ```cmake
+    set(work ${CMAKE_BINARY_DIR}/work)
     exec_program(git ${work} ARGS "describe --tags" OUTPUT_VARIABLE tag RETURN_VALUE status)
     ```
 
     becomes
 
     ```cmake
+    set(work ${CMAKE_BINARY_DIR}/work)
     file(MAKE_DIRECTORY ${work})
     execute_process(COMMAND git describe --tags
       OUTPUT_VARIABLE tag ERROR_VARIABLE tag RESULT_VARIABLE status

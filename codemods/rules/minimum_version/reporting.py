@@ -78,10 +78,10 @@ class Reporter:
             else:
                 start = f"raise the version from {first.argument.value} to {new}"
             others = len(change.raised) - 1
-            sentences.append(start + f", and {others} more below it" * bool(others))
+            sentences.append(start + f", here and in {others} more" * bool(others))
         if change.removed:
             policies = sorted({policy for line in change.removed for policy in line.policies})
-            sentences.append(f"remove the settings of {', '.join(policies)}")
+            sentences.append(f"remove the needless cmake_policy() for {', '.join(policies)}")
         kept: dict[str, list[Crossing]] = defaultdict(list)
         effects = {}
         for crossing in change.crossed:

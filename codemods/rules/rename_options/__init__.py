@@ -56,7 +56,8 @@ class RenameOptions(Rule):
     A prefix leaves the names that CMake owns (`BUILD_TESTING`, `CMAKE_*`), those of a package
     that the project finds, and those that start with the prefix or with their project's name.
     It also leaves cached strings and paths, and names them in the summary. `--rename` takes any of
-    these, except a name that CMake documents. `--save-map FILE` writes the map that a run used.
+    these, except a name that CMake documents. `--save-map FILE` writes a run's renames as a map;
+    give that file as `--rename-map` too, to add to it.
 
     With the map in CI, `check` fails when a merged branch brings an old name back, and `apply`
     mends it. Code that catches the old name on purpose, to warn or to forward it, stays.
@@ -106,7 +107,7 @@ class RenameOptions(Rule):
     `cmake/RenamedOptions.cmake` holds one short function, and a line for each old name. Later
     renames add to it, and replace the longer function that version 0.1.0 wrote. The table goes into
     the listfile itself if that is an installed module, or if the new file would be ignored by git
-    or lie outside the working directory.
+    or lie outside the working directory. A folder that may be configured by itself includes it too.
 
     Whenever an old name gets a new value, that is forwarded to the new name with a warning. This
     ends once the new name is set on the command line, or before the project is first configured. A

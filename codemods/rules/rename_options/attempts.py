@@ -89,6 +89,10 @@ class Attempts:
             if own and not request.library:
                 raise Hold(f"{project.place(own[0].site)} already uses {new}")
             edits += _edits(request, Strategy(self.model, old, new, uses, number).renaming_only())
+        elif computed := [use.site for use in uses if use.is_certain and use.writes]:
+            raise Hold(
+                f"{project.place(computed[0])} sets it by a computed name; edit that by hand"
+            )
         edits = [edit for edit in edits if not any(map(edit.path.is_relative_to, request.library))]
         if any(not use.site.file.aside for use in declaring):
             owner = self._owner_of(declaring)

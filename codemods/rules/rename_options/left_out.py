@@ -13,11 +13,11 @@ def notes_on(chooser: Chooser) -> Iterator[str]:
     if exempt := not chooser.only_in and chooser.exempt():
         yield (
             f"No prefix for {some(exempt)}: named after CMake, a package or the project. "
-            "--rename takes any."
+            "--rename takes any but CMake's own."
         )
     if values := not chooser.only_in and chooser.values_left():
         yield (
-            f"No prefix for {some(values)}: cached with set(), not options. "
+            f"No prefix for {some(values)}: cached with set(), and not declared as an option. "
             f"--rename '*={chooser.prefix}*' takes all, --rename OLD=NEW one."
         )
 

@@ -21,9 +21,7 @@ def replaced_flags(scan: Scan) -> Iterator[Trigger]:
     pattern, flag, advice = _FLAGS[scan.policy]
     for site in scan.project.calls("string", "set"):
         if re.search(pattern, site.command.text) and _relies_on_default(scan, site, pattern):
-            message = (
-                f"{flag} leaves CMAKE_<LANG>_FLAGS under MSVC, so this has no effect; {advice}"
-            )
+            message = f"CMAKE_<LANG>_FLAGS no longer holds {flag}, so this does nothing; {advice}"
             yield Trigger(site, Verdict.DOUBT, message, decided_at=scan.top_project(site))
 
 

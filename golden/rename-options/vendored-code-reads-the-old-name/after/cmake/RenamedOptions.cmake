@@ -22,7 +22,7 @@ function(demo_renamed_option old new)
     set(${new} "${${old}}" CACHE UNINITIALIZED "Set from ${old}" FORCE)
     set(${forwarded} "=${${old}}" CACHE INTERNAL "")
   elseif(NOT DEFINED ${forwarded} AND origin MATCHES "specified on the command line")
-    message(WARNING "${old} is ignored, because its new name ${new} is set.")
+    message(WARNING "${old} is ignored, because its new name ${new} is set; drop it with -U${old}.")
   endif()
 endfunction()
 
