@@ -47,7 +47,8 @@ def refuse_unknown_choices(settings: Settings) -> None:
         raise UsageError(f"quote must be all or needed, not {settings.quote!r}")
     if settings.aliases not in (None, "warn", "error", "none"):
         raise UsageError(f"aliases must be warn, error or none, not {settings.aliases!r}")
-    if not all(isinstance(t, Mapping) for t in (settings.rename_map, *settings.commands.values())):
+    tables = (settings.rename_map or {}, *(settings.commands or {}).values())
+    if not all(isinstance(table, Mapping) for table in tables):
         raise UsageError("rename_map, and each entry of commands, must be a mapping")
     if settings.target_version is not None:
         parse_target(settings.target_version)

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from tests.bulk.support import Remote, bulk, manifest, plugin, statuses
-from tests.support import CMAKE3
+from tests.support import CMAKE3, tool
 from tests.verify.pairs import SHOWS_CMP0054
 
 START = "cmake_minimum_required(VERSION 3.16)\nproject(demo NONE)\n"
@@ -79,3 +79,5 @@ def test_the_pull_request_explains_an_accepted_policy():
     text = Path("ws", row["pull_request"]["body_file"]).read_text()
     assert "Accepted policy CMP0054: Only interpret if() arguments" in text
     assert "- `looked_up: target was removed`" in text
+    again = ["bulk", "manifest.txt", "--workspace=ws", "--plugin", plugin(APPENDING), "--verify"]
+    assert "identical apart from CMP0054" in tool(*again, *arguments).stdout

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from codemods import Settings, UsageError, run
 from codemods.engine.rename_maps import read_rename_map
 from tests.support import HEAD, lay, read_tree, tool
 
@@ -93,3 +94,15 @@ def test_a_saved_map_has_the_projects_whole_name(start, name):
     tool("check", "--prefix=P_", "--save-map=map.toml", status=1)
     assert read_rename_map(Path("map.toml"))["rename_map_project"] == name
     assert "rename X to P_X" in tool("check", "--rename-map=map.toml", status=1).stdout
+
+
+@pytest.mark.parametrize("wrong", [{"rename_map": "map.toml"}, {"commands": {"add": "list"}}])
+def test_a_text_in_place_of_a_table_is_a_usage_error_in_the_api(wrong):
+    with pytest.raises(UsageError, match="must be a mapping"):
+        run(lay("p", FILES), Settings(**wrong))
+
+
+def test_none_is_taken_for_no_rename_map():
+    root = lay("p", FILES)
+    plan = run(root, Settings(rename_map=None))
+    assert (plan.errors, plan.changes) == ((), run(root).changes)
