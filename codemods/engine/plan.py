@@ -84,7 +84,8 @@ def merge(plans: Sequence[Plan], base: Path) -> Plan:
     def compose(fixes: Sequence[Finding]) -> list[FileChange]:
         chosen = set(fixes)
         parts = [plan.compose([fix for fix in plan.fixes if fix in chosen]) for plan in plans]
-        return sorted({change.path: change for part in parts for change in part}.values())
+        by_path = {change.path: change for part in parts for change in part}
+        return sorted(by_path.values(), key=lambda change: change.path.parts)
 
     findings = tuple(dict.fromkeys(finding for plan in plans for finding in plan.findings))
     reasons = {reason for plan in plans for reason in plan.skipped}
