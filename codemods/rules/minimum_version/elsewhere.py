@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from codemods import Aside, Edit, Finding, Rule, Site, cst
-from codemods.language import Kind, Version, introduced_in
+from codemods.language import Kind, Version
 from codemods.rules.minimum_version import minimums
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, OLDEST_WITHOUT_WARNING
+from codemods.rules.minimum_version.policy_lines import find_policy_lines
 
 WORDS = [word for name in minimums.VERSION_COMMANDS for word in (name, name.upper())]
 _CALL = re.compile(r"(?i)cmake_(?:minimum_required|policy)\s*\(\s*VERSION\s+\\?\"?(\d[\d.]+\d)")
@@ -98,17 +99,16 @@ def report_vendored(rule: Rule) -> None:
 
 def report_vendored_old(rule: Rule) -> None:
     """No setting makes CMake 4 take OLD for a policy that it has dropped."""
-    for site in (
-        rule.project.calls("cmake_policy") if rule.target.upper >= OLDEST_FOR_CMAKE_4 else ()
-    ):
-        found = re.fullmatch(r"SET (CMP00[0-6]\d) OLD", " ".join(site.words))
-        is_dropped = found and introduced_in(found[1]) <= OLDEST_FOR_CMAKE_4
-        if is_dropped and site.file.aside and rule.model.can_run(site, (4, 0)):
+    if rule.target.upper < OLDEST_FOR_CMAKE_4:
+        return
+    for line in find_policy_lines(rule.project, rule.model):
+        site = line.site
+        if line.is_refused and site.file.aside and rule.model.can_run(site, (4, 0)):
+            message = (
+                f"CMake 4 stops at the OLD for {line.policies[0]} in {rule.project.place(site)}; "
+                "update that code, or run on its folder"
+            )
             for entry in _entries(rule, site):
-                message = (
-                    f"CMake 4 stops at the OLD for {site.words[1]} in {rule.project.place(site)}; "
-                    "update that code, or run on its folder"
-                )
                 rule.report(entry.command, message, file=entry.file)
 
 

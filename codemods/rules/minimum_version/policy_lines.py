@@ -33,7 +33,7 @@ class PolicyLine(NamedTuple):
 
 def find_policy_lines(project: Project, model: Model) -> Iterator[PolicyLine]:
     for site in project.calls("cmake_policy"):
-        if not site.file.aside and site.words[::2] in (["SET", "OLD"], ["SET", "NEW"]):
+        if site.words[::2] in (["SET", "OLD"], ["SET", "NEW"]):
             value = model.value(site, site.arguments[1])
             if value.words and value.words <= _KNOWN and len(value.words) == len(value.items):
                 yield PolicyLine(site, sorted(value.words), site.words[2] == "OLD")

@@ -55,7 +55,9 @@ class Upgrade:
                 self.minimums[found.site] = found
                 if found.moves_above and not model.callers(found.site.file):
                     self.minimums[found.site.file] = found
-        self.lines = list(find_policy_lines(model.project, model))
+        self.lines = [
+            line for line in find_policy_lines(model.project, model) if not line.site.file.aside
+        ]
         self._old_lines = {line.site: line for line in self.lines if self.has_to_go(line)}
         self.crossings = list(_one_at_a_place(c for each in all_checks() for c in self._run(each)))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Site
+from codemods import Edit, Site
 from codemods.language import truth
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
@@ -17,26 +17,27 @@ def apple_clang(scan: Scan) -> Iterator[Trigger]:
         start = scan.top_project(site)
         if not start or "AppleClang" in site.command.text or not scan.applies(start):
             continue
-        for index in range(1, len(site.words) - 1):
-            left, operator, right = site.arguments[index - 1 : index + 2]
-            if operator.value == "STREQUAL" and {left.value, right.value} & {"Clang"}:
-                variable = left if right.value == "Clang" else right
-                if not _COMPILER_ID.fullmatch(variable.value):
-                    continue
-                if _has_branch_for_apple(site):
-                    effect = "Apple's compiler takes the branches for AppleClang"
-                    yield Trigger(site, Verdict.EFFECT, effect, decided_at=start)
-                elif _is_before_a_use_of_a_match(site):
-                    yield Trigger(site, Verdict.DOUBT, message, decided_at=start)
-                else:
-                    new = (variable.text, "MATCHES", '"^(Apple)?Clang$"')
-                    pairs = zip((left, operator, right), new, strict=True)
-                    edits = [
-                        site.file.replace(old, text) for old, text in pairs if old.text != text
-                    ]
-                    yield Trigger(site, Verdict.KEEP, message, edits, decided_at=start)
+        for edits in _widened_tests(site):
+            if _has_branch_for_apple(site):
+                effect = "Apple's compiler takes the branches for AppleClang"
+                yield Trigger(site, Verdict.EFFECT, effect, decided_at=start)
+            elif _is_before_a_use_of_a_match(site):
+                yield Trigger(site, Verdict.DOUBT, message, decided_at=start)
+            else:
+                yield Trigger(site, Verdict.KEEP, message, edits, decided_at=start)
         if re.search(r"_COMPILER_ID:Clang>", site.command.text):
             yield Trigger(site, Verdict.REPORT, message, decided_at=start)
+
+
+def _widened_tests(site: Site) -> Iterator[list[Edit]]:
+    """For each comparison of a compiler's id with Clang, the edits that let AppleClang pass."""
+    for index in range(1, len(site.words) - 1):
+        left, operator, right = old = site.arguments[index - 1 : index + 2]
+        variable = left if right.value == "Clang" else right
+        is_test = operator.value == "STREQUAL" and "Clang" in (left.value, right.value)
+        if is_test and _COMPILER_ID.fullmatch(variable.value):
+            pairs = zip(old, (variable.text, "MATCHES", '"^(Apple)?Clang$"'), strict=True)
+            yield [site.file.replace(word, text) for word, text in pairs if word.text != text]
 
 
 def _has_branch_for_apple(site: Site) -> bool:

@@ -3,27 +3,25 @@
 from collections.abc import Iterator
 
 from codemods import Edit, Site, cst
-from codemods.language import is_built_in
-from codemods.model import Absence, Model
 from codemods.rules.minimum_version import lines
+from codemods.rules.minimum_version.absent_targets import absence, is_path
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _KEEPS = "commands that name a target which may be missing"
-_ONLY_NAMING = {"add_dependencies", "target_link_libraries"}
 
 
 @check("CMP0040")
 def custom_command_target(scan: Scan) -> Iterator[Trigger]:
     for site in scan.calls("add_custom_command"):
         for argument in site.arguments[1:2] if site.words[0] == "TARGET" else ():
-            if message := _absence(scan, site, argument):
+            if message := absence(scan, site, argument):
                 yield Trigger(site, Verdict.DOUBT, message)
 
 
 @check("CMP0045", keeps=_KEEPS)
 def property_of_target(scan: Scan) -> Iterator[Trigger]:
     for site in scan.calls("get_target_property"):
-        if len(site.arguments) == 3 and (message := _absence(scan, site, site.arguments[1])):
+        if len(site.arguments) == 3 and (message := absence(scan, site, site.arguments[1])):
             result, target, name = (argument.text for argument in site.arguments)
             code = (
                 f"if(TARGET {target})\n  get_target_property({result} {target} {name})\n"
@@ -35,7 +33,7 @@ def property_of_target(scan: Scan) -> Iterator[Trigger]:
 @check("CMP0046", keeps=_KEEPS)
 def dependency(scan: Scan) -> Iterator[Trigger]:
     for site in scan.calls("add_dependencies"):
-        messages = {argument: _absence(scan, site, argument) for argument in site.arguments[1:]}
+        messages = {argument: absence(scan, site, argument) for argument in site.arguments[1:]}
         if not (missing := [argument for argument, message in messages.items() if message]):
             continue
         made = [t.site for argument in missing for t in scan.model.targets.named(site, argument)]
@@ -53,105 +51,9 @@ def _guarding(site: Site, missing: list[cst.Argument]) -> list[Edit]:
     code = "".join(
         f"if(TARGET {each.text})\n  add_dependencies({owner} {each.text})\nendif()\n"
         for each in missing
-        if not _is_path(each)
+        if not is_path(each)
     )
     if len(missing) == len(site.arguments) - 1:
         return [file.replace(site.command, code) if code else lines.cut(file, site.command)]
     cuts = [Edit(file.path, a.offset - len(a.leading or ""), a.end, "") for a in missing]
     return [*cuts, file.insert_after(site.statement, code)] if code else cuts
-
-
-def _is_path(argument: cst.Argument) -> bool:
-    return "/" in argument.value and argument.value.startswith("${")
-
-
-def _absence(scan: Scan, site: Site, argument: cst.Argument) -> str:
-    """The message, if the argument can name a target that is not there."""
-    if any("TARGET" in head.words for head in site.enclosing()):
-        return ""
-    if _is_path(argument):
-        return _message(argument.value, "is a file")
-    if (site, site.arguments.index(argument)) in scan.model.analysis(_given_libraries):
-        return _message(argument.value, "can be a plain library")
-    names = scan.model.value(site, argument).words
-    if scan.asks_for_old(site) and not (names or scan.model.targets.named(site, argument)):
-        return _message(argument.value, "may not exist")
-    for name in sorted(names):
-        made = [target.site for target in scan.model.targets.named(site, name)]
-        may_be_later = site.name == "add_dependencies"
-        if not made and not _may_be_made_unseen(scan, name):
-            why = "is not made anywhere"
-        elif made and not may_be_later and not any(scan.may_precede(s, site) for s in made):
-            why = "is made only later"
-        elif len(made) == 1 and argument.value == name and _is_optional(scan.model, made[0], site):
-            why = "is made only under a condition"
-        else:
-            continue
-        return _message(name, why)
-    return ""
-
-
-def _given_libraries(model: Model) -> set[tuple[Site, int]]:
-    """The arguments that get a library that was searched for, or all that a target links."""
-    getters = model.project.calls("get_target_property", "get_property")
-    sources = [site for site in getters if any(w.endswith("LINK_LIBRARIES") for w in site.words)]
-    trails = map(model.flow_of_result, [*sources, *model.project.calls("find_library")])
-    steps = (step for trail in trails if trail for step in trail.steps)
-    return {(step.site, step.argument) for step in steps if step.shape and not step.outer}
-
-
-def _message(name: str, why: str) -> str:
-    return (
-        f"the target {name} {why}, and a missing one is now an error; "
-        "remove it here, or test for it with if(TARGET) after it is made"
-    )
-
-
-def _may_be_made_unseen(scan: Scan, name: str) -> bool:
-    """By a package, by a command that is given the name, or under a computed name."""
-    model = scan.model
-    names = (model.value(t.site, t.site.arguments[0]) for t in model.targets.all)
-    return (
-        "::" in name
-        or any(item.known and item.fits(name) for value in names for item in value.items)
-        or any(_may_make_a_target(model, site, name) for site in scan.project.sites_with(name))
-        or any(name.lower() in unseen.name.lower() for unseen in model.unseen)
-        or any(
-            unseen.absence is not Absence.PACKAGE
-            for unseen in model.unseen
-            if unseen.site.name != "include"
-        )
-    )
-
-
-def _may_make_a_target(model: Model, site: Site, name: str) -> bool:
-    """One of the project's own commands does not, if it is seen only to link the name."""
-    if is_built_in(site.name) or name not in site.words:
-        return not is_built_in(site.name)
-    trail = model.flow(site, site.words.index(name))
-    steps = trail.steps if trail and trail.is_complete else ()
-    ends = {step.site.name for step in steps if not step.passes_on}
-    return not (ends and ends <= _ONLY_NAMING)
-
-
-def _is_optional(model: Model, made: Site, use: Site) -> bool:
-    """Whether a condition that has no bearing on the use stands around the target."""
-    # Where the name is linked as well, the build never worked without the target.
-    if any(made.words[0] in site.words[1:] for site in use.file.calls("target_link_libraries")):
-        return False
-    around_use = _heads_around(model, use)
-    tested = {word for head in around_use for word in head.words}
-    heads = [head for head in _heads_around(model, made) if head not in around_use]
-    if made.unit is not use.unit:
-        options = {option.name for option in model.options}
-        heads = [head for head in heads if not options.isdisjoint(head.words)]
-    return any(head.name == "if" and tested.isdisjoint(head.words) for head in heads)
-
-
-def _heads_around(model: Model, site: Site) -> list[Site]:
-    """In its own file, and in those that lead to it by a single way."""
-    way = [site]
-    for step in way:
-        callers = [caller for caller in model.callers(step.unit) if caller not in way]
-        way += callers if len(callers) == 1 and not step.definition else []
-    return [head for step in way for head in step.enclosing()]

@@ -61,7 +61,7 @@ def _computed_names(scan: Scan, site: Site, argument: cst.Argument) -> list[str]
     text = argument.value
     is_set = "${" in text and any(
         scan.model.role(other, other.words.index(text)).access & (Access.WRITE | Access.CACHE)
-        for other in site.file.sites
+        for other in site.file.sites_with(text)
         if text in other.words and other.unit is site.unit and other.offset < site.offset
     )
     return [text] if is_set else []
