@@ -15,8 +15,7 @@ from codemods.project.project import Project
 from codemods.project.words import offsets_of
 from codemods.rules.base import Description, Finding, Need, Rename, Rule
 from codemods.rules.settings import Settings
-
-__version__ = "0.2.0"
+from codemods.version import __version__
 
 __all__ = [
     "Aside",
@@ -37,6 +36,7 @@ __all__ = [
     "Settings",
     "Site",
     "UsageError",
+    "__version__",
     "cst",
     "did_you_mean",
     "helper_files",

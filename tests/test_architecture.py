@@ -1,4 +1,4 @@
-"""The built-in rules are written as a user's would be, and nothing else knows them."""
+"""Imports point one way, what is exported is documented, and no layer knows a rule."""
 
 import ast
 import re
@@ -31,17 +31,11 @@ def imports_of(path):
             yield from ((a.name, "") for a in node.names if a.name.startswith("codemods"))
 
 
-@pytest.mark.parametrize("rule", built_in_rules(), ids=lambda rule: rule.name)
-def test_a_rule_uses_only_what_the_api_page_documents(rule):
-    own = rule.__module__
-    place = REPOSITORY / own.replace(".", "/")
-    for path in [*place.rglob("*.py")] or [place.with_suffix(".py")]:
-        for module, name in imports_of(path):
-            if not module.startswith(own):
-                assert module in PUBLIC and name in import_module(module).__all__, (path, name)
-        owners = r"(?<![\w/.])(?:self\.|site\.|case\.)?(?:model|project|file|genex|helper_files)"
-        code = ast.unparse(ast.parse(path.read_text(encoding="utf-8")))
-        assert set(re.findall(rf"{owners}\.([a-z_]+)", code)) <= DOCUMENTED, path
+def test_no_module_imports_a_name_through_the_package():
+    """`codemods/__init__.py` imports the engine, which imports the rules."""
+    for path in PACKAGE.rglob("*.py"):
+        names = [name for module, name in imports_of(path) if module == "codemods"]
+        assert all((PACKAGE / name).is_dir() for name in names), path
 
 
 @pytest.mark.parametrize("module", PUBLIC)

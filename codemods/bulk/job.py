@@ -6,13 +6,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from codemods import __version__
 from codemods.bulk.names import digest
 from codemods.bulk.tasks import Task
 from codemods.engine.registry import available_rules, built_in_rules, chosen_rules
 from codemods.engine.running import run
 from codemods.errors import UsageError
 from codemods.rules.settings import Settings
+from codemods.version import __version__
 
 
 class Mode(enum.StrEnum):

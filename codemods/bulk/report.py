@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
-from codemods import __version__
 from codemods.bulk import markdown
 from codemods.bulk.files import as_json, write_whole
 from codemods.bulk.markdown import code, plain
@@ -14,6 +13,7 @@ from codemods.bulk.rows import Count, Row, Status, Verification
 from codemods.bulk.tasks import Shard
 from codemods.bulk.workspace import REPORT_JSON, REPORT_MARKDOWN
 from codemods.errors import UsageError
+from codemods.version import __version__
 
 VERSION = 1
 _MOST_ITEMS = 100

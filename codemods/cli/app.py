@@ -5,7 +5,7 @@ from importlib import import_module
 
 import click
 
-from codemods import __version__
+from codemods.version import __version__
 
 _PROGRAM = "cmake-codemod"
 _COMPLETE = "_CMAKE_CODEMOD_COMPLETE"

@@ -9,7 +9,6 @@ from textwrap import shorten
 from typing import Any
 from urllib.parse import quote
 
-from codemods import __version__
 from codemods.cli.formats import details_of
 from codemods.cli.terminal import printable, shown_from_top
 from codemods.cst.nodes import Lines, Position, decode, encode
@@ -18,6 +17,7 @@ from codemods.errors import FileError
 from codemods.project.edits import Edit, in_order
 from codemods.project.file_search import read_text
 from codemods.rules.base import Finding, Rule
+from codemods.version import __version__
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _LONGEST_DESCRIPTION = 1024

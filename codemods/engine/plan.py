@@ -43,7 +43,7 @@ class Plan(NamedTuple):
     def select(self, fixes: Iterable[Finding]) -> "Plan":
         """This plan with only the given fixes. The others remain as findings without edits."""
         chosen = set(fixes)
-        findings = without_moot(
+        findings = without_unmade_renames(
             settled([f if f in chosen else f._replace(edits=()) for f in self.findings])
         )
         changes = self.compose([finding for finding in findings if finding.fixed])
@@ -69,7 +69,7 @@ def settled(findings: Sequence[Finding]) -> list[Finding]:
     return list(findings)
 
 
-def without_moot(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+def without_unmade_renames(findings: Sequence[Finding]) -> tuple[Finding, ...]:
     """Without what follows only from renames that are not made."""
     unmade = {f.rename.old for f in findings if f.rename and not f.fixed}
     unmade -= {f.rename.old for f in findings if f.rename and f.fixed}

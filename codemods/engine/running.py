@@ -11,7 +11,7 @@ from codemods.cst.visitors import visit_together
 from codemods.engine.composing import Composer
 from codemods.engine.journal import read_between_writes
 from codemods.engine.misspellings import misspelt_suppressions
-from codemods.engine.plan import FileChange, Plan, settled, without_moot
+from codemods.engine.plan import FileChange, Plan, settled, without_unmade_renames
 from codemods.engine.registry import available_rules, chosen_rules, find_rule
 from codemods.errors import FileError, LimitError, UsageError
 from codemods.project.discovery import Aside
@@ -82,7 +82,7 @@ def run(
 
             faults += untracked_includes(project.files)
     return Plan(
-        findings=without_moot(findings),
+        findings=without_unmade_renames(findings),
         errors=tuple(sorted([*errors, *first.errors, *faults])),
         changes=tuple(changes),
         base=project.base,

@@ -111,7 +111,7 @@ class CalleeFinder:
         return self._module(site, name)
 
     def _package(self, site: Site, name: Pattern) -> Callees:
-        if not name.is_telling:
+        if not name.has_known_part:
             return Callees(absence=Absence.PACKAGE)
         lower = name.changed(str.lower)
         names = [("Find", *name, ".cmake"), (*name, "Config.cmake"), (*lower, "-config.cmake")]

@@ -14,7 +14,7 @@ from codemods.model.effects import Effects
 from codemods.model.evaluation import Evaluator
 from codemods.model.passed_names import PassedNames
 from codemods.model.patterns import Hole, Pattern, PatternIndex
-from codemods.model.use import Use, minds_undefined, passed_use
+from codemods.model.use import Use, passed_use, tells_empty_from_unset
 from codemods.project.listfile import Site
 from codemods.project.project import Project
 
@@ -124,18 +124,18 @@ class ComputedUses:
 
     def _add(self, names: Iterable[Pattern], find: Callable[[], Use | None]) -> None:
         for name in names:
-            if name.is_telling:
+            if name.has_known_part:
                 self._candidates[name].append(find)
 
     def _use_of(self, spelling: _Spelling) -> Use | None:
         site, index, text, access = spelling
         offset = site.arguments[index].offset
         if how := access or self._passed.access_at(site, index):
-            minds = not access and minds_undefined([site])
+            minds = not access and tells_empty_from_unset([site])
             return (
                 None
                 if Access.PREFIX in how
-                else Use(site, offset, how, (site,), minds_undefined=minds)
+                else Use(site, offset, how, (site,), tells_empty_from_unset=minds)
             )
         passed = self._passed.of(site, index)
         if passed and passed.access:
@@ -195,7 +195,7 @@ def _in_groups(uses: list[Use]) -> list[Use]:
     for use in sorted(uses, key=lambda use: (use.site.file.path, use.offset)):
         is_plain_read = use.access is Access.READ and use.places[0] is use.site
         is_plain_read &= all(place.unit is use.site.unit for place in use.places)
-        groups[(use.site.unit, use.minds_undefined) if is_plain_read else use].append(use)
+        groups[(use.site.unit, use.tells_empty_from_unset) if is_plain_read else use].append(use)
     return [
         group[0]._replace(places=tuple(sorted({p for u in group for p in u.places}, key=_offset)))
         for group in groups.values()

@@ -45,12 +45,12 @@ class Effect:
 
     @property
     def may_set_anything(self) -> bool:
-        return self.is_open or not all(name.is_telling for name, _ in self.partly_known())
+        return self.is_open or not all(name.has_known_part for name, _ in self.partly_known())
 
     def writes_of(self, name: str) -> Writes:
         found = dict(self.named.get(name, {}))
         for pattern, writes in self.partly_known():
-            if pattern.is_telling and pattern.fits(name):
+            if pattern.has_known_part and pattern.fits(name):
                 found |= writes
         return found
 
@@ -176,9 +176,9 @@ class Effects:
             for item in value.items:
                 if item.literal:
                     effect.named[item.literal] |= writes
-                elif item.is_telling:
+                elif item.has_known_part:
                     effect.patterns[item] |= writes
-            effect.is_open |= not (value.is_complete and all(i.is_telling for i in value.items))
+            effect.is_open |= not (value.is_complete and all(i.has_known_part for i in value.items))
             name = "" if value.is_list else value.literal or ""
         if is_sure and name:
             effect.sure.add(name)
@@ -198,7 +198,7 @@ class Effects:
                 text = _UNKNOWN if reference.namespace else given.get(reference.name, _UNKNOWN)
                 name = name[: reference.start] + text + name[reference.end :]
             self._add(effect, call, name, writes, is_sure=template in inner.sure)
-            if _UNKNOWN in name and not Pattern.spelled(name).is_telling:
+            if _UNKNOWN in name and not Pattern.spelled(name).has_known_part:
                 for word in filter(_NAME.fullmatch, call.words):
                     effect.named[word] |= writes
         return effect

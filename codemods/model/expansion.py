@@ -75,7 +75,7 @@ class Expander:
         value = self._held(state)
         # A macro's arguments are expanded a second time in its body.
         if state.write and state.write.site.name == "macro":
-            if value.may_shield or any("{" in item.filled("") for item in value.items):
+            if value.may_escape_semicolon or any("{" in item.filled("") for item in value.items):
                 return value.doubted()
         return value
 

@@ -64,7 +64,7 @@ class Trail(NamedTuple):
     """The variables that hold it on its way, each with the command that fills it."""
 
 
-class _Holder(NamedTuple):
+class _Variable(NamedTuple):
     """A variable that has the value: from a write, or throughout a loop or a definition."""
 
     write: Write
@@ -75,11 +75,11 @@ class _Holder(NamedTuple):
     @property
     def can_be_followed(self) -> bool:
         """CMake reads its own variables where no listfile shows it."""
-        return self.name.is_telling and not self.name.start.startswith("CMAKE_")
+        return self.name.has_known_part and not self.name.start.startswith("CMAKE_")
 
 
 class _Onward(NamedTuple):
-    holder: _Holder | None
+    holder: _Variable | None
     is_edited: bool = False
     tears: bool = False
 
@@ -100,8 +100,8 @@ class Flow:
         self._project, self._calls, self._readers = project, calls, readers
         self._evaluate, self._stops_at = evaluate, stops_at
         self._by_route: dict[tuple[_Onward, ...], Trail] = {}
-        self._by_holder: dict[_Holder, Trail] = {}
-        self._reads: dict[_Holder, list[Read | None]] = {}
+        self._by_holder: dict[_Variable, Trail] = {}
+        self._reads: dict[_Variable, list[Read | None]] = {}
         self._targets: dict[tuple[Site, int], list[Pattern]] = {}
         self._depth = 0
 
@@ -113,7 +113,7 @@ class Flow:
         call = self._calls.of(site)
         writes = call.writes if call else ()
         names = ((write, name) for write in writes for name in self._names(site, write.argument))
-        return self._along(tuple(_Onward(_Holder(write, name)) for write, name in names))
+        return self._along(tuple(_Onward(_Variable(write, name)) for write, name in names))
 
     def _along(self, route: tuple[_Onward, ...]) -> Trail | None:
         """Values that go the same way get the same object."""
@@ -131,7 +131,7 @@ class Flow:
             self._by_route[route] = Trail(tuple(steps), is_complete, tuple(variables))
         return self._by_route[route]
 
-    def _trail(self, start: _Holder) -> Trail:
+    def _trail(self, start: _Variable) -> Trail:
         if start not in self._by_holder:
             if self._depth >= _MOST_NESTED:
                 return _LOST
@@ -142,10 +142,10 @@ class Flow:
                 self._depth -= 1
         return self._by_holder[start]
 
-    def _explore(self, start: _Holder) -> Trail:
+    def _explore(self, start: _Variable) -> Trail:
         steps: list[Step] = []
         is_complete = True
-        pending: list[tuple[_Holder, Shape | None, Site | None, int]] = [(start, _BARE, None, 0)]
+        pending: list[tuple[_Variable, Shape | None, Site | None, int]] = [(start, _BARE, None, 0)]
         seen = {(start, True, False, False)}
         for holder, shape, torn_at, handovers in pending:
             is_too_far = len(steps) > _MOST_STEPS or handovers > _MOST_HANDOVERS
@@ -174,7 +174,7 @@ class Flow:
         variables = tuple((holder.write.site, holder.name) for holder, *_ in pending)
         return Trail(tuple(steps), is_complete, variables)
 
-    def _reads_of(self, holder: _Holder) -> list[Read | None]:
+    def _reads_of(self, holder: _Variable) -> list[Read | None]:
         """None stands for reads that cannot be seen."""
         key = holder._replace(keywords=())
         if key not in self._reads:
@@ -223,7 +223,7 @@ class Flow:
         if site.name == "foreach":
             variables = call.positional[: sum(Access.LOCAL in r.access for r in call.roles)]
             return [
-                _Onward(_Holder(Write(site, at, Access.LOCAL), Pattern.of(a.value)), tears=True)
+                _Onward(_Variable(Write(site, at, Access.LOCAL), Pattern.of(a.value)), tears=True)
                 for at, a in enumerate(variables)
             ]
         is_copied = call.result is Result.ITEMS
@@ -237,7 +237,7 @@ class Flow:
         elif is_copied:
             writes = [write for write in writes if write.argument != index]
         return [
-            _Onward(_Holder(write, name, keywords), not is_copied)
+            _Onward(_Variable(write, name, keywords), not is_copied)
             for write in writes
             for name in self._names(site, write.argument)
         ]
@@ -254,7 +254,7 @@ class Flow:
         """The variables into which `get_property` reads what `setter` stores."""
         name = setter.get_all("PROPERTY")[0].value
         onward = [
-            _Onward(_Holder(getter.writes[0], variable))
+            _Onward(_Variable(getter.writes[0], variable))
             for site in self._project.calls("get_property", "get_cmake_property")
             if name in site.command.text and site.words[-1] == name
             if (getter := self._calls.of(site))
@@ -270,7 +270,7 @@ class Flow:
         single, multiple = (self._evaluate(site, given).words for given in parsed[2:4])
         keyword = next((w for w in keywords if w in single | multiple), "UNPARSED_ARGUMENTS")
         return [
-            _Onward(_Holder(write, Pattern.of(*prefix, "_", keyword)), tears=keyword in single)
+            _Onward(_Variable(write, Pattern.of(*prefix, "_", keyword)), tears=keyword in single)
             for prefix in self._names(site, write.argument)
         ]
 
@@ -278,8 +278,8 @@ class Flow:
 def _received(
     call: Site, index: int, definition: Site, keywords: tuple[str, ...]
 ) -> Iterator[_Onward]:
-    def holder(name: str, at: int = 0, keywords: tuple[str, ...] = ()) -> _Holder:
-        return _Holder(Write(definition, at, Access.LOCAL), Pattern.of(name), keywords)
+    def holder(name: str, at: int = 0, keywords: tuple[str, ...] = ()) -> _Variable:
+        return _Variable(Write(definition, at, Access.LOCAL), Pattern.of(name), keywords)
 
     names = parameters(definition)
     rest: tuple[str, ...] = ()

@@ -103,7 +103,7 @@ class Pattern(tuple[str | Hole, ...]):
         return self[-1] if self and isinstance(self[-1], str) else ""
 
     @property
-    def is_telling(self) -> bool:
+    def has_known_part(self) -> bool:
         """Whether enough is known of a name to tell it from most others."""
         return bool(self.literal) or any(map(_TWO_LETTERS.search, self.known))
 

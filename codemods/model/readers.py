@@ -135,7 +135,7 @@ class Readers:
         index: PatternIndex[tuple[Listfile, int]] = PatternIndex()
         for file in self._project.all_files:
             for found in _COMPUTED_NAME.finditer(file.text):
-                if (pattern := Pattern.spelled(found[1])).is_telling:
+                if (pattern := Pattern.spelled(found[1])).has_known_part:
                     index[pattern].append((file, found.start()))
         return index
 
@@ -156,7 +156,7 @@ class Readers:
             if "{" not in text:
                 return name.fits(text)
             pattern = Pattern.spelled(text)
-            return pattern.is_telling and pattern.overlaps(name) and _shares_text(pattern, name)
+            return pattern.has_known_part and pattern.overlaps(name) and _shares_text(pattern, name)
 
         call = self._calls.of(site)
         for index, argument in enumerate(site.arguments):

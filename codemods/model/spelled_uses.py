@@ -10,7 +10,7 @@ from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.calls import Calls
 from codemods.model.passed_names import PassedNames
 from codemods.model.reaching import Reaching
-from codemods.model.use import Use, minds_undefined, passed_use
+from codemods.model.use import Use, passed_use, tells_empty_from_unset
 from codemods.project.listfile import Site
 from codemods.project.project import Project
 from codemods.project.words import offsets_of
@@ -63,7 +63,9 @@ class SpelledUses:
     def _as_name(self, name: str, site: Site, index: int, access: Access) -> Iterator[Use]:
         argument = site.arguments[index]
         offset = argument.offset + argument.text.index(name)
-        use = Use(site, offset, access, (site,), minds_undefined=minds_undefined([site]))
+        use = Use(
+            site, offset, access, (site,), tells_empty_from_unset=tells_empty_from_unset([site])
+        )
         if argument.value == f"CACHE{{{name}}}":
             yield use._replace(access=Access.CACHE | Access.FORCE if use.writes else Access.CACHE)
         elif argument.value != name or Access.PREFIX in access:
@@ -106,9 +108,13 @@ class SpelledUses:
         if starts and self._calls.role(site, index).kind is Kind.CONDITION_TEXT:
             for at in starts:
                 if not re.search(r"(TARGET|COMMAND)\s+$", argument.text[:at]):
-                    minds = minds_undefined([site])
+                    minds = tells_empty_from_unset([site])
                     yield Use(
-                        site, argument.offset + at, Access.READ, (site,), minds_undefined=minds
+                        site,
+                        argument.offset + at,
+                        Access.READ,
+                        (site,),
+                        tells_empty_from_unset=minds,
                     )
         elif starts:
             for use in self._handed_on(name, site, index):

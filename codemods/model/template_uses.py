@@ -95,7 +95,7 @@ class TemplateUses:
             for reference, outer in all_references(nested)
             if not outer
         ]
-        return [(pattern, path) for pattern, path in patterns if pattern.is_telling]
+        return [(pattern, path) for pattern, path in patterns if pattern.has_known_part]
 
     def _configuring(self, path: Path) -> list[Site]:
         found = self._files.commands_naming(path) or list(self._through_others(path))

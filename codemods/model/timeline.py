@@ -115,7 +115,7 @@ class Timeline:
             effect = self._effects.of(site)
             for name in effect.named:
                 insort(self._by_name[name], site, key=_OFFSET)
-            for pattern in {name for name, _ in effect.partly_known() if name.is_telling}:
+            for pattern in {name for name, _ in effect.partly_known() if name.has_known_part}:
                 insort(self._by_pattern[pattern], site, key=_OFFSET)
             if effect.may_set_anything:
                 insort(self._open, site, key=_OFFSET)

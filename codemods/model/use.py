@@ -24,7 +24,7 @@ class Use(NamedTuple):
     """What uses the variable, if respelling the name at `offset` would not make it use another."""
     is_certain: bool = True
     """False if the name is only partly known, or the command is not."""
-    minds_undefined: bool = False
+    tells_empty_from_unset: bool = False
     """Whether an empty variable could act otherwise than none."""
     passed: PassedName | None = None
 
@@ -41,7 +41,7 @@ class Use(NamedTuple):
         return bool(self.access & Access.SETS)
 
 
-def minds_undefined(sites: Iterable[Site]) -> bool:
+def tells_empty_from_unset(sites: Iterable[Site]) -> bool:
     return any(
         site.name in _MIND_UNDEFINED or _TESTS_MORE_THAN_TRUTH.search(site.command.text)
         for site in sites
@@ -51,5 +51,5 @@ def minds_undefined(sites: Iterable[Site]) -> bool:
 def passed_use(site: Site, offset: int, passed: PassedName, is_call: bool) -> Use:
     """With `is_call`, the name goes straight to a function or a macro."""
     places = (site,) if is_call and passed.stays_in_call else passed.places
-    minds = minds_undefined([site, *passed.places])
-    return Use(site, offset, passed.access, places, minds_undefined=minds, passed=passed)
+    minds = tells_empty_from_unset([site, *passed.places])
+    return Use(site, offset, passed.access, places, tells_empty_from_unset=minds, passed=passed)

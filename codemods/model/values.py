@@ -44,18 +44,25 @@ class Value(NamedTuple):
     text: str | None = None
     """The only text that the patterns stand for, if there is just one."""
     doubt: Doubt = Doubt.NONE
-    may_shield: bool = False
+    may_escape_semicolon: bool = False
     """Whether it has a backslash or a bracket, which can keep a semicolon from splitting."""
 
     @staticmethod
     @lru_cache(maxsize=4096)
     def of(text: str) -> "Value":
         first, *later = map(Pattern.of, text.split(";"))
-        may_shield = "\\" in text or "[" in text or "]" in text
+        may_escape_semicolon = "\\" in text or "[" in text or "]" in text
         if not later:
-            return Value(frozenset({first}), text=text, may_shield=may_shield)
+            return Value(frozenset({first}), text=text, may_escape_semicolon=may_escape_semicolon)
         middles, lasts = _capped(frozenset(later[:-1])), frozenset(later[-1:])
-        return Value(_NONE, frozenset({first}), middles, lasts, text, may_shield=may_shield)
+        return Value(
+            _NONE,
+            frozenset({first}),
+            middles,
+            lasts,
+            text,
+            may_escape_semicolon=may_escape_semicolon,
+        )
 
     @staticmethod
     def one_of(patterns: Iterable[Pattern], doubt: Doubt = Doubt.NONE) -> "Value":
@@ -111,7 +118,7 @@ class Value(NamedTuple):
     @property
     def has_escaped_semicolon(self) -> bool:
         ends = (item.end for item in self.firsts | self.middles)
-        return self.may_shield and any(end.endswith("\\") for end in ends)
+        return self.may_escape_semicolon and any(end.endswith("\\") for end in ends)
 
     def fits(self, text: str) -> bool:
         """False only if it is certain not to be `text`."""
@@ -142,7 +149,7 @@ class Value(NamedTuple):
             _union(self.lasts, other.lasts),
             self.text if self.text == other.text else None,
             max(self.doubt, other.doubt),
-            self.may_shield or other.may_shield,
+            self.may_escape_semicolon or other.may_escape_semicolon,
         )
 
     def followed_by(self, other: "Value") -> "Value":
@@ -157,7 +164,7 @@ class Value(NamedTuple):
             _union(other.lasts, _product(self.lasts, other.singles)),
             text if len(text or "") <= _LONGEST_TEXT else None,
             Doubt.ANYTHING if doubt and (self.may_be_list or other.may_be_list) else doubt,
-            self.may_shield or other.may_shield,
+            self.may_escape_semicolon or other.may_escape_semicolon,
         )
 
     def changed(self, change: Callable[[str], str]) -> "Value":
@@ -166,13 +173,13 @@ class Value(NamedTuple):
             frozenset(pattern.changed(change) for pattern in patterns) for patterns in self[:4]
         )
         text = self.text and change(self.text)
-        return Value(singles, firsts, middles, lasts, text, self.doubt, self.may_shield)
+        return Value(singles, firsts, middles, lasts, text, self.doubt, self.may_escape_semicolon)
 
     def without_empty_items(self) -> "Value":
         """The list of the arguments that it gives without quotes; empty if it gives none."""
         if not self.firsts:
             return self
-        if self.text is not None and not self.may_shield:
+        if self.text is not None and not self.may_escape_semicolon:
             return Value.of(";".join(filter(None, self.text.split(";")))).doubted(self.doubt)
         firsts, middles, lasts = (patterns - _BLANK for patterns in self[1:4])
         loses_first, loses_last = (not p.isdisjoint(_MAY_BE_BLANK) for p in self[1:4:2])
@@ -187,11 +194,11 @@ class Value(NamedTuple):
         lasts = _union(lasts, middles) if loses_last else lasts
         lists = (firsts, middles, lasts) if firsts and lasts else (_NONE, _NONE, _NONE)
         doubt = Doubt.ANYTHING if self._is_shielded else self.doubt
-        return Value(singles, *lists, None, doubt, self.may_shield)
+        return Value(singles, *lists, None, doubt, self.may_escape_semicolon)
 
     @property
     def _is_shielded(self) -> bool:
-        if not (self.may_shield and self.firsts):
+        if not (self.may_escape_semicolon and self.firsts):
             return False
         texts = (item.filled("") for item in self._patterns)
         return self.has_escaped_semicolon or any(t.count("[") != t.count("]") for t in texts)
@@ -204,7 +211,7 @@ class Value(NamedTuple):
         doubt = Doubt.ITEM if self.doubt or _may_be_cut(patterns) else Doubt.NONE
         items = (Pattern([_AS_ITEM.get(part, part) for part in item]) for item in patterns)
         value = Value.one_of(items, Doubt.ANYTHING if self._is_shielded else doubt)
-        return value._replace(may_shield=self.may_shield)
+        return value._replace(may_escape_semicolon=self.may_escape_semicolon)
 
     def some_items(self) -> "Value":
         """Any selection of its items, in any order."""
@@ -214,7 +221,7 @@ class Value(NamedTuple):
         lists = (patterns if self.is_list else _NONE,) * 3
         is_open = self.doubt or self._is_shielded or _may_be_cut(patterns)
         doubt = Doubt.ANYTHING if is_open else Doubt.NONE
-        return Value(_union(patterns, _BLANK), *lists, None, doubt, self.may_shield)
+        return Value(_union(patterns, _BLANK), *lists, None, doubt, self.may_escape_semicolon)
 
     def without(self, patterns: Patterns) -> "Value":
         """Without these among its `singles`."""

@@ -16,7 +16,7 @@ from codemods.project.project import Project
 from codemods.rules.settings import Settings, parse_target
 
 if TYPE_CHECKING:
-    from codemods.model import Model
+    from codemods.model.model import Model
 
 _RAISES_THE_MINIMUM = "minimum-version"
 
@@ -228,7 +228,7 @@ class Rule:
 
 def model_of(project: Project, settings: Settings) -> "Model":
     # Most runs on a few files never ask, and importing the model takes longer than they do.
-    from codemods.model import Model
+    from codemods.model.model import Model
 
     if not isinstance(model := project.shared.get("model"), Model):
         model = project.shared["model"] = Model(project, settings.commands)

@@ -2,12 +2,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from codemods import Rule, Site
 from codemods.cst import Argument, Quoted, Unquoted, splice_arguments
-from codemods.language import is_in_manual
+from codemods.language.variables import is_in_manual
+from codemods.project.listfile import Site
+from codemods.rules.base import Rule
 
 if TYPE_CHECKING:
-    from codemods.model import Call
+    from codemods.model.calls import Call
 
 _EVENTS = {"PRE_BUILD", "PRE_LINK", "POST_BUILD"}
 _SWITCHES = _EVENTS | set(

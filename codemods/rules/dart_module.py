@@ -1,6 +1,7 @@
 import re
 
-from codemods import Rule, Site
+from codemods.project.listfile import Site
+from codemods.rules.base import Rule
 
 _OWN_VARIABLES = """
     DART_FOUND Dart_FOUND DART_ROOT HAVE_DART COMPRESSIONCOMMAND GUNZIPCOMMAND JAVACOMMAND

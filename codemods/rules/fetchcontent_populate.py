@@ -1,9 +1,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from codemods import Edit, Rule, Site
 from codemods.cst import If, last_command
-from codemods.language import Version
+from codemods.language.policies import Version
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
+from codemods.rules.base import Rule
 
 _NO_FOLDER = "do-not-add"
 _SINCE = {"": (3, 14), "SOURCE_SUBDIR": (3, 18), "SYSTEM": (3, 25), "EXCLUDE_FROM_ALL": (3, 28)}

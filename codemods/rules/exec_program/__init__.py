@@ -1,4 +1,4 @@
-from codemods import Rule
+from codemods.rules.base import Rule
 
 
 class ExecProgram(Rule):

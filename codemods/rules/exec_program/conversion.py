@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Edit
 from codemods.cst import Argument, Unquoted
-from codemods.language import keywords_of
-from codemods.model import Call, Model
+from codemods.language.signatures import keywords_of
+from codemods.model.calls import Call
+from codemods.model.model import Model
+from codemods.project.edits import Edit
 from codemods.rules.exec_program.layout import new_command
 from codemods.rules.exec_program.missing_program import (
     is_always_there,

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from codemods import Site
 from codemods.cst import Argument, Unquoted, indentation, splice_arguments
-from codemods.model import Call
+from codemods.model.calls import Call
+from codemods.project.listfile import Site
 
 _NAME = "execute_process"
 _KEYWORDS: dict[str, list[str]] = {"ARGS": [], "RETURN_VALUE": ["RESULT_VARIABLE"]}

@@ -2,9 +2,9 @@
 
 import re
 
-from codemods import Site
 from codemods.cst import Argument
-from codemods.model import Model
+from codemods.model.model import Model
+from codemods.project.listfile import Site
 
 _ALWAYS_THERE = re.compile(
     r"(/usr)?(/bin/)?(sh|awk|cat|cp|date|echo|env|expr|false|grep|head|id|ls|mkdir|printf|pwd|rm"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from codemods.cst import Argument, Bracket, Unquoted
-from codemods.language import references
+from codemods.language.references import references
 
 SPECIAL_IN_QUOTES = "\"'\\$`"
 _OPERATORS = "|&;<>()$`*?[\n"

@@ -1,4 +1,4 @@
-from codemods import Finding, Rule
+from codemods.rules.base import Finding, Rule
 
 
 class FilterLLVMDefinitions(Rule):

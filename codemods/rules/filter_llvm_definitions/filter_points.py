@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codemods import Site
 from codemods.cst import Unquoted
-from codemods.model import Model
+from codemods.model.model import Model
+from codemods.project.listfile import Site
 from codemods.rules.filter_llvm_definitions.obstacles import BY_HAND, defines_llvms_macros, obstacle
 from codemods.rules.filter_llvm_definitions.sinks import (
     COMMANDS,

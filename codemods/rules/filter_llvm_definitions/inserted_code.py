@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from textwrap import indent
 
-from codemods import Edit, Listfile, Site, helper_files
 from codemods.cst import Quoted
-from codemods.model import Model, Order
+from codemods.model.model import Model
+from codemods.model.order import Order
+from codemods.project import helper_files
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile, Site
 from codemods.rules.filter_llvm_definitions.filter_points import Point, needless_split
 from codemods.rules.filter_llvm_definitions.sinks import (
     COMMANDS,

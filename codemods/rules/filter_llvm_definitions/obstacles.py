@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from codemods import Site
-from codemods.language import genex, references
-from codemods.model import Model, Order
+from codemods.language import genex
+from codemods.language.references import references
+from codemods.model.model import Model
+from codemods.model.order import Order
+from codemods.project.listfile import Site
 from codemods.rules.filter_llvm_definitions.sinks import (
     SCOPES,
     VARIABLE,

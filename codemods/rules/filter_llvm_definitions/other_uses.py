@@ -2,7 +2,8 @@
 
 import re
 
-from codemods.model import Model, Order
+from codemods.model.model import Model
+from codemods.model.order import Order
 from codemods.rules.filter_llvm_definitions.obstacles import option_handlers
 from codemods.rules.filter_llvm_definitions.sinks import (
     Sink,

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codemods import Site
 from codemods.cst import Bracket
-from codemods.language import Access, all_references
-from codemods.model import Model, Order, Step
+from codemods.language.references import all_references
+from codemods.language.roles import Access
+from codemods.model.flow import Step
+from codemods.model.model import Model
+from codemods.model.order import Order
+from codemods.project.listfile import Site
 
 VARIABLE = "LLVM_DEFINITIONS"
 REFERENCE = "${LLVM_DEFINITIONS}"

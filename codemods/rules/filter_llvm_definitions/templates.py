@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from codemods import Project
 from codemods.cst import Lines, Position
-from codemods.model import Model
+from codemods.model.model import Model
+from codemods.project.project import Project
 from codemods.rules.filter_llvm_definitions.sinks import COMMANDS, VARIABLE
 
 _USE = re.compile(

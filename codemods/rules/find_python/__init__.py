@@ -1,4 +1,4 @@
-from codemods import Rule
+from codemods.rules.base import Rule
 
 _MESSAGE = "CMP0148 removes FindPythonInterp and FindPythonLibs; use FindPython3"
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from codemods import Edit, Site
-from codemods.model import Model, Order
+from codemods.model.model import Model
+from codemods.model.order import Order
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.find_python.results import EXECUTABLE, NEW_NAMES, Results
 from codemods.rules.find_python.searches import DEVELOPMENT, INTERPRETER, MODULES, Search
 

@@ -5,9 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from codemods import Edit, Site
 from codemods.cst import last_command
-from codemods.model import Absence, Model, Order, Side, Use
+from codemods.model.callees import Absence
+from codemods.model.model import Model
+from codemods.model.order import Order, Side
+from codemods.model.use import Use
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.find_python.searches import DEVELOPMENT, INTERPRETER, Search
 
 NEW_NAMES = {

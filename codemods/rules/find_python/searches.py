@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from codemods import Site
 from codemods.cst import Argument
-from codemods.model import Model, Order
+from codemods.model.model import Model
+from codemods.model.order import Order
+from codemods.project.listfile import Site
 
 INTERPRETER, DEVELOPMENT = "Interpreter", "Development"
 MODULES = {"PythonInterp": INTERPRETER, "PythonLibs": DEVELOPMENT}

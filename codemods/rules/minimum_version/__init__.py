@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 
-from codemods import Description, Finding, Rule, cst
+from codemods import cst
+from codemods.rules.base import Description, Finding, Rule
 
 
 class MinimumVersion(Rule):
@@ -103,7 +104,7 @@ class MinimumVersion(Rule):
     order = 900
 
     def check_project(self) -> None:
-        from codemods.model import Model
+        from codemods.model.model import Model
         from codemods.rules.minimum_version import elsewhere
         from codemods.rules.minimum_version.reporting import Reporter
         from codemods.rules.minimum_version.superseded import report_superseded

@@ -1,8 +1,10 @@
 """Whether an argument can name a target that does not exist, and why."""
 
-from codemods import Site, cst
-from codemods.language import is_built_in
-from codemods.model import Absence, Model
+from codemods import cst
+from codemods.language.signatures import is_built_in
+from codemods.model.callees import Absence
+from codemods.model.model import Model
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan
 
 _ONLY_NAMING = {"add_dependencies", "target_link_libraries"}

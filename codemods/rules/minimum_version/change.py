@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from codemods import Edit, Listfile, Site
-from codemods.language import Version, VersionRange, introduced_in
-from codemods.model import Policy
+from codemods.language.policies import Version, VersionRange, introduced_in
+from codemods.model.policies import Policy
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version import lines, policy_lines
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, Minimum
 from codemods.rules.minimum_version.policy_lines import PolicyLine
 from codemods.rules.minimum_version.triggers import Verdict
-from codemods.rules.minimum_version.upgrade import Build, Crossing, Upgrade
+from codemods.rules.minimum_version.upgrade import AffectedCommand, Build, Upgrade
 
 _LAST_CMAKE_3 = (3, 31)
 
@@ -21,31 +22,29 @@ def _version_before(policy: str) -> Version:
 
 
 class Change:
-    """It stops short of the policy of each crossing that is `held`."""
+    """It stops short of the policy of each command that is `held`."""
 
-    def __init__(self, upgrade: Upgrade, build: Build, held: Sequence[Crossing]) -> None:
+    def __init__(self, upgrade: Upgrade, build: Build, held: Sequence[AffectedCommand]) -> None:
         self._upgrade, self._model, self.build, self.held = upgrade, upgrade.model, build, held
-        limits = [_version_before(c.policy) for c in held if c.exposure.raised]
+        limits = [_version_before(c.policy) for c in held if c.sources.raised]
         self.goal = VersionRange(*(min([end, *limits]) for end in upgrade.target))
         # A step that still leaves CMake 4 out is worth no diff.
         self.is_blocked = any(limit < OLDEST_FOR_CMAKE_4 for limit in limits)
-        self._kept_lines = {site for crossing in held for site in crossing.exposure.old_lines}
+        self._kept_lines = {site for command in held for site in command.sources.old_lines}
 
     @cached_property
     def raised(self) -> list[Minimum]:
         return [m for m in self.build.minimums if not self.is_blocked and m.edits(self.goal)]
 
     @cached_property
-    def crossed(self) -> list[Crossing]:
+    def crossed(self) -> list[AffectedCommand]:
         """The triggers whose policy this change switches on."""
-        return [c for c in self.build.crossings if not self.is_blocked and self._crosses(c)]
+        return [c for c in self.build.affected if not self.is_blocked and self._crosses(c)]
 
-    def _crosses(self, crossing: Crossing) -> bool:
-        since, exposure = introduced_in(crossing.policy), crossing.exposure
-        is_raised = any(
-            m in self.raised and since <= m.at(self.goal).upper for m in exposure.raised
-        )
-        return is_raised or not self._kept_lines.issuperset(exposure.old_lines)
+    def _crosses(self, command: AffectedCommand) -> bool:
+        since, sources = introduced_in(command.policy), command.sources
+        is_raised = any(m in self.raised and since <= m.at(self.goal).upper for m in sources.raised)
+        return is_raised or not self._kept_lines.issuperset(sources.old_lines)
 
     @cached_property
     def removed(self) -> list[PolicyLine]:
@@ -110,8 +109,8 @@ class Change:
         return result
 
     def _pins(self) -> Iterator[Edit]:
-        for check, trigger, exposure in self.crossed:
-            for minimum in exposure.raised if trigger.verdict is Verdict.PIN else ():
+        for check, trigger, sources in self.crossed:
+            for minimum in sources.raised if trigger.verdict is Verdict.PIN else ():
                 if minimum in self.raised:
                     yield minimum.insert_below(
                         f"if(POLICY {check.policy})\n  # Keep {check.keeps}.\n"

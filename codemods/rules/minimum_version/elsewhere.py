@@ -4,8 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from codemods import Aside, Edit, Finding, Rule, Site, cst
-from codemods.language import Kind, Version
+from codemods import cst
+from codemods.language.policies import Version
+from codemods.language.roles import Kind
+from codemods.project.discovery import Aside
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
+from codemods.rules.base import Finding, Rule
 from codemods.rules.minimum_version import minimums
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, OLDEST_WITHOUT_WARNING
 from codemods.rules.minimum_version.policy_lines import find_policy_lines

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from codemods import Edit, Listfile, cst
+from codemods import cst
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile
 
 _BLANK_LINE = re.compile(r"[ \t]*\r?\n")
 _END_OF_BODY = re.compile(r"\Z|[ \t]*(end\w+|else)[ \t]*\(", re.IGNORECASE)

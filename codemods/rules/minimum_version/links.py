@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from codemods import Site
-from codemods.model import Model, Target
+from codemods.model.model import Model
+from codemods.model.targets import Target
+from codemods.project.listfile import Site
 
 LINKING = ("target_link_libraries", "target_sources", "link_libraries")
 

@@ -3,9 +3,11 @@
 import re
 from pathlib import Path
 
-from codemods import Site
-from codemods.language import all_references
-from codemods.model import Model, Pattern, Target
+from codemods.language.references import all_references
+from codemods.model.model import Model
+from codemods.model.patterns import Pattern
+from codemods.model.targets import Target
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version.links import LINKING, owners, with_users
 from codemods.rules.minimum_version.triggers import Scan
 

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from codemods import Edit, Listfile, Project, Site, cst
-from codemods.language import Version, VersionRange, policies_between
-from codemods.model import Model
+from codemods import cst
+from codemods.language.policies import Version, VersionRange, policies_between
+from codemods.model.model import Model
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile, Site
+from codemods.project.project import Project
 from codemods.rules.minimum_version import lines
 
 VERSION_COMMANDS = ("cmake_minimum_required", "cmake_policy")

@@ -4,9 +4,12 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from codemods import Edit, Listfile, Project, Site, cst
-from codemods.language import VersionRange, introduced_in, policies_between
-from codemods.model import Model
+from codemods import cst
+from codemods.language.policies import VersionRange, introduced_in, policies_between
+from codemods.model.model import Model
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile, Site
+from codemods.project.project import Project
 from codemods.rules.minimum_version import lines
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from codemods import Edit, Site
-from codemods.model import Model, PropertyWrite, Target
+from codemods.model.model import Model
+from codemods.model.targets import PropertyWrite, Target
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version import lines
 
 

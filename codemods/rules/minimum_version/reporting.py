@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from codemods import Finding, Need, Site
-from codemods.language import introduced_in
+from codemods.language.policies import introduced_in
+from codemods.project.listfile import Site
+from codemods.rules.base import Finding, Need
 from codemods.rules.minimum_version.change import Change
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, spelled
 from codemods.rules.minimum_version.triggers import Verdict
-from codemods.rules.minimum_version.upgrade import Crossing, Upgrade
+from codemods.rules.minimum_version.upgrade import AffectedCommand, Upgrade
 
 _MOST_PLACES = 5
 _UNSAFE = " (--unsafe-fixes would go on regardless)"
@@ -22,22 +23,22 @@ class Reporter:
 
     def findings(self) -> Iterator[Finding]:
         upgrade = self._upgrade
-        unset = [c for c in upgrade.crossings if not c.exposure.is_crossed]
+        unset = [c for c in upgrade.affected if not c.sources.is_crossed]
         found = [self._at(site, message) for site, message in upgrade.obstacles]
         for build in upgrade.builds():
-            held = [c for c in build.crossings if self._holds(c)]
+            held = [c for c in build.affected if self._holds(c)]
             change = Change(upgrade, build, held)
             found += self._as_far_as_needs_are_met(change)
             found += self._left_by(change)
             if not change.is_blocked:
-                unset += [c for c in build.crossings if c not in held and c not in change.crossed]
+                unset += [c for c in build.affected if c not in held and c not in change.crossed]
         for group in _alike(c for c in unset if c.check.warns and not c.trigger.unless):
             since = spelled(introduced_in(group[0].policy))
             found.append(self._about(group, f"CMake {since} and later warn here"))
         return (f for f in found if not self._is_suppressed(f))
 
-    def _holds(self, crossing: Crossing) -> bool:
-        return crossing.trigger.verdict in self._holding and not crossing.trigger.unless
+    def _holds(self, command: AffectedCommand) -> bool:
+        return command.trigger.verdict in self._holding and not command.trigger.unless
 
     def _is_suppressed(self, finding: Finding) -> bool:
         file = self._project.listfile(finding.path)
@@ -50,7 +51,7 @@ class Reporter:
 
     def _as_far_as_needs_are_met(self, change: Change) -> list[Finding]:
         """The change, which steps back by one version at a time if other rules leave uses."""
-        uses = [crossing for crossing in change.crossed if crossing.trigger.unless]
+        uses = [command for command in change.crossed if command.trigger.unless]
         if not uses:
             return [self._made(change)] if change.edits else []
         since = max(introduced_in(use.policy) for use in uses)
@@ -82,13 +83,13 @@ class Reporter:
         if change.removed:
             policies = sorted({policy for line in change.removed for policy in line.policies})
             sentences.append(f"remove the needless cmake_policy() for {', '.join(policies)}")
-        kept: dict[str, list[Crossing]] = defaultdict(list)
+        kept: dict[str, list[AffectedCommand]] = defaultdict(list)
         effects = {}
-        for crossing in change.crossed:
-            if crossing.trigger.verdict in (Verdict.KEEP, Verdict.PIN):
-                kept[f"{crossing.check.keeps} ({crossing.policy})"].append(crossing)
-            elif crossing.trigger.verdict is Verdict.EFFECT:
-                effects[crossing.policy] = f"{crossing.trigger.message} ({crossing.policy})"
+        for command in change.crossed:
+            if command.trigger.verdict in (Verdict.KEEP, Verdict.PIN):
+                kept[f"{command.check.keeps} ({command.policy})"].append(command)
+            elif command.trigger.verdict is Verdict.EFFECT:
+                effects[command.policy] = f"{command.trigger.message} ({command.policy})"
         sentences += [f"keep {what}: {self._places(group)}" for what, group in kept.items()]
         if kept:
             details["kept"] = "; ".join(kept)
@@ -109,7 +110,7 @@ class Reporter:
         to_look_at = {Verdict.REPORT, Verdict.DOUBT} - self._holding
         for group in _alike(c for c in change.crossed if c.trigger.verdict in to_look_at):
             yield self._about(group, "")
-        explained = {site for crossing in change.held for site in crossing.exposure.old_lines}
+        explained = {site for command in change.held for site in command.sources.old_lines}
         for line in change.build.lines:
             is_settled = line.site in explained or self._upgrade.has_to_go(line)
             if line.is_deprecated and not is_settled:
@@ -118,11 +119,11 @@ class Reporter:
                 policy = line.policies[0]
                 yield self._at(line.site, f"{policy}: {message}", policy=policy)
 
-    def _consequence(self, group: Sequence[Crossing]) -> str:
-        if not any(crossing.exposure.raised for crossing in group):
-            place = self._project.place(group[0].exposure.old_lines[0])
+    def _consequence(self, group: Sequence[AffectedCommand]) -> str:
+        if not any(command.sources.raised for command in group):
+            place = self._project.place(group[0].sources.old_lines[0])
             return f"until then OLD stays at {place}, which CMake 4 refuses"
-        stating = min((m.site for c in group for m in c.exposure.raised), key=_rank)
+        stating = min((m.site for c in group for m in c.sources.raised), key=_rank)
         is_top = stating.file.path == self._project.base / "CMakeLists.txt"
         version = "the version" if is_top else f"the version of {self._project.place(stating)}"
         since = introduced_in(group[0].policy)
@@ -130,34 +131,34 @@ class Reporter:
             return f"until then {version} is not raised"
         return f"until then {version} stays below {spelled(since)}"
 
-    def _about(self, group: Sequence[Crossing], consequence: str) -> Finding:
+    def _about(self, group: Sequence[AffectedCommand], consequence: str) -> Finding:
         """One finding for triggers that say the same. It stands where it is not silenced."""
-        first, exposure = group[0], group[0].exposure
-        sources = [*(minimum.site for minimum in exposure.raised), *exposure.old_lines]
-        stand_ins = sorted(sources, key=_rank) if self._holds(first) else []
-        sites = [*(crossing.trigger.site for crossing in group), *stand_ins]
+        first, sources = group[0], group[0].sources
+        setters = [*(minimum.site for minimum in sources.raised), *sources.old_lines]
+        stand_ins = sorted(setters, key=_rank) if self._holds(first) else []
+        sites = [*(command.trigger.site for command in group), *stand_ins]
         site = next(filter(self._upgrade.may_edit, sites), sites[0])
-        others = [crossing for crossing in group if crossing.trigger.site is not site]
+        others = [command for command in group if command.trigger.site is not site]
         message = f"{first.policy}: {first.trigger.message}"
         if others:
             message += f" ({'also' if len(others) < len(group) else 'see'} {self._places(others)})"
         message += f"; {consequence}" if consequence else ""
         return self._at(site, message, policy=first.policy)
 
-    def _places(self, crossings: Sequence[Crossing]) -> str:
-        places = list(dict.fromkeys(self._project.place(c.trigger.site) for c in crossings))
+    def _places(self, affected: Sequence[AffectedCommand]) -> str:
+        places = list(dict.fromkeys(self._project.place(c.trigger.site) for c in affected))
         more = len(places) - _MOST_PLACES
         return ", ".join(places[:_MOST_PLACES]) + (f" and {more} more" if more > 0 else "")
 
 
-def _needs_of(crossings: Iterable[Crossing]) -> tuple[Need, ...]:
-    return tuple(crossing.trigger.unless for crossing in crossings if crossing.trigger.unless)
+def _needs_of(affected: Iterable[AffectedCommand]) -> tuple[Need, ...]:
+    return tuple(command.trigger.unless for command in affected if command.trigger.unless)
 
 
-def _alike(crossings: Iterable[Crossing]) -> Iterable[list[Crossing]]:
+def _alike(affected: Iterable[AffectedCommand]) -> Iterable[list[AffectedCommand]]:
     groups = defaultdict(list)
-    for crossing in crossings:
-        groups[crossing.policy, crossing.trigger.message].append(crossing)
+    for command in affected:
+        groups[command.policy, command.trigger.message].append(command)
     return groups.values()
 
 

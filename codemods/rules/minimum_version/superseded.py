@@ -1,6 +1,6 @@
 """Commands that no policy removes, but of which CMake warns."""
 
-from codemods import Rule
+from codemods.rules.base import Rule
 
 _ADVICE = {
     "install_files": "install(FILES), without the leading / of the destination",

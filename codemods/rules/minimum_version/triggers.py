@@ -4,9 +4,14 @@ import enum
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from codemods import Edit, Listfile, Need, Rule, Site
-from codemods.language import introduced_in, truth
-from codemods.model import Order, Policy, PolicySetting, Target
+from codemods.language.conditions import truth
+from codemods.language.policies import introduced_in
+from codemods.model.order import Order
+from codemods.model.policies import Policy, PolicySetting
+from codemods.model.targets import Target
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile, Site
+from codemods.rules.base import Need, Rule
 from codemods.rules.minimum_version.minimums import Minimum
 
 COMPILED = ("EXECUTABLE", "STATIC", "SHARED", "MODULE", "OBJECT", "DEFAULT", "COMPUTED")
@@ -46,7 +51,7 @@ class Trigger(NamedTuple):
     """Another rule's change that does away with the trigger."""
 
 
-class Exposure(NamedTuple):
+class PolicySources(NamedTuple):
     """What keeps a policy from being NEW at a command."""
 
     raised: list[Minimum]
@@ -75,17 +80,17 @@ class Scan:
         self.consult = rule.consult
         self.policy, self._warns = check.policy, check.warns
         self._minimums, self._old_lines = minimums, old_lines
-        self._exposures: dict[frozenset[PolicySetting], Exposure] = {}
+        self._sources: dict[frozenset[PolicySetting], PolicySources] = {}
         name = f"CMAKE_POLICY_DEFAULT_{self.policy}"
         self._defaults = [s for s in self.project.sites_with(name) if s.words[:2] == [name, "NEW"]]
 
-    def exposure(self, site: Site) -> Exposure:
+    def policy_sources(self, site: Site) -> PolicySources:
         settings = self.model.policy_settings(site, self.policy, self.target.lower)
-        if settings not in self._exposures:
-            self._exposures[settings] = self._exposure_to(settings)
-        return self._exposures[settings]
+        if settings not in self._sources:
+            self._sources[settings] = self._sources_of(settings)
+        return self._sources[settings]
 
-    def _exposure_to(self, settings: frozenset[PolicySetting]) -> Exposure:
+    def _sources_of(self, settings: frozenset[PolicySetting]) -> PolicySources:
         raised, old_lines, stays_unset, may_be_new = [], [], False, False
         for state, source in sorted(settings, key=_place):
             minimum = self._minimums.get(source) if source else None
@@ -97,20 +102,20 @@ class Scan:
                 raised.append(minimum)
             elif minimum:
                 stays_unset = True
-        return Exposure(raised, old_lines, stays_unset, may_be_new)
+        return PolicySources(raised, old_lines, stays_unset, may_be_new)
 
     def _is_new_by_default(self, minimum: Minimum) -> bool:
         return any(self.may_precede(default, minimum.site) for default in self._defaults)
 
     def applies(self, site: Site) -> bool:
         """Whether the command loses the old behaviour, or keeps it with a warning."""
-        exposure = self.exposure(site)
-        matters = exposure.is_crossed or (self._warns and exposure.stays_unset)
+        sources = self.policy_sources(site)
+        matters = sources.is_crossed or (self._warns and sources.stays_unset)
         return matters and self.model.can_run(site, self.target.lower)
 
     def asks_for_old(self, site: Site) -> bool:
         """If so, what the model cannot work out is taken to rely on it."""
-        return bool(self.exposure(site).old_lines)
+        return bool(self.policy_sources(site).old_lines)
 
     def calls(self, *names: str, holding: str = "") -> list[Site]:
         """The commands of these names, and with this text in them, that the policy applies to."""

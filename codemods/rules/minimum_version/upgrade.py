@@ -7,8 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from codemods import Edit, Listfile, Rule, Site
-from codemods.language import introduced_in
+from codemods.language.policies import introduced_in
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile, Site
+from codemods.rules.base import Rule
 from codemods.rules.minimum_version.checks import all_checks
 from codemods.rules.minimum_version.minimums import (
     OLDEST_FOR_CMAKE_4,
@@ -17,15 +19,15 @@ from codemods.rules.minimum_version.minimums import (
     find_minimums,
 )
 from codemods.rules.minimum_version.policy_lines import PolicyLine, find_policy_lines
-from codemods.rules.minimum_version.triggers import Check, Exposure, Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import Check, PolicySources, Scan, Trigger, Verdict
 
 
-class Crossing(NamedTuple):
+class AffectedCommand(NamedTuple):
     """A trigger, with its policy and what sets that."""
 
     check: Check
     trigger: Trigger
-    exposure: Exposure
+    sources: PolicySources
 
     @property
     def policy(self) -> str:
@@ -38,7 +40,7 @@ class Build:
 
     minimums: list[Minimum] = field(default_factory=list)
     lines: list[PolicyLine] = field(default_factory=list)
-    crossings: list[Crossing] = field(default_factory=list)
+    affected: list[AffectedCommand] = field(default_factory=list)
 
 
 class Upgrade:
@@ -59,7 +61,7 @@ class Upgrade:
             line for line in find_policy_lines(model.project, model) if not line.site.file.aside
         ]
         self._old_lines = {line.site: line for line in self.lines if self.has_to_go(line)}
-        self.crossings = list(_one_at_a_place(c for each in all_checks() for c in self._run(each)))
+        self.affected = list(_one_at_a_place(c for each in all_checks() for c in self._run(each)))
 
     def may_edit(self, site: Site) -> bool:
         return not (site.file.aside or site.file.is_suppressed(self._rule.name, site.offset))
@@ -68,7 +70,7 @@ class Upgrade:
         is_gone = line.is_old and introduced_in(line.policies[-1]) <= OLDEST_FOR_CMAKE_4
         return is_gone and self.target.upper >= OLDEST_FOR_CMAKE_4 and self.may_edit(line.site)
 
-    def _run(self, check: Check) -> Iterator[Crossing]:
+    def _run(self, check: Check) -> Iterator[AffectedCommand]:
         since = introduced_in(check.policy)
         matters = any(check.policy in line.policies for line in self._old_lines.values()) or any(
             (minimum.moves_above or minimum.old.upper < since)
@@ -81,14 +83,14 @@ class Upgrade:
         for trigger in check.find(scan):
             site = trigger.decided_at or trigger.site
             if scan.applies(site) and self.model.can_run(trigger.site, self.target.lower):
-                exposure = scan.exposure(site)
-                yield Crossing(check, self._as_feasible(trigger, exposure), exposure)
+                sources = scan.policy_sources(site)
+                yield AffectedCommand(check, self._as_feasible(trigger, sources), sources)
 
-    def _as_feasible(self, trigger: Trigger, exposure: Exposure) -> Trigger:
+    def _as_feasible(self, trigger: Trigger, sources: PolicySources) -> Trigger:
         """Edits are right only for code that surely has the old behaviour."""
         if trigger.verdict is not Verdict.KEEP:
             return trigger
-        if exposure.may_be_new or not all(map(self._may_make, trigger.edits)):
+        if sources.may_be_new or not all(map(self._may_make, trigger.edits)):
             return trigger._replace(verdict=Verdict.DOUBT, edits=())
         return trigger if self.may_edit(trigger.site) else trigger._replace(verdict=Verdict.DOUBT)
 
@@ -104,11 +106,11 @@ class Upgrade:
         def top_of(site: Site) -> Listfile:
             return _last(tops, own_top(site.file))
 
-        def sources(crossing: Crossing) -> list[Site]:
-            return [*(m.site for m in crossing.exposure.raised), *crossing.exposure.old_lines]
+        def source_sites(command: AffectedCommand) -> list[Site]:
+            return [*(m.site for m in command.sources.raised), *command.sources.old_lines]
 
         # An edit is made with all the raises that call for it, or with none.
-        shared = [sources(crossing) for crossing in self.crossings if crossing.trigger.edits]
+        shared = [source_sites(command) for command in self.affected if command.trigger.edits]
         shared += [[minimum.site, minimum.holder] for minimum in self.minimums.values()]
         for sites in shared:
             for site in sites[1:]:
@@ -119,9 +121,9 @@ class Upgrade:
             builds.setdefault(top_of(minimum.site), Build()).minimums.append(minimum)
         for line in self.lines:
             builds.setdefault(top_of(line.site), Build()).lines.append(line)
-        for crossing in self.crossings:
-            for top in dict.fromkeys(map(top_of, sources(crossing))):
-                builds[top].crossings.append(crossing)
+        for command in self.affected:
+            for top in dict.fromkeys(map(top_of, source_sites(command))):
+                builds[top].affected.append(command)
         return list(builds.values())
 
     def _top_of(self, file: Listfile) -> Listfile:
@@ -132,23 +134,23 @@ class Upgrade:
         return seen[-1]
 
 
-def _one_at_a_place(crossings: Iterable[Crossing]) -> Iterator[Crossing]:
+def _one_at_a_place(affected: Iterable[AffectedCommand]) -> Iterator[AffectedCommand]:
     """Where two checks would rewrite the same text, the later one yields."""
     taken: dict[Path, list[tuple[str, Edit]]] = defaultdict(list)
-    for crossing in crossings:
-        edits = crossing.trigger.edits if crossing.exposure.is_crossed else ()
+    for command in affected:
+        edits = command.trigger.edits if command.sources.is_crossed else ()
         if any(
-            policy != crossing.policy and _meet(edit, other)
+            policy != command.policy and _meet(edit, other)
             for edit in edits
             for policy, other in taken[edit.path]
         ):
-            yield crossing._replace(
-                trigger=crossing.trigger._replace(verdict=Verdict.DOUBT, edits=())
+            yield command._replace(
+                trigger=command.trigger._replace(verdict=Verdict.DOUBT, edits=())
             )
             continue
         for edit in edits:
-            taken[edit.path].append((crossing.policy, edit))
-        yield crossing
+            taken[edit.path].append((command.policy, edit))
+        yield command
 
 
 def _meet(one: Edit, other: Edit) -> bool:

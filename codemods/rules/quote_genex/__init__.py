@@ -2,12 +2,13 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from codemods import Listfile, Rule, Site
 from codemods.cst import Command
 from codemods.language import genex
+from codemods.project.listfile import Listfile, Site
+from codemods.rules.base import Rule
 
 if TYPE_CHECKING:
-    from codemods.model import Step
+    from codemods.model.flow import Step
     from codemods.rules.quote_genex.deciding import Decider
     from codemods.rules.quote_genex.quoted import QuotedDecider
 

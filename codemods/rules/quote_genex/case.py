@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from codemods.language import Kind
 from codemods.language.genex import Break, Variable
-from codemods.model import Value
+from codemods.language.roles import Kind
+from codemods.model.values import Value
 from codemods.rules.quote_genex import pieces
 from codemods.rules.quote_genex.destination import (
     BROKEN_BY_SPLITTING,

@@ -4,9 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from codemods import Edit, Site
-from codemods.language import Kind, genex
-from codemods.model import Model, Step
+from codemods.language import genex
+from codemods.language.roles import Kind
+from codemods.model.flow import Step
+from codemods.model.model import Model
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.quote_genex import expand_lists
 from codemods.rules.quote_genex.case import Case
 from codemods.rules.quote_genex.destination import (

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from codemods import Site
 from codemods.cst import Unquoted
-from codemods.language import Kind, genex, is_built_in
-from codemods.model import Model, Step, Trail
+from codemods.language import genex
+from codemods.language.roles import Kind
+from codemods.language.signatures import is_built_in
+from codemods.model.flow import Step, Trail
+from codemods.model.model import Model
+from codemods.project.listfile import Site
 from codemods.rules.quote_genex.occurrences import Occurrence
 from codemods.rules.quote_genex.parse_argv import escaped_uses, passes_parse_argv
 

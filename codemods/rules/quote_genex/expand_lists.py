@@ -3,11 +3,14 @@
 from collections.abc import Container, Iterator
 from itertools import product
 
-from codemods import Edit, Site
 from codemods.cst import Argument, Quoted, Unquoted
-from codemods.language import Kind, genex
+from codemods.language import genex
 from codemods.language.genex import Expression, Text
-from codemods.model import Model, Pattern
+from codemods.language.roles import Kind
+from codemods.model.model import Model
+from codemods.model.patterns import Pattern
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.quote_genex.occurrences import KEPT_SEMICOLON, Occurrence
 
 KEYWORD = "COMMAND_EXPAND_LISTS"

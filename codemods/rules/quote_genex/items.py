@@ -3,9 +3,9 @@
 import enum
 import re
 
-from codemods import Site
-from codemods.language import Kind
-from codemods.model import Model
+from codemods.language.roles import Kind
+from codemods.model.model import Model
+from codemods.project.listfile import Site
 
 
 class Items(enum.Enum):

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from codemods import Site
-from codemods.language import Kind, genex
+from codemods.language import genex
 from codemods.language.genex import Break, Expression, Part, Takes, Text
+from codemods.language.roles import Kind
+from codemods.project.listfile import Site
 from codemods.rules.quote_genex import flags
 from codemods.rules.quote_genex.destination import Destinations, Receiver
 from codemods.rules.quote_genex.items import Items, items_at, knows_shell_prefix

@@ -1,7 +1,7 @@
 """The reasons to leave an expression unquoted. Each says what a person should do."""
 
 from codemods.cst import Bracket
-from codemods.language import Kind
+from codemods.language.roles import Kind
 from codemods.rules.quote_genex import pieces
 from codemods.rules.quote_genex.case import Case
 from codemods.rules.quote_genex.parse_argv import call_with_escaped_list

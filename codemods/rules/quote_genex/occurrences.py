@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from codemods import LimitError, Site
 from codemods.cst import Argument, Quoted, Unquoted
+from codemods.errors import LimitError
 from codemods.language import genex
 from codemods.language.genex import Break, Expression, Part, Takes, Variable
+from codemods.project.listfile import Site
 
 KEPT_SEMICOLON = "\ud800"
 """A semicolon at which CMake does not split today. No file decodes to this character."""

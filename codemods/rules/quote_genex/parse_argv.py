@@ -3,9 +3,10 @@
 Only an unquoted expansion, or a loop, takes the backslashes out again.
 """
 
-from codemods import Site
 from codemods.cst import Unquoted
-from codemods.model import Model, Step, Trail
+from codemods.model.flow import Step, Trail
+from codemods.model.model import Model
+from codemods.project.listfile import Site
 
 
 def _reads_argv(model: Model, site: Site | None) -> bool:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from codemods import Site
 from codemods.language import genex
 from codemods.language.genex import Break, Expression, Part, Text, Variable
-from codemods.model import Model, Pattern, Value
+from codemods.model.model import Model
+from codemods.model.patterns import Pattern
+from codemods.model.values import Value
+from codemods.project.listfile import Site
 from codemods.rules.quote_genex.destination import is_known_list, starts_like_a_path
 from codemods.rules.quote_genex.occurrences import Occurrence
 

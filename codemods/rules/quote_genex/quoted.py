@@ -3,10 +3,12 @@
 import re
 from functools import cache
 
-from codemods import Edit, Site
 from codemods.cst import Quoted
-from codemods.language import Kind, genex
+from codemods.language import genex
 from codemods.language.genex import Break, Text, Variable
+from codemods.language.roles import Kind
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.quote_genex import expand_lists
 from codemods.rules.quote_genex.deciding import Decision
 from codemods.rules.quote_genex.destination import Destinations, is_known_list

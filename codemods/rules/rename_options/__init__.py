@@ -1,7 +1,8 @@
 import re
 from collections.abc import Sequence
 
-from codemods import Description, Finding, Listfile, Rule
+from codemods.project.listfile import Listfile
+from codemods.rules.base import Description, Finding, Rule
 
 _DEFAULT_PREFIX = "LLVM_"
 _OPTION = re.compile(r"option[ \t]*\(")

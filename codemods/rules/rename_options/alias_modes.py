@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from codemods import Finding
-from codemods.model import Model
+from codemods.model.model import Model
+from codemods.rules.base import Finding
 from codemods.rules.rename_options import aliases
 from codemods.rules.rename_options.aliases import AliasMode
 from codemods.rules.rename_options.uses import finding_at, is_editable

@@ -4,9 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from codemods import Edit, Listfile, Site, cst, helper_files
-from codemods.language import Access
-from codemods.model import Model, Use
+from codemods import cst
+from codemods.language.roles import Access
+from codemods.model.model import Model
+from codemods.model.use import Use
+from codemods.project import helper_files
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile, Site
 from codemods.rules.rename_options import aliases
 from codemods.rules.rename_options.aliases import AliasMode, Table
 from codemods.rules.rename_options.option_blocks import OptionBlocks

@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from codemods import Aside, Edit, Listfile, Project, Site, helper_files
 from codemods.cst import last_command
+from codemods.project import helper_files
+from codemods.project.discovery import Aside
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile, Site
+from codemods.project.project import Project
 
 if TYPE_CHECKING:
-    from codemods.model import Model
+    from codemods.model.model import Model
 
 AliasMode = Literal["warn", "error", "none"]
 

@@ -7,7 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from codemods import Edit, Listfile, Project
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile
+from codemods.project.project import Project
 from codemods.rules.rename_options.uses import is_editable
 
 _ONLY_COMMENTS_BETWEEN = re.compile(r"[^\n]*\n([ \t]*#[^\n]*\n)*[^\n]*")

@@ -3,20 +3,22 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from codemods import Edit, Settings
-from codemods.model import Model, Use
+from codemods.model.model import Model
+from codemods.model.use import Use
+from codemods.project.edits import Edit
 from codemods.rules.rename_options import conflicts, consumers, sub_builds
 from codemods.rules.rename_options.choosing import Request
 from codemods.rules.rename_options.collecting import collect_uses, without_the_parents
+from codemods.rules.rename_options.leftover_uses import leftover_uses
 from codemods.rules.rename_options.other_files.mentions import OtherFiles
 from codemods.rules.rename_options.own_option import find_way
 from codemods.rules.rename_options.owners import Owner
 from codemods.rules.rename_options.prose import prose_edits
-from codemods.rules.rename_options.stragglers import stragglers
 from codemods.rules.rename_options.strategy import Rewrite, Strategy
 from codemods.rules.rename_options.unseen_code import UnseenCode
-from codemods.rules.rename_options.uses import Hold
+from codemods.rules.rename_options.uses import CannotRename
 from codemods.rules.rename_options.wrappers import WrapperCall
+from codemods.rules.settings import Settings
 
 
 class Attempt(NamedTuple):
@@ -30,7 +32,7 @@ class Attempt(NamedTuple):
 
 
 class Attempts:
-    """Each method raises `Hold` if the name has to stay."""
+    """Each method raises `CannotRename` if the name has to stay."""
 
     def __init__(
         self, model: Model, settings: Settings, other_files: OtherFiles, aliased: Mapping[str, str]
@@ -54,9 +56,9 @@ class Attempts:
             request, uses, edits, rewrite.is_split, way.unseen, way.wrapper_calls, way.doubt
         )
 
-    def stragglers(self, request: Request, uses: list[Use]) -> list[Edit]:
+    def leftover_uses(self, request: Request, uses: list[Use]) -> list[Edit]:
         old, new = request.old, request.new
-        edits = _edits(request, Rewrite(stragglers(self.model, old, new, uses), []))
+        edits = _edits(request, Rewrite(leftover_uses(self.model, old, new, uses), []))
         if request.is_done:
             edits += self.other_files.edits(old, new, self._owner_of([*uses, *self._uses_of(new)]))
         return edits
@@ -87,10 +89,10 @@ class Attempts:
             conflicts.refuse_unparsable(project, old)
             own = [use for use in new_uses if use.is_certain and not use.site.file.aside]
             if own and not request.library:
-                raise Hold(f"{project.place(own[0].site)} already uses {new}")
+                raise CannotRename(f"{project.place(own[0].site)} already uses {new}")
             edits += _edits(request, Strategy(self.model, old, new, uses, number).renaming_only())
         elif computed := [use.site for use in uses if use.is_certain and use.writes]:
-            raise Hold(
+            raise CannotRename(
                 f"{project.place(computed[0])} sets it by a computed name; edit that by hand"
             )
         edits = [edit for edit in edits if not any(map(edit.path.is_relative_to, request.library))]

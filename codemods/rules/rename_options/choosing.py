@@ -6,9 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from codemods import Settings, Site, UsageError, did_you_mean
-from codemods.language import Access, cmake_owns, truth
-from codemods.model import Model, Option, Use
+from codemods.errors import UsageError, did_you_mean
+from codemods.language.conditions import truth
+from codemods.language.roles import Access
+from codemods.language.variables import cmake_owns
+from codemods.model.model import Model
+from codemods.model.options import Option
+from codemods.model.use import Use
+from codemods.project.listfile import Site
 from codemods.rules.rename_options import aliases, wrappers
 from codemods.rules.rename_options.collecting import without_alias_rows
 from codemods.rules.rename_options.consumers import embeds_code
@@ -19,6 +24,7 @@ from codemods.rules.rename_options.name_patterns import (
     is_pattern,
 )
 from codemods.rules.rename_options.uses import NAME
+from codemods.rules.settings import Settings
 
 _KEYWORD = re.compile(
     r"AND|OR|NOT|DEFINED|COMMAND|POLICY"

@@ -3,11 +3,15 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from codemods import Aside, Listfile, Project, Site, cst
-from codemods.language import Access
-from codemods.model import Model, Use
+from codemods import cst
+from codemods.language.roles import Access
+from codemods.model.model import Model
+from codemods.model.use import Use
+from codemods.project.discovery import Aside
+from codemods.project.listfile import Listfile, Site
+from codemods.project.project import Project
 from codemods.rules.rename_options.aliases import FUNCTION_SUFFIX
-from codemods.rules.rename_options.uses import Hold, is_editable
+from codemods.rules.rename_options.uses import CannotRename, is_editable
 
 
 def without_alias_rows(uses: Sequence[Use]) -> list[Use]:
@@ -122,7 +126,7 @@ def without_the_parents(project: Project, uses: list[Use]) -> list[Use]:
     for use in outside:
         is_parent = bool(folders) and not any(map(use.site.file.path.is_relative_to, folders))
         if not (is_parent and (has_its_own or use.writes or not use.is_certain)):
-            raise Hold(
+            raise CannotRename(
                 f"{project.place(use.site)} uses it, but is outside the given paths; run on the "
                 "whole project"
             )

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from codemods import Edit
+from codemods.project.edits import Edit
 
 # No other name fits between a name and its gap, so two renames never edit the same gap.
 _GAP = re.compile(r"""(?::[A-Z]+)?(?:=(?:ON|OFF|[01]))?[`*'":]*( +)(?=\S)""")

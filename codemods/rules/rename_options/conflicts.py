@@ -3,32 +3,40 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from codemods import Aside, Project, Site, offsets_of
-from codemods.language import cmake_owns, is_in_manual
-from codemods.model import Model, Use
+from codemods.language.variables import cmake_owns, is_in_manual
+from codemods.model.model import Model
+from codemods.model.use import Use
+from codemods.project.discovery import Aside
+from codemods.project.listfile import Site
+from codemods.project.project import Project
+from codemods.project.words import offsets_of
 from codemods.rules.rename_options import llvm_package
-from codemods.rules.rename_options.uses import Hold
+from codemods.rules.rename_options.uses import CannotRename
 
 
 def refuse_unparsable(project: Project, old: str) -> None:
     for file in project.files_with(old):
         if file.aside in (None, Aside.OTHER_NAME) and file.error and offsets_of(old, file.text):
-            raise Hold(f"{project.show(file.path)} mentions it, but cannot be parsed")
+            raise CannotRename(f"{project.show(file.path)} mentions it, but cannot be parsed")
 
 
 def refuse_taken(
     project: Project, new: str, uses_of_new: Sequence[Use], aliased: Mapping[str, str]
 ) -> None:
     if use := next((use for use in uses_of_new if use.is_certain), None):
-        raise Hold(f"{new} is taken, at {project.place(use.site)}; choose a name with --rename")
+        raise CannotRename(
+            f"{new} is taken, at {project.place(use.site)}; choose a name with --rename"
+        )
     if new in aliased:
-        raise Hold(f"{new} is still an alias of {aliased[new]}; choose a name with --rename")
+        raise CannotRename(
+            f"{new} is still an alias of {aliased[new]}; choose a name with --rename"
+        )
     if cmake_owns(new):
-        raise Hold(f"{new} is a name that CMake owns; choose another with --rename")
+        raise CannotRename(f"{new} is a name that CMake owns; choose another with --rename")
     if new in llvm_package.VARIABLES:
         for site in project.calls("find_package"):
             if site.words and site.words[0].lower() in llvm_package.PACKAGES:
-                raise Hold(
+                raise CannotRename(
                     f"{new} is taken by LLVM's package, which {project.place(site)} finds; "
                     "choose a name with --rename"
                 )
@@ -36,11 +44,11 @@ def refuse_taken(
 
 def refuse_anothers(model: Model, old: str, uses: Sequence[Use]) -> None:
     if is_in_manual(old) if old.startswith("CMAKE_") else cmake_owns(old):
-        raise Hold("CMake itself reads this name")
+        raise CannotRename("CMake itself reads this name")
     if any(not u.via and u.is_option and model.roles(u.site.file).is_installed for u in uses):
         for path, text in model.other_files_with(old).items():
             if path.name.endswith(".cmake.in") and re.search(rf"(?<!@)\b{re.escape(old)}\b", text):
-                raise Hold(
+                raise CannotRename(
                     f"an installed module declares it, and {model.project.show(path)} uses it"
                 )
 

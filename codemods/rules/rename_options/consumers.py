@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from codemods import Aside, Listfile, Site
-from codemods.model import Model, Use
+from codemods.model.model import Model
+from codemods.model.use import Use
+from codemods.project.discovery import Aside
+from codemods.project.listfile import Listfile, Site
 from codemods.rules.rename_options.owners import Owner
-from codemods.rules.rename_options.uses import Hold
+from codemods.rules.rename_options.uses import CannotRename
 
 # One pattern for each, since `re` skips quickly only to a single literal.
 _FETCHES = [re.compile(p) for p in ("fetchcontent_", "externalproject_add", r"cpm\w+package")]
@@ -109,13 +111,15 @@ def refuse_if_for_another(model: Model, uses: Sequence[Use], owner: Owner) -> No
     name = next(iter(owner.names))
     if own and not embeds(model, owner):
         where = model.project.place(own[0].site)
-        raise Hold(f"this project does not seem to build {name}, so {where} may mean another's")
+        raise CannotRename(
+            f"this project does not seem to build {name}, so {where} may mean another's"
+        )
     for site in (use.site for use in own if use.writes):
         later = [e for e in embeddings if e.file is site.file and e.offset > site.offset]
         in_file = [e for e in embeddings if e.file is site.file]
         for embedding in later[:1] or in_file[-1:] or embeddings:
             if not all(_brings_owner(model, embedding, owner)):
-                raise Hold(
+                raise CannotRename(
                     f"{model.project.place(site)} may set it for what "
                     f"{model.project.place(embedding)} adds, and not only for {name}"
                 )
@@ -129,21 +133,25 @@ def refuse_unless_the_librarys(
     for use in uses:
         where = project.place(use.site)
         if use.declares and use.site.file.aside:
-            raise Hold(
+            raise CannotRename(
                 f"{where} still declares the old name; update that copy of the library first"
             )
         if use.is_option and owner:
-            raise Hold(f"{where} declares it as this project's own option, and not {owner}'s")
+            raise CannotRename(
+                f"{where} declares it as this project's own option, and not {owner}'s"
+            )
     own = [use for use in uses if not use.site.file.aside]
     moved = {r.folder for u in new_uses if u.declares for r in project.roots(u.site.file)[:1]}
     for use in uses if own else ():
         is_skipped = use.site.file.aside not in (None, Aside.NOT_NAMED) and use.is_certain
         if is_skipped and not any(map(use.site.file.path.is_relative_to, moved)):
-            raise Hold(f"{project.place(use.site)} reads the old name too, and is not rewritten")
+            raise CannotRename(
+                f"{project.place(use.site)} reads the old name too, and is not rewritten"
+            )
     if not moved and not model.analysis(embeds_code):
         for use in own:
             if use.site.file.is_directory or model.callers(use.site.file):
-                raise Hold(
+                raise CannotRename(
                     f"this project builds no other, so the variable at {project.place(use.site)} "
                     "is its own or comes from an installed package"
                 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from codemods import Description, Finding
+from codemods.rules.base import Description, Finding
 
 _ALIASES = {
     "warn": "Each old name still works, with a warning.",

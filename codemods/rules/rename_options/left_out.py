@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from codemods import Finding, Site
-from codemods.language import truth
+from codemods.language.conditions import truth
+from codemods.project.listfile import Site
+from codemods.rules.base import Finding
 from codemods.rules.rename_options.choosing import Chooser
 from codemods.rules.rename_options.uses import finding_at, is_editable
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Mapping
 
-from codemods import Site
-from codemods.language import Access, cmake_owns
-from codemods.model import Model
+from codemods.language.roles import Access
+from codemods.language.variables import cmake_owns
+from codemods.model.model import Model
+from codemods.project.listfile import Site
 from codemods.rules.rename_options.uses import NAME
 
 

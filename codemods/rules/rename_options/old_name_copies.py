@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from zlib import crc32
 
-from codemods import Edit, Listfile, Site
-from codemods.model import Model, Use
-from codemods.rules.rename_options.uses import Hold, is_editable
+from codemods.model.model import Model
+from codemods.model.use import Use
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile, Site
+from codemods.rules.rename_options.uses import CannotRename, is_editable
 
 _GROUPS, _LINES = 10**4, 10**6
 _AFTER = -_GROUPS * _LINES
@@ -15,7 +17,7 @@ _AFTER = -_GROUPS * _LINES
 
 def may_notice_undefined(use: Use) -> bool:
     """Whether an empty variable could act otherwise than none."""
-    return bool(use.site.file.aside) or use.declares or use.minds_undefined
+    return bool(use.site.file.aside) or use.declares or use.tells_empty_from_unset
 
 
 def for_readers(readers: Iterable[str]) -> str:
@@ -106,7 +108,7 @@ def refuse_writes_to_old_name(model: Model, uses: Sequence[Use], old: str, new: 
         if use.via and use.writes:
             verb, where = "sets" if use.is_certain else "may set", model.project.place(use.site)
             if hazard := model.respelling_hazard(use, old, new):
-                raise Hold(f"{use.via} at {where} sets it, and {hazard}")
+                raise CannotRename(f"{use.via} at {where} sets it, and {hazard}")
             if not is_editable(use.site):
-                raise Hold(f"{where} {verb} it, and is not rewritten")
-            raise Hold(f"{where} {verb} it through a name that cannot be changed")
+                raise CannotRename(f"{where} {verb} it, and is not rewritten")
+            raise CannotRename(f"{where} {verb} it through a name that cannot be changed")

@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from codemods import Listfile, Site
-from codemods.language import Access
-from codemods.model import Model
+from codemods.language.roles import Access
+from codemods.model.model import Model
+from codemods.project.listfile import Listfile, Site
 
 _BLANK_LINE = re.compile(r"(?m)^[ \t\r]*\n")
 

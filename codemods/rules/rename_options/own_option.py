@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from codemods.language import Access
-from codemods.model import Model, Use
+from codemods.language.roles import Access
+from codemods.model.model import Model
+from codemods.model.use import Use
 from codemods.rules.rename_options import conflicts, unseen_code, wrappers
 from codemods.rules.rename_options.collecting import collect_uses, without_the_parents
 from codemods.rules.rename_options.strategy import Rewrite, Strategy
-from codemods.rules.rename_options.uses import Hold, is_editable
+from codemods.rules.rename_options.uses import CannotRename, is_editable
 
 
 class Way(NamedTuple):
@@ -23,7 +24,7 @@ class Way(NamedTuple):
 def find_way(
     model: Model, old: str, new: str, uses: list[Use], number: int, aliased: Mapping[str, str]
 ) -> Way:
-    """Raises `Hold` if there is none."""
+    """Raises `CannotRename` if there is none."""
     project, uses_of_new = model.project, collect_uses(model, new, new)
     conflicts.refuse_unparsable(project, old)
     is_own_copy = _is_own_copy(uses_of_new, uses)
@@ -42,13 +43,13 @@ def find_way(
         return Way(uses, _merged(model, old, new, uses, number), unseen, (), doubt)
     try:
         return Way(uses, Strategy(model, old, new, uses, number).rewrite(), unseen, (), doubt)
-    except Hold as hold:
+    except CannotRename as reason:
         if interface := wrappers.interface_alone(model, uses):
             return Way(uses, interface.rewrite, unseen, interface.calls, doubt)
         sure = [use._replace(access=Access.READ) if _is_guess(use) else use for use in uses]
         if sure == uses:
             raise
-        return Way(sure, Strategy(model, old, new, sure, number).rewrite(), unseen, (), str(hold))
+        return Way(sure, Strategy(model, old, new, sure, number).rewrite(), unseen, (), str(reason))
 
 
 def _is_guess(use: Use) -> bool:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from codemods import Edit, Listfile, Site
-from codemods.language import Kind, is_built_in
-from codemods.model import Model
+from codemods.language.roles import Kind
+from codemods.language.signatures import is_built_in
+from codemods.model.model import Model
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile, Site
 from codemods.rules.rename_options.uses import RULE
 
 _ABOUT_A_MACRO = re.compile(

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from codemods import Edit, Finding, Rename, Settings
 from codemods.cst import Lines, Position
-from codemods.language import Access
-from codemods.model import Model, Use
+from codemods.language.roles import Access
+from codemods.model.model import Model
+from codemods.model.use import Use
+from codemods.project.edits import Edit
+from codemods.rules.base import Finding, Rename
 from codemods.rules.rename_options import aliases, left_out, unseen_code
 from codemods.rules.rename_options.alias_writing import alias_edits
 from codemods.rules.rename_options.aliases import AliasMode
@@ -16,8 +18,9 @@ from codemods.rules.rename_options.choosing import Chooser, Request
 from codemods.rules.rename_options.collecting import collect_uses
 from codemods.rules.rename_options.other_files import in_listfiles
 from codemods.rules.rename_options.other_files.mentions import UNCLEAR, Mention, OtherFiles
-from codemods.rules.rename_options.uses import RULE, Hold, finding_at, is_editable
+from codemods.rules.rename_options.uses import RULE, CannotRename, finding_at, is_editable
 from codemods.rules.rename_options.wrappers import wrapper_edits
+from codemods.rules.settings import Settings
 
 _ALIAS_NOTES = {"warn": "the old name still works", "error": "the old name stops CMake"}
 
@@ -76,7 +79,7 @@ class Renamer:
         uses = collect_uses(self.model, old, new)
         inner = [use for use in uses if any(map(use.site.file.path.is_relative_to, library))]
         if is_done or library:
-            self._mend_stragglers(request, inner if library else uses)
+            self._mend_leftover_uses(request, inner if library else uses)
         if is_done:
             return None
         uses = [use for use in uses if use not in inner]
@@ -94,17 +97,17 @@ class Renamer:
                 self.findings.append(finding._replace(unsafe=True))
                 return None
             return rename
-        except Hold as hold:
+        except CannotRename as reason:
             if home:
                 self.findings.append(
-                    finding_at(home.site, home.offset, f"{old} is not renamed to {new}: {hold}")
+                    finding_at(home.site, home.offset, f"{old} is not renamed to {new}: {reason}")
                 )
             return None
 
-    def _mend_stragglers(self, request: Request, uses: list[Use]) -> None:
+    def _mend_leftover_uses(self, request: Request, uses: list[Use]) -> None:
         old, new = request.old, request.new
         message, details = f"{old} has been renamed; use {new}", {"old": old, "new": new}
-        if edits := self.attempts.stragglers(request, uses):
+        if edits := self.attempts.leftover_uses(request, uses):
             path, offset = edits[0].path, edits[0].start
             position = self._position(path, offset, old)
             finding = Finding(RULE, path, *position, message, tuple(edits), details, offset)

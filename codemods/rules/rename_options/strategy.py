@@ -10,12 +10,16 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from codemods import Edit, Site
-from codemods.language import Access
-from codemods.model import Model, Order, Policy, Region, Side, Use
+from codemods.language.roles import Access
+from codemods.model.model import Model
+from codemods.model.order import Order, Region, Side
+from codemods.model.policies import Policy
+from codemods.model.use import Use
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.rename_options import old_name_copies
 from codemods.rules.rename_options.option_blocks import OptionBlocks
-from codemods.rules.rename_options.uses import Hold, is_editable
+from codemods.rules.rename_options.uses import CannotRename, is_editable
 
 _OPTION_HONOURS_VARIABLES = (3, 13)
 _FOR_A_SPLIT = "# The code below changes options under their old names."
@@ -41,7 +45,7 @@ class Strategy:
         return [use.site for use in self.declarations if use.site.name in ("option", "set")]
 
     def rewrite(self) -> Rewrite:
-        """Raises `Hold` if no rewrite is sure to keep the build."""
+        """Raises `CannotRename` if no rewrite is sure to keep the build."""
         assignments = [
             use for use in self.uses if use.writes and not use.access & Access.SETS_CACHE
         ]
@@ -100,10 +104,12 @@ class Strategy:
 
     def _copies(self, shared: Sequence[Use]) -> list[Edit]:
         if stuck := next((use for use in self.kept if use.access is Access.CACHE), None):
-            raise Hold(f"{self.project.place(stuck.site)} reads its cache entry by the old name")
+            raise CannotRename(
+                f"{self.project.place(stuck.site)} reads its cache entry by the old name"
+            )
         removals = [use.site for use in self.renamable if _removes_the_entry(use)]
         if removals and self._minds_undefined(()):
-            raise Hold(
+            raise CannotRename(
                 f"{self.project.place(removals[0])} removes its cache entry, and code that reads "
                 "the old name would go on seeing the old one"
             )
@@ -114,7 +120,9 @@ class Strategy:
                 if edits := self._copy_once(region, shared):
                     return edits
         if shared:
-            raise Hold(f"{self.project.place(shared[0].site)} declares it too, and may come first")
+            raise CannotRename(
+                f"{self.project.place(shared[0].site)} declares it too, and may come first"
+            )
         return self._copies_at(points)
 
     def _is_in_helper(self) -> bool:

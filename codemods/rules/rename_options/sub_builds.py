@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
-from codemods import Edit, Site
-from codemods.model import Model
+from codemods.model.model import Model
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.rename_options.consumers import is_owners_port, names_owner
 from codemods.rules.rename_options.owners import Owner
 from codemods.rules.rename_options.uses import is_editable

@@ -3,9 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from codemods import Finding, Listfile, Site
-from codemods.language import Access
-from codemods.model import Absence, Model, Order, Unseen, Use
+from codemods.language.roles import Access
+from codemods.model.callees import Absence
+from codemods.model.model import Model
+from codemods.model.order import Order
+from codemods.model.unseen import Unseen
+from codemods.model.use import Use
+from codemods.project.listfile import Listfile, Site
+from codemods.rules.base import Finding
 from codemods.rules.rename_options.collecting import outermost, with_few_places, writing_statements
 from codemods.rules.rename_options.uses import finding_at
 
@@ -112,7 +117,9 @@ def _is_read(uses: Sequence[Use]) -> bool:
 def _as_use(site: Site, name: str) -> Use:
     name = name.rstrip("/").rpartition("/")[2]
     via = "Added code" if "$" in name or not name else name
-    return Use(site, site.offset, Access.READ, (site,), via, is_certain=False, minds_undefined=True)
+    return Use(
+        site, site.offset, Access.READ, (site,), via, is_certain=False, tells_empty_from_unset=True
+    )
 
 
 def unseen_findings(unseen: Iterable[UnseenCode]) -> list[Finding]:

@@ -2,13 +2,15 @@
 
 import re
 
-from codemods import Edit, Finding, Site
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
+from codemods.rules.base import Finding
 
 RULE = "rename-options"
 NAME = re.compile(r"[0-9]*[A-Za-z_][A-Za-z0-9_.+-]*")
 
 
-class Hold(Exception):
+class CannotRename(Exception):
     """Why an option keeps its name."""
 
 

@@ -8,9 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from codemods import Edit, Project, Site, helper_files
-from codemods.language import Access
-from codemods.model import Model, Side, Use
+from codemods.language.roles import Access
+from codemods.model.model import Model
+from codemods.model.order import Side
+from codemods.model.use import Use
+from codemods.project import helper_files
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
+from codemods.project.project import Project
 from codemods.rules.rename_options import old_name_copies
 from codemods.rules.rename_options.option_blocks import OptionBlocks
 from codemods.rules.rename_options.strategy import Rewrite, needs_the_cache, side_of

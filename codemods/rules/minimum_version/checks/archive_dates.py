@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from codemods import Edit
+from codemods.project.edits import Edit
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _KEYWORD = "DOWNLOAD_EXTRACT_TIMESTAMP"

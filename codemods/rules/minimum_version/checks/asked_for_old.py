@@ -6,7 +6,7 @@ Whoever did had a reason. It is known to be past only if nothing is left that th
 import re
 from collections.abc import Iterator
 
-from codemods import Listfile
+from codemods.project.listfile import Listfile
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 # For each policy, a search in a command's text that finds all that could rely on it.

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Edit, Listfile, Site, cst
-from codemods.language import Kind, is_in_manual
+from codemods import cst
+from codemods.language.roles import Kind
+from codemods.language.variables import is_in_manual
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _REFERENCE = re.compile(r"(?<!\\)@(\w+)@")

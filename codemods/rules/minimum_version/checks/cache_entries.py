@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from codemods import Site
-from codemods.language import Access
+from codemods.language.roles import Access
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 

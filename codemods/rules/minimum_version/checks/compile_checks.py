@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Site
-from codemods.language import truth
+from codemods.language.conditions import truth
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _OF_SOURCE = [

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import product
 
-from codemods.language import truth
+from codemods.language.conditions import truth
 from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict, check
 
 

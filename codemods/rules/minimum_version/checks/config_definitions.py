@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from codemods import Edit, Site, cst
-from codemods.model import PropertyWrite
+from codemods import cst
+from codemods.model.targets import PropertyWrite
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version.properties import replacing_pairs
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 

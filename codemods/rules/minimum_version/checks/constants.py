@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from codemods.language import is_tested_alone, truth
+from codemods.language.conditions import is_tested_alone, truth
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Edit, Site
-from codemods.model import PropertyWrite, Target
+from codemods.model.targets import PropertyWrite, Target
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version.loaders import find_loaders
 from codemods.rules.minimum_version.properties import is_only_for, point_after
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check

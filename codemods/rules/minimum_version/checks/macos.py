@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Edit, Site
-from codemods.language import truth
+from codemods.language.conditions import truth
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _COMPILER_ID = re.compile(r"(\$\{)?CMAKE_\w+_COMPILER_ID\}?")
@@ -59,7 +60,7 @@ def macosx_rpath(scan: Scan) -> Iterator[Trigger]:
         if own or scan.writes(site, "CMAKE_MACOSX_RPATH"):
             continue
         # Only a project that asks for OLD is known to rely on it.
-        if asking := scan.exposure(site).old_lines:
+        if asking := scan.policy_sources(site).old_lines:
             code = "set(CMAKE_MACOSX_RPATH OFF)"
             edits = [line.file.replace(line.command, code) for line in asking]
             message = f"install names now start with @rpath on macOS; to keep them, {code}"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Site
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _CMAKES_MACROS = re.compile(

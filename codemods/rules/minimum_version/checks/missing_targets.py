@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from codemods import Edit, Site, cst
+from codemods import cst
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version import lines
 from codemods.rules.minimum_version.absent_targets import absence, is_path
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check

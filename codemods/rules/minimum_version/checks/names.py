@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from codemods import Edit
+from codemods.project.edits import Edit
 from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict, check
 
 _RESERVED = {

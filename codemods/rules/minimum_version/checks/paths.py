@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Site, cst
+from codemods import cst
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _NOT_NORMAL = re.compile(r"//|(^|/)\.\.?/|/\.\.?$")

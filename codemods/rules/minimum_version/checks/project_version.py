@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from codemods import Edit, Site
-from codemods.language import all_references
+from codemods.language.references import all_references
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version import lines
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Site, cst
-from codemods.language import Access, is_in_manual, is_tested_alone, truth
+from codemods import cst
+from codemods.language.conditions import is_tested_alone, truth
+from codemods.language.roles import Access
+from codemods.language.variables import is_in_manual
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _NAME = re.compile(r"[A-Za-z_][\w.-]*")

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Edit, Site, cst
+from codemods import cst
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _ATOM = r"(?:\[[^]]+\]|\\\\.|[^][\\^$.*+?()|])"

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from codemods import Need, Site
-from codemods.model import Pattern
+from codemods.model.patterns import Pattern
+from codemods.project.listfile import Site
+from codemods.rules.base import Need
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 # For each policy: what it removes, what to do, and the rule that does it.

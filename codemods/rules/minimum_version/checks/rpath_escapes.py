@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from codemods import Edit, Site
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 # Three backslashes gave ${ORIGIN} before; one gave a variable, which the install script emptied.

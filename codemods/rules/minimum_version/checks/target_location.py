@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
-from codemods import Edit, Site
-from codemods.language import Kind, is_tested_alone
-from codemods.model import Step, Target
+from codemods.language.conditions import is_tested_alone
+from codemods.language.roles import Kind
+from codemods.model.flow import Step
+from codemods.model.targets import Target
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version.links import with_users
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from codemods import Edit, cst
-from codemods.language import truth
-from codemods.model import Target
+from codemods import cst
+from codemods.language.conditions import truth
+from codemods.model.targets import Target
+from codemods.project.edits import Edit
 from codemods.rules.minimum_version.properties import is_only_for, point_after, replacing_pairs
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 

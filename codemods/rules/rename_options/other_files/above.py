@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from codemods import Project
+from codemods.project.project import Project
 
 _PATTERNS = (
     *(f"{folder}/**/*" for folder in (".github", ".gitlab", ".circleci", ".ci", "ci")),

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from codemods import Listfile
-from codemods.model import Model
+from codemods.model.model import Model
+from codemods.project.listfile import Listfile
 from codemods.rules.rename_options.other_files import command_lines
 from codemods.rules.rename_options.other_files.verdicts import is_ordinary, line_around
 from codemods.rules.rename_options.uses import RULE

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from codemods import offsets_of
+from codemods.project.words import offsets_of
 from codemods.rules.rename_options.other_files import (
     command_lines,
     destinations,

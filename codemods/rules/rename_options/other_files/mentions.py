@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from codemods import Edit
 from codemods.cst import Lines, Position
-from codemods.model import Model
+from codemods.model.model import Model
+from codemods.project.edits import Edit
 from codemods.rules.rename_options.columns import realigned
 from codemods.rules.rename_options.other_files import above, documents
 from codemods.rules.rename_options.other_files.judging import OtherFile, judge

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from codemods import offsets_of
+from codemods.project.words import offsets_of
 from codemods.rules.rename_options.owners import Owner
 
 _DECLARATION = re.compile(

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from codemods import Site
-from codemods.model import Model, Side, Use
+from codemods.model.model import Model
+from codemods.model.order import Side
+from codemods.model.use import Use
+from codemods.project.listfile import Site
 from codemods.rules.rename_options.strategy import side_of
 from codemods.rules.rename_options.wrappers import sets_old_name
 
@@ -12,7 +14,7 @@ _NOTICE = re.compile(r"(?i)\bmessage\s*\((?:\"[^\"]*\"|[^)\"])*")
 _ABOUT_AN_OLD_NAME = re.compile(r"(?i)deprecat|renamed|obsolete|no longer|removed|legacy")
 
 
-def stragglers(model: Model, old: str, new: str, uses: Sequence[Use]) -> list[Use]:
+def leftover_uses(model: Model, old: str, new: str, uses: Sequence[Use]) -> list[Use]:
     """Without the uses that a copy of the option serves, and those of a guard."""
     copies = [use for use in uses if _is_copy(use.site, old, new) or sets_old_name(use)]
     regions = [region for use in copies for region in model.regions_after(use.site)]
