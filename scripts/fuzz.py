@@ -11,7 +11,6 @@ import atheris
 with atheris.instrument_imports(include=["codemods"]):
     from codemods import ParseError, cst, parse_module
     from codemods.cst.nodes import decode
-    from codemods.cst.screening import surely_valid
     from codemods.language import genex
     from codemods.rules.rename_options.other_files.presets import cache_variables
 
@@ -30,7 +29,6 @@ def listfile(text):
     try:
         module = parse_module(text)
     except ParseError:
-        assert not surely_valid(text)
         return
     assert module.code == text
     for node in cst.walk(module):

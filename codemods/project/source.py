@@ -7,7 +7,6 @@ from pathlib import Path
 from codemods.cst import nodes
 from codemods.cst.nodes import Argument, Block, Command, Lines, Module, Node, Position, Statement
 from codemods.cst.parser import parse_module, refuse_oversize
-from codemods.cst.screening import surely_valid
 from codemods.cst.splicing import splice_statements
 from codemods.cst.style import Style, indentation, parse_statements
 from codemods.errors import FileError, ParseError
@@ -45,13 +44,9 @@ class Source:
     @property
     def error(self) -> FileError | None:
         """Why the file could not be read or parsed."""
-        if not self._error and "module" not in vars(self) and not self._surely_valid:
+        if not self._error:
             _ = self.module
         return self._error
-
-    @cached_property
-    def _surely_valid(self) -> bool:
-        return surely_valid(self.text.removeprefix("\ufeff"))
 
     @cached_property
     def module(self) -> Module:

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from codemods import ParseError, cst, parse_module
 from codemods.cst.nodes import leaves
-from codemods.cst.screening import surely_valid
 from tests.real_cmake import version
 from tests.support import CMAKE, REPOSITORY
 
@@ -83,7 +82,6 @@ def test_any_source_round_trips_or_is_refused(source):
     try:
         module = parse_module(source)
     except ParseError:
-        assert not surely_valid(source)
         return
     assert module.code == source
     for node in cst.walk(module):
