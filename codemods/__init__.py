@@ -13,7 +13,8 @@ from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
 from codemods.project.words import offsets_of
-from codemods.rules.base import Description, Finding, Need, Rename, Rule
+from codemods.rules.base import Description, Rule
+from codemods.rules.findings import Finding, Fix, Need, Rename
 from codemods.rules.settings import Settings
 from codemods.version import __version__
 
@@ -24,6 +25,7 @@ __all__ = [
     "FileChange",
     "FileError",
     "Finding",
+    "Fix",
     "InterruptedRunError",
     "LimitError",
     "Listfile",

@@ -10,7 +10,8 @@ from codemods.engine.patch import make_patch
 from codemods.engine.plan import FileChange
 from codemods.engine.running import run
 from codemods.engine.writing import write
-from codemods.rules.base import Finding, Rule
+from codemods.rules.base import Rule
+from codemods.rules.findings import Finding
 from codemods.rules.settings import Settings
 
 __all__ = ["assert_rewrites"]

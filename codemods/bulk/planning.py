@@ -11,7 +11,8 @@ from codemods.engine.plan import Plan
 from codemods.engine.running import run
 from codemods.engine.settings_file import SettingsFile, find_settings_file, read_settings_file
 from codemods.project.discovery import JOURNAL_NAME
-from codemods.rules.base import Finding, Rule
+from codemods.rules.base import Rule
+from codemods.rules.findings import Finding
 
 
 class RuleChanges(NamedTuple):

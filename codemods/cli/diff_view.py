@@ -15,7 +15,7 @@ from codemods.engine.patch import Opcode, hunks, split_lines
 from codemods.engine.plan import FileChange
 from codemods.project.edits import Edit
 from codemods.project.project import relative
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 
 _STYLES = {" ": "", "-": "red", "+": "green"}
 _PIECE = re.compile(r"[^\W_]+|.", re.DOTALL)

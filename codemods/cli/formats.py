@@ -5,7 +5,7 @@ from typing import Any
 from codemods.cli.terminal import printable, shown, shown_from_top
 from codemods.engine.plan import Plan
 from codemods.errors import FileError
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 
 
 def _place(item: Finding | FileError) -> dict[str, Any]:
@@ -13,7 +13,7 @@ def _place(item: Finding | FileError) -> dict[str, Any]:
 
 
 def details_of(finding: Finding) -> dict[str, Any]:
-    has_unsafe_fix = finding.unsafe and (finding.edits or finding.withheld)
+    has_unsafe_fix = finding.unsafe and finding.fix.edits
     return {**finding.details, **({"unsafe": True} if has_unsafe_fix else {})}
 
 

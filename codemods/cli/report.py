@@ -10,7 +10,7 @@ from codemods.cli.request import Request
 from codemods.cli.terminal import Span, count, shown
 from codemods.engine.plan import Plan
 from codemods.engine.registry import available_rules
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 
 
 def show_findings(plan: Plan, request: Request, *, written: bool) -> None:

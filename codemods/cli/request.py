@@ -17,7 +17,8 @@ from codemods.engine.running import run
 from codemods.engine.settings_file import SettingsFile, find_settings_file, read_settings_file
 from codemods.errors import UsageError
 from codemods.project.project import common_base
-from codemods.rules.base import Finding, Rule
+from codemods.rules.base import Rule
+from codemods.rules.findings import Finding
 from codemods.rules.settings import Settings
 from codemods.sequences import first_few
 
@@ -117,10 +118,10 @@ class Request(NamedTuple):
 
 def _within_one_file(plan: Plan, path: Path) -> Plan:
     def restricted(finding: Finding) -> Finding:
-        if all(edit.path == path for edit in (*finding.edits, *finding.withheld)):
+        if all(edit.path == path for edit in finding.fix.edits):
             return finding
-        note = " (Left: it changes other files too, so run on the folder.)"
-        return finding._replace(edits=(), withheld=(), message=finding.message + note)
+        note = "Left: it changes other files too, so run on the folder."
+        return finding.without_edits(note)
 
     plan = plan._replace(findings=tuple(map(restricted, plan.findings)))
     return plan.select(plan.fixes)

@@ -50,7 +50,7 @@ def review(plan: Plan) -> Plan:
     if rejected:
         terminal.say(f"Rejected {terminal.count(len(rejected), 'change')}.")
     kept = plan.select(fix for fix in fixes if fix not in rejected)
-    gone = {fix._replace(edits=()) for fix in rejected}
+    gone = {fix.without_edits() for fix in rejected}
     return kept._replace(findings=tuple(f for f in kept.findings if f not in gone))
 
 

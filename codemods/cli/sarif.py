@@ -16,7 +16,8 @@ from codemods.engine.plan import Plan
 from codemods.errors import FileError
 from codemods.project.edits import Edit, in_order
 from codemods.project.file_search import read_text
-from codemods.rules.base import Finding, Rule
+from codemods.rules.base import Rule
+from codemods.rules.findings import Finding
 from codemods.version import __version__
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"

@@ -12,7 +12,7 @@ from codemods.project.discovery import is_listfile_name
 from codemods.project.edits import Edit, apply_edits
 from codemods.project.listfile import Listfile
 from codemods.project.project import Project
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 
 Rerun = Callable[[Project, Sequence[Finding]], list[Finding]]
 """Runs the rules of these findings again, on their files as the project now has them."""

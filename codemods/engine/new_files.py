@@ -12,7 +12,7 @@ from codemods.project import ignoring
 from codemods.project.file_search import read_text
 from codemods.project.listfile import Listfile
 from codemods.project.project import Project
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 
 _LISTS_OF_WORDS = ("Makefile.am", "MANIFEST.in")
 _LISTS_IN_CODE = ("conanfile.py", "setup.py", "pyproject.toml", "Cargo.toml", "package.json")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemods.errors import FileError
-from codemods.rules.base import Finding, Need
+from codemods.rules.findings import Finding, Need
 
 
 class FileChange(NamedTuple):
@@ -44,7 +44,9 @@ class Plan(NamedTuple):
         """This plan with only the given fixes. The others remain as findings without edits."""
         chosen = set(fixes)
         findings = without_unmade_renames(
-            settled([f if f in chosen else f._replace(edits=()) for f in self.findings])
+            settled(
+                [f.without_edits() if f.fixed and f not in chosen else f for f in self.findings]
+            )
         )
         changes = self.compose([finding for finding in findings if finding.fixed])
         return self._replace(findings=findings, changes=tuple(changes))
@@ -56,15 +58,17 @@ def settled(findings: Sequence[Finding]) -> list[Finding]:
     def is_met(need: Need) -> bool:
         fixes = [other for other in findings if other.rule == need.rule and other.fixed]
         if need.version:
-            return any(fix.minimums.get(need.path, ()) >= need.version for fix in fixes)
+            return any(fix.fix.minimums.get(need.path, ()) >= need.version for fix in fixes)
         edits = (edit for fix in fixes for edit in fix.edits if edit.path == need.path)
         return any(edit.start < need.end and need.start < edit.end for edit in edits)
 
     def stand_ins(fix: Finding) -> list[Finding]:
-        offered = fix.otherwise or [fix._replace(edits=())]
-        return [f for f in offered if f.fixed or not (f.needs and all(map(is_met, f.needs)))]
+        offered = fix.fix.otherwise or [fix.without_edits()]
+        return [
+            f for f in offered if f.fixed or not (f.fix.needs and all(map(is_met, f.fix.needs)))
+        ]
 
-    while unmet := {f for f in findings if f.fixed and not all(map(is_met, f.needs))}:
+    while unmet := {f for f in findings if f.fixed and not all(map(is_met, f.fix.needs))}:
         findings = [new for old in findings for new in (stand_ins(old) if old in unmet else [old])]
     return list(findings)
 

@@ -18,7 +18,8 @@ from codemods.project.discovery import Aside
 from codemods.project.listfile import Listfile
 from codemods.project.project import Project
 from codemods.rules import base
-from codemods.rules.base import Finding, Rule, model_of
+from codemods.rules.base import Rule, model_of
+from codemods.rules.findings import Finding
 from codemods.rules.settings import Settings, refuse_unknown_choices
 
 Progress = Callable[[str, int, int], None]
@@ -71,7 +72,7 @@ def run(
         broken = {error.path for error in errors}
         findings = [f for f in first.findings() if broken.isdisjoint(_paths_of(f))]
         if not settings.unsafe_fixes:
-            findings = [f._replace(edits=(), withheld=f.edits) if f.unsafe else f for f in findings]
+            findings = [_withheld_if_unsafe(finding) for finding in findings]
         findings, changes, faults = _compose_checked(composer, findings)
         if new := [change.path for change in changes if change.before is None]:
             from codemods.engine.new_files import unlisted
@@ -94,6 +95,12 @@ def run(
         ),
         compose=composer,
     )
+
+
+def _withheld_if_unsafe(finding: Finding) -> Finding:
+    if finding.unsafe:
+        return finding.with_fix(finding.fix._replace(is_withheld=True))
+    return finding
 
 
 def _paths_of(finding: Finding) -> set[Path]:
@@ -178,8 +185,8 @@ class _Pass:
         path = next((edit.path for edit in finding.edits if edit.path in aside), None)
         if not path:
             return finding
-        note = f" (Left: {self.project.show(path)} is skipped: {aside[path].value}.)"
-        return finding._replace(edits=(), message=finding.message + note)
+        note = f"Left: {self.project.show(path)} is skipped: {aside[path].value}."
+        return finding.without_edits(note)
 
 
 def _consult(asker: Rule, name: str) -> list[Finding]:
@@ -208,16 +215,13 @@ def _compose_checked(
 ) -> tuple[list[Finding], list[FileChange], list[FileError]]:
     """Drops each rule whose output does not parse, and leaves the fixes that cannot be combined."""
     faults: list[FileError] = []
-    again = " (Left for now: it overlaps another change. Run again.)"
+    again = "Left for now: it overlaps another change. Run again."
     while True:
         findings = settled(findings)
         fixes = [finding for finding in findings if finding.fixed]
         changes, lost = composer.attempt(fixes)
         if not (invalid := composer.first_invalid(changes)):
-            findings = [
-                f._replace(edits=(), message=f.message + again) if f in lost else f
-                for f in findings
-            ]
+            findings = [f.without_edits(again) if f in lost else f for f in findings]
             if not lost or settled(findings) == findings:
                 return findings, changes, faults
             continue

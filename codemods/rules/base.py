@@ -1,11 +1,10 @@
 """What every rule, built in or a user's, is made of."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from types import MappingProxyType
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from codemods.cst.nodes import Node
@@ -13,21 +12,15 @@ from codemods.language.policies import Version, VersionRange
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
+from codemods.rules.findings import Finding, Fix, Need
 from codemods.rules.settings import Settings, parse_target
 
 if TYPE_CHECKING:
     from codemods.model.model import Model
 
+__all__ = ["Description", "Finding", "Need", "Rule", "model_of"]
+
 _RAISES_THE_MINIMUM = "minimum-version"
-
-
-class Rename(NamedTuple):
-    """An option's change of name, which maps, verification and reports take up."""
-
-    old: str
-    new: str
-    project: str | None = None
-    """The project that declares the option, if this is it."""
 
 
 class Description(NamedTuple):
@@ -35,60 +28,6 @@ class Description(NamedTuple):
 
     subject: str
     paragraphs: Sequence[str] = ()
-
-
-class Need(NamedTuple):
-    """A stretch of a file that a change of the named rule must edit."""
-
-    rule: str
-    path: Path
-    start: int = 0
-    end: int = 0
-    version: Version = ()
-    """In place of a stretch: the change must raise the file's minimum at least this far."""
-
-
-class Finding(NamedTuple):
-    """One change, made whole or not at all; or, with no edits, something left for a person."""
-
-    rule: str
-    path: Path
-    line: int
-    column: int
-    message: str
-    edits: tuple[Edit, ...] = ()
-    details: Mapping[str, str] = MappingProxyType({})
-    """More keys for the JSON report."""
-    offset: int = 0
-    rename: Rename | None = None
-    unsafe: bool = False
-    """The edits may change a build that works, so they are made only under `unsafe_fixes`."""
-    withheld: tuple[Edit, ...] = ()
-    """Where the engine puts unsafe edits that were not asked for."""
-    follows: tuple[str, ...] = ()
-    """The old names of the renames that leave this to do. It is dropped if none is made."""
-    needs: tuple[Need, ...] = ()
-    """The change is right only together with these."""
-    otherwise: "tuple[Finding, ...]" = ()
-    """What takes its place in a plan that does not meet all its `needs`.
-
-    One of these with needs but no edits explains those needs, and is left out if they are met.
-    """
-    minimums: Mapping[Path, Version] = MappingProxyType({})
-    """The files whose minimum version the change raises, and to what."""
-
-    @property
-    def fixed(self) -> bool:
-        """Whether the rewrite is made, or would be."""
-        return bool(self.edits)
-
-    @property
-    def text(self) -> str:
-        """The message as a person is shown it."""
-        return f"{self.message} (--unsafe-fixes would fix it)" if self.withheld else self.message
-
-    def __hash__(self) -> int:
-        return hash((self.rule, self.path, self.offset, self.message))
 
 
 class Rule:
@@ -167,8 +106,10 @@ class Rule:
         _check_edits(edits)
         if not (self.heeds_suppression and file.is_suppressed(self.name, node.offset)):
             position = file.position(node.offset)
-            finding = Finding(self.name, file.path, *position, message, edits, details, node.offset)
-            self.findings.append(finding._replace(unsafe=unsafe))
+            finding = Finding(
+                self.name, file.path, *position, message, edits, details, node.offset, unsafe=unsafe
+            )
+            self.findings.append(finding)
 
     def report_since(
         self,
@@ -198,12 +139,13 @@ class Rule:
             self.report(node, message, *edits, file=file, unsafe=unsafe)
             need = Need(_RAISES_THE_MINIMUM, stating.path, version=version)
             message = f"{too_new}: run again once the minimum version can be raised to it"
-            self.findings[count:] = [
-                found._replace(
-                    needs=(need,), otherwise=(found._replace(message=message, edits=()),)
+            if len(self.findings) > count:  # It is not suppressed.
+                found = self.findings.pop()
+                left = found.without_edits()
+                left.message = message
+                self.findings.append(
+                    found.with_fix(Fix(edits, unsafe, needs=(need,), otherwise=(left,)))
                 )
-                for found in self.findings[count:]
-            ]
 
     @classmethod
     def manual(cls) -> str:

@@ -13,7 +13,7 @@ from codemods.engine.plan import FileChange, Plan
 from codemods.engine.running import Progress, StrPath
 from codemods.project.discovery import top_of
 from codemods.project.ignoring import repository_of
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 from codemods.verify.cmake import CMake
 from codemods.verify.generators import refuse_unreadable
 from codemods.verify.judging import Parts

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 from codemods.verify.comparing import Change
 from codemods.verify.facts import Thing
 
@@ -24,7 +24,7 @@ class Blame:
     def __init__(self, fixes: Sequence[Finding]) -> None:
         # With the doubtful ones last, a search that is cut short has cleared the others.
         # One that needs others can only follow them.
-        self._fixes = sorted(fixes, key=lambda f: (bool(f.needs), f.unsafe or is_repair(f)))
+        self._fixes = sorted(fixes, key=lambda f: (bool(f.fix.needs), f.unsafe or is_repair(f)))
         self.effects: dict[Finding, list[Change]] = {}
         """The culprits, each with what it adds to the innocent fixes before it."""
         self.suspects: list[Finding] = []

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 from codemods.sequences import first_few
 from codemods.verify import wording
 from codemods.verify.facts import (

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 from codemods.sequences import first_few
 from codemods.verify.blame import is_repair
 from codemods.verify.result import Coverage, Result

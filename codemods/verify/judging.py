@@ -6,7 +6,7 @@ from threading import Lock
 from typing import NamedTuple
 
 from codemods.language.policies import Version, introduced_in
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 from codemods.sequences import first_few
 from codemods.verify import blame, policies, side_effects
 from codemods.verify.baseline import Baseline

@@ -2,7 +2,7 @@
 
 from codemods.engine.plan import Plan
 from codemods.engine.running import Progress
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 from codemods.verify.api import verify_plan
 from codemods.verify.blame import is_repair
 from codemods.verify.options import Options
@@ -43,4 +43,4 @@ def _judged(finding: Finding, result: Result) -> Finding:
         note = "Left: the search for culprits stopped before it. Run again."
     else:
         return finding
-    return finding._replace(edits=(), message=f"{finding.message} ({note})")
+    return finding.without_edits(note)

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 from codemods.sequences import first_few
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from codemods import Need, Rule, Settings, run
+from codemods import Fix, Need, Rule, Settings, run
 from tests.support import lay
 
 
@@ -26,7 +26,7 @@ class Forbids(Rule):
         strict, lenient = self.findings
         uses = self.project.calls("old")
         needs = tuple(Need("replaces", s.file.path, s.offset, s.command.end) for s in uses)
-        self.findings = [strict._replace(needs=needs, otherwise=(lenient,))]
+        self.findings = [strict.with_fix(Fix(strict.edits, needs=needs, otherwise=(lenient,)))]
 
 
 def plan_for(code, **settings):

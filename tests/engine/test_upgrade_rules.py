@@ -63,7 +63,9 @@ class RaisesAsFarAsItCan(Rule):
         edit = site.file.replace(site.arguments[1], limit.words[0])
         self.report(site.command, "Raise", edit, file=site.file)
         minimums = {site.file.path: VersionRange.parse(limit.words[0]).lower}
-        self.findings = [found._replace(minimums=minimums) for found in self.findings]
+        self.findings = [
+            found.with_fix(found.fix._replace(minimums=minimums)) for found in self.findings
+        ]
 
 
 def test_the_testing_helper_does_not_pass_an_upgrade_rule_that_never_ran():

@@ -1,4 +1,5 @@
-from codemods.rules.base import Finding, Rule
+from codemods.rules.base import Rule
+from codemods.rules.findings import Finding
 
 
 class FilterLLVMDefinitions(Rule):

@@ -10,7 +10,8 @@ from codemods.language.roles import Kind
 from codemods.project.discovery import Aside
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.base import Finding, Rule
+from codemods.rules.base import Rule
+from codemods.rules.findings import Finding
 from codemods.rules.minimum_version import minimums
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, OLDEST_WITHOUT_WARNING
 from codemods.rules.minimum_version.policy_lines import find_policy_lines
@@ -36,8 +37,10 @@ def report_in_text(rule: Rule, texts: Mapping[Path, str]) -> None:
                 f"so its policies are not checked; check them, and write {edit.text}"
             )
             position = cst.Lines(text).position(edit.start)
-            finding = Finding(rule.name, path, *position, message, (edit,), offset=edit.start)
-            rule.findings.append(finding._replace(unsafe=True))
+            finding = Finding(
+                rule.name, path, *position, message, (edit,), offset=edit.start, unsafe=True
+            )
+            rule.findings.append(finding)
 
 
 def report_set_aside(rule: Rule) -> None:

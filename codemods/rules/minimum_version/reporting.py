@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from codemods.language.policies import introduced_in
 from codemods.project.listfile import Site
-from codemods.rules.base import Finding, Need
+from codemods.rules.findings import Finding, Fix, Need
 from codemods.rules.minimum_version.change import Change
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, spelled
 from codemods.rules.minimum_version.triggers import Verdict
@@ -64,8 +64,9 @@ class Reporter:
                 f"({self._places(group)}); {self._consequence(group)}"
             )
             why = self._at(_first_site(change), message, policy=group[0].policy)
-            otherwise.append(why._replace(needs=_needs_of(group)))
-        return [self._made(change)._replace(needs=_needs_of(uses), otherwise=tuple(otherwise))]
+            otherwise.append(why.with_fix(Fix(needs=_needs_of(group))))
+        made = self._made(change)
+        return [made.with_fix(made.fix._replace(needs=_needs_of(uses), otherwise=tuple(otherwise)))]
 
     def _made(self, change: Change) -> Finding:
         sentences, details = [], {}
@@ -101,7 +102,7 @@ class Reporter:
             for minimum in change.raised
             if minimum.site.name != "cmake_policy"
         }
-        return finding._replace(edits=tuple(change.edits), minimums=minimums)
+        return finding.with_fix(Fix(tuple(change.edits), minimums=minimums))
 
     def _left_by(self, change: Change) -> Iterator[Finding]:
         for group in _alike(change.held):

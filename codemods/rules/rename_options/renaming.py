@@ -8,7 +8,7 @@ from codemods.language.roles import Access
 from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.edits import Edit
-from codemods.rules.base import Finding, Rename
+from codemods.rules.findings import Finding, Fix, Rename
 from codemods.rules.rename_options import aliases, left_out, unseen_code
 from codemods.rules.rename_options.alias_writing import alias_edits
 from codemods.rules.rename_options.aliases import AliasMode
@@ -62,7 +62,8 @@ class Renamer:
         unseen = {r.request.old: r.unseen for r in renames if r.unseen and r.unseen.places}
         served = tuple(unseen)
         for finding in unseen_code.unseen_findings(unseen.values()):
-            self.findings.append(finding._replace(follows=served))
+            finding.follows = served
+            self.findings.append(finding)
 
     def _add_shared_edits(self, renames: Sequence[Attempt]) -> list[set[str]]:
         """Adds what depends on the other renames. Returns the names that only go together."""
@@ -93,8 +94,8 @@ class Renamer:
             rename = self.attempts.own_option(request, uses, number) if home else None
             if home and rename and rename.doubt and not self.settings.unsafe_fixes:
                 message = f"{old} is not renamed to {new}: {rename.doubt}"
-                finding = finding_at(home.site, home.offset, message, *rename.edits)
-                self.findings.append(finding._replace(unsafe=True))
+                finding = finding_at(home.site, home.offset, message)
+                self.findings.append(finding.with_fix(Fix(tuple(rename.edits), unsafe=True)))
                 return None
             return rename
         except CannotRename as reason:
@@ -170,8 +171,10 @@ class Renamer:
             mentions += self.other_files.placeholders(old, new)
         by_line = {(each.path, each.position.line): each for each in reversed(mentions)}
         for path, offset, position, message in by_line.values():
-            finding = Finding(RULE, path, *position, message, (), {"mention": old}, offset)
-            self.findings.append(finding._replace(follows=(old,)))
+            finding = Finding(
+                RULE, path, *position, message, (), {"mention": old}, offset, follows=(old,)
+            )
+            self.findings.append(finding)
 
 
 def _home(uses: Sequence[Use]) -> Use | None:

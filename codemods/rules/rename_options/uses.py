@@ -4,7 +4,7 @@ import re
 
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 
 RULE = "rename-options"
 NAME = re.compile(r"[0-9]*[A-Za-z_][A-Za-z0-9_.+-]*")

@@ -1,0 +1,120 @@
+"""What a rule reports, and the fix that may come with it."""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
+
+from codemods.language.policies import Version
+from codemods.project.edits import Edit
+
+
+class Rename(NamedTuple):
+    """An option's change of name, which maps, verification and reports take up."""
+
+    old: str
+    new: str
+    project: str | None = None
+    """The project that declares the option, if this is it."""
+
+
+class Need(NamedTuple):
+    """A stretch of a file that a change of the named rule must edit."""
+
+    rule: str
+    path: Path
+    start: int = 0
+    end: int = 0
+    version: Version = ()
+    """In place of a stretch: the change must raise the file's minimum at least this far."""
+
+
+class Fix(NamedTuple):
+    """Edits that are made all together or not at all, and the conditions for making them."""
+
+    edits: tuple[Edit, ...] = ()
+    unsafe: bool = False
+    """The edits may change a build that works, so they are made only under `unsafe_fixes`."""
+    needs: tuple[Need, ...] = ()
+    """The edits are right only together with these."""
+    otherwise: "tuple[Finding, ...]" = ()
+    """What takes the finding's place in a plan that does not meet all the `needs`.
+
+    One of these with needs but no edits explains those needs, and is left out if they are met.
+    """
+    minimums: Mapping[Path, Version] = MappingProxyType({})
+    """The files whose minimum version the edits raise, and to what."""
+    is_withheld: bool = False
+    """Set by the engine where the edits are unsafe, and were not asked for."""
+
+
+class Finding:
+    """A message about a place. With edits it is a change; without, it is left for a person."""
+
+    def __init__(
+        self,
+        rule: str,
+        path: Path,
+        line: int,
+        column: int,
+        message: str,
+        edits: Sequence[Edit] = (),
+        details: Mapping[str, str] = MappingProxyType({}),
+        offset: int = 0,
+        rename: Rename | None = None,
+        unsafe: bool = False,
+        follows: tuple[str, ...] = (),
+    ) -> None:
+        self.rule, self.message = rule, message
+        self.path, self.offset, self.line, self.column = path, offset, line, column
+        self.details = details
+        """More keys for the JSON report."""
+        self.rename = rename
+        self.follows = follows
+        """The old names of the renames that leave this to do. It is dropped if none is made."""
+        self.fix = Fix(tuple(edits), unsafe)
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        """The edits that are made, or would be."""
+        return () if self.fix.is_withheld else self.fix.edits
+
+    @property
+    def withheld(self) -> tuple[Edit, ...]:
+        """The edits that `unsafe_fixes` would make."""
+        return self.fix.edits if self.fix.is_withheld else ()
+
+    @property
+    def fixed(self) -> bool:
+        return bool(self.edits)
+
+    @property
+    def unsafe(self) -> bool:
+        return self.fix.unsafe
+
+    @property
+    def text(self) -> str:
+        """The message as a person is shown it."""
+        return f"{self.message} (--unsafe-fixes would fix it)" if self.withheld else self.message
+
+    def with_fix(self, fix: Fix) -> "Finding":
+        changed = copy(self)
+        changed.fix = fix
+        return changed
+
+    def without_edits(self, note: str = "") -> "Finding":
+        """This finding left for a person, with `note` in brackets after its message."""
+        changed = self.with_fix(self.fix._replace(edits=()))
+        if note:
+            changed.message += f" ({note})"
+        return changed
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Finding) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.rule, self.path, self.offset, self.message))
+
+    def __repr__(self) -> str:
+        return f"<Finding {self.path}:{self.line}:{self.column} {self.rule}: {self.message}>"
