@@ -1,6 +1,7 @@
 """Puts replacements where nodes were, so that comments and layout stay."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Container, Sequence
 
 from codemods.cst.nodes import (
     NOWHERE,
@@ -11,6 +12,10 @@ from codemods.cst.nodes import (
     last_command,
 )
 from codemods.cst.style import Style, indentation
+
+# Where a bracket comment is near, a `#` may be inside it, so such comments stay.
+_COMMENTS_ABOVE = re.compile(r"(?<=\n)(?:[ \t]*#[^\n\[\]]*\n)+(?=[ \t]*\Z)")
+_COMMENT_BEHIND = re.compile(r"\A[ \t]*#(?!\[=*\[)[^\r\n]*")
 
 
 def _with_leading(statement: Statement, leading: str) -> Statement:
@@ -75,14 +80,48 @@ def splice_arguments(
             elif index > 0 and new.offset == old.offset != NOWHERE:
                 leading = None
             if vacated is not None:
-                leading, vacated = _merged(vacated, leading or "", not arguments), None
+                leading, vacated = _gap_before(new, leading or "", vacated, arguments), None
             arguments.append(new if leading == new.leading else new.with_changes(leading=leading))
         if not replacements:
             own = old.leading or ""
-            vacated = own if vacated is None else _merged(vacated, own, not arguments)
+            vacated = own if vacated is None else _merged(vacated, own, _is_at_start(arguments))
     if vacated is not None and "#" in vacated:
         closing = _merged(vacated, closing, first=False)
     return tuple(arguments), closing
+
+
+def without_arguments(
+    arguments: Sequence[Argument], gone: Container[Argument], closing: str
+) -> tuple[tuple[Argument, ...], str]:
+    """Like `splice_arguments`, but a line that goes whole takes its comments along."""
+    gaps = [argument.leading or "" for argument in arguments] + [closing]
+    first = 0
+    for end in range(1, len(gaps)):
+        if "\n" not in gaps[end] and end < len(arguments):
+            continue
+        if all(argument in gone for argument in arguments[first:end]):
+            gaps[first] = _COMMENTS_ABOVE.sub("", gaps[first])
+            gaps[end] = _COMMENT_BEHIND.sub("", gaps[end])
+        first = end
+    pairs: list[tuple[Argument, list[Argument]]] = []
+    for argument, gap in zip(arguments, gaps, strict=False):
+        spaced = argument.with_changes(leading=gap)
+        pairs.append((spaced, [] if argument in gone else [spaced]))
+    return splice_arguments(pairs, gaps[-1])
+
+
+def _is_at_start(before: Sequence[Argument]) -> bool:
+    return not before or before[-1].text in ("(", ";")
+
+
+def _gap_before(argument: Argument, own: str, vacated: str, before: Sequence[Argument]) -> str:
+    """For an argument that follows removed ones, before which `vacated` stood."""
+    if argument.text in (")", ";") and "#" not in vacated:
+        return own
+    if _is_at_start(before):
+        return _merged(vacated, own, first=True)
+    # `NOT(a)` needs a space once its parentheses go.
+    return _merged(vacated, own, first=False) or " "
 
 
 def _merged(vacated: str, following: str, first: bool) -> str:

@@ -87,6 +87,14 @@ def introduced_in(policy: str) -> Version:
     return _FIRST_POLICIES[max(first for first in _FIRST_POLICIES if first <= int(policy[3:]))]
 
 
+def is_known_from(policy: str, oldest: Version) -> bool:
+    """Whether every CMake from `oldest` on has the policy. It takes any text."""
+    try:
+        return introduced_in(policy) <= oldest
+    except ValueError:
+        return False
+
+
 def parse_version(text: str) -> Version | None:
     """The version that `text` starts with, which for `3.5...3.20` is the lower one."""
     found = re.match(r"\d+(\.\d+)+", text)

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from codemods.cst import If, last_command
+from codemods.language.conditions import Condition, Not, Test, parse_condition
 from codemods.language.policies import Version
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
@@ -209,6 +210,13 @@ def _idle_guard(site: Site, gone: Sequence[Site]) -> tuple[Site, Site] | None:
     if not query or query.name != "fetchcontent_getproperties" or _siblings(site) != list(gone):
         return None
     is_usual = [word.lower() for word in query.words] == [name]
-    is_usual &= opener.words == ["NOT", f"{name}_POPULATED"]
+    is_usual &= _is_negation_of(opener, f"{name}_POPULATED")
     has_bracket_comment = "#[" in query.command.code + opener.statement.code
     return (query, opener) if is_usual and not has_bracket_comment else None
+
+
+def _is_negation_of(opener: Site, variable: str) -> bool:
+    match parse_condition(opener.arguments):
+        case Condition(tree=Not(inner=Test("", [word]))):
+            return word.value == variable
+    return False

@@ -3,6 +3,7 @@
 import re
 
 from codemods.cst import Argument
+from codemods.language.conditions import parse_condition
 from codemods.model.model import Model
 from codemods.project.listfile import Site
 
@@ -43,10 +44,14 @@ def needs_text(site: Site, output: Argument | None) -> bool:
 
 def only_tests_for_zero(site: Site, name: str) -> bool:
     """Whether the command does the same with any status but 0, be it a number or a text."""
-    words = [*site.words, "", ""]
-    return site.name in ("if", "elseif", "while") and all(
-        words[at + 1 : at + 3] in (["EQUAL", "0"], ["STREQUAL", "0"])
-        or (word == name and words[at + 1] in ("", ")", "AND", "OR"))
-        for at, word in enumerate(words)
-        if word in (name, f"${{{name}}}")
-    )
+    condition = parse_condition(site.arguments)
+    if site.name not in ("if", "elseif", "while") or not condition:
+        return False
+    for word, operand in condition.operands.items():
+        if word.value not in (name, f"${{{name}}}"):
+            continue
+        is_alone = word.value == name and not operand.operator
+        is_zero = operand.other is not None and operand.other.value == "0"
+        if not (is_alone or (is_zero and operand.operator in ("EQUAL", "STREQUAL"))):
+            return False
+    return True

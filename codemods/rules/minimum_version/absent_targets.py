@@ -1,6 +1,7 @@
 """Whether an argument can name a target that does not exist, and why."""
 
 from codemods import cst
+from codemods.language.conditions import Meaning, parse_condition
 from codemods.language.signatures import is_built_in
 from codemods.model.callees import Absence
 from codemods.model.model import Model
@@ -16,7 +17,7 @@ def is_path(argument: cst.Argument) -> bool:
 
 def absence(scan: Scan, site: Site, argument: cst.Argument) -> str:
     """The message, if the argument can name a target that is not there."""
-    if any("TARGET" in head.words for head in site.enclosing()):
+    if any(map(_tests_for_a_target, site.enclosing())):
         return ""
     if is_path(argument):
         return _message(argument.value, "is a file")
@@ -38,6 +39,18 @@ def absence(scan: Scan, site: Site, argument: cst.Argument) -> str:
             continue
         return _message(name, why)
     return ""
+
+
+def _tests_for_a_target(head: Site) -> bool:
+    condition = parse_condition(head.arguments)
+    operands = condition.operands.values() if condition else ()
+    return any(operand.meaning is Meaning.TARGET for operand in operands)
+
+
+def _tested_words(head: Site) -> set[str]:
+    """Without the operators, as two conditions that share a NOT have nothing else in common."""
+    condition = parse_condition(head.arguments)
+    return {word.value for word in (condition.operands if condition else head.arguments)}
 
 
 def _given_libraries(model: Model) -> set[tuple[Site, int]]:
@@ -89,7 +102,7 @@ def _is_optional(model: Model, made: Site, use: Site) -> bool:
     if any(made.words[0] in site.words[1:] for site in use.file.calls("target_link_libraries")):
         return False
     around_use = _heads_around(model, use)
-    tested = {word for head in around_use for word in head.words}
+    tested = {word for head in around_use for word in _tested_words(head)}
     heads = [head for head in _heads_around(model, made) if head not in around_use]
     if made.unit is not use.unit:
         options = {option.name for option in model.options}

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from codemods.language.conditions import truth
+from codemods.cst.nodes import Block, leaves
+from codemods.language.conditions import comparisons_among, truth
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _COMPILER_ID = re.compile(r"(\$\{)?CMAKE_\w+_COMPILER_ID\}?")
+_MATCH_OR_ITS_USE = re.compile("CMAKE_MATCH_|MATCHES|REGEX")
 
 
 @check("CMP0025", keeps="tests for Clang that Apple's compiler passed")
@@ -32,23 +34,24 @@ def apple_clang(scan: Scan) -> Iterator[Trigger]:
 
 def _widened_tests(site: Site) -> Iterator[list[Edit]]:
     """For each comparison of a compiler's id with Clang, the edits that let AppleClang pass."""
-    for index in range(1, len(site.words) - 1):
-        left, operator, right = old = site.arguments[index - 1 : index + 2]
-        variable = left if right.value == "Clang" else right
-        is_test = operator.value == "STREQUAL" and "Clang" in (left.value, right.value)
+    for test in comparisons_among(site.arguments):
+        left, right = test.operands
+        variable, name = (left, right) if right.value == "Clang" else (right, left)
+        is_test = test.operator == "STREQUAL" and name.value == "Clang"
         if is_test and _COMPILER_ID.fullmatch(variable.value):
-            pairs = zip(old, (variable.text, "MATCHES", '"^(Apple)?Clang$"'), strict=True)
+            pairs = zip(test.words, (variable.text, "MATCHES", '"^(Apple)?Clang$"'), strict=True)
             yield [site.file.replace(word, text) for word, text in pairs if word.text != text]
 
 
 def _has_branch_for_apple(site: Site) -> bool:
-    heads = (head for head in site.file.calls("if", "elseif") if head.opener is site.opener)
-    return any("AppleClang" in head.words for head in heads)
+    clauses = site.statement.clauses if isinstance(site.statement, Block) else ()
+    words = (word for clause in clauses for word in leaves(clause.head.arguments))
+    return any(word.value == "AppleClang" for word in words)
 
 
 def _is_before_a_use_of_a_match(site: Site) -> bool:
     """MATCHES would clear the groups of an earlier match."""
-    found = re.search(r"CMAKE_MATCH_|MATCHES|REGEX", site.file.text[site.offset :])
+    found = _MATCH_OR_ITS_USE.search(site.file.text, site.offset)
     return bool(found and found[0] == "CMAKE_MATCH_")
 
 

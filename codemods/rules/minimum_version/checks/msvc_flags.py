@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from codemods.cst import If
+from codemods.language.conditions import comparisons_among
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
@@ -31,6 +33,12 @@ def _relies_on_default(scan: Scan, site: Site, pattern: str) -> bool:
     if rival := _RIVALS.get(scan.policy):
         is_in_flags = any(re.fullmatch(r"CMAKE_\w+_FLAGS\w*", word) for word in words[:2])
         return is_replacement or (is_in_flags and bool(re.search(rival, site.command.text)))
-    has_fallback = any(other.opener is site.parent for other in site.file.calls("else"))
-    has_fallback &= bool(site.parent and "MATCHES" in site.parent.words)
-    return is_replacement and bool(words[2].strip()) and not has_fallback
+    return is_replacement and bool(words[2].strip()) and not _has_fallback(site.parent)
+
+
+def _has_fallback(head: Site | None) -> bool:
+    """Whether an `if(... MATCHES ...)` has an `else()` for flags that lack the default."""
+    if not head or head.name != "if" or not isinstance(head.statement, If):
+        return False
+    has_else = head.statement.clauses[-1].head.name.lower() == "else"
+    return has_else and any(t.operator == "MATCHES" for t in comparisons_among(head.arguments))

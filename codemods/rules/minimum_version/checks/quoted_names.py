@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from codemods import cst
-from codemods.language.conditions import is_tested_alone, truth
+from codemods.cst.branches import repeats_of
+from codemods.cst.nodes import leaves
+from codemods.language.conditions import Meaning, Operand, parse_condition, truth
 from codemods.language.roles import Access
 from codemods.language.variables import is_in_manual
 from codemods.project.listfile import Site
@@ -16,15 +18,11 @@ _NAME = re.compile(r"[A-Za-z_][\w.-]*")
 @check("CMP0054", keeps="the look-up of quoted names in conditions")
 def quoted_names(scan: Scan) -> Iterator[Trigger]:
     for site in scan.calls("if", "elseif", "while", holding='"'):
-        for index, argument in enumerate(site.arguments):
-            is_operand = Access.READ in scan.model.role(site, index).access
-            if not (is_operand and isinstance(argument, cst.Quoted)):
-                continue
-            if site.words[index - 1 : index] in (["DEFINED"], ["IN_LIST"]):
-                continue
+        for index, operand in _quoted_operands(scan, site):
+            argument = operand.argument
             value = scan.model.value(site, argument)
             words = sorted(filter(None, (item.literal for item in value.singles)))
-            names = [word for word in words if _is_looked_up(scan, site, index, word)]
+            names = [word for word in words if _is_looked_up(scan, site, operand, word)]
             if not (names := names or _computed_names(scan, site, argument)):
                 continue
             message = (
@@ -33,30 +31,41 @@ def quoted_names(scan: Scan) -> Iterator[Trigger]:
             )
             is_one_word = not (value.may_be_list or value.may_be_empty)
             if is_one_word and re.fullmatch(r"[\w.${}-]+", argument.value):
-                # A block's other commands may have to repeat its arguments.
-                copies = _repeating(site)
-                edits = [
-                    s.file.replace(s.arguments[index], argument.value) for s in (site, *copies)
-                ]
+                edits = [site.file.replace(argument, argument.value)]
+                for command in repeats_of(site.command, site.statement):
+                    repeated = list(leaves(command.arguments))[index]
+                    edits.append(site.file.replace(repeated, argument.value))
                 yield Trigger(site, Verdict.KEEP, message, edits)
             else:
                 yield Trigger(site, Verdict.DOUBT, message)
 
 
-def _is_looked_up(scan: Scan, site: Site, index: int, word: str) -> bool:
+def _quoted_operands(scan: Scan, site: Site) -> Iterator[tuple[int, Operand]]:
+    condition = parse_condition(site.arguments)
+    for index, argument in enumerate(site.arguments):
+        if not isinstance(argument, cst.Quoted):
+            continue
+        if condition and condition.operands[argument].meaning is Meaning.VARIABLE_OR_TEXT:
+            yield index, condition.operands[argument]
+        elif not condition and Access.READ in scan.model.role(site, index).access:
+            # The operator may come from a variable.
+            yield index, Operand(argument, Meaning.VARIABLE_OR_TEXT, "?", None, is_left=False)
+
+
+def _is_looked_up(scan: Scan, site: Site, operand: Operand, word: str) -> bool:
     if not _NAME.fullmatch(word) or truth(word) is not None:
         return False
-    if is_tested_alone(site.words, index):
-        return word == site.words[index] or _is_variable(scan, site, word)
-    # Where both sides were looked up, equal names gave equal values, as they do now.
-    for at, other in enumerate(site.arguments):
-        is_compared = abs(at - index) == 2 and site.words[(at + index) // 2] == "STREQUAL"
-        if is_compared and isinstance(other, cst.Quoted) and _may_be(scan, site, other, word):
+    is_spelled = word == operand.argument.value
+    if not operand.operator and is_spelled:
+        return True
+    if operand.operator == "STREQUAL" and isinstance(operand.other, cst.Quoted):
+        # Where both sides were looked up, equal names gave equal values, as they do now.
+        if _may_be(scan, site, operand.other, word):
             return False
         # Between two fixed texts, the comparison would be pointless.
-        if is_compared and at > index and site.words[index] == word and _is_fixed(other):
+        if operand.is_left and is_spelled and not re.search("[$@]", operand.other.text):
             return True
-    return _is_variable(scan, site, word)
+    return is_in_manual(word) or bool(scan.writes(site, word))
 
 
 def _computed_names(scan: Scan, site: Site, argument: cst.Argument) -> list[str]:
@@ -70,19 +79,6 @@ def _computed_names(scan: Scan, site: Site, argument: cst.Argument) -> list[str]
     return [text] if is_set else []
 
 
-def _is_fixed(argument: cst.Argument) -> bool:
-    return isinstance(argument, cst.Quoted) and not re.search("[$@]", argument.text)
-
-
 def _may_be(scan: Scan, site: Site, argument: cst.Argument, word: str) -> bool:
     value = scan.model.value(site, argument)
     return word in value.words or (not value.words and value.fits(word))
-
-
-def _is_variable(scan: Scan, site: Site, name: str) -> bool:
-    return is_in_manual(name) or bool(scan.writes(site, name))
-
-
-def _repeating(site: Site) -> list[Site]:
-    others = site.file.calls("else", "endif", "endwhile")
-    return [other for other in others if other.opener is site and other.words == site.words]
