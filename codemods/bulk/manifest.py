@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+import codemods.checks as checks
 from codemods.bulk.locations import Location
 from codemods.bulk.names import is_branch_name, is_ref_name
-from codemods.engine import toml_files as toml
+from codemods.engine import toml_files
 from codemods.engine.rename_maps import read_rename_map
 from codemods.errors import UsageError
 
@@ -38,7 +39,11 @@ def read_manifest(path: Path) -> list[Entry]:
     """`-` is standard input. Raises `UsageError` with the file's name and the place."""
     if str(path) == "-" and sys.stdin is None:
         raise UsageError("standard input is closed")
-    text = toml.decode_text(sys.stdin.buffer.read()) if str(path) == "-" else toml.read_text(path)
+    text = (
+        toml_files.decode_text(sys.stdin.buffer.read())
+        if str(path) == "-"
+        else toml_files.read_text(path)
+    )
     if "\0" in text:
         raise UsageError(f"{path}: the manifest is not a text file")
     text = re.sub(r"\r+\n?", "\n", text)
@@ -51,12 +56,8 @@ def read_manifest(path: Path) -> list[Entry]:
 
 
 def _for_system(text: str) -> str:
-    """`text` as a path or an argument. Where the locale cannot spell it, it is taken as UTF-8."""
-    try:
-        os.fsencode(text)
-    except UnicodeEncodeError:
-        return os.fsdecode(text.encode())
-    return text
+    """`text` as a path or an argument, which has the manifest's UTF-8 in any locale."""
+    return os.fsdecode(text.encode())
 
 
 def _from_lines(path: Path, text: str, folders: list[Path]) -> list[Entry]:
@@ -68,15 +69,16 @@ def _from_lines(path: Path, text: str, folders: list[Path]) -> list[Entry]:
         else:
             line = re.sub(r"(^|\s)#.*", "", line).strip(_INVISIBLE)
         if line:
+            toml_files.refuse_unreadable(f"{path}:{number}", line)
             entries.append(Entry(Location.parse(_for_system(line), folders), f"{path}:{number}"))
     return entries
 
 
 def _text(name: str, value: Any) -> str:
-    return _for_system(toml.string(name, value))
+    return _for_system(checks.string(name, value))
 
 
-def _git_name(is_valid: Callable[[str], bool]) -> toml.Check:
+def _git_name(is_valid: Callable[[str], bool]) -> checks.Check:
     def check(name: str, value: Any) -> str:
         if not is_valid(text := _text(name, value)):
             raise UsageError(f"{name} is not a valid git name")
@@ -86,20 +88,22 @@ def _git_name(is_valid: Callable[[str], bool]) -> toml.Check:
 
 
 def _verify(name: str, value: Any) -> tuple[str, ...] | None:
-    return None if value is False else () if value is True else toml.strings(name, value)
+    if isinstance(value, bool):
+        return () if value else None
+    return checks.strings(name, value)
 
 
-_MANIFEST_KEYS: dict[str, toml.Check] = {
-    "version": toml.format_version,
+_MANIFEST_KEYS: dict[str, checks.Check] = {
+    "version": checks.format_version,
     "repository": lambda _name, value: value if isinstance(value, list) else [value],
 }
-_RULE_KEYS: dict[str, toml.Check] = {
-    "prefix": toml.string,
-    "rule": toml.strings,
-    "skip": toml.strings,
-    "exclude": toml.strings,
+_RULE_KEYS: dict[str, checks.Check] = {
+    "prefix": checks.string,
+    "rule": checks.strings,
+    "skip": checks.strings,
+    "exclude": checks.strings,
 }
-_ENTRY_KEYS: dict[str, toml.Check] = {
+_ENTRY_KEYS: dict[str, checks.Check] = {
     "url": _text,
     "path": _text,
     "ref": _git_name(is_ref_name),
@@ -113,7 +117,7 @@ _ENTRY_KEYS: dict[str, toml.Check] = {
 
 def _from_toml(path: Path, text: str, folders: list[Path]) -> list[Entry]:
     try:
-        table = toml.checked(path, toml.parse_toml(path, text), _MANIFEST_KEYS)
+        table = checks.checked(path, toml_files.parse_toml(path, text), _MANIFEST_KEYS)
         return [
             _entry(f"{path}: repository {number}", item, folders)
             for number, item in enumerate(table.get("repository", []), 1)
@@ -125,7 +129,7 @@ def _from_toml(path: Path, text: str, folders: list[Path]) -> list[Entry]:
 def _entry(source: str, item: object, folders: list[Path]) -> Entry:
     if not isinstance(item, str | dict):
         raise UsageError(f"{source}: must be a table or a string")
-    table = toml.checked(source, {"url": item} if isinstance(item, str) else item, _ENTRY_KEYS)
+    table = checks.checked(source, {"url": item} if isinstance(item, str) else item, _ENTRY_KEYS)
     addresses = [table[key].strip() for key in ("url", "path") if table.get(key, "").strip()]
     if len(addresses) != 1:
         raise UsageError(f"{source}: needs either url or path")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
+import codemods.checks as checks
 from codemods.bulk import markdown
 from codemods.bulk.files import as_json, write_whole
 from codemods.bulk.markdown import code, plain
@@ -82,14 +83,14 @@ class Report:
         try:
             data = json.loads(path.read_bytes())
             if isinstance(data["version"], int) and data["version"] > VERSION:
-                cause = f"this report has version {data['version']}; upgrade cmake-codemod"
-                raise UsageError(f"{path}: {cause}")
+                raise UsageError(f"it has version {data['version']}; upgrade cmake-codemod")
             shard = data["shard"] and Shard(
                 int(data["shard"]["number"]), int(data["shard"]["total"])
             )
-            return cls(
-                [Row.from_json(row) for row in data["repositories"]], str(data["run"]), shard
-            )
+            rows = checks.list_of(Row.from_json)("repositories", data["repositories"])
+            return cls(rows, str(data["run"]), shard)
+        except UsageError as error:
+            raise UsageError(f"{path}: cannot read the report: {error}") from error
         except OSError as error:
             raise UsageError(f"{path}: cannot read the report: {error.strerror}") from error
         except (ValueError, KeyError, TypeError, RecursionError) as error:

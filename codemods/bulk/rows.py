@@ -2,10 +2,12 @@
 
 import enum
 import types
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields
 from typing import Any, Self, get_args, get_origin
 
+import codemods.checks as checks
 from codemods.bulk.tasks import Task
+from codemods.errors import UsageError
 
 
 class Status(enum.StrEnum):
@@ -19,30 +21,35 @@ class Status(enum.StrEnum):
 
 class _FromJson:
     @classmethod
-    def from_json(cls, data: Any) -> Self:
-        """Keys that a later version added are passed over. Raises `ValueError` or `TypeError`."""
-        table = _checked(data, dict[str, Any])
-        known = [f for f in fields(cls) if f.name in table]  # type: ignore[arg-type]
-        return cls(**{f.name: _checked(table[f.name], f.type) for f in known})
+    def from_json(cls, name: str, data: Any) -> Self:
+        """Keys that a later version added are passed over. Raises `UsageError`."""
+        table, values = checks.table(name, data), {}
+        for each in fields(cls):  # type: ignore[arg-type]
+            if each.name in table:
+                values[each.name] = _check_for(each.type)(f"{name}.{each.name}", table[each.name])
+            elif each.default is MISSING and each.default_factory is MISSING:
+                raise UsageError(f"{name} has no key '{each.name}'")
+        return cls(**values)
 
 
-def _checked(value: Any, kind: Any) -> Any:
-    origin, arguments = get_origin(kind) or kind, get_args(kind)
+_CHECKS: dict[Any, checks.Check] = {
+    # A message may quote anything, so a NUL is no fault here.
+    str: checks.check_that("a string", lambda value: isinstance(value, str)),
+    int: checks.check_that("a number", lambda value: isinstance(value, int)),
+    bool: checks.boolean,
+    Status: lambda name, value: Status(checks.one_of(*Status)(name, value)),
+}
+
+
+def _check_for(annotation: Any) -> checks.Check:
+    origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is types.UnionType:
-        return None if value is None else _checked(value, arguments[0])
-    if origin is Any:
-        return value
-    if issubclass(origin, _FromJson):
-        return origin.from_json(value)
-    if issubclass(origin, enum.Enum):
-        return origin(value)
-    if not isinstance(value, origin):
-        raise TypeError(f"{value!r} is not of the type {origin.__name__}")
+        return checks.optional(_check_for(arguments[0]))
     if origin is list:
-        return [_checked(item, arguments[0]) for item in value]
+        return checks.list_of(_check_for(arguments[0]))
     if origin is dict:
-        return {key: _checked(item, arguments[1]) for key, item in value.items()}
-    return value
+        return checks.table_of(_check_for(arguments[1]))
+    return _CHECKS.get(annotation) or annotation.from_json
 
 
 @dataclass

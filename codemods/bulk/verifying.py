@@ -76,7 +76,7 @@ def _as_row(result: "Result", redact: Callable[[str], str]) -> Verification:
         differences=list(map(explained, result.differences)),
         configurations=list(result.configurations),
         notes=[redact(note) for note in result.notes],
-        coverage=Coverage.from_json(coverage) if result.configurations else None,
+        coverage=Coverage.from_json("coverage", coverage) if result.configurations else None,
         accepted=accepted,
         policies=dict(result.titles),
     )

@@ -128,8 +128,8 @@ class Workspace:
         """A record that cannot be read only means that the work is done again."""
         try:
             data = json.loads(self._record_path(task_id).read_bytes())
-            return Record(data["fingerprint"], Row.from_json(data["row"]))
-        except (OSError, ValueError, KeyError, TypeError):
+            return Record(data["fingerprint"], Row.from_json("row", data["row"]))
+        except (OSError, ValueError, KeyError, TypeError, UsageError):
             return None
 
     def remember(self, record: Record) -> None:

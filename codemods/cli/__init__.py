@@ -1,7 +1,6 @@
 """Commands and rendering: the only place that prints."""
 
 import errno
-import gc
 import os
 import sys
 from typing import NoReturn
@@ -16,10 +15,6 @@ EXIT_CLOSED_PIPE = 141
 
 def main() -> NoReturn:
     """The `cmake-codemod` program."""
-    if sys.argv[1:2] in (["apply"], ["check"]):
-        gc.disable()  # These keep their trees to the end, so collecting only costs time.
-    else:
-        gc.enable()
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # It was closed, so nobody wants to read it.
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
@@ -29,7 +24,6 @@ def main() -> NoReturn:
     except OSError as error:
         status = EXIT_CLOSED_PIPE if _is_closed_pipe(error) else 2
     else:
-        gc.freeze()  # Spares the way out a search through every tree.
         sys.exit(status)
     # Python would report the same fault again when it flushes on its way out.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

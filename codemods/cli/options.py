@@ -146,7 +146,6 @@ def take_request(options: dict[str, Any]) -> Request:
     defaults = groups[0].file.options
     terminal.default_color(defaults.get("color", "auto"))
     options["jobs"] = options["jobs"] or defaults.get("jobs") or os.cpu_count() or 1
-    overrides["jobs"] = options["jobs"]
     is_plain = options["stat"] or "-" in options["paths"]
     options["format"] = options["format"] or (not is_plain and defaults.get("format")) or "text"
     names = ("paths", "plugin", "stdin_filename", "save_map", "format", "stat")

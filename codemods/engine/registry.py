@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
+from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 
@@ -20,10 +21,11 @@ ENTRY_POINT_GROUP = "cmake_codemod.rules"
 @cache
 def built_in_rules() -> tuple[type[Rule], ...]:
     """Each module or package in `codemods.rules` brings the rules that it defines."""
-    entries = sorted(os.listdir(Path(base.__file__).parent))
-    names = (entry.removesuffix(".py") for entry in entries if not entry.startswith("_"))
-    modules = (import_module(f"codemods.rules.{name}") for name in names if name.isidentifier())
-    rules = (rule for module in modules for rule in _named_rules(vars(module).values()))
+    rules = []
+    for entry in sorted(os.listdir(Path(base.__file__).parent)):
+        name = entry.removesuffix(".py")
+        if name.isidentifier() and not name.startswith("_"):
+            rules += _named_rules(vars(import_module(f"codemods.rules.{name}")).values())
     return tuple(sorted(rules, key=lambda rule: rule.order))
 
 
@@ -40,9 +42,12 @@ def available_rules(plugins: Sequence[str | os.PathLike[str]] = ()) -> list[type
     by_name: dict[str, type[Rule]] = {}
     for rule in rules:
         other = by_name.get(rule.name, rule)
-        # A user's rule may be older than the built-in upgrade of its name.
-        if other is not rule and not (other.is_upgrade and other in built_in_rules()):
-            raise UsageError(f"two rules are named '{rule.name}'")
+        if other is not rule:
+            owner = "a built-in rule" if other in built_in_rules() else "another rule"
+            raise UsageError(
+                f"{rule.__name__} is named '{rule.name}', as {owner} is; give it another `name`, "
+                f"and use --skip {rule.name} to run it in that rule's place"
+            )
         by_name[rule.name] = rule
     return list(by_name.values())
 
@@ -59,16 +64,16 @@ def find_rule(rules: Sequence[type[Rule]], name: str) -> type[Rule]:
 def chosen_rules(rules: Sequence[type[Rule]], settings: Settings) -> list[type[Rule]]:
     for name in (*settings.rule, *settings.skip):
         find_rule(rules, name)
-    wanted = [r for r in rules if (r.name in settings.rule if settings.rule else r.is_default)]
-    wanted = [rule for rule in wanted if rule.name not in settings.skip]
-    return [rule for rule in wanted if settings.target_version or not rule.is_upgrade]
+    chosen = []
+    for rule in rules:
+        is_wanted = rule.name in settings.rule if settings.rule else rule.is_default
+        lacks_target = rule.is_upgrade and not settings.target_version
+        if is_wanted and not lacks_target and rule.name not in settings.skip:
+            chosen.append(rule)
+    return chosen
 
 
 def _installed() -> list[type[Rule]]:
-    if not _any_package_offers_rules():
-        return []
-    from importlib.metadata import entry_points
-
     rules = []
     for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
         try:
@@ -77,23 +82,6 @@ def _installed() -> list[type[Rule]]:
             raise UsageError(f"cannot load the installed rule {entry.value}: {error!r}") from error
         rules += _rules_in(loaded, entry.value)
     return rules
-
-
-def _any_package_offers_rules() -> bool:
-    """Importing importlib.metadata takes longer than checking a file, so look first."""
-    for folder in filter(os.path.isdir, sys.path):
-        try:
-            names = [name for name in os.listdir(folder) if name.endswith("-info")]
-        except OSError:
-            continue
-        for name in names:
-            try:
-                with open(os.path.join(folder, name, "entry_points.txt"), "rb") as file:
-                    if ENTRY_POINT_GROUP.encode() in file.read():
-                        return True
-            except OSError:
-                continue
-    return False
 
 
 def _load(path: Path) -> ModuleType:

@@ -1,24 +1,26 @@
 """The file that `--save-map` writes and `--rename-map` reads."""
 
+import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from codemods.engine import toml_files as toml
+import codemods.checks as checks
+from codemods.engine import toml_files
 
 _KEYS = {
-    "version": toml.format_version,
-    "project": toml.string,
-    "rename": toml.table_of(toml.string),
+    "version": checks.format_version,
+    "project": checks.string,
+    "rename": checks.table_of(checks.string),
 }
 
 
 def read_rename_map(path: Path) -> dict[str, Any]:
     """The fields of `Settings` that a rename map sets."""
-    table = toml.parse_toml(path, toml.read_text(path))
+    table = toml_files.parse_toml(path, toml_files.read_text(path))
     is_bare = not isinstance(table.get("rename"), dict)
-    values = toml.checked(path, {"rename": table} if is_bare else table, _KEYS)
+    values = checks.checked(path, {"rename": table} if is_bare else table, _KEYS)
     return {"rename_map": values["rename"], "rename_map_project": values.get("project")}
 
 
@@ -34,6 +36,4 @@ def format_rename_map(renames: Mapping[str, str], project: str | None) -> str:
 
 
 def _quoted(text: str) -> str:
-    import json
-
     return json.dumps(text, ensure_ascii=False)

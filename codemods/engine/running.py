@@ -20,7 +20,7 @@ from codemods.project.project import Project
 from codemods.rules import base
 from codemods.rules.base import Rule, model_of
 from codemods.rules.findings import Finding
-from codemods.rules.settings import Settings, refuse_unknown_choices
+from codemods.rules.settings import Settings, check_settings
 
 Progress = Callable[[str, int, int], None]
 """Called with what is being done, how many steps are done, and how many there are."""
@@ -44,7 +44,7 @@ def run(
     `UsageError` if the request itself is wrong.
     """
     settings = settings or Settings()
-    refuse_unknown_choices(settings)
+    check_settings(settings)
     progress = progress or (lambda *_: None)
     rules = available_rules() if rules is None else rules
     chosen = chosen_rules(rules, settings)

@@ -7,11 +7,12 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from codemods.engine import toml_files as toml
+import codemods.checks as checks
+from codemods.engine import toml_files
 from codemods.engine.rename_maps import read_rename_map
 from codemods.errors import UsageError
 from codemods.language.roles import SETTING_KINDS
-from codemods.rules.settings import Settings, parse_policy, parse_target
+from codemods.rules.settings import CHECKS, Settings, parse_policy
 
 SETTINGS_NAME = ".cmake-codemod.toml"
 FORMATS = ("text", "json", "sarif", "github")
@@ -19,19 +20,14 @@ COLORS = ("auto", "always", "never")
 
 
 def _prefix(name: str, value: Any) -> Any:
-    if not re.fullmatch(r"[A-Za-z_][\w.+-]*", toml.string(name, value)):
+    if not re.fullmatch(r"[A-Za-z_][\w.+-]*", checks.string(name, value)):
         raise UsageError(f"'{value}' is not a valid prefix for a variable's name")
-    return value
-
-
-def _target(name: str, value: Any) -> Any:
-    parse_target(toml.string(name, value))
     return value
 
 
 def _commands(name: str, value: Any) -> dict[str, dict[str, str]]:
     commands = {}
-    for command, kinds in toml.table(name, value).items():
+    for command, kinds in checks.table(name, value).items():
         by_keyword = kinds if isinstance(kinds, dict) else {"default": kinds}
         commands[command.lower()] = {
             "" if keyword == "default" else keyword: _kind(f"{name}.{command}", kind)
@@ -40,28 +36,28 @@ def _commands(name: str, value: Any) -> dict[str, dict[str, str]]:
     return commands
 
 
-_kind = toml.one_of(*SETTING_KINDS)
-_RULE_KEYS: dict[str, toml.Check] = {
-    "rule": toml.strings,
-    "skip": toml.strings,
-    "exclude": toml.strings,
-    "force-exclude": toml.boolean,
-    "quote": toml.one_of("all", "needed"),
-    "unsafe-fixes": toml.boolean,
-    "target-version": _target,
+_kind = checks.one_of(*SETTING_KINDS)
+_RULE_KEYS: dict[str, checks.Check] = {
+    "rule": checks.strings,
+    "skip": checks.strings,
+    "exclude": checks.strings,
+    "force-exclude": checks.boolean,
+    "quote": CHECKS["quote"],
+    "unsafe-fixes": checks.boolean,
+    "target-version": CHECKS["target_version"],
     "prefix": _prefix,
-    "aliases": toml.one_of("warn", "error", "none"),
-    "rename": toml.table_of(toml.string),
-    "rename-map": toml.string,
+    "aliases": CHECKS["aliases"],
+    "rename": checks.table_of(checks.string),
+    "rename-map": checks.string,
     "commands": _commands,
 }
-_COMMAND_KEYS: dict[str, toml.Check] = {
-    "format": toml.one_of(*FORMATS),
-    "color": toml.one_of(*COLORS),
-    "jobs": toml.count,
-    "cmake": lambda name, value: toml.strings(name, [value] if isinstance(value, str) else value),
-    "accept-policy": lambda name, value: tuple(map(parse_policy, toml.strings(name, value))),
-    "keep-verified": toml.boolean,
+_COMMAND_KEYS: dict[str, checks.Check] = {
+    "format": checks.one_of(*FORMATS),
+    "color": checks.one_of(*COLORS),
+    "jobs": checks.count,
+    "cmake": lambda name, value: checks.strings(name, [value] if isinstance(value, str) else value),
+    "accept-policy": lambda name, value: tuple(map(parse_policy, checks.strings(name, value))),
+    "keep-verified": checks.boolean,
 }
 """The keys that steer a command and not the rules. They become `SettingsFile.options`."""
 
@@ -104,12 +100,12 @@ def find_settings_file(path: Path) -> Path | None:
 def read_settings_file(path: Path | None) -> SettingsFile:
     if not path:
         return SettingsFile()
-    table = toml.parse_toml(path, toml.read_text(path))
+    table = toml_files.parse_toml(path, toml_files.read_text(path))
     for key in table.keys() & {"plugin", "plugins"}:
         raise UsageError(f"{path}: unknown key '{key}'; only --plugin can load code")
     options: dict[str, Any] = {}
     fields: dict[str, Any] = {"exclude_base": path.parent} if "exclude" in table else {}
-    for key, value in toml.checked(path, table, _RULE_KEYS | _COMMAND_KEYS).items():
+    for key, value in checks.checked(path, table, _RULE_KEYS | _COMMAND_KEYS).items():
         (options if key in _COMMAND_KEYS else fields)[key.replace("-", "_")] = value
     map_path = path.parent / fields.pop("rename_map") if "rename_map" in fields else None
     if "rename" in fields:

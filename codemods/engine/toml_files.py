@@ -1,24 +1,12 @@
-"""Reads and checks the TOML that users write: settings, rename maps and manifests."""
+"""Reads the files that users write: settings, rename maps and manifests."""
 
-import codecs
-from collections.abc import Callable, Mapping
+import json
 from pathlib import Path
 from typing import Any
 
-from codemods.errors import UsageError, did_you_mean
+from codemods.errors import UsageError
 
-Check = Callable[[str, Any], Any]
-"""Takes a value's name and the value. Returns what to keep of it, or raises `UsageError`.
-
-A check of the type never repeats the value, which could be a URL with a password.
-"""
-
-
-def _as_cp1252(error: Any) -> tuple[str, int]:
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("as-cp1252", _as_cp1252)
+_NOT_UTF_8 = "\ufffd"
 
 
 def read_text(path: Path) -> str:
@@ -29,81 +17,23 @@ def read_text(path: Path) -> str:
 
 
 def decode_text(data: bytes) -> str:
-    """UTF-8, or the UTF-16 and the "ANSI" that Windows writes."""
-    from json import detect_encoding
+    """UTF-8 or UTF-16. Other bytes do no harm in a comment; see `refuse_unreadable`."""
+    return data.decode(json.detect_encoding(data), "replace")
 
-    return data.decode(detect_encoding(data), "as-cp1252")
+
+def refuse_unreadable(source: object, values: str) -> None:
+    if _NOT_UTF_8 in values:
+        raise UsageError(f"{source}: a name has letters that are not UTF-8; save the file as UTF-8")
 
 
 def parse_toml(path: Path, text: str) -> dict[str, Any]:
     import tomllib
 
     try:
-        return tomllib.loads(text)
+        table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         is_escape = str(error).startswith(("Unescaped", "Invalid hex"))
         hint = "; write a Windows path in 'single quotes'" if is_escape else ""
         raise UsageError(f"{path}: not valid TOML: {error}{hint}") from error
-
-
-def checked(source: object, table: Mapping[str, Any], keys: Mapping[str, Check]) -> dict[str, Any]:
-    """`table` with each value checked. An error starts with `source`."""
-    try:
-        # In the order of `keys`, so that a newer version is noticed before its new keys.
-        values = {key: check(key, table[key]) for key, check in keys.items() if key in table}
-        for key in table:
-            if key not in keys:
-                hint = did_you_mean(key, keys, 0.5) or f"; the keys are {', '.join(keys)}"
-                raise UsageError(f"unknown key '{key}'{hint}")
-    except UsageError as error:
-        raise UsageError(f"{source}: {error}") from None
-    return values
-
-
-def check_that(wanted: str, is_valid: Callable[[Any], object]) -> Check:
-    def check(name: str, value: Any) -> Any:
-        if not is_valid(value):
-            raise UsageError(f"{name} must be {wanted}")
-        return value
-
-    return check
-
-
-def _is_string(value: Any) -> bool:
-    return isinstance(value, str) and "\0" not in value
-
-
-string = check_that("a string", _is_string)
-boolean = check_that("true or false", lambda value: isinstance(value, bool))
-count = check_that("a number from 1 up", lambda value: type(value) is int and value > 0)
-table = check_that("a table", lambda value: isinstance(value, dict))
-
-
-def strings(name: str, value: Any) -> tuple[str, ...]:
-    if not isinstance(value, list) or not all(map(_is_string, value)):
-        raise UsageError(f"{name} must be a list of strings")
-    return tuple(value)
-
-
-def one_of(*choices: str) -> Check:
-    def check(name: str, value: Any) -> Any:
-        if value not in choices:
-            raise UsageError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-        return value
-
-    return check
-
-
-def table_of(check: Check) -> Check:
-    """For a table whose keys the user chooses."""
-    return lambda name, value: {
-        key: check(f"{name}.{key}", item) for key, item in table(name, value).items()
-    }
-
-
-def format_version(name: str, value: Any) -> int:
-    if isinstance(value, int) and value > 1:
-        raise UsageError(f"this file has version {value}; upgrade cmake-codemod")
-    if value not in (1, "1"):
-        raise UsageError(f"{name} must be the number 1")
-    return 1
+    refuse_unreadable(path, repr(table))
+    return table

@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+import codemods.checks as checks
 from codemods.errors import UsageError
 from codemods.language.policies import VersionRange
 
@@ -34,24 +35,29 @@ class Settings(NamedTuple):
     """None keeps the aliases that are there, and makes new ones warn."""
     commands: Mapping[str, Mapping[str, str]] = MappingProxyType({})
     """For a lower-case command, what its arguments are: by keyword, and under "" by default."""
-    jobs: int = 1
-    """The most processes to use. The result is the same for any number."""
     unsafe_fixes: bool = False
     """Also make the changes that a rule knows how to make, but is not sure of."""
     target_version: str | None = None
     """Such as "3.10" or "3.10...4.4". It turns the upgrade rules on."""
 
 
-def refuse_unknown_choices(settings: Settings) -> None:
-    if settings.quote not in ("all", "needed"):
-        raise UsageError(f"quote must be all or needed, not {settings.quote!r}")
-    if settings.aliases not in (None, "warn", "error", "none"):
-        raise UsageError(f"aliases must be warn, error or none, not {settings.aliases!r}")
-    tables = (settings.rename_map or {}, *(settings.commands or {}).values())
-    if not all(isinstance(table, Mapping) for table in tables):
-        raise UsageError("rename_map, and each entry of commands, must be a mapping")
-    if settings.target_version is not None:
-        parse_target(settings.target_version)
+def _target(name: str, value: Any) -> Any:
+    parse_target(checks.string(name, value))
+    return value
+
+
+CHECKS: dict[str, checks.Check] = {
+    "quote": checks.one_of("all", "needed"),
+    "aliases": checks.optional(checks.one_of("warn", "error", "none")),
+    "target_version": checks.optional(_target),
+    "rename_map": checks.table_of(checks.string),
+    "commands": checks.table_of(checks.table),
+}
+
+
+def check_settings(settings: Settings) -> None:
+    for name, check in CHECKS.items():
+        check(name, getattr(settings, name))
 
 
 def parse_target(text: str) -> VersionRange:

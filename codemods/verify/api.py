@@ -4,7 +4,6 @@ import errno
 import os
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from itertools import product
 from pathlib import Path
 from threading import Event
@@ -26,6 +25,7 @@ from codemods.verify.sides import Sides
 from codemods.verify.trees import tripwires
 from codemods.verify.trees.git import files_at
 from codemods.verify.trees.scratch import can_link_in, scratch_folder
+from codemods.verify.trees.shortcuts import Shortcut, ShortcutNoticedError
 from codemods.verify.trees.tree import CopyPlace, File, Tree
 
 _TOP_LISTFILE = "CMakeLists.txt"
@@ -155,25 +155,30 @@ def _verify(
 ) -> Result:
     report = progress or (lambda *_: None)
 
-    def attempt(*, with_tripwires: bool) -> Result:
+    def attempt(shortcuts: set[Shortcut]) -> Result:
         with scratch_folder() as scratch:
             stop = Event()
             cmakes = [CMake(name, options, scratch, stop) for name in options.cmakes]
             report("Listing the sources", 0, 0)
-            has_tripwires = with_tripwires and tripwires.work_in(scratch)
+            has_tripwires = Shortcut.TRIPWIRES in shortcuts and tripwires.work_in(scratch)
             sides = find_sides(CopyPlace(scratch, has_tripwires, can_link_in(scratch)))
             for cmake, tree in product(cmakes, (sides.before, sides.after)):
                 refuse_unreadable(cmake, tree, options)
-            runner = Runner(sides, options, scratch, stop)
+            runner = Runner(
+                sides, options, scratch, stop, with_stand_ins=Shortcut.STAND_INS in shortcuts
+            )
             known = Renames(sides.before, sides.after, renames, is_by_hand=not plan)
             parts = _parts(plan, sides.before) if plan and plan.fixes else None
             result = Session(runner, known, parts, options, report, cmakes).verify()
             return result._replace(base=plan.base if plan else sides.after.root)
 
     try:
-        with suppress(tripwires.TrippedError):
-            return attempt(with_tripwires=True)
-        return attempt(with_tripwires=False)
+        shortcuts = set(Shortcut)
+        while True:
+            try:
+                return attempt(shortcuts)
+            except ShortcutNoticedError as error:
+                shortcuts.remove(error.shortcut)
     except CannotTellError as error:
         return Result(Outcome.UNKNOWN, cause=str(error))
     except OSError as error:

@@ -42,7 +42,9 @@ class Run(NamedTuple):
 
 
 class Runner:
-    def __init__(self, sides: Sides, options: Options, scratch: Path, stop: Event) -> None:
+    def __init__(
+        self, sides: Sides, options: Options, scratch: Path, stop: Event, *, with_stand_ins: bool
+    ) -> None:
         self.sides, self.stop = sides, stop
         self.jobs = min(options.jobs or os.cpu_count() or 1, MOST_COPIES)
         self.activity, self.finished, self.planned = "Copying the sources", 0, 0
@@ -51,7 +53,8 @@ class Runner:
         self._released = Condition()
         self._generator = ["-G", options.generator] if options.generator else []
         self._with_stand_ins = (
-            len(sides.after.rarely_read) >= stand_ins.WORTHWHILE_FROM
+            with_stand_ins
+            and len(sides.after.rarely_read) >= stand_ins.WORTHWHILE_FROM
             and self._common.stand_ins.work_here()
         )
         self._hook = interfaces.hook_arguments(f"{sides.before.code} {sides.after.code}")
@@ -81,17 +84,12 @@ class Runner:
     def run(self, request: Request, copy: Copy | None = None) -> Run:
         """Blocks until a copy is free, or that very copy."""
         with self._borrow(request.tree, copy) as copy:
-            while True:
-                with_stand_ins = self._with_stand_ins
-                copy.lay(request.tree, with_stand_ins=with_stand_ins, check_stop=self._check_stop)
-                if not self.finished:
-                    self.activity = "Configuring"
-                log = copy.folder / "trace"
-                errors, unused = self._configure(request, copy, log)
-                written = copy.take_written()
-                if not (with_stand_ins and copy.stand_ins.were_used()):
-                    break
-                self._with_stand_ins = False
+            copy.lay(request.tree, with_stand_ins=self._with_stand_ins, check_stop=self._check_stop)
+            if not self.finished:
+                self.activity = "Configuring"
+            log = copy.folder / "trace"
+            errors, unused = self._configure(request, copy, log)
+            written = copy.take_written()
             snapshot = None if errors else self._read(request.tree, copy, written)
             self.finished += 1
             traced = trace.read_trace(log, copy.root, copy.build)

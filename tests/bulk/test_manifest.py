@@ -20,7 +20,7 @@ def tasks_of(*lines):
     return make_tasks(read("\n".join(lines).encode()), "fix")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     "text",
@@ -34,6 +34,12 @@ def tasks_of(*lines):
 def test_a_manifest_reads_the_same_however_it_was_saved(text, newline, encoding):
     entries = read(text.replace("\n", newline).encode(encoding))
     assert [e.location.address for e in entries] == [A, B, str(Path("my é#1").resolve())]
+
+
+def test_latin_1_may_stand_in_a_comment_but_not_in_a_path():
+    assert read(f"{A} # Café".encode("latin-1"))[0].location.address == A
+    with pytest.raises(UsageError, match=r"manifest.txt:2: .* save the file as UTF-8"):
+        read(f"{A}\ncafé".encode("latin-1"))
 
 
 def test_a_relative_path_is_beside_the_manifest_or_else_in_the_working_directory():

@@ -111,6 +111,10 @@ def test_a_shard_without_a_report_fails_the_merge():
         (Report([row(name=5)], "run", Shard(2, 2)).as_json(), "5 is not of the type str"),
         ('{"version": 2}', "upgrade cmake-codemod"),
         ('{"version": 1, "findings": []}', "not a report of cmake-codemod bulk"),
+        (
+            '{"version": 1, "shard": null, "repositories": [{"id": 7}]}',
+            "repositories[0].id must be a string",
+        ),
         ("[", "not a report of cmake-codemod bulk"),
     ],
     ids=range(7),

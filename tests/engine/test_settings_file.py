@@ -96,13 +96,22 @@ def test_a_saved_map_has_the_projects_whole_name(start, name):
     assert "rename X to P_X" in tool("check", "--rename-map=map.toml", status=1).stdout
 
 
-@pytest.mark.parametrize("wrong", [{"rename_map": "map.toml"}, {"commands": {"add": "list"}}])
-def test_a_text_in_place_of_a_table_is_a_usage_error_in_the_api(wrong):
-    with pytest.raises(UsageError, match="must be a mapping"):
+@pytest.mark.parametrize(
+    ("wrong", "message"),
+    [
+        ({"rename_map": "map.toml"}, "rename_map must be a table"),
+        ({"rename_map": None}, "rename_map must be a table"),
+        ({"commands": {"add": "list"}}, "commands.add must be a table"),
+        ({"quote": "some"}, "quote must be one of all, needed"),
+    ],
+)
+def test_a_wrong_setting_is_a_usage_error_in_the_api(wrong, message):
+    with pytest.raises(UsageError, match=message):
         run(lay("p", FILES), Settings(**wrong))
 
 
-def test_none_is_taken_for_no_rename_map():
-    root = lay("p", FILES)
-    plan = run(root, Settings(rename_map=None))
-    assert (plan.errors, plan.changes) == ((), run(root).changes)
+def test_latin_1_may_stand_in_a_comment_but_not_in_a_pattern_that_would_then_match_nothing():
+    lay(".", {**FILES, NAME: "# Größe\nprefix = 'P_'".encode("latin-1")})
+    assert "rename X to P_X" in tool("check", status=1).stdout
+    lay(".", {NAME: "exclude = ['Größe']".encode("latin-1")})
+    assert "save the file as UTF-8" in tool("apply", status=2).stderr

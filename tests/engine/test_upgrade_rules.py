@@ -23,10 +23,16 @@ def test_the_released_tutorials_tests_pass():
     assert b"2 passed" in subprocess.run(command, cwd=folder, capture_output=True).stdout
 
 
-@pytest.mark.parametrize("name", ["no-exec-program", "exec-program"])
+def test_a_plugin_cannot_take_a_built_in_rules_name():
+    code = (RELEASED / "no_exec_program.py").read_text().replace("no-exec-program", "exec-program")
+    lay(".", {"rule.py": code, "p/a.cmake": CALL})
+    error = tool("apply", "--plugin=rule.py", "p", status=2).stderr
+    assert "NoExecProgram is named 'exec-program', as a built-in rule is; give it" in error
+
+
 @pytest.mark.parametrize("options", [[], [TARGET]], ids=["plain", "upgrading"])
-def test_the_released_tutorials_plugin_still_makes_its_change(name, options):
-    code = (RELEASED / "no_exec_program.py").read_text().replace("no-exec-program", name)
+def test_the_released_tutorials_plugin_still_makes_its_change(options):
+    code = (RELEASED / "no_exec_program.py").read_text()
     lay(".", {"rule.py": code, "p/a.cmake": CALL})
     report = json.loads(tool("apply", "--plugin=rule.py", "--format=json", *options, "p").stdout)
     assert all(finding["fixed"] for finding in report["findings"])

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from codemods.verify.trees import scratch, tripwires
 from codemods.verify.trees.git import imitate_repository
+from codemods.verify.trees.shortcuts import Shortcut, ShortcutNoticedError
 from codemods.verify.trees.stand_ins import StandIns
 from codemods.verify.trees.tree import File, Tree
 
@@ -105,7 +106,9 @@ class Copy:
         """The source files that the last run wrote or removed (None). `lay` restores them."""
         assert self.tree
         if any(tripwires.is_tripped(self.path(name)) for name in self.tree.left_out):
-            raise tripwires.TrippedError
+            raise ShortcutNoticedError(Shortcut.TRIPWIRES)
+        if self.stand_ins.were_used():
+            raise ShortcutNoticedError(Shortcut.STAND_INS)
         written: dict[str, bytes | None] = {}
         missing = set(self._files)
         for folder, time in list(self._folder_times.items()):

@@ -1,7 +1,7 @@
 """Saves copying files that CMake is unlikely to read, such as a large test suite's.
 
 Each is a hard link to one small file, which is several times faster to make and to remove. That
-file's access time shows whether anything read one; then the run is repeated with real copies.
+file's access time shows whether anything read one; then it is all done again with real copies.
 """
 
 import os

@@ -10,10 +10,6 @@ from pathlib import Path
 _SET_AT = 10**18
 
 
-class TrippedError(Exception):
-    """A run looked for a folder that was left out."""
-
-
 def place(path: str) -> None:
     os.symlink("not-copied", path)
     os.utime(path, ns=(_SET_AT, _SET_AT), follow_symlinks=False)
