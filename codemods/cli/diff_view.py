@@ -83,8 +83,9 @@ class _FileView:
         distinct = list({(fix.rule, fix.message): fix for fix in fixes}.values())
         # A table of renames would otherwise say every name twice.
         many = [fix for fix in distinct if fix.rename][_MOST_REASONS:]
+        unsaid = set(many)
         for fix in distinct:
-            if not many or fix not in many:
+            if fix not in unsaid:
                 yield from wrapped(self.console, reason(fix), 2)
         if many:
             yield Text.assemble("  ", (many[0].rule, "bold cyan"), f" and {len(many)} more")

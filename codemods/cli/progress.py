@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from codemods.cli import terminal
-from codemods.engine.running import Progress
+from codemods.engine.passes import Progress
 
 _DELAY_SECONDS = 0.7
 

@@ -12,7 +12,7 @@ from typing import TextIO
 from codemods.cli import terminal
 from codemods.cli.progress import progress_line
 from codemods.cli.terminal import Span, count
-from codemods.engine.running import Progress
+from codemods.engine.passes import Progress
 from codemods.verify import Difference, Outcome, Result, explaining
 
 _MOST_DIFFERENCES, _MOST_ACCEPTED, _MOST_PLACES = 20, 3, 10

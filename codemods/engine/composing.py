@@ -1,8 +1,8 @@
 """Turns any choice of findings into new file contents."""
 
-from bisect import bisect_left, insort
+from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from codemods.cst.nodes import decode, encode
@@ -26,6 +26,7 @@ class _Taken:
     def __init__(self) -> None:
         self.by_file: dict[Path, dict[Edit, None]] = defaultdict(dict)
         self._spans: dict[Path, list[tuple[int, int]]] = defaultdict(list)
+        self._shifts: dict[Path, tuple[list[int], list[int]]] = {}
 
     def _collides(self, edit: Edit) -> bool:
         spans = self._spans[edit.path]
@@ -44,13 +45,45 @@ class _Taken:
         return True
 
     def moved(self, path: Path, offset: int) -> int:
-        earlier = [edit for edit in self.by_file[path] if edit.end <= offset]
-        return offset + sum(len(edit.text) - (edit.end - edit.start) for edit in earlier)
+        """Where an offset lies once the edits are made. Ask only after all were added."""
+        if path not in self._shifts:
+            ends, shifts = [], [0]
+            for edit in sorted(self.by_file.get(path, ()), key=lambda edit: edit.end):
+                ends.append(edit.end)
+                shifts.append(shifts[-1] + len(edit.text) - (edit.end - edit.start))
+            self._shifts[path] = ends, shifts
+        ends, shifts = self._shifts[path]
+        return offset + shifts[bisect_right(ends, offset)]
 
 
 def _precedence(fix: Finding) -> tuple[bool, int]:
     """A rename cannot be made again in one file alone, and a wide edit would hide a narrow one."""
     return not fix.rename, max((edit.end - edit.start for edit in fix.edits), default=0)
+
+
+def _found_again(
+    pending: Mapping[Finding, Finding], found: Sequence[Finding], taken: _Taken
+) -> tuple[dict[Finding, Finding], set[Finding]]:
+    """Each pending fix with its match among `found`, and the fixes that can no longer be made."""
+    by_place = {}
+    for new in sorted(found, key=lambda new: new.fixed):  # At one place, a fix wins.
+        by_place[new.rule, new.path, new.offset] = new
+    places = {}
+    for fix, current in pending.items():
+        places[fix] = current.rule, current.path, taken.moved(current.path, current.offset)
+    # A fix that turns up at an unexpected place may be any of its rule's in that file.
+    unexpected = set()
+    for place in by_place.keys() - set(places.values()):
+        if by_place[place].fixed:
+            unexpected.add(place[:2])
+    matched, lost = {}, set()
+    for fix, place in places.items():
+        if place in by_place and by_place[place].fixed:
+            matched[fix] = by_place[place]
+        elif place in by_place or place[:2] in unexpected:
+            lost.add(fix)
+        # Otherwise the other change has done away with what this one was to mend.
+    return matched, lost
 
 
 class Composer:
@@ -70,15 +103,18 @@ class Composer:
             self._originals[path] = decode(path.read_bytes()) if path.exists() else None
         return self._originals[path]
 
-    def attempt(self, fixes: Sequence[Finding]) -> tuple[list[FileChange], list[Finding]]:
+    def attempt(self, fixes: Sequence[Finding]) -> tuple[list[FileChange], set[Finding]]:
         """The changes, and the findings that could not be combined with the others."""
         texts: dict[Path, str] = {}
         deleted: set[Path] = set()
-        lost: list[Finding] = []
+        lost: set[Finding] = set()
+        # Each fix that is still to be made, with the finding that stands for it in `texts`.
         pending = {fix: fix for fix in sorted(fixes, key=_precedence)}
         for _ in range(_MAX_ROUNDS):
             taken = _Taken()
-            pending = {fix: now for fix, now in pending.items() if not taken.add(now.edits)}
+            for fix, current in list(pending.items()):
+                if taken.add(current.edits):
+                    del pending[fix]
             for path, edits in taken.by_file.items():
                 if edits:
                     text = texts[path] if path in texts else self._original(path) or ""
@@ -87,30 +123,20 @@ class Composer:
             if not pending:
                 break
             found = self._rerun(self._project.with_texts(texts), list(pending))
-            again = {(new.rule, new.path, new.offset): new for new in found}
-            again |= {(new.rule, new.path, new.offset): new for new in found if new.fixed}
-            places = {
-                fix: (now.rule, now.path, taken.moved(now.path, now.offset))
-                for fix, now in pending.items()
-            }
-            astray = {p[:2] for p in again.keys() - set(places.values()) if again[p].fixed}
-            pending = {}
-            for fix, place in places.items():
-                if place in again and again[place].fixed:
-                    pending[fix] = again[place]
-                # Otherwise the other change has done away with what this one was to mend.
-                elif place in again or place[:2] in astray:
-                    lost.append(fix)
+            pending, not_found = _found_again(pending, found, taken)
+            lost |= not_found
+        return self._changes(texts, deleted), lost | pending.keys()
+
+    def _changes(self, texts: Mapping[Path, str], deleted: set[Path]) -> list[FileChange]:
         changes = []
         # Paths themselves sort without their case on Windows, which would give another patch.
-        for path, text in sorted(texts.items(), key=lambda item: item[0].parts):
-            before = self._original(path)
-            after = None if path in deleted and not text else encode(text)
-            if (
-                change := FileChange(path, None if before is None else encode(before), after)
-            ).before != after:
-                changes.append(change)
-        return changes, [*lost, *pending]
+        for path in sorted(texts, key=lambda path: path.parts):
+            original = self._original(path)
+            before = None if original is None else encode(original)
+            after = None if path in deleted and not texts[path] else encode(texts[path])
+            if before != after:
+                changes.append(FileChange(path, before, after))
+        return changes
 
     def first_invalid(self, changes: Iterable[FileChange]) -> FileError | None:
         """The first result that no longer parses."""

@@ -1,10 +1,14 @@
 """What a run found, and the files as they would be. Everything after the rules consumes this."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from codemods.errors import FileError
+from codemods.language.policies import Version
 from codemods.rules.findings import Finding, Need
 
 
@@ -43,34 +47,67 @@ class Plan(NamedTuple):
     def select(self, fixes: Iterable[Finding]) -> "Plan":
         """This plan with only the given fixes. The others remain as findings without edits."""
         chosen = set(fixes)
-        findings = without_unmade_renames(
-            settled(
-                [f.without_edits() if f.fixed and f not in chosen else f for f in self.findings]
-            )
-        )
+        kept = [f.without_edits() if f.fixed and f not in chosen else f for f in self.findings]
+        findings = without_unmade_renames(settled(kept))
         changes = self.compose([finding for finding in findings if finding.fixed])
         return self._replace(findings=findings, changes=tuple(changes))
 
 
+class _Fixes:
+    """What the fixes among some findings do, indexed to answer many needs."""
+
+    def __init__(self, findings: Sequence[Finding]) -> None:
+        self._minimums: dict[tuple[str, Path], Version] = {}
+        spans = defaultdict(list)
+        for finding in findings:
+            if not finding.fixed:
+                continue
+            for path, version in finding.fix.minimums.items():
+                key = finding.rule, path
+                self._minimums[key] = max(version, self._minimums.get(key, ()))
+            for edit in finding.edits:
+                spans[finding.rule, edit.path].append((edit.start, edit.end))
+        # For each rule and file: where its edits start, and how far they reach up to each.
+        self._starts: dict[tuple[str, Path], list[int]] = {}
+        self._reach: dict[tuple[str, Path], list[int]] = {}
+        for key, in_file in spans.items():
+            in_file.sort()
+            self._starts[key] = [start for start, _ in in_file]
+            self._reach[key] = list(accumulate((end for _, end in in_file), max))
+
+    def meet(self, needs: Sequence[Need]) -> bool:
+        return all(map(self._meet_one, needs))
+
+    def _meet_one(self, need: Need) -> bool:
+        key = need.rule, need.path
+        if need.version:
+            return self._minimums.get(key, ()) >= need.version
+        earlier = bisect_left(self._starts.get(key, ()), need.end)
+        return earlier > 0 and self._reach[key][earlier - 1] > need.start
+
+
 def settled(findings: Sequence[Finding]) -> list[Finding]:
     """With each change whose needs the others do not meet replaced by what it offers instead."""
-
-    def is_met(need: Need) -> bool:
-        fixes = [other for other in findings if other.rule == need.rule and other.fixed]
-        if need.version:
-            return any(fix.fix.minimums.get(need.path, ()) >= need.version for fix in fixes)
-        edits = (edit for fix in fixes for edit in fix.edits if edit.path == need.path)
-        return any(edit.start < need.end and need.start < edit.end for edit in edits)
-
-    def stand_ins(fix: Finding) -> list[Finding]:
-        offered = fix.fix.otherwise or [fix.without_edits()]
-        return [
-            f for f in offered if f.fixed or not (f.fix.needs and all(map(is_met, f.fix.needs)))
-        ]
-
-    while unmet := {f for f in findings if f.fixed and not all(map(is_met, f.fix.needs))}:
-        findings = [new for old in findings for new in (stand_ins(old) if old in unmet else [old])]
+    while any(finding.fix.needs for finding in findings):
+        fixes = _Fixes(findings)
+        unmet = {f for f in findings if f.fixed and not fixes.meet(f.fix.needs)}
+        if not unmet:
+            break
+        # A change that is taken back may be what another one needs, so look again.
+        remaining = []
+        for finding in findings:
+            remaining += _replacements(finding, fixes) if finding in unmet else [finding]
+        findings = remaining
     return list(findings)
+
+
+def _replacements(finding: Finding, fixes: _Fixes) -> list[Finding]:
+    replacements = []
+    for other in finding.fix.otherwise or [finding.without_edits()]:
+        only_explains = other.fix.needs and not other.fixed
+        if not (only_explains and fixes.meet(other.fix.needs)):
+            replacements.append(other)
+    return replacements
 
 
 def without_unmade_renames(findings: Sequence[Finding]) -> tuple[Finding, ...]:

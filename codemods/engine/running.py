@@ -2,28 +2,21 @@
 
 import gc
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
-from codemods.cst.visitors import visit_together
 from codemods.engine.composing import Composer
 from codemods.engine.journal import read_between_writes
 from codemods.engine.misspellings import misspelt_suppressions
+from codemods.engine.passes import Pass, Progress, no_progress
 from codemods.engine.plan import FileChange, Plan, settled, without_unmade_renames
-from codemods.engine.registry import available_rules, chosen_rules, find_rule
-from codemods.errors import FileError, LimitError, UsageError
-from codemods.project.discovery import Aside
-from codemods.project.listfile import Listfile
+from codemods.engine.registry import available_rules, chosen_rules
+from codemods.errors import FileError, UsageError
 from codemods.project.project import Project
-from codemods.rules import base
 from codemods.rules.base import Rule, model_of
 from codemods.rules.findings import Finding
 from codemods.rules.settings import Settings, check_settings
-
-Progress = Callable[[str, int, int], None]
-"""Called with what is being done, how many steps are done, and how many there are."""
 
 StrPath = str | os.PathLike[str]
 
@@ -45,7 +38,7 @@ def run(
     """
     settings = settings or Settings()
     check_settings(settings)
-    progress = progress or (lambda *_: None)
+    progress = progress or no_progress
     rules = available_rules() if rules is None else rules
     chosen = chosen_rules(rules, settings)
     if idle := set(settings.rule) - {rule.name for rule in chosen} - set(settings.skip):
@@ -55,7 +48,7 @@ def run(
         progress("Finding files", 0, 0)
         exclusion = (settings.exclude, settings.exclude_base, settings.force_exclude)
         project = read_between_writes(lambda: Project(given, *exclusion, texts, fence))
-        first = _Pass(project, settings, chosen)
+        first = Pass(project, settings, chosen)
         first.visit(project.files, progress)
         errors = project.problems(lambda file: model_of(project, settings).roles(file).is_template)
         progress("Checking the whole project", 0, 0)
@@ -63,8 +56,8 @@ def run(
 
         def rerun(now: Project, fixes: Sequence[Finding]) -> list[Finding]:
             names, touched = {fix.rule for fix in fixes}, {fix.path for fix in fixes}
-            again = _Pass(now, settings, [rule for rule in chosen if rule.name in names])
-            again.visit([file for file in now.files if file.path in touched], lambda *_: None)
+            again = Pass(now, settings, [rule for rule in chosen if rule.name in names])
+            again.visit([file for file in now.files if file.path in touched])
             again.finish()
             return settled([f for f in again.findings() if settings.unsafe_fixes or not f.unsafe])
 
@@ -117,97 +110,6 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-class _Pass:
-    """Rules at work on one project. A rule that raises is dropped with all that it found."""
-
-    def __init__(self, project: Project, settings: Settings, kinds: Sequence[type[Rule]]) -> None:
-        self.project = project
-        self.errors: list[FileError] = []
-        self.rules: list[Rule] = []
-        for kind in kinds:
-            with self._blaming(kind, project.base):
-                self.rules.append(rule := kind(project, settings))
-                rule.peers = [each.name for each in kinds]
-                rule.consult = partial(_consult, rule)
-
-    @contextmanager
-    def _blaming(self, kind: type[Rule], path: Path) -> Iterator[None]:
-        try:
-            yield
-        except UsageError:
-            raise
-        except (Exception, SystemExit) as error:
-            self.rules = [rule for rule in self.rules if type(rule) is not kind]
-            self.errors.append(FileError(path, _crash_message(kind, error)))
-
-    def visit(self, files: Sequence[Listfile], progress: Progress) -> None:
-        visitors = [
-            r for r in self.rules if any(n.startswith(("visit_", "leave_")) for n in dir(r))
-        ]
-        for done, file in enumerate(files):
-            progress("Checking files", done, len(files))
-            try:
-                self._visit_file(file, [rule for rule in visitors if rule in self.rules])
-            except (Exception, SystemExit):
-                # The shared walk cannot say which rule raised, so each walks alone.
-                for rule in [rule for rule in visitors if rule in self.rules]:
-                    rule.findings[:] = [f for f in rule.findings if f.path != file.path]
-                    with self._blaming(type(rule), file.path):
-                        self._visit_file(file, [rule])
-
-    @staticmethod
-    def _visit_file(file: Listfile, rules: list[Rule]) -> None:
-        if rules := [rule for rule in rules if rule.wants(file)]:
-            for rule in rules:
-                rule.file = file
-            try:
-                visit_together(file.module, rules)
-            except LimitError as error:
-                file.fail(error)
-
-    def finish(self) -> None:
-        for rule in self.rules:
-            with self._blaming(type(rule), self.project.base):
-                rule.check_project()
-
-    def findings(self) -> list[Finding]:
-        # Where a user's rule rewrites the same command as an upgrade, the user's comes first.
-        rules = sorted(self.rules, key=lambda rule: rule.is_upgrade)
-        found = dict.fromkeys(finding for rule in rules for finding in rule.findings)
-        paths = {edit.path for finding in found for edit in finding.edits}
-        aside = {path: why for path in paths if (why := self.project.why_aside(path))}
-        kept = (self._without_edits_to(aside, finding) for finding in found)
-        return sorted(kept, key=lambda finding: (finding.path, finding.line, finding.column))
-
-    def _without_edits_to(self, aside: Mapping[Path, Aside], finding: Finding) -> Finding:
-        path = next((edit.path for edit in finding.edits if edit.path in aside), None)
-        if not path:
-            return finding
-        note = f"Left: {self.project.show(path)} is skipped: {aside[path].value}."
-        return finding.without_edits(note)
-
-
-def _consult(asker: Rule, name: str) -> list[Finding]:
-    alone = _Pass(asker.project, asker.settings, [find_rule(available_rules(), name)])
-    for rule in alone.rules:
-        rule.heeds_suppression = False
-    alone.visit(asker.project.files, lambda *_: None)
-    alone.finish()
-    if alone.errors:
-        raise RuntimeError(alone.errors[0].message)
-    return alone.findings()
-
-
-def _crash_message(rule: type[Rule], error: BaseException) -> str:
-    import traceback
-
-    frames = traceback.extract_tb(error.__traceback__)
-    frame = next(frame for frame in reversed(frames) if frame.filename != base.__file__)
-    where = f"{os.path.basename(frame.filename)}:{frame.lineno}"
-    cause = f"{type(error).__name__}: {error}"
-    return f"the rule {rule.name} failed ({cause}, at {where}); none of its changes are made"
 
 
 def _compose_checked(

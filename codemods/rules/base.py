@@ -55,11 +55,12 @@ class Rule:
     """The names of all the rules that run with this one."""
     consult: Callable[[str], list[Finding]]
     """What the rule of this name finds, also where it is skipped or suppressed."""
-    heeds_suppression = True
 
     def __init__(self, project: Project, settings: Settings) -> None:
         self.project, self.settings = project, settings
         self.findings: list[Finding] = []
+        self.suppressed: list[Finding] = []
+        """What a comment in the code silences. Only `consult` gives it."""
         self.notes: list[str] = []
         """Lines for the run's summary."""
 
@@ -104,11 +105,13 @@ class Rule:
         if not all(isinstance(text, str) for text in (message, *details.values())):
             raise TypeError("a finding's message and details must be strings")
         _check_edits(edits)
-        if not (self.heeds_suppression and file.is_suppressed(self.name, node.offset)):
-            position = file.position(node.offset)
-            finding = Finding(
-                self.name, file.path, *position, message, edits, details, node.offset, unsafe=unsafe
-            )
+        position = file.position(node.offset)
+        finding = Finding(
+            self.name, file.path, *position, message, edits, details, node.offset, unsafe=unsafe
+        )
+        if file.is_suppressed(self.name, node.offset):
+            self.suppressed.append(finding)
+        else:
             self.findings.append(finding)
 
     def report_since(

@@ -8,8 +8,9 @@ from itertools import product
 from pathlib import Path
 from threading import Event
 
+from codemods.engine.passes import Progress
 from codemods.engine.plan import FileChange, Plan
-from codemods.engine.running import Progress, StrPath
+from codemods.engine.running import StrPath
 from codemods.project.discovery import top_of
 from codemods.project.ignoring import repository_of
 from codemods.rules.findings import Finding

@@ -1,7 +1,7 @@
 """Reduces a plan to the changes that keep the build."""
 
+from codemods.engine.passes import Progress
 from codemods.engine.plan import Plan
-from codemods.engine.running import Progress
 from codemods.rules.findings import Finding
 from codemods.verify.api import verify_plan
 from codemods.verify.blame import is_repair

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from codemods.engine.running import Progress
+from codemods.engine.passes import Progress
 from codemods.language.policies import Version
 from codemods.verify import coverage, summary
 from codemods.verify.cmake import CMake, StoppedError

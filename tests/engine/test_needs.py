@@ -56,3 +56,24 @@ def test_rejecting_a_needed_change_brings_in_the_stand_in():
     chosen = plan.select(plan.fixes[:-1])
     assert chosen.changes[0].after == b"policy(lenient)\nnew()\nold()\n"
     assert [fix.message for fix in chosen.fixes] == ["lenient", "Replaced."]
+
+
+def test_a_rule_that_is_consulted_runs_once_and_tells_what_is_suppressed():
+    visited, told = [], []
+
+    class Asker(Rule):
+        name = "asker"
+
+        def check_project(self):
+            told.extend(finding.line for finding in self.consult("asked"))
+
+    class Asked(Rule):
+        name = "asked"
+
+        def visit_Command(self, node):
+            visited.append(node.name)
+            self.report(node, "Seen.")
+
+    root = lay("p", {"a.cmake": "a()\nb() # cmake-codemod: ignore[asked]\n"})
+    plan = run(root, rules=[Asker, Asked])
+    assert (visited, told, [f.line for f in plan.findings]) == (["a", "b"], [1, 2], [1])
