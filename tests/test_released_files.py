@@ -1,7 +1,8 @@
-"""What version 0.1.0 read or wrote still opens whole.
+"""What the released versions read or wrote still opens whole.
 
-`data/released-files` has the map that it saved, and the workspace that its `bulk --push --verify`
+`data/released-VERSION` has the map that it saved, and the workspace that its `bulk --push --verify`
 left, without the clones. `remotes` has the repositories after that push, from `git fast-export`.
+`project` has the alias function and the filter that it inserted.
 """
 
 import json
@@ -16,9 +17,11 @@ from codemods.bulk.manifest import read_manifest
 from codemods.bulk.workspace import Workspace
 from codemods.engine.settings_file import SETTINGS_NAME, read_settings_file
 from tests.bulk.support import configure_git, plugin, rows, statuses
+from tests.real_cmake import configure
 from tests.support import REPOSITORY, git, lay, read_tree, tool
 
-DATA = REPOSITORY / "tests/data/released-files"
+FIRST, SECOND = REPOSITORY / "tests/data/released-0.1.0", REPOSITORY / "tests/data/released-0.2.0"
+each_version = pytest.mark.parametrize("data", [FIRST, SECOND], ids=["0.1.0", "0.2.0"])
 HOST = "https://git.example.invalid/"
 NAMES = ("zip", "viewer", "broken")
 
@@ -33,13 +36,13 @@ def holds(new, old):
 
 
 def test_the_settings_file():
-    file = read_settings_file(DATA / SETTINGS_NAME)
+    file = read_settings_file(FIRST / SETTINGS_NAME)
     assert file.options == {"format": "json", "color": "never", "jobs": 2}
     assert file.settings({}) == Settings(
         rule=("quote-genex", "rename-options"),
         skip=("filter-llvm-definitions",),
         exclude=("tests/fixtures", "*.generated.cmake"),
-        exclude_base=DATA,
+        exclude_base=FIRST,
         force_exclude=True,
         quote="needed",
         prefix="ZIP_",
@@ -53,20 +56,49 @@ def test_the_settings_file():
     )
 
 
+def test_the_keys_that_the_second_version_added():
+    file = read_settings_file(SECOND / SETTINGS_NAME)
+    assert file.options == {
+        "cmake": ("cmake3",),
+        "accept_policy": ("CMP0065",),
+        "keep_verified": True,
+    }
+    assert file.settings({}) == Settings(
+        target_version="3.20...4.4",
+        unsafe_fixes=True,
+        rename_map={"WITH_ZSTD": "ZIP_WITH_ZSTD"},
+        rename_map_project="Zip",
+    )
+
+
+def test_inserted_code_is_left_as_it_is():
+    root = shutil.copytree(SECOND / "project", "p")
+    assert tool("check", "--rename-map", SECOND / "map.toml", root).stdout == ""
+
+
+def test_a_further_rename_keeps_the_inserted_code_and_an_old_build_folder_working():
+    root = shutil.copytree(SECOND / "project", "p")
+    build = configure(root, "-DWITH_ZSTD=OFF", "-DWITH_LZ4=OFF")
+    tool("apply", "--prefix=ZIP_", root)
+    assert b"option(ZIP_WITH_LZ4" in read_tree(root)["CMakeLists.txt"]
+    assert (build.configure().seen, build.flags()) == ("OFF OFF", ["-DA", "-DB=1"])
+    assert configure(root, "-DWITH_ZSTD=OFF").seen == "OFF ON"
+
+
 def test_a_map_with_only_the_first_word_of_its_projects_name_still_renames():
     lay(".", {"CMakeLists.txt": 'project("Zip Lib")\noption(WITH_ZSTD "")\n'})
-    tool("apply", "--rename-map", DATA / "map.toml")
+    tool("apply", "--rename-map", FIRST / "map.toml")
     assert b"option(ZIP_WITH_ZSTD" in read_tree(".")["CMakeLists.txt"]
 
 
 @pytest.mark.parametrize("name", ["manifest.txt", "manifest.toml"])
 def test_the_manifests(name):
-    addresses = [entry.location.address for entry in read_manifest(DATA / name)]
+    addresses = [entry.location.address for entry in read_manifest(FIRST / name)]
     assert addresses == [f"{HOST}{name}.git" for name in NAMES]
 
 
 def test_each_key_of_a_manifest():
-    first, second, _ = read_manifest(DATA / "manifest.toml")
+    first, second, _ = read_manifest(FIRST / "manifest.toml")
     assert (first.ref, first.subdirectory, first.branch) == ("main", "", "zip-fixes")
     assert (first.verify, second.verify) == (("-DWITH_ZSTD=OFF",), None)
     assert first.overrides == {
@@ -79,9 +111,10 @@ def test_each_key_of_a_manifest():
     }
 
 
-def test_the_report_and_its_files():
-    tool("bulk-merge", DATA / "workspace", "--output=all", status=1)
-    old, new = read_tree(DATA / "workspace"), read_tree("all")
+@each_version
+def test_the_report_and_its_files(data):
+    tool("bulk-merge", data / "workspace", "--output=all", status=1)
+    old, new = read_tree(data / "workspace"), read_tree("all")
     report = json.loads(old["report.json"])
     del report["tool_version"]
     assert holds(json.loads(new["report.json"]), report)
@@ -90,25 +123,27 @@ def test_the_report_and_its_files():
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_workspaces_records(name):
-    workspace = Workspace(DATA / "workspace")
+@each_version
+def test_a_workspaces_records(data, name):
+    workspace = Workspace(data / "workspace")
     (path,) = workspace.state.glob(f"results/{name}-*.json")
     record = workspace.recall(path.stem)._asdict()
     assert holds(json.loads(as_json(record)), json.loads(path.read_bytes()))
 
 
-def test_a_run_goes_on_in_the_workspace_and_knows_the_pushed_commits_as_its_own(monkeypatch):
-    shutil.copytree(DATA / "workspace", "ws")
+@each_version
+def test_a_run_goes_on_in_the_workspace_and_knows_the_pushed_commits_as_its_own(data, monkeypatch):
+    shutil.copytree(data / "workspace", "ws")
     before = rows()
     for name, row in zip(NAMES, before.values(), strict=True):
         remote = f"remotes/{name}.git"
         git("init", "--bare", "--initial-branch=main", remote)
-        git("-C", remote, "fast-import", input=(DATA / f"remotes/{name}.export").read_bytes())
+        git("-C", remote, "fast-import", input=(data / f"remotes/{name}.export").read_bytes())
         branch = row["branch"] if row["commits"] else "main"
         git("clone", "--branch", branch, remote, Path("ws", row["clone"]))
     configure_git(monkeypatch, f'[url "{Path("remotes").resolve().as_uri()}/"]\ninsteadOf = {HOST}')
     options = ["--workspace=ws", "--push", "--plugin", plugin()]
-    tool("bulk", DATA / "manifest.toml", *options, status=1)
+    tool("bulk", data / "manifest.toml", *options, status=1)
     after = rows()
     assert statuses(after) == statuses(before)
     assert [row["clone"] for row in after.values()] == [row["clone"] for row in before.values()]
