@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Sequence
+from typing import NamedTuple
 
 from codemods.cst.nodes import (
     NOWHERE,
@@ -16,6 +17,14 @@ from codemods.cst.style import Style, indentation
 # Where a bracket comment is near, a `#` may be inside it, so such comments stay.
 _COMMENTS_ABOVE = re.compile(r"(?<=\n)(?:[ \t]*#[^\n\[\]]*\n)+(?=[ \t]*\Z)")
 _COMMENT_BEHIND = re.compile(r"\A[ \t]*#(?!\[=*\[)[^\r\n]*")
+
+
+class Splice(NamedTuple):
+    """Puts `text` in place of the characters from `start` to `end` of a file."""
+
+    start: int
+    end: int
+    text: str
 
 
 def _with_leading(statement: Statement, leading: str) -> Statement:

@@ -1,9 +1,11 @@
 """Takes out of a condition the parts that some facts decide, and keeps its layout."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from codemods.cst.nodes import Argument, Unquoted
+from codemods.cst.nodes import Argument, Unquoted, first_command
 from codemods.cst.splicing import without_arguments
+from codemods.cst.style import parse_statements
 from codemods.language.conditions import (
     Condition,
     Group,
@@ -11,6 +13,7 @@ from codemods.language.conditions import (
     Not,
     Test,
     Tree,
+    parse_condition,
     parse_tree,
     tests_in,
 )
@@ -37,6 +40,18 @@ def simplify(condition: Condition, facts: Facts) -> Condition | bool:
         reread = parse_tree(words[0])
         assert reread
     return Condition(reread, *words, condition.policy, condition.is_text)
+
+
+def negation(code: str) -> str:
+    """The opposite of a condition, both as they stand between the parentheses of `if()`."""
+    (block,) = parse_statements(f"if({code})\nendif()")
+    condition = parse_condition(first_command(block).arguments)
+    if condition and "#" not in code and is_read_as_written(condition, Facts()):
+        if isinstance(condition.tree, Test):
+            return code.replace(code.lstrip(), "NOT " + code.lstrip(), 1)
+        if isinstance(condition.tree, Not):
+            return re.sub(r"NOT\s*", "", code, count=1)
+    return f"NOT ({code})"
 
 
 def _simplified(tree: Tree, facts: Facts) -> Tree | bool:

@@ -170,17 +170,8 @@ def _declaring(declaration: Site, keywords: Sequence[str]) -> Iterator[Edit]:
     if keywords and "SOURCE_SUBDIR" in words[:-1]:
         yield file.replace(arguments[words.index("SOURCE_SUBDIR") + 1], _NO_FOLDER)
     elif keywords:
-        # The new keyword gets a line of its own if the others have theirs.
-        gaps = [a.leading or "" for a in arguments if re.fullmatch("[A-Z_]+", a.text)]
-        _, newline, indent = next((g for g in reversed(gaps) if "\n" in g), "").rpartition("\n")
         text = " ".join(keywords).replace("SOURCE_SUBDIR", f"SOURCE_SUBDIR {_NO_FOLDER}")
-        at = arguments[-1].offset + len(arguments[-1].text)
-        if newline:
-            comment = re.match(r"[ \t]*#(?!\[)[^\r\n]*", declaration.command.closing)
-            at += len(comment[0]) if comment else 0
-            yield Edit(file.path, at, at, f"{file.style.newline}{indent}{text}")
-        else:
-            yield Edit(file.path, at, at, f" {text}")
+        yield file.add_arguments(declaration.command, text)
 
 
 def _replacing(site: Site, addition: Site | None) -> Iterator[Edit]:

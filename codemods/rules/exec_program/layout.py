@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from codemods.cst import Argument, Unquoted, indentation, splice_arguments
+from codemods.cst.arguments import hanging_arguments
 from codemods.model.calls import Call
-from codemods.project.listfile import Site
 
 _NAME = "execute_process"
 _KEYWORDS: dict[str, list[str]] = {"ARGS": [], "RETURN_VALUE": ["RESULT_VARIABLE"]}
@@ -27,7 +27,14 @@ def new_command(call: Call, words: Mapping[Argument, Sequence[str]]) -> str:
     # ARGS may stand behind the other keywords, but the command's words must be together.
     ordered = sorted(site.arguments, key=lambda a: a not in words and bool(replaced(a)))
     spliced, closing = splice_arguments([(a, replaced(a)) for a in ordered], old.closing)
-    arguments = [spliced[0], *(_aligned(site, argument) for argument in spliced[1:])]
+    # A line that started below the first argument still does.
+    hanging = tuple("\n" + (a.leading or "").rpartition("\n")[2] for a in hanging_arguments(old))
+    arguments = [spliced[0]]
+    for argument in spliced[1:]:
+        gap = argument.leading or " "
+        if gap.endswith(hanging):
+            gap += " " * (len(_NAME) - len(old.name))
+        arguments.append(argument.with_changes(leading=gap))
     name = _NAME.upper() if old.name.isupper() else _NAME
     indents = [a.leading.rpartition("\n")[2] for a in arguments if a.leading and "\n" in a.leading]
     own_indent = indentation(old) + site.file.style.step
@@ -42,12 +49,3 @@ def new_command(call: Call, words: Mapping[Argument, Sequence[str]]) -> str:
         gap = line_break if indents or is_long else " "
         arguments += [Unquoted("WORKING_DIRECTORY", gap), Unquoted(folder[0].text)]
     return old.with_changes(name=name, arguments=arguments, closing=closing).text
-
-
-def _aligned(site: Site, argument: Argument) -> Argument:
-    """A line that started below the first argument still does."""
-    first, leading = site.arguments[0], argument.leading or " "
-    column = site.file.position(first.offset).column - 1
-    if "\n" not in (first.leading or "") and leading.endswith("\n" + " " * column):
-        leading += " " * (len(_NAME) - len(site.name))
-    return argument.with_changes(leading=leading)

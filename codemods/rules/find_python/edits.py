@@ -94,11 +94,9 @@ def _new_search(search: Search, components: str) -> Iterator[Edit]:
         return
     yield file.replace(site.arguments[0], "Python3")
     # The module's name says it.
-    for option in search.options if search.asks_only_for_3 else ():
-        if option.value in ("3", "EXACT"):
-            gap = option.leading or ""
-            start = option.offset if "#" in gap else option.offset - len(gap)
-            yield Edit(file.path, start, option.offset + len(option.text), "")
+    if search.asks_only_for_3:
+        needless = [option for option in search.options if option.value in ("3", "EXACT")]
+        yield from file.remove_arguments(site.command, needless)
     end = site.arguments[-1].offset + len(site.arguments[-1].text)
     yield Edit(file.path, end, end, f" COMPONENTS {components}")
 

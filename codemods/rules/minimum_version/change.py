@@ -1,13 +1,15 @@
 """One build's raise: how far it can go, and its edits."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 
 from codemods.language.policies import Version, VersionRange, introduced_in
 from codemods.model.policies import Policy
-from codemods.project.edits import Edit
+from codemods.project.edits import Edit, in_order
 from codemods.project.listfile import Listfile, Site
-from codemods.rules.minimum_version import lines, policy_lines
+from codemods.rules.minimum_version import policy_lines
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, Minimum
 from codemods.rules.minimum_version.policy_lines import PolicyLine
 from codemods.rules.minimum_version.triggers import Verdict
@@ -19,6 +21,11 @@ _LAST_CMAKE_3 = (3, 31)
 def _version_before(policy: str) -> Version:
     major, minor, *_ = introduced_in(policy)
     return _LAST_CMAKE_3 if (major, minor) == (4, 0) else (major, minor - 1)
+
+
+def _is_replaced(site: Site, edits: Sequence[Edit]) -> bool:
+    """A check may have put something in place of a command that would go."""
+    return any(edit.start <= site.offset < edit.end for edit in edits)
 
 
 class Change:
@@ -37,14 +44,24 @@ class Change:
         return [m for m in self.build.minimums if not self.is_blocked and m.edits(self.goal)]
 
     @cached_property
+    def _raised_set(self) -> set[Minimum]:
+        return set(self.raised)
+
+    @cached_property
+    def _own_minimums(self) -> set[Minimum]:
+        return set(self.build.minimums)
+
+    @cached_property
     def crossed(self) -> list[AffectedCommand]:
         """The triggers whose policy this change switches on."""
         return [c for c in self.build.affected if not self.is_blocked and self._crosses(c)]
 
     def _crosses(self, command: AffectedCommand) -> bool:
         since, sources = introduced_in(command.policy), command.sources
-        is_raised = any(m in self.raised and since <= m.at(self.goal).upper for m in sources.raised)
-        return is_raised or not self._kept_lines.issuperset(sources.old_lines)
+        for minimum in sources.raised:
+            if minimum in self._raised_set and since <= minimum.at(self.goal).upper:
+                return True
+        return not self._kept_lines.issuperset(sources.old_lines)
 
     @cached_property
     def removed(self) -> list[PolicyLine]:
@@ -66,7 +83,7 @@ class Change:
         versions = []
         for source in model.version_sources(site, self.goal.lower):
             minimum = self._upgrade.minimums.get(source)
-            if minimum in self.build.minimums and minimum:
+            if minimum and minimum in self._own_minimums:
                 versions.append(minimum)
             elif not (isinstance(source, Listfile) and model.callers(source)):
                 return False
@@ -90,28 +107,30 @@ class Change:
     @cached_property
     def edits(self) -> list[Edit]:
         edits = [edit for minimum in self.raised for edit in minimum.edits(self.goal)]
-        edits += [
-            e for c in self.crossed if c.trigger.verdict is Verdict.KEEP for e in c.trigger.edits
-        ]
+        for command in self.crossed:
+            if command.trigger.verdict is Verdict.KEEP:
+                edits += command.trigger.edits
         edits += self._pins()
+        by_path: dict[Path, list[Edit]] = defaultdict(list)
+        for edit in dict.fromkeys(edits):
+            by_path[edit.path].append(edit)
+        removed: dict[Path, list[Site]] = defaultdict(list)
+        for line in self.removed:
+            removed[line.site.file.path].append(line.site)
         result = []
-        files = {line.site.file for line in self.removed}
-        files.update(filter(None, (self._model.project.listfile(edit.path) for edit in edits)))
-        for file in sorted(files, key=lambda file: file.path):
-            own = list(dict.fromkeys(edit for edit in edits if edit.path == file.path))
-            # A check may have put something in place of the line.
-            sites = [
-                site
-                for site, *_ in self.removed
-                if site.file is file and not any(e.start <= site.offset < e.end for e in own)
-            ]
-            result += lines.without_gaps(file, [*own, *policy_lines.cuts(file, sites)])
+        for path in sorted({*by_path, *removed}):
+            file, own = self._model.project.listfile(path), by_path[path]
+            if removed[path]:
+                file = removed[path][0].file
+            if file:
+                sites = [site for site in removed[path] if not _is_replaced(site, own)]
+                result += in_order([*own, *policy_lines.cuts(file, sites, own)])
         return result
 
     def _pins(self) -> Iterator[Edit]:
         for check, trigger, sources in self.crossed:
             for minimum in sources.raised if trigger.verdict is Verdict.PIN else ():
-                if minimum in self.raised:
+                if minimum in self._raised_set:
                     yield minimum.insert_below(
                         f"if(POLICY {check.policy})\n  # Keep {check.keeps}.\n"
                         f"  cmake_policy(SET {check.policy} OLD)\nendif()"

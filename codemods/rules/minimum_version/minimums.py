@@ -6,12 +6,12 @@ from functools import cache
 from typing import NamedTuple
 
 from codemods import cst
+from codemods.cst.lines import comment_above
 from codemods.language.policies import Version, VersionRange, policies_between
 from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
-from codemods.rules.minimum_version import lines
 
 VERSION_COMMANDS = ("cmake_minimum_required", "cmake_policy")
 OLDEST_FOR_CMAKE_4 = (3, 5)
@@ -83,11 +83,10 @@ class Minimum(NamedTuple):
         number = self.holder.file.replace(self.argument, text)
         if not self.moves_above:
             return [number] if text != self.argument.text else []
-        cut = lines.cut(file, self.site.statement)
-        code = lines.text_of(file, cut)
+        cut, code = file.cut(self.site.statement)
         if self.holder is self.site:
             code = code[: number.start - cut.start] + text + code[number.end - cut.start :]
-        if lines.comment_above(self.moves_above.statement):
+        if comment_above(self.moves_above.statement):
             code += file.style.newline
         paste = file.insert_before(self.moves_above.statement, "", -2)._replace(text=code)
         return [cut, paste] if self.holder is self.site else [cut, paste, number]

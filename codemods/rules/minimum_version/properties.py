@@ -6,7 +6,6 @@ from codemods.model.model import Model
 from codemods.model.targets import PropertyWrite, Target
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version import lines
 
 
 def replacing_pairs(writes: Sequence[PropertyWrite], code: str = "") -> list[Edit]:
@@ -15,13 +14,16 @@ def replacing_pairs(writes: Sequence[PropertyWrite], code: str = "") -> list[Edi
     going = [argument for write in writes for argument in (write.name, *write.values)]
     last_kept = [argument for argument in site.arguments if argument not in going][-1]
     if last_kept.value in ("PROPERTY", "PROPERTIES"):
-        return [file.replace(site.command, code) if code else lines.cut(file, site.command)]
-    edits = [file.insert_after(site.statement, code)] if code else []
-    for write in writes:
-        gap = write.name.leading or ""
-        start = write.name.offset - (0 if "#" in gap else len(gap))
-        edits.append(Edit(file.path, start, write.values[-1].end, ""))
-    return edits
+        return replacing_command(site, code)
+    edits = file.remove_arguments(site.command, going)
+    return [file.insert_after(site.statement, code), *edits] if code else edits
+
+
+def replacing_command(site: Site, code: str) -> list[Edit]:
+    """Without any code, the command just goes."""
+    if code:
+        return [site.file.replace(site.command, code)]
+    return site.file.remove_statements([site.command])
 
 
 def is_only_for(model: Model, target: Target, write: PropertyWrite) -> bool:

@@ -99,11 +99,4 @@ def _stays_one_word(word: Pattern) -> bool:
 
 
 def insertion(site: Site) -> Edit:
-    """On a line of its own where the command's other keywords are."""
-    command, last = site.command, site.arguments[-1]
-    keywords = [a for a in site.arguments if a.text.isupper() and a.text.isidentifier()]
-    leading = keywords[-1].leading or "" if keywords else ""
-    gap = " "
-    if "\n" in leading and "#" not in command.closing + command.trailing:
-        gap = site.file.style.newline + leading.rpartition("\n")[2]
-    return Edit(site.file.path, last.end, last.end, gap + KEYWORD, order=1)
+    return site.file.add_arguments(site.command, KEYWORD)

@@ -1,11 +1,11 @@
 """Spells a joined expression: on one line, or with its condition repeated for each line."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
 from codemods.cst import Comment, trivia_nodes
+from codemods.cst.arguments import stacked
 from codemods.language import genex
 from codemods.language.genex import Break, Expression, Part, Text
 from codemods.rules.quote_genex.occurrences import KEPT_SEMICOLON, Occurrence
@@ -13,7 +13,6 @@ from codemods.rules.quote_genex.occurrences import KEPT_SEMICOLON, Occurrence
 _COMFORTABLE_WIDTH = 100
 _TOO_WIDE = 300
 _LONGEST_ADVICE = 120
-_NEXT_INDENT = re.compile(r"\n([ \t]*)\S")
 
 
 def quoted(parts: Sequence[Part]) -> str:
@@ -121,16 +120,6 @@ class _Lines:
                 if not blank.strip() and min(lines) < index < max(lines):
                     lines.setdefault(index, "")
         ordered = [lines[line] for line in sorted(lines)]
-        return self._stacked(ordered, ends_in_comment=last < 0)
-
-    def _stacked(self, lines: list[str], ends_in_comment: bool) -> str:
-        """Lines below one another, the first where the expression starts."""
-        text, offset = self.file.text, self.first.offset
-        before = text[text.rfind("\n", 0, offset) + 1 : offset]
-        indent, newline = before, self.file.style.newline
-        if before.strip():
-            below = _NEXT_INDENT.search(text, offset)
-            indent = below[1] if below else ""
-        rest = "".join(newline + (line and indent + line) for line in lines[1:])
-        # What follows the expression on its last line must not become part of a comment.
-        return lines[0] + rest + (newline + indent if ends_in_comment else "")
+        if last < 0:  # What follows the expression must not become part of a comment.
+            ordered.append("")
+        return stacked(self.file.text, self.first.offset, ordered, self.file.style.newline)

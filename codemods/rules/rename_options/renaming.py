@@ -1,5 +1,6 @@
 """Tries each rename, and reports it as one change or says why it is left."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,7 +13,6 @@ from codemods.rules.findings import Finding, Fix, Rename
 from codemods.rules.rename_options import aliases, left_out, unseen_code
 from codemods.rules.rename_options.alias_writing import alias_edits
 from codemods.rules.rename_options.aliases import AliasMode
-from codemods.rules.rename_options.argument_columns import column_edits
 from codemods.rules.rename_options.attempts import Attempt, Attempts
 from codemods.rules.rename_options.choosing import Chooser, Request
 from codemods.rules.rename_options.collecting import collect_uses
@@ -71,9 +71,22 @@ class Renamer:
         names = {rename.request.old: rename.request.new for rename in renames}
         calls = {rename.request.old: rename.wrapper_calls for rename in renames}
         in_wrappers, together = wrapper_edits(self.model, names, calls)
-        for old, more in [*column_edits(self.project, edits).items(), *in_wrappers.items()]:
+        self._keep_columns(edits)
+        for old, more in in_wrappers.items():
             edits[old] += more
         return together
+
+    def _keep_columns(self, edits: dict[str, list[Edit]]) -> None:
+        """Adds to each old name's edits the spacing of the columns that they disturb."""
+        old_names: dict[Path, dict[Edit, str]] = defaultdict(dict)
+        for old, found in edits.items():
+            for edit in found:
+                if edit.end - edit.start == len(old) and "\n" not in edit.text:
+                    old_names[edit.path][edit] = old
+        for file in self.project.files:
+            if names := old_names.get(file.path):
+                for edit, spacing in file.keep_columns(names, RULE).items():
+                    edits[names[edit]] += spacing
 
     def _attempt(self, request: Request, number: int) -> Attempt | None:
         old, new, is_declared, library, is_done = request

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from codemods.project.edits import Edit
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _KEYWORD = "DOWNLOAD_EXTRACT_TIMESTAMP"
@@ -27,14 +26,5 @@ def archive_dates(scan: Scan) -> Iterator[Trigger]:
             continue
         # All that follows FIND_PACKAGE_ARGS belongs to it.
         end = site.words.index("FIND_PACKAGE_ARGS") if "FIND_PACKAGE_ARGS" in site.words else None
-        arguments = site.arguments[:end]
-        url = next(a for a, each in zip(site.arguments, values, strict=True) if "URL" in each)
-        _, line_end, indent = (url.leading or "").rpartition("\n")
-        rest = site.file.text[arguments[-1].end :].partition("\n")[0]
-        at, gap = arguments[-1].end, " "
-        if line_end:
-            gap = site.file.style.newline + indent
-            at += len(rest.rstrip()) if rest.lstrip().startswith("# ") else 0
-        yield Trigger(
-            site, Verdict.KEEP, message, [Edit(site.file.path, at, at, f"{gap}{_KEYWORD} TRUE")]
-        )
+        edit = site.file.add_arguments(site.command, f"{_KEYWORD} TRUE", site.arguments[:end][-1])
+        yield Trigger(site, Verdict.KEEP, message, [edit])

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import product
 
 from codemods.model.targets import Target
-from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
@@ -83,10 +82,11 @@ def link_to_itself(scan: Scan) -> Iterator[Trigger]:
     message = "a target can no longer link to itself; take it out of the list"
     for site in scan.calls("target_link_libraries"):
         own = scan.model.value(site, site.arguments[0]).literal
-        for before, argument in zip(site.arguments, site.arguments[1:], strict=False):
-            if argument.value == site.words[0] and (argument.leading or "").isspace():
-                edit = Edit(site.file.path, before.end, argument.end, "")
-                yield Trigger(site, Verdict.KEEP, message, [edit])
+        itself = [argument for argument in site.arguments[1:] if argument.value == site.words[0]]
+        for argument in site.arguments[1:]:
+            if argument in itself:
+                edits = site.file.remove_arguments(site.command, itself)
+                yield Trigger(site, Verdict.KEEP, message, edits)
             elif own in scan.model.value(site, argument).words:
                 yield Trigger(site, Verdict.DOUBT, message)
 

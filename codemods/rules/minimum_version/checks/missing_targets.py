@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from codemods import cst
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version import lines
 from codemods.rules.minimum_version.absent_targets import absence, is_path
+from codemods.rules.minimum_version.properties import replacing_command
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _KEEPS = "commands that name a target which may be missing"
@@ -56,6 +56,6 @@ def _guarding(site: Site, missing: list[cst.Argument]) -> list[Edit]:
         if not is_path(each)
     )
     if len(missing) == len(site.arguments) - 1:
-        return [file.replace(site.command, code) if code else lines.cut(file, site.command)]
-    cuts = [Edit(file.path, a.offset - len(a.leading or ""), a.end, "") for a in missing]
+        return replacing_command(site, code)
+    cuts = file.remove_arguments(site.command, missing)
     return [*cuts, file.insert_after(site.statement, code)] if code else cuts

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from codemods.language.references import all_references
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version import lines
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _PARTS = ("", "_MAJOR", "_MINOR", "_PATCH", "_TWEAK")
@@ -57,9 +56,8 @@ def _can_move(scan: Scan, site: Site, sets: list[Site], names: set[str]) -> bool
 
 
 def _moving(site: Site, sets: list[Site]) -> list[Edit]:
-    cuts = [lines.cut(site.file, each.statement) for each in sets]
-    text = "".join(lines.text_of(site.file, cut) for cut in cuts)
-    return [*cuts, lines.paste_after(site.file, site.statement, text)]
+    cuts = dict(site.file.cut(each.statement) for each in sets)
+    return [*cuts, site.file.paste_after(site.statement, "".join(cuts.values()))]
 
 
 def _is_read_after(scan: Scan, site: Site, name: str) -> bool:

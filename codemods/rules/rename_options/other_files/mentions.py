@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemods.cst import Lines, Position
+from codemods.cst.columns import realigned_in_text
 from codemods.model.model import Model
 from codemods.project.edits import Edit
-from codemods.rules.rename_options.columns import realigned
 from codemods.rules.rename_options.other_files import above, documents
 from codemods.rules.rename_options.other_files.judging import OtherFile, judge
 from codemods.rules.rename_options.other_files.kinds import FileKind, kind_of
@@ -94,9 +94,10 @@ class OtherFiles:
 
 def _edits(file: OtherFile, at: int, old: str, new: str) -> list[Edit]:
     end, growth = at + len(old), len(new) - len(old)
-    gap = realigned(file.path, file.text, end, growth)
+    gap = realigned_in_text(file.text, end, growth)
     fits = growth == (gap.end - gap.start - len(gap.text) if gap else 0)
     if not fits and file.path.suffix == ".rst":
         if documents.depends_on_its_width(file.text, at, end):
             return []
-    return [Edit(file.path, at, end, new), *([gap] if gap else [])]
+    rename = Edit(file.path, at, end, new)
+    return [rename, Edit(file.path, *gap)] if gap else [rename]
