@@ -82,7 +82,7 @@ class Pruning:
         """`beside` are other changes to the file, which may leave or fill gaps too."""
         self._settle(set(removed), set(folded))
         found: list[Splice] = []
-        body_starts = set()
+        body_starts: set[int] = set()
         for statement in self._gone:
             place = self._places[statement]
             comment = lines.own_comment(place, self._gone, self._is_about)

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from codemods.cst.nodes import Statement, first_command, last_command
+from codemods.cst.nodes import Block, Statement, first_command, last_command
 from codemods.cst.splicing import Splice
 
 _RULER = re.compile(r"(?m)^[ \t]*#.*([-=#*~_+])\1{3}.*\n")
@@ -24,7 +24,7 @@ class Place(NamedTuple):
 
     body: Sequence[Statement]
     position: int
-    parent: Statement | None
+    parent: Block | None
 
 
 def line_start(statement: Statement) -> int:
