@@ -248,10 +248,10 @@ class Command(Node):
         self._text = name + gap + _argument_list(arguments, closing)
         self._inside: Inside | Callable[[Command], Inside] = (arguments, closing)
 
-    @classmethod
-    def _unread(cls, found: re.Match[str], read: Callable[["Command"], Inside]) -> "Command":
+    @staticmethod
+    def _unread(found: re.Match[str], read: Callable[["Command"], Inside]) -> "Command":
         """For the parser: most commands are never looked into, so `read` runs on demand."""
-        self = cls.__new__(cls)
+        self = object.__new__(Command)
         self._leading, self._text, self._name, self._gap, self._trailing = found.groups()
         self._offset, self._inside = found.end(1), read
         return self

@@ -88,14 +88,25 @@ def _read_arguments(command: Command) -> Inside:
     return _Parser(command.text, command.offset).arguments(tokens, 0, 1)
 
 
+class _OpenBlock:
+    """A block whose end has not been read yet."""
+
+    __slots__ = ("clauses", "head", "kind", "opener", "outer")
+
+    def __init__(self, kind: str, opener: Command, outer: list[Statement]) -> None:
+        self.kind, self.opener = kind, opener
+        self.head = opener  # Of the clause that is being read.
+        self.clauses: list[Clause] = []
+        self.outer = outer  # The body that the block stands in.
+
+
 class _Parser:
     def __init__(self, text: str, start: int = 0) -> None:
         """`start` is the offset of `text` in its file."""
         self.text, self.start = text, start
         self.bom = text.startswith("\ufeff")
         self.body: list[Statement] = []
-        # For each open block: its finished clauses, the open clause's head, the body around it.
-        self.open: list[tuple[list[Clause], Command, list[Statement]]] = []
+        self.open: list[_OpenBlock] = []
 
     def error(self, message: str, offset: int) -> ParseError:
         return ParseError(message, *Lines(self.text).position(offset))
@@ -112,12 +123,17 @@ class _Parser:
                 command, at = read, read.end + len(read.trailing)
             else:
                 break
-            if command.name.lower() in STRUCTURE:
-                self.structure(command)
-            else:
+            name = command._name.lower()
+            if name not in STRUCTURE:
                 self.body.append(command)
+            elif name in BLOCKS:
+                self.begin_block(command, name)
+            elif name in ("elseif", "else"):
+                self.begin_branch(command)
+            else:
+                self.end_block(command, name.removeprefix("end"))
         if self.open:
-            head = self.opener()
+            head = self.open[-1].opener
             raise self.error(f"{head.name}() has no end{head.name.lower()}()", head.offset)
         return Module(tuple(self.body), text[at:], self.bom)
 
@@ -180,36 +196,36 @@ class _Parser:
             return leading[-1] == "]"
         return bool(earlier) and Bracket in (type(argument), type(earlier[-1]))
 
-    def opener(self) -> Command:
-        clauses, head, _ = self.open[-1]
-        return clauses[0].head if clauses else head
+    def begin_block(self, command: Command, kind: str) -> None:
+        if len(self.open) >= MAX_DEPTH:
+            raise too_deep("blocks", self.text, command.offset)
+        self.open.append(_OpenBlock(kind, command, self.body))
+        self.body = []
 
-    def structure(self, command: Command) -> None:
-        name = command.name.lower()
-        if name in BLOCKS:
-            if len(self.open) >= MAX_DEPTH:
-                raise too_deep("blocks", self.text, command.offset)
-            self.open.append(([], command, self.body))
-            self.body = []
-            return
-        closes = name.startswith("end")
-        kind = name[3:] if closes else "if"
+    def begin_branch(self, command: Command) -> None:
+        block = self.end_clause(command, "if")
+        if block.head.name.lower() == "else":
+            raise self.error(f"{command.name}() cannot follow else()", command.offset)
+        block.head, self.body = command, []
+
+    def end_block(self, command: Command, kind: str) -> None:
+        block = self.end_clause(command, kind)
+        self.open.pop()
+        self.body = block.outer
+        self.body.append(BLOCKS[kind](tuple(block.clauses), command))
+
+    def end_clause(self, command: Command, kind: str) -> _OpenBlock:
+        """`command` belongs to a block of this kind, which must be the innermost."""
         if not self.open:
             raise self.error(f"{command.name}() has no {kind}() before it", command.offset)
-        if (opener := self.opener()).name.lower() != kind:
+        block = self.open[-1]
+        if block.kind != kind:
+            opener = block.opener
             line = Lines(self.text).position(opener.offset).line
             message = f"{command.name}() does not belong to the {opener.name}() on line {line}"
             raise self.error(message, command.offset)
-        clauses, head, outer = self.open.pop()
-        if not closes and head.name.lower() == "else":
-            raise self.error(f"{command.name}() cannot follow else()", command.offset)
-        clauses.append(Clause(head, tuple(self.body)))
-        if closes:
-            self.body = outer
-            outer.append(BLOCKS[kind](tuple(clauses), command))
-        else:
-            self.open.append((clauses, command, outer))
-            self.body = []
+        block.clauses.append(Clause(block.head, tuple(self.body)))
+        return block
 
     def unexpected(self, token: re.Match[str], wanted: str) -> ParseError:
         offset = token.end(1)
