@@ -1,6 +1,7 @@
 """Commands and rendering: the only place that prints."""
 
 import errno
+import gc
 import os
 import sys
 from typing import NoReturn
@@ -24,6 +25,7 @@ def main() -> NoReturn:
     except OSError as error:
         status = EXIT_CLOSED_PIPE if _is_closed_pipe(error) else 2
     else:
+        gc.freeze()  # Taking every tree apart on the way out would add a fifth to a large run.
         sys.exit(status)
     # Python would report the same fault again when it flushes on its way out.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -13,21 +13,17 @@ def _place(item: Finding | FileError) -> dict[str, Any]:
 
 
 def details_of(finding: Finding) -> dict[str, Any]:
-    has_unsafe_fix = finding.unsafe and finding.fix.edits
-    return {**finding.details, **({"unsafe": True} if has_unsafe_fix else {})}
+    details: dict[str, Any] = dict(finding.details)
+    if finding.unsafe and finding.fix.edits:
+        details["unsafe"] = True
+    return details
 
 
 def json_report(plan: Plan) -> dict[str, Any]:
-    findings = [
-        {
-            **details_of(f),
-            "rule": f.rule,
-            **_place(f),
-            "message": printable(f.message),
-            "fixed": f.fixed,
-        }
-        for f in plan.findings
-    ]
+    findings = []
+    for finding in plan.findings:
+        entry = details_of(finding) | {"rule": finding.rule} | _place(finding)
+        findings.append(entry | {"message": printable(finding.message), "fixed": finding.fixed})
     return {
         "version": 1,
         "findings": findings,

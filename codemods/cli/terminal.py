@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
@@ -114,7 +115,12 @@ def _tolerate_any_character(stream: TextIO) -> None:
 
 def shown(path: Path) -> str:
     """`path` as it can be opened from the working directory."""
-    here = Path(os.path.realpath(os.curdir))
+    return _shown_from(os.getcwd(), path)
+
+
+@cache
+def _shown_from(folder: str, path: Path) -> str:
+    here = Path(os.path.realpath(folder))
     return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
 
 

@@ -1,7 +1,7 @@
 """Changes as a patch that `git apply` and `patch -p1` take."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from io import BytesIO, StringIO
 from pathlib import Path
@@ -23,56 +23,73 @@ def split_lines(data: AnyStr) -> list[AnyStr]:
 
 
 class _Matcher(SequenceMatcher[object]):
-    """difflib is quadratic on long files, so lines that occur once on each side divide the work."""
+    """difflib's grouping into hunks, over the matches of `_matching_lines`."""
 
     def __init__(self, old: Sequence[object], new: Sequence[object]) -> None:
         super().__init__(None, (), ())
         self._old, self._new = old, new
 
     def get_matching_blocks(self) -> list[tuple[int, int, int]]:  # type: ignore[override]
-        old, new = self._old, self._new
-        blocks: list[tuple[int, int, int]] = []
-
-        def add(i: int, j: int, size: int) -> None:
-            if blocks and (blocks[-1][0] + blocks[-1][2], blocks[-1][1] + blocks[-1][2]) == (i, j):
-                first_i, first_j, earlier = blocks.pop()
-                i, j, size = first_i, first_j, size + earlier
-            blocks.append((i, j, size))
-
-        i = j = 0
-        for next_i, next_j in [*_anchors(old, new), (len(old), len(new))]:
-            left, right = old[i:next_i], new[j:next_j]
-            if left and right:
-                for a, b, size in _match_stretch(left, right):
-                    add(i + a, j + b, size)
-            if next_i < len(old):
-                add(next_i, next_j, 1)
-            i, j = next_i + 1, next_j + 1
-        return [*blocks, (len(old), len(new), 0)]
+        blocks = []
+        start_i = start_j = size = 0
+        for i, j in _matching_lines(self._old, self._new):
+            if (i, j) != (start_i + size, start_j + size):
+                blocks.append((start_i, start_j, size))
+                start_i, start_j, size = i, j, 0
+            size += 1
+        return [*blocks, (start_i, start_j, size), (len(self._old), len(self._new), 0)]
 
 
-def _match_stretch(left: Sequence[object], right: Sequence[object]) -> list[tuple[int, int, int]]:
-    if left == right:
-        return [(0, 0, len(left))]
-    if len(left) == len(right) and (len(left) == 1 or len(left) > _SMALL):
-        return [(at, at, 1) for at in range(len(left)) if left[at] == right[at]]
+def _matching_lines(
+    old: Sequence[object], new: Sequence[object], *, repeats: bool = False
+) -> Iterator[tuple[int, int]]:
+    """Pairs of indices, in order. difflib is quadratic on long files, so anchors divide them."""
+    i = j = 0
+    for next_i, next_j in [*_anchors(old, new, repeats=repeats), (len(old), len(new))]:
+        left, right = old[i:next_i], new[j:next_j]
+        if left and right:
+            is_long = len(left) > _SMALL and len(left) != len(right)
+            if is_long and not repeats:
+                inner = _matching_lines(left, right, repeats=True)
+            else:
+                inner = _match_stretch(left, right)
+            for a, b in inner:
+                yield i + a, j + b
+        if next_i < len(old):
+            yield next_i, next_j
+        i, j = next_i + 1, next_j + 1
+
+
+def _match_stretch(left: Sequence[object], right: Sequence[object]) -> Iterator[tuple[int, int]]:
+    if left == right or (len(left) == len(right) and (len(left) == 1 or len(left) > _SMALL)):
+        yield from ((at, at) for at in range(len(left)) if left[at] == right[at])
+        return
     matcher = SequenceMatcher(None, left, right, autojunk=len(right) > _SMALL)
-    return list(matcher.get_matching_blocks()[:-1])
+    for a, b, size in matcher.get_matching_blocks():
+        yield from zip(range(a, a + size), range(b, b + size), strict=True)
 
 
-def _anchors(old: Sequence[object], new: Sequence[object]) -> list[tuple[int, int]]:
-    def unique(lines: Sequence[object]) -> dict[object, int]:
-        seen: dict[object, int] = {}
-        for index, line in enumerate(lines):
-            seen[line] = -1 if line in seen else index
-        return seen
-
-    in_new = unique(new)
-    anchors = [(-1, -1)]
-    for line, i in unique(old).items():
-        if i >= 0 and (j := in_new.get(line, -1)) > anchors[-1][1]:
+def _anchors(
+    old: Sequence[object], new: Sequence[object], *, repeats: bool
+) -> list[tuple[int, int]]:
+    """Lines that occur once on each side; or with `repeats`, equally often."""
+    in_old, in_new = _indices(old), _indices(new)
+    pairs: list[tuple[int, int]] = []
+    for line, indices in in_old.items():
+        if len(indices) == len(in_new.get(line, ())) and (repeats or len(indices) == 1):
+            pairs += zip(indices, in_new[line], strict=True)
+    anchors: list[tuple[int, int]] = []
+    for i, j in sorted(pairs):
+        if not anchors or j > anchors[-1][1]:
             anchors.append((i, j))
-    return anchors[1:]
+    return anchors
+
+
+def _indices(lines: Sequence[object]) -> dict[object, list[int]]:
+    indices: dict[object, list[int]] = {}
+    for index, line in enumerate(lines):
+        indices.setdefault(line, []).append(index)
+    return indices
 
 
 def hunks(old: Sequence[object], new: Sequence[object], context: int = 3) -> list[list[Opcode]]:

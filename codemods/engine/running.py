@@ -4,6 +4,7 @@ import gc
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from codemods.engine.composing import Composer
@@ -54,14 +55,7 @@ def run(
         progress("Checking the whole project", 0, 0)
         first.finish()
 
-        def rerun(now: Project, fixes: Sequence[Finding]) -> list[Finding]:
-            names, touched = {fix.rule for fix in fixes}, {fix.path for fix in fixes}
-            again = Pass(now, settings, [rule for rule in chosen if rule.name in names])
-            again.visit([file for file in now.files if file.path in touched])
-            again.finish()
-            return settled([f for f in again.findings() if settings.unsafe_fixes or not f.unsafe])
-
-        composer = Composer(project, rerun)
+        composer = Composer(project, partial(_run_again, settings, chosen))
         broken = {error.path for error in errors}
         findings = [f for f in first.findings() if broken.isdisjoint(_paths_of(f))]
         if not settings.unsafe_fixes:
@@ -88,6 +82,17 @@ def run(
         ),
         compose=composer,
     )
+
+
+def _run_again(
+    settings: Settings, rules: Sequence[type[Rule]], project: Project, fixes: Sequence[Finding]
+) -> list[Finding]:
+    """Only the rules of these fixes, and only on their files."""
+    names, paths = {fix.rule for fix in fixes}, {fix.path for fix in fixes}
+    again = Pass(project, settings, [rule for rule in rules if rule.name in names])
+    again.visit([file for file in project.files if file.path in paths])
+    again.finish()
+    return settled([f for f in again.findings() if settings.unsafe_fixes or not f.unsafe])
 
 
 def _withheld_if_unsafe(finding: Finding) -> Finding:
@@ -122,15 +127,24 @@ def _compose_checked(
         findings = settled(findings)
         fixes = [finding for finding in findings if finding.fixed]
         changes, lost = composer.attempt(fixes)
-        if not (invalid := composer.first_invalid(changes)):
-            findings = [f.without_edits(again) if f in lost else f for f in findings]
-            if not lost or settled(findings) == findings:
-                return findings, changes, faults
+        if invalid := composer.first_invalid(changes):
+            guilty = _rules_that_break(invalid.path, composer, fixes)
+            findings = [finding for finding in findings if finding.rule not in guilty]
+            for name in guilty:
+                message = f"the rule {name} made code that does not parse ({invalid.message})"
+                faults.append(invalid._replace(message=f"{message}; none of its changes are made"))
             continue
-        suspects = sorted({fix.rule for fix in fixes if invalid.path in _paths_of(fix)})
-        alone = {name: composer([fix for fix in fixes if fix.rule == name]) for name in suspects}
-        guilty = [name for name in suspects if composer.first_invalid(alone[name])] or suspects
-        findings = [finding for finding in findings if finding.rule not in guilty]
-        for name in guilty:
-            message = f"the rule {name} made code that does not parse ({invalid.message})"
-            faults.append(invalid._replace(message=f"{message}; none of its changes are made"))
+        findings = [f.without_edits(again) if f in lost else f for f in findings]
+        # If another fix needed one that is lost, the files must be made again without it.
+        if not lost or settled(findings) == findings:
+            return findings, changes, faults
+
+
+def _rules_that_break(path: Path, composer: Composer, fixes: Sequence[Finding]) -> list[str]:
+    """Those whose changes do not parse by themselves, or else all that changed the file."""
+    suspects = sorted({fix.rule for fix in fixes if path in _paths_of(fix)})
+    guilty = []
+    for name in suspects:
+        if composer.first_invalid(composer([fix for fix in fixes if fix.rule == name])):
+            guilty.append(name)
+    return guilty or suspects

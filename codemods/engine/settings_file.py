@@ -29,10 +29,10 @@ def _commands(name: str, value: Any) -> dict[str, dict[str, str]]:
     commands = {}
     for command, kinds in checks.table(name, value).items():
         by_keyword = kinds if isinstance(kinds, dict) else {"default": kinds}
-        commands[command.lower()] = {
-            "" if keyword == "default" else keyword: _kind(f"{name}.{command}", kind)
-            for keyword, kind in by_keyword.items()
-        }
+        checked = {}
+        for keyword, kind in by_keyword.items():
+            checked["" if keyword == "default" else keyword] = _kind(f"{name}.{command}", kind)
+        commands[command.lower()] = checked
     return commands
 
 

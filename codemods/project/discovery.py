@@ -6,7 +6,7 @@ import re
 import stat
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress, filterfalse, pairwise
 from operator import attrgetter, methodcaller
 from pathlib import Path
@@ -267,11 +267,17 @@ def top_of(folder: Path) -> Path:
 
 
 def _embeds(listfile: str) -> bool:
+    """Whether a listfile may add subdirectories. Each of them asks, so it is read only once."""
     try:
-        with open(listfile, "rb") as file:
-            text = file.read().lower()
+        status = os.stat(listfile)
+        return _may_add_subdirectories(listfile, status.st_mtime_ns, status.st_size)
     except OSError:
         return False
+
+
+@lru_cache(maxsize=1024)
+def _may_add_subdirectories(listfile: str, _written_at: int, _size: int) -> bool:
+    text = Path(listfile).read_bytes().lower()
     return b"subdir" in text or re.search(rb"add_\w*(modules?|projects?)\s*\(", text) is not None
 
 

@@ -24,30 +24,44 @@ class FileSearch:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._expected: set[str] = set()
-        self._texts: dict[str, dict[Path, str]] = {}
+        self._found: dict[re.Pattern[str] | None, dict[str, dict[Path, str]]] = {}
 
     def expect(self, names: Collection[str]) -> None:
         self._expected.update(names)
 
-    def texts(self, name: str, more: Mapping[Path, str]) -> Mapping[Path, str]:
-        """The files below the given paths, and among `more`, that hold the name."""
-        if name not in self._texts:
-            self._search({name, *self._expected} - self._texts.keys(), more)
-        return self._texts[name]
+    def texts(
+        self, name: str, more: Mapping[Path, str], named: re.Pattern[str] | None = None
+    ) -> Mapping[Path, str]:
+        """The files below the given paths, and among `more`, that hold the name.
 
-    def _search(self, names: Collection[str], more: Mapping[Path, str]) -> None:
-        self._texts |= {name: {} for name in names}
+        With `named`, only the files whose own name fits that pattern are read.
+        """
+        found = self._found.setdefault(named, {})
+        if name not in found:
+            found |= self._search({name, *self._expected} - found.keys(), more, named)
+        return found[name]
+
+    def _search(
+        self, names: Collection[str], more: Mapping[Path, str], named: re.Pattern[str] | None
+    ) -> dict[str, dict[Path, str]]:
+        texts: dict[str, dict[Path, str]] = {name: {} for name in names}
         wanted = _Names(names)
         for spelled in sorted(path for tree in self._project.trees for path in tree.other_files):
-            data = b"" if spelled.lower().endswith(_BINARY) else _read_data(spelled)
+            if spelled.lower().endswith(_BINARY):
+                continue
+            if named and not named.fullmatch(os.path.basename(spelled)):
+                continue
+            data = _read_data(spelled)
             if found := wanted.in_data(data):
                 path, text = Path(spelled), decode(data)
                 self._project.other_texts[path] = text
                 for name in found:
-                    self._texts[name][path] = text
+                    texts[name][path] = text
         for path, text in more.items():
-            for name in wanted.in_data(encode(text)):
-                self._texts[name][path] = text
+            if not named or named.fullmatch(path.name):
+                for name in wanted.in_data(encode(text)):
+                    texts[name][path] = text
+        return texts
 
 
 class _Names:

@@ -33,3 +33,15 @@ def test_hunks_turn_the_old_lines_into_the_new(old, new):
     for _, i1, i2, j1, j2 in reversed([code for hunk in hunks(old, new) for code in hunk]):
         result[i1:i2] = new[j1:j2]
     assert result == new
+
+
+def test_unchanged_lines_stay_out_of_a_long_change_in_which_every_line_repeats():
+    old, new = [], ["added"]
+    for number in range(300):
+        old += [f"if(A{number})", "endif()"]
+        new += [f"if(X_A{number})", "endif()"]
+    removed = []
+    for hunk in hunks(old, new):
+        for tag, start, end, _, _ in hunk:
+            removed += old[start:end] if tag != "equal" else []
+    assert removed == old[::2]
