@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from codemods.language.references import all_references
+from codemods.language.roles import Access
 from codemods.model.model import Model
 from codemods.model.patterns import Pattern
 from codemods.model.targets import Target
@@ -12,6 +13,8 @@ from codemods.rules.minimum_version.links import LINKING, owners, with_users
 from codemods.rules.minimum_version.triggers import Scan
 
 _LIBRARY = re.compile(r"CMAKE_DL_LIBS|\b(LIB)?DL_LIB|(?i:ltdl|gmodule)|(^|;)(-l)?dl($|;)|:dl>")
+_PART_OF_LIBRARY = re.compile("dl|gmodule")
+_VARIABLE = re.compile(r"[\w.+-]+")
 _FUNCTIONS = (
     "dlopen dlsym lt_dlopen lt_dlopenext g_module_open QPluginLoader "
     "backtrace_symbols backtrace_symbols_fd"
@@ -25,8 +28,9 @@ def find_loaders(scan: Scan) -> set[Target]:
     model, targets = scan.model, scan.model.targets
     sources = _loading_sources(model)
     found = [t for t in targets.all if t.kind != "CUSTOM" and _compiles(model, t.site, sources)]
+    carriers = _carriers(model)
     for site in scan.project.calls(*LINKING):
-        if _links_loader(scan, site) or _compiles(model, site, sources):
+        if _links_loader(scan, site, carriers) or _compiles(model, site, sources):
             found += owners(model, site)
     return with_users(model, found)
 
@@ -37,25 +41,57 @@ def _loading_sources(model: Model) -> list[Path]:
     return [p for p, text in texts.items() if p.suffix in _SOURCE_SUFFIXES and _CALL.search(text)]
 
 
-def _links_loader(scan: Scan, site: Site) -> bool:
+def _names_loader(site: Site) -> bool:
+    return any(map(_LIBRARY.search, site.words))
+
+
+def _carriers(model: Model) -> set[Site]:
+    """By their text alone, the commands that name the library or read a variable that may."""
+    pending = []
+    for file in model.project.all_files:
+        sites = {file.site_at(found.start()) for found in _PART_OF_LIBRARY.finditer(file.lowered)}
+        pending += [site for site in sites if site and _names_loader(site)]
+    carriers, names = set(pending), set[str]()
+    while pending:
+        site = pending.pop()
+        written = set(site.words)
+        for index, argument in enumerate(site.arguments):
+            if "{" in argument.text and model.role(site, index).access & Access.SETS:
+                written |= model.value(site, argument).words
+        for name in filter(_VARIABLE.fullmatch, written - names):
+            for reader in model.project.sites_with(name):
+                if reader not in carriers and f"{{{name}}}" in reader.command.text:
+                    carriers.add(reader)
+                    pending.append(reader)
+        names |= written
+    return carriers
+
+
+def _links_loader(scan: Scan, site: Site, carriers: set[Site]) -> bool:
     """The value of CMAKE_DL_LIBS is not known, so the commands that it passes are read."""
-    sites = [site]
-    for each in sites:
+    pending, seen = [site] if site in carriers else [], {site}
+    while pending:
+        each = pending.pop()
+        if _names_loader(each):
+            return True
         for reference, _ in all_references(each.command.text):
-            sites += [write for write in scan.writes(each, reference.name) if write not in sites]
-    return any(_LIBRARY.search(word) for each in sites for word in each.words)
+            writes = set(scan.writes(each, reference.name, among=carriers)) - seen
+            seen |= writes
+            pending += writes
+    return False
 
 
 def _compiles(model: Model, site: Site, sources: list[Path]) -> bool:
     def may_be(item: Pattern, source: Path) -> bool:
         # Of what file(GLOB) finds, the model knows only that it is absolute.
-        is_globbed = item.is_absolute and not item.known
-        is_below = source.is_relative_to(site.file.path.parent)
-        return item.file_name.literal == source.name or (is_globbed and is_below)
+        if item.is_absolute and not item.known:
+            return source.is_relative_to(site.file.path.parent)
+        return item.file_name.literal == source.name
 
-    return site.name != "target_link_libraries" and any(
-        may_be(item, source)
-        for source in sources
-        for argument in site.arguments[1:]
-        for item in model.value(site, argument).items
-    )
+    if site.name == "target_link_libraries" or not sources:
+        return False
+    for argument in site.arguments[1:]:
+        for item in model.value(site, argument).items:
+            if any(may_be(item, source) for source in sources):
+                return True
+    return False

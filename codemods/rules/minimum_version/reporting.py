@@ -31,7 +31,8 @@ class Reporter:
             found += self._as_far_as_needs_are_met(change)
             found += self._left_by(change)
             if not change.is_blocked:
-                unset += [c for c in build.affected if c not in held and c not in change.crossed]
+                settled = {id(command) for command in (*held, *change.crossed)}
+                unset += [command for command in build.affected if id(command) not in settled]
         for group in _alike(c for c in unset if c.check.warns and not c.trigger.unless):
             since = spelled(introduced_in(group[0].policy))
             found.append(self._about(group, f"CMake {since} and later warn here"))

@@ -1,7 +1,7 @@
 """What a policy's check is given, and what it answers."""
 
 import enum
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from codemods.language.conditions import truth
@@ -155,13 +155,18 @@ class Scan:
     def _texts(self, site: Site, text: str) -> set[str]:
         return set(map(str, self.model.value(site, text).items))
 
-    def writes(self, site: Site, name: str) -> list[Site]:
+    def writes(self, site: Site, name: str, among: Container[Site] | None = None) -> list[Site]:
         """The project's commands that may have given the variable a value."""
         if not self.project.files_with(name):
             return []
-        sites = self.model.reaching(site, name).sites
-        giving = (s for s in sites if s.name != "unset" and (s.name != "set" or s.words[1:]))
-        return [s for s in giving if self._leads_to(s, site) and self._is_seen_to_name(s, name)]
+        found = []
+        for write in self.model.reaching(site, name).sites:
+            if among is not None and write not in among:
+                continue
+            unsets = write.name == "unset" or (write.name == "set" and not write.words[1:])
+            if not unsets and self._is_seen_to_name(write, name) and self._leads_to(write, site):
+                found.append(write)
+        return found
 
     def _is_seen_to_name(self, write: Site, name: str) -> bool:
         """A computed name that is not known would otherwise stand for every variable."""

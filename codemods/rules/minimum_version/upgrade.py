@@ -1,9 +1,8 @@
 """Runs the checks, and sorts what they find by the build that it belongs to."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +19,8 @@ from codemods.rules.minimum_version.minimums import (
 )
 from codemods.rules.minimum_version.policy_lines import PolicyLine, find_policy_lines
 from codemods.rules.minimum_version.triggers import Check, PolicySources, Scan, Trigger, Verdict
+
+_PAGE_SIZE = 256
 
 
 class AffectedCommand(NamedTuple):
@@ -47,6 +48,7 @@ class Upgrade:
     def __init__(self, rule: Rule) -> None:
         self._rule = rule
         self.model, self.target = model, target = rule.model, rule.target
+        self._tops: dict[Listfile, Listfile] = {}
         self.obstacles: list[Obstacle] = []
         self.minimums: dict[Site | Listfile, Minimum] = {}
         """By the source that the model names for the code under each."""
@@ -101,10 +103,8 @@ class Upgrade:
     def builds(self) -> list[Build]:
         tops: dict[Listfile, Listfile] = {}
 
-        own_top = cache(self._top_of)
-
         def top_of(site: Site) -> Listfile:
-            return _last(tops, own_top(site.file))
+            return _last(tops, self._top_of(site.file))
 
         def source_sites(command: AffectedCommand) -> list[Site]:
             return [*(m.site for m in command.sources.raised), *command.sources.old_lines]
@@ -128,29 +128,41 @@ class Upgrade:
 
     def _top_of(self, file: Listfile) -> Listfile:
         """The file from which CMake comes to this one, by the highest of its callers."""
-        seen = [file]
-        while callers := {site.file for site in self.model.callers(seen[-1])} - set(seen):
-            seen.append(min(callers, key=lambda f: (not f.is_directory, len(f.path.parts), f.path)))
-        return seen[-1]
+        way: set[Listfile] = set()
+        while file not in self._tops:
+            way.add(file)
+            callers = {site.file for site in self.model.callers(file)} - way
+            if not callers:
+                self._tops[file] = file
+                break
+            file = min(callers, key=lambda f: (not f.is_directory, len(f.path.parts), f.path))
+        self._tops.update(dict.fromkeys(way, self._tops[file]))
+        return self._tops[file]
 
 
 def _one_at_a_place(affected: Iterable[AffectedCommand]) -> Iterator[AffectedCommand]:
     """Where two checks would rewrite the same text, the later one yields."""
-    taken: dict[Path, list[tuple[str, Edit]]] = defaultdict(list)
+    taken: dict[tuple[Path, int], dict[Edit, str]] = defaultdict(dict)
     for command in affected:
         edits = command.trigger.edits if command.sources.is_crossed else ()
-        if any(
-            policy != command.policy and _meet(edit, other)
-            for edit in edits
-            for policy, other in taken[edit.path]
-        ):
-            yield command._replace(
-                trigger=command.trigger._replace(verdict=Verdict.DOUBT, edits=())
-            )
+        places = [(page, edit) for edit in edits for page in _pages(edit)]
+        if any(_meets_another(edit, command.policy, taken[page]) for page, edit in places):
+            doubt = command.trigger._replace(verdict=Verdict.DOUBT, edits=())
+            yield command._replace(trigger=doubt)
             continue
-        for edit in edits:
-            taken[edit.path].append((command.policy, edit))
+        for page, edit in places:
+            taken[page][edit] = command.policy
         yield command
+
+
+def _pages(edit: Edit) -> Iterator[tuple[Path, int]]:
+    """The stretches of its file that an edit touches. Only edits that share one can meet."""
+    for page in range(edit.start // _PAGE_SIZE, edit.end // _PAGE_SIZE + 1):
+        yield edit.path, page
+
+
+def _meets_another(edit: Edit, policy: str, others: Mapping[Edit, str]) -> bool:
+    return any(theirs != policy and _meet(edit, other) for other, theirs in others.items())
 
 
 def _meet(one: Edit, other: Edit) -> bool:

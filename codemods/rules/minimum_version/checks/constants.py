@@ -12,10 +12,12 @@ def constants(scan: Scan) -> Iterator[Trigger]:
         for index, argument in enumerate(site.arguments):
             if not is_tested_alone(site.words, index):
                 continue
-            words = scan.model.value(site, argument).words
-            writes = scan.writes(site, argument.value.removeprefix("${").removesuffix("}"))
-            if "{" in argument.value and any(write.name == "option" for write in writes):
-                words.add("ON")
+            words = {argument.value}
+            if "{" in argument.value:
+                words = scan.model.value(site, argument).words
+                writes = scan.writes(site, argument.value.removeprefix("${").removesuffix("}"))
+                if any(write.name == "option" for write in writes):
+                    words.add("ON")
             # Beside an operator, a number was already taken for itself.
             numbers_count = len(site.words) == 1
             misread = [w for w in words if truth(w) and w != "1" and (w.isalpha() or numbers_count)]

@@ -11,6 +11,7 @@ from codemods.rules.minimum_version.properties import is_only_for, point_after
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _FOR_AN_INTERPRETER = re.compile("(?i)python|pybind|jni|java|swig|ruby|perl|octave|matlab|tcl|php")
+_LANGUAGES = ("C", "CXX", "Fortran")
 _COMMENT = "# Go on exporting the program's symbols (-rdynamic).\n"
 _MESSAGE = (
     "this program can load code, and is no longer linked with -rdynamic; "
@@ -67,7 +68,9 @@ def _can_take_the_flag(scan: Scan, program: Target, write: PropertyWrite) -> boo
 def _language(scan: Scan, site: Site) -> str:
     """One that is enabled, since the variables of the others are empty."""
     starts = scan.project.calls("project", "enable_language")
-    languages = ("C", "CXX", "Fortran", "NONE")
-    named = (set(s.words).intersection(languages) for s in starts if scan.may_precede(s, site))
-    enabled = {language for each in named for language in each or ("C",)}
-    return min(enabled - {"NONE"}, default="C")
+    for language in _LANGUAGES:
+        for start in starts:
+            named = {*_LANGUAGES, "NONE"}.intersection(start.words) or {"C"}
+            if language in named and scan.may_precede(start, site):
+                return language
+    return "C"

@@ -39,16 +39,12 @@ def relative_link_directories(scan: Scan) -> Iterator[Trigger]:
 
 @check("CMP0022")
 def link_interface(scan: Scan) -> Iterator[Trigger]:
-    for site in scan.project.calls(
-        "set", "set_property", "set_target_properties", "target_link_libraries"
-    ):
-        if any(
-            word.removeprefix("CMAKE_").startswith("LINK_INTERFACE_LIBRARIES")
-            for word in site.words
-        ):
-            message = (
-                "LINK_INTERFACE_LIBRARIES is now ignored; link with PUBLIC and PRIVATE instead"
-            )
+    name = "LINK_INTERFACE_LIBRARIES"
+    message = f"{name} is now ignored; link with PUBLIC and PRIVATE instead"
+    setters = ("set", "set_property", "set_target_properties", "target_link_libraries")
+    for site in scan.project.calls(*setters):
+        words = site.words if name in site.command.text else ()
+        if any(word.removeprefix("CMAKE_").startswith(name) for word in words):
             yield Trigger(site, Verdict.DOUBT, message)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from codemods.cst import Argument
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
@@ -19,16 +20,23 @@ def macro_backslashes(scan: Scan) -> Iterator[Trigger]:
         "write it without backslashes, or set the policy to OLD under if(POLICY)"
     )
     for file in scan.project.all_files:
-        for site in file.sites if "{" in file.text or "\\" in file.text else ():
-            if _is_macro(scan, site) and scan.applies(site) and _has_backslash(scan, site):
+        for site in file.sites if _may_have_backslash(file.text) else ():
+            if not (_may_have_backslash(site.command.text) and _is_macro(scan, site.name)):
+                continue
+            arguments = [each for each in site.arguments if _may_have_backslash(each.text)]
+            if scan.applies(site) and any(_has_backslash(scan, site, a) for a in arguments):
                 yield Trigger(site, Verdict.PIN, message)
 
 
-def _is_macro(scan: Scan, site: Site) -> bool:
-    own = scan.project.definitions(site.name)
-    return any(each.name == "macro" for each in own) or bool(_CMAKES_MACROS.fullmatch(site.name))
+def _may_have_backslash(code: str) -> bool:
+    return "{" in code or "\\" in code
 
 
-def _has_backslash(scan: Scan, site: Site) -> bool:
-    values = (scan.model.value(site, argument, quickly=True) for argument in site.arguments)
-    return any("\\" in item.filled("") for value in values for item in value.items)
+def _is_macro(scan: Scan, name: str) -> bool:
+    own = scan.project.definitions(name)
+    return any(each.name == "macro" for each in own) or bool(_CMAKES_MACROS.fullmatch(name))
+
+
+def _has_backslash(scan: Scan, site: Site, argument: Argument) -> bool:
+    value = scan.model.value(site, argument, quickly=True)
+    return any("\\" in item.filled("") for item in value.items)

@@ -59,7 +59,7 @@ def target_names(scan: Scan) -> Iterator[Trigger]:
         for name in sorted(value.words) if not value.is_list else ():
             features = _RESERVED_WITH.get(name, ())
             is_reserved = name in _RESERVED or any(
-                f.offsets_of(w) or f.calls(w) for f in files for w in features
+                f.offsets_of(w) or f.calls(w) for w in features for f in files
             )
             if is_reserved or not re.fullmatch(r"[\w.+-]+", name):
                 message = (

@@ -12,12 +12,14 @@ _PARTS = ("", "_MAJOR", "_MINOR", "_PATCH", "_TWEAK")
 
 @check("CMP0048", keeps="version variables that project() would empty")
 def project_version(scan: Scan) -> Iterator[Trigger]:
+    versioned = [site for site in scan.project.calls("project") if "VERSION" in site.words]
     for site in scan.calls("project"):
         if "VERSION" in site.words:
             continue
+        outer = [each for each in versioned if _is_outer(scan, each, site)]
         prefixes = ["PROJECT", *sorted(scan.model.value(site, site.arguments[0]).words)]
         names = [f"{prefix}_VERSION{part}" for prefix in prefixes for part in _PARTS]
-        writes = {name: _writes(scan, site, name) for name in names}
+        writes = {name: _writes(scan, site, name, outer) for name in names}
         own = {n: w for n, w in writes.items() if w and all(s.unit is site.unit for s in w)}
         sets = sorted({write for each in own.values() for write in each}, key=lambda s: s.offset)
         moved = own if _can_move(scan, site, sets, set(own)) else {}
@@ -27,13 +29,16 @@ def project_version(scan: Scan) -> Iterator[Trigger]:
             yield Trigger(site, Verdict.KEEP, message, edits)
 
 
-def _writes(scan: Scan, site: Site, name: str) -> list[Site]:
-    """Another project() sets the variables only if it is given a version."""
+def _is_outer(scan: Scan, project: Site, site: Site) -> bool:
+    return bool(scan.model.during(site, project.unit)) and scan.may_precede(project, site)
+
+
+def _writes(scan: Scan, site: Site, name: str, outer: list[Site]) -> list[Site]:
+    """Another project() sets the variables only if it is one of `outer`, which have a version."""
     found = [write for write in scan.writes(site, name) if write.name != "project"]
-    for outer in scan.project.calls("project"):
-        is_named = name.startswith(("PROJECT_", *(f"{word}_VERSION" for word in outer.words[:1])))
-        if is_named and "VERSION" in outer.words and scan.model.during(site, outer.unit):
-            found += [outer] if scan.may_precede(outer, site) else []
+    for project in outer:
+        if name.startswith(("PROJECT_", f"{project.words[0]}_VERSION")):
+            found.append(project)
     return found
 
 

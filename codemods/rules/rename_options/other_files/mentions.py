@@ -10,6 +10,7 @@ from codemods.cst import Lines, Position
 from codemods.cst.columns import realigned_in_text
 from codemods.model.model import Model
 from codemods.project.edits import Edit
+from codemods.project.words import offsets_of
 from codemods.rules.rename_options.other_files import above, documents
 from codemods.rules.rename_options.other_files.judging import OtherFile, judge
 from codemods.rules.rename_options.other_files.kinds import FileKind, kind_of
@@ -19,6 +20,7 @@ from codemods.rules.rename_options.owners import Owner
 UNCLEAR = "{old} is mentioned here; if that means the option, it is now {new}"
 _ABOVE = "{old} is set here, outside the given paths; if that means the option, it is now {new}"
 _PERSONAL = "{old} is set in this file, which is not rewritten; it is now {new}"
+_CMAKEDEFINE = re.compile(r"cmakedefine(01)?\s+\Z")
 
 
 class Mention(NamedTuple):
@@ -85,11 +87,12 @@ class OtherFiles:
     def placeholders(self, old: str, new: str) -> Iterator[Mention]:
         """Where a template has the name, unless another build system may fill it in."""
         files = list(self._files_with(old))
-        at_signs = "" if any(f.kind is FileKind.OTHER_BUILD for f in files) else r"|@(?=\w+@)"
-        pattern = re.compile(rf"(?:cmakedefine(?:01)?\s+{at_signs})({re.escape(old)})\b")
+        has_other_build = any(file.kind is FileKind.OTHER_BUILD for file in files)
         for file in files:
-            for found in pattern.finditer(file.text) if file.kind is not FileKind.HISTORY else ():
-                yield self._mention(file, found.start(1), UNCLEAR.format(old=old, new=new))
+            for at in offsets_of(old, file.text) if file.kind is not FileKind.HISTORY else ():
+                is_in_at_signs = file.text.startswith(f"@{old}@", at - 1) and not has_other_build
+                if is_in_at_signs or _CMAKEDEFINE.search(file.text, max(at - 100, 0), at):
+                    yield self._mention(file, at, UNCLEAR.format(old=old, new=new))
 
 
 def _edits(file: OtherFile, at: int, old: str, new: str) -> list[Edit]:
