@@ -3,6 +3,7 @@
 import os
 import random
 import subprocess
+from itertools import product
 
 import pytest
 
@@ -145,6 +146,12 @@ GAPS = [" "] * 6 + ["\n  ", " # note\n  ", "\n  # note\n  ", " #[[note]] "]
 RELATIONS = ["STREQUAL", "STREQUAL", "EQUAL", "LESS", "VERSION_LESS", "VERSION_GREATER_EQUAL"]
 
 
+def run_script(cmake, lines, folder):
+    (folder / "test.cmake").write_text("\n".join(["cmake_minimum_required(VERSION 3.20)", *lines]))
+    done = subprocess.run([cmake, "-P", folder / "test.cmake"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
 def random_condition(rng, depth=0):
     def operand():
         spelling = rng.choice(["%s"] * 12 + ['"%s"', '"${%s}"', "${%s}"])
@@ -166,7 +173,7 @@ def random_condition(rng, depth=0):
 
 @pytest.mark.parametrize(("cmake", "quoted"), [(CMAKE, "NEW"), (CMAKE3, "NEW"), (CMAKE3, "OLD")])
 def test_cmake_agrees_with_the_outcome_and_with_the_simpler_form(cmake, quoted, tmp_path):
-    script = ["cmake_minimum_required(VERSION 3.20)", f"cmake_policy(SET CMP0054 {quoted})"]
+    script = [f"cmake_policy(SET CMP0054 {quoted})"]
     policies = NEW if quoted == "NEW" else {"CMP0012"}
     for seed in range(int(os.environ.get("TEST_SEEDS", 600))):
         rng = random.Random(seed)
@@ -182,6 +189,44 @@ def test_cmake_agrees_with_the_outcome_and_with_the_simpler_form(cmake, quoted, 
             script.append(f"if({each})\nset({name} 1)\nelse()\nset({name} 0)\nendif()")
         script.append(f"if(NOT before EQUAL after)\nmessage(SEND_ERROR {seed})\nendif()")
     assert len(script) > 2000
-    (tmp_path / "test.cmake").write_text("\n".join(script))
-    done = subprocess.run([cmake, "-P", tmp_path / "test.cmake"], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    run_script(cmake, script, tmp_path)
+
+
+def test_a_decided_test_of_the_version_holds_on_every_later_version(tmp_path):
+    versions = [(2, 8, 12), (3, 0, 2), (3, 5, 0), (3, 5, 1), (3, 10, 0), (3, 31, 6), (4, 0, 0)]
+    spellings = ["CMAKE_VERSION", "${CMAKE_MAJOR_VERSION}.${CMAKE_MINOR_VERSION}"]
+    spellings += ["CMAKE_MAJOR_VERSION", "CMAKE_MAJOR_VERSION EQUAL 3 AND CMAKE_MINOR_VERSION"]
+    relations = product(["", "VERSION_"], ["LESS", "EQUAL", "GREATER", "GREATER_EQUAL"])
+    bounds = ["2", "2.8", "3", "3.1", "3.5", "3.5.1", "3.10", "5"]
+    codes = [f"{s} {''.join(r)} {b}" for s, r, b in product(spellings, relations, bounds)]
+    script, checks = [], []
+    for oldest in versions:
+        for code in codes:
+            if (decided := outcome(parsed(code), Facts(oldest=oldest))) is not None:
+                wrong = f"NOT ({code})" if decided else code
+                checks.append(f"if({wrong})\nmessage(SEND_ERROR [[{code} {oldest}]])\nendif()")
+        for name, number in zip(("MAJOR", "MINOR", "PATCH"), oldest, strict=True):
+            script.append(f"set(CMAKE_{name}_VERSION {number})")
+        script += ["set(CMAKE_VERSION {}.{}.{})".format(*oldest), *checks]
+    assert len(checks) > 500
+    run_script(CMAKE, script, tmp_path)
+
+
+@pytest.mark.parametrize("setting", ["OLD", "NEW"])
+def test_add_feature_info_agrees_with_a_simpler_text(setting, tmp_path):
+    script = [f"cmake_policy(SET CMP0183 {setting})", "include(FeatureSummary)"]
+    policies = NEW | {"CMP0183"} if setting == "NEW" else NEW
+    for seed in range(200):
+        rng = random.Random(seed)
+        words = [rng.choice(["", "NOT "]) + rng.choice([*"abcd", "( a OR b )"]) for _ in range(6)]
+        text = words[0] + "".join(rng.choice([" AND ", " OR ", ";"]) + word for word in words[1:])
+        values = {name: rng.choice("01") for name in "abcd"}
+        facts = Facts({name: values[name] for name in rng.sample("abcd", 2)}, new_policies=policies)
+        simpler = simplified(parse_condition_text(Quoted(f'"{text}"', "", 0), "CMP0183"), facts)
+        script += [f"set({name} {value})" for name, value in values.items()]
+        script.append(f'add_feature_info(before{seed} "{text}" "")')
+        script.append(f'add_feature_info(after{seed} "{simpler}" "")')
+    script.append("get_property(on GLOBAL PROPERTY ENABLED_FEATURES)")
+    script.append('string(REGEX REPLACE "before([0-9]+);after[0-9]+" "" odd "${on}")')
+    script.append('if(NOT odd MATCHES "^;+$")\nmessage(SEND_ERROR "${odd}")\nendif()')
+    run_script(CMAKE, script, tmp_path)

@@ -120,6 +120,13 @@ KEPT = {
         NONE + "add_custom_target(one)\nadd_custom_target(two)\n"
         "if(DOCS)\n  add_custom_target(docs)\nendif()\nadd_dependencies(one docs two)\n",
     ),
+    "CMP0046 under two conditions that share only a NOT": (
+        "2.8.12",
+        "3.10",
+        NONE + "add_custom_target(one)\nset(NO_DOCS 1)\n"
+        "if(NOT NO_DOCS)\n  add_custom_target(docs)\nendif()\n"
+        "if(NOT QUICK)\n  add_dependencies(one docs)\nendif()\n",
+    ),
     "CMP0048 in the cache": (
         "2.8.12",
         "3.10",
