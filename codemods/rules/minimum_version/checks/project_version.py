@@ -1,13 +1,17 @@
 """CMP0048: `project()` without `VERSION` empties the version variables."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from codemods.language.references import all_references
+from codemods.model.model import Model
 from codemods.project.edits import Edit
-from codemods.project.listfile import Site
+from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _PARTS = ("", "_MAJOR", "_MINOR", "_PATCH", "_TWEAK")
+_ByFile = dict[Listfile, list[Site]]
 
 
 @check("CMP0048", keeps="version variables that project() would empty")
@@ -66,17 +70,29 @@ def _moving(site: Site, sets: list[Site]) -> list[Edit]:
 
 
 def _is_read_after(scan: Scan, site: Site, name: str) -> bool:
-    uses = scan.model.uses(name)
-    anew = [use.site for use in uses if use.writes and site.precedes_always(use.site)]
-    readers = [use.site for use in uses if not use.writes and use.is_certain]
+    writes, readers = scan.model.analysis(_writes_and_readers, name)
+    anew = [write for write in writes.get(site.file, ()) if site.precedes_always(write)]
+    # A reader is most likely in the same file, and then the others need no look.
+    for reader in chain(readers.get(site.file, ()), chain.from_iterable(readers.values())):
+        for step in scan.model.during(reader, site.unit):
+            if step.offset > site.offset and not any(w.precedes_always(step) for w in anew):
+                return True
+    return False
+
+
+def _writes_and_readers(model: Model, name: str) -> tuple[_ByFile, _ByFile]:
+    writes: _ByFile = defaultdict(list)
+    readers: _ByFile = defaultdict(list)
+    for use in model.uses(name):
+        if use.writes:
+            writes[use.site.file].append(use.site)
+        elif use.is_certain:
+            readers[use.site.file].append(use.site)
     if name == "PROJECT_VERSION":
-        writers = scan.project.calls("write_basic_package_version_file")
-        readers += [call for call in writers if "VERSION" not in call.words]
-    return any(
-        step.offset > site.offset and not any(write.precedes_always(step) for write in anew)
-        for reader in readers
-        for step in scan.model.during(reader, site.unit)
-    )
+        for call in model.project.calls("write_basic_package_version_file"):
+            if "VERSION" not in call.words:
+                readers[call.file].append(call)
+    return writes, readers
 
 
 def _restoring(site: Site, names: list[str]) -> list[Edit]:
