@@ -1,8 +1,6 @@
 """CMake's policies, by the version that introduced each."""
 
-import operator
 import re
-from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -60,24 +58,6 @@ _FIRST_POLICIES: dict[int, Version] = {
     220: (4, 5),
 }
 
-_RUNNING_VERSION = {
-    "CMAKE_VERSION": 3,
-    "${CMAKE_VERSION}": 3,
-    "${CMAKE_MAJOR_VERSION}.${CMAKE_MINOR_VERSION}.${CMAKE_PATCH_VERSION}": 3,
-    "${CMAKE_MAJOR_VERSION}.${CMAKE_MINOR_VERSION}": 2,
-    "CMAKE_MAJOR_VERSION": 1,
-    "${CMAKE_MAJOR_VERSION}": 1,
-}
-"""The ways to spell it, and how many parts each has."""
-# For each comparison: when every later version gives one answer, and that answer.
-_SETTLED_BY = {
-    "LESS": (operator.ge, False),
-    "GREATER_EQUAL": (operator.ge, True),
-    "GREATER": (operator.gt, True),
-    "LESS_EQUAL": (operator.gt, False),
-    "EQUAL": (operator.gt, False),
-}
-
 
 @cache
 def introduced_in(policy: str) -> Version:
@@ -110,32 +90,6 @@ def policies_between(old: Version, new: Version) -> list[str]:
     """The policies that version `new` switches on, and version `old` does not."""
     names = (f"CMP{number:04}" for number in range(LAST_POLICY + 1))
     return [name for name in names if old < introduced_in(name) <= new]
-
-
-def outcome_from(oldest: Version, condition: Sequence[str]) -> bool | None:
-    """What a test of CMake's own age gives on every CMake from `oldest` on; None if that varies."""
-    for joint, deciding in (("OR", True), ("AND", False)):
-        if joint in condition and {"OR", "AND", "("}.intersection(condition) == {joint}:
-            at = condition.index(joint)
-            sides = {outcome_from(oldest, side) for side in (condition[:at], condition[at + 1 :])}
-            return deciding if deciding in sides else None if None in sides else not deciding
-    match condition:
-        case ["NOT", *rest]:
-            outcome = outcome_from(oldest, rest)
-            return None if outcome is None else not outcome
-        case ["(", *rest, ")"]:
-            return outcome_from(oldest, rest)
-        case ["COMMAND", name] if name.lower() == "cmake_policy":
-            return True
-        case ["POLICY", policy] if policy in policies_between((), oldest):
-            return True
-        case [running, comparison, bound] if running in _RUNNING_VERSION:
-            settled = _SETTLED_BY.get(comparison.removeprefix("VERSION_"))
-            if settled and re.fullmatch(r"\d+(\.\d+)*", bound):
-                ours = (*oldest[: _RUNNING_VERSION[running]], 0, 0, 0)[:4]
-                theirs = (*map(int, bound.split(".")), 0, 0, 0)[:4]
-                return settled[1] if settled[0](ours, theirs) else None
-    return None
 
 
 class VersionRange(NamedTuple):

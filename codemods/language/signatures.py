@@ -182,6 +182,52 @@ def keywords_of(command: str) -> set[str]:
     return {word for form in signatures(command) for word in form.words}
 
 
+def _roles_of(form: Signature) -> list[Role]:
+    roles = [slot.role for slot in form.head + form.tail]
+    for keyword in form.keywords.values():
+        roles += [*keyword.values, *filter(None, [keyword.rest])]
+    return [*roles, *filter(None, [form.rest])]
+
+
+@cache
+def output_keywords(command: str) -> frozenset[str]:
+    """The keywords of the command that are followed by the name of a variable to set."""
+    found = set()
+    for form in signatures(command):
+        for role in _roles_of(form):
+            if role.keyword and role.access & Access.SETS:
+                found.add(role.keyword)
+    return frozenset(found)
+
+
+@cache
+def _commands_with(access: Access) -> tuple[str, ...]:
+    """Those of which some form has an argument with a part of this access."""
+    types = [f"<{word}>" for word, its_access in _ACCESSES.items() if its_access & access]
+    found = []
+    for command, forms in _lines().items():
+        text = " ".join(form for _, form in forms)
+        if any(each in text for each in types):
+            found.append(command)
+    return tuple(found)
+
+
+def cache_commands() -> tuple[str, ...]:
+    """The commands that can make or change a cache entry."""
+    return _commands_with(Access.SETS_CACHE)
+
+
+@cache
+def can_set_variable(command: str) -> bool:
+    return command in _commands_with(Access.SETS)
+
+
+@cache
+def takes_prefix(command: str) -> bool:
+    """Whether it can set variables of whose names it is given only the start."""
+    return command in _commands_with(Access.PREFIX)
+
+
 def described(kinds: Mapping[str, str]) -> Signature:
     """The signature that a user gives in `Settings.commands`."""
     roles = {word: Role(word, SETTING_KINDS[kind]) for word, kind in kinds.items()}

@@ -2,123 +2,118 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from codemods.cst.nodes import Argument
-from codemods.language.policies import Version
+from codemods.language.references import Reference
 from codemods.model.call_graph import CallGraph
-from codemods.model.calls import Calls
+from codemods.model.calls import Calls, Evaluate
+from codemods.model.cmake_variables import CMakeVariables
+from codemods.model.computed_uses import ComputedUses
 from codemods.model.effects import Effects
 from codemods.model.evaluation import Evaluator
+from codemods.model.expansion import expand
+from codemods.model.file_commands import FileCommands
 from codemods.model.flow import Flow, Stop
+from codemods.model.installed import InstalledFiles
 from codemods.model.order import Ordering
 from codemods.model.passed_names import PassedNames, is_sentence
-from codemods.model.policies import PolicyStates
+from codemods.model.policies import Policies
 from codemods.model.reaching import Reaching
 from codemods.model.readers import Readers
+from codemods.model.scripts import Scripts
+from codemods.model.spelled_uses import SpelledUses
 from codemods.model.template_files import TemplateFiles
 from codemods.model.template_uses import TemplateUses
-from codemods.model.timeline import Timelines
-from codemods.model.values import Value
+from codemods.model.values import ANY, Value
+from codemods.model.write_index import WriteIndex
 from codemods.project.listfile import Site
 from codemods.project.project import Project
 
-if TYPE_CHECKING:
-    # A `check` of a few files seldom needs these, and its time is mostly imports.
-    from codemods.model.computed_uses import ComputedUses
-    from codemods.model.installed import InstalledFiles
-    from codemods.model.scripts import Scripts
-    from codemods.model.spelled_uses import SpelledUses
-
 
 class Analyses:
-    """Each analysis, made when it is first needed, and given those that it stands on."""
+    """Each analysis, made once, and given those that it stands on.
+
+    Values depend on what a command runs and sets, and that depends on the values of paths and
+    names. So a first pass takes each path and name as it is spelled, with a hole for each
+    variable. Its rough values are the paths and names of the second. Nothing depends on itself.
+    """
 
     def __init__(self, project: Project, commands: Mapping[str, Mapping[str, str]]) -> None:
         self.project = project
         self.calls = Calls(project, commands, self.value)
-        # Paths and names decide who calls whom, so they are worked out without following callers.
-        self.graph = CallGraph(project, self.calls, self.local_value)
-        self.effects = Effects(self.calls, self.graph, self.local_value)
-        self._timelines = Timelines(project, self.calls, self.effects)
-        self.local_evaluator = self._evaluator(self._reaching(enters_callers=False), most_jumps=60)
-        self.nearby = self._evaluator(self._reaching(enters_callers=False), most_jumps=4)
-        self.reaching = self._reaching(enters_callers=True)
-        self.evaluator = self._evaluator(self.reaching, most_jumps=24)
+        self.file_commands = FileCommands(project)
+        self.cmake_variables = CMakeVariables(project, self.file_commands)
+        self.index = WriteIndex(project, self.calls)
+
+        graph, _, reaching = self._make_pass(self._as_spelled, enters_callers=False)
+        self.rough = Evaluator(self.calls, graph, reaching, jumps=2)
+        self.graph, self.effects, self.reaching = self._make_pass(self.rough.value)
+        self.evaluator = Evaluator(self.calls, self.graph, self.reaching, jumps=3)
+
         self.readers = Readers(project, self.calls, self.graph, self.reaching)
-        self.ordering = Ordering(self.graph)
+        self.ordering = Ordering(self.graph, self.effects)
+        self.policies = Policies(project, self.calls, self.graph, self.rough.value)
         self._flows: dict[Stop | None, Flow] = {}
-        self._policies: dict[tuple[str, Version], PolicyStates] = {}
 
-    def _reaching(self, *, enters_callers: bool) -> Reaching:
-        return Reaching(
-            self.project, self.calls, self.graph, self._timelines, enters_callers=enters_callers
+    def _make_pass(
+        self, evaluate: Evaluate, *, enters_callers: bool = True
+    ) -> tuple[CallGraph, Effects, Reaching]:
+        graph = CallGraph(self.project, self.calls, self.file_commands, evaluate)
+        effects = Effects(self.calls, graph, self.index, evaluate)
+        reaching = Reaching(
+            self.project,
+            self.calls,
+            graph,
+            effects,
+            self.index,
+            self.cmake_variables,
+            enters_callers=enters_callers,
         )
+        return graph, effects, reaching
 
-    def _evaluator(self, reaching: Reaching, most_jumps: int) -> Evaluator:
-        return Evaluator(self.project, self.calls, self.graph, reaching, most_jumps)
+    def _as_spelled(self, site: Site, argument: Argument | str) -> Value:
+        def value_of(reference: Reference) -> Value:
+            value = self.cmake_variables.value(site, reference.name)
+            if not value or reference.namespace or self.index.spelled(reference.name):
+                return ANY
+            return value
+
+        return expand(argument, value_of)
 
     def value(self, site: Site, argument: Argument | str) -> Value:
         return self.evaluator.value(site, argument)
 
-    def local_value(self, site: Site, argument: Argument | str) -> Value:
-        return self.local_evaluator.value(site, argument)
-
     def flow(self, stops_at: Stop | None) -> Flow:
         if stops_at not in self._flows:
             self._flows[stops_at] = Flow(
-                self.project, self.calls, self.readers, self.local_value, stops_at
+                self.project, self.calls, self.readers, self.rough.value, stops_at
             )
         return self._flows[stops_at]
 
-    def policy(self, policy: str, oldest: Version = ()) -> PolicyStates:
-        if (policy, oldest) not in self._policies:
-            self._policies[policy, oldest] = PolicyStates(
-                self.project, self.graph, self.local_value, policy, oldest
-            )
-        return self._policies[policy, oldest]
+    @cached_property
+    def installed(self) -> InstalledFiles:
+        return InstalledFiles(self.project, self.rough.value)
 
     @cached_property
-    def installed(self) -> "InstalledFiles":
-        from codemods.model.installed import InstalledFiles
-
-        return InstalledFiles(self.project, self.local_value)
-
-    @cached_property
-    def scripts(self) -> "Scripts":
-        from codemods.model.scripts import Scripts
-
-        return Scripts(self.project, self.graph, self.local_value)
+    def scripts(self) -> Scripts:
+        return Scripts(self.project, self.graph, self.rough.value)
 
     @cached_property
     def templates(self) -> TemplateFiles:
-        return TemplateFiles(self.project, self.local_value)
+        return TemplateFiles(self.project, self.rough.value)
 
     @cached_property
     def passed(self) -> PassedNames:
         flow = self.flow(is_sentence)
-        return PassedNames(
-            self.project, self.calls, flow, lambda: self.templates, self.policy("CMP0054")
-        )
+        return PassedNames(self.project, self.calls, flow, lambda: self.templates, self.policies)
 
     @cached_property
-    def spelled_uses(self) -> "SpelledUses":
-        from codemods.model.spelled_uses import SpelledUses
-
+    def spelled_uses(self) -> SpelledUses:
         return SpelledUses(self.project, self.calls, self.graph, self.reaching, self.passed)
 
     @cached_property
-    def computed_uses(self) -> "ComputedUses":
-        from codemods.model.computed_uses import ComputedUses
-
-        return ComputedUses(
-            self.project,
-            self.calls,
-            self.effects,
-            self.local_evaluator,
-            self.nearby.value,
-            self.passed,
-        )
+    def computed_uses(self) -> ComputedUses:
+        return ComputedUses(self.project, self.calls, self.effects, self.rough, self.passed)
 
     @cached_property
     def template_uses(self) -> TemplateUses:

@@ -2,142 +2,151 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from codemods.language.signatures import is_built_in
-from codemods.model.callees import LISTFILE, RUNS_FILES, CalleeFinder, name_in_paths
+from codemods.model.callees import CalleeFinder, Callees, runs_in_own_scope
 from codemods.model.calls import Calls, Evaluate
+from codemods.model.definitions import name_of
+from codemods.model.file_commands import ADDS_DIRECTORY, FileCommands, names_in_paths
+from codemods.model.graphs import reachable
 from codemods.model.paths import caseless, key_of
 from codemods.model.patterns import PatternIndex
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
 
 _ENDS_IN_REFERENCE = re.compile(r"\}[^/]*/?$")
-_RUNS_FILE = re.compile(
-    r"(?:include|find_package|find_dependency|add_subdirectory|subdirs|fetchcontent_makeavailable)"
-    r"[ \t]*\((?:\s|#.*)*(\"[^\"]*|[^\s)]*)"
+# These can hold a file's name, but do not run it, or only as `callees` says.
+_ONLY_MENTION = frozenset(
+    "include find_package find_dependency if elseif else endif message install".split()
 )
 
 
 class CallGraph:
-    """A command whose path is unknown counts only for the files that nothing else leads to."""
-
-    def __init__(self, project: Project, calls: Calls, evaluate: Evaluate) -> None:
-        self._project, self.callees = project, CalleeFinder(project, calls, evaluate).of
+    def __init__(
+        self, project: Project, calls: Calls, file_commands: FileCommands, evaluate: Evaluate
+    ) -> None:
+        """`evaluate` gives paths, and must not need this graph."""
+        self._project, self._definitions, self._file_commands = project, calls.own, file_commands
+        self._finder = CalleeFinder(project, calls, evaluate)
+        self.callees, self.definitions = self._finder.of, calls.definitions
         self._callers: dict[Unit, list[Site]] = {}
-        self._callers_by_name: dict[Listfile, list[Site]] = {}
-        self._by_last_part: dict[str, dict[Unit, list[Site]]] = {}
+        self._known_callers: dict[Listfile, list[Site]] = {}
+        self._by_name: dict[str, _ByCallee] = {}
+        self._by_kind: dict[bool, _ByCallee] = {}
+        self._has_others: dict[Unit, bool] = {}
+        self._called: dict[Unit, list[tuple[Site, Unit]]] = {}
         self._reachable: dict[Unit, set[Unit]] = {}
 
     def callers(self, unit: Unit) -> list[Site]:
+        """The commands of the project that may run it."""
         if unit not in self._callers:
             if isinstance(unit, Site):
-                name = unit.words[0].lower() if unit.words else ""
-                found = self._project.calls(name) if name and not is_built_in(name) else []
+                self._callers[unit] = self._definitions.calls(unit)
+            elif known := self.known_callers(unit):
+                self._callers[unit] = list(dict.fromkeys([*known, *self._guessed_callers(unit)]))
             else:
-                found = self._callers_of_file(unit)
-            self._callers[unit] = found
+                self._callers[unit] = self._guessed_callers(unit)
         return self._callers[unit]
 
-    def _callers_of_file(self, file: Listfile) -> list[Site]:
-        by_name, vague = self._computed_paths
-        found = [*self.callers_by_name(file), *by_name.get(file, ())]
-        found = [site for site in dict.fromkeys(found) if _may_lead_to(site, file)]
-        fitting = (site for _, sites in vague.matching(key_of(file.path)) for site in sites)
-        return found or [site for site in dict.fromkeys(fitting) if _may_lead_to(site, file)]
+    def known_callers(self, file: Listfile) -> list[Site]:
+        """Those of `callers` that are known to give the file's name."""
+        if file not in self._known_callers:
+            sites: list[Site] = []
+            for name in names_in_paths(file):
+                if name not in self._by_name:
+                    self._by_name[name] = _ByCallee(self._file_commands.naming(name), self.callees)
+                sites += self._by_name[name].units.get(file, ())
+            sites += self._computing(file).units.get(file, ())
+            self._known_callers[file] = [s for s in dict.fromkeys(sites) if _may_lead_to(s, file)]
+        return self._known_callers[file]
 
-    def callers_by_name(self, file: Listfile) -> list[Site]:
-        """Those of `callers` that spell the file's name, or stand in a loop that does."""
-        if file not in self._callers_by_name:
-            self._callers_by_name[file] = self._find_by_name(file)
-        return self._callers_by_name[file]
+    def _guessed_callers(self, file: Listfile) -> list[Site]:
+        """A path that the project computes may lead to any file that fits it.
 
-    def _find_by_name(self, file: Listfile) -> list[Site]:
-        name = name_in_paths(file).lower()
-        stem = re.sub(r"^find|(-?config)?\.cmake$", "", name)
-        keys = dict.fromkeys(filter(None, (name, name.removesuffix(".cmake"), stem)))
-        sites = [site for key in keys for site in self._spelling(key).get(file, ())]
-        for other, offset in self._runners.get("", ()):
-            if stem in other.lowered and (site := other.site_at(offset)):
-                heads = (site, *site.enclosing())
-                sites += [site for h in heads if keys.keys() & map(str.lower, h.words)][:1]
-        found = dict.fromkeys(sites)
-        return [
-            site for site in found if file in self.callees(site).units and _may_lead_to(site, file)
-        ]
+        One from outside, or in code that the project is not seen to run, is taken to lead only
+        to files that nothing else does.
+        """
+        is_left_over = not self.known_callers(file)
+        sites: list[Site] = []
+        for path, computing in self._computing(file).unknown_paths.matching(key_of(file.path)):
+            if is_left_over:
+                sites += computing
+            elif not path.is_given:
+                sites += [s for s in computing if s.file.is_directory or self.known_callers(s.file)]
+        if file.is_directory:
+            sites = [site for site in sites if _may_lead_to(site, file)]
+        return list(dict.fromkeys(sites))
 
-    def _spelling(self, key: str) -> dict[Unit, list[Site]]:
-        """The commands whose path ends in this name, by the file that each runs."""
-        if key not in self._by_last_part:
-            self._by_last_part[key] = by_file = defaultdict[Unit, list[Site]](list)
-            for site in filter(None, (file.site_at(at) for file, at in self._runners.get(key, ()))):
-                for unit in self.callees(site).units:
-                    by_file[unit].append(site)
-        return self._by_last_part[key]
+    def computing_commands(self, file: Listfile) -> list[Site]:
+        """The commands that compute their path, and run files of this one's kind."""
+        return self._computed_commands[file.is_directory]
 
     @cached_property
-    def _runners(self) -> dict[str, list[tuple[Listfile, int]]]:
-        """Where a command may run a file, by the path's last part, or under "" if that is open."""
-        places = defaultdict(list)
-        for file in self._project.all_files:
-            for found in _RUNS_FILE.finditer(file.lowered):
-                name = (
-                    found[1]
-                    .strip('"')
-                    .replace("\\\\", "/")
-                    .removesuffix(LISTFILE.lower())
-                    .rstrip("/")
-                    .rpartition("/")[2]
-                )
-                is_open = (
-                    "}" in name or name in (".", "..") or found[0].startswith(("sub", "fetch"))
-                )
-                places["" if is_open else name].append((file, found.start()))
-        return places
+    def _computed_commands(self) -> dict[bool, list[Site]]:
+        # A `project()` can run a toolchain file and others.
+        hooks = self._project.calls("project") if self._finder.project_hooks else []
+        found = {True: [], False: hooks}
+        for site in self._file_commands.computed:
+            is_directory = site.name in ADDS_DIRECTORY or "cmakelists" in site.words[0].lower()
+            found[is_directory].append(site)
+        return found
 
-    @cached_property
-    def _computed_paths(self) -> tuple[dict[Unit, list[Site]], PatternIndex[Site]]:
-        """The commands that compute a file's name: by that file, and by path if it is unknown."""
-        by_file: dict[Unit, list[Site]] = defaultdict(list)
-        vague: PatternIndex[Site] = PatternIndex()
-        for file, offset in self._runners.get("", ()):
-            if (site := file.site_at(offset)) and site.name in RUNS_FILES:
-                for unit in self.callees(site).units:
-                    by_file[unit].append(site)
-                for path in self.callees(site).vague:
-                    vague[caseless(path)].append(site)
-        return by_file, vague
+    def _computing(self, file: Listfile) -> "_ByCallee":
+        kind = file.is_directory
+        if kind not in self._by_kind:
+            self._by_kind[kind] = _ByCallee(self.computing_commands(file), self.callees)
+        return self._by_kind[kind]
 
     def has_other_callers(self, unit: Unit) -> bool:
         """Whether something besides `callers` may run it."""
-        if isinstance(unit, Listfile):
-            is_project = unit.is_directory and unit.calls("project", "cmake_minimum_required")
-            callers = self.callers_by_name(unit) or self.callers(unit)
-            return bool(is_project) or not any(unit in self.callees(c).units for c in callers)
-        return not self.callers(unit) or self.is_called_indirectly(unit)
+        if unit not in self._has_others:
+            if isinstance(unit, Site):
+                has_others = not self.callers(unit) or self.is_called_indirectly(unit)
+            elif not self.known_callers(unit):
+                has_others = True
+            elif unit.is_directory:
+                has_others = bool(unit.calls("project", "cmake_minimum_required"))
+            else:
+                has_others = self._is_named_in_code(unit)
+            self._has_others[unit] = has_others
+        return self._has_others[unit]
 
     def is_called_indirectly(self, definition: Site) -> bool:
-        name = definition.words[0].lower() if definition.words else ""
-        return self._indirect_calls is None or name in self._indirect_calls
+        return self._definitions.is_called_indirectly(name_of(definition))
 
-    @cached_property
-    def _indirect_calls(self) -> str | None:
-        """The text of the commands that call by name; None if one may call anything."""
-        sites = self._project.calls("cmake_language", "variable_watch")
-        text = "\n".join(site.command.text for site in sites)
-        return None if re.search(r"CALL\s+\"?\$", text) else text.lower()
+    def _is_named_in_code(self, file: Listfile) -> bool:
+        """As a script, in code that is evaluated or generated, or through `cmake_language()`."""
+        name = re.escape(file.path.stem.lower())
+        for site in self._project.sites_naming(file.path.stem):
+            if site.name not in _ONLY_MENTION:
+                text = site.command.text.lower()
+                if re.search(rf'(include\b[\s(\\"]*|-p\b[\s"]*)([^\s()]*/)?{name}\b', text):
+                    return True
+        return False
+
+    def _calls_in(self, unit: Unit) -> list[tuple[Site, Unit]]:
+        if unit not in self._called:
+            self._called[unit] = []
+            for site in sites_in(unit):
+                self._called[unit] += [(site, callee) for callee in self.callees(site).units]
+        return self._called[unit]
 
     def reachable(self, start: Unit) -> set[Unit]:
-        """The units that may run while `start` does, and `start`."""
+        """The units that are known to be able to run while `start` does, and `start`."""
         if start not in self._reachable:
-            seen, pending = {start}, [start]
-            for unit in pending:
-                for site in sites_in(unit):
-                    new = [callee for callee in self.callees(site).units if callee not in seen]
-                    seen.update(new)
-                    pending += new
-            self._reachable[start] = seen
+            units = reachable([start], lambda unit: [callee for _, callee in self._calls_in(unit)])
+            self._reachable[start] = set(units)
         return self._reachable[start]
+
+    def sharing_scope(self, start: Unit) -> Iterator[Unit]:
+        """`start`, and the macros and included files that run in its scope."""
+
+        def callees(unit: Unit) -> list[Unit]:
+            calls = self._calls_in(unit)
+            return [callee for site, callee in calls if not runs_in_own_scope(site, callee)]
+
+        return reachable([start], callees)
 
 
 def sites_in(unit: Unit) -> list[Site]:
@@ -145,8 +154,27 @@ def sites_in(unit: Unit) -> list[Site]:
     return (unit.file if isinstance(unit, Site) else unit).sites_by_unit.get(unit, [])
 
 
+class _ByCallee:
+    """Some commands, by what they run."""
+
+    def __init__(self, sites: list[Site], callees: Callable[[Site], Callees]) -> None:
+        self.units: dict[Unit, list[Site]] = defaultdict(list)
+        self.unknown_paths: PatternIndex[Site] = PatternIndex()
+        for site in sites:
+            for unit in callees(site).units:
+                self.units[unit].append(site)
+            for path in callees(site).unknown_paths:
+                self.unknown_paths[caseless(path)].append(site)
+
+
 def _may_lead_to(site: Site, file: Listfile) -> bool:
-    """A computed path is taken not to lead back up to a directory around the command."""
-    is_upwards = file.is_directory and site.file.path.is_relative_to(file.path.parent)
-    is_computed = bool(_ENDS_IN_REFERENCE.search(site.words[0]))
-    return site.file is not file and not (is_upwards and is_computed)
+    """A computed path does not lead back up to a directory around the command: that never ends."""
+    if not file.is_directory:
+        return True
+    is_computed = bool(site.words and _ENDS_IN_REFERENCE.search(site.words[0]))
+    return site.file is not file and not (is_computed and is_below(site.file, file))
+
+
+def is_below(file: Listfile, directory: Listfile) -> bool:
+    folder = directory.path.parts[:-1]
+    return file.path.parts[: len(folder)] == folder

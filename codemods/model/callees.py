@@ -9,19 +9,23 @@ from functools import cached_property
 from typing import NamedTuple
 
 from codemods.language.modules import STANDARD_MODULES
-from codemods.language.signatures import is_built_in
+from codemods.language.signatures import can_set_variable, is_built_in
 from codemods.model.calls import Calls, Evaluate
+from codemods.model.file_commands import ADDS_DIRECTORY, LISTFILE, RUNS_FILES, names_in_paths
 from codemods.model.paths import caseless, key_of, resolve, tells_the_name
 from codemods.model.patterns import Hole, Pattern
 from codemods.project.discovery import is_listfile_name
+from codemods.project.file_search import read_text
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
 
-INCLUDES = ("include", "find_package", "find_dependency")
-_ADDS_DIRECTORY = ("add_subdirectory", "subdirs", "fetchcontent_makeavailable")
+RUNS_CODE = frozenset({*RUNS_FILES, "cmake_language", "project"})
+_MOST_FITTING = 24
 _FETCHES = re.compile(r"cpm\w+package")
-RUNS_FILES = (*INCLUDES, *_ADDS_DIRECTORY)
-LISTFILE = "/CMakeLists.txt"
+# The variables that name files for `project()` to run.
+_PROJECT_HOOK = re.compile(
+    r"CMAKE_(?:TOOLCHAIN_FILE|PROJECT_\w*INCLUDE\w*|USER_MAKE_RULES_OVERRIDE\w*)"
+)
 
 
 class Absence(enum.Enum):
@@ -40,15 +44,36 @@ class Callees(NamedTuple):
     """Set if the command may also run code that is not among `units`."""
     is_sure: bool = False
     """Whether it runs one known unit, each time."""
-    vague: tuple[Pattern, ...] = ()
+    unknown_paths: tuple[Pattern, ...] = ()
     """The paths of which not even the file's name is known."""
+    may_run_own_code: bool = False
+    """Whether the code that is not among `units` may be the project's."""
 
 
 _NONE = Callees()
+_ANY_CODE = Callees(absence=Absence.COMPUTED, may_run_own_code=True)
 
 
 def runs_in_own_scope(call: Site, unit: Unit) -> bool:
-    return unit.name == "function" if isinstance(unit, Site) else call.name in _ADDS_DIRECTORY
+    return unit.name == "function" if isinstance(unit, Site) else call.name in ADDS_DIRECTORY
+
+
+def _either(found: list[Callees]) -> Callees:
+    if len(found) == 1:
+        return found[0]
+    units: list[Unit] = []
+    unknown_paths: list[Pattern] = []
+    for each in found:
+        units += each.units
+        unknown_paths += each.unknown_paths
+    absences = {each.absence for each in found}
+    return Callees(
+        tuple(dict.fromkeys(units)),
+        next((absence for absence in Absence if absence in absences), None),
+        False,
+        tuple(unknown_paths),
+        any(each.may_run_own_code for each in found),
+    )
 
 
 class CalleeFinder:
@@ -56,53 +81,82 @@ class CalleeFinder:
         self._project, self._calls, self._evaluate = project, calls, evaluate
         self._callees: dict[Site, Callees] = {}
         self._module_paths: dict[Listfile, list[str]] = {}
+        self._fitting: dict[Pattern, list[Listfile]] = {}
 
     def of(self, site: Site) -> Callees:
-        if is_built_in(site.name) and site.name not in RUNS_FILES:
-            runs_code = site.name == "cmake_language" and not {"CALL", "EVAL"}.isdisjoint(
-                site.words
-            )
-            return Callees(absence=Absence.COMPUTED) if runs_code else _NONE
         if site not in self._callees:
-            # The path may depend on this very command, as in a macro that is called twice.
-            self._callees[site] = Callees(absence=Absence.COMPUTED)
-            self._callees[site] = self._find(site)
+            definitions = self._calls.definitions(site)
+            found = [self._defined(site, definitions)] if definitions else []
+            if is_built_in(site.name) or not definitions:
+                found.append(self._built_in(site))
+            self._callees[site] = _either(found)
         return self._callees[site]
 
-    def _find(self, site: Site) -> Callees:
-        if definitions := self._calls.definitions(site):
-            return Callees(tuple(definitions), is_sure=len(definitions) == 1)
-        if site.name not in RUNS_FILES or not site.arguments:
-            if self._calls.of(site):
-                return _NONE
-            return Callees(
-                absence=Absence.FETCHED if _FETCHES.match(site.name) else Absence.PACKAGE
-            )
+    def _defined(self, site: Site, definitions: list[Site]) -> Callees:
+        for definition in definitions:
+            # It may only stand in for a parent project's, or a package's.
+            if any("COMMAND" in head.words for head in definition.enclosing()):
+                return Callees(tuple(definitions), Absence.PACKAGE)
+        is_sure = len(definitions) == 1 and definitions[0].words[0].lower() == site.name
+        return Callees(tuple(definitions), is_sure=is_sure)
+
+    def _built_in(self, site: Site) -> Callees:
+        """For any command that the project does not define."""
+        if site.name == "cmake_language":
+            verb = site.words[0] if site.words else ""
+            return _ANY_CODE if verb in ("CALL", "EVAL", "DEFER") or "{" in verb else _NONE
+        if site.name == "project":
+            return self._run_by_project(site)
+        if site.name in RUNS_FILES and site.arguments:
+            return self._files(site)
+        if is_built_in(site.name) or self._calls.of(site):
+            return _NONE
+        # What `_add_library()` runs is counted for the `add_library()` that leads to it.
+        if is_built_in(original := site.name.removeprefix("_")):
+            is_harmless = original not in RUNS_CODE and not can_set_variable(original)
+            return _NONE if is_harmless else _ANY_CODE
+        return Callees(absence=Absence.FETCHED if _FETCHES.match(site.name) else Absence.PACKAGE)
+
+    def _run_by_project(self, site: Site) -> Callees:
+        """A toolchain file that the user gives is taken to set only CMake's variables."""
+        found = [_NONE]
+        for name in self.project_hooks:
+            for path in sorted(self._evaluate(site, f"${{{name}}}").items, key=str):
+                if not path.is_given:
+                    found.append(self._at(resolve(site, path)))
+        presets = read_text(str(site.file.path.with_name("CMakePresets.json")))
+        if "toolchainFile" in presets or _PROJECT_HOOK.search(presets):
+            found.append(_ANY_CODE)
+        return _either(found)
+
+    @cached_property
+    def project_hooks(self) -> list[str]:
+        texts = [file.text for file in self._project.all_files]
+        return sorted({name for text in texts for name in _PROJECT_HOOK.findall(text)})
+
+    def _files(self, site: Site) -> Callees:
         takes_several = site.name in ("subdirs", "fetchcontent_makeavailable")
         values = [self._evaluate(site, a) for a in site.arguments[: None if takes_several else 1]]
-        items = sorted({item for value in values for item in value.items}, key=str)
+        paths = sorted({item for value in values for item in value.items}, key=repr)
         # Otherwise the model pairs values that may never meet, and a path that is not there
         # means little.
-        are_meant = all(
-            v.text is not None or len(v.items) == 1 for v in values
-        ) or _loops_over_words(site)
-        found = [
-            self._named(site, item) for item in items if are_meant or _may_be_listfile(site, item)
-        ]
-        units = tuple(dict.fromkeys(unit for each in found for unit in each.units))
+        are_meant = all(value.text is not None or len(value.items) == 1 for value in values)
+        are_meant |= _loops_over_words(site)
+        found = [self._named(site, p) for p in paths if are_meant or _may_be_listfile(site, p)]
+        callees = _either(found)
         absences = {each.absence for each in found if each.absence}
-        if absences and not are_meant and (units or len(absences) > 1):
-            absences = {Absence.COMPUTED}
-        if len(found) < len(items) or not all(value.is_complete for value in values):
-            absences.add(Absence.COMPUTED)
-        is_sure = len(found) == 1 and not absences and found[0].is_sure
-        vague = tuple(path for each in found for path in each.vague)
-        return Callees(units, min(absences, key=list(Absence).index, default=None), is_sure, vague)
+        if absences and not are_meant and (callees.units or len(absences) > 1):
+            callees = callees._replace(absence=Absence.COMPUTED)
+        if len(found) < len(paths) or not all(value.is_complete for value in values):
+            callees = _either([callees, Callees(absence=Absence.COMPUTED)])
+        # subdirs() enters its folders later, and a variable may also be empty.
+        is_sure = callees.is_sure and not takes_several and values[0].literal is not None
+        return callees._replace(is_sure=is_sure)
 
     def _named(self, site: Site, name: Pattern) -> Callees:
         if site.name == "fetchcontent_makeavailable":
             return self._declared_content(name)
-        if site.name in _ADDS_DIRECTORY:
+        if site.name in ADDS_DIRECTORY:
             return self._directory(site, name)
         if site.name != "include":
             return self._package(site, name)
@@ -111,7 +165,7 @@ class CalleeFinder:
         return self._module(site, name)
 
     def _package(self, site: Site, name: Pattern) -> Callees:
-        if not name.has_known_part:
+        if name.is_given and not name.has_known_part:
             return Callees(absence=Absence.PACKAGE)
         lower = name.changed(str.lower)
         names = [("Find", *name, ".cmake"), (*name, "Config.cmake"), (*lower, "-config.cmake")]
@@ -131,7 +185,9 @@ class CalleeFinder:
                 for each in names
             )
             units = [file for path in paths if (file := self._read(path))]
-        is_found = any(_has_exact_name(file, path) for file in units for path in anywhere)
+        # A module of the project's comes first; a configuration file may not be the one found.
+        is_found = bool(name.literal) and any(_has_exact_name(f, anywhere[0]) for f in units)
+        is_found &= {"CONFIG", "NO_MODULE"}.isdisjoint(site.words)
         return Callees(tuple(units), None if is_found else Absence.PACKAGE)
 
     def _read(self, path: Pattern) -> Listfile | None:
@@ -163,6 +219,8 @@ class CalleeFinder:
                 return self._readable(files, False)
             if not _has_exact_name(files[0], path):
                 return self._readable(files, False, Absence.PACKAGE)
+            if not name.literal:
+                return self._readable(files, False, Absence.COMPUTED)
             return self._readable(files, len(files) == 1)
         if name.literal in STANDARD_MODULES:
             return _NONE
@@ -204,13 +262,33 @@ class CalleeFinder:
                 return self._readable(files, False, Absence.COMPUTED)
         folder = path.changed(lambda text: text.removesuffix(LISTFILE))
         if not tells_the_name(folder, ".cmake"):
-            return Callees(absence=Absence.COMPUTED, vague=(path,))
+            return self._in_folder(path)
         if files := self._files_fitting(path):
             is_spelled_out = path[0] is Hole.SOURCE_FOLDER and len(path) == 2
             return self._readable(files, False, None if is_spelled_out else Absence.COMPUTED)
         if path[0] is Hole.SOURCE_FOLDER and len(path) == 2:
             return Callees(absence=Absence.MISSING)
         return Callees(absence=Absence.PACKAGE if path.is_given else Absence.COMPUTED)
+
+    def _in_folder(self, path: Pattern) -> Callees:
+        """For a path that does not tell the file's name."""
+        if "/" in path.filled("").removesuffix(LISTFILE).strip("/"):
+            keys = caseless(path).among(self._file_paths)
+            if len(keys) <= _MOST_FITTING:
+                files = [file for key in keys for file in self._files_by_path[key]]
+                return self._readable(files, False, Absence.COMPUTED)
+        return _ANY_CODE._replace(unknown_paths=(path,), may_run_own_code=not path.is_given)
+
+    @cached_property
+    def _files_by_path(self) -> dict[str, list[Listfile]]:
+        files = defaultdict(list)
+        for file in self._project.all_files:
+            files[key_of(file.path)].append(file)
+        return files
+
+    @cached_property
+    def _file_paths(self) -> str:
+        return "\n".join(["", *self._files_by_path, ""])
 
     def _is_outside(self, start: str) -> bool:
         """Whether a path that starts so can be in none of the project's trees."""
@@ -227,21 +305,30 @@ class CalleeFinder:
     def _files_by_name(self) -> dict[str, list[Listfile]]:
         files = defaultdict(list)
         for file in self._project.all_files:
-            files[name_in_paths(file).lower()].append(file)
+            files[names_in_paths(file)[0]].append(file)
         return files
 
+    @cached_property
+    def _file_names(self) -> str:
+        return "\n".join(["", *self._files_by_name, ""])
+
     def _files_fitting(self, path: Pattern) -> list[Listfile]:
+        if path not in self._fitting:
+            self._fitting[path] = self._find_files(path)
+        return self._fitting[path]
+
+    def _find_files(self, path: Pattern) -> list[Listfile]:
         """Those that fit exactly, or else those that Windows and macOS would take."""
         name = path.changed(lambda text: text.removesuffix(LISTFILE)).file_name
         if (literal := name.literal) is None:
-            fits = caseless(name).fits
-            files = [f for n, group in self._files_by_name.items() if fits(n) for f in group]
+            names = caseless(name).among(self._file_names)
+            files = [file for each in names for file in self._files_by_name[each]]
         elif path.end.endswith(LISTFILE) or is_listfile_name(literal):
             files = self._files_by_name.get(literal.lower(), [])
         else:
             others = self._project.other_files_named(literal)
-            fitting = (other for other in others if path.fits(other.as_posix()))
-            return [file for other in fitting if (file := self._project.read_also(other))]
+            fitting = [Pattern.of(o.as_posix()) for o in others if path.fits(o.as_posix())]
+            return [file for other in fitting if (file := self._read(other))]
         exact = [file for file in files if path.fits(file.path.as_posix())]
         fits = caseless(path).fits
         return exact or [file for file in files if fits(key_of(file.path))]
@@ -261,10 +348,6 @@ def _loops_over_words(site: Site) -> bool:
 def _may_be_listfile(site: Site, path: Pattern) -> bool:
     name = path.file_name.end
     return site.name != "include" or "." not in name or is_listfile_name(name)
-
-
-def name_in_paths(file: Listfile) -> str:
-    return file.path.parent.name if file.is_directory else file.path.name
 
 
 def _holds_files(folder: str) -> bool:

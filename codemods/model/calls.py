@@ -8,6 +8,7 @@ from codemods.cst.nodes import Argument, Unquoted
 from codemods.language import signatures
 from codemods.language.roles import Access, Kind, Result, Role
 from codemods.language.signatures import Signature
+from codemods.model.definitions import Definitions
 from codemods.model.patterns import Pattern
 from codemods.model.values import Value
 from codemods.project.listfile import Site
@@ -29,10 +30,24 @@ class Call:
     """A command whose signature is known."""
 
     def __init__(
-        self, site: Site, signature: Signature, roles: list[Role], evaluate: Evaluate
+        self,
+        site: Site,
+        signature: Signature,
+        roles: list[Role],
+        evaluate: Evaluate,
+        is_redefined: bool = False,
     ) -> None:
-        self.site, self.roles = site, roles
+        self.site, self.roles, self.is_redefined = site, roles, is_redefined
         self._signature, self._evaluate = signature, evaluate
+        self.writes: list[Write] = []
+        for index, role in enumerate(roles):
+            if role.access is not Access.NONE and role.access & Access.SETS:
+                self.writes.append(Write(site, index, role.access))
+
+    @property
+    def always_writes(self) -> bool:
+        """What a module's command does depends on the module, and `return()` on a policy."""
+        return not (self.is_redefined or self._signature.module or self.site.name == "return")
 
     @property
     def result(self) -> Result:
@@ -73,6 +88,8 @@ class Call:
     @cached_property
     def is_certain(self) -> bool:
         """False if a variable may hide a keyword, or move an argument to another position."""
+        if self.is_redefined:
+            return False
         words = self._signature.words | signatures.keywords_of(self.site.name)
         for argument, role in zip(self.site.arguments, self.roles, strict=True):
             if "{" in argument.text:
@@ -92,30 +109,27 @@ class Call:
         values = self.of_kind(Kind.VARIABLE)
         return all(isinstance(v, Unquoted) and not Pattern.spelled(v.text).known for v in values)
 
-    @cached_property
-    def writes(self) -> list[Write]:
-        accesses = enumerate(role.access for role in self.roles)
-        return [
-            Write(self.site, at, how)
-            for at, how in accesses
-            if how is not Access.NONE and how & Access.SETS
-        ]
-
 
 class Calls:
     def __init__(
         self, project: Project, described: Mapping[str, Mapping[str, str]], evaluate: Evaluate
     ) -> None:
-        self._project, self._evaluate = project, evaluate
+        self.own, self._evaluate = Definitions(project), evaluate
         self._described = {name: signatures.described(kinds) for name, kinds in described.items()}
         self._known: dict[Site, Call | None] = {}
         self._as_described: dict[Site, Call] = {}
 
     def of(self, site: Site) -> Call | None:
-        """None for the project's own commands, and for those that the table lacks."""
+        """None for the project's own commands, and for those that the table lacks.
+
+        A built-in command keeps its signature where the project redefines it: either may run.
+        """
         if site not in self._known:
-            bound = None if self.definitions(site) else signatures.bind(site.name, site.words)
-            self._known[site] = bound and Call(site, *bound, self._evaluate)
+            call, is_redefined = None, bool(self.definitions(site))
+            if not is_redefined or signatures.is_built_in(site.name):
+                if bound := signatures.bind(site.name, site.words):
+                    call = Call(site, *bound, self._evaluate, is_redefined)
+            self._known[site] = call
         return self._known[site]
 
     def described(self, site: Site) -> Call | None:
@@ -127,7 +141,7 @@ class Calls:
 
     def definitions(self, site: Site) -> list[Site]:
         """The functions and macros of the project that the command may run."""
-        return [] if signatures.is_built_in(site.name) else self._project.definitions(site.name)
+        return self.own.of(site.name)
 
     def is_unknown(self, site: Site) -> bool:
         return not self.of(site) and not self.definitions(site)

@@ -58,11 +58,10 @@ class ComputedUses:
         calls: Calls,
         effects: Effects,
         evaluator: Evaluator,
-        nearby: Evaluate,
         passed: PassedNames,
     ) -> None:
         self._calls, self._effects, self._passed = calls, effects, passed
-        self._evaluator, self._nearby = evaluator, nearby
+        self._evaluator = evaluator
         self._evaluate: Evaluate = evaluator.value
         # Each stage is only entered for a name that fits the one before.
         self._spellings: PatternIndex[_Spelling] = PatternIndex()
@@ -174,7 +173,7 @@ class ComputedUses:
             if Access.READ in role.access or not (role.access or role.is_keyword)
             if role.kind is not Kind.PATTERN
         ]
-        inputs = [item for text in spelled for item in self._nearby(call.site, text).items]
+        inputs = [item for text in spelled for item in self._evaluate(call.site, text).items]
         text = " ".join(item.filled(" ") for item in inputs).upper()
         parts = (Pattern.spelled(text).filled("_") for text in spelled)
         own = " ".join(filter(_PART_OF_NAME.fullmatch, parts)).upper()

@@ -1,187 +1,247 @@
 """Which variables a command sets, itself or through the code that it runs."""
 
 import re
-from collections import defaultdict
-from functools import cache
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from codemods.cst.nodes import Unquoted
+from codemods.cst.nodes import Argument, Unquoted, last_command
+from codemods.language import signatures
 from codemods.language.references import references
 from codemods.language.roles import Access
-from codemods.language.signatures import is_built_in
 from codemods.model.call_graph import CallGraph, sites_in
-from codemods.model.callees import INCLUDES, RUNS_FILES, runs_in_own_scope
+from codemods.model.callees import RUNS_CODE, Absence, Callees, runs_in_own_scope
 from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, Write, parameters
+from codemods.model.effect import AnyVariable, Effect, Writes, add_writes
+from codemods.model.file_commands import ADDS_DIRECTORY
+from codemods.model.graphs import components
 from codemods.model.patterns import Pattern
 from codemods.model.values import Value
+from codemods.model.write_index import WriteIndex
 from codemods.project.listfile import Site, Unit
 
 _NAME = re.compile(r"[\w.+-]+")
 _UNKNOWN = "${}"
 """In a name, a part that came from a variable of another definition."""
-_MOST_NESTED = 24
 _ALWAYS_PARSED = Value.of("UNPARSED_ARGUMENTS;KEYWORDS_MISSING_VALUES")
-_SETS_NOTHING = ("if", "else", "end", "while", "message", "target_", "add_", "install")
-
-Writes = dict[Write, None]
-
-
-class Effect:
-    """What some code does to the variables of one scope."""
-
-    def __init__(self, is_open: bool = False) -> None:
-        self.named: dict[str, Writes] = defaultdict(dict)
-        self.patterns: dict[Pattern, Writes] = defaultdict(dict)
-        self.templates: dict[str, Writes] = defaultdict(dict)
-        """By a name that may depend on the parameters of the definition around the code."""
-        self.sure: set[str] = set()
-        """The names and templates of which no earlier value is left."""
-        self.is_open = is_open
-        """Whether it may also set variables that cannot be named."""
-        self.may_return = False
-
-    def partly_known(self) -> list[tuple[Pattern, Writes]]:
-        templates = ((Pattern.spelled(text), writes) for text, writes in self.templates.items())
-        return [*self.patterns.items(), *templates]
-
-    @property
-    def may_set_anything(self) -> bool:
-        return self.is_open or not all(name.has_known_part for name, _ in self.partly_known())
-
-    def writes_of(self, name: str) -> Writes:
-        found = dict(self.named.get(name, {}))
-        for pattern, writes in self.partly_known():
-            if pattern.has_known_part and pattern.fits(name):
-                found |= writes
-        return found
-
-    def include(self, other: "Effect", *, is_sure: bool) -> None:
-        for name in other.sure if is_sure else ():
-            self.named.pop(name, None)
-            self.sure.add(name)
-        for name, writes in other.named.items():
-            self.named[name] |= writes
-        for pattern, writes in other.patterns.items():
-            self.patterns[pattern] |= writes
-        for name, writes in other.templates.items():
-            self.templates[name] |= writes
-        self.is_open |= other.is_open
-
-
+# The most common commands, where they spell out the only variable that they set.
+_PLAIN_WRITE = re.compile(
+    r"(?i:set|unset|list(?=\s*\(\s*APPEND))\s*\(\s*(?:APPEND\s+)?+[\w.+-]++[\s)]"
+)
 _NO_EFFECT = Effect()
 
 
-@cache
-def sets_nothing(command: str) -> bool:
-    return is_built_in(command) and command.startswith(_SETS_NOTHING) and command not in RUNS_FILES
+class _Run(NamedTuple):
+    """A file or a definition, seen from its own scope or from the one around that."""
+
+    unit: Unit
+    on_parent: bool
 
 
 class Effects:
-    """Code that cannot be seen is taken to set variables only in the scope that it runs in."""
+    """Code that is not understood may set any variable. A package stays in its scope."""
 
-    def __init__(self, calls: Calls, graph: CallGraph, evaluate: Evaluate) -> None:
-        self._calls, self._graph, self._evaluate = calls, graph, evaluate
-        self._known: dict[tuple[Unit, bool, bool], Effect] = {}
-        self._depth = 0
+    def __init__(
+        self, calls: Calls, graph: CallGraph, index: WriteIndex, evaluate: Evaluate
+    ) -> None:
+        """`evaluate` gives names, and must not need these effects."""
+        self._calls, self._graph, self._index, self._evaluate = calls, graph, index, evaluate
+        self._of_commands: dict[tuple[Site, bool], Effect] = {}
+        self._of_runs: dict[_Run, Effect] = {}
+        self._receivers: dict[str, tuple[set[Unit], bool]] = {}
+        self._stable: dict[Site, set[str]] = {}
+
+    def may_set_unspelled(self, site: Site) -> bool:
+        """False if the command sets at most the variables whose names it spells out."""
+        name, text = site.name, site.command.text
+        if not signatures.is_built_in(name) or self._calls.definitions(site):
+            return True
+        if name in RUNS_CODE:
+            return True
+        if not signatures.can_set_variable(name):
+            return False
+        if name in ("set", "unset", "list"):
+            return "{" in text and not _PLAIN_WRITE.match(text)
+        return "{" in text or signatures.takes_prefix(name)
 
     def of(self, site: Site, on_parent: bool = False) -> Effect:
         """On the scope that the command runs in, or on the one around that."""
-        if sets_nothing(site.name) or (on_parent and not self._may_reach_parent(site)):
-            return _NO_EFFECT
-        if (key := (site, on_parent, False)) not in self._known:
-            # A command is taken not to set the variables from which its names are computed.
-            self._known[key] = _NO_EFFECT
-            effect = self._of_command(site, on_parent)
-            if not on_parent and any(head.name == "block" for head in site.enclosing()):
-                effect.include(self.of(site, on_parent=True), is_sure=False)
-            self._known[key] = effect
-        return self._known[key]
+        if (site, on_parent) not in self._of_commands:
+            for run in self._runs(site, on_parent):
+                self._of_run(run)
+            self._of_commands[site, on_parent] = self._of_command(site, on_parent)
+        return self._of_commands[site, on_parent]
+
+    def of_call(self, definition: Site) -> Effect:
+        """On the scope that calls a function or a macro with unknown arguments."""
+        return self._of_run(_Run(definition, definition.name == "function"))
+
+    def _of_run(self, start: _Run) -> Effect:
+        if start not in self._of_runs:
+            for runs in components(start, self._runs_within, self._of_runs):
+                # Within the component, `_of_command` finds no effect yet and gives up.
+                self._of_runs |= {run: self._summed(run) for run in runs}
+        return self._of_runs[start]
+
+    def _runs_within(self, run: _Run) -> Iterator[_Run]:
+        for site in self._sites_that_count(run):
+            yield from self._runs(site, run.on_parent)
+
+    def _sites_that_count(self, run: _Run) -> list[Site]:
+        counts = self._may_reach_parent if run.on_parent else self._may_set
+        return [site for site in sites_in(run.unit) if counts(site)]
+
+    def _may_set(self, site: Site) -> bool:
+        is_exit = site.name == "include_guard"
+        return is_exit or signatures.can_set_variable(site.name) or self.may_set_unspelled(site)
 
     def _may_reach_parent(self, site: Site) -> bool:
-        if site.name in INCLUDES or site.name == "return":
+        if self._calls.definitions(site) or site.name.startswith("_"):
             return True
-        if is_built_in(site.name):
-            return "PARENT_SCOPE" in site.command.text
-        return any(found.name == "macro" for found in self._calls.definitions(site))
+        if site.name in ("set", "unset"):
+            return "PARENT_SCOPE" in site.command.text or self.may_hide(site, "PARENT_SCOPE")
+        if site.name in ADDS_DIRECTORY:
+            return False
+        return site.name in RUNS_CODE or site.name in ("return", "include_guard")
 
-    def _of_unit(self, unit: Unit, on_parent: bool) -> Effect:
-        if self._depth >= _MOST_NESTED:
-            return Effect(is_open=True)
-        if (key := (unit, on_parent, True)) not in self._known:
-            self._known[key] = Effect(is_open=True)
-            effect = Effect()
-            self._depth += 1
-            try:
-                for site in sites_in(unit):
-                    own = self.of(site, on_parent)
-                    if own is not _NO_EFFECT:
-                        is_sure = site.parent is site.definition and not effect.may_return
-                        effect.include(own, is_sure=is_sure)
-                    effect.may_return |= own.may_return or site.name == "include_guard"
-            finally:
-                self._depth -= 1
-            self._known[key] = effect
-        return self._known[key]
+    def _runs(self, site: Site, on_parent: bool) -> Iterator[_Run]:
+        """The code that the command runs, as far as it can reach that scope."""
+        for unit in self._graph.callees(site).units:
+            if runs_in_own_scope(site, unit):
+                if not on_parent:
+                    yield _Run(unit, True)
+            else:
+                yield _Run(unit, on_parent)
+                # Inside a block(), the parent's scope is the one that the unit runs in.
+                if not on_parent and _is_in_block(site):
+                    yield _Run(unit, True)
+
+    def _summed(self, run: _Run) -> Effect:
+        effect = Effect()
+        for site in self._sites_that_count(run):
+            own = self._of_command(site, run.on_parent)
+            effect.include(own, is_sure=site.parent is site.definition and not effect.may_return)
+            effect.may_return |= own.may_return
+        return effect
 
     def _of_command(self, site: Site, on_parent: bool) -> Effect:
         callees = self._graph.callees(site)
-        effect = Effect(is_open=bool(callees.absence) and not on_parent)
-        effect.may_return = site.name == "return"
-        for unit in callees.units:
-            has_own_scope = runs_in_own_scope(site, unit)
-            if has_own_scope and on_parent:
-                continue
-            inner = self._of_unit(unit, on_parent or has_own_scope)
-            if isinstance(unit, Site):
-                effect.may_return |= inner.may_return and not has_own_scope
-                inner = self._as_called(inner, site, unit)
-            effect.include(inner, is_sure=callees.is_sure)
-        if call := self._calls.of(site):
-            for write in call.writes:
-                if (Access.PARENT in write.access) == on_parent:
-                    self._add_own(effect, call, write)
-        elif not callees.units and not on_parent:
-            for index, word in enumerate(site.words):
-                if _NAME.fullmatch(word):
-                    effect.named[word][Write(site, index, Access.WRITE)] = None
+        effect = Effect(may_return=site.name in ("return", "include_guard"))
+        scopes = [False, True] if not on_parent and _is_in_block(site) else [on_parent]
+        for run in self._runs(site, on_parent):
+            inner = self._of_runs.get(run) or Effect(AnyVariable.BY_OWN_CODE, may_return=True)
+            if isinstance(run.unit, Site):
+                effect.may_return |= inner.may_return and run.unit.name == "macro"
+                inner = self._as_called(inner, site, run.unit)
+            effect.include(inner, is_sure=callees.is_sure and len(scopes) == 1)
+        for scope in scopes:
+            self._add_unseen(effect, site, callees, scope)
+            if call := self._calls.of(site):
+                self._add_call(effect, call, scope, is_sure=scope == on_parent)
         return effect
 
-    def _add_own(self, effect: Effect, call: Call, write: Write) -> None:
+    def _add_unseen(self, effect: Effect, site: Site, callees: Callees, on_parent: bool) -> None:
+        if on_parent and (site.name in ADDS_DIRECTORY or callees.absence is Absence.PACKAGE):
+            return
+        if callees.may_run_own_code:
+            effect.add_any(AnyVariable.BY_OWN_CODE)
+            effect.may_return |= site.name == "cmake_language"
+        elif callees.absence:
+            effect.add_any(AnyVariable.BY_UNSEEN_CODE)
+        if on_parent or self._calls.of(site) or (callees.units and not callees.absence):
+            return
+        if signatures.is_built_in(site.name) and signatures.can_set_variable(site.name):
+            effect.add_any(AnyVariable.BY_COMPUTED_NAME)  # No form fits: `list(${ARGN})`.
+        if not signatures.is_built_in(site.name) or signatures.can_set_variable(site.name):
+            for index, word in enumerate(site.words):
+                if _NAME.fullmatch(word):
+                    add_writes(effect.named, word, {Write(site, index, Access.WRITE): None})
+
+    def _add_call(self, effect: Effect, call: Call, on_parent: bool, *, is_sure: bool) -> None:
+        site = call.site
+        for write in call.writes:
+            if (Access.PARENT in write.access) == on_parent:
+                self._add_write(effect, call, write, is_sure=is_sure and call.always_writes)
+            elif on_parent and site.name in ("set", "unset"):
+                if self.may_hide(site, "PARENT_SCOPE"):
+                    self._add_write(effect, call, write, is_sure=False)
+        if (site.name == "return") == on_parent:
+            if any(self.may_hide(site, word) for word in signatures.output_keywords(site.name)):
+                effect.add_any(AnyVariable.BY_COMPUTED_NAME)
+
+    def may_hide(self, site: Site, keyword: str) -> bool:
+        """Whether the project may give the command a keyword through a variable."""
+        if "{" not in site.command.text:
+            return False
+        receivers, is_stored = self._receivers_of(keyword)
+        is_near = site.unit in receivers
+        for argument in filter(_is_one_reference, site.arguments) if is_near or is_stored else ():
+            for item in self._evaluate(site, argument).items:
+                is_open = is_near and not item.is_given and not item.is_absolute
+                if item.literal == keyword or (is_open and item.fits(keyword)):
+                    return True
+        return False
+
+    def _receivers_of(self, keyword: str) -> tuple[set[Unit], bool]:
+        """The code that stores the keyword or is called with it, and whether any stores it."""
+        if keyword not in self._receivers:
+            sites = self._index.handing_on(keyword)
+            storing = {site.unit for site in sites if self._calls.of(site)}
+            called = {definition for site in sites for definition in self._calls.definitions(site)}
+            receivers = storing.union(*map(self._graph.reachable, called))
+            self._receivers[keyword] = (receivers, bool(storing))
+        return self._receivers[keyword]
+
+    def _add_write(self, effect: Effect, call: Call, write: Write, *, is_sure: bool) -> None:
         site = call.site
         name, writes = site.words[write.argument], {write: None}
         if Access.PREFIX not in write.access:
-            self._add(effect, site, name, writes, is_sure=Access.CACHE not in write.access)
+            is_sure &= Access.CACHE not in write.access
+            self._add(effect, site, name, writes, is_sure=is_sure)
             return
         if parsed := ParsedArguments.of(call):
             lists = [_ALWAYS_PARSED, *(self._evaluate(site, given) for given in parsed[1:4])]
+            is_sure &= all(value.literal is not None for value in lists)
             for keyword in sorted({word for value in lists for word in value.words}):
-                self._add(effect, site, f"{name}_{keyword}", writes, is_sure=True)
-            if all(value.literal is not None for value in lists):
+                self._add(effect, site, f"{name}_{keyword}", writes, is_sure=is_sure)
+            if is_sure:
                 return
-        self._add(effect, site, f"{name}_{_UNKNOWN}", writes, is_sure=False)
+        # FetchContent and FindPackageHandleStandardArgs also change the prefix's case.
+        for prefix in {name} if "{" in name else dict.fromkeys([name, name.lower(), name.upper()]):
+            self._add(effect, site, f"{prefix}_{_UNKNOWN}", writes, is_sure=False)
 
     def _add(self, effect: Effect, site: Site, name: str, writes: Writes, *, is_sure: bool) -> None:
         """`name` may hold references, which are those of `site`."""
         if name.startswith("ENV{"):
             return
-        if "{" not in name:
-            effect.named[name] |= writes
-        elif name.startswith("CACHE{"):
+        if name.startswith("CACHE{"):
             cached = {write._replace(access=Access.CACHE | Access.FORCE): None for write in writes}
             self._add(effect, site, name[6:-1], cached, is_sure=False)
             return
-        elif _takes_arguments(site.definition):
-            effect.templates[name] |= writes
+        if "{" not in name:
+            add_writes(effect.named, name, writes)
+        elif site.definition and _takes_arguments(site.definition):
+            add_writes(effect.templates, name, writes)
         else:
             value = self._evaluate(site, name)
-            for item in value.items:
+            for item in sorted(value.items, key=repr):
                 if item.literal:
-                    effect.named[item.literal] |= writes
+                    add_writes(effect.named, item.literal, writes)
                 elif item.has_known_part:
-                    effect.patterns[item] |= writes
-            effect.is_open |= not (value.is_complete and all(i.has_known_part for i in value.items))
+                    add_writes(effect.patterns, item, writes)
+                else:
+                    effect.add_any(AnyVariable.BY_COMPUTED_NAME)
+            if not value.is_complete:
+                self._add_as_spelled(effect, name, writes)
             name = "" if value.is_list else value.literal or ""
         if is_sure and name:
             effect.sure.add(name)
+
+    @staticmethod
+    def _add_as_spelled(effect: Effect, name: str, writes: Writes) -> None:
+        if (pattern := Pattern.spelled(name)).has_known_part:
+            add_writes(effect.patterns, pattern, writes)
+        else:
+            effect.add_any(AnyVariable.BY_COMPUTED_NAME)
 
     def _as_called(self, inner: Effect, call: Site, definition: Site) -> Effect:
         """A definition's effect, with a call's arguments in the place of its parameters."""
@@ -198,38 +258,55 @@ class Effects:
                 text = _UNKNOWN if reference.namespace else given.get(reference.name, _UNKNOWN)
                 name = name[: reference.start] + text + name[reference.end :]
             self._add(effect, call, name, writes, is_sure=template in inner.sure)
+            # The name is unknown, but it is most likely one that the call gives.
             if _UNKNOWN in name and not Pattern.spelled(name).has_known_part:
                 for word in filter(_NAME.fullmatch, call.words):
-                    effect.named[word] |= writes
+                    add_writes(effect.named, word, writes)
         return effect
 
     def _arguments(self, call: Site, definition: Site) -> dict[str, str]:
         """The text of each parameter that is sure to be one argument, and to stay as it is."""
         given = {}
-        names = parameters(definition)
+        names, stable = parameters(definition), self._stable_parameters(definition)
         for index, argument in enumerate(call.arguments):
-            is_split = isinstance(argument, Unquoted) and ";" in argument.text
-            if not is_split:
+            if not re.search(r"[;\\]", argument.text):
                 given[f"ARGV{index}"] = argument.value
-                if index < len(names) and not self._is_reassigned(definition, names[index]):
+                if index < len(names) and names[index] in stable:
                     given[names[index]] = argument.value
-            if is_split or (isinstance(argument, Unquoted) and "{" in argument.text):
+            if isinstance(argument, Unquoted) and re.search("[;{]", argument.text):
                 break
         return given
 
-    def _is_reassigned(self, definition: Site, name: str) -> bool:
-        return definition.name == "function" and any(
-            site.words[index] == name and role.access & (Access.WRITE | Access.LOCAL)
-            for site in sites_in(definition)
-            if site.command.text.count(name) > site.command.text.count(f"{{{name}}}")
-            if (call := self._calls.of(site))
-            for index, role in enumerate(call.roles)
-        )
+    def _stable_parameters(self, definition: Site) -> set[str]:
+        """A macro's are text. A function's are variables, which it or its macros may set."""
+        if definition not in self._stable:
+            self._stable[definition] = stable = set(parameters(definition))
+            for name in parameters(definition) if definition.name == "function" else ():
+                for unit in self._graph.sharing_scope(definition):
+                    if self._spells_as_variable(unit, name):
+                        stable.discard(name)
+        return self._stable[definition]
 
-
-def _takes_arguments(definition: Site | None) -> bool:
-    if not definition:
+    def _spells_as_variable(self, unit: Unit, name: str) -> bool:
+        for site in sites_in(unit):
+            if name in site.command.text and name in site.words:
+                call = self._calls.of(site)
+                roles = zip(site.words, call.roles, strict=True) if call else ()
+                changes = Access.SETS | Access.LOCAL
+                if not call or any(word == name and role.access & changes for word, role in roles):
+                    return True
         return False
-    return bool(parameters(definition)) or any(
-        "ARG" in s.command.text for s in sites_in(definition)
-    )
+
+
+def _is_one_reference(argument: Argument) -> bool:
+    text = argument.value
+    return text.startswith("${") and any(found.end == len(text) for found in references(text)[:1])
+
+
+def _is_in_block(site: Site) -> bool:
+    return any(head.name == "block" for head in site.enclosing())
+
+
+def _takes_arguments(definition: Site) -> bool:
+    start, end = definition.offset, last_command(definition.statement).offset
+    return bool(parameters(definition)) or definition.file.text.find("ARG", start, end) > 0

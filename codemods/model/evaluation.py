@@ -1,34 +1,38 @@
 """Works out values from the writes that reach a command."""
 
-from collections.abc import Callable
-from itertools import count
+from collections import Counter
+from collections.abc import Iterator
 
 from codemods.cst.nodes import Argument
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Calls, Write
 from codemods.model.expansion import Expander
+from codemods.model.graphs import components
 from codemods.model.operations import Operations
 from codemods.model.reaching import Reaching, Source, State
-from codemods.model.values import ANY, EMPTY, GIVEN, NOTHING, Doubt, Value, any_of
+from codemods.model.values import ANY, GIVEN, NOTHING, Doubt, Value, any_of
 from codemods.project.listfile import Site
-from codemods.project.project import Project
 
-_LookUp = Callable[[State], Value]
-
-_MOST_NESTED = 8
 _MOST_WRITES = 60
-_EXACT_ROUNDS = 3
+_MOST_CHANGES = 4
 
 
 class Evaluator:
-    def __init__(
-        self, project: Project, calls: Calls, graph: CallGraph, reaching: Reaching, most_jumps: int
-    ) -> None:
-        """One question may lead on to other files and definitions `most_jumps` times."""
-        self._most_jumps = most_jumps
-        self._project, self._calls, self._graph, self._reaching = project, calls, graph, reaching
-        self._expander = Expander(project, reaching, self._solve)
-        self._depth = 0
+    """A value depends on its state alone, and not on what was asked before.
+
+    A parameter, or a variable that any write in the project may have set, leads to many other
+    places. Those are left to an evaluator with one jump less, and the last one gives up.
+    """
+
+    def __init__(self, calls: Calls, graph: CallGraph, reaching: Reaching, jumps: int) -> None:
+        self._reaching = reaching
+        self._further = Evaluator(calls, graph, reaching, jumps - 1) if jumps else None
+        self._values: dict[State, Value] = {}
+        self._expander = Expander(reaching, self._solve)
+        self._parameters = Operations(calls, graph, self._expander)
+        # While a state is computed, the values that it needs are only noted and looked up.
+        self._needed: list[State] = []
+        self._operations = Operations(calls, graph, Expander(reaching, self._look_up))
 
     def value(self, site: Site, argument: Argument | str) -> Value:
         value = self._expander.expand(site, argument)
@@ -39,97 +43,90 @@ class Evaluator:
         return self._solve(self._reaching.written(write, write.site.words[write.argument]))
 
     def _solve(self, root: State) -> Value:
-        # Finding a state's earlier ones can need the value of a name or a path.
-        if root.value is None and self._depth < _MOST_NESTED:
-            self._depth += 1
-            try:
-                _Solver(self._computer, self._most_jumps).solve(root)
-            finally:
-                self._depth -= 1
-        return root.value or ANY.doubted()
+        if root not in self._values:
+            needs: dict[State, list[State]] = {}
 
-    def _computer(self, look_up: _LookUp) -> _LookUp:
-        expander = Expander(self._project, self._reaching, look_up)
-        operations = Operations(self._calls, self._graph, expander)
+            def find_needs(state: State) -> list[State]:
+                value = self._computed(state)
+                needs[state] = self._needed
+                if all(map(self._values.__contains__, self._needed)):
+                    self._values[state] = value
+                return needs[state]
 
-        def compute(state: State) -> Value:
-            if state.write:
-                return operations.result(state.write, state.name)
-            if state.source in (Source.EARLIER, Source.CALLERS):
-                return any_of(list(map(look_up, state.earlier)))
-            if state.source is Source.OUTSIDE:
-                cached = any_of(list(map(look_up, state.earlier)))
-                return cached.doubted(Doubt.ITEM) if state.earlier else GIVEN
-            if len(state.earlier) > _MOST_WRITES:
-                return ANY
-            return any_of(list(map(look_up, state.earlier)) or [EMPTY]).doubted()
+            for states in components(root, find_needs, self._values):
+                if len(states) > 1 or states[0] in needs[states[0]]:
+                    self._solve_cycle(states, needs)
+                elif states[0] not in self._values:
+                    self._values[states[0]] = self._computed(states[0])
+        return self._values[root]
 
-        return compute
-
-
-class _Solver:
-    """Has no recursion, since a variable can be built up by thousands of commands."""
-
-    def __init__(self, computer: Callable[[_LookUp], _LookUp], most_jumps: int) -> None:
-        self._compute, self._jumps_left = computer(self._look_up), most_jumps
-        self._values: dict[State, Value] = {}
-        self._users: dict[State, set[State]] = {}
-        self._asked: list[State] = []
-        self._stale: set[State] = set()
-        self._in_cycles: set[State] = set()
+    def _solve_cycle(self, states: list[State], needs: dict[State, list[State]]) -> None:
+        """Goes round a loop until no value grows. One that keeps growing can be anything."""
+        users: dict[State, list[State]] = {state: [] for state in states}
+        for state in states:
+            self._values[state] = NOTHING
+            for needed in users.keys() & needs[state]:
+                users[needed].append(state)
+        states = list(_in_order_of_need(states, needs))
+        stale, changes = set(states), Counter[State]()
+        while stale:
+            for state in filter(stale.__contains__, states):
+                stale.remove(state)
+                if changes[state] >= _MOST_CHANGES:
+                    continue
+                value = self._values[state].either(self._computed(state))
+                if value != self._values[state]:
+                    changes[state] += state.write is not None
+                    is_given_up = changes[state] >= _MOST_CHANGES
+                    self._values[state] = value.either(ANY) if is_given_up else value
+                    stale.update(users[state])
 
     def _look_up(self, state: State) -> Value:
-        if state.value:
-            return state.value
-        if state not in self._users:
-            if state.leaves_its_unit and not self._jumps_left:
-                return ANY.doubted()
-            self._jumps_left -= state.leaves_its_unit
-            self._users[state] = set()
-        self._asked.append(state)
+        self._needed.append(state)
         return self._values.get(state, NOTHING)
 
     def _computed(self, state: State) -> Value:
-        self._asked = []
-        value = self._compute(state)
-        for needed in self._asked:
-            self._users[needed].add(state)
+        self._needed = []
+        if state.is_jump:
+            return self._further._after_jump(state) if self._further else ANY.doubted()
+        if state.write:
+            return self._operations.result(state.write, state.name)
+        if state.source is Source.UNKNOWN:
+            return ANY.doubted()
+        if state.source is Source.UNSEEN:
+            return NOTHING.doubted()
+        value = any_of(map(self._look_up, state.earlier))
+        if state.source is Source.OUTSIDE:
+            has_entry = any(write.write for cache in state.earlier for write in cache.earlier)
+            return value.doubted(Doubt.ITEM) if has_entry else value.either(GIVEN)
         return value
 
-    def solve(self, root: State) -> None:
-        self._users[root] = set()
-        self._first_round([root])
-        given_up: set[State] = set()
-        for round_ in count():
-            if not (self._stale - given_up):
-                break
-            for state in list(self._values):
-                if state in self._stale and state not in given_up:
-                    self._stale.remove(state)
-                    value = self._values[state].either(self._computed(state))
-                    self._first_round(list(self._asked))
-                    if value != self._values[state]:
-                        if state in self._in_cycles and round_ >= _EXACT_ROUNDS:
-                            value = value.either(ANY)
-                            given_up.add(state)
-                        self._values[state] = value
-                        self._stale |= self._users[state]
-        for state, value in self._values.items():
-            state.value = state.value or value
+    def _after_jump(self, state: State) -> Value:
+        if state.write:
+            return self._parameters.parameter(state.write.site, state.name)
+        if state.source is Source.ELSEWHERE and self._reaching.is_common(state.name):
+            return ANY.doubted()
+        if len(state.earlier) > _MOST_WRITES:
+            return ANY.doubted()
+        values = [self._solve(earlier) for earlier in state.earlier]
+        value = any_of(values)
+        return value if state.source is Source.ANYWHERE else value.doubted()
 
-    def _first_round(self, pending: list[State]) -> None:
-        """Computes each state after those that it needs, as far as they do not need it."""
-        started: set[State] = set()
-        while pending:
-            if (state := pending[-1]) in self._values:
-                pending.pop()
-                continue
-            started.add(state)
-            value = self._computed(state)
-            missing = [other for other in self._asked if other not in self._values]
-            if needed := [other for other in missing if other not in started]:
-                pending += reversed(needed)
-                continue
-            self._values[state] = value
-            self._in_cycles.update(missing)
-            self._stale.update(user for user in self._users[state] if user in self._values)
+
+def _in_order_of_need(states: list[State], needs: dict[State, list[State]]) -> Iterator[State]:
+    """Each after those that it needs, where it can be, from the first write in the source on."""
+    writes = {_place(state.write, state.name): state for state in states if state.write}
+    first = writes[min(writes)] if writes else states[0]
+    unvisited = set(states) - {first}
+    path = [(first, iter(needs[first]))]
+    while path:
+        if needed := next(filter(unvisited.__contains__, path[-1][1]), None):
+            unvisited.remove(needed)
+            path.append((needed, iter(needs[needed])))
+        else:
+            yield path.pop()[0]
+
+
+def _place(write: Write, name: str) -> tuple[str, int, int, int, str]:
+    site = write.site
+    return str(site.file.path), site.offset, write.argument, write.access.value, name

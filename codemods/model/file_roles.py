@@ -5,7 +5,7 @@ from functools import cached_property
 
 from codemods.model.analyses import Analyses
 from codemods.model.template_uses import expands_braces
-from codemods.project.discovery import Aside
+from codemods.project.discovery import Aside, is_listfile_name
 from codemods.project.listfile import Listfile
 
 _FOREIGN = (Aside.VENDORED, Aside.SUBMODULE, Aside.OUTSIDE, Aside.OUTSIDE_LINK)
@@ -24,6 +24,8 @@ class Roles:
     @cached_property
     def is_template(self) -> bool:
         file, analyses = self._file, self._analyses
+        if not is_listfile_name(file.path.name) and not analyses.graph.known_callers(file):
+            return True
         # A computed path may fit any CMakeLists.txt, also one that is run as it is.
         if file.is_directory and not (
             _PLACEHOLDER.search(file.text) and file.path in analyses.templates.own_inputs

@@ -7,18 +7,20 @@ from types import MappingProxyType
 from typing import TypeVar, TypeVarTuple
 
 from codemods.cst.nodes import Argument
+from codemods.cst.templates import template_as_code
 from codemods.language.policies import Version, introduced_in
 from codemods.language.roles import Role
 from codemods.model.analyses import Analyses
-from codemods.model.callees import RUNS_FILES, Callees
+from codemods.model.callees import Callees
 from codemods.model.calls import Call, ParsedArguments
-from codemods.model.expansion import given_by_cmake
+from codemods.model.file_commands import RUNS_FILES
 from codemods.model.file_roles import Roles
 from codemods.model.flow import Stop, Trail
 from codemods.model.options import Option, find_options
 from codemods.model.order import Order, Region
 from codemods.model.patterns import Pattern
-from codemods.model.policies import Policy, PolicySetting, can_run
+from codemods.model.policies import Policy, PolicySetting
+from codemods.model.policy_steps import SETTERS
 from codemods.model.reaching import Writes
 from codemods.model.scripts import Runners
 from codemods.model.targets import Targets
@@ -37,26 +39,49 @@ class Model:
     """What a project's code means. An answer is certain, or says that it is not."""
 
     def __init__(
-        self, project: Project, commands: Mapping[str, Mapping[str, str]] = MappingProxyType({})
+        self,
+        project: Project,
+        commands: Mapping[str, Mapping[str, str]] = MappingProxyType({}),
+        search: FileSearch | None = None,
     ) -> None:
         self.project, self._commands = project, commands
         self._analyses = Analyses(project, commands)
-        self._search = FileSearch(project)
+        self._search = search or FileSearch(project)
         self._own: dict[object, object] = {}
         self._roles: dict[Listfile, Roles] = {}
-        self._followed: set[tuple[str, ...]] = set()
 
-    def _whole(self, commands: tuple[str, ...] = RUNS_FILES) -> Analyses:
-        """For an answer about the whole project, once the files that `commands` run are read."""
-        while commands not in self._followed:
-            for site in self.project.calls(*commands):
-                self._analyses.graph.callees(site)
-            if self.project.take_in_added():
-                self._analyses = Analyses(self.project, self._commands)
-                self._roles.clear()
-            else:
-                self._followed.add(commands)
-        return self._analyses
+    @cached_property
+    def whole(self) -> "Model":
+        """This model; or if the project runs files from outside its tree, one that has those too.
+
+        Finding out takes the value of every path. Until then, what such a file defines counts as
+        a package's.
+        """
+        run: set[Unit] = set()
+        for site in self.project.calls(*RUNS_FILES):
+            run.update(self.callees(site).units)
+        if all(isinstance(unit, Site) for unit in run.difference(self.project.all_files)):
+            return self
+        return Model(self.project.with_texts({}), self._commands, self._search).whole
+
+    @cached_property
+    def with_templates(self) -> "Model":
+        """The `whole` model, in which the templates that state a CMake version are listfiles."""
+        templates = {}
+        for path, text in self.texts_with_versions.items():
+            if code := template_as_code(text):
+                templates[path] = code
+        if not templates:
+            return self.whole
+        return Model(self.project.with_listfiles(templates), self._commands, self._search).whole
+
+    @cached_property
+    def texts_with_versions(self) -> dict[Path, str]:
+        """The files besides listfiles that may be edited, and name a command that takes one."""
+        words = [spelling for name in SETTERS for spelling in (name, name.upper())]
+        self.expect(words)
+        texts = {path: text for w in words for path, text in self.other_files_with(w).items()}
+        return {path: texts[path] for path in sorted(self.project.editable(texts))}
 
     def analysis(self, build: Callable[["Model", *_Ts], _T], *arguments: *_Ts) -> _T:
         """`build(model, *arguments)`, computed once and shared by all rules."""
@@ -86,14 +111,20 @@ class Model:
         """The commands that may run a file, a function or a macro."""
         return self._analyses.graph.callers(unit)
 
+    def has_other_callers(self, unit: Unit) -> bool:
+        """Whether something besides `callers` may run it."""
+        return self._analyses.graph.has_other_callers(unit)
+
     def value(self, site: Site, argument: Argument | str, *, quickly: bool = False) -> Value:
         """`quickly` does not follow callers. Its answer is as true, but less precise."""
         analyses = self._analyses
-        return (analyses.nearby if quickly else analyses.evaluator).value(site, argument)
+        return (analyses.rough if quickly else analyses.evaluator).value(site, argument)
 
     def is_given_by_cmake(self, site: Site, name: str) -> bool:
         """Whether CMake itself makes the variable one path or one word."""
-        return given_by_cmake(self.project, site, name) is not None
+        if not self._analyses.cmake_variables.value(site, name):
+            return False
+        return not self.value(site, f"${{{name}}}").may_be_list
 
     def binder(self, site: Site, name: str) -> Site | None:
         """The loop or definition around the command that gives `name` a value of its own."""
@@ -141,13 +172,13 @@ class Model:
 
     def policy(self, site: Site, policy: str) -> Policy:
         """How a policy is set at the command, on a CMake that knows the policy."""
-        return self._analyses.policy(policy).at(site)
+        return self._analyses.policies.state(site, policy)
 
     def policy_settings(
         self, site: Site, policy: str, oldest: Version = ()
     ) -> frozenset[PolicySetting]:
         """Each way in which a policy may be set at the command, on a CMake from `oldest` on."""
-        return self._analyses.policy(policy, oldest).settings(site)
+        return self._analyses.policies.settings(site, policy, oldest)
 
     def version_sources(self, site: Site, oldest: Version = ()) -> set[Site | Listfile]:
         """The sources of the policy version at the command, whatever single policies are set."""
@@ -155,7 +186,7 @@ class Model:
 
     def can_run(self, site: Site, oldest: Version) -> bool:
         """False for a command that a test of CMake's age keeps for versions before `oldest`."""
-        return can_run(site, oldest)
+        return self._analyses.policies.can_run(site, oldest)
 
     @cached_property
     def targets(self) -> Targets:
@@ -176,14 +207,13 @@ class Model:
 
     @cached_property
     def options(self) -> list[Option]:
-        # A wrapper may come from a module outside the tree.
-        analyses = self._whole(("include",))
+        analyses = self._analyses
         return find_options(self.project, analyses.graph, analyses.passed)
 
     @cached_property
     def unseen(self) -> list[Unseen]:
-        analyses = self._whole()
-        return list(find_unseen(self.project, analyses.graph, analyses.templates))
+        analyses = self.whole._analyses
+        return list(find_unseen(analyses.project, analyses.graph, analyses.templates))
 
     def expect(self, names: Collection[str]) -> None:
         """Have one search of the other files serve all the names that will be asked about."""
@@ -191,17 +221,17 @@ class Model:
 
     def other_files_with(self, name: str) -> Mapping[Path, str]:
         """The texts of the files besides listfiles that hold the name."""
-        return self._search.texts(name, self._whole().templates.texts)
+        return self._search.texts(name, self._analyses.templates.texts)
 
     def spelled_uses(self, name: str) -> list[Use]:
         """Those of `uses` that spell the name in a listfile, which are quicker to find."""
-        return list(dict.fromkeys(self._whole().spelled_uses.of(name)))
+        return list(dict.fromkeys(self.whole._analyses.spelled_uses.of(name)))
 
     def uses(self, name: str) -> list[Use]:
         """Where a variable is spelled, computed, handed on by name or filled into a template."""
-        analyses = self._whole()
+        analyses = self.whole._analyses
         found = [*self.spelled_uses(name), *analyses.computed_uses.of(name)]
-        files = self.project.files_with(name)
+        files = analyses.project.files_with(name)
         texts = {f.path: f.text for f in files if analyses.templates.commands_naming(f.path)}
         in_templates = analyses.template_uses.of(name, {**self.other_files_with(name), **texts})
         return [*found, *dict.fromkeys(in_templates)]

@@ -39,10 +39,7 @@ class Operations:
         self._calls, self._graph, self._expander = calls, graph, expander
 
     def result(self, write: Write, name: str) -> Value:
-        site = write.site
-        if site.name in ("function", "macro"):
-            return self._parameter(site, name)
-        if not (call := self._calls.of(site)):
+        if not (call := self._calls.of(write.site)):
             return GIVEN
         value = self._computed(call, write, name)
         if call.may_unset:
@@ -68,13 +65,18 @@ class Operations:
             return self._string(call, name)
         if call.result is Result.PATHS:
             return self._globbed(call)
-        return _BY_RESULT.get(call.result, ANY)
+        value = _BY_RESULT.get(call.result, ANY)
+        if call.has("NO_CACHE") and Access.READ in write.access:
+            return value.either(self._expander.variable(site, name))  # No search is made then.
+        return value
 
     def _assigned(self, call: Call, write: Write, name: str) -> Value:
         site, arguments = call.site, call.of_kind(Kind.VARIABLE)
         if site.words[0].startswith("CACHE{"):
             return ANY
         value = self._expander.joined(site, arguments, name)
+        if "{" in site.words[0] and self._may_shift(site, 1):
+            return value.either(ANY)  # The first argument may hold values, too.
         if Access.DECLARE in write.access:
             # The user can put anything into a cache entry, but a path is one path.
             is_one = site.words[-2] in ("PATH", "FILEPATH", "BOOL")
@@ -159,11 +161,13 @@ class Operations:
 
         return Value.one_of(map(part, paths.items or EMPTY.singles), Doubt.ITEM)
 
-    def _parameter(self, definition: Site, name: str) -> Value:
+    def parameter(self, definition: Site, name: str) -> Value:
         if name == "ARGC":
             return ITEM
+        if self._calls.own.count_files(definition) > _MOST_FILES:
+            return ANY
         calls = self._graph.callers(definition)
-        if len(calls) > _MOST_CALLS or len({call.file for call in calls}) > _MOST_FILES:
+        if len(calls) > _MOST_CALLS:
             return ANY
         names = parameters(definition)
         if name in ("ARGN", "ARGV"):
@@ -212,7 +216,9 @@ class Operations:
         """The first of `count` arguments that the project can make several, or none."""
         values = [self._expander.as_arguments(call, a) for a in call.arguments[:count]]
         for index, (value, is_split) in enumerate(values):
-            if is_split and (value.is_list or value.singles >= EMPTY.singles):
+            # Where it is not known what ran before, some write in the project is always empty.
+            is_empty = value.singles >= EMPTY.singles and value.is_complete
+            if is_split and (value.is_list or is_empty):
                 return index
         return None
 

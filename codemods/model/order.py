@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from codemods.cst.nodes import last_command
 from codemods.model.call_graph import CallGraph, sites_in
+from codemods.model.effects import Effects
+from codemods.model.graphs import reachable
 from codemods.project.listfile import Listfile, Site, Unit
 
 
@@ -25,8 +27,8 @@ class Side(enum.Flag):
 
 
 class Ordering:
-    def __init__(self, graph: CallGraph) -> None:
-        self._graph = graph
+    def __init__(self, graph: CallGraph, effects: Effects) -> None:
+        self._graph, self._effects = graph, effects
         self._during: dict[Unit, dict[Unit, list[Site]]] = {}
         self._first_exits: dict[Unit, int | None] = {}
 
@@ -55,12 +57,10 @@ class Ordering:
         return site.parent is site.definition and (first_exit is None or first_exit > site.offset)
 
     def _may_exit(self, site: Site) -> bool:
-        if site.name == "return":
-            return True
-        is_own = site.name not in ("include", "find_package", "add_subdirectory")
-        units = self._graph.callees(site).units if is_own else ()
-        macros = (unit for unit in units if isinstance(unit, Site) and unit.name == "macro")
-        return any(inner.name == "return" for macro in macros for inner in sites_in(macro))
+        is_macro = any(definition.name == "macro" for definition in self._graph.definitions(site))
+        if is_macro or site.name == "cmake_language":
+            return self._effects.of(site, on_parent=True).may_return
+        return site.name == "return"
 
     def runs_before(self, first: Site, second: Site) -> Order:
         if self._always_before(first, second):
@@ -68,17 +68,23 @@ class Ordering:
         return Order.MAYBE if self._may_be_before(first, second) else Order.NEVER
 
     def _always_before(self, first: Site, second: Site) -> bool:
-        sure = [first]
-        for site in sure:
-            if self.is_unconditional(site):
-                callers = self._graph.callers(site.unit)
-                sure += [c for c in callers if self._graph.callees(c).is_sure and c not in sure]
-        pending = [second]
-        for site in pending:
-            if not any(other.precedes_always(site) for other in sure):
-                if self._graph.has_other_callers(site.unit):
-                    return False
-                pending += [c for c in self._graph.callers(site.unit) if c not in pending]
+        def surely_running(site: Site) -> list[Site]:
+            callers = self._graph.callers(site.unit) if self.is_unconditional(site) else []
+            return [caller for caller in callers if self._graph.callees(caller).is_sure]
+
+        sure: dict[Unit, list[Site]] = {}
+        for site in reachable([first], surely_running):
+            sure.setdefault(site.unit, []).append(site)
+
+        def is_covered(site: Site) -> bool:
+            return any(other.precedes_always(site) for other in sure.get(site.unit, ()))
+
+        def callers(site: Site) -> list[Site]:
+            return [] if is_covered(site) else self._graph.callers(site.unit)
+
+        for site in reachable([second], callers):
+            if not is_covered(site) and self._graph.has_other_callers(site.unit):
+                return False
         return True
 
     def _may_be_before(self, first: Site, second: Site) -> bool:

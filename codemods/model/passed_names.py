@@ -12,7 +12,7 @@ from codemods.language.variables import NAME_LISTS
 from codemods.model.calls import Calls
 from codemods.model.flow import Flow, Shape, Step, Trail
 from codemods.model.patterns import Pattern
-from codemods.model.policies import PolicyStates
+from codemods.model.policies import Policies
 from codemods.model.template_files import TemplateFiles
 from codemods.project.listfile import Site
 from codemods.project.project import Project
@@ -59,10 +59,10 @@ class PassedNames:
         calls: Calls,
         flow: Flow,
         templates: Callable[[], TemplateFiles],
-        quoted_names: PolicyStates,
+        policies: Policies,
     ) -> None:
         self._project, self._calls, self._flow = project, calls, flow
-        self._templates, self._quoted_names = templates, quoted_names
+        self._templates, self._policies = templates, policies
         self._by_trail: dict[int, PassedName] = {}
         self._longer_words: dict[str, set[str]] = {}
 
@@ -148,7 +148,7 @@ class PassedNames:
             return Access.READ
         if site.words[index].startswith("ENV{") or role.access is Access.LOCAL:
             return Access.NONE
-        if self.is_quoted_operand(site, index) and not self._quoted_names.may_be_old(site):
+        if self.is_quoted_operand(site, index) and not self._policies.may_be_old(site, "CMP0054"):
             return Access.NONE
         return role.access
 

@@ -3,7 +3,7 @@
 import enum
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Generic, TypeVar
 
@@ -132,6 +132,17 @@ class Pattern(tuple[str | Hole, ...]):
                 at += len(part)
         return at <= last
 
+    def among(self, lines: str) -> list[str]:
+        """The lines that fit, of a text that starts and ends with a line end."""
+        found, at = [], 1
+        longest = max(self.known, key=len, default="")
+        while 0 < (at := lines.find(longest, at)) < len(lines):
+            start, end = lines.rfind("\n", 0, at) + 1, lines.index("\n", at)
+            if self.fits(lines[start:end]):
+                found.append(lines[start:end])
+            at = end + 1
+        return found
+
     def overlaps(self, other: "Pattern") -> bool:
         """Whether some text may fit both."""
         if (literal := other.literal) is not None:
@@ -179,6 +190,9 @@ class PatternIndex(Generic[_T]):
             self._edge_lengths.add(len(edge))
             self._matching.clear()
         return self._things[pattern]
+
+    def __iter__(self) -> Iterator[Pattern]:
+        return iter(self._things)
 
     def matching(self, text: str) -> list[tuple[Pattern, list[_T]]]:
         if text not in self._matching:

@@ -1,18 +1,19 @@
 """How a policy is set at a command."""
 
 import enum
-from bisect import bisect_right
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from codemods.cst.nodes import Block, Command, Foreach, Function, If, Macro, Scope, Statement
-from codemods.language.policies import Version, introduced_in, outcome_from, policy_version
+from codemods.cst.nodes import If, last_command
+from codemods.language.conditions import parse_condition
+from codemods.language.outcomes import Facts, outcome
+from codemods.language.policies import Version, introduced_in, policy_version
 from codemods.model.call_graph import CallGraph, sites_in
-from codemods.model.calls import Evaluate
-from codemods.project.listfile import Listfile, Site, Unit
+from codemods.model.callees import Absence
+from codemods.model.calls import Calls, Evaluate
+from codemods.model.graphs import least_fixed_point
+from codemods.model.policy_steps import SETTERS, Entry, PolicySteps, Step
+from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
-
-_SETTERS = ("cmake_minimum_required", "cmake_policy")
 
 
 class Policy(enum.Enum):
@@ -33,228 +34,204 @@ class PolicySetting(NamedTuple):
 
 # What a policy may be. None stands for whatever it was when the unit started.
 _Settings = frozenset[PolicySetting | None]
-_Stack = tuple[_Settings, ...]
-_INHERITED: _Settings = frozenset({None})
+_UNCHANGED: _Settings = frozenset({None})
 _UNKNOWN: _Settings = frozenset({PolicySetting(Policy.UNKNOWN)})
 
 
-class PolicyStates:
-    """For one policy, on any CMake from `oldest` on that knows it.
-
-    Without a policy, only the commands that give a version count.
-    """
-
+class Policies:
     def __init__(
-        self, project: Project, graph: CallGraph, evaluate: Evaluate, policy: str, oldest: Version
+        self, project: Project, calls: Calls, graph: CallGraph, evaluate: Evaluate
     ) -> None:
-        self._project, self._graph, self._evaluate = project, graph, evaluate
+        self.project, self.calls, self.graph, self.evaluate = project, calls, graph, evaluate
+        self.steps = PolicySteps(project, calls, graph)
+        self._each: dict[tuple[str, Version], _OnePolicy] = {}
+        self._taken: dict[tuple[Site, Version], bool | None] = {}
+
+    def settings(self, site: Site, policy: str, oldest: Version = ()) -> frozenset[PolicySetting]:
+        """On any CMake from `oldest` on that knows the policy. Without one, only versions count."""
+        if (policy, oldest) not in self._each:
+            self._each[policy, oldest] = _OnePolicy(self, policy, oldest)
+        return self._each[policy, oldest].at(self.steps.before(site))
+
+    def state(self, site: Site, policy: str) -> Policy:
+        states = {setting.state for setting in self.settings(site, policy)}
+        defaults = (f"CMAKE_POLICY_DEFAULT_{policy}", "CMAKE_POLICY_VERSION_MINIMUM")
+        if Policy.UNSET in states and any(map(self.project.files_with, defaults)):
+            return Policy.UNKNOWN
+        return states.pop() if len(states) == 1 else Policy.UNKNOWN
+
+    def may_be_old(self, site: Site, policy: str) -> bool:
+        """Code of which it is not known what runs it is taken to have its project's minimum."""
+        states = {setting.state for setting in self.settings(site, policy)}
+        if Policy.OLD in states or Policy.UNSET in states:
+            return True
+        minimum = self.project.minimum_version(site.file) if Policy.UNKNOWN in states else None
+        return minimum is not None and minimum < introduced_in(policy)
+
+    def can_run(self, site: Site, oldest: Version) -> bool:
+        """False for a command that a test of CMake's age keeps for versions before `oldest`."""
+        head = site.parent
+        while head:
+            if isinstance(head.statement, If) and not self._can_enter(head, oldest):
+                return False
+            head = head.parent
+        return True
+
+    def _can_enter(self, head: Site, oldest: Version) -> bool:
+        for other in _heads(head):
+            if other is head:
+                break
+            if self.is_taken(other, oldest):
+                return False
+        return self.is_taken(head, oldest) is not False
+
+    def is_taken(self, head: Site, oldest: Version) -> bool | None:
+        """Whether a clause that is reached runs, on every CMake from `oldest` on."""
+        if head.name == "else":
+            return True
+        text = head.command.text
+        if "POLICY" not in text and "COMMAND" not in text and "_VERSION" not in text:
+            return None
+        if (head, oldest) not in self._taken:
+            condition = parse_condition(head.command.arguments)
+            self._taken[head, oldest] = outcome(condition, Facts(oldest=oldest))
+        return self._taken[head, oldest]
+
+
+class _OnePolicy:
+    def __init__(self, policies: Policies, policy: str, oldest: Version) -> None:
+        self._policies, self._steps, self._evaluate = policies, policies.steps, policies.evaluate
         self._policy, self._since = policy, introduced_in(policy) if policy else ()
         self._oldest = max(oldest, self._since)
-        self._inherited: dict[Unit, frozenset[PolicySetting]] = {}
-        self._handed_down: dict[tuple[Site, ...], frozenset[PolicySetting]] = {}
-        self._changes: dict[Unit, list[tuple[int, _Settings]]] = {}
+        self._in_unit: dict[Step, _Settings] = {}
+        self._inherited: dict[Entry, frozenset[PolicySetting]] = {}
+        self._whole: dict[Step, frozenset[PolicySetting]] = {}
 
-    def at(self, site: Site) -> Policy:
-        settings = {setting.state for setting in self.settings(site)}
-        default = f"CMAKE_POLICY_DEFAULT_{self._policy}"
-        if Policy.UNSET in settings and self._project.files_with(default):
-            return Policy.UNKNOWN
-        return settings.pop() if len(settings) == 1 else Policy.UNKNOWN
-
-    def may_be_old(self, site: Site) -> bool:
-        """Code of which it is not known what runs it is taken to have its project's minimum."""
-        settings = {setting.state for setting in self.settings(site)}
-        if Policy.OLD in settings or Policy.UNSET in settings:
-            return True
-        minimum = self._project.minimum_version(site.file) if Policy.UNKNOWN in settings else None
-        return minimum is not None and minimum < self._since
-
-    def settings(self, site: Site) -> frozenset[PolicySetting]:
-        own = self._in_unit(site)
-        inherited = self._at_start(site.unit) if None in own else ()
-        return frozenset(filter(None, own)).union(inherited)
-
-    def _in_unit(self, site: Site) -> _Settings:
-        changes = self._changes_in(site.unit)
-        return changes[bisect_right(changes, site.offset - 1, key=lambda c: c[0]) - 1][1]
-
-    def _at_start(self, unit: Unit) -> frozenset[PolicySetting]:
-        if unit not in self._inherited:
-            # Where a path is computed, thousands of files can have the same callers.
-            callers = self._callers(unit)
-            if callers not in self._handed_down:
-                self._handed_down[callers] = self._from_callers(callers)
-            self._inherited[unit] = self._handed_down[callers].union(self._from_outside(unit))
-        return self._inherited[unit]
-
-    def _callers(self, unit: Unit) -> tuple[Site, ...]:
-        """A function or a macro keeps the policies under which it was defined."""
-        return (unit,) if isinstance(unit, Site) else tuple(self._graph.callers(unit))
-
-    def _from_outside(self, unit: Unit) -> list[PolicySetting]:
-        is_open = isinstance(unit, Listfile) and self._graph.has_other_callers(unit)
-        return [PolicySetting(Policy.UNKNOWN, unit)] if is_open else []
-
-    def _from_callers(self, callers: tuple[Site, ...]) -> frozenset[PolicySetting]:
-        settings, seen, pending = set[PolicySetting](), {callers}, list(callers)
-        for caller in pending:
-            settings.update(filter(None, own := self._in_unit(caller)))
+    def at(self, step: Step) -> frozenset[PolicySetting]:
+        if step not in self._whole:
+            own = self._own(step)
+            self._whole[step] = frozenset(filter(None, own))
             if None in own:
-                settings.update(self._from_outside(caller.unit))
-                if (further := self._callers(caller.unit)) not in seen:
-                    seen.add(further)
-                    pending += further
+                entry = self._steps.entry(step.unit)
+                inherited = least_fixed_point(entry, self._further, self._given, self._inherited)
+                self._whole[step] |= inherited
+        return self._whole[step]
+
+    def _further(self, entry: Entry) -> list[Entry]:
+        steps = [step for step in entry if isinstance(step, Step)]
+        return [self._steps.entry(step.unit) for step in steps if None in self._own(step)]
+
+    def _given(self, entry: Entry) -> frozenset[PolicySetting]:
+        settings = set()
+        for source in entry:
+            if isinstance(source, Listfile):
+                settings.add(PolicySetting(Policy.UNKNOWN, source))
+            else:
+                settings.update(filter(None, self._own(source)))
+        for further in self._further(entry):
+            settings |= self._inherited[further]
         return frozenset(settings)
 
-    def _changes_in(self, unit: Unit) -> list[tuple[int, _Settings]]:
-        """The settings from each offset on."""
-        if unit not in self._changes:
-            self._changes[unit] = [(-2, _UNKNOWN)]
-            changes = [(-2, _INHERITED)]
-            if isinstance(unit, Site):
-                assert isinstance(unit.statement, Block)
-                file, body = unit.file, unit.statement.clauses[0].body
-            else:
-                file, body = unit, unit.module.body
-            self._walk(file, body, (_INHERITED,), changes)
-            self._changes[unit] = changes
-        return self._changes[unit]
+    def _own(self, step: Step) -> _Settings:
+        return least_fixed_point(step, self._needs, self._after, self._in_unit)
 
-    def _left_by(self, unit: Unit) -> _Settings:
-        changes = self._changes_in(unit)
-        if len(changes) > 1 and any(site.name == "return" for site in sites_in(unit)):
-            return frozenset().union(*(settings for _, settings in changes))
-        return changes[-1][1]
+    def _needs(self, step: Step) -> list[Step]:
+        return [*step.earlier, *self._ends_of_callees(step.site)]
 
-    def _walk(
-        self,
-        file: Listfile,
-        body: Sequence[Statement],
-        stack: _Stack,
-        changes: list[tuple[int, _Settings]],
-    ) -> _Stack:
-        def note(offset: int, stack: _Stack) -> None:
-            if stack[-1] != changes[-1][1]:
-                changes.append((offset, stack[-1]))
+    def _ends_of_callees(self, site: Site | None) -> list[Step]:
+        units = self._policies.graph.callees(site).units if site else ()
+        return [end for unit in units for end in self._steps.at_end(unit)]
 
-        for statement in body:
-            if isinstance(statement, Command):
-                site = file.site_at(statement.offset)
-                assert site
-                note(statement.offset, stack := self._after(site, stack))
-            elif not isinstance(statement, Function | Macro):
-                start, ends = len(changes), []
-                for clause in statement.clauses:
-                    note(clause.offset - 1, stack)
-                    ends.append(self._walk(file, clause.body, stack, changes))
-                if changes[start:] and self._is_loop_over_the_policy(file, statement):
-                    note(statement.footer.offset, stack := ends[0])
-                    continue
-                if statement.head.name.lower() in ("foreach", "while") and changes[start:]:
-                    # What one turn sets holds at the start of the next.
-                    settings = stack[-1].union(*(settings for _, settings in changes[start:]))
-                    changes[start:] = [(statement.offset, settings)]
-                    ends = [(*stack[:-1], settings)]
-                note(
-                    statement.footer.offset,
-                    stack := _merged(self._outcomes(file, statement, stack, ends)),
-                )
-        return stack
+    def _union(self, steps: list[Step]) -> _Settings:
+        return frozenset().union(*[self._in_unit[step] for step in steps])
 
-    def _is_loop_over_the_policy(self, file: Listfile, block: Block) -> bool:
-        if not (isinstance(block, Foreach) and block.head.arguments and block.clauses[0].body):
-            return False
-        first = file.site_at(block.clauses[0].body[0].offset)
-        assert first
-        return self._names_the_policy(first, f"${{{block.head.arguments[0].value}}}")
+    def _after(self, step: Step) -> _Settings:
+        site = step.site
+        if not site:
+            return _UNCHANGED
+        if site.name == "if":
+            return self._union(self._possible_ends(site, step.earlier))
+        if site.name == "foreach" and (setter := self._setter_in_loop(site)):
+            return frozenset({self._setting(setter)})
+        if site.statement is not site.command:
+            return self._union(step.earlier)
+        new = self._set_by(site) if site.name in SETTERS else self._left_by(site)
+        return (new - _UNCHANGED) | self._union(step.earlier) if None in new else new
 
-    def _names_the_policy(self, site: Site, word: str) -> bool:
-        """Whether the word is the policy, or the variable of a loop that comes to it."""
-        loops = (head for head in site.enclosing() if head.name == "foreach" and head.words)
-        if any(word == f"${{{head.words[0]}}}" for head in loops):
-            return self._policy in self._evaluate(site, word).words
-        return word == self._policy
-
-    def _outcomes(
-        self, file: Listfile, block: Block, before: _Stack, ends: list[_Stack]
-    ) -> list[_Stack]:
-        words = [argument.value for argument in block.head.arguments]
-        if isinstance(block, Scope):
-            return ends if "SCOPE_FOR" in words and "POLICIES" not in words else [before]
-        if not isinstance(block, If):
-            return [before, *ends]
-        if all(end == before for end in ends):
-            return [before]
-        outcomes = []
-        for clause, end in zip(block.clauses, ends, strict=True):
-            head = file.site_at(clause.offset)
-            assert head
-            is_own_guard = head.words[:-1] == ["POLICY"] and self._names_the_policy(
-                head, head.words[1]
-            )
-            is_taken = is_own_guard or _is_taken(head, self._oldest)
+    def _possible_ends(self, opener: Site, steps: list[Step]) -> list[Step]:
+        before, *ends = steps
+        possible = []
+        for head, end in zip(_heads(opener), ends, strict=True):
+            is_taken = self._policies.is_taken(head, self._oldest)
             if is_taken is not False:
-                outcomes.append(end)
+                possible.append(end)
             if is_taken:
-                return outcomes
-        return [before, *outcomes]
+                return possible
+        return [before, *possible]
 
-    def _after(self, site: Site, stack: _Stack) -> _Stack:
-        if site.name == "cmake_policy" and site.words == ["PUSH"]:
-            return (*stack, stack[-1])
-        if site.name == "cmake_policy" and site.words == ["POP"]:
-            return stack[:-1] or (_UNKNOWN,)
-        new = self._set_by(site) if site.name in _SETTERS else self._left_by_callees(site)
-        return (*stack[:-1], (new - _INHERITED) | stack[-1] if None in new else new)
+    def _setter_in_loop(self, loop: Site) -> Site | None:
+        """For a loop that does no more than set each of some policies, this one among them."""
+        if len(loop.words) < 2:
+            return None
+        variable, end = f"${{{loop.words[0]}}}", last_command(loop.statement).offset
+        body = [site for site in sites_in(loop.unit) if loop.offset < site.offset < end]
+        others = [s for s in body if s.name != "endif" and s.words != ["POLICY", variable]]
+        if len(others) != 1 or others[0].name != "cmake_policy":
+            return None
+        if len(others[0].words) != 3 or others[0].words[:2] != ["SET", variable]:
+            return None
+        call = self._policies.calls.of(loop)
+        lists = call.get_all("LISTS") if call else []
+        for argument in loop.arguments[1:]:
+            value = self._evaluate(
+                loop, f"${{{argument.value}}}" if argument in lists else argument
+            )
+            if self._policy in (value.literal or "").split(";") and self._policy:
+                return others[0]
+        return None
 
     def _set_by(self, site: Site) -> _Settings:
         words = site.words
         if "VERSION" in words[:-1]:
-            value = self._evaluate(site, words[words.index("VERSION") + 1])
-            versions = [policy_version(item.literal or "") for item in value.items]
-            if not (versions and all(versions) and value.is_complete):
-                return frozenset({PolicySetting(Policy.UNKNOWN, site)})
-            states = (Policy.NEW if v and v >= self._since else Policy.UNSET for v in versions)
-            return frozenset(PolicySetting(state, site) for state in states)
-        if words[:1] != ["SET"] or len(words) != 3 or not self._policy:
-            return _INHERITED
-        policies, setting = (self._evaluate(site, word) for word in words[1:])
-        if not any(item.fits(self._policy) for item in policies.items):
-            return _INHERITED
-        new = PolicySetting(Policy.__members__.get(setting.literal or "", Policy.UNKNOWN), site)
-        is_sure = policies.literal or self._names_the_policy(site, words[1])
-        return frozenset({new} if is_sure else {new, None})
-
-    def _left_by_callees(self, site: Site) -> _Settings:
-        """What a function or a macro sets outlasts its call. A file has a scope of its own."""
-        is_shared = site.name in ("include", "find_package") and "NO_POLICY_SCOPE" in site.words
-        if site.name == "cmake_language" and "cmake_policy" in site.command.text.lower():
+            return self._set_by_version(site, words[words.index("VERSION") + 1])
+        if words[:1] in (["GET"], ["GET_WARNING"], ["ISSUE_WARNING"]):
+            return _UNCHANGED
+        if words[:1] != ["SET"] or len(words) != 3:
             return _UNKNOWN
-        if not is_shared and not self._project.definitions(site.name):
-            return _INHERITED
-        callees = self._graph.callees(site)
-        unseen = _UNKNOWN if callees.absence else frozenset()
-        left = unseen.union(*map(self._left_by, callees.units))
-        return left if callees.is_sure else left | _INHERITED
+        policies = self._evaluate(site, words[1])
+        if not self._policy or not policies.fits(self._policy):
+            return _UNCHANGED
+        setting = self._setting(site)
+        return frozenset({setting} if policies.literal else {setting, None})
+
+    def _setting(self, site: Site) -> PolicySetting:
+        state = self._evaluate(site, site.words[2]).literal or ""
+        return PolicySetting(Policy.__members__.get(state, Policy.UNKNOWN), site)
+
+    def _set_by_version(self, site: Site, text: str) -> _Settings:
+        value = self._evaluate(site, text)
+        versions = [policy_version(item.literal or "") for item in value.items]
+        if not (versions and all(versions) and value.is_complete):
+            return frozenset({PolicySetting(Policy.UNKNOWN, site)})
+        settings = set()
+        for version in filter(None, versions):
+            settings.add(
+                PolicySetting(Policy.NEW if version >= self._since else Policy.UNSET, site)
+            )
+        return frozenset(settings)
+
+    def _left_by(self, site: Site) -> _Settings:
+        """What a function or a macro sets outlasts its call. A file's may, under old policies."""
+        callees = self._policies.graph.callees(site)
+        left = self._union(self._ends_of_callees(site))
+        is_meant = "NO_POLICY_SCOPE" in site.words or bool(self._policies.calls.definitions(site))
+        if callees.absence is Absence.COMPUTED or (callees.absence and is_meant):
+            left |= _UNKNOWN
+        return left if callees.is_sure and is_meant else left | _UNCHANGED
 
 
-def can_run(site: Site, oldest: Version) -> bool:
-    """False for a command that a test of CMake's age keeps for versions before `oldest`."""
-    for head in site.enclosing():
-        if isinstance(head.statement, If):
-            heads = (site.file.site_at(clause.offset) for clause in head.statement.clauses)
-            earlier = (other for other in heads if other and other.offset < head.offset)
-            if _is_taken(head, oldest) is False or any(_is_taken(h, oldest) for h in earlier):
-                return False
-    return not site.definition or can_run(site.definition, oldest)
-
-
-def _is_taken(head: Site, oldest: Version) -> bool | None:
-    """Whether a clause that is reached runs."""
-    return head.name == "else" or outcome_from(oldest, head.words)
-
-
-def _merged(stacks: list[_Stack]) -> _Stack:
-    if len({len(stack) for stack in stacks}) > 1:
-        return (_UNKNOWN,)
-    return tuple(frozenset().union(*level) for level in zip(*stacks, strict=True))
+def _heads(head: Site) -> list[Site]:
+    """The `if()`, and each `elseif()` and `else()` of its block."""
+    assert isinstance(head.statement, If)
+    sites = [head.file.site_at(clause.offset) for clause in head.statement.clauses]
+    return [site for site in sites if site]

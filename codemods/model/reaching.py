@@ -6,16 +6,20 @@ The answer is a graph of `State`s, which is built backwards from the command, as
 import enum
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from codemods.cst.nodes import Block, If, last_command
 from codemods.language.roles import Access, Kind, Result
 from codemods.language.variables import IMPLICIT_PARAMETER, cmake_owns
-from codemods.model.call_graph import CallGraph
+from codemods.model.call_graph import CallGraph, is_below
 from codemods.model.calls import Calls, Write, parameters
-from codemods.model.timeline import Timelines, bare_offsets
-from codemods.model.values import Value
+from codemods.model.cmake_variables import CMakeVariables
+from codemods.model.effect import AnyVariable, Effect
+from codemods.model.effects import Effects
+from codemods.model.graphs import reachable
+from codemods.model.patterns import Pattern
+from codemods.model.timeline import Timeline
+from codemods.model.write_index import WriteIndex
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
 
@@ -27,22 +31,29 @@ class Source(enum.Enum):
     """Where a state's value comes from, besides its `earlier` states."""
 
     EARLIER = enum.auto()
-    CALLERS = enum.auto()
-    """Nowhere else, but the earlier states are in other files or definitions."""
     WRITE = enum.auto()
+    ANYWHERE = enum.auto()
+    """Nowhere else, but the earlier states are writes from all over the project."""
     UNSEEN = enum.auto()
     """Code that cannot be seen, or a name that cannot be worked out."""
+    COMPUTED_NAME = enum.auto()
+    """The same. The earlier states are the writes to which the project hands the name."""
+    UNKNOWN = enum.auto()
+    """Any of the project's values, since it stores the variable's name, and may set it by that."""
     OUTSIDE = enum.auto()
     """The user or a parent project, since no normal variable of the project hides theirs."""
     ELSEWHERE = enum.auto()
     """Any write in the project, since it is not known, or too much to follow, what ran before."""
 
 
-UNEXPLAINED = (Source.UNSEEN, Source.OUTSIDE, Source.ELSEWHERE)
+EXPLAINED = (Source.EARLIER, Source.WRITE, Source.ANYWHERE)
+_JUMPS = (Source.ELSEWHERE, Source.ANYWHERE, Source.COMPUTED_NAME)
 
 
 class State:
     """What one variable may hold at some point."""
+
+    __slots__ = ("_earlier", "_find_earlier", "name", "source", "write")
 
     def __init__(
         self,
@@ -54,7 +65,6 @@ class State:
         self.name, self.source, self.write = name, source, write
         self._find_earlier = find_earlier
         self._earlier: Sequence[State] | None = None
-        self.value: Value | None = None
 
     @property
     def earlier(self) -> Sequence["State"]:
@@ -64,19 +74,15 @@ class State:
         return self._earlier
 
     @property
-    def leaves_its_unit(self) -> bool:
-        is_parameter = self.write is not None and self.write.site.name in ("function", "macro")
-        return is_parameter or self.source in (Source.CALLERS, Source.ELSEWHERE)
+    def is_jump(self) -> bool:
+        """Whether its value is put together from many places in the project."""
+        if self.write:
+            return self.write.site.name in ("function", "macro")
+        return self.source in _JUMPS
 
     def history(self) -> Iterator["State"]:
         """This state and all earlier ones, without going into every write of the project."""
-        seen, pending = {self}, [self]
-        for state in pending:
-            yield state
-            if state.source is not Source.ELSEWHERE:
-                new = [earlier for earlier in state.earlier if earlier not in seen]
-                seen.update(new)
-                pending += new
+        return reachable([self], lambda s: () if s.source is Source.ELSEWHERE else s.earlier)
 
 
 class Writes(NamedTuple):
@@ -94,20 +100,26 @@ class Reaching:
         project: Project,
         calls: Calls,
         graph: CallGraph,
-        timelines: Timelines,
+        effects: Effects,
+        index: WriteIndex,
+        cmake_variables: CMakeVariables,
         *,
         enters_callers: bool,
     ) -> None:
         self._project, self._calls, self._graph = project, calls, graph
-        self._timelines, self._effects = timelines, timelines.effects
+        self._effects, self._index, self.cmake_variables = effects, index, cmake_variables
         self._enters_callers = enters_callers
+        self._timelines: dict[Unit, Timeline] = {}
         self._states: dict[tuple[object, ...], State] = {}
+        self._before: dict[tuple[Site, str], State] = {}
 
     def writes(self, site: Site, name: str) -> Writes:
-        states = list(self.referenced(site, name).history())
-        states += [s for state in states if state.source is Source.ELSEWHERE for s in state.earlier]
-        sites = {state.write.site for state in states if state.write}
-        is_complete = all(state.source not in UNEXPLAINED for state in states)
+        sites, is_complete = set(), True
+        for state in self.referenced(site, name).history():
+            is_complete &= state.source in EXPLAINED
+            for each in state.earlier if state.source is Source.ELSEWHERE else [state]:
+                if each.write:
+                    sites.add(each.write.site)
         is_complete &= not any(map(self._calls.is_unknown, sites))
         return Writes(tuple(sorted(sites, key=lambda s: (s.file.path, s.offset))), is_complete)
 
@@ -128,13 +140,41 @@ class Reaching:
             if _has_parameter(definition, name) and definition.name == "macro":
                 return self._binding(definition, name)
             definition = definition.definition
+        if site.name == "cmake_language" and site.words[0] == "DEFER":
+            return self.elsewhere(name)  # The reference is expanded when the call is made.
         return self.before(site, name)
 
     def before(self, site: Site, name: str) -> State:
         site = site.opener
-        if site.name == "while":
-            return self._at(site.unit, site, site.offset + 1, name)
-        return self._at(site.unit, site.parent, site.offset, name)
+        if (site, name) not in self._before:
+            if site.name == "while":
+                state = self._at(site.unit, site, site.offset + 1, name)
+            else:
+                state = self._at(site.unit, site.parent, site.offset, name)
+            self._before[site, name] = state
+        return self._before[site, name]
+
+    def overrides(self, site: Site, name: str) -> State | None:
+        """The project's own writes of a variable that CMake sets, if it has any."""
+        if self.binder(site, name):
+            return self.referenced(site, name)
+        if not self._index.files_spelling(name):
+            return None
+        directory = site.file if site.file.is_directory and not site.definition else None
+
+        def earlier() -> list[State]:
+            states = self._handed_to(name)
+            for write in self._index.spelled(name):
+                if not directory or _may_reach(write, directory):
+                    states.append(self.written(write, name))
+            return states
+
+        state = self._state(("overrides", directory), name, Source.ANYWHERE, earlier)
+        if state.earlier and name.startswith("CMAKE_CURRENT_LIST_") and not site.definition:
+            # CMake sets these anew for each file.
+            end = _end_of(site.outermost()) + 1
+            return state if self._timeline(site.file).last(name, -1, end) else None
+        return state if state.earlier else None
 
     def binder(self, site: Site, name: str) -> Site | None:
         """The loop, function or macro around `site` that gives `name` a value of its own."""
@@ -152,37 +192,84 @@ class Reaching:
         return name in head.words and call.roles[head.words.index(name)].access is Access.LOCAL
 
     @cached_property
-    def _watched(self) -> set[str]:
-        """Any access to these runs a command."""
-        return {site.words[0] for site in self._project.calls("variable_watch") if site.words[1:]}
+    def _of_callbacks(self) -> Effect:
+        """What may happen at any command, since `variable_watch()` makes an access a call."""
+        effect = Effect()
+        for site in self._project.calls("variable_watch"):
+            for callback in site.words[1:2]:
+                definitions = self._calls.own.of(callback.lower())
+                effect.add_any(AnyVariable.NO if definitions else AnyVariable.BY_OWN_CODE)
+                for definition in definitions:
+                    effect.include(self._effects.of_call(definition), is_sure=False)
+        return effect
+
+    def _timeline(self, unit: Unit) -> Timeline:
+        if unit not in self._timelines:
+            self._timelines[unit] = Timeline(unit, self._effects, self._index)
+        return self._timelines[unit]
 
     def _at(self, unit: Unit, head: Site | None, offset: int, name: str) -> State:
         """The state at an offset in the body that `head` opens."""
-        timeline, is_open = self._timelines.of(unit), cmake_owns(name) or name in self._watched
+        timeline = self._timeline(unit)
+        # What lies between the offset and the state that is found may still set any variable.
+        why = self._set_at_any_time(name)
         while True:
             start = head.offset if head else -1
             if write := timeline.last(name, start, offset):
-                statement = next(s for s in (write, *write.enclosing()) if s.parent is head)
-                is_open |= timeline.is_open(_end_of(statement), offset)
-                state = self._after(statement.opener, name)
-                break
-            is_open |= timeline.is_open(start, offset)
+                while write.parent is not head and write.parent:
+                    write = write.parent
+                why = max(why, timeline.may_set_any_variable(_end_of(write), offset))
+                return self._doubted(self._after(write.opener, name), why)
+            why = max(why, timeline.may_set_any_variable(start, offset))
             if head is None or head is unit:
-                state = self._entry(unit, name)
-                break
+                return self._doubted(self._entry(unit, name), why)
             if self._binds(head, name):
-                state = self._binding(head, name)
-                break
+                return self._doubted(self._binding(head, name), why)
             if head.name in ("foreach", "while"):
+                if head.name == "foreach" and "{" in head.words[0]:
+                    why = max(why, AnyVariable.BY_COMPUTED_NAME)
                 if timeline.last(name, start, _end_of(head)):
-                    state = self._after(head, name)
-                    break
-                is_open |= timeline.is_open(offset, _end_of(head))
-            offset = head.opener.offset
-            head = head.parent
-        return (
-            self._state(("open", state), name, Source.UNSEEN, lambda: [state]) if is_open else state
-        )
+                    return self._doubted(self._after(head, name), why)
+                why = max(why, timeline.may_set_any_variable(start, _end_of(head)))
+            offset, head = head.opener.offset, head.parent
+
+    def _set_at_any_time(self, name: str) -> AnyVariable:
+        callbacks = self._of_callbacks
+        if callbacks.writes_of(name):
+            return AnyVariable.BY_OWN_CODE
+        if callbacks.may_set_any_variable > AnyVariable.BY_UNSEEN_CODE:
+            return callbacks.may_set_any_variable
+        return AnyVariable.BY_UNSEEN_CODE if cmake_owns(name) else AnyVariable.NO
+
+    def _doubted(self, state: State, why: AnyVariable) -> State:
+        if not why:
+            return state
+        unseen = self._unseen(state.name, why)
+        return self._state((state, unseen), state.name, Source.EARLIER, lambda: [state, unseen])
+
+    def _unseen(self, name: str, why: AnyVariable) -> State:
+        if why is AnyVariable.BY_OWN_CODE:
+            return self.elsewhere(name)
+        if why is AnyVariable.BY_COMPUTED_NAME:
+            return self._by_computed_name(name)
+        return self._state(("unseen",), name, Source.UNSEEN, list)
+
+    def _by_computed_name(self, name: str) -> State:
+        def earlier() -> list[State]:
+            return [self._unknown(name)] if self.is_common(name) else self._handed_to(name)
+
+        return self._state(("computed",), name, Source.COMPUTED_NAME, earlier)
+
+    def _handed_to(self, name: str) -> list[State]:
+        """The writes that get the variable's name from somewhere else."""
+        sites = self._index.handing_on(name)
+        if any(map(self._calls.of, sites)):
+            return [self._unknown(name)]
+        writes = [write for site in sites for write in self._effects.of(site).writes_of(name)]
+        return [self.written(write, name) for write in dict.fromkeys(writes)]
+
+    def _unknown(self, name: str) -> State:
+        return self._state(("unknown",), name, Source.UNKNOWN, list)
 
     def _state(
         self,
@@ -214,20 +301,44 @@ class Reaching:
         if self._binds(opener, name):
             return [before]
         # A loop can be left at any point, and a block() can hand on any of its values.
-        timeline, span = self._timelines.of(unit), (opener.offset, _end_of(opener))
+        timeline, span = self._timeline(unit), (opener.offset, _end_of(opener))
         states = [before, *(self._after(site, name) for site in timeline.between(name, *span))]
-        return [*states, self._unseen(name)] if timeline.is_open(*span) else states
+        why = timeline.may_set_any_variable(*span)
+        return [*states, self._unseen(name, why)] if why else states
 
     def _after_command(self, site: Site, name: str) -> list[State]:
-        effect = self._effects.of(site)
-        # Setting a cache entry can remove the normal variable.
-        states = [
-            self._outside(name) if Access.CACHE in write.access else self.written(write, name)
-            for write in effect.writes_of(name)
-        ]
+        effect, states = self._effects.of(site), []
+        for write in effect.writes_of(name):
+            # Setting a cache entry can remove the normal variable.
+            if Access.CACHE in write.access:
+                states += [self._outside(name), self.written(write, name)]
+            elif self.hides_scope(write):
+                states += [self._outside(name), self.before(write.site, name)]
+                states.append(self.written(write, name))
+            else:
+                states.append(self.written(write, name))
         if name not in effect.sure:
             states.append(self.before(site, name))
-        return [*states, self._unseen(name)] if effect.may_set_anything else states
+        why = effect.may_set_any_variable
+        return [*states, self._unseen(name, why)] if why else states
+
+    def hides_scope(self, write: Write) -> bool:
+        """As in `set(x 1 ${scope})`."""
+        return self._may_hide(write, "PARENT_SCOPE") or self._may_hide(write, "CACHE")
+
+    def _may_hide(self, write: Write, keyword: str) -> bool:
+        site = write.site
+        if site.name not in ("set", "unset") or site.words[-1] == "PARENT_SCOPE":
+            return False
+        return self._effects.may_hide(site, keyword)
+
+    def is_local(self, write: Write) -> bool:
+        """Whether only a function, and what it calls, can see the normal variable."""
+        definition = write.site if write.site.name == "function" else write.site.definition
+        if not definition or definition.name != "function":
+            return False
+        is_spelled = write.access & (Access.PARENT | Access.CACHE)
+        return not is_spelled and not self._may_hide(write, "PARENT_SCOPE")
 
     def written(self, write: Write, name: str) -> State:
         def earlier() -> list[State]:
@@ -255,33 +366,38 @@ class Reaching:
     def _entry(self, unit: Unit, name: str) -> State:
         if isinstance(unit, Site) and unit.name == "function" and _has_parameter(unit, name):
             return self._binding(unit, name)
-        return self._state(("entry", unit), name, Source.CALLERS, lambda: self._given(unit, name))
+        return self._state(("entry", unit), name, Source.EARLIER, lambda: self._given(unit, name))
 
     def _given(self, unit: Unit, name: str) -> list[State]:
-        is_file = isinstance(unit, Listfile)
-        if is_file and self._is_top(unit):
+        """The states with which the unit may start."""
+        is_directory = isinstance(unit, Listfile) and unit.is_directory
+        elsewhere = self.elsewhere(name, with_locals=not is_directory)
+        if self._is_too_much_to_follow(unit, name):
+            return [self._outside(name) if self._is_top(unit) else elsewhere]
+        callers = self._graph.callers(unit)
+        known = self._graph.known_callers(unit) if isinstance(unit, Listfile) else callers
+        if self._is_top(unit) and not known:
             return [self._outside(name)]
-        elsewhere = self.elsewhere(name, with_locals=not is_file)
-        if not self._enters_callers:
-            return [elsewhere]
-        files = (file for file in self._project.files_with(name) if bare_offsets(file, name))
-        naming = list(islice(files, _MOST_FILES + 1))
-        if not naming:
-            return [self._outside(name)]
-        if len(naming) > _MOST_FILES:
-            return [elsewhere]
-        callers = (
-            self._graph.callers_by_name(unit)
-            if isinstance(unit, Listfile)
-            else self._graph.callers(unit)
-        )
         # subdirs() enters its folders after the rest of the file.
-        if not 0 < len(callers) <= _MOST_CALLERS or any(c.name == "subdirs" for c in callers):
+        if not 0 < len(known) <= _MOST_CALLERS or any(c.name == "subdirs" for c in known):
             return [elsewhere]
-        states = [self.before(caller, name) for caller in callers]
+        states = [self.before(caller, name) for caller in known]
+        if len(callers) > len(known):
+            states.append(elsewhere)
         if self._graph.has_other_callers(unit):
-            states.append(self._outside(name) if is_file else elsewhere)
+            states.append(self._outside(name) if is_directory else elsewhere)
         return states
+
+    def _is_too_much_to_follow(self, unit: Unit, name: str) -> bool:
+        if not self._enters_callers or self.is_common(name) or not self._index.files_spelling(name):
+            return True
+        if isinstance(unit, Site):
+            return False
+        return len(self._graph.computing_commands(unit)) > _MOST_CALLERS
+
+    def is_common(self, name: str) -> bool:
+        """Whether so many files spell the name that its writes are not worth going through."""
+        return len(self._index.files_spelling(name)) > _MOST_FILES
 
     def _is_top(self, unit: Unit) -> bool:
         """Whether it starts a project, and lies in no other."""
@@ -289,38 +405,53 @@ class Reaching:
             return False
         return [root.file for root in self._project.roots(unit)] == [unit]
 
-    def _unseen(self, name: str) -> State:
-        return self._state(("unseen",), name, Source.UNSEEN, list)
+    def fitting(self, name: Pattern) -> State:
+        """For a reference whose name is partly computed, as in `${${prefix}_DIR}`."""
+
+        def earlier() -> list[State]:
+            names = self._index.names_fitting(name)
+            if names is None or len(names) > _MOST_CALLERS:
+                return [self._unknown(str(name))]
+            return [s for each in names for s in self.elsewhere(each, with_locals=True).earlier]
+
+        return self._state(("fitting", name), str(name), Source.ELSEWHERE, earlier)
 
     def cache(self, name: str) -> State:
         """What the project puts into the cache entry, which lasts from one run to the next."""
 
         def earlier() -> list[State]:
-            writes = self._timelines.spelled_writes(name)
-            return [self.written(write, name) for write in writes if Access.CACHE in write.access]
+            writes = [write for write in self._index.spelled(name) if Access.CACHE in write.access]
+            states = [self.written(write, name) for write in writes]
+            if self._index.has_computed_cache_write:
+                states.append(self._unseen(name, AnyVariable.BY_COMPUTED_NAME))
+            return states
 
-        return self._state(("cache",), name, Source.EARLIER, earlier)
+        return self._state(("cache",), name, Source.ANYWHERE, earlier)
 
     def _outside(self, name: str) -> State:
-        return self._state(("outside",), name, Source.OUTSIDE, lambda: self.cache(name).earlier)
+        return self._state(("outside",), name, Source.OUTSIDE, lambda: [self.cache(name)])
 
     def elsewhere(self, name: str, *, with_locals: bool = False) -> State:
-        """`with_locals` is for a definition, which sees the variables of its caller."""
+        """`with_locals` is for code that a function may run, and so sees its variables."""
 
         def earlier() -> list[State]:
-            writes = self._timelines.spelled_writes(name)
-            return [
-                self.written(write, name) for write in writes if with_locals or not is_local(write)
-            ]
+            states = []
+            for write in self._index.anywhere(name):
+                if with_locals or not self.is_local(write):
+                    states.append(self.written(write, name))
+            return [*states, *self._by_computed_name(name).earlier]
 
         return self._state(("elsewhere", with_locals), name, Source.ELSEWHERE, earlier)
 
 
-def is_local(write: Write) -> bool:
-    """Whether only a function, and what it calls, can see the write."""
-    definition = write.site if write.site.name == "function" else write.site.definition
-    in_function = definition is not None and definition.name == "function"
-    return in_function and not write.access & (Access.PARENT | Access.CACHE)
+def _may_reach(write: Write, directory: Listfile) -> bool:
+    """A directory's own variable is seen only in the directories below it."""
+    site = write.site
+    leaves_its_scope = write.access & (Access.PARENT | Access.CACHE)
+    if leaves_its_scope or site.definition or not site.file.is_directory:
+        return True
+    added = [other.command.text for other in site.file.calls("add_subdirectory")]
+    return is_below(directory, site.file) or any(".." in text or "{" in text for text in added)
 
 
 def _binding_write(head: Site, name: str) -> Write:

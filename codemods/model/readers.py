@@ -13,7 +13,7 @@ from codemods.language.variables import IMPLICIT_PARAMETER
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.calls import Calls, ParsedArguments, Write
 from codemods.model.patterns import Pattern, PatternIndex
-from codemods.model.reaching import UNEXPLAINED, Reaching, Source, State, is_local
+from codemods.model.reaching import EXPLAINED, Reaching, Source, State
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
 
@@ -54,13 +54,17 @@ class Readers:
         site = write.site
         if site.name == "macro" or IMPLICIT_PARAMETER.fullmatch(literal):
             return self._of_parameter(site, literal)
-        scope = (site if site.name == "function" else site.definition) if is_local(write) else None
+        is_hidden = self._reaching.hides_scope(write)
+        scope = None
+        if (site.name == "foreach" or self._reaching.is_local(write)) and not is_hidden:
+            scope = site if site.name == "function" else site.definition
         sources = self._sources_of(literal, scope)
         if sources.undivided:
             return sources.undivided
         reads = [*sources.by_write.get(write, ()), *sources.unexplained[Source.ELSEWHERE]]
-        if site.words[write.argument] != literal:
-            reads += [*sources.unexplained[Source.UNSEEN], *sources.unexplained[Source.OUTSIDE]]
+        if is_hidden or site.words[write.argument] != literal:
+            for source in (Source.UNSEEN, Source.COMPUTED_NAME, Source.OUTSIDE):
+                reads += sources.unexplained[source]
         return list(dict.fromkeys(reads))
 
     def _of_parameter(self, definition: Site, name: str) -> list[Read]:
@@ -82,7 +86,7 @@ class Readers:
         sites: Iterable[Site] = (
             site for file in self._project.all_files if word in file.text for site in file.sites
         )
-        if definition and is_local(write):
+        if definition and self._reaching.is_local(write):
             sites = (s for s in sites if s.unit in self._graph.reachable(definition))
         return [read for s in sites if word in s.command.text for read in self._in(s, name)]
 
@@ -104,7 +108,7 @@ class Readers:
                     work_left -= 1
                     if earlier.write:
                         sources.by_write[earlier.write] += reads
-                    elif earlier.source in UNEXPLAINED:
+                    elif earlier.source not in EXPLAINED:
                         sources.unexplained[earlier.source] += reads
             self._sources[name, function] = sources
         return self._sources[name, function]

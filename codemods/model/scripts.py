@@ -59,7 +59,7 @@ class Scripts:
             return []
         return [
             caller.unit
-            for caller in self._graph.callers(file)
+            for caller in self._graph.known_callers(file)
             if _spells(caller, file) or not (file in self or caller.file in self)
         ]
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from codemods.model.call_graph import CallGraph
-from codemods.model.callees import RUNS_FILES, Absence
+from codemods.model.callees import Absence
+from codemods.model.file_commands import RUNS_FILES
 from codemods.model.patterns import Pattern
 from codemods.model.template_files import TemplateFiles
 from codemods.project.listfile import Listfile, Site

@@ -18,7 +18,10 @@ from codemods.project.roots import Root, minimums_in
 from codemods.project.words import WordSearch, offsets_of
 
 # A pattern for each, since `re` skips quickly only to a single literal.
-_DEFINITIONS = [re.compile(rf'{kind}[ \t]*\(\s*"?([a-z0-9_]+)') for kind in ("function", "macro")]
+_DEFINITIONS = [
+    re.compile(rf'{kind}[ \t]*\((?:\s|#.*)*"?([^\s")]+)') for kind in ("function", "macro")
+]
+_FROM_TEXTS = "all_files _words _lowered _vocabulary _defining _project_folders".split()
 
 
 class Project:
@@ -41,7 +44,6 @@ class Project:
         Code that the project adds is read wherever it lies, but not outside `fence`.
         """
         self._texts, self._fence = dict(texts or {}), fence
-        self._added: list[Listfile] = []
         self.paths = [Path(os.path.realpath(path)) for path in paths]
         self.base = common_base(self.paths)
         self.trees: list[Tree] = []
@@ -73,9 +75,7 @@ class Project:
 
     def _forget(self) -> None:
         """Drop all that was worked out from the files' texts."""
-        for (
-            name
-        ) in "all_files _words _lowered _vocabulary _defining_files _project_folders".split():
+        for name in _FROM_TEXTS:
             vars(self).pop(name, None)
         self._roots: dict[Path, tuple[Root, ...]] = {}
         self._calls: dict[tuple[str, ...], list[Site]] = {}
@@ -96,7 +96,7 @@ class Project:
         """The project as it would be with these contents."""
         other = copy(self)
         other._forget()
-        other._files, other._added, other.shared = dict(self._files), [], {}
+        other._files, other.shared = dict(self._files), {}
         for path, text in texts.items():
             if path in self._files or discovery.is_listfile_name(path.name):
                 other._files[path] = Listfile(path, text=text)
@@ -184,27 +184,22 @@ class Project:
 
     def locate(self, written: str) -> Path:
         """The file that a listfile means by an absolute path, in any letter case."""
-        return Path(os.path.realpath(self._spellings.on_disk(Path(written))))
+        path = Path(written)
+        return (
+            path if path in self._files else Path(os.path.realpath(self._spellings.on_disk(path)))
+        )
 
     def may_read(self, path: Path) -> bool:
         return not self._fence or path.is_relative_to(self._fence)
 
     def read_also(self, path: Path) -> Listfile | None:
-        """A file that the project runs. Searches cover it after the next `take_in_added`."""
+        """A file that the project runs. Searches cover it only in a copy, as from `with_texts`."""
         if not self.may_read(path):
             return None
-        if self.all_files and path not in self._files:
+        if self.all_files and path not in self._files and os.path.isfile(path):
             is_inside = any(path.is_relative_to(tree.root) for tree in self.all_trees)
-            if file := self.listfile(path, Aside.OTHER_NAME if is_inside else Aside.OUTSIDE):
-                self._added.append(file)
+            self.listfile(path, Aside.OTHER_NAME if is_inside else Aside.OUTSIDE)
         return self._files.get(path)
-
-    def take_in_added(self) -> bool:
-        """Add what `read_also` found to `all_files`, and say whether there was anything."""
-        added, self._added = self._added, []
-        if added:
-            self._forget()
-        return bool(added)
 
     @property
     def all_trees(self) -> list[Tree]:
@@ -287,6 +282,10 @@ class Project:
         for file in self.files_with(word):
             yield from file.sites_with(word)
 
+    def files_naming(self, name: str) -> list[Listfile]:
+        """The files that may hold a lower-case name, in any letter case."""
+        return self._lowered.having(name)
+
     def sites_naming(self, file_name: str) -> list[Site]:
         """The commands of all files that hold a file's name, in any letter case."""
         name = file_name.encode("ascii", "replace").decode().lower()
@@ -305,22 +304,25 @@ class Project:
         return list(self._calls[names])
 
     @cached_property
-    def _defining_files(self) -> dict[str, list[Listfile]]:
-        files = defaultdict(list)
+    def _defining(self) -> dict[str, list[tuple[Listfile, int]]]:
+        places = defaultdict(list)
         for file in self.all_files:
-            for name in {name for found in _DEFINITIONS for name in found.findall(file.lowered)}:
-                files[name].append(file)
-        return files
+            for pattern in _DEFINITIONS:
+                for found in pattern.finditer(file.lowered):
+                    places["" if "{" in found[1] else found[1]].append((file, found.start()))
+        return places
 
     def definitions(self, name: str) -> list[Site]:
-        """The `function()` and `macro()` commands that define the lower-case `name`."""
+        """The `function()` and `macro()` commands that define the lower-case `name`.
+
+        Those whose name is computed are found under the empty one.
+        """
         if name not in self._definitions:
-            self._definitions[name] = [
-                site
-                for file in self._defining_files.get(name, ())
-                for site in file.calls("function", "macro")
-                if name in site.command.text.lower() and site.words[0].lower() == name
-            ]
+            self._definitions[name] = []
+            for file, offset in self._defining.get(name, ()):
+                site = file.site_at(offset)
+                if site and site.offset == offset and site.name in ("function", "macro"):
+                    self._definitions[name].append(site)
         return self._definitions[name]
 
     def folders_of_project(self, name: str) -> list[Path]:

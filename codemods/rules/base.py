@@ -67,7 +67,8 @@ class Rule:
     @cached_property
     def model(self) -> "Model":
         """What the project's code means. All rules of a run share it."""
-        return model_of(self.project, self.settings)
+        model = model_of(self.project, self.settings)
+        return model.with_templates if self.is_upgrade else model
 
     @cached_property
     def target(self) -> VersionRange:

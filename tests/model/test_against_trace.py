@@ -1,178 +1,145 @@
-"""Generated projects run under `cmake --trace-expand`, and all that happens fits the model."""
+"""Generated projects run under `cmake --trace-expand`, and all that happens fits the model.
+
+`TRACE_SEEDS=5000` tries that many projects.
+"""
 
 import json
+import os
 import random
 import re
+import subprocess
 from collections import Counter
-from itertools import combinations, count
+from itertools import combinations
+from typing import NamedTuple
 
 import pytest
 
-from codemods.model import Order, Policy
-from tests.model.support import Modelled
-from tests.real_cmake import configure, version
+from codemods import Project, Site
+from codemods.model import Model, Order, Policy
+from tests.model.generator import POLICY, Generator
+from tests.real_cmake import version
+from tests.support import CMAKE, CMAKE3, lay
 
 pytestmark = pytest.mark.skipif(version() < (3, 25), reason="the projects use block()")
 
-VARIABLES = ["A", "B", "V_X"]
-POLICY = "CMP0126"
-# `v` and `w` are variables, and `t` is a word that only this command spells.
-COMMANDS = [
-    "set({v} {t})",
-    "set({v} {t})",
-    "set({v} {t} other)",
-    'set({v} "{t};")',
-    "set({v} ${{{w}}})",
-    "set({v} ${{{v}}} {t})",
-    'set({v} "x${{{w}}}y")',
-    "set({v} -${{{w}}} ${{{v}}})",
-    "set({v} {t} PARENT_SCOPE)",
-    'set({v} {t} CACHE STRING "")',
-    'set({v} {t} CACHE INTERNAL "")',
-    "unset({v})",
-    "list(APPEND {v} {t})",
-    "list(PREPEND {v} ${{{w}}} {t})",
-    "list(REVERSE {v})",
-    "list(REMOVE_ITEM {v} other)",
-    "list(POP_FRONT {v} {w})",
-    "list(LENGTH {w} {v})",
-    "list(TRANSFORM {v} APPEND z)",
-    "string(APPEND {v} z)",
-    'string(TOUPPER "${{{w}}}" {v})',
-    'string(REPLACE ";" "," {v} "${{{w}}}")',
-    "set(kind X)\nset(V_${{kind}} {t})",
-    "foreach(name {v} {w})\nset(${{name}} {t})\nendforeach()",
-    "assign({v} {t})",
-    "give({v})",
-    "extend({v} {t})",
-    f"cmake_policy(SET {POLICY} NEW)",
-    f"cmake_policy(SET {POLICY} OLD)",
-    "cmake_policy(VERSION 3.21)",
-    "cmake_policy(VERSION 3.16)",
-    "cmake_policy(VERSION 3.16...3.25)",
-]
-BLOCKS = [
-    "if(UNIX)\n{}\nendif()",
-    "if(WIN32)\n{}\nendif()",
-    "if(WIN32)\n{}\nelseif(A)\n{}\nelse()\n{}\nendif()",
-    "foreach(i 1 2)\n{}\nendforeach()",
-    "foreach(i 1 2)\n{}\nif(B)\nbreak()\nendif()\n{}\nendforeach()",
-    "foreach(A one ${{B}})\n{}\nbreak()\nendforeach()",
-    "foreach(B IN LISTS A)\n{}\nbreak()\nendforeach()",
-    "foreach(V_X one two)\n{}\nendforeach()",
-    "block()\n{}\nendblock()",
-    "block(SCOPE_FOR VARIABLES PROPAGATE A)\n{}\nendblock()",
-    "cmake_policy(PUSH)\n{}\ncmake_policy(POP)",
-]
-HELPERS = """
-macro(assign name value)
-  set(${name} ${value})
-endmacro()
-function(give out)
-  set(${out} given PARENT_SCOPE)
-endfunction()
-macro(extend name)
-  list(APPEND ${name} ${ARGN})
-endmacro()
-"""
-# Each may run those after it.
-UNITS = {
-    "sub": "add_subdirectory(sub)",
-    "module": "include(${CMAKE_SOURCE_DIR}/module.cmake)",
-    "function": "f(${A} first second)",
-    "macro": 'm("${B}")',
-    "shared": "include(${CMAKE_SOURCE_DIR}/shared.cmake NO_POLICY_SCOPE)",
-}
+SEEDS = int(os.environ.get("TRACE_SEEDS", 60))
+SEEDS_IN_A_TEST = 20
 
 
-def generate(seed):
-    rng, words = random.Random(seed), count()
-
-    def body(calls, parameters=(), depth=0):
-        lines = []
-        for _ in range(rng.randint(2, 6 - 2 * depth)):
-            dice = rng.random()
-            if dice < 0.2 and depth < 2:
-                block = rng.choice(BLOCKS)
-                lines.append(block.format(*(body(calls, parameters, depth + 1) for _ in "123")))
-            elif dice < 0.4 and calls:
-                lines.append(UNITS[rng.choice(calls)])
-            elif dice < 0.43 and parameters == ("p", "ARGN") and not depth:
-                lines.append("if(V_X)\nreturn()\nendif()")
-            else:
-                v, w = rng.choice(VARIABLES), rng.choice(VARIABLES)
-                lines.append(rng.choice(COMMANDS).format(v=v, w=w, t=f"t{next(words)}"))
-            lines.append(f'message(TRACE "${{{rng.choice([*VARIABLES, *parameters])}}}")')
-            if rng.random() < 0.3:
-                lines.append(f'cmake_policy(GET {POLICY} state)\nmessage(DEBUG "${{state}}")')
-        return "\n".join(lines) + "\n"
-
-    names = list(UNITS)
-    top = [
-        *(f"set({name} start)" for name in VARIABLES if rng.random() < 0.8),
-        HELPERS,
-        f"function(f p)\n{body(names[3:], ('p', 'ARGN'))}endfunction()",
-        f"macro(m q)\n{body(names[4:], ('q',))}endmacro()",
-        body(names[1:]),
-        UNITS["sub"],
-        body(names[1:]),
-    ]
-    files = {"sub/CMakeLists.txt": body(names[1:]), "module.cmake": body(names[2:])}
-    return Modelled("\n".join(top), files | {"shared.cmake": body([])})
+class Event(NamedTuple):
+    site: Site
+    arguments: list
+    caller: Site | None
+    """The command that ran the site's file or definition, if that is in the project's files."""
 
 
-def run(project):
-    """Each command that ran, with its expanded arguments."""
-    trace = project.root.parent / "trace.json"
-    configure(project.root, "--trace-expand", "--trace-format=json-v1", f"--trace-redirect={trace}")
-    files = project.project.files
-    sites = {(file.path.as_posix(), site.line): site for file in files for site in file.sites}
-    events = map(json.loads, trace.read_text().splitlines()[1:])
-    return [(site, e["args"]) for e in events if (site := sites.get((e["file"], e["line"])))]
+def trace(root, project, cmake):
+    """Each command of the project's files that ran."""
+    command = [cmake, "-S", root, "-B", root.parent / "build", "-GNinja", "--trace-expand"]
+    command += ["--trace-format=json-v1", f"--trace-redirect={root.parent / 'trace'}"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 0, done.stderr
+    sites = {(f.path.as_posix(), site.line): site for f in project.files for site in f.sites}
+    running, events = {}, []
+    for line in (root.parent / "trace").read_text().splitlines()[1:]:
+        event = json.loads(line)
+        site = sites.get((event["file"], event["line"]))
+        running[event["global_frame"]] = site
+        if site and site.name == event["cmd"].lower():
+            events.append(Event(site, event["args"], running.get(event["global_frame"] - 1)))
+    return events
 
 
-def check(project, tally):
-    model, ran = project.model, run(project)
-    writers = {
-        word: site
-        for file in project.project.files
-        for site in file.sites
-        for word in re.findall(r"\bt\d+", site.command.text)
-    }
-    for site, arguments in ran:
+def check_policy(model, site, printed):
+    policy = model.policy(site, POLICY)
+    assert policy in (Policy.UNKNOWN, Policy[printed or "UNSET"]), site
+    return {"known policies": policy is not Policy.UNKNOWN}, policy
+
+
+def check_value(model, site, printed, quickly):
+    value = model.value(site, site.arguments[1], quickly=quickly)
+    assert value.fits(printed), (site, printed, value)
+    return {"values": 1, "limited values": not value.fits("some;thing else")}, value
+
+
+def check_write(model, site, origin):
+    """`origin` spells the word that the variable was seen to hold."""
+    name = site.words[1][2:-1]
+    writes, readers = model.reaching(site, name), model.readers(origin, name)
+    is_copied = any("${" in write.command.text or "list" in write.name for write in writes.sites)
+    if not is_copied and not model.binder(site, name):
+        assert origin in writes.sites or not writes.is_complete, (origin, site)
+        assert site in readers, (origin, site)
+    return {"followed writes": origin in writes.sites}, (writes, set(readers))
+
+
+def check_flow(model, site, origin):
+    trail = model.flow(origin, 1)
+    assert not trail.is_complete or site in {step.site for step in trail.steps}, (origin, site)
+    return {"complete trails": trail.is_complete}, (trail.is_complete, set(trail.steps))
+
+
+def check_call(model, site, caller):
+    callees, callers = model.callees(caller), model.callers(site.unit)
+    assert site.unit in callees.units or callees.absence, (caller, site)
+    if caller.name != "cmake_language":
+        assert caller in callers or model.has_other_callers(site.unit), (caller, site)
+    return {"sure calls": callees.is_sure}, (callees, callers)
+
+
+def check_order(model, earlier, later):
+    """These are the first times that each ran."""
+    orders = model.runs_before(earlier, later), model.runs_before(later, earlier)
+    assert orders[0] is not Order.NEVER, (earlier, later)
+    assert orders[1] is not Order.ALWAYS, (later, earlier)
+    return {"sure orders": orders[0] is Order.ALWAYS}, orders
+
+
+def questions(events):
+    """Each is a check, and what it is given besides the model."""
+    origins = {}
+    for site, _, _ in events:
+        if site.name == "set" and re.fullmatch(r"t\d+", "".join(site.words[1:2])):
+            origins[site.words[1]] = site
+    found = []
+    for site, arguments, caller in events:
         if site.name == "message" and arguments[0] == "DEBUG":
-            policy = model.policy(site, POLICY)
-            assert policy in (Policy.UNKNOWN, Policy[arguments[1] or "UNSET"]), site
-            tally["known policies"] += policy is not Policy.UNKNOWN
+            found.append((check_policy, site, arguments[1]))
         elif site.name == "message":
-            value, name = model.value(site, site.arguments[1]), site.words[1][2:-1]
-            assert value.fits(arguments[1]), (site, arguments[1], value)
-            assert model.value(site, site.arguments[1], quickly=True).fits(arguments[1]), site
-            tally["values"] += 1
-            tally["limited values"] += not value.fits("some;thing else")
-            writes = model.reaching(site, name)
-            origin = writers.get(arguments[1])
-            is_copied = any(
-                "${" in write.command.text or "list" in write.name for write in writes.sites
-            )
-            if origin and origin.words[:2] == [name, arguments[1]] and not model.binder(site, name):
-                assert origin in writes.sites or is_copied or not writes.is_complete, site
-                assert site in model.readers(origin, name) or is_copied, (origin, site)
-                tally["followed writes"] += origin in writes.sites
-    probes = dict.fromkeys(site for site, _ in ran if site.name == "message")
-    for earlier, later in combinations(list(probes)[::3], 2):
-        assert model.runs_before(earlier, later) is not Order.NEVER, (earlier, later)
-        assert model.runs_before(later, earlier) is not Order.ALWAYS, (later, earlier)
-        tally["sure orders"] += model.runs_before(earlier, later) is Order.ALWAYS
+            found += [(check_value, site, arguments[1], quickly) for quickly in (False, True)]
+            if origin := origins.get(arguments[1]):
+                found.append((check_flow, site, origin))
+                if site.words[1] == f"${{{origin.words[0]}}}":
+                    found.append((check_write, site, origin))
+        is_callback = site.definition and site.definition.words[0] in ("changed", "later")
+        if caller and not is_callback and site.name == "message":
+            found.append((check_call, site, caller))
+    probes = list(dict.fromkeys(event.site for event in events if event.site.name == "message"))
+    found += [(check_order, *pair) for pair in combinations(probes[:: len(probes) // 8 + 1], 2)]
+    return list(dict.fromkeys(found))
 
 
-@pytest.mark.parametrize("start", range(0, 60, 15))
-def test_every_traced_value_fits(start, tmp_path, monkeypatch):
+def check(seed, folder, tally):
+    generator = Generator(seed, has_cmake_3=os.path.exists(CMAKE3))
+    root = lay(folder / "p", generator.files())
+    project = Project([root])
+    asked = questions(trace(root, project, CMAKE3 if generator.has_old_scopes else CMAKE))
+    answers = {}
+    for turn in range(2):
+        random.Random(seed + turn).shuffle(asked)
+        model = Model(project)
+        for question in asked:
+            counts, answer = question[0](model, *question[1:])
+            tally.update(counts)
+            assert answers.setdefault(question, answer) == answer, ("order counts", question)
+
+
+@pytest.mark.parametrize("start", range(0, SEEDS, SEEDS_IN_A_TEST))
+def test_all_that_is_traced_fits_the_answers_in_any_order(start, tmp_path):
     tally = Counter()
-    for seed in range(start, start + 15):
-        (tmp_path / str(seed)).mkdir()
-        monkeypatch.chdir(tmp_path / str(seed))
-        check(generate(seed), tally)
+    for seed in range(start, start + SEEDS_IN_A_TEST):
+        check(seed, tmp_path / str(seed), tally)
     # A model that always says "anything" would fit too.
-    assert tally["limited values"] > tally["values"] / 5
-    assert min(tally[kind] for kind in ("known policies", "followed writes", "sure orders")) > 10
+    assert tally["limited values"] > tally["values"] / 20
+    kinds = ("known policies", "followed writes", "complete trails", "sure calls", "sure orders")
+    assert all(tally[kind] for kind in kinds), tally

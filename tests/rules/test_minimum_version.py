@@ -8,6 +8,7 @@ from codemods.rules.minimum_version import MinimumVersion
 from codemods.rules.minimum_version.checks import all_checks
 from codemods.testing import assert_rewrites
 from tests.real_cmake import configure
+from tests.rules.support import rewrite
 from tests.support import lay, tool
 
 PROJECT = "project(demo NONE)\n"
@@ -131,11 +132,17 @@ def test_a_version_in_text_that_is_not_checked_is_an_unsafe_fix():
 
 def test_a_version_in_a_listfile_that_is_skipped_is_reported():
     files = {
-        "CMakeLists.txt": minimum("3.10") + PROJECT + "include(Options.txt)\n",
-        "Options.txt": minimum("2.8"),
+        "CMakeLists.txt": minimum("3.10") + PROJECT,
         "demo-config.cmake": "@PACKAGE_INIT@\ncmake_policy(VERSION 2.8)\n",
     }
-    assert ["write 3.10 by hand" in message for message in left(files)] == [True, True]
+    assert ["write 3.10 by hand" in message for message in left(files)] == [True]
+
+
+def test_a_version_in_an_included_file_of_another_name_is_raised():
+    top = minimum("3.10") + PROJECT + "include(Options.txt)\n"
+    root = lay("p", {"CMakeLists.txt": top, "Options.txt": minimum("2.8")})
+    rewrite(root, target_version="3.10")
+    assert (root / "Options.txt").read_text() == minimum("3.10")
 
 
 def test_cmake_4_is_told_to_take_vendored_code():

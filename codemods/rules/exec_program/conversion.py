@@ -40,7 +40,7 @@ class Conversion:
         self._check_folder()
         self._output = call.get("OUTPUT_VARIABLE")
         roles = model.roles(call.site.file)
-        self._is_template = roles.is_template or call.site.file not in model.project.files
+        self._is_template = roles.is_template
         words = shell_words(program, call.get_all("ARGS"), is_template=self._is_template)
         self._check_program(words)
         self._new = {argument: list[str]() for argument in (program, *call.get_all("ARGS"))}

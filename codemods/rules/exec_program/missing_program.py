@@ -23,7 +23,7 @@ def readers(model: Model, site: Site, variable: Argument | None) -> list[Site]:
     """The commands that may read a result, but for those that only put it into a complaint."""
     if not variable:
         return []
-    if site.file in model.project.files and "{" not in variable.text:
+    if not model.roles(site.file).is_template and "{" not in variable.text:
         found = model.readers(site, variable.value)
     else:
         found = [other for other in site.file.sites if variable.value in other.command.text]

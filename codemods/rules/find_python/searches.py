@@ -61,7 +61,7 @@ def obstacles(model: Model, searches: Sequence[Search]) -> Iterator[str]:
     project = model.project
     for search in searches:
         site, place = search.site, project.place(search.site)
-        if site.file not in project.files:
+        if model.roles(site.file).is_template:
             yield f"{place} is a template for other projects; convert it by hand, with the rest"
         elif site.name not in ("find_package", "include") and not _is_plain_wrapper(model, site):
             yield f"{place} searches with {site.command.name}(); convert it by hand, with the rest"

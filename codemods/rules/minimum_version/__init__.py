@@ -1,6 +1,5 @@
 from collections.abc import Sequence
 
-from codemods import cst
 from codemods.rules.base import Description, Finding, Rule
 
 
@@ -104,19 +103,13 @@ class MinimumVersion(Rule):
     order = 900
 
     def check_project(self) -> None:
-        from codemods.model.model import Model
         from codemods.rules.minimum_version import elsewhere
         from codemods.rules.minimum_version.reporting import Reporter
         from codemods.rules.minimum_version.superseded import report_superseded
         from codemods.rules.minimum_version.upgrade import Upgrade
 
-        self.model.expect(elsewhere.WORDS)
-        texts = elsewhere.texts_with_versions(self)
-        templates = {path: code for path, t in texts.items() if (code := cst.template_as_code(t))}
-        elsewhere.report_in_text(self, {p: t for p, t in texts.items() if p not in templates})
-        if templates:
-            self.project = self.project.with_listfiles(templates)
-            self.model = Model(self.project, self.settings.commands)
+        self.project = self.model.project
+        elsewhere.report_in_text(self)
         elsewhere.report_set_aside(self)
         elsewhere.report_in_strings(self)
         elsewhere.report_vendored(self)

@@ -1,7 +1,7 @@
 """Versions outside the project's own listfiles: in templates, in strings and in vendored code."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from codemods import cst
@@ -23,14 +23,12 @@ _NO_CODE = (Kind.MESSAGE, Kind.HELP, Kind.PATTERN, Kind.CONDITION)
 _FLOOR = "CMAKE_POLICY_VERSION_MINIMUM"
 
 
-def texts_with_versions(rule: Rule) -> dict[Path, str]:
-    """The files besides listfiles that name one of the commands, and may be edited."""
-    texts = {path: t for word in WORDS for path, t in rule.model.other_files_with(word).items()}
-    return {path: texts[path] for path in sorted(rule.project.editable(texts))}
-
-
-def report_in_text(rule: Rule, texts: Mapping[Path, str]) -> None:
-    for path, text in texts.items():
+def report_in_text(rule: Rule) -> None:
+    """The templates that do not parse."""
+    parsed = {file.path for file in rule.project.files}
+    for path, text in rule.model.texts_with_versions.items():
+        if path in parsed:
+            continue
         for edit in _raises(rule, path, text, 0) if _TEMPLATE.fullmatch(path.name) else ():
             message = (
                 f"this template asks for CMake {text[edit.start : edit.end]}; it does not parse, "

@@ -200,8 +200,10 @@ class RenameOptions(Rule):
         from codemods.rules.rename_options.renaming import Renamer
 
         refuse_invalid(self.settings)
-        chooser = Chooser(self.model, self.settings, prefix, only_in)
-        renamer = Renamer(self.model, self.settings, chooser)
+        # LLVM's options mostly have their prefix, and then no code outside the tree is needed.
+        has_work = not only_in or Chooser(self.model, self.settings, prefix, only_in).requests()
+        model = self.model.whole if has_work else self.model
+        renamer = Renamer(model, self.settings, Chooser(model, self.settings, prefix, only_in))
         renamer.run()
         self.findings += renamer.findings
         self.notes += renamer.notes

@@ -159,7 +159,9 @@ class Chooser:
             return True
         own = [n for root in self.project.roots(site.file) for n in root.plain_names()]
         starts = {_plain(name[: found.start()]) for found in re.finditer("_", name)}
-        return bool(starts) and not starts.isdisjoint([*map(_plain, own), *self._packages])
+        if not starts.isdisjoint(map(_plain, own)):
+            return True
+        return bool(starts) and not starts.isdisjoint(self._packages)
 
     @cached_property
     def _packages(self) -> set[str]:

@@ -1,0 +1,93 @@
+"""The variables that CMake itself sets to one path or one word."""
+
+import re
+from functools import cached_property
+
+from codemods.language.variables import ONE_PATH, ONE_WORD
+from codemods.model.file_commands import FileCommands
+from codemods.model.paths import folder_pattern, source_folder
+from codemods.model.patterns import Hole, Pattern
+from codemods.model.values import ITEM, PATH, Doubt, Value
+from codemods.project.listfile import Listfile, Site
+from codemods.project.project import Project
+from codemods.project.roots import Root
+
+_BUILD_FOLDER = Value.one_of([Pattern.of(Hole.BUILD_FOLDER)])
+_SOURCE_FOLDER = Value.one_of([Pattern.of(Hole.SOURCE_FOLDER)])
+_OF_A_PROJECT = ("PROJECT_SOURCE_DIR", "CMAKE_SOURCE_DIR", "PROJECT_NAME", "CMAKE_PROJECT_NAME")
+_FOLDER_OF_PROJECT = re.compile(r"(.+)_(SOURCE|BINARY)_DIR")
+
+
+class CMakeVariables:
+    """What they hold unless the project sets them itself."""
+
+    def __init__(self, project: Project, file_commands: FileCommands) -> None:
+        self._project, self._file_commands = project, file_commands
+        self._adders: dict[Listfile, list[Root]] = {}
+
+    def value(self, site: Site, name: str) -> Value | None:
+        """None for any other variable."""
+        if not name.startswith(("CMAKE_", "PROJECT_")) and not name.endswith("_DIR"):
+            return None
+        if name == "CMAKE_CURRENT_SOURCE_DIR":
+            return Value.one_of([source_folder(site)])
+        if name == "CMAKE_CURRENT_LIST_DIR" and site.definition:
+            return _SOURCE_FOLDER
+        if name in ("CMAKE_CURRENT_LIST_DIR", "CMAKE_CURRENT_FUNCTION_LIST_DIR"):
+            return Value.one_of([folder_pattern(site.file.path.parent)])
+        if name in _OF_A_PROJECT and (value := self._of_project(site, name)):
+            return value
+        if ONE_PATH.fullmatch(name):
+            return _BUILD_FOLDER if "BINARY" in name else PATH
+        if ONE_WORD.fullmatch(name):
+            return ITEM
+        found = _FOLDER_OF_PROJECT.fullmatch(name)
+        if found and (folders := self._project.folders_of_project(found[1])):
+            if found[2] == "BINARY":
+                return _BUILD_FOLDER
+            return Value.one_of(map(folder_pattern, folders))
+        return None
+
+    def _of_project(self, site: Site, name: str) -> Value | None:
+        roots = [root for root in self._project.roots(site.file) if root.names]
+        if not roots:
+            return None
+        # A module or a definition can also run on behalf of another project.
+        is_sure = site.file.is_directory and not site.definition
+        if name.startswith("CMAKE_"):
+            roots += self._adding_projects(site.file)
+        elif any(call.precedes_always(site) for call in site.file.calls("project")):
+            roots = roots[:1]
+        else:
+            # Before its own `project()`, a directory still belongs to the one around it.
+            roots = roots[: 2 if roots[0].file is site.file else 1]
+            roots += self._adding_projects(site.file)
+            is_sure &= not self._has_project_in_module
+        doubt = Doubt.NONE if is_sure else Doubt.ITEM
+        if name.endswith("DIR"):
+            return Value.one_of([folder_pattern(root.folder) for root in roots], doubt)
+        names = [text for root in roots for text in root.names]
+        if any("$" in text for text in names):
+            return None
+        return Value.one_of(map(Pattern.of, names), doubt)
+
+    def _adding_projects(self, file: Listfile) -> list[Root]:
+        """Those that add one of the folders around the file from the side, as `../src`."""
+        if file not in self._adders:
+            self._adders[file] = []
+            own = self._project.roots(file)
+            for folder in file.path.parents:
+                for site in self._file_commands.naming(folder.name.lower()):
+                    is_from_side = not file.path.is_relative_to(site.file.path.parent)
+                    if is_from_side and site.name == "add_subdirectory":
+                        if ".." in site.words[0] or "{" in site.words[0]:
+                            roots = self._project.roots(site.file)
+                            self._adders[file] += [r for r in roots if r.names and r not in own]
+                if folder == own[-1].folder:
+                    break
+        return self._adders[file]
+
+    @cached_property
+    def _has_project_in_module(self) -> bool:
+        sites = self._project.calls("project")
+        return any(site.definition or not site.file.is_directory for site in sites)

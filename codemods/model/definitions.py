@@ -1,0 +1,97 @@
+"""The project's functions and macros: which of them a command runs, and what else may."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from codemods.language.references import references
+from codemods.language.signatures import is_built_in
+from codemods.model.patterns import Pattern
+from codemods.project.listfile import Site
+from codemods.project.project import Project
+
+# These can hold a command's name, but do not hand it on.
+_ONLY_MENTION = frozenset(
+    "function endfunction macro endmacro if elseif else endif message include".split()
+)
+_ARGUMENTS = re.compile(r"\([^()]*\)")
+
+
+class Definitions:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._by_command: dict[str, list[Site]] = {}
+        self._indirect: dict[str, bool] = {}
+
+    def of(self, command: str) -> list[Site]:
+        """The definitions that a call of the lower-case name may run."""
+        if command not in self._by_command:
+            found = list(self._project.definitions(command))
+            # A definition that is replaced stays, with an underscore before its name.
+            if command.startswith("_") and len(replaced := self.of(command[1:])) > 1:
+                found += replaced
+            is_unexplained = not found and not is_built_in(command)
+            for name, definition in self._computed:
+                if name.fits(command) and (name.has_known_part or is_unexplained):
+                    found.append(definition)
+            self._by_command[command] = found
+        return self._by_command[command]
+
+    @cached_property
+    def _computed(self) -> list[tuple[Pattern, Site]]:
+        definitions = self._project.definitions("")
+        return [(Pattern.spelled(site.words[0].lower()), site) for site in definitions]
+
+    def calls(self, definition: Site) -> list[Site]:
+        """The commands that are seen to run a definition."""
+        name = name_of(definition)
+        if "{" in name:
+            return []
+        sites = self._project.calls(name)
+        if len(self.of(name)) > 1:
+            sites += self._project.calls(f"_{name}")
+        return sites
+
+    def count_files(self, definition: Site) -> int:
+        """How many files hold its name. That is known without looking into their commands."""
+        return len(self._project.files_naming(name_of(definition)))
+
+    def is_called_indirectly(self, name: str) -> bool:
+        """Whether the name may reach `cmake_language()`, a callback or code that is generated."""
+        if name not in self._indirect:
+            is_computed = "{" in name or any(call.fits(name) for call in self._computed_calls)
+            self._indirect[name] = is_computed or self._is_handed_on(name)
+        return self._indirect[name]
+
+    def _is_handed_on(self, name: str) -> bool:
+        for site in self._project.sites_naming(name):
+            if site.name != name and site.name not in _ONLY_MENTION:
+                for word in site.words:
+                    # The name alone, or a call in a piece of code.
+                    if re.search(rf"^{re.escape(name)}$|\b{re.escape(name)}\s*\(", word.lower()):
+                        return True
+        return False
+
+    @cached_property
+    def _computed_calls(self) -> list[Pattern]:
+        sites = self._project.calls("cmake_language")
+        texts = [text for site in sites for text in _called_by(site) if references(text)]
+        return [Pattern.spelled(text.lower()) for text in texts]
+
+
+def name_of(definition: Site) -> str:
+    return definition.words[0].lower() if definition.words else ""
+
+
+def _called_by(site: Site) -> Iterator[str]:
+    """What stands in the place of a command's name in a `cmake_language()`."""
+    words = site.words
+    if "CALL" in words[:-1]:
+        yield words[words.index("CALL") + 1]
+    elif words[:2] == ["EVAL", "CODE"]:
+        code, count = " ".join(words[2:]).replace("\\n", " "), 1
+        while count:
+            code, count = _ARGUMENTS.subn(" ", code)
+        yield from code.split()
+    elif words and "{" in words[0]:
+        yield words[0]
