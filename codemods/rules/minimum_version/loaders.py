@@ -14,7 +14,6 @@ from codemods.rules.minimum_version.triggers import Scan
 
 _LIBRARY = re.compile(r"CMAKE_DL_LIBS|\b(LIB)?DL_LIB|(?i:ltdl|gmodule)|(^|;)(-l)?dl($|;)|:dl>")
 _PART_OF_LIBRARY = re.compile("dl|gmodule")
-_VARIABLE = re.compile(r"[\w.+-]+")
 _FUNCTIONS = (
     "dlopen dlsym lt_dlopen lt_dlopenext g_module_open QPluginLoader "
     "backtrace_symbols backtrace_symbols_fd"
@@ -46,7 +45,7 @@ def _names_loader(site: Site) -> bool:
 
 
 def _carriers(model: Model) -> set[Site]:
-    """By their text alone, the commands that name the library or read a variable that may."""
+    """Whatever their order, the commands that name the library or read a variable that may."""
     pending = []
     for file in model.project.all_files:
         sites = {file.site_at(found.start()) for found in _PART_OF_LIBRARY.finditer(file.lowered)}
@@ -54,11 +53,11 @@ def _carriers(model: Model) -> set[Site]:
     carriers, names = set(pending), set[str]()
     while pending:
         site = pending.pop()
-        written = set(site.words)
+        written: set[str] = set()
         for index, argument in enumerate(site.arguments):
-            if "{" in argument.text and model.role(site, index).access & Access.SETS:
+            if model.role(site, index).access & Access.SETS:
                 written |= model.value(site, argument).words
-        for name in filter(_VARIABLE.fullmatch, written - names):
+        for name in written - names:
             for reader in model.project.sites_with(name):
                 if reader not in carriers and f"{{{name}}}" in reader.command.text:
                     carriers.add(reader)
