@@ -49,6 +49,10 @@ class Trigger(NamedTuple):
     """Where CMake looks the policy up, if not at `site`."""
     unless: Need | None = None
     """Another rule's change that does away with the trigger."""
+    is_visible: bool = False
+    """Whether comparing first configures shows all that changes, once the lines ran."""
+    also_runs: Sequence[Site] = ()
+    """The commands besides `site` that must have run for that."""
 
 
 class PolicySources(NamedTuple):
