@@ -30,7 +30,7 @@ def assert_rewrites(
     needs `settings` with a `target_version`.
     """
     settings = settings or Settings()
-    if rule.is_upgrade or not rule.is_default:
+    if rule.job or not rule.is_default:
         settings = settings._replace(rule=(rule.name,))
     with TemporaryDirectory() as scratch:
         root = Path(scratch).resolve()

@@ -44,10 +44,12 @@ def options_flipped(build):
 
 def test_apply_writes_the_after_tree_and_prints_the_findings(case):
     tree, after = case / "before", read_tree(case / "after")
-    findings = tool("apply", cwd=tree).stdout
+    wanted = (case / "findings.txt").read_text(encoding="utf-8")
+    status = int("until then the version" in wanted)
+    findings = tool("apply", cwd=tree, status=status).stdout
     assert read_tree(tree) == after
-    assert findings == (case / "findings.txt").read_text(encoding="utf-8")
-    assert "[fixed]" not in tool("apply", cwd=tree).stdout
+    assert findings == wanted
+    assert "[fixed]" not in tool("apply", cwd=tree, status=status).stdout
     assert read_tree(tree) == after
 
 

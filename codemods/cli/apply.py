@@ -26,7 +26,8 @@ def apply(dry_run: bool, interactive: bool, **options: Any) -> int:
     """Rewrite the listfiles below each PATH.
 
     PATH defaults to the working directory. With `-`, standard input is rewritten to standard
-    output. --verify runs the project's CMake code.
+    output. --verify runs the project's CMake code. Exits with 1 if a job, such as
+    --target-version, is not carried out in full.
     """
     request = take_request(options)
     has_terminal = sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()
@@ -66,7 +67,11 @@ def apply(dry_run: bool, interactive: bool, **options: Any) -> int:
     report.show_summary(plan, written=writes)
     if gate:
         gate.show(dry_run=dry_run)
-    return 2 if plan.errors else gate.exit_status if gate else 0
+    return max(_exit_status(plan), gate.exit_status if gate else 0)
+
+
+def _exit_status(plan: Plan) -> int:
+    return 2 if plan.errors else int(bool(plan.held))
 
 
 def _plan_after_recovery(request: Request) -> Plan:
@@ -86,7 +91,7 @@ def _filter(request: Request, stdin: bytes) -> int:
     terminal.write_bytes(plan.changes[0].after or b"" if plan.changes else stdin)
     report.list_left(plan, sys.stderr)
     report.show_summary(plan, written=True)
-    return 2 if plan.errors else 0
+    return _exit_status(plan)
 
 
 def _show_dry_run(plan: Plan, request: Request) -> None:

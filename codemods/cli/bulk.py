@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from codemods.cli import terminal
-from codemods.cli.options import color_option, rule_options, take_overrides
+from codemods.cli.options import accept_policy_option, color_option, rule_options, take_overrides
 from codemods.cli.verify_options import (
     keep_verified_option,
     refuse_without_verify,
@@ -174,6 +174,7 @@ def _with_verification(
 
 @click.command(add_help_option=False)
 @verify_options
+@accept_policy_option
 def _verify_arguments(**_options: Any) -> None:
     """Parses a manifest's `verify` list."""
 

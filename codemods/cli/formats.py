@@ -16,6 +16,8 @@ def details_of(finding: Finding) -> dict[str, Any]:
     details: dict[str, Any] = dict(finding.details)
     if finding.unsafe and finding.fix.edits:
         details["unsafe"] = True
+    if finding.required and not finding.fixed:
+        details["holds"] = True
     return details
 
 

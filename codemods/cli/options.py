@@ -13,6 +13,7 @@ from codemods.engine.registry import available_rules
 from codemods.engine.rename_maps import read_rename_map
 from codemods.engine.settings_file import COLORS, FORMATS
 from codemods.errors import UsageError
+from codemods.rules.settings import parse_policy
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _FILE = click.Path(path_type=Path, readable=False)
@@ -49,6 +50,14 @@ jobs_option = click.option(
 plugin_option = click.option(
     "--plugin", type=_FILE, multiple=True, metavar="FILE.py", help="Load your own rules."
 )
+accept_policy_option = click.option(
+    "--accept-policy",
+    "accept_policies",
+    multiple=True,
+    metavar="CMPnnnn",
+    callback=lambda _context, _parameter, names: tuple(map(parse_policy, names)),
+    help="Take this policy's new behaviour, and what it changes in the build. Repeatable.",
+)
 
 rule_options = together(
     click.option(
@@ -78,8 +87,9 @@ rule_options = together(
     click.option(
         "--target-version",
         metavar="VERSION",
-        help="Upgrade the project to this CMake, such as 3.10 or 3.10...4.4.",
+        help="Only upgrade the project to this CMake, such as 3.10 or 3.10...4.4.",
     ),
+    accept_policy_option,
     click.option("--prefix", metavar="PREFIX", help="Put this in front of every option's name."),
     click.option(
         "--rename",
@@ -124,6 +134,9 @@ def take_overrides(options: dict[str, Any]) -> dict[str, Any]:
     for name in ("prefix", "unsafe_fixes", "target_version"):
         if (value := options.pop(name)) is not None:
             overrides[name] = value
+    # Verification reads this option too, so it stays.
+    if accepted := options["accept_policies"]:
+        overrides["accept_policy"] = accepted
     return overrides | take_renames(options)
 
 

@@ -11,6 +11,7 @@ from codemods.cli.terminal import Span, count, shown
 from codemods.engine.plan import Plan
 from codemods.engine.registry import available_rules
 from codemods.rules.findings import Finding
+from codemods.sequences import first_few
 
 
 def show_findings(plan: Plan, request: Request, *, written: bool) -> None:
@@ -80,6 +81,10 @@ def show_summary(plan: Plan, *, written: bool) -> None:
     if plan.errors:
         parts.append(count(len(plan.errors), "error"))
     lines.append([(f"Checked {count(plan.files_checked, 'file')}: {', '.join(parts)}.", "bold")])
+    if plan.held:
+        policies = sorted({f.details["policy"] for f in plan.held if "policy" in f.details})
+        cause = first_few(policies, 5) if policies else count(len(plan.held), "finding")
+        lines.append([(f"The job is not finished: it is held by {cause}.", "bold yellow")])
     if new := [shown(change.path) for change in plan.changes if change.before is None]:
         lines.append([f"New {'files' if new[1:] else 'file'}, to be committed: {', '.join(new)}."])
     if withheld := sum(bool(finding.withheld) for finding in plan.findings):

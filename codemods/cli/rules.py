@@ -29,6 +29,8 @@ def rules(name: str | None, plugin: tuple[Path, ...]) -> None:
 
 
 def _when(rule: type[Rule]) -> str:
-    needed = {"--rule": not rule.is_default, "--target-version": rule.is_upgrade}
-    options = " and ".join(option for option, is_needed in needed.items() if is_needed)
-    return f" (with {options})" if options else ""
+    options = [] if rule.is_default else ["--rule"]
+    if job := rule.job or rule.joins:
+        options.append(f"--{job.replace('_', '-')}")
+    joint = " or " if rule.joins else " and "
+    return f" (with {joint.join(options)})" if options else ""

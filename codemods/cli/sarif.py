@@ -48,7 +48,7 @@ def _rule(rule: type[Rule]) -> dict[str, Any]:
         "shortDescription": summary,
         "fullDescription": summary,
         "help": {"text": manual, "markdown": manual},
-        "defaultConfiguration": {"enabled": rule.is_default and not rule.is_upgrade},
+        "defaultConfiguration": {"enabled": rule.is_default and not rule.job},
     }
 
 

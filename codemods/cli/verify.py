@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from codemods.cli import terminal
-from codemods.cli.options import color_option, jobs_option, take_renames
+from codemods.cli.options import accept_policy_option, color_option, jobs_option, take_renames
 from codemods.cli.verify_options import take_verify_options, verify_options
 from codemods.engine.settings_file import find_settings_file, read_settings_file
 from codemods.errors import UsageError
@@ -18,6 +18,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 @click.argument("folders", nargs=-1, type=_PATH, metavar="BEFORE AFTER")
 @click.option("--against", metavar="REV", help="Compare the working tree with a git revision.")
 @verify_options
+@accept_policy_option
 @click.option("--rename", multiple=True, metavar="OLD=NEW", help="A renamed option. Repeatable.")
 @click.option("--rename-map", type=_PATH, metavar="FILE", help="Read renames from a TOML file.")
 @click.option(

@@ -10,7 +10,6 @@ import click
 from codemods.cli.options import together
 from codemods.engine.settings_file import SettingsFile
 from codemods.errors import UsageError
-from codemods.rules.settings import parse_policy
 
 if TYPE_CHECKING:
     from codemods.verify import Options
@@ -23,7 +22,6 @@ _FLAGS = {
     "source_dir": "--source-dir",
     "timeout": "--timeout",
     "flip_options": "--flip-options",
-    "accept_policies": "--accept-policy",
 }
 """The flag for each key that `verify_options` adds."""
 
@@ -79,16 +77,8 @@ verify_options = together(
         help="The longest that one configure run may take.",
     ),
     click.option("--flip-options", is_flag=True, help="Also verify each renamed boolean, flipped."),
-    click.option(
-        "--accept-policy",
-        "accept_policies",
-        multiple=True,
-        metavar="CMPnnnn",
-        callback=lambda _context, _parameter, names: tuple(map(parse_policy, names)),
-        help="Differences that only this policy makes do not count. Repeatable.",
-    ),
 )
-"""`take_verify_options` reads these. A command adds `--jobs` itself."""
+"""`take_verify_options` reads these. A command adds `--jobs` and `--accept-policy` itself."""
 
 
 keep_verified_option = click.option(
@@ -109,7 +99,7 @@ def take_verify_options(options: dict[str, Any], file: SettingsFile) -> "Options
     """Remove what `verify_options` added from `options`. `jobs` is read, and stays."""
     from codemods.verify import Options
 
-    given = {"accept_policies": file.options.get("accept_policy", ())}
+    given = {"accept_policies": options["accept_policies"] or file.options.get("accept_policy", ())}
     if file.path and (programs := file.options.get("cmake")):
         given["cmake"] = [str(file.path.parent / p) if os.path.dirname(p) else p for p in programs]
     given |= {name: value for name in _FLAGS if (value := options.pop(name))}

@@ -57,8 +57,9 @@ class _Taken:
 
 
 def _precedence(fix: Finding) -> tuple[bool, int]:
-    """A rename cannot be made again in one file alone, and a wide edit would hide a narrow one."""
-    return not fix.rename, max((edit.end - edit.start for edit in fix.edits), default=0)
+    """A rename or a raise spans the project, and a wide edit would hide a narrow one."""
+    spans_project = bool(fix.rename or fix.fix.minimums)
+    return not spans_project, max((edit.end - edit.start for edit in fix.edits), default=0)
 
 
 def _found_again(

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from codemods.cst.visitors import visit_together
+from codemods.engine.plan import settled
 from codemods.engine.registry import available_rules, find_rule
 from codemods.errors import FileError, LimitError, UsageError
 from codemods.project.listfile import Listfile
@@ -39,6 +40,7 @@ class Pass:
                 self.rules.append(rule := kind(project, settings))
                 rule.peers = [each.name for each in kinds]
                 rule.consult = self._consult
+                rule.fixes_so_far = self._fixes_so_far
 
     @contextmanager
     def _blaming(self, kind: type[Rule], path: Path) -> Iterator[None]:
@@ -94,6 +96,10 @@ class Pass:
                     break
             kept.append(finding)
         return sorted(kept, key=lambda finding: (finding.path, finding.line, finding.column))
+
+    def _fixes_so_far(self) -> list[Finding]:
+        found = [f for f in self.findings() if self._settings.unsafe_fixes or not f.unsafe]
+        return [finding for finding in settled(found) if finding.fixed]
 
     def _consult(self, name: str) -> list[Finding]:
         if name not in self._consulted:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from codemods.errors import FileError
 from codemods.language.policies import Version
-from codemods.rules.findings import Finding, Need
+from codemods.rules.findings import Doubt, Finding, Need
 
 
 class FileChange(NamedTuple):
@@ -34,6 +34,13 @@ class Plan(NamedTuple):
     notes: tuple[str, ...]
     compose: Callable[[Sequence[Finding]], Sequence[FileChange]]
     """The files as they would be with only the given findings fixed."""
+    retry: "Callable[[Mapping[Doubt, str]], Plan] | None" = None
+    """Makes the plan again with these `Settings.trials`. None once its fixes were picked over."""
+
+    @property
+    def held(self) -> list[Finding]:
+        """The findings that say why a job is not carried out."""
+        return [finding for finding in self.findings if finding.required and not finding.fixed]
 
     @property
     def fixes(self) -> list[Finding]:
@@ -50,7 +57,7 @@ class Plan(NamedTuple):
         kept = [f.without_edits() if f.fixed and f not in chosen else f for f in self.findings]
         findings = without_unmade_renames(settled(kept))
         changes = self.compose([finding for finding in findings if finding.fixed])
-        return self._replace(findings=findings, changes=tuple(changes))
+        return self._replace(findings=findings, changes=tuple(changes), retry=None)
 
 
 class _Fixes:
@@ -128,6 +135,9 @@ def merge(plans: Sequence[Plan], base: Path) -> Plan:
         by_path = {change.path: change for part in parts for change in part}
         return sorted(by_path.values(), key=lambda change: change.path.parts)
 
+    def retry(trials: Mapping[Doubt, str]) -> Plan:
+        return merge([plan.retry(trials) if plan.retry else plan for plan in plans], base)
+
     findings = tuple(dict.fromkeys(finding for plan in plans for finding in plan.findings))
     reasons = {reason for plan in plans for reason in plan.skipped}
     return Plan(
@@ -139,4 +149,5 @@ def merge(plans: Sequence[Plan], base: Path) -> Plan:
         skipped={why: sum(plan.skipped.get(why, 0) for plan in plans) for why in sorted(reasons)},
         notes=tuple(dict.fromkeys(note for plan in plans for note in plan.notes)),
         compose=compose,
+        retry=retry,
     )

@@ -64,13 +64,29 @@ def find_rule(rules: Sequence[type[Rule]], name: str) -> type[Rule]:
 def chosen_rules(rules: Sequence[type[Rule]], settings: Settings) -> list[type[Rule]]:
     for name in (*settings.rule, *settings.skip):
         find_rule(rules, name)
+    # A rule that exists only for a job picks that part of the job.
+    narrowed = {rule.job for rule in rules if rule.name in settings.rule}
     chosen = []
     for rule in rules:
-        is_wanted = rule.name in settings.rule if settings.rule else rule.is_default
-        lacks_target = rule.is_upgrade and not settings.target_version
-        if is_wanted and not lacks_target and rule.name not in settings.skip:
+        if rule.name in settings.skip or (rule.job and not getattr(settings, rule.job)):
+            continue
+        if rule.name in settings.rule or _runs_unnamed(rule, settings, narrowed):
             chosen.append(rule)
     return chosen
+
+
+def _runs_unnamed(rule: type[Rule], settings: Settings, narrowed: set[str]) -> bool:
+    job = rule.job or rule.joins
+    if not (rule.is_default or rule.joins):
+        return False
+    if job in settings.named_jobs:
+        return job not in narrowed
+    if settings.rule:
+        return False
+    if settings.named_jobs:
+        # Whoever names a plugin's file beside the job wants its rules too.
+        return rule.is_default and rule not in built_in_rules() and rule not in _installed()
+    return not job or bool(getattr(settings, job))
 
 
 def _installed() -> list[type[Rule]]:

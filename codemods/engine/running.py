@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -16,10 +17,12 @@ from codemods.engine.registry import available_rules, chosen_rules
 from codemods.errors import FileError, UsageError
 from codemods.project.project import Project
 from codemods.rules.base import Rule, model_of
-from codemods.rules.findings import Finding
+from codemods.rules.findings import Doubt, Finding
 from codemods.rules.settings import Settings, check_settings
 
 StrPath = str | os.PathLike[str]
+
+_STARTS_AS_PROSE = re.compile(r"\ufeff?+(?:\s|#(?!\[=*\[).*)*+(?!\w+\s*\()[\w=*-]")
 
 
 def run(
@@ -41,34 +44,62 @@ def run(
     check_settings(settings)
     progress = progress or no_progress
     rules = available_rules() if rules is None else rules
-    chosen = chosen_rules(rules, settings)
-    if idle := set(settings.rule) - {rule.name for rule in chosen} - set(settings.skip):
-        raise UsageError(f"the rule {min(idle)} needs --target-version")
+    if idle := _idle_rule(rules, settings):
+        raise UsageError(f"the rule {idle.name} needs --{idle.job.replace('_', '-')}")
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
     with _collector_paused():
         progress("Finding files", 0, 0)
         exclusion = (settings.exclude, settings.exclude_base, settings.force_exclude)
         project = read_between_writes(lambda: Project(given, *exclusion, texts, fence))
-        first = Pass(project, settings, chosen)
-        first.visit(project.files, progress)
-        errors = project.problems(lambda file: model_of(project, settings).roles(file).is_template)
-        progress("Checking the whole project", 0, 0)
-        first.finish()
+        return _plan(project, settings, rules, progress)
 
-        composer = Composer(project, partial(_run_again, settings, chosen))
-        broken = {error.path for error in errors}
-        findings = [f for f in first.findings() if broken.isdisjoint(_paths_of(f))]
-        if not settings.unsafe_fixes:
-            findings = [_withheld_if_unsafe(finding) for finding in findings]
-        findings, changes, faults = _compose_checked(composer, findings)
-        if new := [change.path for change in changes if change.before is None]:
-            from codemods.engine.new_files import unlisted
 
-            findings += unlisted(project, findings, new)
-        if settings.force_exclude and not project.trees:
-            from codemods.engine.new_files import untracked_includes
+def _idle_rule(rules: Sequence[type[Rule]], settings: Settings) -> type[Rule] | None:
+    """A rule that is asked for without its job."""
+    chosen = chosen_rules(rules, settings)
+    for rule in rules:
+        if rule.name in settings.rule and rule.name not in settings.skip and rule not in chosen:
+            return rule
+    return None
 
-            faults += untracked_includes(project.files)
+
+def _plan(
+    project: Project, settings: Settings, rules: Sequence[type[Rule]], progress: Progress
+) -> Plan:
+    chosen = chosen_rules(rules, settings)
+    first = Pass(project, settings, chosen)
+    first.visit(project.files, progress)
+    errors = project.problems(lambda file: model_of(project, settings).roles(file).is_template)
+    progress("Checking the whole project", 0, 0)
+    first.finish()
+
+    composer = Composer(project, partial(_run_again, settings, chosen))
+    broken = {error.path for error in errors}
+    findings = [f for f in first.findings() if broken.isdisjoint(_paths_of(f))]
+    if not settings.unsafe_fixes:
+        findings = [_withheld_if_unsafe(finding) for finding in findings]
+    findings, changes, faults = _compose_checked(composer, findings)
+    if new := [change.path for change in changes if change.before is None]:
+        from codemods.engine.new_files import unlisted
+
+        findings += unlisted(project, findings, new)
+    if settings.force_exclude and not project.trees:
+        from codemods.engine.new_files import untracked_includes
+
+        faults += untracked_includes(project.files)
+
+    prose = [error for error in errors if _is_prose(project, settings, error.path)]
+    notes = [*misspelt_suppressions(project, [rule.name for rule in rules])]
+    for error in prose:
+        errors.remove(error)
+        notes.append(f"Skipped {project.show(error.path)}: it is prose, and nothing includes it.")
+    for rule in first.rules:
+        notes += rule.notes
+
+    def retry(trials: Mapping[Doubt, str]) -> Plan:
+        with _collector_paused():
+            return _plan(project, settings._replace(trials=trials), rules, no_progress)
+
     return Plan(
         findings=without_unmade_renames(findings),
         errors=tuple(sorted([*errors, *first.errors, *faults])),
@@ -76,12 +107,19 @@ def run(
         base=project.base,
         files_checked=len(project.files),
         skipped=project.skipped(),
-        notes=(
-            *misspelt_suppressions(project, [rule.name for rule in rules]),
-            *(note for rule in first.rules for note in rule.notes),
-        ),
+        notes=tuple(notes),
         compose=composer,
+        retry=retry,
     )
+
+
+def _is_prose(project: Project, settings: Settings, path: Path) -> bool:
+    """For a file that does not parse, such as a `README.cmake`. Code starts with a command."""
+    file = project.listfile(path)
+    if not file or file.is_directory or not _STARTS_AS_PROSE.match(file.text):
+        return False
+    model = model_of(project, settings)
+    return not any(file in model.callees(site).units for site in model.callers(file))
 
 
 def _run_again(

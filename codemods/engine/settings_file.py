@@ -12,11 +12,12 @@ from codemods.engine import toml_files
 from codemods.engine.rename_maps import read_rename_map
 from codemods.errors import UsageError
 from codemods.language.roles import SETTING_KINDS
-from codemods.rules.settings import CHECKS, Settings, parse_policy
+from codemods.rules.settings import CHECKS, JOBS, Settings, parse_policy
 
 SETTINGS_NAME = ".cmake-codemod.toml"
 FORMATS = ("text", "json", "sarif", "github")
 COLORS = ("auto", "always", "never")
+_RENAMES = ("prefix", "rename", "rename_map")
 
 
 def _prefix(name: str, value: Any) -> Any:
@@ -76,6 +77,8 @@ class SettingsFile(NamedTuple):
     def settings(self, overrides: Mapping[str, Any]) -> Settings:
         """`overrides` are fields of `Settings`, and win."""
         fields = dict(self.fields)
+        if "accept_policy" in self.options:
+            fields["accept_policy"] = self.options["accept_policy"]
         if self.map_path:
             fields |= read_rename_map(self.map_path)
             fields["rename_map"] |= self.fields.get("rename_map", {})
@@ -83,6 +86,11 @@ class SettingsFile(NamedTuple):
             fields["skip"] = tuple(s for s in fields.get("skip", ()) if s not in overrides["rule"])
         if "exclude" in overrides:
             fields.pop("exclude_base", None)
+        if jobs := tuple(job for job in JOBS if overrides.get(job)):
+            fields.pop("rule", None)
+            # A rename of options runs with the default rules, also beside a job.
+            if "rule" in overrides or overrides.keys().isdisjoint(_RENAMES):
+                fields["named_jobs"] = jobs
         return Settings(**{**fields, **overrides})
 
 

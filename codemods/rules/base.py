@@ -44,6 +44,10 @@ class Rule:
     """False for a rule that runs only when `--rule` names it."""
     is_upgrade: ClassVar[bool] = False
     """True for a rule that runs only with a target version, which it finds in `self.target`."""
+    job: ClassVar[str] = ""
+    """The field of `Settings` whose job it carries out. It does not run while that is empty."""
+    joins: ClassVar[str] = ""
+    """The same for a rule that is part of a job, and that `--rule` can also run by itself."""
     subject: ClassVar[str] = ""
     """The subject of a commit with this rule's changes."""
     order: ClassVar[int] = 100
@@ -55,6 +59,12 @@ class Rule:
     """The names of all the rules that run with this one."""
     consult: Callable[[str], list[Finding]]
     """What the rule of this name finds, also where it is skipped or suppressed."""
+    fixes_so_far: Callable[[], list[Finding]]
+    """The changes that the rules of a lower `order` will make, as far as their needs are met."""
+
+    def __init_subclass__(cls) -> None:
+        if cls.is_upgrade:
+            cls.job = "target_version"
 
     def __init__(self, project: Project, settings: Settings) -> None:
         self.project, self.settings = project, settings
@@ -96,11 +106,13 @@ class Rule:
         *edits: Edit,
         file: Listfile | None = None,
         unsafe: bool = False,
+        required: bool = False,
         **details: str,
     ) -> None:
         """Report a finding at `node`. With `edits` it is a change, made whole or not at all.
 
-        An `unsafe` change is made only if the user asks for unsafe fixes.
+        An `unsafe` change is made only if the user asks for unsafe fixes. If a `required` finding
+        is left, the job is not carried out, and `apply` exits with 1.
         """
         file = file or self.file
         if not all(isinstance(text, str) for text in (message, *details.values())):
@@ -110,6 +122,7 @@ class Rule:
         finding = Finding(
             self.name, file.path, *position, message, edits, details, node.offset, unsafe=unsafe
         )
+        finding.required = required
         if file.is_suppressed(self.name, node.offset):
             self.suppressed.append(finding)
         else:

@@ -30,6 +30,16 @@ class Need(NamedTuple):
     """In place of a stretch: the change must raise the file's minimum at least this far."""
 
 
+class Doubt(NamedTuple):
+    """A command whose result may change when a policy becomes NEW."""
+
+    policy: str
+    lines: tuple[tuple[Path, int], ...]
+    """The command's, and all others that must run for a comparison to show the change."""
+    is_visible: bool
+    """Whether a comparison of the builds on this machine would show it at all."""
+
+
 class Fix(NamedTuple):
     """Edits that are made all together or not at all, and the conditions for making them."""
 
@@ -45,6 +55,8 @@ class Fix(NamedTuple):
     """
     minimums: Mapping[Path, Version] = MappingProxyType({})
     """The files whose minimum version the edits raise, and to what."""
+    expected: tuple[str, ...] = ()
+    """The policies whose effects on the build the finding announces as harmless."""
     is_withheld: bool = False
     """Set by the engine where the edits are unsafe, and were not asked for."""
 
@@ -65,6 +77,7 @@ class Finding:
         rename: Rename | None = None,
         unsafe: bool = False,
         follows: tuple[str, ...] = (),
+        required: bool = False,
     ) -> None:
         self.rule, self.message = rule, message
         self.path, self.offset, self.line, self.column = path, offset, line, column
@@ -73,6 +86,10 @@ class Finding:
         self.rename = rename
         self.follows = follows
         """The old names of the renames that leave this to do. It is dropped if none is made."""
+        self.required = required
+        """The rule's job is not carried out unless this finding is fixed."""
+        self.doubts: tuple[Doubt, ...] = ()
+        """Those that its edits pass over; without edits, those that it reports."""
         self.fix = Fix(tuple(edits), unsafe)
 
     @property

@@ -8,9 +8,13 @@ from typing import Any, Literal, NamedTuple
 
 import codemods.checks as checks
 from codemods.errors import UsageError
-from codemods.language.policies import VersionRange
+from codemods.language.policies import LAST_POLICY, VersionRange, introduced_in
+from codemods.rules.findings import Doubt
 
 AliasMode = Literal["warn", "error", "none"]
+
+JOBS = ("target_version",)
+"""The settings that each ask for a job. A rule says in its `job` which one it carries out."""
 
 
 class Settings(NamedTuple):
@@ -39,6 +43,12 @@ class Settings(NamedTuple):
     """Also make the changes that a rule knows how to make, but is not sure of."""
     target_version: str | None = None
     """Such as "3.10" or "3.10...4.4". It turns the upgrade rules on."""
+    accept_policy: tuple[str, ...] = ()
+    """The policies whose new behaviour is wanted, so that an upgrade keeps nothing of the old."""
+    named_jobs: tuple[str, ...] = ()
+    """The `JOBS` that run beside `rule`, in place of the default rules."""
+    trials: Mapping[Doubt, str] = MappingProxyType({})
+    """Set by verification: why CMake could not settle each doubt, or "" for one to pass over."""
 
 
 def _target(name: str, value: Any) -> Any:
@@ -50,6 +60,7 @@ CHECKS: dict[str, checks.Check] = {
     "quote": checks.one_of("all", "needed"),
     "aliases": checks.optional(checks.one_of("warn", "error", "none")),
     "target_version": checks.optional(_target),
+    "accept_policy": lambda name, value: [parse_policy(text) for text in value],
     "rename_map": checks.table_of(checks.string),
     "commands": checks.table_of(checks.table),
 }
@@ -65,6 +76,10 @@ def parse_target(text: str) -> VersionRange:
     target = re.fullmatch(rf"{version}(\.\.\.{version})?", text) and VersionRange.parse(text)
     if not target or target.lower > target.upper:
         raise UsageError(f"the target version must be like 3.10 or 3.10...4.4, not {text!r}")
+    newest = introduced_in(f"CMP{LAST_POLICY:04}")
+    if target.upper[:2] > newest:
+        known = VersionRange(newest, newest)
+        raise UsageError(f"the target version can be {known} at most: later policies are not known")
     return target
 
 

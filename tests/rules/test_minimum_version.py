@@ -1,5 +1,7 @@
 """Where a version is found, how it is raised, and what goes with it."""
 
+import re
+
 import pytest
 
 from codemods import Settings, run
@@ -111,7 +113,7 @@ def test_a_template_of_any_name_is_raised_and_checked_but_a_manual_is_not():
             + "configure_file(get sub/CMakeLists.txt)\n",
             "get": minimum(version)
             + f"project(@NAME@)\nExternalProject_Add(z URL @URL@{keyword})\n",
-            "demo-config.cmake.in": f"@PACKAGE_INIT@\ncmake_policy(VERSION {version})\n",
+            "helper.cmake.in": f"@PACKAGE_INIT@\ncmake_policy(VERSION {version})\n",
             "README.md": "Start with:\n\n    " + minimum("2.8"),
         }
 
@@ -247,8 +249,8 @@ def test_a_range_passes_a_removal_when_the_same_run_rewrites_every_use():
         (RUN + 'exec_program(ls ARGS "| wc")\n', {}, ("3.27", ["CMP0153"])),
         (RUN, {"skip": ("exec-program",)}, ("3.27", ["CMP0153"])),
         (f"include(Dart) # cmake-codemod: ignore\n{RUN}", {}, ("3.26", ["CMP0145"])),
-        (f"{RUN}{COMMAND} # cmake-codemod: ignore\n", {}, ("3.30", ["CMP0175"])),
-        (f"{COMMAND}\n", {"rule": ("minimum-version",)}, ("3.30", ["CMP0175"])),
+        (f"{RUN}{COMMAND} # cmake-codemod: ignore\n", {}, ("4.4", ["CMP0175"])),
+        (f"{COMMAND}\n", {"rule": ("minimum-version",)}, ("4.4", ["CMP0175"])),
     ],
     ids=["held back", "skipped", "suppressed", "suppressed arguments", "alone"],
 )
@@ -269,3 +271,57 @@ def test_expected_effects_are_named_once_in_the_summary_and_the_commit():
     subject, paragraphs = MinimumVersion.describe(plan.fixes)
     assert subject == "Require CMake 3.10"
     assert " ".join(plan.notes).count("CMP0065") == " ".join(paragraphs).count("CMP0065") == 1
+
+
+def pinned(policy):
+    comment = "# Keep the old behaviour, on which the project may rely."
+    return f"if(POLICY {policy})\n  {comment}\n  cmake_policy(SET {policy} OLD)\nendif()\n"
+
+
+def test_a_policy_stays_old_where_cmake_4_takes_that_quietly():
+    body = PROJECT + "add_custom_target(codegen)\n"
+    after = minimum("3.10...4.4") + pinned("CMP0171") + body
+    (message,) = left(minimum("3.5") + body, after, "3.10...4.4")
+    assert message.startswith("CMP0171") and "the policy stays OLD" in message
+    assert configure(lay("p", {"CMakeLists.txt": after})).warnings == ""
+
+
+def test_old_needs_no_guard_where_the_minimum_knows_the_policy():
+    root = lay("p", {"CMakeLists.txt": minimum("3.5") + PROJECT + "add_custom_target(codegen)\n"})
+    rewrite(root, target_version="3.31")
+    assert "rely.\ncmake_policy(SET CMP0171 OLD)\nproject" in (root / "CMakeLists.txt").read_text()
+
+
+def test_only_the_policy_whose_uses_remain_stays_old():
+    body = f"FetchContent_Populate(unknown) # cmake-codemod: ignore\n{COMMAND}\n"
+    root = lay("p", {"CMakeLists.txt": minimum("3.20") + PROJECT + body})
+    plan = run(root, Settings(target_version="3.20...4.4"))
+    assert re.findall(r"SET (\w+) OLD", plan.changes[0].after.decode()) == ["CMP0169"]
+    assert not plan.held
+
+
+@pytest.mark.parametrize(
+    ("policy", "body", "messages"),
+    [
+        ("CMP0054", 'set(V 1)\nif("V")\nendif()\n', 0),
+        ("CMP0077", 'set(X OFF)\noption(X "" ON)\n', 0),
+        ("CMP0171", "add_custom_target(codegen)\n", 1),
+    ],
+    ids=["no edit", "no doubt", "told of a break"],
+)
+def test_an_accepted_policy_is_crossed_and_nothing_is_inserted(policy, body, messages):
+    before, after = (minimum(version) + PROJECT + body for version in ("3.0", "3.10...4.4"))
+    assert len(left(before, after, "3.10...4.4", accept_policy=(policy,))) == messages
+
+
+def test_an_installed_file_keeps_the_oldest_cmake_that_may_read_it():
+    def files(top, installed):
+        installs = "install(FILES m.cmake ${CMAKE_BINARY_DIR}/use.cmake DESTINATION x)\n"
+        return {
+            "CMakeLists.txt": minimum(top) + PROJECT + installs,
+            "m.cmake": f"cmake_policy(VERSION {installed})\n",
+            "use.cmake.in": minimum(installed),
+            "DemoConfig.cmake.in": minimum(installed) + "@PACKAGE_INIT@\n",
+        }
+
+    assert not left(files("3.5", "2.8.12"), files("3.20", "2.8.12...3.20"), "3.20")

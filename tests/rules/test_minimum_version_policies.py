@@ -265,7 +265,8 @@ def test_the_build_is_kept_where_the_number_alone_changes_it(name):
         for path, text in before.items()
     }
     plan, text = upgraded(minimum, target, body, files)
-    assert plan.findings == (*plan.fixes,) and name[:7] in plan.fixes[0].message
+    assert plan.findings == (*plan.fixes,) or f"SET {name[:7]} OLD" in text
+    assert name[:7] in plan.fixes[0].message and not plan.held
     assert text.startswith(HEAD.format(target))
     wanted = outcome(lay("before", before), cmake)
     assert wanted and outcome(lay("p", {}), cmake) == wanted != outcome(
@@ -442,9 +443,6 @@ HELD = [
     ("CMP0140", "3.10...3.24", NONE + "return(0)\n"),
     ("CMP0146", "3.10...3.26", C + "find_package(CUDA)\n"),
     ("CMP0146", "3.10...3.26", C + "include(${CMAKE_ROOT}/Modules/FindCUDA.cmake)\n"),
-    ("CMP0165", "3.10...3.29", "enable_language(C)\n" + C),
-    ("CMP0167", "3.10...3.29", C + "find_package(Boost COMPONENTS system)\n"),
-    ("CMP0171", "3.10...3.30", NONE + "add_custom_target(codegen)\n"),
 ]
 
 
@@ -499,10 +497,10 @@ def test_nothing_is_edited_where_the_policy_may_be_new_already():
 
 
 def test_unsafe_fixes_pass_a_doubt_and_report_it_but_do_not_pass_a_break():
-    body = NONE + 'set(X OFF)\noption(X "" ON)\nfind_package(Boost)\n'
+    body = NONE + 'set(X OFF)\noption(X "" ON)\nfind_package(CUDA)\n'
     plan, text = upgraded("3.5", "3.10...4.4", body, unsafe_fixes=True)
-    assert text == HEAD.format("3.10...3.29") + body
-    assert [f.details["policy"] for f in plan.findings if not f.fixed] == ["CMP0077", "CMP0167"]
+    assert text == HEAD.format("3.10...3.26") + body
+    assert [f.details["policy"] for f in plan.findings if not f.fixed] == ["CMP0077", "CMP0146"]
 
 
 def test_a_suppressed_line_is_not_edited_and_still_holds_the_version():

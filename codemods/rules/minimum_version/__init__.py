@@ -116,7 +116,7 @@ class MinimumVersion(Rule):
         elsewhere.report_vendored_old(self)
         report_superseded(self)
         upgrade = Upgrade(self)
-        self.findings += Reporter(upgrade, self.name, is_bold=self.settings.unsafe_fixes).findings()
+        self.findings += Reporter(upgrade, self).findings()
         if effects := _listed(self.findings, "effects"):
             self.notes.append(f"Expected effects of the new version: {effects}.")
 
@@ -132,6 +132,8 @@ class MinimumVersion(Rule):
         ]
         if kept := _listed(fixes, "kept"):
             paragraphs.append(f"The other edits keep {kept}.")
+        if pinned := _listed(fixes, "old"):
+            paragraphs.append(f"The project may rely on the old behaviour, so OLD stays: {pinned}.")
         if effects := _listed(fixes, "effects"):
             paragraphs.append(f"Expected effects: {effects}.")
         return Description(f"Require CMake {top.details['version']}", paragraphs)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from textwrap import indent
 
 from codemods.language.policies import Version, VersionRange, introduced_in
 from codemods.model.policies import Policy
@@ -11,8 +12,8 @@ from codemods.project.edits import Edit, in_order
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version import policy_lines
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, Minimum
-from codemods.rules.minimum_version.policy_lines import PolicyLine
-from codemods.rules.minimum_version.triggers import Verdict
+from codemods.rules.minimum_version.policy_lines import PolicyLine, is_old_quiet
+from codemods.rules.minimum_version.triggers import Check, Verdict
 from codemods.rules.minimum_version.upgrade import AffectedCommand, Build, Upgrade
 
 _LAST_CMAKE_3 = (3, 31)
@@ -29,15 +30,25 @@ def _is_replaced(site: Site, edits: Sequence[Edit]) -> bool:
 
 
 class Change:
-    """It stops short of the policy of each command that is `held`."""
+    """It keeps the old behaviour for each of the `stopping` commands.
 
-    def __init__(self, upgrade: Upgrade, build: Build, held: Sequence[AffectedCommand]) -> None:
-        self._upgrade, self._model, self.build, self.held = upgrade, upgrade.model, build, held
-        limits = [_version_before(c.policy) for c in held if c.sources.raised]
+    Where CMake takes OLD without a warning, the policy is `pinned` to that. Otherwise the command
+    is `held`, and the version stops short of its policy.
+    """
+
+    def __init__(self, upgrade: Upgrade, build: Build, stopping: Sequence[AffectedCommand]) -> None:
+        self._upgrade, self._model, self.build = upgrade, upgrade.model, build
+        self.stopping = stopping
+        self.held = [c for c in stopping if not is_old_quiet(c.policy)]
+        limits = [_version_before(c.policy) for c in self.held if c.sources.raised]
         self.goal = VersionRange(*(min([end, *limits]) for end in upgrade.target))
         # A step that still leaves CMake 4 out is worth no diff.
         self.is_blocked = any(limit < OLDEST_FOR_CMAKE_4 for limit in limits)
-        self._kept_lines = {site for command in held for site in command.sources.old_lines}
+        self._kept_lines = {site for command in self.held for site in command.sources.old_lines}
+        self._pinned = {c.policy for c in stopping if is_old_quiet(c.policy)}
+
+    def also_stopping(self, more: Sequence[AffectedCommand]) -> "Change":
+        return Change(self._upgrade, self.build, [*self.stopping, *more]) if more else self
 
     @cached_property
     def raised(self) -> list[Minimum]:
@@ -57,11 +68,27 @@ class Change:
         return [c for c in self.build.affected if not self.is_blocked and self._crosses(c)]
 
     def _crosses(self, command: AffectedCommand) -> bool:
-        since, sources = introduced_in(command.policy), command.sources
-        for minimum in sources.raised:
-            if minimum in self._raised_set and since <= minimum.at(self.goal).upper:
-                return True
-        return not self._kept_lines.issuperset(sources.old_lines)
+        if command.policy in self._pinned:
+            return False
+        if self._raised_across(command):
+            return True
+        return not self._kept_lines.issuperset(command.sources.old_lines)
+
+    def _raised_across(self, command: AffectedCommand) -> list[Minimum]:
+        since = introduced_in(command.policy)
+        raised = [minimum for minimum in command.sources.raised if minimum in self._raised_set]
+        return [minimum for minimum in raised if since <= minimum.at(self.goal).upper]
+
+    @cached_property
+    def pins(self) -> dict[tuple[Minimum, str], Check]:
+        """Each version with a policy that is set to OLD below it."""
+        pins = {}
+        # The policy's other commands need it too, since they get no edits.
+        for command in self.build.affected:
+            if command.policy in self._pinned:
+                for minimum in self._raised_across(command):
+                    pins[minimum, command.policy] = command.check
+        return pins
 
     @cached_property
     def removed(self) -> list[PolicyLine]:
@@ -110,7 +137,7 @@ class Change:
         for command in self.crossed:
             if command.trigger.verdict is Verdict.KEEP:
                 edits += command.trigger.edits
-        edits += self._pins()
+        edits += self._pin_edits()
         by_path: dict[Path, list[Edit]] = defaultdict(list)
         for edit in dict.fromkeys(edits):
             by_path[edit.path].append(edit)
@@ -127,11 +154,10 @@ class Change:
                 result += in_order([*own, *policy_lines.cuts(file, sites, own)])
         return result
 
-    def _pins(self) -> Iterator[Edit]:
-        for check, trigger, sources in self.crossed:
-            for minimum in sources.raised if trigger.verdict is Verdict.PIN else ():
-                if minimum in self._raised_set:
-                    yield minimum.insert_below(
-                        f"if(POLICY {check.policy})\n  # Keep {check.keeps}.\n"
-                        f"  cmake_policy(SET {check.policy} OLD)\nendif()"
-                    )
+    def _pin_edits(self) -> Iterator[Edit]:
+        for (minimum, policy), check in self.pins.items():
+            kept = check.keeps or "the old behaviour, on which the project may rely"
+            code = f"# Keep {kept}.\ncmake_policy(SET {policy} OLD)"
+            if minimum.at(self.goal).lower < introduced_in(policy):
+                code = f"if(POLICY {policy})\n{indent(code, '  ')}\nendif()"
+            yield minimum.insert_below(code)

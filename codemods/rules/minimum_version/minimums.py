@@ -18,6 +18,7 @@ OLDEST_FOR_CMAKE_4 = (3, 5)
 OLDEST_WITHOUT_WARNING = (3, 10)
 _BEFORE_POLICIES = VersionRange((2, 4), (2, 4))
 _RUNNING_CMAKE = (99,)
+_PACKAGE_FILE = re.compile(r"(?i)(config|targets)(-?version)?(\.in)?\.cmake(\.in)?$")
 
 
 def spelled(version: Version) -> str:
@@ -62,12 +63,16 @@ class Minimum(NamedTuple):
     """The command that spells the version: this one, or the `set()` of its variable."""
     argument: cst.Argument | None
     moves_above: Site | None = None
+    is_for_consumers: bool = False
+    """Other projects read the file with a CMake of their own, so only its upper end rises."""
 
     @property
     def old(self) -> VersionRange:
         return (self.argument and parse(self.argument.value)) or _BEFORE_POLICIES
 
     def text_at(self, goal: VersionRange) -> str:
+        if self.is_for_consumers:
+            goal = goal._replace(lower=self.old.lower)
         return raised(self.argument.value, goal) if self.argument else str(goal)
 
     def at(self, goal: VersionRange) -> VersionRange:
@@ -102,11 +107,27 @@ class Obstacle(NamedTuple):
 
     site: Site
     message: str
+    holds_version: bool = False
 
 
 def version_argument(site: Site) -> cst.Argument | None:
     is_given = "VERSION" in site.words[:-1]
     return site.arguments[site.words.index("VERSION") + 1] if is_given else None
+
+
+def is_for_consumers(model: Model, file: Listfile) -> bool:
+    """Whether the file, or what is made from it, is part of an installed package."""
+    if file.is_directory:
+        return False
+    if _PACKAGE_FILE.search(file.path.name) and not model.callers(file):
+        return True
+    if model.roles(file).is_installed:
+        return True
+    made = file.path.name.removesuffix(".in")
+    return made != file.path.name and any(
+        site.name == "install" and "FILES" in site.words
+        for site in model.project.sites_naming(made)
+    )
 
 
 def find_minimums(
@@ -116,7 +137,8 @@ def find_minimums(
     for site in sites:
         if not site.file.aside and (argument := version_argument(site)):
             if parse(argument.value):
-                yield from _placed(Minimum(site, site, argument), model, target)
+                minimum = Minimum(site, site, argument, None, is_for_consumers(model, site.file))
+                yield from _placed(minimum, model, target)
             else:
                 yield from _in_variable(site, argument, model, target)
     for site in project.calls("project"):
@@ -145,6 +167,7 @@ def _in_variable(
             site,
             f"the version {too_low[0]} comes from a variable that has other uses or values; "
             "write it out here, and run again",
+            holds_version=True,
         )
 
 

@@ -31,7 +31,12 @@ class PolicyLine(NamedTuple):
 
     @property
     def is_deprecated(self) -> bool:
-        return self.is_old and self.policies[0] <= _LAST_DEPRECATED
+        return self.is_old and not is_old_quiet(self.policies[0])
+
+
+def is_old_quiet(policy: str) -> bool:
+    """Whether the newest CMake takes OLD for the policy without a warning."""
+    return policy > _LAST_DEPRECATED
 
 
 def find_policy_lines(project: Project, model: Model) -> Iterator[PolicyLine]:

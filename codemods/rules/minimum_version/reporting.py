@@ -1,116 +1,135 @@
 """Turns an upgrade into findings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations
 
 from codemods.language.policies import introduced_in
 from codemods.project.listfile import Site
-from codemods.rules.findings import Finding, Fix, Need
+from codemods.rules.base import Rule
+from codemods.rules.findings import Doubt, Finding, Fix, Need
 from codemods.rules.minimum_version.change import Change
-from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, spelled
+from codemods.rules.minimum_version.doubts import Doubts
+from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, Minimum, spelled
+from codemods.rules.minimum_version.policy_lines import is_old_quiet
 from codemods.rules.minimum_version.triggers import Verdict
 from codemods.rules.minimum_version.upgrade import AffectedCommand, Upgrade
+from codemods.sequences import first_few
 
 _MOST_PLACES = 5
-_UNSAFE = " (--unsafe-fixes would go on regardless)"
+_TO_LOOK_AT = (Verdict.REPORT, Verdict.DOUBT)
 
 
 class Reporter:
-    def __init__(self, upgrade: Upgrade, rule: str, *, is_bold: bool) -> None:
-        """With `is_bold`, a doubt is reported but holds nothing back."""
-        self._upgrade, self._project, self._rule = upgrade, upgrade.model.project, rule
-        self._holding = {Verdict.BREAKS} if is_bold else {Verdict.BREAKS, Verdict.DOUBT}
+    def __init__(self, upgrade: Upgrade, rule: Rule) -> None:
+        self._upgrade, self._project, self._rule = upgrade, upgrade.model.project, rule.name
+        self._doubts = Doubts(upgrade.model, rule.settings, rule.target.lower)
 
     def findings(self) -> Iterator[Finding]:
         upgrade = self._upgrade
+        found = []
+        for site, message, holds_version in upgrade.obstacles:
+            found.append(self._at(site, message, required=holds_version))
+        # The commands whose policy is still not set when the run is over.
         unset = [c for c in upgrade.affected if not c.sources.is_crossed]
-        found = [self._at(site, message) for site, message in upgrade.obstacles]
         for build in upgrade.builds():
-            held = [c for c in build.affected if self._holds(c)]
-            change = Change(upgrade, build, held)
+            change = Change(upgrade, build, list(filter(self._doubts.stops, build.affected)))
             found += self._as_far_as_needs_are_met(change)
             found += self._left_by(change)
             if not change.is_blocked:
-                settled = {id(command) for command in (*held, *change.crossed)}
+                settled = {id(command) for command in (*change.stopping, *change.crossed)}
                 unset += [command for command in build.affected if id(command) not in settled]
         for group in _alike(c for c in unset if c.check.warns and not c.trigger.unless):
             since = spelled(introduced_in(group[0].policy))
             found.append(self._about(group, f"CMake {since} and later warn here"))
         return (f for f in found if not self._is_suppressed(f))
 
-    def _holds(self, command: AffectedCommand) -> bool:
-        return command.trigger.verdict in self._holding and not command.trigger.unless
-
     def _is_suppressed(self, finding: Finding) -> bool:
         file = self._project.listfile(finding.path)
         return bool(file and file.is_suppressed(self._rule, finding.offset))
 
-    def _at(self, site: Site, message: str, **details: str) -> Finding:
-        file = site.file
-        position = file.position(site.offset)
-        return Finding(self._rule, file.path, *position, message, (), details, site.offset)
+    def _at(self, site: Site, message: str, *, required: bool = False, **details: str) -> Finding:
+        path, position = site.file.path, site.file.position(site.offset)
+        return Finding(
+            self._rule, path, *position, message, (), details, site.offset, required=required
+        )
 
     def _as_far_as_needs_are_met(self, change: Change) -> list[Finding]:
-        """The change, which steps back by one version at a time if other rules leave uses."""
-        uses = [command for command in change.crossed if command.trigger.unless]
-        if not uses:
-            return [self._made(change)] if change.edits else []
-        since = max(introduced_in(use.policy) for use in uses)
-        last = [use for use in uses if introduced_in(use.policy) == since]
-        shorter = Change(self._upgrade, change.build, [*change.held, *last])
-        otherwise = self._as_far_as_needs_are_met(shorter)
-        for group in _alike(last):
-            message = (
-                f"{group[0].policy}: {group[0].trigger.message}; not every use is rewritten "
-                f"({self._places(group)}); {self._consequence(group)}"
-            )
-            why = self._at(_first_site(change), message, policy=group[0].policy)
-            otherwise.append(why.with_fix(Fix(needs=_needs_of(group))))
-        made = self._made(change)
-        return [made.with_fix(made.fix._replace(needs=_needs_of(uses), otherwise=tuple(otherwise)))]
+        """The change, with what takes its place if other rules leave uses of what it forbids."""
+        uses: dict[str, list[AffectedCommand]] = defaultdict(list)
+        for command in change.crossed:
+            if command.trigger.unless and not self._doubts.is_accepted(command):
+                uses[command.policy].append(command)
+        retreats = _retreats(sorted(uses, reverse=True))
+        otherwise: list[Finding] = []
+        for index, given_up in reversed(list(enumerate(retreats))):
+            stopping = [use for policy in given_up for use in uses[policy]]
+            shorter = change.also_stopping(stopping)
+            if shorter.edits:
+                made = self._made(shorter)
+                needs = _needs_of(use for p in uses if p not in given_up for use in uses[p])
+                fix = made.fix._replace(needs=needs, otherwise=tuple(otherwise))
+                otherwise = [made.with_fix(fix)]
+            else:
+                otherwise = [finding for finding in otherwise if not finding.fixed]
+            for policy in sorted(set(given_up).difference(*retreats[:index])):
+                otherwise += [self._not_rewritten(change, g) for g in _alike(uses[policy])]
+        return otherwise
+
+    def _not_rewritten(self, change: Change, uses: Sequence[AffectedCommand]) -> Finding:
+        policy = uses[0].policy
+        message = (
+            f"{policy}: {uses[0].trigger.message}; not every use is rewritten "
+            f"({self._places(uses)}); {self._consequence(uses)}"
+        )
+        holds = not is_old_quiet(policy)
+        finding = self._at(_first_site(change), message, required=holds, policy=policy)
+        return finding.with_fix(Fix(needs=_needs_of(uses)))
 
     def _made(self, change: Change) -> Finding:
         sentences, details = [], {}
         if change.raised:
             first = min(change.raised, key=lambda minimum: _rank(minimum.site))
-            details["version"] = new = first.text_at(change.goal)
-            if not first.argument:
-                start = f"require CMake {new}"
-            elif first.argument.value == new:
-                start = "move the minimum version above project()"
-            else:
-                start = f"raise the version from {first.argument.value} to {new}"
-            others = len(change.raised) - 1
-            sentences.append(start + f", here and in {others} more" * bool(others))
+            details["version"] = first.text_at(change.goal)
+            sentences.append(_raising(first, details["version"], len(change.raised) - 1))
         if change.removed:
             policies = sorted({policy for line in change.removed for policy in line.policies})
             sentences.append(f"remove the needless cmake_policy() for {', '.join(policies)}")
+        if pinned := sorted({policy for _, policy in change.pins}):
+            sentences.append(f"set {', '.join(pinned)} to OLD")
+            details["old"] = "; ".join(pinned)
         kept: dict[str, list[AffectedCommand]] = defaultdict(list)
-        effects = {}
         for command in change.crossed:
-            if command.trigger.verdict in (Verdict.KEEP, Verdict.PIN):
+            if command.trigger.verdict is Verdict.KEEP:
                 kept[f"{command.check.keeps} ({command.policy})"].append(command)
-            elif command.trigger.verdict is Verdict.EFFECT:
-                effects[command.policy] = f"{command.trigger.message} ({command.policy})"
         sentences += [f"keep {what}: {self._places(group)}" for what, group in kept.items()]
         if kept:
             details["kept"] = "; ".join(kept)
+        effects = _effects_of(change)
         if effects:
-            details["effects"] = "; ".join(effects.values())
-        finding = self._at(_first_site(change), "; ".join(sentences), **details)
-        minimums = {
-            minimum.site.file.path: minimum.at(change.goal).lower
-            for minimum in change.raised
-            if minimum.site.name != "cmake_policy"
-        }
-        return finding.with_fix(Fix(tuple(change.edits), minimums=minimums))
+            details["effects"] = "; ".join(f"{text} ({policy})" for policy, text in effects.items())
+        minimums = {}
+        for minimum in change.raised:
+            if minimum.site.name != "cmake_policy":
+                minimums[minimum.site.file.path] = minimum.at(change.goal).lower
+        # A policy that also has a doubt may change more than what is announced.
+        unsure = {c.policy for c in change.crossed if c.trigger.verdict in _TO_LOOK_AT}
+        expected = tuple(policy for policy in effects if policy not in unsure)
+        finding = self._at(_first_site(change), "; ".join(sentences), required=True, **details)
+        finding.doubts = self._doubts_of(change.crossed)
+        return finding.with_fix(Fix(tuple(change.edits), minimums=minimums, expected=expected))
+
+    def _doubts_of(self, commands: Iterable[AffectedCommand]) -> tuple[Doubt, ...]:
+        doubts = [self._doubts.of(c) for c in commands if not self._doubts.is_accepted(c)]
+        return tuple(filter(None, dict.fromkeys(doubts)))
 
     def _left_by(self, change: Change) -> Iterator[Finding]:
-        for group in _alike(change.held):
-            hint = _UNSAFE if group[0].trigger.verdict is Verdict.DOUBT else ""
-            yield self._about(group, self._consequence(group) + hint)
-        to_look_at = {Verdict.REPORT, Verdict.DOUBT} - self._holding
-        for group in _alike(c for c in change.crossed if c.trigger.verdict in to_look_at):
+        for group in _alike(change.stopping, self._doubts.way_on):
+            finding = self._about(group, self._consequence(group) + self._doubts.way_on(group[0]))
+            finding.required = not is_old_quiet(group[0].policy)
+            finding.doubts = self._doubts_of(group)
+            yield finding
+        for group in _alike(filter(self._is_worth_a_look, change.crossed)):
             yield self._about(group, "")
         explained = {site for command in change.held for site in command.sources.old_lines}
         for line in change.build.lines:
@@ -121,12 +140,22 @@ class Reporter:
                 policy = line.policies[0]
                 yield self._at(line.site, f"{policy}: {message}", policy=policy)
 
+    def _is_worth_a_look(self, crossed: AffectedCommand) -> bool:
+        if crossed.trigger.unless or self._doubts.is_settled(crossed):
+            return False
+        # Whoever accepts a policy is still told of code that will fail under it.
+        if self._doubts.is_accepted(crossed):
+            return crossed.trigger.verdict is Verdict.BREAKS
+        return crossed.trigger.verdict in _TO_LOOK_AT
+
     def _consequence(self, group: Sequence[AffectedCommand]) -> str:
+        if is_old_quiet(group[0].policy):
+            return "until then the policy stays OLD"
         if not any(command.sources.raised for command in group):
             place = self._project.place(group[0].sources.old_lines[0])
             return f"until then OLD stays at {place}, which CMake 4 refuses"
         stating = min((m.site for c in group for m in c.sources.raised), key=_rank)
-        is_top = stating.file.path == self._project.base / "CMakeLists.txt"
+        is_top = stating.file.path.parent in self._project.paths and stating.file.is_directory
         version = "the version" if is_top else f"the version of {self._project.place(stating)}"
         since = introduced_in(group[0].policy)
         if since <= OLDEST_FOR_CMAKE_4:
@@ -137,7 +166,7 @@ class Reporter:
         """One finding for triggers that say the same. It stands where it is not silenced."""
         first, sources = group[0], group[0].sources
         setters = [*(minimum.site for minimum in sources.raised), *sources.old_lines]
-        stand_ins = sorted(setters, key=_rank) if self._holds(first) else []
+        stand_ins = sorted(setters, key=_rank) if self._doubts.stops(first) else []
         sites = [*(command.trigger.site for command in group), *stand_ins]
         site = next(filter(self._upgrade.may_edit, sites), sites[0])
         others = [command for command in group if command.trigger.site is not site]
@@ -148,19 +177,47 @@ class Reporter:
         return self._at(site, message, policy=first.policy)
 
     def _places(self, affected: Sequence[AffectedCommand]) -> str:
-        places = list(dict.fromkeys(self._project.place(c.trigger.site) for c in affected))
-        more = len(places) - _MOST_PLACES
-        return ", ".join(places[:_MOST_PLACES]) + (f" and {more} more" if more > 0 else "")
+        places = dict.fromkeys(self._project.place(c.trigger.site) for c in affected)
+        return first_few(list(places), _MOST_PLACES)
+
+
+def _retreats(policies: Sequence[str]) -> list[tuple[str, ...]]:
+    """The sets of policies to do without, the least loss first. They are given newest first."""
+    pinnable = list(filter(is_old_quiet, policies))
+    retreats: list[tuple[str, ...]] = []
+    for size in range(len(pinnable) + 1):
+        retreats += combinations(pinnable, size)
+    # A version that stops short of one policy also lacks all the newer ones.
+    for end in range(len(pinnable), len(policies)):
+        retreats.append(tuple(policies[: end + 1]))
+    return retreats
+
+
+def _raising(minimum: Minimum, new: str, others: int) -> str:
+    if not minimum.argument:
+        text = f"require CMake {new}"
+    elif minimum.argument.value == new:
+        text = "move the minimum version above project()"
+    else:
+        text = f"raise the version from {minimum.argument.value} to {new}"
+    return f"{text}, here and in {others} more" if others else text
+
+
+def _effects_of(change: Change) -> dict[str, str]:
+    effects = [command for command in change.crossed if command.trigger.verdict is Verdict.EFFECT]
+    return {command.policy: command.trigger.message for command in effects}
 
 
 def _needs_of(affected: Iterable[AffectedCommand]) -> tuple[Need, ...]:
     return tuple(command.trigger.unless for command in affected if command.trigger.unless)
 
 
-def _alike(affected: Iterable[AffectedCommand]) -> Iterable[list[AffectedCommand]]:
+def _alike(
+    affected: Iterable[AffectedCommand], ending: Callable[[AffectedCommand], str] = lambda _: ""
+) -> Iterable[list[AffectedCommand]]:
     groups = defaultdict(list)
     for command in affected:
-        groups[command.policy, command.trigger.message].append(command)
+        groups[command.policy, command.trigger.message, ending(command)].append(command)
     return groups.values()
 
 

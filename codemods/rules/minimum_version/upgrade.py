@@ -86,12 +86,15 @@ class Upgrade:
             site = trigger.decided_at or trigger.site
             if scan.applies(site) and self.model.can_run(trigger.site, self.target.lower):
                 sources = scan.policy_sources(site)
-                yield AffectedCommand(check, self._as_feasible(trigger, sources), sources)
+                trigger = self._as_feasible(check.policy, trigger, sources)
+                yield AffectedCommand(check, trigger, sources)
 
-    def _as_feasible(self, trigger: Trigger, sources: PolicySources) -> Trigger:
-        """Edits are right only for code that surely has the old behaviour."""
+    def _as_feasible(self, policy: str, trigger: Trigger, sources: PolicySources) -> Trigger:
+        """Edits are right only for code that surely has the old behaviour, and is to keep it."""
         if trigger.verdict is not Verdict.KEEP:
             return trigger
+        if policy in self._rule.settings.accept_policy:
+            return trigger._replace(verdict=Verdict.DOUBT, edits=())
         if sources.may_be_new or not all(map(self._may_make, trigger.edits)):
             return trigger._replace(verdict=Verdict.DOUBT, edits=())
         return trigger if self.may_edit(trigger.site) else trigger._replace(verdict=Verdict.DOUBT)

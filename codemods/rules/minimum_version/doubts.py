@@ -1,0 +1,68 @@
+"""Which triggers stop a raise, and what a person can do about each."""
+
+from codemods.language.policies import Version
+from codemods.model.model import Model
+from codemods.project.listfile import Site
+from codemods.rules.findings import Doubt
+from codemods.rules.minimum_version.triggers import Verdict
+from codemods.rules.minimum_version.upgrade import AffectedCommand
+from codemods.rules.settings import Settings
+
+
+class Doubts:
+    def __init__(self, model: Model, settings: Settings, oldest: Version) -> None:
+        self._model, self._settings, self._oldest = model, settings, oldest
+        self._calls: dict[Site, list[Site]] = {}
+
+    def is_accepted(self, command: AffectedCommand) -> bool:
+        return command.policy in self._settings.accept_policy
+
+    def stops(self, command: AffectedCommand) -> bool:
+        """Whether the command must keep the old behaviour, whatever the other rules do."""
+        if command.trigger.unless or self.is_accepted(command):
+            return False
+        if command.trigger.verdict is Verdict.DOUBT:
+            return not (self._settings.unsafe_fixes or self.is_settled(command))
+        return command.trigger.verdict in (Verdict.BREAKS, Verdict.PIN)
+
+    def is_settled(self, command: AffectedCommand) -> bool:
+        return self._trial(command) == ""
+
+    def _trial(self, command: AffectedCommand) -> str | None:
+        doubt = self.of(command) if self._settings.trials else None
+        return self._settings.trials.get(doubt) if doubt else None
+
+    def of(self, command: AffectedCommand) -> Doubt | None:
+        trigger = command.trigger
+        if trigger.verdict is not Verdict.DOUBT or trigger.unless:
+            return None
+        sites = [trigger.site, *trigger.also_runs]
+        if trigger.is_visible and trigger.site.definition:
+            sites += self._calls_of(trigger.site.definition)
+        lines = dict.fromkeys((site.file.path, site.line) for site in sites)
+        return Doubt(command.policy, tuple(lines), trigger.is_visible)
+
+    def _calls_of(self, definition: Site) -> list[Site]:
+        """A function that one caller tried may still behave differently for another."""
+        if definition not in self._calls:
+            calls = self._calls[definition] = []
+            definitions = [definition]
+            for each in definitions:
+                for call in self._model.callers(each):
+                    if not call.definition:
+                        calls.append(call)
+                    elif call.definition not in definitions:
+                        definitions.append(call.definition)
+            calls[:] = [call for call in calls if self._model.can_run(call, self._oldest)]
+        return self._calls[definition]
+
+    def way_on(self, command: AffectedCommand) -> str:
+        """The end of the finding for a command that stops the raise."""
+        if command.trigger.verdict is Verdict.BREAKS:
+            return ""
+        accept = f"--accept-policy {command.policy} takes the new behaviour"
+        if why := self._trial(command):
+            return f"; --verify did not settle it, as {why}; {accept}"
+        if command.trigger.is_visible:
+            return f"; --verify lets CMake decide, and {accept}"
+        return f"; {accept}"
