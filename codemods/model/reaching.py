@@ -53,7 +53,7 @@ _JUMPS = (Source.ELSEWHERE, Source.ANYWHERE, Source.COMPUTED_NAME)
 class State:
     """What one variable may hold at some point."""
 
-    __slots__ = ("_earlier", "_find_earlier", "name", "source", "write")
+    __slots__ = ("_earlier", "_find_earlier", "name", "site", "source", "write")
 
     def __init__(
         self,
@@ -63,6 +63,8 @@ class State:
         write: Write | None = None,
     ) -> None:
         self.name, self.source, self.write = name, source, write
+        self.site = write.site if write else None
+        """The write, or the statement after which it holds."""
         self._find_earlier = find_earlier
         self._earlier: Sequence[State] | None = None
 
@@ -138,7 +140,7 @@ class Reaching:
         definition = site.definition
         while definition:
             if _has_parameter(definition, name) and definition.name == "macro":
-                return self._binding(definition, name)
+                return self.binding(definition, name)
             definition = definition.definition
         if site.name == "cmake_language" and site.words[0] == "DEFER":
             return self.elsewhere(name)  # The reference is expanded when the call is made.
@@ -222,9 +224,9 @@ class Reaching:
                 return self._doubted(self._after(write.opener, name), why)
             why = max(why, timeline.may_set_any_variable(start, offset))
             if head is None or head is unit:
-                return self._doubted(self._entry(unit, name), why)
+                return self._doubted(self.entry(unit, name), why)
             if self._binds(head, name):
-                return self._doubted(self._binding(head, name), why)
+                return self._doubted(self.binding(head, name), why)
             if head.name in ("foreach", "while"):
                 if head.name == "foreach" and "{" in head.words[0]:
                     why = max(why, AnyVariable.BY_COMPUTED_NAME)
@@ -286,7 +288,9 @@ class Reaching:
     def _after(self, site: Site, name: str) -> State:
         """After a whole statement. For a loop, that is also the state at the start of its body."""
         find = self._after_block if isinstance(site.statement, Block) else self._after_command
-        return self._state(("after", site), name, Source.EARLIER, lambda: find(site, name))
+        state = self._state(("after", site), name, Source.EARLIER, lambda: find(site, name))
+        state.site = site
+        return state
 
     def _after_block(self, opener: Site, name: str) -> list[State]:
         block, unit = opener.statement, opener.unit
@@ -359,13 +363,13 @@ class Reaching:
         values = [argument.value for argument in call.of_kind(Kind.VARIABLE)]
         return len(values) > 1 and f"${{{name}}}" in values
 
-    def _binding(self, head: Site, name: str) -> State:
+    def binding(self, head: Site, name: str) -> State:
         write = _binding_write(head, name)
         return self._state(("write", write), name, Source.WRITE, list, write)
 
-    def _entry(self, unit: Unit, name: str) -> State:
+    def entry(self, unit: Unit, name: str) -> State:
         if isinstance(unit, Site) and unit.name == "function" and _has_parameter(unit, name):
-            return self._binding(unit, name)
+            return self.binding(unit, name)
         return self._state(("entry", unit), name, Source.EARLIER, lambda: self._given(unit, name))
 
     def _given(self, unit: Unit, name: str) -> list[State]:
