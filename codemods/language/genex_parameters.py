@@ -61,3 +61,10 @@ YIELDS_ONE_WORD = re.compile(
 def takes(name: str, index: int) -> Takes:
     roles = _PARAMETERS.get(name) or ((_W,) if _TAKES_WORDS.fullmatch(name) else (_T,))
     return roles[min(index, len(roles) - 1)]
+
+
+def takes_target(name: str, count: int) -> bool:
+    """Whether the first of `count` parameters is the name of a target."""
+    if name == "TARGET_PROPERTY":
+        return count > 1
+    return count > 0 and name.startswith("TARGET_") and name != "TARGET_POLICY"

@@ -10,7 +10,8 @@ from codemods.model.order import Order, Region, Side
 from codemods.model.patterns import Pattern
 from codemods.model.policies import Policy, PolicySetting
 from codemods.model.reaching import Writes
-from codemods.model.targets import PropertyWrite, Target
+from codemods.model.runs import Run
+from codemods.model.targets import Found, PropertyWrite, Target
 from codemods.model.unseen import Unseen
 from codemods.model.use import Use
 from codemods.model.values import Value
@@ -19,6 +20,7 @@ __all__ = [
     "Absence",
     "Call",
     "Callees",
+    "Found",
     "Model",
     "Option",
     "Order",
@@ -28,6 +30,7 @@ __all__ = [
     "PropertyWrite",
     "Region",
     "Roles",
+    "Run",
     "Side",
     "Step",
     "Target",

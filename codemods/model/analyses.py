@@ -20,8 +20,10 @@ from codemods.model.passed_names import PassedNames, is_sentence
 from codemods.model.policies import Policies
 from codemods.model.reaching import Reaching
 from codemods.model.readers import Readers
+from codemods.model.runs import Runs
 from codemods.model.scripts import Scripts
 from codemods.model.spelled_uses import SpelledUses
+from codemods.model.targets import Targets
 from codemods.model.template_files import TemplateFiles
 from codemods.model.template_uses import TemplateUses
 from codemods.model.values import ANY, Value
@@ -89,6 +91,14 @@ class Analyses:
                 self.project, self.calls, self.readers, self.rough.value, stops_at
             )
         return self._flows[stops_at]
+
+    @cached_property
+    def runs(self) -> Runs:
+        return Runs(self.calls, self.graph, self.reaching, self.evaluator)
+
+    @cached_property
+    def targets(self) -> Targets:
+        return Targets(self.project, self.runs, self.ordering)
 
     @cached_property
     def installed(self) -> InstalledFiles:

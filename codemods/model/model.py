@@ -22,6 +22,7 @@ from codemods.model.patterns import Pattern
 from codemods.model.policies import Policy, PolicySetting
 from codemods.model.policy_steps import SETTERS
 from codemods.model.reaching import Writes
+from codemods.model.runs import Run
 from codemods.model.scripts import Runners
 from codemods.model.targets import Targets
 from codemods.model.unseen import Unseen, find_unseen
@@ -120,6 +121,10 @@ class Model:
         analyses = self._analyses
         return (analyses.rough if quickly else analyses.evaluator).value(site, argument)
 
+    def runs(self, site: Site, *arguments: Argument | str) -> list[Run]:
+        """The calls and turns of loops in which a command runs, as far as `arguments` differ."""
+        return self._analyses.runs.of(site, *arguments)
+
     def is_given_by_cmake(self, site: Site, name: str) -> bool:
         """Whether CMake itself makes the variable one path or one word."""
         if not self._analyses.cmake_variables.value(site, name):
@@ -188,9 +193,9 @@ class Model:
         """False for a command that a test of CMake's age keeps for versions before `oldest`."""
         return self._analyses.policies.can_run(site, oldest)
 
-    @cached_property
+    @property
     def targets(self) -> Targets:
-        return Targets(self.project, self._analyses.calls, self._analyses.value)
+        return self._analyses.targets
 
     def calls_under(self, policy: str, *names: str) -> list[Site]:
         """The commands of the files and templates to rewrite that the policy can apply to."""

@@ -1,15 +1,25 @@
-"""Which command makes each target, and which commands set its properties."""
+"""The targets that a project makes, their properties, and which of them link which."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from codemods.cst.nodes import Argument
-from codemods.model.calls import Calls, Evaluate
-from codemods.project.listfile import Site
+from codemods.language.target_names import names_in
+from codemods.model.call_graph import sites_in
+from codemods.model.graphs import reachable
+from codemods.model.order import Ordering
+from codemods.model.patterns import Hole, Pattern, PatternIndex
+from codemods.model.runs import Run, Runs
+from codemods.model.values import Value
+from codemods.project.listfile import Site, Unit
 from codemods.project.project import Project
 
+_T = TypeVar("_T")
+
+LINKING = ("target_link_libraries", "target_sources", "link_libraries")
+_MAKING = ("add_executable", "add_library", "add_custom_target")
 _LIBRARY_KINDS = frozenset({"STATIC", "SHARED", "MODULE", "OBJECT", "INTERFACE"})
 _SCOPES = {
     "set_property": "",
@@ -19,13 +29,28 @@ _SCOPES = {
 }
 
 
+class Found(list[_T]):
+    """What a lookup is seen to find. Unless it `is_complete`, there may be more."""
+
+    def __init__(self, items: Iterable[_T], is_complete: bool) -> None:
+        super().__init__(items)
+        self.is_complete = is_complete
+
+
 class Target(NamedTuple):
-    """A command that makes a target. In a loop or a definition it stands for several."""
+    """What a command makes in one call of the wrappers, and one turn of the loops, around it."""
 
     site: Site
     kind: str
     """`EXECUTABLE`, `CUSTOM`, `IMPORTED`, `ALIAS` or a library's type; else `DEFAULT`, where
     `BUILD_SHARED_LIBS` decides, or `COMPUTED`, where another variable does."""
+    name: Value
+    run: Run
+
+    @property
+    def origin(self) -> Site:
+        """The outermost call through which it is made, or else `site`."""
+        return self.run.calls[0] if self.run.calls else self.site
 
 
 class PropertyWrite(NamedTuple):
@@ -37,81 +62,230 @@ class PropertyWrite(NamedTuple):
     owners: list[Argument]
     name: Argument
     values: list[Argument]
-    appends: bool = False
+    appends: bool
+    run: Run
+
+
+# The calls that lead to a command, and the spelling and the items of one of its arguments.
+_Spelling = tuple[tuple[Site, ...], str, frozenset[Pattern]]
 
 
 class Targets:
-    def __init__(self, project: Project, calls: Calls, evaluate: Evaluate) -> None:
-        self._project, self._calls, self._evaluate = project, calls, evaluate
+    def __init__(self, project: Project, runs: Runs, ordering: Ordering) -> None:
+        self._project, self._runs, self._ordering = project, runs, ordering
+        self._made_by: dict[Site, list[Target]] = {}
+        self._by_spelling: dict[Unit, dict[_Spelling, list[Target]]] = {}
+        self._named: dict[tuple[Site, Argument | str], Found[Target]] = {}
         self._properties: dict[str, list[PropertyWrite]] = {}
+        self._by_owner: dict[str, tuple[dict[Target, list[PropertyWrite]], bool]] = {}
 
     @cached_property
     def all(self) -> list[Target]:
-        sites = self._project.calls("add_executable", "add_library", "add_custom_target")
-        return [Target(site, self._kind(site)) for site in sites if site.arguments]
+        return [target for site in self._project.calls(*_MAKING) for target in self.made_by(site)]
 
-    def _kind(self, site: Site) -> str:
-        for word in ("IMPORTED", "ALIAS"):
-            if word in site.words[1:3]:
-                return word
-        if site.name != "add_library":
-            return "EXECUTABLE" if site.name == "add_executable" else "CUSTOM"
-        if not site.arguments[1:]:
-            return "DEFAULT"
-        value = self._evaluate(site, site.arguments[1])
-        if value.literal in _LIBRARY_KINDS:
-            return value.literal
-        is_open = site.arguments[2:] and not any(item.known for item in value.items)
-        return "COMPUTED" if value.words & _LIBRARY_KINDS or is_open else "DEFAULT"
+    def made_by(self, site: Site) -> list[Target]:
+        """The targets of one command. An edit beside it applies to them all."""
+        if site not in self._made_by:
+            self._made_by[site] = []
+            for run in self._runs.of(site, site.arguments[0]) if site.arguments else ():
+                name = run.argument(site, 0)
+                self._made_by[site].append(Target(site, _kind(site, run), name, run))
+        return self._made_by[site]
 
     @cached_property
     def _by_name(self) -> dict[str, list[Target]]:
         by_name = defaultdict(list)
         for target in self.all:
-            site = target.site
-            for name in {site.words[0], *self._evaluate(site, site.arguments[0]).words}:
+            for name in target.name.words:
                 by_name[name].append(target)
         return by_name
 
-    def named(self, site: Site, argument: Argument | str) -> list[Target]:
-        """The targets that an argument is seen to name: by its value, or by the same spelling."""
-        text = argument if isinstance(argument, str) else argument.value
-        alike = [t for t in self._by_name.get(text, ()) if t.site.unit is site.unit]
-        if alike and "{" in text:
-            # A variable is used for one target after another.
-            return [t for t in alike if self._has_same_value(t.site, site, text)] or alike
-        names = sorted(self._evaluate(site, argument).words)
-        return list(dict.fromkeys(t for name in names for t in self._by_name.get(name, ())))
+    @cached_property
+    def _computed_names(self) -> PatternIndex[Target]:
+        index: PatternIndex[Target] = PatternIndex()
+        for target in self.all:
+            for item in sorted(target.name.items, key=repr):
+                if item.literal is None:
+                    index[item].append(target)
+            if not target.name.is_complete:
+                index[Pattern.of(Hole.ANY)].append(target)
+        return index
 
-    def _has_same_value(self, one: Site, other: Site, text: str) -> bool:
-        return self._evaluate(one, text).items == self._evaluate(other, text).items
+    def computed_names(self, name: str) -> list[Pattern]:
+        """The targets' names that are not wholly known, and may be `name`."""
+        return [pattern for pattern, _ in self._computed_names.matching(name)]
+
+    def named(self, site: Site, argument: Argument | str) -> Found[Target]:
+        """The targets that an argument names, in any run of the command."""
+        if (site, argument) not in self._named:
+            each = [self.named_in(run, site, argument) for run in self._runs.of(site, argument)]
+            self._named[site, argument] = _united(each)
+        return self._named[site, argument]
+
+    def named_in(self, run: Run, site: Site, argument: Argument | str) -> Found[Target]:
+        value = run.value(site, argument)
+        # A name that is not known is still the same as where it is spelled alike.
+        if value.literal is None and (alike := self._alike(run, site, argument)):
+            return Found(alike, is_complete=False)
+        return self._with_names(sorted(value.words), _is_known(value))
+
+    def _with_names(self, names: list[str], is_complete: bool) -> Found[Target]:
+        targets = [target for name in names for target in self._by_name.get(name, ())]
+        is_complete = is_complete and not any(map(self.computed_names, names))
+        return Found(dict.fromkeys(targets), is_complete)
+
+    def is_made_beside(self, site: Site, argument: Argument) -> bool:
+        """Whether the same file, or the same call, makes a target by the same spelling."""
+        return all(self._alike(run, site, argument) for run in self._runs.of(site, argument))
+
+    def _alike(self, run: Run, site: Site, argument: Argument | str) -> list[Target]:
+        if site.unit not in self._by_spelling:
+            index = self._by_spelling[site.unit] = defaultdict(list)
+            for maker in sites_in(site.unit):
+                for target in self.made_by(maker) if maker.name in _MAKING else ():
+                    index[_spelling(target.run, maker, maker.arguments[0])].append(target)
+        return self._by_spelling[site.unit].get(_spelling(run, site, argument), [])
 
     def properties(self, word: str) -> list[PropertyWrite]:
         """Where a property is set whose name is spelled with `word` in it."""
         if word not in self._properties:
-            self._properties[word] = list(self._find_properties(word))
+            self._properties[word] = []
+            for site in self._project.calls(*_SCOPES):
+                for write in self._writes_at(site) if word in site.command.text else ():
+                    if word in write.name.value:
+                        self._properties[word].append(write)
         return self._properties[word]
 
-    def _find_properties(self, word: str) -> Iterator[PropertyWrite]:
-        for site in self._project.calls(*_SCOPES):
-            if word in site.command.text and (call := self._calls.of(site)):
-                if site.name == "set_property":
-                    given = call.get_all("PROPERTY")
-                    appends = call.has("APPEND") or call.has("APPEND_STRING")
-                    writes = [(given[0], given[1:])] if given else []
-                    scope = site.words[0]
-                else:
-                    given, appends, scope = call.get_all("PROPERTIES"), False, _SCOPES[site.name]
-                    writes = [(given[at], given[at + 1 : at + 2]) for at in range(0, len(given), 2)]
-                owners = [a for a in call.positional if a.value != scope]
-                for name, values in writes:
-                    if word in name.value:
-                        yield PropertyWrite(site, scope, owners, name, values, appends)
+    def _writes_at(self, site: Site) -> Iterator[PropertyWrite]:
+        if not (call := self._runs.calls.of(site)):
+            return
+        if site.name == "set_property":
+            given = call.get_all("PROPERTY")
+            appends = call.has("APPEND") or call.has("APPEND_STRING")
+            pairs = [(given[0], given[1:])] if given else []
+            scope = site.words[0] if site.words else ""
+        else:
+            given, appends, scope = call.get_all("PROPERTIES"), False, _SCOPES[site.name]
+            pairs = [(given[at], given[at + 1 : at + 2]) for at in range(0, len(given), 2)]
+        owners = [argument for argument in call.positional if argument.value != scope]
+        for name, values in pairs:
+            yield PropertyWrite(site, scope, owners, name, values, appends, self._runs.any)
 
-    def properties_of(self, target: Target, word: str) -> list[PropertyWrite]:
-        return [
-            write
-            for write in self.properties(word)
-            if write.scope == "TARGET"
-            and any(target in self.named(write.site, owner) for owner in write.owners)
-        ]
+    def properties_of(self, target: Target, word: str) -> Found[PropertyWrite]:
+        """Those of `properties` that the target gets, each with the `run` in which it does."""
+        if word not in self._by_owner:
+            by_owner, is_complete = defaultdict(list), True
+            for write in self.properties(word):
+                for owner in write.owners if write.scope == "TARGET" else ():
+                    for run in self._runs.of(write.site, owner):
+                        found = self.named_in(run, write.site, owner)
+                        is_complete &= found.is_complete
+                        for each in found:
+                            by_owner[each].append(write._replace(run=run))
+            self._by_owner[word] = by_owner, is_complete and not self._may_hide_a_property
+        writes, is_complete = self._by_owner[word]
+        return Found(writes.get(target, ()), is_complete)
+
+    @cached_property
+    def _may_hide_a_property(self) -> bool:
+        """Whether a variable may hold the name of a target's property."""
+        for site in self._project.calls("set_property", "set_target_properties"):
+            if site.name == "set_property" and site.words[:1] != ["TARGET"]:
+                continue
+            writes = list(self._writes_at(site)) if "{" in site.command.text else None
+            if writes == [] or any("{" in write.name.text for write in writes or ()):
+                return True
+            for write in writes if writes and site.name == "set_target_properties" else ():
+                if not all(each.is_one for each in self._runs.any.received(site, write.values)):
+                    return True
+        return False
+
+    def owners(self, site: Site) -> Found[Target]:
+        """The targets that one of the `LINKING` commands adds to."""
+        if site.name != "link_libraries":
+            return self.named(site, site.arguments[0]) if site.arguments else Found([], True)
+        owners = []
+        for target in self.all:
+            units = [each.unit for each in (target.site, *target.run.calls)]
+            if site.unit in units or self._ordering.during(target.origin, site.unit):
+                owners.append(target)
+        return Found(owners, is_complete=True)
+
+    def with_users(self, targets: Iterable[Target]) -> Found[Target]:
+        """The targets, and all that link them or take their objects, also through others."""
+        users, is_complete = self._direct_users
+        return Found(reachable(targets, lambda target: users.get(target, ())), is_complete)
+
+    @cached_property
+    def _direct_users(self) -> tuple[dict[Target, list[Target]], bool]:
+        users: dict[Target, list[Target]] = defaultdict(list)
+        is_complete = True
+        for owners, libraries in self._links():
+            is_complete &= owners.is_complete and libraries.is_complete
+            for library in libraries:
+                users[library] += owners
+        return users, is_complete
+
+    def _links(self) -> Iterator[tuple[Found[Target], Found[Target]]]:
+        """Pairs of some targets and what they use."""
+        for site in self._project.calls(*LINKING):
+            if site.name == "link_libraries":
+                yield self.owners(site), self._used(self._runs.any, site, are_linked=True)
+                continue
+            for run in self._runs.of(site, site.arguments[0]) if site.arguments else ():
+                used = self._used(run, site, are_linked=site.name != "target_sources")
+                yield self.named_in(run, site, site.arguments[0]), used
+        for target in self.all:
+            if target.kind != "CUSTOM":
+                used = self._used(target.run, target.site, are_linked=target.kind == "ALIAS")
+                yield Found([target], is_complete=True), used
+
+    def _used(self, run: Run, site: Site, *, are_linked: bool) -> Found[Target]:
+        """The targets among a command's libraries, or whose objects are among its sources."""
+        found = []
+        for argument in site.arguments[site.name != "link_libraries" :]:
+            if are_linked and "$<" not in argument.text:
+                found.append(self.named_in(run, site, argument))
+            if "$" not in argument.text:
+                continue
+            value = run.value(site, argument)
+            # The items of a list inside an expression are plain words of the value.
+            names = set(value.words if are_linked else ())
+            for word in value.words:
+                for name in names_in(word, is_list_of_targets=are_linked) if "$<" in word else ():
+                    if name.expression in ("", "TARGET_OBJECTS"):
+                        names.add(name.text)
+            found.append(self._with_names(sorted(names), _is_known(value)))
+        return _united(found)
+
+
+def _kind(site: Site, run: Run) -> str:
+    if site.name == "add_custom_target":
+        return "CUSTOM"
+    given = run.received(site, site.arguments[:3])
+    for each in given[1:3]:
+        if each.value.text in ("IMPORTED", "ALIAS"):
+            return each.value.text
+    if site.name == "add_executable":
+        return "EXECUTABLE"
+    if not given[1:] and not (given and given[0].value.is_list):
+        return "DEFAULT"
+    value = run.argument(site, 1)
+    if value.text in _LIBRARY_KINDS and (value.is_complete or site.words[1:2] == [value.text]):
+        return value.text
+    is_open = given[2:] and not any(item.known for item in value.items)
+    return "COMPUTED" if value.words & _LIBRARY_KINDS or is_open else "DEFAULT"
+
+
+def _spelling(run: Run, site: Site, argument: Argument | str) -> _Spelling:
+    text = argument if isinstance(argument, str) else argument.value
+    return run.calls, text, run.value(site, argument).items
+
+
+def _is_known(value: Value) -> bool:
+    return value.is_complete and len(value.words) == len(value.items)
+
+
+def _united(lookups: list[Found[_T]]) -> Found[_T]:
+    items = [item for found in lookups for item in found]
+    return Found(dict.fromkeys(items), all(found.is_complete for found in lookups))

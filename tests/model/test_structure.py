@@ -138,9 +138,9 @@ def test_a_target_is_found_by_value_or_by_spelling_with_its_properties():
         + HERE
     )
     targets = project.model.targets
-    assert targets.named(project["here"], "core") == [(project["core"], "STATIC")]
+    assert [t[:2] for t in targets.named(project["here"], "core")] == [(project["core"], "STATIC")]
     (tool,) = targets.named(project["flags"], "${name}")
-    assert tool == (project["tool"], "EXECUTABLE")
+    assert tool[:2] == (project["tool"], "EXECUTABLE")
     (write,) = targets.properties_of(tool, "LINK_FLAGS")
     assert [value.text for value in write.values] == ["-s"]
 

@@ -104,10 +104,8 @@ def _in_removals(model: Model, source: Source, sink: Sink) -> Iterator[str]:
 
 def _in_other_flags(model: Model, sink: Sink) -> Iterator[str]:
     place, site, flags = model.project.place, sink.site, model.analysis(_known_flags)
-    targets = site.file.calls("add_executable", "add_library")
     for other in model.analysis(_flag_commands):
         is_option = other.name == "add_compile_options"
-        is_late = any(t.offset < other.offset < site.offset for t in targets)
         for word in other.words:
             if word.startswith("-U") and _is_llvms(word, flags):
                 if model.runs_before(site, other) is not Order.ALWAYS:
@@ -119,9 +117,18 @@ def _in_other_flags(model: Model, sink: Sink) -> Iterator[str]:
                         f"the filter would not see the {word} at {place(other)}; pass that to "
                         "add_definitions() and run again"
                     )
-            if is_option and "-D" in word and is_late and other.file is site.file:
-                if site.name.endswith("definitions") and not sink.on_target:
+            is_above = other.file is site.file and other.offset < site.offset
+            if is_option and "-D" in word and is_above and site.name.endswith("definitions"):
+                if not sink.on_target and _follows_a_target(model, other):
                     yield f"the -D at {place(other)} misses the targets above it; move it up"
+
+
+def _follows_a_target(model: Model, site: Site) -> bool:
+    for target in model.targets.all:
+        origin = target.origin
+        if target.kind != "CUSTOM" and origin.file is site.file and origin.offset < site.offset:
+            return True
+    return False
 
 
 def _flag_commands(model: Model) -> list[Site]:

@@ -5,7 +5,8 @@ from codemods.language.conditions import Meaning, parse_condition
 from codemods.language.signatures import is_built_in
 from codemods.model.callees import Absence
 from codemods.model.model import Model
-from codemods.project.listfile import Site
+from codemods.model.targets import Target
+from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.triggers import Scan
 
 _ONLY_NAMING = {"add_dependencies", "target_link_libraries"}
@@ -23,15 +24,15 @@ def absence(scan: Scan, site: Site, argument: cst.Argument) -> str:
         return _message(argument.value, "is a file")
     if (site, site.arguments.index(argument)) in scan.model.analysis(_given_libraries):
         return _message(argument.value, "can be a plain library")
-    names = scan.model.value(site, argument).words
-    if scan.asks_for_old(site) and not (names or scan.model.targets.named(site, argument)):
+    names, targets = scan.model.value(site, argument).words, scan.model.targets
+    if scan.asks_for_old(site) and not (names or targets.named(site, argument)):
         return _message(argument.value, "may not exist")
     for name in sorted(names):
-        made = [target.site for target in scan.model.targets.named(site, name)]
+        made = targets.named(site, name)
         may_be_later = site.name == "add_dependencies"
         if not made and not _may_be_made_unseen(scan, name):
             why = "is not made anywhere"
-        elif made and not may_be_later and not any(scan.may_precede(s, site) for s in made):
+        elif made and not may_be_later and not any(_may_exist(scan, t, site) for t in made):
             why = "is made only later"
         elif len(made) == 1 and argument.value == name and _is_optional(scan.model, made[0], site):
             why = "is made only under a condition"
@@ -39,6 +40,12 @@ def absence(scan: Scan, site: Site, argument: cst.Argument) -> str:
             continue
         return _message(name, why)
     return ""
+
+
+def _may_exist(scan: Scan, target: Target, site: Site) -> bool:
+    if target.origin in scan.model.during(site, target.origin.unit):
+        return scan.may_precede(target.site, site)  # Both run in one call.
+    return scan.may_precede(target.origin, site)
 
 
 def _tests_for_a_target(head: Site) -> bool:
@@ -72,10 +79,9 @@ def _message(name: str, why: str) -> str:
 def _may_be_made_unseen(scan: Scan, name: str) -> bool:
     """By a package, by a command that is given the name, or under a computed name."""
     model = scan.model
-    names = (model.value(t.site, t.site.arguments[0]) for t in model.targets.all)
     return (
         "::" in name
-        or any(item.known and item.fits(name) for value in names for item in value.items)
+        or any(pattern.known for pattern in model.targets.computed_names(name))
         or any(_may_make_a_target(model, site, name) for site in scan.project.sites_with(name))
         or any(name.lower() in unseen.name.lower() for unseen in model.unseen)
         or any(
@@ -96,18 +102,25 @@ def _may_make_a_target(model: Model, site: Site, name: str) -> bool:
     return not (ends and ends <= _ONLY_NAMING)
 
 
-def _is_optional(model: Model, made: Site, use: Site) -> bool:
+def _is_optional(model: Model, target: Target, use: Site) -> bool:
     """Whether a condition that has no bearing on the use stands around the target."""
     # Where the name is linked as well, the build never worked without the target.
-    if any(made.words[0] in site.words[1:] for site in use.file.calls("target_link_libraries")):
+    if not model.analysis(_linked_words, use.file).isdisjoint(target.name.words):
         return False
+    made = target.origin
     around_use = _heads_around(model, use)
     tested = {word for head in around_use for word in _tested_words(head)}
     heads = [head for head in _heads_around(model, made) if head not in around_use]
-    if made.unit is not use.unit:
+    if made is not target.site:
+        heads += [head for head in target.site.enclosing() if head not in around_use]
+    if target.site.unit is not use.unit:
         options = {option.name for option in model.options}
         heads = [head for head in heads if not options.isdisjoint(head.words)]
     return any(head.name == "if" and tested.isdisjoint(head.words) for head in heads)
+
+
+def _linked_words(model: Model, file: Listfile) -> set[str]:
+    return {word for site in file.calls("target_link_libraries") for word in site.words[1:]}
 
 
 def _heads_around(model: Model, site: Site) -> list[Site]:

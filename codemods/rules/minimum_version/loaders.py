@@ -7,9 +7,9 @@ from codemods.language.references import all_references
 from codemods.language.roles import Access
 from codemods.model.model import Model
 from codemods.model.patterns import Pattern
-from codemods.model.targets import Target
+from codemods.model.runs import Run
+from codemods.model.targets import LINKING, Target
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.links import LINKING, owners, with_users
 from codemods.rules.minimum_version.triggers import Scan
 
 _LIBRARY = re.compile(r"CMAKE_DL_LIBS|\b(LIB)?DL_LIB|(?i:ltdl|gmodule)|(^|;)(-l)?dl($|;)|:dl>")
@@ -26,12 +26,16 @@ def find_loaders(scan: Scan) -> set[Target]:
     """By their sources, their libraries, or the project's targets that they link."""
     model, targets = scan.model, scan.model.targets
     sources = _loading_sources(model)
-    found = [t for t in targets.all if t.kind != "CUSTOM" and _compiles(model, t.site, sources)]
+    found = [t for t in targets.all if t.kind != "CUSTOM" and _compiles(t.run, t.site, sources)]
     carriers = _carriers(model)
     for site in scan.project.calls(*LINKING):
-        if _links_loader(scan, site, carriers) or _compiles(model, site, sources):
-            found += owners(model, site)
-    return with_users(model, found)
+        if _links_loader(scan, site, carriers):
+            found += targets.owners(site)
+        elif site.name == "target_sources" and site.arguments:
+            for run in model.runs(site, site.arguments[0]):
+                if _compiles(run, site, sources):
+                    found += targets.named_in(run, site, site.arguments[0])
+    return set(targets.with_users(found))
 
 
 def _loading_sources(model: Model) -> list[Path]:
@@ -80,17 +84,17 @@ def _links_loader(scan: Scan, site: Site, carriers: set[Site]) -> bool:
     return False
 
 
-def _compiles(model: Model, site: Site, sources: list[Path]) -> bool:
+def _compiles(run: Run, site: Site, sources: list[Path]) -> bool:
     def may_be(item: Pattern, source: Path) -> bool:
         # Of what file(GLOB) finds, the model knows only that it is absolute.
         if item.is_absolute and not item.known:
             return source.is_relative_to(site.file.path.parent)
         return item.file_name.literal == source.name
 
-    if site.name == "target_link_libraries" or not sources:
+    if not sources:
         return False
     for argument in site.arguments[1:]:
-        for item in model.value(site, argument).items:
+        for item in run.value(site, argument).items:
             if any(may_be(item, source) for source in sources):
                 return True
     return False

@@ -1,6 +1,7 @@
 """Edits to the properties of targets."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from codemods.model.model import Model
 from codemods.model.targets import PropertyWrite, Target
@@ -26,13 +27,41 @@ def replacing_command(site: Site, code: str) -> list[Edit]:
     return site.file.remove_statements([site.command])
 
 
-def is_only_for(model: Model, target: Target, write: PropertyWrite) -> bool:
-    return len(write.owners) == 1 and model.targets.named(write.site, write.owners[0]) == [target]
+def by_command(targets: Iterable[Target]) -> dict[Site, list[Target]]:
+    """An edit beside a wrapper's command reaches the target of each call, so they go together."""
+    found = defaultdict(list)
+    for target in targets:
+        found[target.site].append(target)
+    return found
 
 
-def point_after(model: Model, target: Target, writes: list[PropertyWrite]) -> Site | None:
-    """A statement beside the one that makes the target, after which none of `writes` follows."""
-    made = point = target.site
+def writes_of(model: Model, targets: Iterable[Target], name: str) -> list[PropertyWrite]:
+    """Where the property is set on any of the targets, once for each place in the code."""
+    found = {}
+    for target in targets:
+        for write in model.targets.properties_of(target, name):
+            if write.name.value == name:
+                found[write.site, write.name.offset] = write
+    return list(found.values())
+
+
+def only_owners(model: Model, write: PropertyWrite) -> set[Target]:
+    """All the targets that a command sets the property on; none unless each name is a target's."""
+    if len(write.owners) != 1:
+        return set()
+    site, owner = write.site, write.owners[0]
+    found: set[Target] = set()
+    for run in model.runs(site, owner):
+        named = model.targets.named_in(run, site, owner)
+        if len(named) != 1:
+            return set()
+        found.update(named)
+    return found
+
+
+def point_after(model: Model, made: Site, writes: list[PropertyWrite]) -> Site | None:
+    """A statement beside the one that makes targets, after which none of `writes` follows."""
+    point = made
     for write in writes:
         steps = model.during(write.site, made.unit)
         around = (each.opener for step in steps for each in (step, *step.enclosing()))
@@ -40,6 +69,9 @@ def point_after(model: Model, target: Target, writes: list[PropertyWrite]) -> Si
         if not beside:
             return None
         point = max(point, *beside, key=lambda site: site.offset)
-    name = made.words[0]
-    is_renamed = "{" in name and model.value(made, name).items != model.value(point, name).items
-    return None if is_renamed else point
+    name = made.arguments[0]
+    for target in model.targets.made_by(made):
+        before, after = (target.run.value(site, name) for site in (made, point))
+        if before.is_list or before.items != after.items:
+            return None
+    return point

@@ -143,8 +143,10 @@ class Scan:
 
     def settings(self, target: Target, name: str) -> set[str]:
         """What the project may give a property of the target, itself or through its variable."""
-        writes = (w for w in self.model.targets.properties_of(target, name) if w.name.value == name)
-        own = {text for w in writes for v in w.values for text in self._texts(w.site, v.value)}
+        own: set[str] = set()
+        for write in self.model.targets.properties_of(target, name):
+            for value in write.values if write.name.value == name else ():
+                own.update(map(str, write.run.value(write.site, value).items))
         return own or self.values(target.site, f"CMAKE_{name}")
 
     def has_exports(self, executable: Target) -> bool:

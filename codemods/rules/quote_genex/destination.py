@@ -51,8 +51,9 @@ class Destinations:
     def kind_at(self, site: Site, index: int) -> Kind:
         """The argument's kind, as far as it matters to quoting."""
         role = self.model.role(site, index)
-        if site.name == "target_sources" and role.keyword == "PRIVATE" and _keeps_paths(site):
-            return Kind.JOINED
+        if site.name == "target_sources" and role.keyword == "PRIVATE":
+            if _keeps_paths(self.model, site):
+                return Kind.JOINED
         if role.kind is Kind.MESSAGE:
             return Kind.CONCATENATION
         is_passing = role.kind is Kind.VARIABLE and site.name not in _STORING_COMMANDS
@@ -210,9 +211,8 @@ def starts_like_a_path(occurrence: Occurrence, model: Model) -> bool:
     return ">" not in re.split(f"[;{genex.GAP}]", text.lstrip(";"))[0]
 
 
-def _keeps_paths(site: Site) -> bool:
+def _keeps_paths(model: Model, site: Site) -> bool:
     """Private sources of a target from the same directory are not made absolute."""
     if "FILE_SET" in site.command.text:
         return False
-    makers = site.file.calls("add_executable", "add_library")
-    return any(m.unit is site.unit and m.words[:1] == site.words[:1] for m in makers)
+    return model.targets.is_made_beside(site, site.arguments[0])

@@ -7,7 +7,12 @@ from codemods.model.targets import PropertyWrite, Target
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.loaders import find_loaders
-from codemods.rules.minimum_version.properties import is_only_for, point_after
+from codemods.rules.minimum_version.properties import (
+    by_command,
+    only_owners,
+    point_after,
+    writes_of,
+)
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _FOR_AN_INTERPRETER = re.compile("(?i)python|pybind|jni|java|swig|ruby|perl|octave|matlab|tcl|php")
@@ -26,11 +31,13 @@ def exported_symbols(scan: Scan) -> Iterator[Trigger]:
     if not hosts and any(_is_plugin(scan, target) for target in scan.model.targets.all):
         hosts = set(programs)
     explained = set()
-    for program in programs:
-        site = program.site
-        if program not in hosts:
+    for site, made in by_command(programs).items():
+        if hosts.isdisjoint(made):
             yield Trigger(site, Verdict.EFFECT, "executables that load no code lose -rdynamic")
-        elif edits := _exporting(scan, program, is_first=site.file not in explained):
+        elif len(made) < len(scan.model.targets.made_by(site)):
+            # Another call's program exports its symbols already, and would get the flag twice.
+            yield Trigger(site, Verdict.DOUBT, _MESSAGE)
+        elif edits := _exporting(scan, made, is_first=site.file not in explained):
             explained.add(site.file)
             yield Trigger(site, Verdict.KEEP, _MESSAGE, edits)
         else:
@@ -42,27 +49,29 @@ def _is_plugin(scan: Scan, target: Target) -> bool:
     return target.kind == "MODULE" and not _FOR_AN_INTERPRETER.search(place)
 
 
-def _exporting(scan: Scan, program: Target, *, is_first: bool) -> list[Edit]:
+def _exporting(scan: Scan, programs: list[Target], *, is_first: bool) -> list[Edit]:
     """Puts the flag where CMake had it. ENABLE_EXPORTS would also define a macro."""
-    site, targets = program.site, scan.model.targets
+    model, site = scan.model, programs[0].site
     flag = f"${{CMAKE_SHARED_LIBRARY_LINK_{_language(scan, site)}_FLAGS}}"
-    writes = targets.properties_of(program, "LINK_FLAGS")
-    writes = [write for write in writes if write.name.value == "LINK_FLAGS" and not write.appends]
-    joined = [write for write in writes if _can_take_the_flag(scan, program, write)]
-    joined = joined if joined == writes else []
+    writes = [write for write in writes_of(model, programs, "LINK_FLAGS") if not write.appends]
+    own = set(programs)
+    joined = writes if all(_can_take_the_flag(scan, own, write) for write in writes) else []
     edits = [w.site.file.replace(w.values[0], f'"{flag} {w.values[0].value}"') for w in joined]
-    if any(write.site.parent is site.parent and write.site.file is site.file for write in joined):
-        return edits
-    if not (point := point_after(scan.model, program, [] if joined else writes)):
+    for write in joined:
+        is_beside = write.site.parent is site.parent and write.site.file is site.file
+        if is_beside and only_owners(model, write) == own:
+            return edits
+    if not (point := point_after(model, site, [] if joined else writes)):
         return []
     name = site.arguments[0].text
     code = f'set_property(TARGET {name} APPEND_STRING PROPERTY LINK_FLAGS " {flag}")'
     return [*edits, site.file.insert_after(point.statement, _COMMENT * is_first + code)]
 
 
-def _can_take_the_flag(scan: Scan, program: Target, write: PropertyWrite) -> bool:
+def _can_take_the_flag(scan: Scan, programs: set[Target], write: PropertyWrite) -> bool:
     is_one_text = len(write.values) == 1 and re.fullmatch(r'".*"|[-\w,=/]+', write.values[0].text)
-    return bool(is_one_text) and is_only_for(scan.model, program, write)
+    owners = only_owners(scan.model, write)
+    return bool(is_one_text and owners) and owners <= programs
 
 
 def _language(scan: Scan, site: Site) -> str:

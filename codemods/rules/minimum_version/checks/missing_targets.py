@@ -38,7 +38,7 @@ def dependency(scan: Scan) -> Iterator[Trigger]:
         messages = {argument: absence(scan, site, argument) for argument in site.arguments[1:]}
         if not (missing := [argument for argument, message in messages.items() if message]):
             continue
-        made = [t.site for argument in missing for t in scan.model.targets.named(site, argument)]
+        made = [t.origin for argument in missing for t in scan.model.targets.named(site, argument)]
         # if(TARGET) would drop a dependency on a target that is made later.
         is_later = any(scan.may_precede(site, other) for other in made)
         is_one_each = not any(scan.model.value(site, argument).may_be_list for argument in missing)

@@ -51,8 +51,8 @@ _SUFFIXES = (
 @check("CMP0037")
 def target_names(scan: Scan) -> Iterator[Trigger]:
     files = scan.project.all_files
-    for site, _ in scan.targets("CUSTOM", *COMPILED):
-        value = scan.model.value(site, site.arguments[0])
+    for target in scan.targets("CUSTOM", *COMPILED):
+        site, value = target.site, target.name
         if not value.words and scan.asks_for_old(site):
             message = "a target's name may now hold only letters, digits and _.+-; see that it does"
             yield Trigger(site, Verdict.DOUBT, message)
@@ -71,10 +71,10 @@ def target_names(scan: Scan) -> Iterator[Trigger]:
 
 @check("CMP0171", warns=True)
 def codegen_target(scan: Scan) -> Iterator[Trigger]:
-    for site, _ in scan.targets("CUSTOM", *COMPILED):
-        if site.words[0] == "codegen":
+    for target in scan.targets("CUSTOM", *COMPILED):
+        if "codegen" in target.name.words:
             yield Trigger(
-                site, Verdict.BREAKS, "the name codegen is now CMake's; rename the target"
+                target.site, Verdict.BREAKS, "the name codegen is now CMake's; rename the target"
             )
 
 

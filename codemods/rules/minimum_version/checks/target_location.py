@@ -8,7 +8,6 @@ from codemods.model.flow import Step
 from codemods.model.targets import Target
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.links import with_users
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
 
 _SAME_AS_TARGET_FILE = ("LOCATION", "LOCATION_${CMAKE_BUILD_TYPE}", "${CMAKE_BUILD_TYPE}_LOCATION")
@@ -76,7 +75,7 @@ def _closes_a_cycle(scan: Scan, reader: Site, located: list[Target]) -> bool:
     if reader.name != "add_custom_command" or reader.words[0] != "TARGET":
         return False
     owners = set(scan.model.targets.named(reader, reader.arguments[1])).difference(located)
-    return bool(owners) and not with_users(scan.model, owners).isdisjoint(located)
+    return bool(owners) and not set(located).isdisjoint(scan.model.targets.with_users(owners))
 
 
 def _is_in_template(scan: Scan, name: str | None) -> bool:

@@ -1,13 +1,20 @@
 """CMP0063: the visibility properties reach static libraries and executables too."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from codemods import cst
 from codemods.language.conditions import truth
 from codemods.model.targets import Target
 from codemods.project.edits import Edit
-from codemods.rules.minimum_version.properties import is_only_for, point_after, replacing_pairs
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.properties import (
+    by_command,
+    only_owners,
+    point_after,
+    replacing_pairs,
+    writes_of,
+)
+from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict, check
 
 _PROPERTIES = (
     *(f"{language}_VISIBILITY_PRESET" for language in ("C", "CXX", "OBJC", "OBJCXX", "CUDA")),
@@ -26,38 +33,68 @@ def visibility(scan: Scan) -> Iterator[Trigger]:
     if not any("VISIBILITY_" in file.text for file in scan.project.all_files):
         return
     explained = set()
-    for target in scan.targets(*_NEVER_SHARED, "DEFAULT", "COMPUTED"):
-        if target.kind == "EXECUTABLE" and scan.has_exports(target):
+    for site, targets in by_command(scan.targets(*COMPILED)).items():
+        # Some targets had the preset all along.
+        changing = [target for target in targets if not _was_hidden(scan, target)]
+        names = [name for name in _PROPERTIES if any(_is_on(scan, t, name) for t in changing)]
+        if not names:
             continue
-        edits = _clearing(scan, target, is_first=target.site.file not in explained)
+        edits = _removing(scan, changing, names)
+        # Inside a wrapper, a test of its type spares a shared library, but not a program.
+        are_all = len(changing) == len(scan.model.targets.made_by(site))
+        if edits is None and (are_all or site.name == "add_library"):
+            edits = _clearing(scan, targets, names, is_first=site.file not in explained)
         if edits is None:
-            yield Trigger(target.site, Verdict.DOUBT, _MESSAGE)
-        elif edits:
-            explained.add(target.site.file)
-            yield Trigger(target.site, Verdict.KEEP, _MESSAGE, edits)
+            yield Trigger(site, Verdict.DOUBT, _MESSAGE)
+        else:
+            explained.add(site.file)
+            yield Trigger(site, Verdict.KEEP, _MESSAGE, edits)
 
 
-def _clearing(scan: Scan, target: Target, *, is_first: bool) -> list[Edit] | None:
-    site, targets = target.site, scan.model.targets
-    names, writes = [], []
-    for name in _PROPERTIES:
-        own = [w for w in targets.properties_of(target, name) if w.name.value == name and w.values]
-        if any(truth(value) is not False for value in scan.settings(target, name)):
-            names.append(name)
-            writes += own
-    if not names:
-        return []
-    is_preset = any(scan.writes(site, f"CMAKE_{name}") for name in names)
-    is_one_command = len({write.site for write in writes}) == 1 and not is_preset
-    if (
-        target.kind in _NEVER_SHARED
-        and is_one_command
-        and is_only_for(scan.model, target, writes[0])
-    ):
-        return replacing_pairs(writes)
-    point = point_after(scan.model, target, writes)
-    code = _COMMENT * is_first + _code(target.kind, site.arguments[0], names)
-    return [point.file.insert_after(point.statement, code)] if point else None
+def _was_hidden(scan: Scan, target: Target) -> bool:
+    if target.kind == "EXECUTABLE":
+        return scan.has_exports(target)
+    return target.kind in ("SHARED", "MODULE")
+
+
+def _is_on(scan: Scan, target: Target, name: str) -> bool:
+    return any(truth(value) is not False for value in scan.settings(target, name))
+
+
+def _removing(scan: Scan, targets: list[Target], names: list[str]) -> list[Edit] | None:
+    """Takes the properties out of the commands that set them for these targets alone."""
+    if any(target.kind not in _NEVER_SHARED for target in targets):
+        return None
+    if any(scan.writes(targets[0].site, f"CMAKE_{name}") for name in names):
+        return None
+    by_site = defaultdict(list)
+    for name in names:
+        for write in writes_of(scan.model, targets, name):
+            if write.values:
+                by_site[write.site].append(write)
+    edits, unserved = [], set(targets)
+    for writes in by_site.values():
+        owners = only_owners(scan.model, writes[0])
+        if not owners or not owners <= unserved:
+            return None
+        unserved -= owners
+        edits += replacing_pairs(writes)
+    return edits or None
+
+
+def _clearing(
+    scan: Scan, targets: list[Target], names: list[str], *, is_first: bool
+) -> list[Edit] | None:
+    """Clears the properties on all that a command makes, but for shared libraries."""
+    site, kinds = targets[0].site, {target.kind for target in targets}
+    writes = [write for name in names for write in writes_of(scan.model, targets, name)]
+    if not (point := point_after(scan.model, site, [write for write in writes if write.values])):
+        return None
+    kind = kinds.pop() if len(kinds) == 1 or kinds.issubset(_NEVER_SHARED) else "COMPUTED"
+    if len(targets) < len(scan.model.targets.made_by(site)):
+        kind = "COMPUTED"
+    code = _COMMENT * is_first + _code(kind, site.arguments[0], names)
+    return [point.file.insert_after(point.statement, code)]
 
 
 def _code(kind: str, target: cst.Argument, properties: list[str]) -> str:

@@ -1,0 +1,48 @@
+"""Where the text of an argument names a target."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from codemods.language import genex
+from codemods.language.genex_parameters import Takes, takes_target
+
+
+class Name(NamedTuple):
+    start: int
+    text: str
+    expression: str
+    """The generator expression that takes it for a target; "" if it is an item of the list."""
+
+
+def names_in(text: str, *, is_list_of_targets: bool) -> list[Name]:
+    """The parameters that take a target, and in a list of targets also the items.
+
+    A name may hold references, or expressions whose result is not known.
+    """
+    try:
+        parts = genex.parse(text).parts
+    except genex.TooDeepError:
+        return []
+    names = list(_items(parts, "")) if is_list_of_targets else []
+    for part in genex.walk(parts):
+        if isinstance(part, genex.Expression) and takes_target(part.name, len(part.parameters)):
+            names += _items(part.parameters[0], part.name)
+    return names
+
+
+def _items(parts: Sequence[genex.Part], expression: str) -> Iterator[Name]:
+    items: list[list[genex.Part]] = [[]]
+    for part in parts:
+        if isinstance(part, genex.Break):
+            items.append([])
+        else:
+            items[-1].append(part)
+    for item in filter(None, items):
+        first = item[0]
+        if len(item) > 1 or not isinstance(first, genex.Expression):
+            yield Name(first.start, genex.spell(item), expression)
+            continue
+        # As in `$<BUILD_INTERFACE:a>`, the result is made of these parameters.
+        for index, parameter in enumerate(first.parameters):
+            if first.takes(index) in (Takes.CONTENT, Takes.LIST):
+                yield from _items(parameter, expression)
