@@ -171,6 +171,8 @@ def _unary_test(test: Test, facts: Facts) -> bool | None:
         return facts.values[name] is not None
     if test.operator == "DEFINED" and facts.truths.get(name):
         return True
+    if test.operator == "DEFINED" and name == "CMAKE_VERSION" and facts.oldest >= (2, 8):
+        return True
     if test.operator == "POLICY" and is_known_from(name, facts.oldest):
         return True
     if test.operator == "COMMAND" and name.lower() == "cmake_policy":

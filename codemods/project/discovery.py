@@ -47,6 +47,8 @@ _MAY_BE_LISTFILE = methodcaller("endswith", (".cmake", ".txt"))
 _GENERATED = frozenset(
     {"cmake_install.cmake", "CTestTestfile.cmake", "CPackConfig.cmake", "CPackSourceConfig.cmake"}
 )
+_BUILD_FOLDER = re.compile(r"(?i)[/\\_-](build|out\b).*[/\\]")
+_WRITTEN_BY_CMAKE = re.compile(rb"(?m)^# Generated (by CMake\r?$|CMake target import file)")
 _TEMPLATE_NAME = re.compile(
     r"\.(in|h|hh|hpp|hxx|inc|inl|def|c|cc|cpp|cxx|f90|java|py|pl|sh|bat|pc|rc|xml|json|ya?ml|txt"
     r"|html|ini|plist|desktop|service|spec|nsi|iss|wxs|dox|doxyfile)\.cmake$",
@@ -66,6 +68,17 @@ def is_unmade_link(path: Path, text: str) -> bool:
 def looks_like_template(text: str) -> bool:
     """Whether a `.cmake` file that does not parse is input for `configure_file`."""
     return bool(re.search(r"(?m)^\s*(#\s*cmakedefine|@\w+@|#(ifndef|pragma) \w|Libs: )", text))
+
+
+def _is_export_file(path: str, root: str) -> bool:
+    """For a build folder that has lost its cache. A `build/` may also hold modules of its own."""
+    if not _BUILD_FOLDER.search(path, len(root)):
+        return False
+    try:
+        with open(path, "rb") as file:
+            return bool(_WRITTEN_BY_CMAKE.search(file.read(200)))
+    except OSError:
+        return False  # Whoever reads it next reports that.
 
 
 def _why_folder_is_aside(
@@ -112,6 +125,8 @@ class Tree:
                 self.aside[Path(path)] = Aside.IGNORED
             elif excluded and excluded(path):
                 self.aside[Path(path)] = Aside.EXCLUDED
+            elif _is_export_file(path, str(root)):
+                self.aside[Path(path)] = Aside.BUILD
             elif _TEMPLATE_NAME.search(path[-20:]):
                 self.aside[Path(path)] = Aside.TEMPLATE
             else:

@@ -11,6 +11,7 @@ from codemods.model.policies import Policy
 from codemods.project.edits import Edit, in_order
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version import policy_lines
+from codemods.rules.minimum_version.documents import Guides
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, Minimum
 from codemods.rules.minimum_version.policy_lines import PolicyLine, is_old_quiet
 from codemods.rules.minimum_version.triggers import Check, Verdict
@@ -152,7 +153,17 @@ class Change:
             if file:
                 sites = [site for site in removed[path] if not _is_replaced(site, own)]
                 result += in_order([*own, *policy_lines.cuts(file, sites, own)])
-        return result
+        return result + self.guide_edits
+
+    @cached_property
+    def guide_edits(self) -> list[Edit]:
+        # A file may state several minimums, and its guide can follow only one.
+        lowest_last = sorted(self.raised, key=lambda minimum: minimum.old, reverse=True)
+        edits = {}
+        for minimum in lowest_last:
+            for edit in self._model.analysis(Guides).edits(minimum, self.goal):
+                edits[edit.path, edit.start] = edit
+        return list(edits.values())
 
     def _pin_edits(self) -> Iterator[Edit]:
         for (minimum, policy), check in self.pins.items():

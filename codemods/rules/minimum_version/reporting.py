@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 
-from codemods.language.policies import introduced_in
+from codemods.language.policies import Version, introduced_in
 from codemods.project.listfile import Site
 from codemods.rules.base import Rule
 from codemods.rules.findings import Doubt, Finding, Fix, Need
@@ -13,7 +14,7 @@ from codemods.rules.minimum_version.doubts import Doubts
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, Minimum, spelled
 from codemods.rules.minimum_version.policy_lines import is_old_quiet
 from codemods.rules.minimum_version.triggers import Verdict
-from codemods.rules.minimum_version.upgrade import AffectedCommand, Upgrade
+from codemods.rules.minimum_version.upgrade import AffectedCommand, Build, Upgrade
 from codemods.sequences import first_few
 
 _MOST_PLACES = 5
@@ -31,18 +32,37 @@ class Reporter:
         for site, message, holds_version in upgrade.obstacles:
             found.append(self._at(site, message, required=holds_version))
         # The commands whose policy is still not set when the run is over.
-        unset = [c for c in upgrade.affected if not c.sources.is_crossed]
+        running = self._running(upgrade.affected, upgrade.target.lower)
+        unset = [command for command in running if not command.sources.is_crossed]
         for build in upgrade.builds():
-            change = Change(upgrade, build, list(filter(self._doubts.stops, build.affected)))
+            change = self._furthest(build)
             found += self._as_far_as_needs_are_met(change)
             found += self._left_by(change)
             if not change.is_blocked:
                 settled = {id(command) for command in (*change.stopping, *change.crossed)}
-                unset += [command for command in build.affected if id(command) not in settled]
+                unset += [
+                    command for command in change.build.affected if id(command) not in settled
+                ]
         for group in _alike(c for c in unset if c.check.warns and not c.trigger.unless):
             since = spelled(introduced_in(group[0].policy))
             found.append(self._about(group, f"CMake {since} and later warn here"))
         return (f for f in found if not self._is_suppressed(f))
+
+    def _furthest(self, build: Build) -> Change:
+        """A version that is held brings the branches for older CMakes back to life."""
+        oldest = self._upgrade.target.lower
+        while True:
+            affected = self._running(build.affected, oldest)
+            stopping = list(filter(self._doubts.stops, affected))
+            change = Change(self._upgrade, replace(build, affected=affected), stopping)
+            if change.goal.lower >= oldest or change.is_blocked:
+                return change
+            oldest = change.goal.lower
+
+    def _running(
+        self, affected: Iterable[AffectedCommand], oldest: Version
+    ) -> list[AffectedCommand]:
+        return [c for c in affected if self._upgrade.model.can_run(c.trigger.site, oldest)]
 
     def _is_suppressed(self, finding: Finding) -> bool:
         file = self._project.listfile(finding.path)
@@ -92,6 +112,8 @@ class Reporter:
             first = min(change.raised, key=lambda minimum: _rank(minimum.site))
             details["version"] = first.text_at(change.goal)
             sentences.append(_raising(first, details["version"], len(change.raised) - 1))
+        if guides := sorted({self._project.show(edit.path) for edit in change.guide_edits}):
+            sentences.append(f"say so in {', '.join(guides)}")
         if change.removed:
             policies = sorted({policy for line in change.removed for policy in line.policies})
             sentences.append(f"remove the needless cmake_policy() for {', '.join(policies)}")

@@ -82,9 +82,10 @@ class Upgrade:
         if not matters:
             return
         scan = Scan(self._rule, check, self.minimums, self._old_lines)
+        oldest = min(since, self.target.lower)  # A later policy may hold the version this low.
         for trigger in check.find(scan):
             site = trigger.decided_at or trigger.site
-            if scan.applies(site) and self.model.can_run(trigger.site, self.target.lower):
+            if scan.applies(site) and self.model.can_run(trigger.site, oldest):
                 sources = scan.policy_sources(site)
                 trigger = self._as_feasible(check.policy, trigger, sources)
                 yield AffectedCommand(check, trigger, sources)
