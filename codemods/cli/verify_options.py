@@ -76,7 +76,7 @@ verify_options = together(
         callback=_check_timeout,
         help="The longest that one configure run may take.",
     ),
-    click.option("--flip-options", is_flag=True, help="Also verify each renamed boolean, flipped."),
+    click.option("--flip-options", is_flag=True, help="Flip each renamed option by itself."),
 )
 """`take_verify_options` reads these. A command adds `--jobs` and `--accept-policy` itself."""
 

@@ -182,6 +182,9 @@ def _verify(
                 shortcuts.remove(error.shortcut)
     except CannotTellError as error:
         return Result(Outcome.UNKNOWN, cause=str(error))
+    except UnicodeEncodeError as error:
+        cause = f"this locale cannot name the file {error.object}; set PYTHONUTF8=1"
+        return Result(Outcome.UNKNOWN, cause=cause)
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             cause = f"the disk that holds {tempfile.gettempdir()} is full; make room, or set TMPDIR"

@@ -152,7 +152,7 @@ def _without_old_tree(
     said = " ".join(before.errors.split())
     is_refused = configuration.cmake.version >= (4,) and _REFUSED_BY_CMAKE_4.search(said)
     if not after.snapshot:
-        if configuration.flip:
+        if configuration.is_for_renames:
             note = f"Not compared: neither tree configures with {configuration.arguments}."
             return Verdict(Result(Outcome.UNKNOWN, notes=(note,)))
         cause = f"neither tree configures. CMake said of the old one:\n{before.errors}"
@@ -163,7 +163,7 @@ def _without_old_tree(
         return Verdict(Result(Outcome.UNKNOWN, cause=cause))
     if is_refused:
         return _needing_cmake_3(configuration, "only once it is upgraded")
-    if configuration.flip:
+    if configuration.is_for_renames:
         # The usual reason is that the option no longer reaches the code that failed.
         message = f"the new tree configures where the old one stops: {said[:200]}"
         return Verdict(Result(Outcome.DIFFERENT, (Difference("configure", message),)))

@@ -20,6 +20,7 @@ class Options(NamedTuple):
     timeout: float | None = None
     """Seconds that one configure run may take."""
     flip_options: bool = False
+    """Try each renamed option at another value by itself, and not together with the others."""
     jobs: int | None = None
     """The most configure runs at once. The default is the number of processors."""
     accept_policies: Sequence[str] = ()

@@ -10,6 +10,7 @@ from codemods.verify.reading.file_api import CacheEntry
 from codemods.verify.trees.tree import Tree, is_preset_file
 
 _WORD = re.compile(r"[\w.+-]+")
+_REFERENCE = re.compile(r"\$(?:CACHE)?\{([\w.+-]+)\}")
 _NAME_IN_HELP = re.compile(r"-D|\w+")
 _SET_FROM_OUTSIDE = re.compile(
     r"^(No help, variable specified on the command line\.|Set from \S+)$"
@@ -34,6 +35,21 @@ def _aliases(tree: Tree) -> dict[str, tuple[str, bool]]:
     }
 
 
+def _names_read(tree: Tree, names: set[str]) -> set[str]:
+    """Those of `names` that the tree may take a value from, and does not merely set or print."""
+    read: set[str] = set()
+    for path, text in tree.texts.items():
+        if not names or names.isdisjoint(_WORD.findall(text)):
+            continue
+        for site in Listfile(tree.root / path, text=text).sites:
+            read.update(_REFERENCE.findall(" ".join(site.words)))
+            if site.name in ("set", "unset"):
+                read.update(site.words[1:])
+            elif not site.name.endswith(("message", "_definitions", "_feature_info")):
+                read.update(site.words)
+    return names & read
+
+
 class Renames:
     def __init__(
         self, before: Tree, after: Tree, given: Mapping[str, str], *, is_by_hand: bool
@@ -44,17 +60,19 @@ class Renames:
             set(_WORD.findall(tree.code)) if self.names else set() for tree in (before, after)
         )
         # A map may hold names that only one project of several has, or that were renamed before.
-        self._made = {
+        self.made = {
             old: new for old, new in self.names.items() if new in words or old not in words
         }
         self._old_names = {
-            new: old for old, new in self._made.items() if old in old_words or new not in old_words
+            new: old for old, new in self.made.items() if old in old_words or new not in old_words
         }
-        self._aliased = {
-            old
-            for old in self._made
-            if (now[old][1] if old in now else is_by_hand and old in words)
-        }
+        self._aliased = {old for old in self.made if old in now and now[old][1]}
+        without_row = self.made.keys() - now.keys() - earlier.keys()
+        if is_by_hand:
+            self._aliased |= _names_read(after, without_row)
+        if self._aliased & (now.keys() - earlier.keys()):
+            # Where a change adds rows to the table, a name without one has lost its alias.
+            self._aliased |= _names_read(before, without_row)
         self._retired = {
             old: new for old, (new, _) in earlier.items() if not (old in now and now[old][1])
         }
@@ -70,18 +88,9 @@ class Renames:
         return _respelled(defines, self._old_names, respelled_win=True)
 
     def for_after(self, defines: Sequence[str], preset: str | None) -> list[str]:
-        names = {old: new for old, new in self._made.items() if not self.still_works(old, preset)}
+        names = {old: new for old, new in self.made.items() if not self.still_works(old, preset)}
         defines = _respelled(defines, self._retired, respelled_win=False)
         return _respelled(defines, names, respelled_win=False)
-
-    def flipped(self, cache: Cache) -> dict[str, str]:
-        """The other value of each renamed boolean in the old tree's cache."""
-        return {
-            old: "OFF" if _is_true(entry.value) else "ON"
-            for old in sorted(self._made)
-            if (entry := cache.get(old))
-            and (entry.type == "BOOL" or entry.value.upper() in (*_TRUE[1:4], *_FALSE[1:4]))
-        }
 
     def cache_facts(
         self, before: Cache, after: Cache, defines: Sequence[str]
@@ -116,8 +125,8 @@ class Renames:
                 said = _NAME_IN_HELP.sub(lambda word: self.names.get(word[0], word[0]), said)
             value = entry.value
             if entry.type == "BOOL" and value.upper() in (*_TRUE, *_FALSE):
-                value = "ON" if _is_true(value) else "OFF"
-            is_advanced = _is_true(entry.properties.get("ADVANCED", ""))
+                value = "ON" if is_true(value) else "OFF"
+            is_advanced = is_true(entry.properties.get("ADVANCED", ""))
             facts[Thing("cache", "cache entry", name)] = {
                 Aspect("value"): (value,),
                 Aspect("type"): (entry.type,),
@@ -128,7 +137,7 @@ class Renames:
         return facts
 
 
-def _is_true(value: str) -> bool:
+def is_true(value: str) -> bool:
     word = value.upper()
     return word not in (*_FALSE, "", "IGNORE", "NOTFOUND") and not word.endswith("-NOTFOUND")
 

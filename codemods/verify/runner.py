@@ -30,6 +30,8 @@ class Request(NamedTuple):
     cmake: CMake
     preset: str | None
     defines: Sequence[str]
+    is_repeated: bool = False
+    """Whether to configure once more, without the `-D` arguments, as a build does after an edit."""
 
 
 class Run(NamedTuple):
@@ -121,8 +123,13 @@ class Runner:
         log.unlink(missing_ok=True)
         arguments = [f"--preset={request.preset}"] if request.preset else []
         arguments += [*self._generator, *trace.arguments(log, self._traced)]
-        arguments += [f"-D{self._into(copy, define)}" for define in request.defines]
-        return request.cmake.configure(copy.root, copy.build, [*arguments, *self._hook])
+        defines = [f"-D{self._into(copy, define)}" for define in request.defines]
+        answer = request.cmake.configure(copy.root, copy.build, [*arguments, *defines, *self._hook])
+        if request.is_repeated and not answer.errors:
+            interfaces.forget_records(copy.build)
+            again = request.cmake.configure(copy.root, copy.build, arguments)
+            return answer._replace(errors=again.errors)
+        return answer
 
     def _into(self, copy: Copy, define: str) -> str:
         """A path into either tree means that file of the side being configured."""

@@ -8,16 +8,18 @@ from codemods.engine.passes import Progress
 from codemods.language.policies import Version
 from codemods.verify import coverage, summary
 from codemods.verify.cmake import CMake, StoppedError
-from codemods.verify.configuration import Configuration, Flip
+from codemods.verify.configuration import Configuration
+from codemods.verify.flips import Flip, flips_for, grouped
 from codemods.verify.judging import Judge, Parts, Verdict
 from codemods.verify.options import Options
 from codemods.verify.policies import Crossing
 from codemods.verify.renames import Renames, name_in
 from codemods.verify.result import Outcome, Result
-from codemods.verify.runner import Run, Runner
+from codemods.verify.runner import Request, Run, Runner
 
 _T = TypeVar("_T")
 _PROGRESS_SECONDS = 0.1
+_MOST_HALVINGS = 16
 _FLOOR = "CMAKE_POLICY_VERSION_MINIMUM=3.5"
 
 
@@ -42,7 +44,9 @@ class Session:
         self._build_types: set[str] = set()
         self._lacks_interfaces = False
         self._ran: tuple[coverage.Lines, coverage.Lines] = set(), set()
-        self._flips: dict[Configuration, dict[str, str]] = {}
+        self._flips: dict[Configuration, list[Flip]] = {}
+        """For each plain configuration that was compared."""
+        self._untried: set[str] = set()
         # A trial waits for its runs, so the two cannot share a pool.
         self._trials = ThreadPoolExecutor(runner.jobs)
         self._runs = ThreadPoolExecutor(runner.jobs)
@@ -56,8 +60,8 @@ class Session:
             verdicts = self._gather([[configuration] for configuration in plain])
             if self._cmake_3 and self._raised_to > self._newest_compared:
                 verdicts |= self._with_later_policies(verdicts)
-            if self._options.flip_options:
-                verdicts |= self._gather([trial for c in plain for trial in self._flipped(c)])
+            if self._renames.made:
+                verdicts |= self._with_renames(verdicts)
             return self._result(verdicts, max(cmakes, key=lambda cmake: cmake.version))
         finally:
             self._runner.stop.set()
@@ -86,15 +90,30 @@ class Session:
             titles={policy: newest.title_of(policy) for policy in sorted(named)},
         )
 
-    def _flipped(self, plain: Configuration) -> list[list[Configuration]]:
-        """For each option, the configurations that share a run of the old tree."""
-        trials = []
-        for old, value in self._flips.get(plain, {}).items():
-            new = self._renames.names[old]
-            others = tuple(define for define in plain.defines if name_in(define) not in (old, new))
-            names = [old, new] if self._renames.still_works(old, plain.preset) else [new]
-            trials.append([plain._replace(defines=others, flip=Flip(old, value, n)) for n in names])
-        return trials
+    def _with_renames(self, plain: dict[Configuration, Verdict]) -> dict[Configuration, Verdict]:
+        """A missed use or a lost alias may show only at another value, or the second time."""
+        singly = self._options.flip_options
+        repeats, groups = [], []
+        for configuration, verdict in plain.items():
+            # Where the builds differ already, more runs would mostly say the same again.
+            if configuration in self._flips and (singly or verdict.result.passed):
+                repeats.append([configuration._replace(is_repeated=True)])
+                flips = self._flips[configuration]
+                for together in [(flip,) for flip in flips] if singly else grouped(flips):
+                    groups.append(configuration._replace(flips=together))
+        verdicts = self._gather([*repeats, *map(_by_each_name, groups)])
+        halvings_left = _MOST_HALVINGS
+        while refused := [group for group in groups if group not in verdicts]:
+            groups = []
+            for group in refused[:halvings_left]:
+                middle = len(group.flips) // 2
+                groups.append(group._replace(flips=group.flips[:middle]))
+                groups.append(group._replace(flips=group.flips[middle:]))
+            for group in refused[halvings_left:]:
+                self._untried.update(flip.old for flip in group.flips)
+            halvings_left -= len(groups) // 2
+            verdicts |= self._gather(list(map(_by_each_name, groups)))
+        return verdicts
 
     def _gather(self, trials: Sequence[list[Configuration]]) -> dict[Configuration, Verdict]:
         runner = self._runner
@@ -109,10 +128,19 @@ class Session:
                 return {key: value for found in _results(futures) for key, value in found.items()}
 
     def _try(self, trial: list[Configuration]) -> dict[Configuration, Verdict]:
+        """Several flips that the old tree refuses get no verdict."""
         sides, renames = self._runner.sides, self._renames
         requests = [trial[0].for_before(sides.before, renames)]
         requests += [configuration.for_after(sides.after, renames) for configuration in trial]
-        before, *afters = _results([self._runs.submit(self._runner.run, r) for r in requests])
+        if len(trial[0].flips) > 1:
+            # Many a project refuses some of these values, and the new tree need not confirm it.
+            (before,) = self._run(requests[:1])
+            if not before.snapshot:
+                self._runner.planned -= len(trial)
+                return {}
+            afters = self._run(requests[1:])
+        else:
+            before, *afters = self._run(requests)
         for run in (before, *afters):
             self._take_note(run)
         verdicts = {}
@@ -124,9 +152,13 @@ class Session:
                     self._raised_to = max(self._raised_to, crossing.high[:2])
                 self._ran[0].update(before.trace.lines)
                 self._ran[1].update(after.trace.lines)
-                if not configuration.flip:
-                    self._flips[configuration] = renames.flipped(before.snapshot.cache)
+                if not configuration.is_for_renames:
+                    cache, preset = before.snapshot.cache, configuration.preset
+                    self._flips[configuration] = flips_for(renames, cache, preset)
         return verdicts
+
+    def _run(self, requests: list[Request]) -> list[Run]:
+        return _results([self._runs.submit(self._runner.run, request) for request in requests])
 
     def _take_note(self, run: Run) -> None:
         if run.snapshot:
@@ -149,9 +181,18 @@ class Session:
         if self._lacks_interfaces:
             notes.append(summary.NO_INTERFACES)
         if self._flips:
-            booleans = {old for flips in self._flips.values() for old in flips}
-            notes += summary.flip_notes(booleans, self._renames, self._options.flip_options)
+            flipped = {flip.old for flips in self._flips.values() for flip in flips}
+            notes += summary.flip_notes(flipped, self._untried, self._renames)
+            if self._options.flip_options and not self._renames.names:
+                notes.append("No option is known to be renamed, so none was flipped.")
         return notes
+
+
+def _by_each_name(flipped: Configuration) -> list[Configuration]:
+    """The configurations that share a run of the old tree."""
+    if any(flip.has_alias for flip in flipped.flips):
+        return [flipped._replace(by_old_names=True), flipped]
+    return [flipped]
 
 
 def _results(futures: Sequence[Future[_T]]) -> list[_T]:

@@ -115,15 +115,15 @@ def build_type_note(build_type: str, changed_lines: Iterable[str]) -> list[str]:
     return [f"A changed line names a build type, but {covered}; -D CMAKE_BUILD_TYPE sets one."]
 
 
-def flip_notes(booleans: set[str], renames: Renames, were_flipped: bool) -> list[str]:
-    if not were_flipped:
-        note = "Renamed booleans were compared at one value; --flip-options tries the other."
-        return [note] if booleans else []
-    if not renames.names:
-        return ["No option is known to be renamed, so none was flipped."]
+def flip_notes(flipped: set[str], untried: set[str], renames: Renames) -> list[str]:
     notes = []
-    if others := renames.names.keys() - booleans:
-        notes.append(f"Not flipped, as the cache has no such boolean: {_some(others)}.")
-    if gone := {old for old in booleans if not renames.still_works(old, None)}:
-        notes.append(f"Flipped only by the new name, as the old one has no alias: {_some(gone)}.")
+    if untried:
+        notes.append(
+            f"Not flipped, as the old tree refused too many values: {_some(untried)}. "
+            "--flip-options tries each by itself."
+        )
+    if others := renames.made.keys() - flipped:
+        notes.append(f"Not flipped, as the old tree declares no such option: {_some(others)}.")
+    if gone := {old for old in flipped if not renames.still_works(old, None)}:
+        notes.append(f"No alias was found, so these old names were not tried: {_some(gone)}.")
     return notes

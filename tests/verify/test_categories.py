@@ -75,6 +75,8 @@ PLANTS = {
     "system": Plant("include", library("target_include_directories(NAME @ PRIVATE /z)"), "", "SYSTEM", "include directory /z became /z (system)"),
     "flag_order": Plant("flag", options("@"), "-O0 -O2", "-O2 -O0", "flag order -O0 -O2 became -O2 -O0"),
     "bad_quoting": Plant("flag", options("@"), "$<$<BOOL:1>:-Wall -Wextra>", '"$<$<BOOL:1>:-Wall -Wextra>"', 'flag -Wall -Wextra became "-Wall -Wextra"'),
+    "launcher_word": Plant("flag", library("target_compile_definitions(NAME PRIVATE LEVEL=2)\nset_target_properties(NAME PROPERTIES C_COMPILER_LAUNCHER \"wrap;@\")"), "-DLEVEL=2;--", "--", "flag -DLEVEL=2 was removed"),
+    "linker_launcher_word": Plant("link", "add_executable(NAME m.c)\nset_target_properties(NAME PROPERTIES C_LINKER_LAUNCHER \"sign;@\")", "-DKEY=a", "-DKEY=b", "-DKEY=a became -DKEY=b"),
     "launcher": Plant("flag", library("set_target_properties(NAME PROPERTIES C_COMPILER_LAUNCHER @)"), "ccache", "distcc", "flag ccache became distcc"),
     "object_depends": Plant("flag", source("PROPERTIES OBJECT_DEPENDS ${CMAKE_SOURCE_DIR}/@"), "a.c", "b.c", "prerequisite <source>/b.c was added"),
     "link_order": Plant("link", program("target_link_libraries(NAME @)"), "m dl", "dl m", "link item order -lm -ldl became -ldl -lm"),

@@ -57,8 +57,8 @@ def test_a_removed_command_counts_and_layout_does_not():
 def test_a_command_counts_if_it_runs_in_any_configuration_and_helpers_do_not():
     code = "option(FAST help OFF)\nif(FAST)\n  set(a ${FAST})\nendif()\n"
     plan = run(project("p", code, head=NO_COMPILER), Settings(prefix="X_"))
-    plain, flipped = (verify_plan(plan, Options(CMAKE, flip_options=on)) for on in (False, True))
-    assert (plain.coverage.changed, plain.coverage.ran, flipped.coverage.ran) == (4, 3, 4)
+    coverage = verify_plan(plan, Options(CMAKE)).coverage
+    assert (coverage.changed, coverage.ran) == (4, 4)
 
 
 def test_an_edited_template_is_not_covered_but_the_values_filled_into_it_are():

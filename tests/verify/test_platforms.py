@@ -84,7 +84,7 @@ def test_a_ninja_file_for_windows_reads_as_one_for_linux():
         """
         text = text.replace("/", slash).replace("\\C ", "/C ")
         output = Output(lay(".", {"build.ninja": text}), "copy", "copy")
-        return step_facts(ninja.read_steps(output), {}, {"t"})
+        return step_facts(ninja.read_steps(output), {}, {"t"}, set())
 
     assert facts("\\", 'C:/system32/cmd.exe /C "{}"') == facts("/", "{}")
 

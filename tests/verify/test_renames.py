@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from codemods import Settings, run, write
@@ -38,12 +40,68 @@ def test_a_missed_read_is_caught():
     assert texts(by_hand(ON, missing_one(ON))) == ["second: target was removed"]
 
 
-def test_a_missed_read_of_an_option_that_is_off_needs_the_flip():
-    plain = by_hand(OFF, missing_one(OFF))
-    assert plain.outcome is Outcome.IDENTICAL
-    assert "--flip-options" in plain.notes[0]
-    flipped = verify("before", "after", MAP, flip_options=True)
-    assert "second: target was removed [-DNEW=ON]" in texts(flipped)
+def test_a_missed_read_of_an_option_that_is_off_is_caught_unasked():
+    assert "second: target was removed [-DNEW=ON]" in texts(by_hand(OFF, missing_one(OFF)))
+
+
+def test_a_missed_read_that_counts_only_from_the_second_configure_on_is_caught():
+    early = "if(OLD)\n  add_custom_target(early)\nendif()\n"
+    result = by_hand(early + 'option(OLD "" ON)\n', early + 'option(NEW "" ON)\n')
+    assert "early: target was removed [a second configure]" in texts(result)
+
+
+def renamed_pair(code, **settings):
+    """The trees `before` and `after`; returns the latter."""
+    project("before", code, head=NO_COMPILER)
+    write(run(after := project("after", code, head=NO_COMPILER), Settings(**settings)))
+    return after
+
+
+def test_an_option_that_has_lost_its_row_in_the_alias_table_is_caught():
+    names = {"A": "P_A", "B": "P_B"}
+    code = 'option(A "" ON)\noption(B "" ON)\nadd_custom_target(t COMMAND echo ${A} ${B})\n'
+    table = renamed_pair(code, rename=names) / "cmake/RenamedOptions.cmake"
+    assert verify("before", "after", names).outcome is Outcome.IDENTICAL
+    table.write_text(re.sub(r"(?m)^\w+\(B P_B\)\n", "", table.read_text()))
+    said = texts(verify("before", "after", names))
+    assert "cache entry P_B: value OFF became ON [-DA=OFF -DB=OFF]" in said
+
+
+def test_an_old_name_that_was_never_declared_is_tried():
+    use = "if(NOT OLD)\n  add_custom_target(docs)\nendif()\n"
+    alias = "if(DEFINED OLD)\n  set(NEW ${OLD})\nendif()\n"
+    assert by_hand(use, alias + use.replace("OLD", "NEW")).outcome is Outcome.IDENTICAL
+    too_late = by_hand(use, use.replace("OLD", "NEW") + alias)
+    assert texts(too_late) == ["docs: target was added [-DOLD=ON]"]
+
+
+def test_the_alias_of_an_entry_that_is_no_boolean_is_tried():
+    code = 'set(OLD red CACHE STRING "")\nadd_custom_target(t COMMAND echo ${OLD})\n'
+    result = by_hand(code, code.replace("OLD", "NEW") + "if(OLD)\nendif()\n")
+    assert "cache entry NEW: value other became red [-DOLD=other]" in texts(result)
+
+
+def test_an_old_name_that_stays_only_as_a_macro_is_not_taken_for_an_alias():
+    code = 'option(@ "" ON)\nif(@)\n  add_compile_definitions(OLD)\n  set(x 1)\nendif()\n'
+    result = by_hand(code.replace("@", "OLD"), code.replace("@", "NEW"))
+    assert result.outcome is Outcome.IDENTICAL
+    assert result.notes == ("No alias was found, so these old names were not tried: OLD.",)
+
+
+REFUSES_A = 'option(A "" OFF)\noption(B "" OFF)\nif(A)\n  message(FATAL_ERROR no)\nendif()\n'
+
+
+def test_a_value_that_the_project_refuses_does_not_keep_the_others_from_being_tried():
+    renamed_pair(REFUSES_A, prefix="P_")
+    result = verify("before", "after")
+    assert result.outcome is Outcome.IDENTICAL
+    assert result.configurations == ("default", "a second configure", "-DB=ON", "-DP_B=ON")
+
+
+def test_options_that_the_search_did_not_reach_are_named(monkeypatch):
+    monkeypatch.setattr("codemods.verify.session._MOST_HALVINGS", 0)
+    renamed_pair(REFUSES_A, prefix="P_")
+    assert "refused too many values: A, B." in verify("before", "after").notes[0]
 
 
 def test_a_flip_that_no_longer_reaches_an_error_is_no_repair():
@@ -69,7 +127,7 @@ def test_a_define_means_the_same_on_both_sides(aliases, define):
     result = verify_plan(plan, Options(cmake=CMAKE, defines=[define], flip_options=True))
     assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])
     through_old = ("-DOLD=OFF",) if aliases == "warn" else ()
-    assert result.configurations == ("default", *through_old, "-DNEW=OFF")
+    assert result.configurations == ("default", "a second configure", *through_old, "-DNEW=OFF")
 
 
 def test_the_map_is_found_in_the_alias_table():
@@ -78,7 +136,7 @@ def test_the_map_is_found_in_the_alias_table():
     write(run(project("after", code, head=NO_COMPILER), Settings(rename=MAP)))
     result = verify("before", "after", flip_options=True)
     assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])
-    assert result.configurations == ("default", "-DOLD=ON", "-DNEW=ON")
+    assert result.configurations == ("default", "a second configure", "-DOLD=ON", "-DNEW=ON")
 
 
 def test_a_user_of_a_renamed_library_may_set_the_new_entry_in_place_of_the_old():
@@ -112,7 +170,7 @@ def test_the_alias_of_an_option_that_the_project_overwrites_is_found_too():
     table.write_text(table.read_text().replace("(OLD NEW)", "(OLD NEW MAY_CHANGE)"))
     result = verify("before", "after", flip_options=True)
     assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])
-    assert result.configurations == ("default", "-DOLD=ON", "-DNEW=ON")
+    assert result.configurations == ("default", "a second configure", "-DOLD=ON", "-DNEW=ON")
 
 
 def test_an_alias_that_stops_cmake_is_known_in_upper_case_too():
@@ -120,4 +178,5 @@ def test_an_alias_that_stops_cmake_is_known_in_upper_case_too():
     root = project("p", 'OPTION(OLD "" OFF)\n', head=head)
     plan = run(root, Settings(rename=MAP, aliases="error"))
     result = verify_plan(plan, Options(cmake=CMAKE, flip_options=True))
-    assert (result.outcome, result.configurations) == (Outcome.IDENTICAL, ("default", "-DNEW=ON"))
+    assert result.outcome is Outcome.IDENTICAL
+    assert result.configurations == ("default", "a second configure", "-DNEW=ON")

@@ -23,6 +23,10 @@ def hook_arguments(code: str) -> list[str]:
     return [f"-D_CMAKE_CODEMOD_HOOK_VARIABLES:INTERNAL={';'.join(free)}", "-C", str(_START)]
 
 
+def forget_records(build: Path) -> None:
+    (build / _RECORDS).unlink(missing_ok=True)
+
+
 def were_recorded(output: Output) -> bool:
     return output.on_disk(_RECORDS).is_file()
 

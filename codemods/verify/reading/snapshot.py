@@ -8,7 +8,7 @@ from codemods.verify.reading.file_api import CacheEntry, Reply
 from codemods.verify.reading.files import FileReader
 from codemods.verify.reading.interfaces import read_interfaces, were_recorded
 from codemods.verify.reading.output import Output
-from codemods.verify.reading.steps import step_facts
+from codemods.verify.reading.steps import compilers_in, step_facts
 from codemods.verify.result import CannotTellError
 
 
@@ -44,7 +44,8 @@ def take_snapshot(
             for thing, aspects in reply.facts().items()
             if not (thing.noun == SOURCE and thing.name in helpers)
         }
-        facts |= step_facts(steps, reply.owners, {thing.target for thing in facts})
+        targets = {thing.target for thing in facts}
+        facts |= step_facts(steps, reply.owners, targets, compilers_in(output))
         interfaces, used = read_interfaces(output)
         facts |= interfaces | reader.build_folder()
         cache, inputs = reply.cache(), reply.inputs()

@@ -11,10 +11,12 @@ from typing import Literal, NamedTuple
 
 from codemods.verify.facts import BUILD_STEP, COMPILE_STEP, LINK_STEP, Aspect, Facts, Thing, Value
 from codemods.verify.reading import words
+from codemods.verify.reading.output import Output
 
 Kind = Literal["compile", "link", "custom", "group"]
 
 _CUSTOM = "custom command"
+_COMPILER = re.compile(r'(?m)^set\(CMAKE_\w+_COMPILER "(.+)"\)$')
 _OWNER = re.compile(r"(?:^|/)CMakeFiles/([^/]+)\.dir/|^cmake_object_order_depends_target_(.+)")
 _FOLDERS_ALL = re.compile(r"(?<!\.dir)/all(:\w+)?$")
 _IN_EACH_FOLDER = re.compile(
@@ -34,7 +36,18 @@ class BuildStep(NamedTuple):
     target: str = ""
 
 
-def step_facts(steps: Iterable[BuildStep], owners: Mapping[str, str], targets: set[str]) -> Facts:
+def compilers_in(output: Output) -> set[str]:
+    """Their file names, in lower case. The cache lacks one that a toolchain file sets."""
+    names = set()
+    for path in output.folder.glob("CMakeFiles/*/CMake*Compiler.cmake"):
+        for compiler in _COMPILER.findall(output.text(str(path))):
+            names.add(posixpath.basename(compiler).lower())
+    return names
+
+
+def step_facts(
+    steps: Iterable[BuildStep], owners: Mapping[str, str], targets: set[str], compilers: set[str]
+) -> Facts:
     facts: Facts = {}
     for step in _with_flat_all(list(steps)):
         name = step.outputs[0]
@@ -49,10 +62,14 @@ def step_facts(steps: Iterable[BuildStep], owners: Mapping[str, str], targets: s
         line = words.split(step.command)
         if step.kind == "compile":
             thing = Thing("flag", COMPILE_STEP, name, target)
-            aspects |= words.compile_aspects(line)
+            launcher, rest = words.launcher_and_rest(line, compilers)
+            # Nobody knows what a launcher makes of a `-D` word, so its words count as they are.
+            aspects |= words.compile_aspects(rest)
+            aspects[words.FLAGS] = (*launcher, *aspects[words.FLAGS])
         elif step.kind == "link":
             thing = Thing("link", LINK_STEP, name, target)
-            aspects[Aspect("argument", "list")] = words.link_words(line)
+            launcher, rest = words.launcher_and_rest(line, compilers)
+            aspects[Aspect("argument", "list")] = (*launcher, *words.link_words(rest))
             for when, command in zip(("before", "after"), step.events, strict=True):
                 if command:
                     event = Thing(_CUSTOM, f"custom command {when} linking", name, target)

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from codemods.verify.facts import REDEFINED, Aspect, Aspects, Value
 
@@ -63,6 +63,15 @@ def sort_out(words: Iterable[str]) -> tuple[list[tuple[str, str]], list[str]]:
         else:
             rest.append(word)
     return options, rest
+
+
+def launcher_and_rest(line: list[str], compilers: Container[str]) -> tuple[list[str], list[str]]:
+    """A line cut before its compiler. One that runs none, as an archiver's, is all launcher."""
+    for index, word in enumerate(line):
+        folder, _, name = word.replace("\\", "/").rpartition("/")
+        if folder and name.lower() in compilers and not word.startswith("-"):
+            return line[:index], line[index:]
+    return line, []
 
 
 def in_effective_order(flags: Iterable[str]) -> Value:
