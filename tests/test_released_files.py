@@ -144,6 +144,9 @@ def test_a_run_goes_on_in_the_workspace_and_knows_the_pushed_commits_as_its_own(
         git("clone", "--branch", branch, remote, Path("ws", row["clone"]))
     configure_git(monkeypatch, f'[url "{Path("remotes").resolve().as_uri()}/"]\ninsteadOf = {HOST}')
     options = ["--workspace=ws", "--push", "--plugin", plugin()]
+    if "minimum-version" in before["viewer"]["counts"]:  # Without it, this is another campaign.
+        options += ["--target-version=3.20", "--rule=minimum-version"]
+        options += ["--rule=quote-genex", "--rule=mark"]
     tool("bulk", data / "manifest.toml", *options, status=1)
     after = rows()
     assert statuses(after) == statuses(before)

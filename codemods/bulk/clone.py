@@ -88,6 +88,12 @@ class Clone:
     def branch_holds(self, branch: str, commit: str) -> bool:
         return self._ask("merge-base", "--is-ancestor", commit, f"refs/heads/{branch}") is not None
 
+    def commits_between(self, base: str, tip: str) -> list[str]:
+        return self.git("rev-list", "--reverse", f"{base}..{tip}", "--").split()
+
+    def show(self, branch: str) -> None:
+        self.git("checkout", "--quiet", branch, "--")
+
     def switch(self, branch: str, commit: str) -> None:
         """Move the branch in one step, and show it in the working tree."""
         self.git("checkout", "--quiet", "--no-track", "-B", branch, commit, "--")

@@ -48,6 +48,11 @@ class Job:
         keeps = [self.keep_verified] if verify else []
         return digest([rules_digest, self.overrides_for(task), verify, task.branch, *keeps])
 
+    def campaign(self, task: Task) -> str:
+        """The same for every run that is asked for the same changes, whatever the base."""
+        plugins = [plugin.name for plugin in self.plugins]
+        return digest([self.overrides_for(task), task.entry.subdirectory, plugins], 8)
+
     def rules_digest(self) -> str:
         names = [rule.name for rule in available_rules(self.plugins)]
         sources = [sha256(plugin.read_bytes()).hexdigest() for plugin in self.plugins]

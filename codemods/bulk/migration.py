@@ -7,12 +7,12 @@ from pathlib import Path
 
 from codemods.bulk import describing
 from codemods.bulk.clone import Clone
-from codemods.bulk.commits import Draft, make_series
+from codemods.bulk.commits import Draft, Series, made_by_rules, make_series, same_files
 from codemods.bulk.failure import RepositoryError
 from codemods.bulk.files import write_whole
 from codemods.bulk.job import Job, Mode
 from codemods.bulk.planning import RuleChanges, plan_clone, steps_of
-from codemods.bulk.publishing import commit_branch, push_branch
+from codemods.bulk.publishing import commit_branch, foreign, push_branch
 from codemods.bulk.remote import Base, Remote, Reporter, Survey
 from codemods.bulk.rows import Commit, PullRequest, Row, Status, Verification
 from codemods.bulk.tasks import Task
@@ -112,8 +112,11 @@ class Migration:
             if not self._clone.branch_holds(earlier.branch, earlier.commits[-1].id):
                 return False
         elif earlier.status is Status.PUSHED:
-            if self._survey and not self._survey.tip(earlier.branch):
+            tip = self._survey and self._survey.tip(earlier.branch)
+            if not tip:
                 self._notes.append("The remote has deleted the branch; --redo pushes it again.")
+            elif tip != earlier.commits[-1].id and tip != self._clone.tip(earlier.branch):
+                self._notes.append("Somebody has changed the branch since this was pushed.")
         elif earlier.status is not Status.UNCHANGED:
             if not (is_dry_run and earlier.status is Status.PATCHED):
                 return False
@@ -145,7 +148,7 @@ class Migration:
         if row.errors:
             raise RepositoryError(describing.errors_in_brief(row))
         if steps and task.verify and (part := self._verify(plan, file, scratch, verified)) != plan:
-            steps = steps_of(part, self._rules, self._clone.path)
+            plan, steps = part, steps_of(part, self._rules, self._clone.path)
             self._describe(part)
         if not steps:
             if self._survey and self._survey.tip(task.branch):
@@ -154,7 +157,12 @@ class Migration:
         elif self._job.mode is Mode.DRY_RUN:
             row.status = Status.PATCHED
         else:
-            self._commit(base, steps)
+            self._reporter.step("committing")
+            series = self._series(base, steps)
+            if kept := self._kept_by_reviewer(base, series):
+                self._commit_reviewed(base, plan, kept, file, scratch)
+            else:
+                self._record(commit_branch(self._clone, row.branch, series), steps)
 
     def _describe(self, plan: Plan) -> None:
         describing.fill_row(self._row, plan)
@@ -180,12 +188,42 @@ class Migration:
             raise RepositoryError(cause)
         return plan
 
-    def _commit(self, base: Base, steps: list[RuleChanges]) -> None:
-        row = self._row
-        self._reporter.step("committing")
+    def _series(self, base: Base, steps: list[RuleChanges]) -> Series:
         drafts = [Draft(describing.commit_message(step), step.files) for step in steps]
-        series = make_series(self._clone, base.commit, drafts, row.branch)
-        made = commit_branch(self._clone, row.branch, series)
+        campaign = self._job.campaign(self._task)
+        return make_series(self._clone, base.commit, drafts, self._row.branch, campaign)
+
+    def _kept_by_reviewer(self, base: Base, series: Series) -> dict[str, str]:
+        """The commits by rule, if the clone's branch has this series with some of it dropped."""
+        clone = self._clone
+        if clone.is_new or self._job.redo or not (tip := clone.tip(self._row.branch)):
+            return {}
+        change, kept = made_by_rules(clone, clone.commits_between(base.commit, tip))
+        return kept if change.work == series.change.work and len(kept) < len(series.commits) else {}
+
+    def _commit_reviewed(
+        self, base: Base, plan: Plan, kept: dict[str, str], file: SettingsFile, scratch: Path
+    ) -> None:
+        """Leave the branch as it is, and describe and verify what it holds."""
+        row, clone = self._row, self._clone
+        dropped = {fix.rule for fix in plan.fixes} - kept.keys()
+        plan = plan._replace(findings=tuple(f for f in plan.findings if f.rule not in dropped))
+        plan = plan.select(plan.fixes)
+        steps = steps_of(plan, self._rules, clone.path)
+        self._describe(plan)
+        last = list(kept.values())[-1]
+        is_as_planned = {step.rule.name for step in steps} == kept.keys()
+        if not (is_as_planned and same_files(clone, self._series(base, steps).commits[-1], last)):
+            raise foreign(row.branch, "in the workspace's clone")
+        if self._task.verify and self._verify(plan, file, scratch, None) != plan:
+            raise RepositoryError("the commits that were kept do not pass verification alone")
+        row.notes.append(f"A commit was dropped in the clone: {', '.join(sorted(dropped))}.")
+        clone.show(row.branch)
+        steps.sort(key=lambda step: list(kept).index(step.rule.name))
+        self._record(list(kept.values()), steps)
+
+    def _record(self, made: list[str], steps: list[RuleChanges]) -> None:
+        row = self._row
         row.commits = [
             Commit(commit, step.rule.name, describing.subject(step))
             for commit, step in zip(made, steps, strict=True)
@@ -198,13 +236,20 @@ class Migration:
     def _push(self) -> None:
         row = self._row
         commits = [commit.id for commit in row.commits]
-        tip = commits[-1]
         if row.reused:
             self._clone.remove_stale_locks()
-            if (tip := self._clone.tip(row.branch) or tip) != commits[-1]:
-                row.notes.append("The commits that were added in the clone were pushed too.")
+        if (tip := self._clone.tip(row.branch) or commits[-1]) != commits[-1]:
+            row.notes.append("The commits that were added in the clone were pushed too.")
         row.reused = False
         exists = bool(self._survey and self._survey.tip(row.branch))
-        pushed = push_branch(self._clone, self._remote, row.branch, commits, tip, exists=exists)
+        pushed = push_branch(
+            self._clone,
+            self._remote,
+            row.branch,
+            commits,
+            tip,
+            exists=exists,
+            replaces_any=self._job.redo,
+        )
         row.commits = [replace(c, id=new) for c, new in zip(row.commits, pushed, strict=True)]
         row.status = Status.PUSHED

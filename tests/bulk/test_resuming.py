@@ -23,7 +23,7 @@ from tests.bulk.support import (
     statuses,
     wait_until,
 )
-from tests.support import HEAD, lay, tool
+from tests.support import HEAD, git, lay, tool
 
 
 def reused(found):
@@ -52,14 +52,47 @@ def test_only_what_failed_or_has_a_new_base_is_redone():
     assert moved.git("rev-parse", f"{BRANCH}~").strip() == base
 
 
-def test_other_settings_or_an_edited_plugin_replace_our_commits():
-    remote = Remote("lib")
-    manifest(remote)
+def test_an_edited_plugin_replaces_our_commits():
+    manifest(Remote("lib"))
     bulk("--push", "--plugin", plugin())
     assert reused(bulk("--push", "--plugin", plugin(), "--jobs=1", "--retries=1")) == ["lib"]
     assert not reused(bulk("--push", "--plugin", plugin("return ()")))
-    assert not reused(bulk("--push", "--plugin", plugin("return ()"), "--skip", "mark"))
+
+
+def test_a_second_campaign_replaces_the_first_ones_branch_only_when_asked():
+    remote = Remote("lib")
+    manifest(remote)
+    bulk("--push", "--plugin", plugin(), "--rule=mark")
+    first = remote.tip()
+    for workspace in ("ws", "fresh"):
+        error = bulk("--push", workspace=workspace, status=1)["lib"]["error"]
+        assert ("with other settings (mark)" in error, remote.tip()) == (True, first)
+    bulk("--push", "--redo")
     assert remote.subjects() == ["Quote CMake generator expressions"]
+
+
+@pytest.mark.parametrize("dropped", [0, 1])
+def test_the_report_follows_a_reviewer_who_drops_a_commit(dropped):
+    remote = Remote("lib")
+    manifest(remote)
+    first = bulk("--plugin", plugin())["lib"]
+    gone, kept = first["commits"][dropped], first["commits"][1 - dropped]
+    git("-C", clone_of(first), "rebase", "--onto", gone["id"] + "^", gone["id"])
+    row = bulk("--plugin", plugin(), "--push")["lib"]
+    assert remote.subjects() == [kept["subject"]] == [row["pull_request"]["title"]]
+    assert row["commits"] == [{**kept, "id": remote.tip()}]
+    assert list(row["counts"]) == [kept["rule"]]
+    assert (b"# marked" in Path("ws", row["patch"]).read_bytes()) == (kept["rule"] == "mark")
+
+
+def test_a_commit_that_was_dropped_on_the_remote_is_not_brought_back():
+    remote = Remote("lib")
+    manifest(remote)
+    kept = bulk("--plugin", plugin(), "--push")["lib"]["commits"][0]["id"]
+    remote.git("branch", "--force", BRANCH, kept)
+    assert "changed the branch" in bulk("--plugin", plugin(), "--push")["lib"]["notes"][0]
+    row = bulk("--plugin", plugin(), "--push", workspace="fresh", status=1)["lib"]
+    assert ("somebody dropped" in row["error"], remote.tip()) == (True, kept)
 
 
 def test_the_same_work_from_a_new_workspace_pushes_nothing():
