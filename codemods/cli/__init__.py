@@ -19,6 +19,8 @@ def main() -> NoReturn:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # It was closed, so nobody wants to read it.
             setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+    if sys.getfilesystemencoding() != "utf-8":
+        _start_again_in_utf_8()
     try:
         status = run_command_line(sys.argv[1:])
         sys.stdout.flush()
@@ -30,6 +32,12 @@ def main() -> NoReturn:
     # Python would report the same fault again when it flushes on its way out.
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)
+
+
+def _start_again_in_utf_8() -> NoReturn:
+    """CMake code names files in UTF-8, and Python fixes their encoding when it starts."""
+    os.environ.setdefault("PYTHONIOENCODING", sys.stdout.encoding)  # The terminal stays as it is.
+    os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 def run_command_line(arguments: list[str]) -> int:

@@ -214,3 +214,13 @@ def test_apply_without_verify_does_not_import_it():
     code = "import sys; from codemods.cli import run_command_line as run; run(['apply', 'p'])\n"
     code += "sys.exit('codemods.verify' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
+def test_names_that_are_not_ascii_work_under_a_locale_that_is_not_utf_8():
+    top = NO_COMPILER + 'option(TAIL "5 €" ON)\nadd_subdirectory(grün)\n'
+    root = lay("größe", {"CMakeLists.txt": top, "grün/CMakeLists.txt": "message(${TAIL})\n"})
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [*PROGRAM, "apply", root, "--prefix=P_", "--verify", f"--cmake={CMAKE}"]
+    said = subprocess.run(command, env=plain, capture_output=True, check=True).stderr
+    assert b"Identical" in said
+    assert read_tree(root)["grün/CMakeLists.txt"] == b"message(${P_TAIL})\n"
