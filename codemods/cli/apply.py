@@ -52,12 +52,12 @@ def apply(dry_run: bool, interactive: bool, **options: Any) -> int:
         plan = gate.plan
     writes = not dry_run and (gate is None or gate.is_open)
     if writes:
-        request.refuse_unwritable_map()
+        request.refuse_unwritable_map(plan)
         plan = write(plan)
     elif not dry_run:
         plan = plan._replace(findings=tuple(f for f in plan.findings if not f.follows))
     if writes or dry_run:
-        request.save_renames(plan)
+        request.save_renames(plan, written=writes)
     if gate and request.format == "json":
         gate.print_json(plan)
     elif dry_run:
@@ -87,7 +87,7 @@ def _filter(request: Request, stdin: bytes) -> int:
     if request.format != "text" or request.stat:
         raise UsageError("`apply -` prints the rewritten file; for a report use `check -`")
     plan = request.plan(stdin)
-    request.save_renames(plan)
+    request.save_renames(plan, written=True)
     terminal.write_bytes(plan.changes[0].after or b"" if plan.changes else stdin)
     report.list_left(plan, sys.stderr)
     report.show_summary(plan, written=True)

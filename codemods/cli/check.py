@@ -16,7 +16,7 @@ def check(**options: Any) -> int:
     """
     request = take_request(options)
     plan = request.plan(request.read_stdin())
-    request.save_renames(plan)
+    request.save_renames(plan, written=False)
     report.show_findings(plan, request, written=False)
     report.show_summary(plan, written=False)
     return 2 if plan.errors else int(bool(plan.fixes))

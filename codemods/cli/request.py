@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ from codemods.cli.progress import progress_line
 from codemods.cst.nodes import decode
 from codemods.engine.plan import Plan, merge
 from codemods.engine.registry import available_rules, chosen_rules
-from codemods.engine.rename_maps import format_rename_map, read_rename_map
+from codemods.engine.rename_maps import extended_map, save_map
 from codemods.engine.running import run
 from codemods.engine.settings_file import SettingsFile, find_settings_file, read_settings_file
 from codemods.errors import UsageError
@@ -20,7 +19,6 @@ from codemods.project.project import common_base
 from codemods.rules.base import Rule
 from codemods.rules.findings import Finding
 from codemods.rules.settings import Settings
-from codemods.sequences import first_few
 
 
 class Group(NamedTuple):
@@ -84,36 +82,25 @@ class Request(NamedTuple):
         plan = merge(plans, common_base([Path(os.path.realpath(path)) for path in paths]))
         return plan if stdin is None else _within_one_file(plan, paths[0])
 
-    def refuse_unwritable_map(self) -> None:
+    def refuse_unwritable_map(self, plan: Plan) -> None:
         """The map is saved last, when it is too late to stop."""
-        if path := self.save_map:
-            is_new = not os.path.lexists(path)
-            path.open("a").close()
-            if is_new:
-                path.unlink()
+        if self.save_map and (plan.renames or not self.save_map.exists()):
+            save_map(self.save_map, _map_text(self.save_map, plan), is_trial=True)
 
-    def save_renames(self, plan: Plan) -> None:
-        if self.save_map and not plan.renames and self.save_map.exists():
-            terminal.say(f"Nothing was renamed, so {self.save_map} stays as it is.")
-        elif self.save_map:
-            projects = {fix.rename.project for fix in plan.fixes if fix.rename}
-            project = projects.pop() if len(projects) == 1 else None
-            text = format_rename_map(self._with_earlier(self.save_map, plan), project)
-            self.save_map.write_text(text, encoding="utf-8")
+    def save_renames(self, plan: Plan, *, written: bool) -> None:
+        if not (path := self.save_map):
+            return
+        has_map = path.is_file() and path.stat().st_size > 0
+        if has_map and not (written and plan.renames):
+            why = "Only a run that writes adds to a map" if plan.renames else "Nothing was renamed"
+            terminal.say(f"{why}, so {path} stays as it is.")
+        else:
+            save_map(path, _map_text(path, plan))
 
-    def _with_earlier(self, path: Path, plan: Plan) -> dict[str, str]:
-        """A map that the run was given and saves again keeps the names that were done before."""
-        earlier: dict[str, str] = {}
-        with suppress(OSError, UsageError):
-            earlier = read_rename_map(path)["rename_map"]
-        given = {**self.groups[0].file.fields, **self.overrides}.get("rename_map", {})
-        kept = {old: plan.renames.get(new, new) for old, new in earlier.items() if old in given}
-        if lost := earlier.keys() - kept.keys() - plan.renames.keys():
-            terminal.say(
-                f"{path} no longer has {first_few(sorted(lost), 3)}; "
-                "to add to a map, give it with --rename-map as well."
-            )
-        return {**kept, **plan.renames}
+
+def _map_text(path: Path, plan: Plan) -> str:
+    projects = {fix.rename.project for fix in plan.fixes if fix.rename}
+    return extended_map(path, plan.renames, projects.pop() if len(projects) == 1 else None)
 
 
 def _within_one_file(plan: Plan, path: Path) -> Plan:

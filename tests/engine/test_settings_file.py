@@ -1,9 +1,10 @@
+import errno
 from pathlib import Path
 
 import pytest
 
 from codemods import Settings, UsageError, run
-from codemods.engine.rename_maps import read_rename_map
+from codemods.engine.rename_maps import read_rename_map, save_map
 from tests.support import HEAD, lay, read_tree, tool
 
 FILES = {"CMakeLists.txt": HEAD + 'option(X "")\nset(a $<1:b>)\n', "gen/a.cmake": "set(a $<1:b>)"}
@@ -52,13 +53,48 @@ def test_a_saved_map_repeats_the_run():
     assert read_tree(first) == read_tree(second) == read_tree(third)
 
 
-def test_a_map_that_is_given_and_saved_again_keeps_its_names():
-    root = lay("p", {"CMakeLists.txt": HEAD + 'option(A "")\noption(B "")\noption(C "")\n'})
-    tool("apply", root, "--rename=A=P_A", "--save-map=map.toml")
-    tool("apply", root, "--rename=B=P_B", "--rename-map=map.toml", "--save-map=map.toml")
-    assert read_tree(".")["map.toml"].split()[-6:] == b'A = "P_A" B = "P_B"'.split()
-    said = tool("apply", root, "--rename=C=P_C", "--save-map=map.toml").stderr
-    assert "map.toml no longer has A, B" in said
+THREE = {"CMakeLists.txt": HEAD + 'option(A "")\noption(B "")\noption(C "")\n'}
+
+
+def test_a_later_run_adds_to_a_map_and_follows_a_name_that_changes_again():
+    root = lay("p", THREE)
+    for rename in ("A=P_A", "B=P_B", "P_A=Q_A"):
+        tool("apply", root, f"--rename={rename}", "--save-map=map.toml")
+    names = read_rename_map(Path("map.toml"))["rename_map"]
+    assert names == {"A": "Q_A", "P_A": "Q_A", "B": "P_B"}
+
+
+def test_a_run_that_writes_nothing_makes_a_map_but_does_not_change_one():
+    root = lay("p", THREE)
+    tool("apply", root, "--dry-run", "--prefix=P_", "--save-map=map.toml")
+    before = read_tree(".")
+    assert b'A = "P_A"' in before["map.toml"]
+    said = tool("apply", root, "--dry-run", "--prefix=Q_", "--save-map=map.toml").stderr
+    tool("check", root, "--prefix=Q_", "--save-map=map.toml", status=1)
+    assert ("stays as it is" in said, read_tree(".")) == (True, before)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("my notes", "not valid TOML"), ('project = "kite"\n[rename]\n', "the map of kite")],
+)
+def test_a_file_that_is_not_this_projects_map_is_not_overwritten(text, message):
+    root = lay("p", THREE)
+    before = read_tree(lay(".", {"map.toml": text}))
+    said = tool("apply", root, "--prefix=P_", "--save-map=map.toml", status=2).stderr
+    assert (message in said, read_tree(".")) == (True, before)
+
+
+def test_a_map_that_cannot_be_written_whole_stays_as_it_was(monkeypatch):
+    def fill_the_disk(path, data, mode):
+        path.write_bytes(data[:5])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("codemods.engine.rename_maps.write_durably", fill_the_disk)
+    before = read_tree(lay(".", {"map.toml": 'A = "P_A"\n'}))
+    with pytest.raises(UsageError, match=r"map\.toml: cannot write the map: No space"):
+        save_map(Path("map.toml"), 'A = "P_A"\nB = "P_B"\n')
+    assert read_tree(".") == before
 
 
 def test_the_format_can_be_set():
