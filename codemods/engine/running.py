@@ -152,6 +152,9 @@ def _collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            # As old objects, they are spared the collections that would now be overdue.
+            gc.freeze()
+            gc.unfreeze()
             gc.enable()
 
 

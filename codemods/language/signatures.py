@@ -212,6 +212,10 @@ def _commands_with(access: Access) -> tuple[str, ...]:
     return tuple(found)
 
 
+def writing_commands() -> tuple[str, ...]:
+    return _commands_with(Access.SETS)
+
+
 def cache_commands() -> tuple[str, ...]:
     """The commands that can make or change a cache entry."""
     return _commands_with(Access.SETS_CACHE)
@@ -220,6 +224,13 @@ def cache_commands() -> tuple[str, ...]:
 @cache
 def can_set_variable(command: str) -> bool:
     return command in _commands_with(Access.SETS)
+
+
+@cache
+def takes_variables(command: str) -> bool:
+    """Whether an argument can be the name of a variable."""
+    is_condition = any("<condition" in form for _, form in _lines().get(command, ()))
+    return is_condition or command in _commands_with(~Access.LOCAL)
 
 
 @cache

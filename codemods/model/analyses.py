@@ -15,6 +15,7 @@ from codemods.model.expansion import expand
 from codemods.model.file_commands import FileCommands
 from codemods.model.flow import Flow, Stop
 from codemods.model.installed import InstalledFiles
+from codemods.model.name_sources import NameSources
 from codemods.model.order import Ordering
 from codemods.model.passed_names import PassedNames, is_sentence
 from codemods.model.policies import Policies
@@ -47,10 +48,11 @@ class Analyses:
         self.cmake_variables = CMakeVariables(project, self.file_commands)
         self.index = WriteIndex(project, self.calls)
 
-        graph, _, reaching = self._make_pass(self._as_spelled, enters_callers=False)
-        self.rough = Evaluator(self.calls, graph, reaching, jumps=2)
+        graph, effects, reaching = self._make_pass(self._as_spelled, is_rough=True)
+        self._rough_effects, self._rough_reaching = effects, reaching
+        self.rough = Evaluator(self.calls, graph, self._rough_reaching, jumps=1)
         self.graph, self.effects, self.reaching = self._make_pass(self.rough.value)
-        self.evaluator = Evaluator(self.calls, self.graph, self.reaching, jumps=3)
+        self.evaluator = Evaluator(self.calls, self.graph, self.reaching, jumps=2)
 
         self.readers = Readers(project, self.calls, self.graph, self.reaching)
         self.ordering = Ordering(self.graph, self.effects)
@@ -58,9 +60,11 @@ class Analyses:
         self._flows: dict[Stop | None, Flow] = {}
 
     def _make_pass(
-        self, evaluate: Evaluate, *, enters_callers: bool = True
+        self, evaluate: Evaluate, *, is_rough: bool = False
     ) -> tuple[CallGraph, Effects, Reaching]:
-        graph = CallGraph(self.project, self.calls, self.file_commands, evaluate)
+        graph = CallGraph(
+            self.project, self.calls, self.file_commands, evaluate, opens_files=not is_rough
+        )
         effects = Effects(self.calls, graph, self.index, evaluate)
         reaching = Reaching(
             self.project,
@@ -69,7 +73,7 @@ class Analyses:
             effects,
             self.index,
             self.cmake_variables,
-            enters_callers=enters_callers,
+            is_rough=is_rough,
         )
         return graph, effects, reaching
 
@@ -114,16 +118,19 @@ class Analyses:
 
     @cached_property
     def passed(self) -> PassedNames:
-        flow = self.flow(is_sentence)
+        readers = Readers(self.project, self.calls, self.graph, self._rough_reaching)
+        flow = Flow(self.project, self.calls, readers, self.rough.value, is_sentence)
         return PassedNames(self.project, self.calls, flow, lambda: self.templates, self.policies)
 
     @cached_property
     def spelled_uses(self) -> SpelledUses:
-        return SpelledUses(self.project, self.calls, self.graph, self.reaching, self.passed)
+        return SpelledUses(self.project, self.calls, self.graph, self.passed)
 
     @cached_property
     def computed_uses(self) -> ComputedUses:
-        return ComputedUses(self.project, self.calls, self.effects, self.rough, self.passed)
+        project, calls, effects = self.project, self.calls, self._rough_effects
+        sources = NameSources(project, calls, self.index, effects)
+        return ComputedUses(project, calls, effects, self.rough, sources, self.passed)
 
     @cached_property
     def template_uses(self) -> TemplateUses:

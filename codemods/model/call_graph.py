@@ -4,16 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from pathlib import Path
 
-from codemods.model.callees import CalleeFinder, Callees, runs_in_own_scope
+from codemods.model.callees import Absence, CalleeFinder, Callees, runs_in_own_scope
 from codemods.model.calls import Calls, Evaluate
 from codemods.model.definitions import name_of
 from codemods.model.file_commands import ADDS_DIRECTORY, FileCommands, names_in_paths
 from codemods.model.graphs import reachable
-from codemods.model.paths import caseless, key_of
-from codemods.model.patterns import PatternIndex
-from codemods.project.listfile import Listfile, Site, Unit
+from codemods.model.paths import caseless, key_of, resolve
+from codemods.model.patterns import Pattern, PatternIndex
+from codemods.project.file_search import read_text
+from codemods.project.listfile import Listfile, Site, Unit, file_of
 from codemods.project.project import Project
+from codemods.project.words import WORD
 
 _ENDS_IN_REFERENCE = re.compile(r"\}[^/]*/?$")
 # These can hold a file's name, but do not run it, or only as `callees` says.
@@ -24,11 +27,18 @@ _ONLY_MENTION = frozenset(
 
 class CallGraph:
     def __init__(
-        self, project: Project, calls: Calls, file_commands: FileCommands, evaluate: Evaluate
+        self,
+        project: Project,
+        calls: Calls,
+        file_commands: FileCommands,
+        evaluate: Evaluate,
+        *,
+        opens_files: bool,
     ) -> None:
         """`evaluate` gives paths, and must not need this graph."""
         self._project, self._definitions, self._file_commands = project, calls.own, file_commands
-        self._finder = CalleeFinder(project, calls, evaluate)
+        self._evaluate = evaluate
+        self._finder = CalleeFinder(project, calls, evaluate, opens_files=opens_files)
         self.callees, self.definitions = self._finder.of, calls.definitions
         self._callers: dict[Unit, list[Site]] = {}
         self._known_callers: dict[Listfile, list[Site]] = {}
@@ -113,10 +123,31 @@ class CallGraph:
         return self._has_others[unit]
 
     def is_called_indirectly(self, definition: Site) -> bool:
-        return self._definitions.is_called_indirectly(name_of(definition))
+        name = name_of(definition)
+        return self._definitions.is_called_indirectly(name) or name in self._words_of_templates
+
+    @cached_property
+    def _words_of_templates(self) -> set[str]:
+        """The lower-case words of the templates from which the project makes code that it runs."""
+        words: set[str] = set()
+        for site in self._project.calls("configure_file"):
+            output = site.words[1].rpartition("/")[2].lower() if site.words[1:] else ""
+            is_computed = "{" in output and output.endswith(".cmake")
+            if is_computed or output == "cmakelists.txt" or self._file_commands.naming(output):
+                for item in self._evaluate(site, site.arguments[0]).seen_items:
+                    for path in self._files_at(resolve(site, item)):
+                        words.update(WORD.findall(read_text(str(path)).lower()))
+        return words
+
+    def _files_at(self, path: Pattern) -> list[Path]:
+        if path.literal:
+            return list(filter(self._project.may_read, [self._project.locate(path.literal)]))
+        return self._project.other_files_named(path.file_name.literal or "")
 
     def _is_named_in_code(self, file: Listfile) -> bool:
         """As a script, in code that is evaluated or generated, or through `cmake_language()`."""
+        if file.path.stem.lower() in self._words_of_templates:
+            return True
         name = re.escape(file.path.stem.lower())
         for site in self._project.sites_naming(file.path.stem):
             if site.name not in _ONLY_MENTION:
@@ -139,6 +170,14 @@ class CallGraph:
             self._reachable[start] = set(units)
         return self._reachable[start]
 
+    def may_run_other_code(self, start: Unit) -> bool:
+        """Whether code of the project may run while `start` does that is not `reachable`."""
+        for unit in self.reachable(start):
+            for site in sites_in(unit):
+                if self.callees(site).absence is Absence.COMPUTED:
+                    return True
+        return False
+
     def sharing_scope(self, start: Unit) -> Iterator[Unit]:
         """`start`, and the macros and included files that run in its scope."""
 
@@ -151,7 +190,7 @@ class CallGraph:
 
 def sites_in(unit: Unit) -> list[Site]:
     """The commands of a file or a definition, without those of the definitions inside it."""
-    return (unit.file if isinstance(unit, Site) else unit).sites_by_unit.get(unit, [])
+    return file_of(unit).sites_by_unit.get(unit, [])
 
 
 class _ByCallee:

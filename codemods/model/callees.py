@@ -77,7 +77,11 @@ def _either(found: list[Callees]) -> Callees:
 
 
 class CalleeFinder:
-    def __init__(self, project: Project, calls: Calls, evaluate: Evaluate) -> None:
+    def __init__(
+        self, project: Project, calls: Calls, evaluate: Evaluate, *, opens_files: bool
+    ) -> None:
+        """Without `opens_files`, a command that runs a file may run any code."""
+        self._opens_files = opens_files
         self._project, self._calls, self._evaluate = project, calls, evaluate
         self._callees: dict[Site, Callees] = {}
         self._module_paths: dict[Listfile, list[str]] = {}
@@ -105,6 +109,9 @@ class CalleeFinder:
         if site.name == "cmake_language":
             verb = site.words[0] if site.words else ""
             return _ANY_CODE if verb in ("CALL", "EVAL", "DEFER") or "{" in verb else _NONE
+        if site.name in RUNS_CODE and not self._opens_files:
+            is_cmakes = site.name == "include" and not STANDARD_MODULES.isdisjoint(site.words[:1])
+            return _NONE if is_cmakes else _ANY_CODE
         if site.name == "project":
             return self._run_by_project(site)
         if site.name in RUNS_FILES and site.arguments:
@@ -121,7 +128,7 @@ class CalleeFinder:
         """A toolchain file that the user gives is taken to set only CMake's variables."""
         found = [_NONE]
         for name in self.project_hooks:
-            for path in sorted(self._evaluate(site, f"${{{name}}}").items, key=str):
+            for path in sorted(self._evaluate(site, f"${{{name}}}").seen_items, key=str):
                 if not path.is_given:
                     found.append(self._at(resolve(site, path)))
         presets = read_text(str(site.file.path.with_name("CMakePresets.json")))
@@ -137,10 +144,10 @@ class CalleeFinder:
     def _files(self, site: Site) -> Callees:
         takes_several = site.name in ("subdirs", "fetchcontent_makeavailable")
         values = [self._evaluate(site, a) for a in site.arguments[: None if takes_several else 1]]
-        paths = sorted({item for value in values for item in value.items}, key=repr)
+        paths = sorted({item for value in values for item in value.seen_items}, key=repr)
         # Otherwise the model pairs values that may never meet, and a path that is not there
         # means little.
-        are_meant = all(value.text is not None or len(value.items) == 1 for value in values)
+        are_meant = all(value.text is not None or len(value.seen_items) == 1 for value in values)
         are_meant |= _loops_over_words(site)
         found = [self._named(site, p) for p in paths if are_meant or _may_be_listfile(site, p)]
         callees = _either(found)
@@ -207,7 +214,9 @@ class CalleeFinder:
                 if folder := call.get("SOURCE_DIR"):
                     inner = call.get("SOURCE_SUBDIR")
                     path = self._evaluate(site, folder.value + (f"/{inner.value}" if inner else ""))
-                    found = [self._directory(site, item) for item in sorted(path.items, key=str)]
+                    found = [
+                        self._directory(site, item) for item in sorted(path.seen_items, key=str)
+                    ]
                     if units := tuple(unit for each in found for unit in each.units):
                         return Callees(units)
         return Callees(absence=Absence.FETCHED)
@@ -255,7 +264,8 @@ class CalleeFinder:
                 return self._readable([file], is_sure=os.path.isfile(path.literal))
             return Callees(absence=Absence.MISSING)
         if Hole.BUILD_FOLDER in path:
-            return Callees(absence=Absence.COMPUTED)
+            # Code that the project generates may call its functions.
+            return Callees(absence=Absence.COMPUTED, may_run_own_code=LISTFILE not in path.end)
         if is_listfile_name(path.file_name.end) and path.start and self._is_outside(path.start):
             found = sorted(glob.glob(path.changed(glob.escape).filled("*")))
             if files := list(filter(None, (self._read(Pattern.of(name)) for name in found))):

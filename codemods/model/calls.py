@@ -8,6 +8,7 @@ from codemods.cst.nodes import Argument, Unquoted
 from codemods.language import signatures
 from codemods.language.roles import Access, Kind, Result, Role
 from codemods.language.signatures import Signature
+from codemods.language.variables import IMPLICIT_PARAMETER
 from codemods.model.definitions import Definitions
 from codemods.model.patterns import Pattern
 from codemods.model.values import Value
@@ -94,7 +95,7 @@ class Call:
         for argument, role in zip(self.site.arguments, self.roles, strict=True):
             if "{" in argument.text:
                 value = self._evaluate(self.site, argument)
-                if any(item.fits(word) for item in value.items for word in words):
+                if any(item.fits(word) for item in value.seen_items for word in words):
                     return False
                 is_counted = isinstance(argument, Unquoted) and self._signature.is_counted(role)
                 if value.doubt or (is_counted and (value.may_be_list or value.may_be_empty)):
@@ -143,6 +144,22 @@ class Calls:
         """The functions and macros of the project that the command may run."""
         return self.own.of(site.name)
 
+    def binder(self, site: Site, name: str) -> Site | None:
+        """The loop, function or macro around `site` that gives `name` a value of its own."""
+        for head in site.enclosing():
+            if self.binds(head, name):
+                return head
+        definition = site.definition
+        return definition if definition and has_parameter(definition, name) else None
+
+    def binds(self, head: Site, name: str) -> bool:
+        """Whether `head` opens a loop over that variable."""
+        if head.name != "foreach" or not (call := self.of(head)):
+            return False
+        if call.has("ZIP_LISTS") and name.rpartition("_")[0] == head.words[0]:
+            return name.rpartition("_")[2].isdigit()
+        return name in head.words and call.roles[head.words.index(name)].access is Access.LOCAL
+
     def is_unknown(self, site: Site) -> bool:
         return not self.of(site) and not self.definitions(site)
 
@@ -156,6 +173,10 @@ _NO_ROLE = Role()
 
 def parameters(definition: Site) -> list[str]:
     return definition.words[1:]
+
+
+def has_parameter(definition: Site, name: str) -> bool:
+    return name in parameters(definition) or bool(IMPLICIT_PARAMETER.fullmatch(name))
 
 
 class ParsedArguments(NamedTuple):

@@ -3,54 +3,43 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache, partial
-from typing import NamedTuple
+from functools import partial
 
-from codemods.cst.nodes import Bracket
 from codemods.language.references import all_references
-from codemods.language.roles import Access, Kind, Result
-from codemods.model.calls import Call, Calls, Evaluate
+from codemods.language.roles import Access, Result
+from codemods.model.call_graph import sites_in
+from codemods.model.calls import Call, Calls
 from codemods.model.effects import Effects
 from codemods.model.evaluation import Evaluator
+from codemods.model.ingredients import IngredientIndex
+from codemods.model.name_sources import NameSources, Spelling
+from codemods.model.operations import STRING_OPERATIONS
 from codemods.model.passed_names import PassedNames
 from codemods.model.patterns import Hole, Pattern, PatternIndex
+from codemods.model.read_in import ReadIn
 from codemods.model.use import Use, passed_use, tells_empty_from_unset
 from codemods.project.listfile import Site
 from codemods.project.project import Project
 
 _JOINED_REFERENCE = re.compile(r"\$(?<=[\w}]\$)\{|\}\w")
 _NAME_WITH_HOLES = re.compile(r"[\w.+-]+")
-_WORD = re.compile(r"[A-Z0-9]+")
-_PART_OF_NAME = re.compile(r"[\w\\]+")
 _MAKE_TEXT = ("string", "list", "cmake_path", "get_filename_component")
+# `${${name}}`, or `${name}` as a condition of its own.
+_READS_BY_NAME = re.compile(
+    r"\$\{\$\{(\w+)\}\}|(?:(?i:if)\s*\(|NOT|AND|OR|DEFINED)\s*\$\{(\w+)\}\s*(?=\)|AND|OR)"
+)
+_FOLDER_PARTS = frozenset({"DIRECTORY", "PATH", "ABSOLUTE", "REALPATH"})
+_ANY_NAME = Pattern.of(Hole.ANY)
 _VIA = "A computed name"
 
-
-class _Spelling(NamedTuple):
-    """A text with references that may come to be a variable's name."""
-
-    site: Site
-    argument: int
-    text: str
-    access: Access | None
-    """None if the text is handed on."""
-
-
-class _Ingredients(NamedTuple):
-    """The known text that goes into an operation which the model does not compute."""
-
-    text: str
-    words: frozenset[str]
-    joined_to_unknown: frozenset[str]
-    """The words that the command spells, if it also takes unknown text."""
-
-    def may_make(self, short_words: set[str], long_words: set[str]) -> bool:
-        is_within = short_words <= self.words and all(map(self.text.__contains__, long_words))
-        return is_within or not self.joined_to_unknown.isdisjoint(long_words)
+_FindUse = Callable[[], Use | None]
 
 
 class ComputedUses:
-    """A name of which no two letters are known is taken to be none that is asked for."""
+    """A name is spelled, joined from parts, edited, or read from a file or a program.
+
+    The first kind is not found here, and the others are followed from where they are made.
+    """
 
     def __init__(
         self,
@@ -58,19 +47,29 @@ class ComputedUses:
         calls: Calls,
         effects: Effects,
         evaluator: Evaluator,
+        sources: NameSources,
         passed: PassedNames,
     ) -> None:
-        self._calls, self._effects, self._passed = calls, effects, passed
-        self._evaluator = evaluator
-        self._evaluate: Evaluate = evaluator.value
+        self._calls, self._passed = calls, passed
+        self._effects, self._evaluator = effects, evaluator
         # Each stage is only entered for a name that fits the one before.
-        self._spellings: PatternIndex[_Spelling] = PatternIndex()
-        self._candidates: PatternIndex[Callable[[], Use | None]] = PatternIndex()
+        self._spellings: PatternIndex[Spelling] = PatternIndex()
+        self._candidates: PatternIndex[_FindUse] = PatternIndex()
         self._uses: dict[Pattern, list[Use]] = defaultdict(list)
-        self._made: list[tuple[_Ingredients, Callable[[], Use | None]]] = []
-        for file in project.all_files:
-            for site in file.sites:
-                self._collect(site)
+        for spelling in sources.spellings:
+            if _JOINED_REFERENCE.search(spelling.text):
+                pattern = Pattern.spelled(spelling.text)
+                if _NAME_WITH_HOLES.fullmatch(pattern.filled("x")):
+                    self._spellings[pattern].append(spelling)
+        editing = []
+        for call in filter(_edits_text, sources.commands):
+            if not self._add_result(call):
+                editing.append(call)
+        self._edited = IngredientIndex(editing, evaluator.value)
+        self._read_in = ReadIn(project, list(sources.commands), evaluator.value)
+        self._of_unknown_text = list(filter(None, map(self._use_nearby, self._read_in.unknown)))
+        for site in project.calls("cmake_parse_arguments"):
+            self._add_parsed(site)
 
     def of(self, name: str) -> list[Use]:
         """The reads of one computed name in one file or definition are given as one use."""
@@ -78,64 +77,37 @@ class ComputedUses:
             while spellings:
                 self._work_out(spellings.pop())
         found = []
-        for pattern, candidates in self._candidates.matching(name):
+        for pattern, candidates in sorted(self._candidates.matching(name), key=_pattern_text):
             if candidates:
-                uses = (_computed(find(), pattern) for find in candidates)
+                uses = [_computed(find(), pattern) for find in candidates]
                 self._uses[pattern] = _in_groups([*self._uses[pattern], *filter(None, uses)])
                 candidates.clear()
             found += self._uses[pattern]
-        words = set(_WORD.findall(name.upper()))
-        short = {word for word in words if len(word) < 3}
-        long = words - short
-        made = (find() for ingredients, find in self._made if ingredients.may_make(short, long))
-        return [*found, *filter(None, (_computed(use, Pattern.of(Hole.ANY)) for use in made))]
+        makers = [*self._edited.making(name), *self._read_in.giving(name)]
+        for use in [*map(self._use_of_result, makers), *self._of_unknown_text]:
+            if computed := _computed(use, _ANY_NAME):
+                found.append(computed)
+        return found
 
-    def _collect(self, site: Site) -> None:
-        if site.name == "cmake_parse_arguments":
-            self._add_parsed(site)
-        elif site.name in _MAKE_TEXT and (call := self._calls.of(site)):
-            if call.writes and call.result in (Result.TEXT, Result.OTHER):
-                self._add_result(call)
-        if site.name in ("else", "endif", "endwhile"):
-            return
-        if not _JOINED_REFERENCE.search(site.command.text):
-            return
-        for index, argument in enumerate(site.arguments):
-            if isinstance(argument, Bracket) or not _JOINED_REFERENCE.search(argument.text):
-                continue
-            for reference, _ in all_references(argument.text):
-                if _JOINED_REFERENCE.search(reference.name) and reference.namespace != "ENV":
-                    access = Access.CACHE if reference.namespace else Access.READ
-                    self._add_spelling(_Spelling(site, index, reference.name, access))
-            for word in re.split(r"[;\s]+", argument.value):
-                if _JOINED_REFERENCE.search(word):
-                    self._add_spelling(_Spelling(site, index, word, None))
+    def _work_out(self, spelling: Spelling) -> None:
+        # What the project or its user may put into a variable is among the items, as a hole if
+        # need be. A package is taken to leave the variable alone.
+        names = self._evaluator.value(spelling.site, spelling.text).seen_items
+        self._add(names, partial(self._use_of, spelling))
 
-    def _add_spelling(self, spelling: _Spelling) -> None:
-        pattern = Pattern.spelled(spelling.text)
-        if _NAME_WITH_HOLES.fullmatch(pattern.filled("x")):
-            self._spellings[pattern].append(spelling)
-
-    def _work_out(self, spelling: _Spelling) -> None:
-        self._add(
-            self._evaluate(spelling.site, spelling.text).items, partial(self._use_of, spelling)
-        )
-
-    def _add(self, names: Iterable[Pattern], find: Callable[[], Use | None]) -> None:
+    def _add(self, names: Iterable[Pattern], find: _FindUse) -> None:
         for name in names:
             if name.has_known_part:
                 self._candidates[name].append(find)
 
-    def _use_of(self, spelling: _Spelling) -> Use | None:
+    def _use_of(self, spelling: Spelling) -> Use | None:
         site, index, text, access = spelling
         offset = site.arguments[index].offset
         if how := access or self._passed.access_at(site, index):
-            minds = not access and tells_empty_from_unset([site])
-            return (
-                None
-                if Access.PREFIX in how
-                else Use(site, offset, how, (site,), tells_empty_from_unset=minds)
-            )
+            if Access.PREFIX in how:
+                return None
+            tells = not access and tells_empty_from_unset([site])
+            return Use(site, offset, how, (site,), tells_empty_from_unset=tells)
         passed = self._passed.of(site, index)
         if passed and passed.access:
             if passed.is_tested_as_word or text in site.words[index].split(";"):
@@ -146,40 +118,52 @@ class ComputedUses:
         use = Use(site, site.offset, Access.WRITE, (site,))
         self._add(map(Pattern.of, self._effects.of(site).named), lambda: use)
 
-    def _add_result(self, call: Call) -> None:
-        """For a command that makes a text, in case that is later taken for a name."""
+    def _add_result(self, call: Call) -> bool:
+        """For a command that makes a text, in case that is taken for a name. False if unknown."""
+        is_joined = call.site.words[0] in STRING_OPERATIONS
+        results = self._evaluator.result(call.writes[0]).seen_items if is_joined else frozenset()
+        self._add(results, partial(self._use_of_result, call))
+        return any(result.known for result in results)
+
+    def _use_of_result(self, call: Call) -> Use | None:
+        passed = self._passed.of_result(call.site)
+        if not passed or not passed.access:
+            return None
+        return passed_use(call.site, call.site.offset, passed, is_call=False)
+
+    def _use_nearby(self, call: Call) -> Use | None:
+        """Text of which nothing is known counts as a name only in the code that reads it in."""
         site = call.site
+        later = [other for other in sites_in(site.unit) if other.offset > site.offset]
+        if not any(_READS_BY_NAME.search(other.command.text) for other in later):
+            return None
+        # An exit status, or a program's yes or no, is tested in the same way as a name.
+        text = call.get("OUTPUT_VARIABLE") if site.name == "execute_process" else site.arguments[2]
+        holding = {text.value} if text else set()
+        items: set[str] = set()
+        places = []
+        for other in later:
+            names = {reference.name for reference, _ in all_references(other.command.text)}
+            for found in _READS_BY_NAME.finditer(other.command.text):
+                if found[1] in holding or found[2] in items:
+                    places.append(other)
+            names.update(other.words)
+            if not holding.isdisjoint(names) and (copy := self._calls.of(other)):
+                for word, role in zip(other.words, copy.roles, strict=True):
+                    if role.access & (Access.WRITE | Access.LOCAL):
+                        holding.add(word)
+                        if other.name == "foreach" or not items.isdisjoint(names):
+                            items.add(word)
+        return Use(site, site.offset, Access.READ, tuple(places)) if places else None
 
-        @cache
-        def find() -> Use | None:
-            passed = self._passed.of_result(site)
-            return (
-                passed_use(site, site.offset, passed, is_call=False)
-                if passed and passed.access
-                else None
-            )
 
-        results = self._evaluator.result(call.writes[0]).items
-        self._add(results, find)
-        if not any(result.known for result in results):
-            self._made.append((self._ingredients(call), find))
+def _edits_text(call: Call) -> bool:
+    is_text = call.site.name in _MAKE_TEXT and call.result in (Result.TEXT, Result.OTHER)
+    return is_text and bool(call.writes) and _FOLDER_PARTS.isdisjoint(call.site.words[2:3])
 
-    def _ingredients(self, call: Call) -> _Ingredients:
-        spelled = [
-            f"${{{argument.value}}}"
-            if Access.READ in role.access
-            else re.sub(r"@(\w+)@", r"${\1}", argument.value)
-            for argument, role in zip(call.site.arguments, call.roles, strict=True)
-            if Access.READ in role.access or not (role.access or role.is_keyword)
-            if role.kind is not Kind.PATTERN
-        ]
-        inputs = [item for text in spelled for item in self._evaluate(call.site, text).items]
-        text = " ".join(item.filled(" ") for item in inputs).upper()
-        parts = (Pattern.spelled(text).filled("_") for text in spelled)
-        own = " ".join(filter(_PART_OF_NAME.fullmatch, parts)).upper()
-        is_all_known = all(item.literal for item in inputs)
-        joined = frozenset(() if is_all_known else re.findall("[A-Z0-9]{3,}", own))
-        return _Ingredients(text, frozenset(_WORD.findall(text)), joined)
+
+def _pattern_text(entry: tuple[Pattern, object]) -> str:
+    return repr(entry[0])
 
 
 def _computed(use: Use | None, name: Pattern) -> Use | None:

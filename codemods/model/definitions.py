@@ -46,7 +46,8 @@ class Definitions:
         """The commands that are seen to run a definition."""
         name = name_of(definition)
         if "{" in name:
-            return []
+            sites = [site for file in self._project.all_files for site in file.sites]
+            return [site for site in sites if definition in self.of(site.name)]
         sites = self._project.calls(name)
         if len(self.of(name)) > 1:
             sites += self._project.calls(f"_{name}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from codemods.cst.nodes import Argument, Unquoted, last_command
+from codemods.cst.nodes import Unquoted, last_command
 from codemods.language import signatures
 from codemods.language.references import references
 from codemods.language.roles import Access
@@ -14,6 +14,7 @@ from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, Write, 
 from codemods.model.effect import AnyVariable, Effect, Writes, add_writes
 from codemods.model.file_commands import ADDS_DIRECTORY
 from codemods.model.graphs import components
+from codemods.model.hidden_keywords import HiddenKeywords
 from codemods.model.patterns import Pattern
 from codemods.model.values import Value
 from codemods.model.write_index import WriteIndex
@@ -44,10 +45,10 @@ class Effects:
         self, calls: Calls, graph: CallGraph, index: WriteIndex, evaluate: Evaluate
     ) -> None:
         """`evaluate` gives names, and must not need these effects."""
-        self._calls, self._graph, self._index, self._evaluate = calls, graph, index, evaluate
+        self._calls, self._graph, self._evaluate = calls, graph, evaluate
         self._of_commands: dict[tuple[Site, bool], Effect] = {}
         self._of_runs: dict[_Run, Effect] = {}
-        self._receivers: dict[str, tuple[set[Unit], bool]] = {}
+        self.may_hide = HiddenKeywords(calls, graph, index, evaluate).may_hide
         self._stable: dict[Site, set[str]] = {}
 
     def may_set_unspelled(self, site: Site) -> bool:
@@ -168,29 +169,6 @@ class Effects:
             if any(self.may_hide(site, word) for word in signatures.output_keywords(site.name)):
                 effect.add_any(AnyVariable.BY_COMPUTED_NAME)
 
-    def may_hide(self, site: Site, keyword: str) -> bool:
-        """Whether the project may give the command a keyword through a variable."""
-        if "{" not in site.command.text:
-            return False
-        receivers, is_stored = self._receivers_of(keyword)
-        is_near = site.unit in receivers
-        for argument in filter(_is_one_reference, site.arguments) if is_near or is_stored else ():
-            for item in self._evaluate(site, argument).items:
-                is_open = is_near and not item.is_given and not item.is_absolute
-                if item.literal == keyword or (is_open and item.fits(keyword)):
-                    return True
-        return False
-
-    def _receivers_of(self, keyword: str) -> tuple[set[Unit], bool]:
-        """The code that stores the keyword or is called with it, and whether any stores it."""
-        if keyword not in self._receivers:
-            sites = self._index.handing_on(keyword)
-            storing = {site.unit for site in sites if self._calls.of(site)}
-            called = {definition for site in sites for definition in self._calls.definitions(site)}
-            receivers = storing.union(*map(self._graph.reachable, called))
-            self._receivers[keyword] = (receivers, bool(storing))
-        return self._receivers[keyword]
-
     def _add_write(self, effect: Effect, call: Call, write: Write, *, is_sure: bool) -> None:
         site = call.site
         name, writes = site.words[write.argument], {write: None}
@@ -223,7 +201,7 @@ class Effects:
             add_writes(effect.templates, name, writes)
         else:
             value = self._evaluate(site, name)
-            for item in sorted(value.items, key=repr):
+            for item in sorted(value.seen_items, key=repr):
                 if item.literal:
                     add_writes(effect.named, item.literal, writes)
                 elif item.has_known_part:
@@ -296,11 +274,6 @@ class Effects:
                 if not call or any(word == name and role.access & changes for word, role in roles):
                     return True
         return False
-
-
-def _is_one_reference(argument: Argument) -> bool:
-    text = argument.value
-    return text.startswith("${") and any(found.end == len(text) for found in references(text)[:1])
 
 
 def _is_in_block(site: Site) -> bool:

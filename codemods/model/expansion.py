@@ -24,7 +24,7 @@ def expand(argument: Argument | str, value_of: Callable[[Reference], Value]) -> 
             value = value.followed_by(_unescaped(text[done : reference.start]))
         value = value.followed_by(value_of(reference))
         done = reference.end
-    return value.followed_by(_unescaped(text[done:]))
+    return value.followed_by(_unescaped(text[done:])) if text[done:] else value
 
 
 def _unescaped(text: str) -> Value:
@@ -85,7 +85,7 @@ class Expander:
         value = self._held(state)
         # A macro's arguments are expanded a second time in its body.
         if state.write and state.write.site.name == "macro":
-            if value.may_escape_semicolon or any("{" in str(item) for item in value.items):
+            if value.may_escape_semicolon or any("{" in str(item) for item in value.seen_items):
                 return value.doubted()
         return value
 
@@ -97,7 +97,7 @@ class Expander:
 
     def _held(self, state: State) -> Value:
         value = self._look_up(state)
-        is_unknown = value.doubt is Doubt.ANYTHING and not value.firsts and not value.items
+        is_unknown = value.doubt is Doubt.ANYTHING and not value.firsts and not value.seen_items
         return GIVEN if is_unknown else value
 
 

@@ -24,8 +24,9 @@ class Roles:
     @cached_property
     def is_template(self) -> bool:
         file, analyses = self._file, self._analyses
-        if not is_listfile_name(file.path.name) and not analyses.graph.known_callers(file):
-            return True
+        if not is_listfile_name(file.path.name) and file.path not in analyses.project.paths:
+            if not analyses.graph.known_callers(file):
+                return True
         # A computed path may fit any CMakeLists.txt, also one that is run as it is.
         if file.is_directory and not (
             _PLACEHOLDER.search(file.text) and file.path in analyses.templates.own_inputs

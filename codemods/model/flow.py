@@ -20,7 +20,6 @@ Stop = Callable[[Site, int], bool]
 
 _MOST_STEPS = 600
 _MOST_HANDOVERS = 40
-_MOST_NESTED = 6
 _MOST_NAMES = 12
 _KEYWORD = re.compile("[A-Z_0-9]+")
 
@@ -96,14 +95,18 @@ class Flow:
         readers: Readers,
         evaluate: Evaluate,
         stops_at: Stop | None,
+        depth: int = 2,
     ) -> None:
+        """A variable's name is followed by another `Flow`, up to `depth` of them in a row."""
+        self._of_names = (
+            Flow(project, calls, readers, evaluate, stops_at, depth - 1) if depth else None
+        )
         self._project, self._calls, self._readers = project, calls, readers
         self._evaluate, self._stops_at = evaluate, stops_at
         self._by_route: dict[tuple[_Onward, ...], Trail] = {}
         self._by_holder: dict[_Variable, Trail] = {}
         self._reads: dict[_Variable, list[Read | None]] = {}
         self._targets: dict[tuple[Site, int], list[Pattern]] = {}
-        self._depth = 0
 
     def follow(self, site: Site, index: int, by_name: bool = False) -> Trail | None:
         return self._along(tuple(self._onward(site, index, (), by_name)))
@@ -133,13 +136,7 @@ class Flow:
 
     def _trail(self, start: _Variable) -> Trail:
         if start not in self._by_holder:
-            if self._depth >= _MOST_NESTED:
-                return _LOST
-            self._depth += 1
-            try:
-                self._by_holder[start] = self._explore(start)
-            finally:
-                self._depth -= 1
+            self._by_holder[start] = self._explore(start)
         return self._by_holder[start]
 
     def _explore(self, start: _Variable) -> Trail:
@@ -178,7 +175,6 @@ class Flow:
         """None stands for reads that cannot be seen."""
         key = holder._replace(keywords=())
         if key not in self._reads:
-            self._reads[key] = []
             reads = self._readers.of(holder.write, holder.name)
             found = (resolved for read in reads for resolved in self._resolved(read))
             self._reads[key] = list(found) if len(reads) <= _MOST_STEPS else [None]
@@ -190,9 +186,11 @@ class Flow:
         is_handed_on = not read.reference and not self._calls.role(site, index).access
         if not is_handed_on or site.name == "cmake_parse_arguments":
             yield read
-        elif self._calls.is_unknown(site):
+        elif self._calls.is_unknown(site) or not self._of_names:
             yield None
-        elif trail := self.follow(site, index):
+        elif trail := self._of_names.follow(site, index):
+            if not trail.is_complete:
+                yield None
             for step in trail.steps:
                 if step.shape == _BARE and step.outer:
                     yield Read(step.site, step.argument, step.outer, None)
@@ -208,6 +206,8 @@ class Flow:
         if not (call := self._calls.of(site)):
             definitions = self._calls.definitions(site)
             return [o for found in definitions for o in _received(site, index, found, keywords)]
+        if call.is_redefined:
+            return [_Onward(None)]
         role = call.roles[index]
         if not by_name and (
             role.access or role.is_keyword or role.kind in (Kind.HELP, Kind.PATTERN)
@@ -245,7 +245,7 @@ class Flow:
     def _names(self, site: Site, index: int) -> list[Pattern]:
         """What the argument can name. A helper that many call names nothing in particular."""
         if (site, index) not in self._targets:
-            names = self._evaluate(site, site.arguments[index]).items
+            names = self._evaluate(site, site.arguments[index]).seen_items or ANY.items
             names = names if len(names) <= _MOST_NAMES else ANY.items
             self._targets[site, index] = sorted(names, key=str)
         return self._targets[site, index]

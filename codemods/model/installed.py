@@ -41,7 +41,7 @@ class InstalledFiles:
             self._add(site, index)
 
     def _add(self, site: Site, index: int) -> None:
-        for item in self._evaluate(site, site.arguments[index]).items:
+        for item in self._evaluate(site, site.arguments[index]).seen_items:
             path = resolve(site, item.with_wildcards())
             if Hole.BUILD_FOLDER not in path and _names_something(path):
                 self._patterns[caseless(path)].append(site)

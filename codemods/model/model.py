@@ -133,7 +133,7 @@ class Model:
 
     def binder(self, site: Site, name: str) -> Site | None:
         """The loop or definition around the command that gives `name` a value of its own."""
-        return self._analyses.reaching.binder(site, name)
+        return self._analyses.calls.binder(site, name)
 
     def reaching(self, site: Site, name: str) -> Writes:
         """The writes whose value `${name}` may have at the command."""

@@ -26,7 +26,7 @@ from codemods.model.values import (
 from codemods.project.listfile import Site
 
 _MOST_CALLS, _MOST_FILES, _MOST_LISTS = 400, 40, 60
-_STRING_OPERATIONS = ("APPEND", "PREPEND", "CONCAT", "TOUPPER", "TOLOWER")
+STRING_OPERATIONS = ("APPEND", "PREPEND", "CONCAT", "TOUPPER", "TOLOWER")
 _BY_RESULT = {
     Result.WORD: ITEM,
     # A search that fails leaves NAME-NOTFOUND.
@@ -61,7 +61,7 @@ class Operations:
             return self._expander.variable(site, name)
         if site.name == "list" and call.result is Result.ITEMS:
             return self._list(call, write, name)
-        if site.name == "string" and site.words[0] in _STRING_OPERATIONS:
+        if site.name == "string" and site.words[0] in STRING_OPERATIONS:
             return self._string(call, name)
         if call.result is Result.PATHS:
             return self._globbed(call)
@@ -133,7 +133,9 @@ class Operations:
     def _globbed(self, call: Call) -> Value:
         values = [self._expander.expand(call.site, argument) for argument in call.positional[1:]]
         paths = {
-            resolve(call.site, item.with_wildcards()) for value in values for item in value.items
+            resolve(call.site, item.with_wildcards())
+            for value in values
+            for item in value.seen_items
         }
         is_plain = call.has("GLOB") and all(
             p.is_absolute and not {"?", "["} & set(str(p)) for p in paths
@@ -159,7 +161,7 @@ class Operations:
                 return Pattern.of(Hole.GIVEN_ITEM if path.is_given else Hole.PATH)
             return Pattern.of(Hole.ITEM)
 
-        return Value.one_of(map(part, paths.items or EMPTY.singles), Doubt.ITEM)
+        return Value.one_of(map(part, paths.seen_items or EMPTY.singles), Doubt.ITEM)
 
     def parameter(self, definition: Site, name: str) -> Value:
         if name == "ARGC":

@@ -119,18 +119,22 @@ class Pattern(tuple[str | Hole, ...]):
 
     def fits(self, text: str) -> bool:
         """Whether `text` is one of the texts that the pattern stands for."""
-        if (literal := self.literal) is not None:
-            return text == literal
-        start, end = self.start, self.end
+        if not self:
+            return not text
+        first, last = self[0], self[-1]
+        start = first if isinstance(first, str) else ""
+        if start and len(self) == 1:
+            return text == start
+        end = last if isinstance(last, str) else ""
         if not (text.startswith(start) and text.endswith(end)):
             return False
-        at, last = len(start), len(text) - len(end)
+        at, limit = len(start), len(text) - len(end)
         for part in self[1:-1]:
             if isinstance(part, str):
-                if (at := text.find(part, at, last)) < 0:
+                if (at := text.find(part, at, limit)) < 0:
                     return False
                 at += len(part)
-        return at <= last
+        return at <= limit
 
     def among(self, lines: str) -> list[str]:
         """The lines that fit, of a text that starts and ends with a line end."""

@@ -210,7 +210,7 @@ class _OnePolicy:
 
     def _set_by_version(self, site: Site, text: str) -> _Settings:
         value = self._evaluate(site, text)
-        versions = [policy_version(item.literal or "") for item in value.items]
+        versions = [policy_version(item.literal or "") for item in value.seen_items]
         if not (versions and all(versions) and value.is_complete):
             return frozenset({PolicySetting(Policy.UNKNOWN, site)})
         settings = set()

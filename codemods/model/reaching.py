@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from codemods.cst.nodes import Block, If, last_command
 from codemods.language.roles import Access, Kind, Result
-from codemods.language.variables import IMPLICIT_PARAMETER, cmake_owns
-from codemods.model.call_graph import CallGraph, is_below
-from codemods.model.calls import Calls, Write, parameters
+from codemods.language.variables import cmake_owns
+from codemods.model.call_graph import CallGraph, is_below, sites_in
+from codemods.model.calls import Calls, Write, has_parameter
 from codemods.model.cmake_variables import CMakeVariables
+from codemods.model.definitions import name_of
 from codemods.model.effect import AnyVariable, Effect
 from codemods.model.effects import Effects
 from codemods.model.graphs import reachable
@@ -44,10 +45,13 @@ class Source(enum.Enum):
     """The user or a parent project, since no normal variable of the project hides theirs."""
     ELSEWHERE = enum.auto()
     """Any write in the project, since it is not known, or too much to follow, what ran before."""
+    CALLED = enum.auto()
+    """Any write that outlasts its function or directory, since it is not known what was called."""
 
 
 EXPLAINED = (Source.EARLIER, Source.WRITE, Source.ANYWHERE)
-_JUMPS = (Source.ELSEWHERE, Source.ANYWHERE, Source.COMPUTED_NAME)
+ANY_WRITE = (Source.ELSEWHERE, Source.CALLED)
+_JUMPS = (*ANY_WRITE, Source.ANYWHERE, Source.COMPUTED_NAME)
 
 
 class State:
@@ -84,7 +88,7 @@ class State:
 
     def history(self) -> Iterator["State"]:
         """This state and all earlier ones, without going into every write of the project."""
-        return reachable([self], lambda s: () if s.source is Source.ELSEWHERE else s.earlier)
+        return reachable([self], lambda s: () if s.source in ANY_WRITE else s.earlier)
 
 
 class Writes(NamedTuple):
@@ -95,7 +99,7 @@ class Writes(NamedTuple):
 
 
 class Reaching:
-    """Without `enters_callers`, whatever ran before a file or a definition is `ELSEWHERE`."""
+    """With `is_rough`, whatever ran before a file or a definition is `ELSEWHERE`."""
 
     def __init__(
         self,
@@ -106,11 +110,11 @@ class Reaching:
         index: WriteIndex,
         cmake_variables: CMakeVariables,
         *,
-        enters_callers: bool,
+        is_rough: bool,
     ) -> None:
         self._project, self._calls, self._graph = project, calls, graph
         self._effects, self._index, self.cmake_variables = effects, index, cmake_variables
-        self._enters_callers = enters_callers
+        self._is_rough = is_rough
         self._timelines: dict[Unit, Timeline] = {}
         self._states: dict[tuple[object, ...], State] = {}
         self._before: dict[tuple[Site, str], State] = {}
@@ -119,7 +123,7 @@ class Reaching:
         sites, is_complete = set(), True
         for state in self.referenced(site, name).history():
             is_complete &= state.source in EXPLAINED
-            for each in state.earlier if state.source is Source.ELSEWHERE else [state]:
+            for each in state.earlier if state.source in ANY_WRITE else [state]:
                 if each.write:
                     sites.add(each.write.site)
         is_complete &= not any(map(self._calls.is_unknown, sites))
@@ -127,11 +131,10 @@ class Reaching:
 
     def writes_at(self, site: Site, name: str) -> list[Write]:
         """The writes of a variable that a command makes, or the code that it runs."""
-        if site.name in ("function", "macro", "foreach"):
-            is_bound = (
-                self._binds(site, name) if site.name == "foreach" else _has_parameter(site, name)
-            )
-            return [_binding_write(site, name)] if is_bound else []
+        if site.name == "foreach":
+            return [_binding_write(site, name)] if self._calls.binds(site, name) else []
+        if site.name in ("function", "macro"):
+            return [_binding_write(site, name)] if has_parameter(site, name) else []
         effects = [self._effects.of(site), self._effects.of(site, on_parent=True)]
         return [write for effect in effects for write in effect.writes_of(name)]
 
@@ -139,7 +142,7 @@ class Reaching:
         """The state that `${name}` reads. A macro's parameters are no variables, and come first."""
         definition = site.definition
         while definition:
-            if _has_parameter(definition, name) and definition.name == "macro":
+            if has_parameter(definition, name) and definition.name == "macro":
                 return self.binding(definition, name)
             definition = definition.definition
         if site.name == "cmake_language" and site.words[0] == "DEFER":
@@ -158,40 +161,21 @@ class Reaching:
 
     def overrides(self, site: Site, name: str) -> State | None:
         """The project's own writes of a variable that CMake sets, if it has any."""
-        if self.binder(site, name):
+        if self._calls.binder(site, name):
             return self.referenced(site, name)
         if not self._index.files_spelling(name):
             return None
-        directory = site.file if site.file.is_directory and not site.definition else None
+        file = None if site.definition else site.file
 
         def earlier() -> list[State]:
             states = self._handed_to(name)
             for write in self._index.spelled(name):
-                if not directory or _may_reach(write, directory):
+                if not file or _may_reach(write, name, file):
                     states.append(self.written(write, name))
             return states
 
-        state = self._state(("overrides", directory), name, Source.ANYWHERE, earlier)
-        if state.earlier and name.startswith("CMAKE_CURRENT_LIST_") and not site.definition:
-            # CMake sets these anew for each file.
-            end = _end_of(site.outermost()) + 1
-            return state if self._timeline(site.file).last(name, -1, end) else None
+        state = self._state(("overrides", file), name, Source.ANYWHERE, earlier)
         return state if state.earlier else None
-
-    def binder(self, site: Site, name: str) -> Site | None:
-        """The loop, function or macro around `site` that gives `name` a value of its own."""
-        for head in site.enclosing():
-            if self._binds(head, name):
-                return head
-        definition = site.definition
-        return definition if definition and _has_parameter(definition, name) else None
-
-    def _binds(self, head: Site, name: str) -> bool:
-        if head.name != "foreach" or not (call := self._calls.of(head)):
-            return False
-        if call.has("ZIP_LISTS") and name.rpartition("_")[0] == head.words[0]:
-            return name.rpartition("_")[2].isdigit()
-        return name in head.words and call.roles[head.words.index(name)].access is Access.LOCAL
 
     @cached_property
     def _of_callbacks(self) -> Effect:
@@ -212,6 +196,8 @@ class Reaching:
 
     def _at(self, unit: Unit, head: Site | None, offset: int, name: str) -> State:
         """The state at an offset in the body that `head` opens."""
+        if self._is_rough and not self._is_named_in(unit, name):
+            return self.elsewhere(name, with_locals=not _is_directory(unit))
         timeline = self._timeline(unit)
         # What lies between the offset and the state that is found may still set any variable.
         why = self._set_at_any_time(name)
@@ -225,7 +211,7 @@ class Reaching:
             why = max(why, timeline.may_set_any_variable(start, offset))
             if head is None or head is unit:
                 return self._doubted(self.entry(unit, name), why)
-            if self._binds(head, name):
+            if self._calls.binds(head, name):
                 return self._doubted(self.binding(head, name), why)
             if head.name in ("foreach", "while"):
                 if head.name == "foreach" and "{" in head.words[0]:
@@ -234,6 +220,16 @@ class Reaching:
                     return self._doubted(self._after(head, name), why)
                 why = max(why, timeline.may_set_any_variable(start, _end_of(head)))
             offset, head = head.opener.offset, head.parent
+
+    def _is_named_in(self, unit: Unit, name: str) -> bool:
+        """If not, it is not worth looking into the unit's calls: any write may come before it."""
+        if isinstance(unit, Site) and (has_parameter(unit, name) or self._parses_arguments(unit)):
+            return True
+        return self._index.is_spelled_in(unit, name)
+
+    @staticmethod
+    def _parses_arguments(definition: Site) -> bool:
+        return any(site.name == "cmake_parse_arguments" for site in sites_in(definition))
 
     def _set_at_any_time(self, name: str) -> AnyVariable:
         callbacks = self._of_callbacks
@@ -244,17 +240,31 @@ class Reaching:
         return AnyVariable.BY_UNSEEN_CODE if cmake_owns(name) else AnyVariable.NO
 
     def _doubted(self, state: State, why: AnyVariable) -> State:
-        if not why:
+        if not why or self._is_private(state.name):
             return state
         unseen = self._unseen(state.name, why)
         return self._state((state, unseen), state.name, Source.EARLIER, lambda: [state, unseen])
 
+    def _with_doubt(self, states: list[State], name: str, why: AnyVariable) -> list[State]:
+        return [*states, self._unseen(name, why)] if why and not self._is_private(name) else states
+
+    def _is_private(self, name: str) -> bool:
+        """The rough pass opens no file, but none can set what only one directory names."""
+        return self._is_rough and not cmake_owns(name) and self._index.is_private(name)
+
     def _unseen(self, name: str, why: AnyVariable) -> State:
         if why is AnyVariable.BY_OWN_CODE:
-            return self.elsewhere(name)
+            return self._called(name)
         if why is AnyVariable.BY_COMPUTED_NAME:
             return self._by_computed_name(name)
         return self._state(("unseen",), name, Source.UNSEEN, list)
+
+    def _called(self, name: str) -> State:
+        def earlier() -> list[State]:
+            states = self.elsewhere(name).earlier
+            return [s for s in states if not (s.write and is_directory_variable(s.write))]
+
+        return self._state(("called",), name, Source.CALLED, earlier)
 
     def _by_computed_name(self, name: str) -> State:
         def earlier() -> list[State]:
@@ -302,13 +312,12 @@ class Reaching:
                 self._at(unit, head, end, name) for head, end in zip(heads, ends, strict=True)
             ]
             return states if block.clauses[-1].head.name.lower() == "else" else [before, *states]
-        if self._binds(opener, name):
+        if self._calls.binds(opener, name):
             return [before]
         # A loop can be left at any point, and a block() can hand on any of its values.
         timeline, span = self._timeline(unit), (opener.offset, _end_of(opener))
         states = [before, *(self._after(site, name) for site in timeline.between(name, *span))]
-        why = timeline.may_set_any_variable(*span)
-        return [*states, self._unseen(name, why)] if why else states
+        return self._with_doubt(states, name, timeline.may_set_any_variable(*span))
 
     def _after_command(self, site: Site, name: str) -> list[State]:
         effect, states = self._effects.of(site), []
@@ -323,8 +332,7 @@ class Reaching:
                 states.append(self.written(write, name))
         if name not in effect.sure:
             states.append(self.before(site, name))
-        why = effect.may_set_any_variable
-        return [*states, self._unseen(name, why)] if why else states
+        return self._with_doubt(states, name, effect.may_set_any_variable)
 
     def hides_scope(self, write: Write) -> bool:
         """As in `set(x 1 ${scope})`."""
@@ -368,13 +376,13 @@ class Reaching:
         return self._state(("write", write), name, Source.WRITE, list, write)
 
     def entry(self, unit: Unit, name: str) -> State:
-        if isinstance(unit, Site) and unit.name == "function" and _has_parameter(unit, name):
+        if isinstance(unit, Site) and unit.name == "function" and has_parameter(unit, name):
             return self.binding(unit, name)
         return self._state(("entry", unit), name, Source.EARLIER, lambda: self._given(unit, name))
 
     def _given(self, unit: Unit, name: str) -> list[State]:
         """The states with which the unit may start."""
-        is_directory = isinstance(unit, Listfile) and unit.is_directory
+        is_directory = _is_directory(unit)
         elsewhere = self.elsewhere(name, with_locals=not is_directory)
         if self._is_too_much_to_follow(unit, name):
             return [self._outside(name) if self._is_top(unit) else elsewhere]
@@ -393,7 +401,7 @@ class Reaching:
         return states
 
     def _is_too_much_to_follow(self, unit: Unit, name: str) -> bool:
-        if not self._enters_callers or self.is_common(name) or not self._index.files_spelling(name):
+        if self._is_rough or self.is_common(name) or not self._index.files_spelling(name):
             return True
         if isinstance(unit, Site):
             return False
@@ -443,17 +451,43 @@ class Reaching:
             for write in self._index.anywhere(name):
                 if with_locals or not self.is_local(write):
                     states.append(self.written(write, name))
+                    if _is_a_default(write, name):
+                        states.append(self._outside(name))
             return [*states, *self._by_computed_name(name).earlier]
 
         return self._state(("elsewhere", with_locals), name, Source.ELSEWHERE, earlier)
 
 
-def _may_reach(write: Write, directory: Listfile) -> bool:
-    """A directory's own variable is seen only in the directories below it."""
+def _is_a_default(write: Write, name: str) -> bool:
+    """As under `if(NOT name)`, which leaves room for the user's value."""
+    head = write.site.parent
+    return bool(
+        head and not head.definition and head.name != "foreach" and name in head.opener.words
+    )
+
+
+def _is_directory(unit: Unit) -> bool:
+    return isinstance(unit, Listfile) and unit.is_directory
+
+
+def _may_reach(write: Write, name: str, file: Listfile) -> bool:
+    """False if the code of a file, outside its definitions, is sure not to see a write."""
     site = write.site
+    if name.startswith("CMAKE_CURRENT_LIST_"):  # CMake sets these anew for each file.
+        return site.file is file or bool(site.definition and file.calls(name_of(site.definition)))
+    return not file.is_directory or may_reach_directory(write, file)
+
+
+def is_directory_variable(write: Write) -> bool:
     leaves_its_scope = write.access & (Access.PARENT | Access.CACHE)
-    if leaves_its_scope or site.definition or not site.file.is_directory:
+    return _is_directory(write.site.unit) and not leaves_its_scope
+
+
+def may_reach_directory(write: Write, directory: Listfile) -> bool:
+    """A directory's own variable is seen only in the directories below it."""
+    if not is_directory_variable(write):
         return True
+    site = write.site
     added = [other.command.text for other in site.file.calls("add_subdirectory")]
     return is_below(directory, site.file) or any(".." in text or "{" in text for text in added)
 
@@ -463,10 +497,6 @@ def _binding_write(head: Site, name: str) -> Write:
     return Write(
         head, head.words.index(name, start) if name in head.words[start:] else 0, Access.LOCAL
     )
-
-
-def _has_parameter(definition: Site, name: str) -> bool:
-    return name in parameters(definition) or bool(IMPLICIT_PARAMETER.fullmatch(name))
 
 
 def _end_of(site: Site) -> int:

@@ -13,8 +13,15 @@ from codemods.language.variables import IMPLICIT_PARAMETER
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.calls import Calls, ParsedArguments, Write
 from codemods.model.patterns import Pattern, PatternIndex
-from codemods.model.reaching import EXPLAINED, Reaching, Source, State
-from codemods.project.listfile import Listfile, Site
+from codemods.model.reaching import (
+    EXPLAINED,
+    Reaching,
+    Source,
+    State,
+    is_directory_variable,
+    may_reach_directory,
+)
+from codemods.project.listfile import Listfile, Site, file_of
 from codemods.project.project import Project
 
 _WORK_FOR_EACH_READ = 40
@@ -55,17 +62,30 @@ class Readers:
         if site.name == "macro" or IMPLICIT_PARAMETER.fullmatch(literal):
             return self._of_parameter(site, literal)
         is_hidden = self._reaching.hides_scope(write)
-        scope = None
-        if (site.name == "foreach" or self._reaching.is_local(write)) and not is_hidden:
-            scope = site if site.name == "function" else site.definition
-        sources = self._sources_of(literal, scope)
+        is_local = (site.name == "foreach" or self._reaching.is_local(write)) and not is_hidden
+        sources = self._sources_of(literal, self._scope_of(site) if is_local else None)
         if sources.undivided:
             return sources.undivided
-        reads = [*sources.by_write.get(write, ()), *sources.unexplained[Source.ELSEWHERE]]
+        reads = list(sources.by_write.get(write, ()))
+        for read in sources.unexplained[Source.ELSEWHERE]:
+            unit = read.site.unit
+            if (
+                not (isinstance(unit, Listfile) and unit.is_directory)
+                or is_hidden
+                or may_reach_directory(write, unit)
+            ):
+                reads.append(read)
+        if is_hidden or not (is_local or is_directory_variable(write)):
+            reads += sources.unexplained[Source.CALLED]
         if is_hidden or site.words[write.argument] != literal:
             for source in (Source.UNSEEN, Source.COMPUTED_NAME, Source.OUTSIDE):
                 reads += sources.unexplained[source]
         return list(dict.fromkeys(reads))
+
+    def _scope_of(self, site: Site) -> Site | None:
+        """The definition during which a local variable lasts, if all that runs in it is known."""
+        definition = site if site.name == "function" else site.definition
+        return None if not definition or self._graph.may_run_other_code(definition) else definition
 
     def _of_parameter(self, definition: Site, name: str) -> list[Read]:
         reads = [
@@ -129,7 +149,7 @@ class Readers:
             yield from dict.fromkeys([*self._project.sites_with(name), *computed])
             return
         units = self._graph.reachable(function)
-        files = dict.fromkeys(unit.file if isinstance(unit, Site) else unit for unit in units)
+        files = sorted(set(map(file_of, units)), key=lambda file: file.path)
         sites = [site for file in files for site in file.sites_with(name)]
         yield from (site for site in dict.fromkeys([*sites, *computed]) if site.unit in units)
 

@@ -29,7 +29,7 @@ class Scripts:
                 names.update(_NAMED_IN_TEXT.findall(file.text))
                 for site in file.sites_with("-P"):
                     for flag, argument in zip(site.words, site.arguments[1:], strict=False):
-                        paths = evaluate(site, argument).items if flag == "-P" else ()
+                        paths = evaluate(site, argument).seen_items if flag == "-P" else ()
                         names.update(path.file_name.literal for path in paths)
         self._names = {name.lower() for name in names if name}
         self._scripts: dict[Listfile, bool] = {}

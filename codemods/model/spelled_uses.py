@@ -9,7 +9,6 @@ from codemods.language.roles import Access, Kind
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.calls import Calls
 from codemods.model.passed_names import PassedNames
-from codemods.model.reaching import Reaching
 from codemods.model.use import Use, passed_use, tells_empty_from_unset
 from codemods.project.listfile import Site
 from codemods.project.project import Project
@@ -25,11 +24,10 @@ class SpelledUses:
         project: Project,
         calls: Calls,
         graph: CallGraph,
-        reaching: Reaching,
         passed: PassedNames,
     ) -> None:
         self._project, self._calls, self._graph = project, calls, graph
-        self._reaching, self._passed = reaching, passed
+        self._passed = passed
 
     def of(self, name: str) -> Iterator[Use]:
         for site in self._project.sites_with(name):
@@ -41,7 +39,7 @@ class SpelledUses:
                         yield use if judged is site else use._replace(site=judged, places=(judged,))
 
     def _in_argument(self, name: str, site: Site, index: int) -> Iterator[Use]:
-        argument, binder = site.arguments[index], self._reaching.binder(site, name)
+        argument, binder = site.arguments[index], self._calls.binder(site, name)
         for reference, _ in () if isinstance(argument, Bracket) else all_references(argument.text):
             is_cache = reference.namespace == "CACHE"
             if reference.name == name and (is_cache or not (reference.namespace or binder)):
@@ -95,7 +93,7 @@ class SpelledUses:
         called = {unit for site in body for unit in self._graph.callees(site).units}
         units = {unit for start in called for unit in self._graph.reachable(start)}
         sites = self._project.sites_with(name)
-        return any(site.unit in units and not self._reaching.binder(site, name) for site in sites)
+        return any(site.unit in units and not self._calls.binder(site, name) for site in sites)
 
     def _as_value(self, name: str, site: Site, index: int) -> Iterator[Use]:
         argument = site.arguments[index]

@@ -24,7 +24,7 @@ class TemplateFiles:
             (resolve(site, item), site)
             for site in project.calls(*FILLING_COMMANDS)
             if site.arguments
-            for item in sorted(evaluate(site, site.arguments[0]).items, key=str)
+            for item in sorted(evaluate(site, site.arguments[0]).seen_items, key=str)
         ]
         self._caseless_inputs = [(caseless(path), site) for path, site in self.inputs]
         self._named: PatternIndex[Site] = PatternIndex()

@@ -31,6 +31,13 @@ class Doubt(enum.IntEnum):
     ANYTHING = 2
 
 
+_UNSEEN_ITEMS: dict[Doubt, Patterns] = {
+    Doubt.NONE: _NONE,
+    Doubt.ITEM: frozenset({Pattern.of(Hole.GIVEN_ITEM)}),
+    Doubt.ANYTHING: frozenset({Pattern.of(Hole.GIVEN)}),
+}
+
+
 class Value(NamedTuple):
     """One of `singles`; or a list of one of `firsts`, any of `middles`, and one of `lasts`.
 
@@ -82,12 +89,20 @@ class Value(NamedTuple):
 
     @property
     def items(self) -> Patterns:
-        """The items that it can have, apart from empty ones."""
+        """The items that it can have, apart from empty ones.
+
+        If it is not complete, one of them is wholly unknown, so a test of each cannot miss that.
+        """
+        return self.seen_items | _UNSEEN_ITEMS[self.doubt]
+
+    @property
+    def seen_items(self) -> Patterns:
+        """Those of `items` that the visible code gives it. They are a hint, and prove nothing."""
         return self._patterns - _BLANK
 
     @property
     def words(self) -> set[str]:
-        """Those of `items` that are wholly known."""
+        """Those of `items` that are wholly known. It may have others."""
         return {word for item in self._patterns if (word := item.literal)}
 
     @property
@@ -153,6 +168,8 @@ class Value(NamedTuple):
         )
 
     def followed_by(self, other: "Value") -> "Value":
+        if self is EMPTY or other is EMPTY:
+            return other if self is EMPTY else self
         if self.is_nothing or other.is_nothing:
             return NOTHING
         text = None if self.text is None or other.text is None else self.text + other.text

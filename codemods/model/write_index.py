@@ -9,7 +9,7 @@ from codemods.language import signatures
 from codemods.language.roles import Access, Kind
 from codemods.model.calls import Calls, Write
 from codemods.model.patterns import Pattern, PatternIndex
-from codemods.project.listfile import Listfile, Site, Unit
+from codemods.project.listfile import Listfile, Site, Unit, file_of
 from codemods.project.project import Project
 
 # A first argument such as `${name}_DIR`, or a second one after a verb, as in `list(APPEND ...)`.
@@ -28,21 +28,22 @@ class WriteIndex:
     def files_spelling(self, name: str) -> list[Listfile]:
         """Those that hold the name outside `${}`."""
         if name not in self._files:
-            files, reference = self._project.files_with(name), "{" + name
-            self._files[name] = [f for f in files if f.text.count(name) > f.text.count(reference)]
+            self._files[name] = [f for f in self._project.files_with(name) if _offsets(f, name)]
         return self._files[name]
 
     def in_unit(self, unit: Unit, name: str) -> list[Write]:
         """The writes of a file or a definition that spell the name out."""
-        file = unit.file if isinstance(unit, Site) else unit
-        return self._in_file(file, name).get(unit, [])
+        return self._in_file(file_of(unit), name).get(unit, [])
+
+    def is_spelled_in(self, unit: Unit, name: str) -> bool:
+        """Whether it holds the name outside `${}`."""
+        return unit in self._in_file(file_of(unit), name)
 
     def _in_file(self, file: Listfile, name: str) -> dict[Unit, list[Write]]:
         if (file, name) not in self._in_files:
             self._in_files[file, name] = by_unit = defaultdict[Unit, list[Write]](list)
             for site in _sites_spelling(file, name):
-                for write in self._writes_through(site, name):
-                    by_unit[site.unit].append(write)
+                by_unit[site.unit] += self._writes_through(site, name)
         return self._in_files[file, name]
 
     def _writes_through(self, site: Site, word: str) -> Iterator[Write]:
@@ -96,6 +97,15 @@ class WriteIndex:
                 found += [s for s in _sites_spelling(file, word) if self._hands_on(s, word)]
         return self._handing_on[word]
 
+    def calls_given(self, word: str, unit: Unit | None) -> list[Site]:
+        """The calls of the project's commands that are given the word, in a unit or anywhere."""
+        found = []
+        for file in [file_of(unit)] if unit else self.files_spelling(word):
+            for site in _sites_spelling(file, word):
+                if self._calls.definitions(site) and (not unit or site.unit is unit):
+                    found.append(site)
+        return found
+
     def _hands_on(self, site: Site, word: str) -> bool:
         if signatures.is_built_in(site.name) and site.name not in _STORING:
             return False
@@ -105,21 +115,50 @@ class WriteIndex:
                 return True
         return False
 
+    def is_private(self, name: str) -> bool:
+        """Whether only the commands of one directory's own file can set the variable."""
+        files = self.files_spelling(name)
+        if len(files) != 1 or not files[0].is_directory or self._has_wholly_computed_write:
+            return False
+        if any(self._computed.matching(name)):
+            return False
+        for site in _sites_spelling(files[0], name):
+            call = self._calls.of(site)
+            if site.definition or not call or name not in site.words:
+                return False
+            if not call.roles[site.words.index(name)].access:
+                return False
+        return True
+
+    @cached_property
+    def _has_wholly_computed_write(self) -> bool:
+        for write in self._computed_writes(signatures.writing_commands()):
+            if not Pattern.spelled(write.site.words[write.argument]).has_known_part:
+                return True
+        return bool(self._project.calls("cmake_language"))
+
+    def _computed_writes(self, commands: tuple[str, ...]) -> Iterator[Write]:
+        for file in self._project.all_files:
+            for site in file.calls(*commands):
+                call = self._calls.of(site) if "{" in site.command.text else None
+                for write in call.writes if call else ():
+                    if "{" in site.words[write.argument]:
+                        yield write
+
     @cached_property
     def has_computed_cache_write(self) -> bool:
         """Whether some command makes a cache entry without spelling out that, or which."""
-        for file in self._project.all_files:
-            for site in file.calls(*signatures.cache_commands()):
-                call = self._calls.of(site) if "{" in site.command.text else None
-                for write in call.writes if call else ():
-                    if Access.CACHE in write.access and "{" in site.words[write.argument]:
-                        return True
-        return bool(self.handing_on("CACHE"))
+        writes = self._computed_writes(signatures.cache_commands())
+        return any(Access.CACHE in w.access for w in writes) or bool(self.handing_on("CACHE"))
+
+
+def _offsets(file: Listfile, word: str) -> list[int]:
+    text = file.text
+    return [at for at in file.offsets_of(word) if text[at - 1] != "{"]
 
 
 def _sites_spelling(file: Listfile, word: str) -> list[Site]:
-    offsets = [at for at in file.offsets_of(word) if file.text[at - 1 : at] != "{"]
-    return [site for site in dict.fromkeys(map(file.site_at, offsets)) if site]
+    return [site for site in dict.fromkeys(map(file.site_at, _offsets(file, word))) if site]
 
 
 def _share_a_part(one: Pattern, other: Pattern) -> bool:

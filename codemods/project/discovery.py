@@ -142,6 +142,9 @@ class Tree:
             if not is_listfile_name(name) or _TEMPLATE_NAME.search(name)
         ]
 
+    def all_paths(self) -> list[str]:
+        return [folder + os.sep + name for folder, names, _ in self._folders for name in names]
+
     def files_named(self, name: str) -> list[Path]:
         return [Path(folder, name) for folder, names, _ in self._folders if name in names]
 

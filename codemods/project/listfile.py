@@ -168,6 +168,10 @@ Unit = Site | Listfile
 """What runs as a whole: a file, or the `function()` or `macro()` that opens a definition."""
 
 
+def file_of(unit: Unit) -> Listfile:
+    return unit.file if isinstance(unit, Site) else unit
+
+
 @cache
 def _call_of(name: str) -> re.Pattern[str]:
     return re.compile(rf"{re.escape(name)}[ \t]*\(")

@@ -210,6 +210,12 @@ class Project:
         """The files of all the projects that are no listfiles."""
         return [path for tree in self.all_trees for path in tree.other_files]
 
+    @cached_property
+    def all_paths(self) -> str:
+        """Each file and folder of all the projects on a line of its own, with slashes."""
+        lines = [line for tree in self.all_trees for line in tree.all_paths()]
+        return "\n".join(["", *lines, ""]).replace(os.sep, "/")
+
     def other_files_named(self, name: str) -> list[Path]:
         return [path for tree in self.all_trees for path in tree.files_named(name)]
 

@@ -27,6 +27,8 @@ class WordSearch(Generic[_T]):
         if word not in self._found:
             first = len(self._found) >= _SCANS_BEFORE_INDEXING and WORD.match(word)
             owners = self.by_word.get(first[0], []) if first else self._texts
+            if first and first[0] == word:
+                return list(owners)
             self._found[word] = [owner for owner in owners if word in self._texts[owner]]
         return self._found[word]
 

@@ -62,12 +62,12 @@ class Conversion:
         if self._folder[1:] or folder is not self._site.arguments[1]:
             raise NotPlainError(f"{folder.text} was ignored; move it behind ARGS, or remove it")
         value = self._model.value(self._site, _as_references(folder.value))
-        if any(item.start and not item.is_absolute for item in value.items):
+        if any(item.start and not item.is_absolute for item in value.seen_items):
             raise NotPlainError(
                 f"{folder.text} is taken for a relative working folder; make it absolute, or move "
                 "it behind ARGS"
             )
-        if not value.items or not all(item.is_absolute for item in value.items):
+        if not value.seen_items or not all(item.is_absolute for item in value.seen_items):
             self.doubts.append(f"{folder.text} is always an absolute path")
 
     def _check_program(self, words: list[Word]) -> None:
@@ -97,7 +97,7 @@ class Conversion:
         if self._model.is_given_by_cmake(self._site, reference[2:-1]):
             return
         value = self._model.value(self._site, reference)
-        texts = "".join(item.filled("") for item in value.items)
+        texts = "".join(item.filled("") for item in value.seen_items)
         if found := set(SPECIAL if is_bare else SPECIAL_IN_QUOTES).intersection(texts):
             raise NotPlainError(
                 f"the shell read the {min(found)!r} that {variable} can hold; make the variable a "
@@ -105,10 +105,10 @@ class Conversion:
             )
         if found := value.words & (self._call.keywords | keywords_of("execute_process")):
             raise NotPlainError(f"{variable} can hold the keyword {min(found)}; spell the call out")
-        are_paths = bool(value.items) and all(item.is_absolute for item in value.items)
+        are_paths = bool(value.seen_items) and all(item.is_absolute for item in value.seen_items)
         writes = self._model.reaching(self._site, reference[2:-1]).sites
         is_users = not value.is_complete and any("CACHE" in write.words for write in writes)
-        are_known = not is_users and len(value.words) == len(value.items)
+        are_known = not is_users and len(value.words) == len(value.seen_items)
         if is_bare and not (are_paths or are_known or is_always_there(variable)):
             self.doubts.append(f"{variable} never holds a space or needs a shell")
 

@@ -1,0 +1,59 @@
+"""Which commands may be given a keyword through a variable, as in `set(x 1 ${scope})`."""
+
+from typing import NamedTuple
+
+from codemods.cst.nodes import Argument
+from codemods.language.references import references
+from codemods.model.call_graph import CallGraph
+from codemods.model.calls import Calls, Evaluate
+from codemods.model.write_index import WriteIndex
+from codemods.project.listfile import Site, Unit
+
+
+class _Spread(NamedTuple):
+    """How far a keyword gets from the commands that hand it on."""
+
+    variables: set[str]
+    """References to the variables that store it."""
+    units: set[Unit]
+    """The code that stores it, and the code that is called with it."""
+
+
+class HiddenKeywords:
+    def __init__(
+        self, calls: Calls, graph: CallGraph, index: WriteIndex, evaluate: Evaluate
+    ) -> None:
+        self._calls, self._graph, self._index, self._evaluate = calls, graph, index, evaluate
+        self._spreads: dict[str, _Spread] = {}
+
+    def may_hide(self, site: Site, keyword: str) -> bool:
+        if "{" not in site.command.text:
+            return False
+        arguments = list(filter(_is_one_reference, site.arguments))
+        if not arguments:
+            return False
+        spread = self._spread(keyword)
+        for argument in arguments:
+            if argument.value in spread.variables:
+                return True
+            if site.unit in spread.units:
+                for item in self._evaluate(site, argument).seen_items:
+                    if item.fits(keyword) and not item.is_given and not item.is_absolute:
+                        return True
+        return False
+
+    def _spread(self, keyword: str) -> _Spread:
+        if keyword not in self._spreads:
+            self._spreads[keyword] = spread = _Spread(set(), set())
+            for site in self._index.handing_on(keyword):
+                if call := self._calls.of(site):
+                    spread.units.add(site.unit)
+                    spread.variables.update(f"${{{site.words[w.argument]}}}" for w in call.writes)
+                for definition in self._calls.definitions(site):
+                    spread.units.update(self._graph.reachable(definition))
+        return self._spreads[keyword]
+
+
+def _is_one_reference(argument: Argument) -> bool:
+    text = argument.value
+    return text.startswith("${") and any(found.end == len(text) for found in references(text)[:1])

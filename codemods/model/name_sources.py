@@ -1,0 +1,197 @@
+"""Finds the code that may put a variable's name together, backwards from where one is taken.
+
+It goes by the text and computes no value, so it is quick and finds too much. Most of what a
+project computes never becomes a name, and need not be worked out.
+"""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+from codemods.cst.nodes import Bracket, Unquoted, last_command
+from codemods.language import signatures
+from codemods.language.conditions import Meaning, parse_condition
+from codemods.language.references import all_references
+from codemods.language.roles import Access, Kind, Result
+from codemods.language.variables import IMPLICIT_PARAMETER, NAME_LISTS
+from codemods.model.call_graph import sites_in
+from codemods.model.callees import RUNS_CODE
+from codemods.model.calls import Call, Calls, ParsedArguments, parameters
+from codemods.model.effects import Effects
+from codemods.model.patterns import Pattern
+from codemods.model.write_index import WriteIndex
+from codemods.project.listfile import Site, Unit
+from codemods.project.project import Project
+
+_NESTED_REFERENCE = re.compile(r"\{[\w.+-]*\$")
+# These take a name as their first argument, or after a verb, and rarely anywhere else.
+_FIRST_IS_SPELLED = re.compile(r"(?i:set|list)\s*\(\s*+(?:(?:APPEND|REMOVE_ITEM)\s++)?+\w++\s")
+_SWITCH_VALUES = ("ON", "OFF", "TRUE", "FALSE", "YES", "NO", "AUTO")
+_SETS_PROPERTIES = ("set_property", "set_target_properties", "set_directory_properties")
+_ALSO_COPY = (*_SETS_PROPERTIES, "cmake_parse_arguments", "string", "list")
+
+
+class Spelling(NamedTuple):
+    """A text with references that is a variable's name, or may come to be one."""
+
+    site: Site
+    argument: int
+    text: str
+    access: Access | None
+    """For the name in a reference. Otherwise it is up to the command."""
+
+
+class _Variable(NamedTuple):
+    name: str
+    owner: Site | None = None
+    """The loop or definition that gives it a value of its own."""
+    unit: Unit | None = None
+    """The file or definition that is sure to have set it anew."""
+
+
+class NameSources:
+    def __init__(self, project: Project, calls: Calls, index: WriteIndex, effects: Effects) -> None:
+        self._project, self._calls, self._index, self._effects = project, calls, index, effects
+        self.spellings: dict[Spelling, None] = {}
+        self.commands: dict[Call, None] = {}
+        """Those whose result may become a name."""
+        self._variables = [_Variable(name) for name in NAME_LISTS]
+        self._running_code: dict[Unit, list[int]] = {}
+        self._seen = set(self._variables)
+        for file in project.all_files:
+            for site in file.sites:
+                if "{" in site.command.text and site.name not in ("else", "endif", "endwhile"):
+                    self._add_names_in(site)
+        for variable in self._variables:
+            if not variable.owner:
+                self._add_writes_of(variable)
+            elif variable.owner.name == "foreach":
+                self._add_command(variable.owner)
+            else:
+                self._add_arguments_for(variable.owner, variable.name)
+
+    def _add_names_in(self, site: Site) -> None:
+        text = site.command.text
+        if _NESTED_REFERENCE.search(text):
+            self._add_nested_names(site)
+        takes_names = signatures.takes_variables(site.name) and not _FIRST_IS_SPELLED.match(text)
+        for index, word in enumerate(site.words) if takes_names or "cmakedefine" in text else ():
+            if "{" not in word:
+                continue
+            role = self._calls.role(site, index)
+            if role.kind is Kind.CONDITION and _is_meant_as_text(site, index):
+                self.spellings[Spelling(site, index, word, None)] = None
+            elif role.access or role.kind is Kind.CONDITION_TEXT or "cmakedefine" in word:
+                self._add_argument(site, index)
+
+    def _add_nested_names(self, site: Site) -> None:
+        for index, argument in enumerate(site.arguments):
+            text = "" if isinstance(argument, Bracket) else argument.text
+            for reference, _ in all_references(text) if "{" in text else ():
+                if reference.inner and reference.namespace != "ENV":
+                    access = Access.CACHE if reference.namespace else Access.READ
+                    self._add_text(Spelling(site, index, reference.name, access))
+
+    def _add_argument(self, site: Site, index: int) -> None:
+        for word in re.split(r"[;\s]+", site.words[index]) if "{" in site.words[index] else ():
+            if "{" in word:
+                self._add_text(Spelling(site, index, word, None))
+
+    def _add_text(self, spelling: Spelling) -> None:
+        self.spellings[spelling] = None
+        # With a known part, the text stands for the name, whatever its references hold.
+        if not Pattern.spelled(spelling.text).has_known_part:
+            for reference, _ in all_references(spelling.text):
+                self._add_variable(spelling.site, reference.name)
+
+    def _add_variable(self, site: Site, name: str) -> None:
+        if owner := self._calls.binder(site, name):
+            variable = _Variable(name, owner)
+        else:
+            variable = _Variable(name, unit=site.unit if self._is_set_anew(site, name) else None)
+        if variable not in self._seen:
+            self._seen.add(variable)
+            self._variables.append(variable)
+
+    def _is_set_anew(self, site: Site, name: str) -> bool:
+        """Whether the unit surely sets it, and runs no other code from there to the command."""
+        writes = self._index.in_unit(site.unit, name)
+        if not writes:
+            return False
+        if site.unit not in self._running_code:
+            running = filter(self._runs_code, sites_in(site.unit))
+            self._running_code[site.unit] = [-1, *(other.offset for other in running)]
+        offsets = self._running_code[site.unit]
+        loops = [head for head in site.enclosing() if head.name in ("foreach", "while")]
+        end = last_command(loops[-1].statement).offset if loops else site.offset
+        last_call = offsets[bisect_left(offsets, end) - 1]
+        for write in reversed(writes):
+            if write.site.offset < last_call:
+                break
+            if write.access is Access.WRITE and write.site.precedes_always(site):
+                return True
+        return False
+
+    def _runs_code(self, site: Site) -> bool:
+        return site.name in RUNS_CODE or bool(self._calls.definitions(site))
+
+    def _add_writes_of(self, variable: _Variable) -> None:
+        name, _, unit = variable
+        writes = self._index.in_unit(unit, name) if unit else self._index.anywhere(name)
+        sites = [write.site for write in writes]
+        for call in self._index.calls_given(name, unit):
+            sites += [write.site for write in self._effects.of(call).writes_of(name)]
+        for site in dict.fromkeys(sites):
+            self._add_command(site)
+        for end in () if sites else re.finditer("_", name):
+            for site in self._parsing.get(name[: end.start()], ()):
+                self._add_variable(site, "ARGV")
+                self._add_command(site)
+
+    @cached_property
+    def _parsing(self) -> dict[str, list[Site]]:
+        """Each `cmake_parse_arguments()`, by its prefix."""
+        found = defaultdict(list)
+        for site in self._project.calls("cmake_parse_arguments"):
+            if parsed := ParsedArguments.of(self._calls.of(site)):
+                found[parsed.prefix.value].append(site)
+        return found
+
+    def _add_command(self, site: Site) -> None:
+        call = self._calls.of(site)
+        if not call or call in self.commands:
+            return
+        self.commands[call] = None
+        is_copy = call.result in (Result.ITEMS, Result.TEXT) or site.name in _ALSO_COPY
+        is_copy &= call.result is not Result.WORD
+        for index, role in enumerate(call.roles) if is_copy else ():
+            if Access.READ in role.access:
+                self._add_variable(site, site.words[index])
+            elif not role.access and role.kind is not Kind.PATTERN:
+                self._add_argument(site, index)
+        if site.name.startswith("get_") and site.name.endswith("_property"):
+            for setter in self._project.sites_with(site.words[-1]):
+                if setter.name in _SETS_PROPERTIES:
+                    self._add_command(setter)
+
+    def _add_arguments_for(self, definition: Site, name: str) -> None:
+        names = parameters(definition)
+        first = names.index(name) if name in names else len(names) if name == "ARGN" else 0
+        end = None if IMPLICIT_PARAMETER.fullmatch(name) else first + 1
+        for call in self._calls.own.calls(definition):
+            if "{" in call.command.text:
+                for index in range(len(call.arguments))[first:end]:
+                    self._add_argument(call, index)
+
+
+def _is_meant_as_text(site: Site, index: int) -> bool:
+    """In `if(${version} LESS 3)`, a variable named like the version would be an accident."""
+    condition = parse_condition(site.arguments)
+    operand = condition.operands.get(site.arguments[index]) if condition else None
+    if not operand or operand.meaning is not Meaning.VARIABLE_OR_TEXT:
+        return False
+    if not isinstance(operand.argument, Unquoted):
+        return True
+    return operand.other is not None and operand.other.value.upper() not in _SWITCH_VALUES

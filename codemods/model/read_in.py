@@ -1,0 +1,81 @@
+"""The text that a project reads in from files, folders and programs, which may hold names."""
+
+import re
+from functools import cached_property
+
+from codemods.model.calls import Call, Evaluate
+from codemods.model.paths import resolve
+from codemods.model.patterns import Hole, Pattern
+from codemods.project.file_search import read_text
+from codemods.project.project import Project
+from codemods.project.words import offsets_of
+
+_Texts = dict[Call, str | None]
+"""What each command may give; None if that is not known."""
+
+
+class ReadIn:
+    """A file of the user's or a package's is taken to name none of the project's variables."""
+
+    def __init__(self, project: Project, calls: list[Call], evaluate: Evaluate) -> None:
+        self._project, self._evaluate = project, evaluate
+        self._reading: list[Call] = []
+        self._listing: list[Call] = []
+        self._running: list[Call] = []
+        for call in calls:
+            site = call.site
+            if site.name == "execute_process":
+                self._running.append(call)
+            elif site.name == "file" and site.words[0] in ("READ", "STRINGS"):
+                self._reading.append(call)
+            elif site.name == "file" and site.words[0].startswith("GLOB"):
+                self._listing.append(call)
+
+    def giving(self, name: str) -> list[Call]:
+        """The commands whose text is known, and holds the name in some letter case."""
+        word = _plain(name)
+        texts = self._contents
+        if offsets_of(word, self._all_names):
+            texts = texts | self._listings
+        return [call for call, text in texts.items() if text and offsets_of(word, text)]
+
+    @cached_property
+    def unknown(self) -> list[Call]:
+        """The commands that may give any text."""
+        return [*self._running, *(call for call, text in self._contents.items() if text is None)]
+
+    @cached_property
+    def _contents(self) -> _Texts:
+        contents: _Texts = {}
+        for call in self._reading:
+            paths = self._paths(call, [call.site.words[1]])
+            files = [self._project.locate(path.literal) for path in paths if path.literal]
+            texts = [read_text(str(file)) for file in files if self._project.may_read(file)]
+            is_known = len(texts) == len(paths) and all(texts)
+            contents[call] = _plain("\n".join(texts)) if is_known else None
+        return contents
+
+    @cached_property
+    def _all_names(self) -> str:
+        return _plain(re.sub(r".*/", "", self._project.all_paths))
+
+    @cached_property
+    def _listings(self) -> _Texts:
+        listings: _Texts = {}
+        for call in self._listing:
+            found = []
+            for path in self._paths(call, [argument.value for argument in call.positional[1:]]):
+                if path.start or path[:1] == (Hole.SOURCE_FOLDER,):
+                    pattern = path.changed(lambda text: re.sub(r"\?|\[.*?\]", "*", text))
+                    found += pattern.with_wildcards().among(self._project.all_paths)
+            listings[call] = _plain("\n".join(path.rpartition("/")[2] for path in found))
+        return listings
+
+    def _paths(self, call: Call, texts: list[str]) -> list[Pattern]:
+        items = [item for text in texts for item in self._evaluate(call.site, text).seen_items]
+        return [resolve(call.site, item) for item in items if not item.is_given]
+
+
+def _plain(text: str) -> str:
+    """As a project would make a name of it."""
+    return text.upper().replace("-", "_")
