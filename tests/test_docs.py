@@ -22,6 +22,11 @@ def test_a_rules_page_is_what_the_program_explains(name):
     assert (DOCS / f"rules/{name}.md").read_text(encoding="utf-8") == tool("rules", name).stdout
 
 
+def test_the_page_of_policies_is_made_from_the_table():
+    page = runpy.run_path(REPOSITORY / "scripts/make_docs.py")["policies_page"]()
+    assert page == (DOCS / "policies.md").read_text(encoding="utf-8")
+
+
 def test_the_picture_shows_todays_dry_run():
     def text_of(svg):
         return "".join(re.findall(r">([^<]*)</text>", svg)).split()

@@ -57,11 +57,25 @@ _FIRST_POLICIES: dict[int, Version] = {
     211: (4, 4),
     220: (4, 5),
 }
+BY_MINIMUM: dict[str, Version] = {
+    "CMakeExportBuildSettings": (2, 7),
+    "Cygwin": (2, 8, 4),
+    "Qt4Macros": (2, 8, 11),
+    "GenerateExportHeader": (2, 8, 12),
+    "FindPkgConfig": (3, 1),
+    "FindCUDAToolkit": (3, 25),
+}
+"""The modules that act otherwise from a minimum version on, although no policy says so."""
 
 
 @cache
 def introduced_in(policy: str) -> Version:
-    """The first CMake that knows a policy, which is given as "CMP0054"."""
+    """The first CMake that knows a policy, which is given as "CMP0054".
+
+    For one of `BY_MINIMUM`, the version that changes it.
+    """
+    if policy in BY_MINIMUM:
+        return BY_MINIMUM[policy]
     if not re.fullmatch(r"CMP\d{4}", policy) or int(policy[3:]) > LAST_POLICY:
         raise ValueError(f"{policy} is not a known policy")
     return _FIRST_POLICIES[max(first for first in _FIRST_POLICIES if first <= int(policy[3:]))]
@@ -70,7 +84,7 @@ def introduced_in(policy: str) -> Version:
 def is_known_from(policy: str, oldest: Version) -> bool:
     """Whether every CMake from `oldest` on has the policy. It takes any text."""
     try:
-        return introduced_in(policy) <= oldest
+        return policy not in BY_MINIMUM and introduced_in(policy) <= oldest
     except ValueError:
         return False
 

@@ -121,17 +121,33 @@ def test_a_search_that_is_left_says_why(body, target, reason):
     assert (plan.changes, reason in left(plan), "CMP0148" in left(plan)) == ((), True, True)
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        "find_package(PythonInterp)\n",
-        "find_package(PythonInterp ${GIVEN})\n",
-        "include(FindPythonInterp)\n",
-    ],
-)
-def test_a_search_that_accepts_python_2_is_an_unsafe_fix(body):
-    (finding,) = upgraded("find-python", body)[1].findings
+def test_a_search_whose_version_may_be_2_is_an_unsafe_fix():
+    (finding,) = upgraded("find-python", "find_package(PythonInterp ${GIVEN})\n")[1].findings
     assert (finding.fixed, bool(finding.withheld)) == (False, True)
+
+
+@pytest.mark.parametrize("search", ["find_package(PythonInterp)\n", "include(FindPythonInterp)\n"])
+def test_a_search_without_a_version_takes_the_module_for_either(search):
+    root, _ = upgraded("find-python", search + USE)
+    assert searches_in(root) == ["find_package(Python COMPONENTS Interpreter)"]
+    assert body_of(root).endswith("add_test(a ${Python_EXECUTABLE})\n")
+
+
+def test_the_switches_of_the_old_module_follow():
+    body = "set(CMAKE_DISABLE_FIND_PACKAGE_PythonInterp ON)\nset(Python_ADDITIONAL_VERSIONS 3.8)\n"
+    root, _ = upgraded("find-python", body + SEARCH)
+    assert body_of(root).startswith("set(CMAKE_DISABLE_FIND_PACKAGE_Python3 ON)\n# Keep")
+
+
+def test_versions_that_choose_among_libraries_are_reported():
+    body = "set(Python_ADDITIONAL_VERSIONS 3.8)\nfind_package(PythonLibs 3)\n"
+    assert "ignores Python_ADDITIONAL_VERSIONS" in left(upgraded("find-python", body)[1])
+
+
+def test_a_switch_that_would_act_on_both_searches_holds_them():
+    body = "set(CMAKE_DISABLE_FIND_PACKAGE_PythonLibs ON)\nfind_package(PythonLibs 3)\n" + SEARCH
+    _, plan = upgraded("find-python", body)
+    assert not plan.changes and "both searches" in left(plan)
 
 
 def test_a_macro_that_only_hands_its_arguments_on_counts_as_the_search():

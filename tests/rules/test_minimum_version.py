@@ -206,7 +206,7 @@ def test_an_installed_module_keeps_its_settings():
 
 
 def test_an_old_that_may_be_relied_on_goes_only_as_an_unsafe_fix():
-    body = PROJECT + "add_custom_target(t)\n"
+    body = PROJECT + "add_custom_target(t DEPENDS $ENV{FILE})\n"
     before = minimum("3.10") + guarded("CMP0058", "OLD") + body
     (message,) = left(before)
     assert "CMP0058" in message and "CMake 4 refuses" in message
@@ -274,7 +274,7 @@ def test_expected_effects_are_named_once_in_the_summary_and_the_commit():
 
 
 def pinned(policy):
-    comment = "# Keep the old behaviour, on which the project may rely."
+    comment = "# Keep the name codegen for the project's own target."
     return f"if(POLICY {policy})\n  {comment}\n  cmake_policy(SET {policy} OLD)\nendif()\n"
 
 
@@ -289,7 +289,9 @@ def test_a_policy_stays_old_where_cmake_4_takes_that_quietly():
 def test_old_needs_no_guard_where_the_minimum_knows_the_policy():
     root = lay("p", {"CMakeLists.txt": minimum("3.5") + PROJECT + "add_custom_target(codegen)\n"})
     rewrite(root, target_version="3.31")
-    assert "rely.\ncmake_policy(SET CMP0171 OLD)\nproject" in (root / "CMakeLists.txt").read_text()
+    assert (
+        "target.\ncmake_policy(SET CMP0171 OLD)\nproject" in (root / "CMakeLists.txt").read_text()
+    )
 
 
 def test_only_the_policy_whose_uses_remain_stays_old():

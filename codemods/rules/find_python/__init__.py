@@ -1,6 +1,6 @@
 from codemods.rules.base import Rule
 
-_MESSAGE = "CMP0148 removes FindPythonInterp and FindPythonLibs; use FindPython3"
+_MESSAGE = "CMP0148 removes FindPythonInterp and FindPythonLibs; use Find{}"
 
 
 class FindPython(Rule):
@@ -32,8 +32,9 @@ class FindPython(Rule):
     ## What it writes
 
     It needs `--target-version 3.12`. All the searches of a project are one change, and two in a row
-    become one search. `-DPYTHON_LIBRARY` and `-DPYTHON_INCLUDE_DIR` are handed on too. The results
-    are renamed in every listfile and template:
+    become one search. If one names no version, the module is `FindPython`, which takes Python 2 as
+    well, and the new names start with `Python_`. `-DPYTHON_LIBRARY` and `-DPYTHON_INCLUDE_DIR` are
+    handed on too. The results are renamed in every listfile and template:
 
     | Old | New |
     | --- | --- |
@@ -43,6 +44,8 @@ class FindPython(Rule):
     | `PYTHON_VERSION_MAJOR`, `_MINOR`, `_PATCH` | `Python3_VERSION_MAJOR`, `_MINOR`, `_PATCH` |
     | `PYTHON_LIBRARIES`, `PYTHON_LIBRARY` | `Python3_LIBRARIES` |
     | `PYTHON_INCLUDE_DIRS`, `PYTHON_INCLUDE_DIR`, `PYTHON_INCLUDE_PATH` | `Python3_INCLUDE_DIRS` |
+    | `CMAKE_DISABLE_FIND_PACKAGE_PythonInterp`, and the same with `REQUIRE` or `PythonLibs` | `CMAKE_DISABLE_FIND_PACKAGE_Python3` |
+    | `Python_ADDITIONAL_VERSIONS` | It goes. If it is read, or chooses among libraries, it is reported. |
 
     Renaming would be wrong if the project sets one of them, or reads one where only the old cache
     entry reached, in vendored or fetched code, or through `#cmakedefine` or a computed name. Then
@@ -56,15 +59,17 @@ class FindPython(Rule):
     - The project uses what has no successor: `python_add_module` or the debug library.
     - `PYTHON_LIBRARY` or `PYTHON_INCLUDE_DIR` is read outside the scope of the search.
     - A result is compared with a text such as `PYTHON_EXECUTABLE-NOTFOUND`.
+    - A switch for one of the old modules would act on both searches, or stands in a script or a
+      preset.
 
-    The fix is unsafe if a search also accepts Python 2, as one without a version does. Give it the
-    version 3 to make it safe. It is also unsafe in a module that is installed, and if the project
-    already uses `FindPython3`.
+    The fix is unsafe if a variable may ask for Python 2, in a module that is installed, and if the
+    project already uses the new module.
 
     ## Limits
 
     - Among several Pythons it may choose another, or the same by another name, such as `python3.11`.
-      Below policy version 3.15 it takes the newest. `Python_ADDITIONAL_VERSIONS` has no effect.
+      Below policy version 3.15 it takes the newest. Python 3 comes before Python 2.
+    - Users who give `-DCMAKE_DISABLE_FIND_PACKAGE_PythonInterp` must give the new name.
     - `-DPYTHON_EXECUTABLE` must be a full path. Before CMake 3.16, only that one is handed on.
     - A version such as 3.12.0 keeps its last zero.
     """  # noqa: E501
@@ -77,11 +82,15 @@ class FindPython(Rule):
     def check_project(self) -> None:
         from codemods.rules.find_python.edits import edits_for
         from codemods.rules.find_python.results import Results
-        from codemods.rules.find_python.searches import by_project, doubts, obstacles
+        from codemods.rules.find_python.searches import by_project, doubts, new_package, obstacles
+        from codemods.rules.find_python.switches import VERSIONS, Switches
 
         for searches in by_project(self.model):
-            results = Results(self.model, searches)
-            held = [*obstacles(self.model, searches), *results.obstacles()]
+            package = new_package(self.model, searches)
+            message = _MESSAGE.format(package)
+            results = Results(self.model, searches, package)
+            switches = Switches(self.model, searches, package)
+            held = [*obstacles(self.model, searches), *results.obstacles(), *switches.obstacles()]
             held += (
                 f"the search at {self.project.place(site)} is suppressed; convert all or none"
                 for site, _ in searches
@@ -89,15 +98,19 @@ class FindPython(Rule):
             )
             if held:
                 for site, _ in searches:
-                    self.report(site.command, f"{_MESSAGE}, but {held[0]}", file=site.file)
+                    self.report(site.command, f"{message}, but {held[0]}", file=site.file)
                 continue
-            doubt = next(doubts(self.model, searches), None)
-            message = f"{_MESSAGE}, if {doubt}" if doubt else _MESSAGE
+            if doubt := next(doubts(self.model, searches, package), None):
+                message += f", if {doubt}"
             if results.reason_to_keep:
                 message += f". The old names stay in use, since {results.reason_to_keep}"
             if others := [self.project.place(site) for site, _ in searches[1:]]:
                 message += f". The same goes for {', '.join(others)}"
-            site, edits = searches[0].site, edits_for(self.model, searches, results)
+            for site in switches.left_versions()[:1]:
+                advice = f"Find{package} ignores {VERSIONS}; ask for a version in find_package()"
+                self.report(site.command, advice, file=site.file)
+            site = searches[0].site
+            edits = [*edits_for(self.model, searches, results), *switches.edits()]
             self.report_since(
                 (3, 12), site.command, message, *edits, file=site.file, unsafe=bool(doubt)
             )

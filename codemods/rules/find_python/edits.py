@@ -6,7 +6,7 @@ from codemods.model.model import Model
 from codemods.model.order import Order
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.find_python.results import EXECUTABLE, NEW_NAMES, Results
+from codemods.rules.find_python.results import EXECUTABLE, Results
 from codemods.rules.find_python.searches import DEVELOPMENT, INTERPRETER, MODULES, Search
 
 _HAND_ON_INTERPRETER = """\
@@ -32,7 +32,9 @@ endif()"""
 def edits_for(model: Model, searches: Sequence[Search], results: Results) -> Iterator[Edit]:
     yield from results.renames()
     components = {search.component for search in searches}
+    package = results.package
     hand_on = _HAND_ON_ALL if DEVELOPMENT in components else _HAND_ON_INTERPRETER
+    hand_on = hand_on.replace("Python3", package)
     pending, anchors = list(searches), list[Site]()
     while pending:
         search = pending.pop(0)
@@ -44,14 +46,12 @@ def edits_for(model: Model, searches: Sequence[Search], results: Results) -> Ite
         if not any(other is anchor or other.precedes_always(anchor) for other in anchors):
             anchors.append(anchor)
             yield file.insert_before(anchor.statement, hand_on)
-        yield from _new_search(search, _components(model, together, searches))
-        if copies := [
-            _copy(s.component, old) for s in together for old in results.kept(s.component)
-        ]:
+        yield from _new_search(search, package, _components(model, together, searches))
+        if copies := [_copy(results, old) for s in together for old in results.kept(s.component)]:
             yield file.insert_after(together[-1].site.command, "\n".join(copies), order=-10)
     for site in model.project.calls("set_package_properties"):
         if site.words[:1] and MODULES.get(site.words[0]) in components and not site.file.aside:
-            yield site.file.replace(site.arguments[0], "Python3")
+            yield site.file.replace(site.arguments[0], package)
 
 
 def _is_one_with(first: Search, second: Search) -> bool:
@@ -87,20 +87,21 @@ def _components(model: Model, together: Sequence[Search], searches: Sequence[Sea
     return f"{INTERPRETER} OPTIONAL_COMPONENTS {DEVELOPMENT}" if follows else INTERPRETER
 
 
-def _new_search(search: Search, components: str) -> Iterator[Edit]:
+def _new_search(search: Search, package: str, components: str) -> Iterator[Edit]:
     site, file = search.site, search.site.file
     if site.name == "include":
-        yield file.replace(site.command, f"find_package(Python3 COMPONENTS {components})")
+        yield file.replace(site.command, f"find_package({package} COMPONENTS {components})")
         return
-    yield file.replace(site.arguments[0], "Python3")
+    yield file.replace(site.arguments[0], package)
     # The module's name says it.
-    if search.asks_only_for_3:
+    if search.asks_only_for_3 and package == "Python3":
         needless = [option for option in search.options if option.value in ("3", "EXACT")]
         yield from file.remove_arguments(site.command, needless)
     end = site.arguments[-1].offset + len(site.arguments[-1].text)
     yield Edit(file.path, end, end, f" COMPONENTS {components}")
 
 
-def _copy(component: str, old: str) -> str:
-    new = NEW_NAMES[component][old]
-    return _CACHE_INTERPRETER if old == EXECUTABLE else f'set({old} "${{{new}}}")'
+def _copy(results: Results, old: str) -> str:
+    if old == EXECUTABLE:
+        return _CACHE_INTERPRETER.replace("Python3", results.package)
+    return f'set({old} "${{{results.new_name(old)}}}")'

@@ -14,25 +14,26 @@ from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.find_python.searches import DEVELOPMENT, INTERPRETER, Search
 
-NEW_NAMES = {
+# The new names, without the name of the new module before them.
+_NEW_NAMES = {
     INTERPRETER: {
-        "PYTHONINTERP_FOUND": "Python3_Interpreter_FOUND",
-        "PythonInterp_FOUND": "Python3_Interpreter_FOUND",
-        "PYTHON_EXECUTABLE": "Python3_EXECUTABLE",
-        "PYTHON_VERSION_STRING": "Python3_VERSION",
-        "PYTHON_VERSION_MAJOR": "Python3_VERSION_MAJOR",
-        "PYTHON_VERSION_MINOR": "Python3_VERSION_MINOR",
-        "PYTHON_VERSION_PATCH": "Python3_VERSION_PATCH",
+        "PYTHONINTERP_FOUND": "Interpreter_FOUND",
+        "PythonInterp_FOUND": "Interpreter_FOUND",
+        "PYTHON_EXECUTABLE": "EXECUTABLE",
+        "PYTHON_VERSION_STRING": "VERSION",
+        "PYTHON_VERSION_MAJOR": "VERSION_MAJOR",
+        "PYTHON_VERSION_MINOR": "VERSION_MINOR",
+        "PYTHON_VERSION_PATCH": "VERSION_PATCH",
     },
     DEVELOPMENT: {
-        "PYTHONLIBS_FOUND": "Python3_Development_FOUND",
-        "PythonLibs_FOUND": "Python3_Development_FOUND",
-        "PYTHONLIBS_VERSION_STRING": "Python3_VERSION",
-        "PYTHON_LIBRARIES": "Python3_LIBRARIES",
-        "PYTHON_LIBRARY": "Python3_LIBRARIES",
-        "PYTHON_INCLUDE_DIRS": "Python3_INCLUDE_DIRS",
-        "PYTHON_INCLUDE_DIR": "Python3_INCLUDE_DIRS",
-        "PYTHON_INCLUDE_PATH": "Python3_INCLUDE_DIRS",
+        "PYTHONLIBS_FOUND": "Development_FOUND",
+        "PythonLibs_FOUND": "Development_FOUND",
+        "PYTHONLIBS_VERSION_STRING": "VERSION",
+        "PYTHON_LIBRARIES": "LIBRARIES",
+        "PYTHON_LIBRARY": "LIBRARIES",
+        "PYTHON_INCLUDE_DIRS": "INCLUDE_DIRS",
+        "PYTHON_INCLUDE_DIR": "INCLUDE_DIRS",
+        "PYTHON_INCLUDE_PATH": "INCLUDE_DIRS",
     },
 }
 EXECUTABLE = "PYTHON_EXECUTABLE"
@@ -44,10 +45,11 @@ _NO_SUCCESSOR = ("PYTHON_DEBUG_LIBRARY", "PYTHON_DEBUG_LIBRARIES", "PYTHON_LIBRA
 class Results:
     """The uses of the results of one project's searches."""
 
-    def __init__(self, model: Model, searches: Sequence[Search]) -> None:
+    def __init__(self, model: Model, searches: Sequence[Search], package: str) -> None:
+        self.package = package
         self._model, self._project, self._searches = model, model.project, searches
         components = dict.fromkeys(search.component for search in searches)
-        self._names = {old: each for each in components for old in NEW_NAMES[each]}
+        self._names = {old: each for each in components for old in _NEW_NAMES[each]}
         roots = self._project.roots(searches[0].site.file)
         self._top = roots[-1].folder if roots else self._project.base
         model.expect([*self._names, *_NO_SUCCESSOR])
@@ -67,7 +69,7 @@ class Results:
             for use in self._uses_of(name):
                 if use.is_certain and not use.site.file.aside:
                     place = self._project.place(use.site)
-                    yield f"{place} uses {name}; link to Python3::Python, by hand"
+                    yield f"{place} uses {name}; link to {self.package}::Python, by hand"
         for name, use in ((name, use) for name, uses in self._uses.items() for use in uses):
             place = self._project.place(use.site)
             if name in _CACHED[1:] and use.is_certain and not use.site.file.aside:
@@ -94,15 +96,15 @@ class Results:
             return f"reads {name}, and is not to be edited"
         if use.via and not (use.is_certain and self._is_in_template(name, use)):
             return f"reads {name} in a way that cannot be renamed"
-        if use.passed and self._model.respelling_hazard(use, name, self._new_name(name)):
+        if use.passed and self._model.respelling_hazard(use, name, self.new_name(name)):
             return f"hands on the name {name}"
         sees_search = self._is_in_scope if name in _CACHED else self._may_follow
         if not all(sees_search(name, place) for place in use.places):
             return f"may read {name} before the search, or outside its scope"
         return None
 
-    def _new_name(self, name: str) -> str:
-        return NEW_NAMES[self._names[name]][name]
+    def new_name(self, name: str) -> str:
+        return f"{self.package}_{_NEW_NAMES[self._names[name]][name]}"
 
     def _is_in_template(self, name: str, use: Use) -> bool:
         """Whether the use fills in a template that can be edited, and only refers to the name."""
@@ -155,13 +157,13 @@ class Results:
 
     def kept(self, component: str) -> list[str]:
         """The old names that must be set after a search."""
-        names = NEW_NAMES[component] if self.reason_to_keep else ()
+        names = _NEW_NAMES[component] if self.reason_to_keep else ()
         return [name for name in names if self._uses[name] or name == EXECUTABLE]
 
     def renames(self) -> Iterator[Edit]:
         for name, uses in () if self.reason_to_keep else self._uses.items():
             for path, at in (place for use in uses for place in self._spellings(name, use)):
-                yield Edit(path, at, at + len(name), self._new_name(name))
+                yield Edit(path, at, at + len(name), self.new_name(name))
 
     def _spellings(self, name: str, use: Use) -> Iterator[tuple[Path, int]]:
         if not use.via:

@@ -87,19 +87,27 @@ def _is_plain_wrapper(model: Model, site: Site) -> bool:
     )
 
 
-def doubts(model: Model, searches: Sequence[Search]) -> Iterator[str]:
-    project = model.project
+def new_package(model: Model, searches: Sequence[Search]) -> str:
+    """`Python` takes either major version, as a search without one does."""
     sure = [search for search in searches if _majors(model, search) == {"3"}]
     for search in searches:
         # A later search takes the version of an earlier one.
         earlier = (s for s in sure if model.runs_before(s.site, search.site) is Order.ALWAYS)
         if search not in sure and not any(earlier):
+            return "Python"
+    return "Python3"
+
+
+def doubts(model: Model, searches: Sequence[Search], package: str) -> Iterator[str]:
+    project = model.project
+    for search in searches:
+        if package != "Python3" and _majors(model, search) - {"3"}:
             place = project.place(search.site)
-            yield f"nobody needs the Python 2 that {place} accepts; to say so, ask for version 3"
+            yield f"a later Python will do for the version that {place} may ask for"
         if model.roles(search.site.file).is_installed:
             yield f"no user of the installed {search.site.file.path.name} reads the old variables"
     for site in project.calls("find_package"):
-        if site.words[:1] == ["Python3"] and not site.file.aside:
+        if site.words[:1] == [package] and not site.file.aside:
             yield f"it may share its results with the search at {project.place(site)}"
 
 

@@ -44,31 +44,12 @@ class MinimumVersion(Rule):
     | a version in a string, or in a template that does not parse | An unsafe fix, since its code is not checked. |
     | `SET ... NEW` that the version implies | It goes, with a guard that it leaves empty. Installed modules keep theirs. |
     | `SET ... OLD` up to CMP0065, which CMake 4 refuses | It goes if nothing may rely on it, or all that does is kept. |
-    | vendored code with a version below 3.5 | `set(CMAKE_POLICY_VERSION_MINIMUM 3.5)` before it is added, and a finding. Its own OLD settings are reported. |
+    | vendored code with a version below 3.5 | `set(CMAKE_POLICY_VERSION_MINIMUM 3.5)` before it is added, or in the `CMAKE_CACHE_ARGS` of its `ExternalProject_Add`, and a finding. Its own OLD settings are reported. |
 
     ## What it keeps
 
-    | Policy | Where | Edit |
-    | --- | --- | --- |
-    | CMP0025 | a compiler's id `STREQUAL "Clang"` | matches `AppleClang` too |
-    | CMP0026 | `LOCATION` that only goes to commands and tests, of a target with no `VERSION` | `$<TARGET_FILE:...>` |
-    | CMP0038 | a library that links to itself | takes it out of the list |
-    | CMP0042 | the project asks for OLD | `set(CMAKE_MACOSX_RPATH OFF)` |
-    | CMP0043 | `COMPILE_DEFINITIONS_<CONFIG>` | `$<$<CONFIG:...>:...>` |
-    | CMP0045, CMP0046 | a target that may be missing | `if(TARGET)`; a dependency on a file, which did nothing, goes |
-    | CMP0048 | version variables that `project()` empties | moves their `set()` below it, or restores them |
-    | CMP0053 | `@NAME@` of a variable that is set; `$ENV{ProgramFiles(x86)}` | `${NAME}`; escapes the parentheses |
-    | CMP0054 | a quoted operand that names a variable | drops the quotes |
-    | CMP0063 | a visibility preset on what is no shared library | clears the property |
-    | CMP0065 | a program that links `dl`, or calls `dlopen` or `backtrace_symbols`, also through the project's libraries; every program, if there are plug-ins and none is seen to load them | adds `-rdynamic` to `LINK_FLAGS` |
-    | CMP0072 | `find_package(OpenGL)` | prefers `LEGACY` |
-    | CMP0095 | `${ORIGIN}` in an `INSTALL_RPATH` | one layer of escapes less |
-    | CMP0115 | a source without its extension | adds it |
-    | CMP0126 | `set(CACHE FORCE)` over a normal variable | `unset()` |
-    | CMP0135 | a `URL` download | `DOWNLOAD_EXTRACT_TIMESTAMP TRUE`, from 3.24 on |
-    | CMP0155 | C++20 without modules | `set(CMAKE_CXX_SCAN_FOR_MODULES OFF)` |
-    | CMP0186 | a `^` that matched again and again | `^0+` for `^0`; else OLD under `if(POLICY)` |
-    | CMP0219 | backslashes in a macro's arguments | OLD under `if(POLICY)` |
+    [The table of policies](../policies.md) says for each policy what code can feel it, and which
+    edit keeps the build.
 
     ## When it holds back
 
@@ -77,24 +58,17 @@ class MinimumVersion(Rule):
     and the lines. To accept the new behaviour, write `cmake_policy(SET CMPnnnn NEW)` and run again.
     A suppression silences a line, but does not release the version.
 
-    | The build | Policies |
-    | --- | --- |
-    | would break | a removed module or command that is still used; CMP0004, 0021, 0023, 0024, 0037, 0039, 0050, 0062, 0064, 0080, 0140, 0165, 0171; CMP0026 and 0115 where there is no edit |
-    | may change; `--unsafe-fixes` goes on, and still reports | CMP0005, 0007, 0012, 0015, 0018, 0022, 0040, 0044, 0056, 0059, 0067, 0069, 0070, 0076 to 0078, 0087, 0088, 0091 to 0093, 0096 to 0098, 0101, 0104, 0110, 0117, 0119, 0127, 0128, 0141, 0185; the others above where there is no edit, or it would fall in code that is left alone |
-
     CMP0145, 0148, 0153, 0169 and 0175 are switched on only together with the other rules' changes
     to every use. Rejecting one of those in a review shortens the range.
 
     ## What it only reports
 
-    - CMP0068, 0074, 0075, 0144 and 0194, where the build most likely stays.
     - What CMake still warns of: the triggers of policies beyond the version, deprecated OLD
       settings, and commands such as `subdirs`.
     - The effects that come with any upgrade, such as those of CMP0022, 0060 and 0065. They are
       named once, in the summary and in the commit message.
 
-    The other policies have no check, and neither has code that is fetched or comes from a package.
-    `--verify` shows what they change.
+    Code that is fetched or comes from a package is not checked. `--verify` shows what changes there.
     """  # noqa: E501
 
     name = "minimum-version"
@@ -104,6 +78,7 @@ class MinimumVersion(Rule):
 
     def check_project(self) -> None:
         from codemods.rules.minimum_version import elsewhere
+        from codemods.rules.minimum_version.external_projects import report_external_projects
         from codemods.rules.minimum_version.reporting import Reporter
         from codemods.rules.minimum_version.superseded import report_superseded
         from codemods.rules.minimum_version.upgrade import Upgrade
@@ -114,6 +89,7 @@ class MinimumVersion(Rule):
         elsewhere.report_in_strings(self)
         elsewhere.report_vendored(self)
         elsewhere.report_vendored_old(self)
+        report_external_projects(self)
         report_superseded(self)
         upgrade = Upgrade(self)
         self.findings += Reporter(upgrade, self).findings()

@@ -1,14 +1,23 @@
 """Whether an argument can name a target that does not exist, and why."""
 
+import re
+
 from codemods import cst
 from codemods.language.conditions import Meaning, parse_condition
 from codemods.language.signatures import is_built_in
 from codemods.model.callees import Absence
 from codemods.model.model import Model
 from codemods.model.targets import Target
+from codemods.model.unseen import Unseen
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.triggers import Scan
 
+_STANDS_IN = re.compile("(?i)bundle|system|external|internal|built_?in|vendor|_found")
+_PACKAGES_OF_CMAKE = frozenset(
+    "BISON BZip2 Boost CURL Doxygen EXPAT FLEX Freetype GLUT GTest Git JPEG Java LibXml2 MPI "
+    "OpenGL OpenMP OpenSSL PNG Perl PkgConfig Protobuf PythonInterp PythonLibs SWIG TIFF Threads "
+    "X11 ZLIB".split()
+)
 _ONLY_NAMING = {"add_dependencies", "target_link_libraries"}
 
 
@@ -83,13 +92,18 @@ def _may_be_made_unseen(scan: Scan, name: str) -> bool:
         "::" in name
         or any(pattern.known for pattern in model.targets.computed_names(name))
         or any(_may_make_a_target(model, site, name) for site in scan.project.sites_with(name))
-        or any(name.lower() in unseen.name.lower() for unseen in model.unseen)
+        or any(_may_come_from(unseen, name) for unseen in model.unseen)
         or any(
             unseen.absence is not Absence.PACKAGE
             for unseen in model.unseen
             if unseen.site.name != "include"
         )
     )
+
+
+def _may_come_from(unseen: Unseen, name: str) -> bool:
+    """CMake's own find modules put all their targets into a namespace."""
+    return name.lower() in unseen.name.lower() and unseen.name not in _PACKAGES_OF_CMAKE
 
 
 def _may_make_a_target(model: Model, site: Site, name: str) -> bool:
@@ -104,9 +118,14 @@ def _may_make_a_target(model: Model, site: Site, name: str) -> bool:
 
 def _is_optional(model: Model, target: Target, use: Site) -> bool:
     """Whether a condition that has no bearing on the use stands around the target."""
-    # Where the name is linked as well, the build never worked without the target.
-    if not model.analysis(_linked_words, use.file).isdisjoint(target.name.words):
-        return False
+    # Where the name is linked as well, the build never worked without the target, unless the
+    # system has a library of that name.
+    for site in use.file.calls("target_link_libraries"):
+        is_linked = not target.name.words.isdisjoint(site.words[1:])
+        if is_linked and not any(
+            _STANDS_IN.search(h.command.text) for h in target.origin.enclosing()
+        ):
+            return False
     made = target.origin
     around_use = _heads_around(model, use)
     tested = {word for head in around_use for word in _tested_words(head)}

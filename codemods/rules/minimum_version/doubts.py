@@ -23,7 +23,7 @@ class Doubts:
             return False
         if command.trigger.verdict is Verdict.DOUBT:
             return not (self._settings.unsafe_fixes or self.is_settled(command))
-        return command.trigger.verdict in (Verdict.BREAKS, Verdict.PIN)
+        return command.trigger.verdict is Verdict.BREAKS
 
     def is_settled(self, command: AffectedCommand) -> bool:
         return self._trial(command) == ""

@@ -14,34 +14,94 @@ from codemods.rules.minimum_version.triggers import Scan
 
 _LIBRARY = re.compile(r"CMAKE_DL_LIBS|\b(LIB)?DL_LIB|(?i:ltdl|gmodule)|(^|;)(-l)?dl($|;)|:dl>")
 _PART_OF_LIBRARY = re.compile("dl|gmodule")
-_FUNCTIONS = (
-    "dlopen dlsym lt_dlopen lt_dlopenext g_module_open QPluginLoader "
-    "backtrace_symbols backtrace_symbols_fd"
+_LOADING = (
+    "dlopen dlsym lt_dlopen lt_dlopenext g_module_open QPluginLoader QLibrary SDL_LoadObject "
+    "uv_dlopen apr_dso_load Py_Initialize Py_InitializeEx shared_library"
 ).split()
-_CALL = re.compile(rf"(?m)^(?![ \t]*\*)(?:(?!//|/\*).)*\b(?:{'|'.join(_FUNCTIONS)})\b[\w ]*\(")
+_LOOKING_AT_ITSELF = (
+    "backtrace_symbols backtrace_symbols_fd dladdr gtk_builder_connect_signals "
+    "glade_xml_signal_autoconnect"
+).split()
+_NO_COMMENT = r"(?m)^(?![ \t]*\*)(?:(?!//|/\*).)*"
+_CALL = re.compile(rf"{_NO_COMMENT}\b({'|'.join(_LOADING + _LOOKING_AT_ITSELF)})\b[\w ]*\(")
+_OWN_SYMBOLS = re.compile(
+    rf"RTLD_DEFAULT|open\s*\(\s*(NULL|0|nullptr)\b|{'|'.join(_LOOKING_AT_ITSELF)}"
+)
 _SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".m", ".mm")
+_HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".inl")
+_TEST_OR_EXAMPLE = re.compile(r"(?i)test|example|sample|demo|bench|(^|/)qa/")
+_FOR_AN_INTERPRETER = re.compile("(?i)python|pybind|jni|java|swig|ruby|perl|octave|matlab|tcl|php")
 
 
-def find_loaders(scan: Scan) -> set[Target]:
+def find_hosts(scan: Scan) -> set[Target]:
     """By their sources, their libraries, or the project's targets that they link."""
     model, targets = scan.model, scan.model.targets
-    sources = _loading_sources(model)
-    found = [t for t in targets.all if t.kind != "CUSTOM" and _compiles(t.run, t.site, sources)]
+    texts = _loading_sources(model)
+    calling = _compiling(model, list(texts))
     carriers = _carriers(model)
+    linking: list[Target] = []
     for site in scan.project.calls(*LINKING):
         if _links_loader(scan, site, carriers):
-            found += targets.owners(site)
-        elif site.name == "target_sources" and site.arguments:
-            for run in model.runs(site, site.arguments[0]):
-                if _compiles(run, site, sources):
-                    found += targets.named_in(run, site, site.arguments[0])
-    return set(targets.with_users(found))
+            linking += targets.owners(site)
+    hosts = set(targets.with_users([*calling, *linking]))
+    if any(map(_OWN_SYMBOLS.search, texts.values())) or _has_plugin(scan):
+        return hosts
+    # What a library loads is then somebody else's, and knows nothing of a test's own symbols.
+    return {host for host in hosts if host in calling or not _is_test_or_example(scan, host)}
 
 
-def _loading_sources(model: Model) -> list[Path]:
-    model.expect(_FUNCTIONS)
-    texts = {path: t for name in _FUNCTIONS for path, t in model.other_files_with(name).items()}
-    return [p for p, text in texts.items() if p.suffix in _SOURCE_SUFFIXES and _CALL.search(text)]
+def _has_plugin(scan: Scan) -> bool:
+    """A module, or a shared library that nothing in the project links."""
+    targets = scan.model.targets
+    for target in targets.all:
+        is_unused = target.kind == "SHARED" and not targets.with_users([target])[1:]
+        if target.kind == "MODULE" or (is_unused and _is_test_or_example(scan, target)):
+            if not _FOR_AN_INTERPRETER.search(_place(scan, target)):
+                return True
+    return False
+
+
+def _is_test_or_example(scan: Scan, target: Target) -> bool:
+    return bool(_TEST_OR_EXAMPLE.search(_place(scan, target)))
+
+
+def _place(scan: Scan, target: Target) -> str:
+    """Its listfile within its project, and its name."""
+    file = target.origin.file
+    roots = scan.project.roots(file)
+    path = file.path.relative_to(roots[-1].folder) if roots else file.path.name
+    return " ".join([Path(path).as_posix(), *map(str, target.name.items)])
+
+
+def _loading_sources(model: Model) -> dict[Path, str]:
+    """Each source that calls a loader, or includes a header that does, with the text that does."""
+    model.expect(_LOADING + _LOOKING_AT_ITSELF)
+    sources, headers = {}, {}
+    for name in _LOADING + _LOOKING_AT_ITSELF:
+        for path, text in model.other_files_with(name).items():
+            if path.suffix in _SOURCE_SUFFIXES and _CALL.search(text):
+                sources[path] = text
+            elif path.suffix in _HEADER_SUFFIXES and _CALL.search(text):
+                headers[path] = text
+    model.expect([header.stem for header in headers])
+    for header, text in headers.items():
+        include = re.compile(rf"include.*\b{re.escape(header.name)}")
+        for path, user in model.other_files_with(header.stem).items():
+            if path.suffix in _SOURCE_SUFFIXES and include.search(user):
+                sources.setdefault(path, text)
+    return sources
+
+
+def _compiling(model: Model, sources: list[Path]) -> set[Target]:
+    found = set()
+    for target in model.targets.all:
+        if target.kind != "CUSTOM" and _compiles(target.run, target.site, sources):
+            found.add(target)
+    for site in model.project.calls("target_sources"):
+        for run in model.runs(site, site.arguments[0]) if site.arguments else ():
+            if _compiles(run, site, sources):
+                found.update(model.targets.named_in(run, site, site.arguments[0]))
+    return found
 
 
 def _names_loader(site: Site) -> bool:
@@ -85,11 +145,16 @@ def _links_loader(scan: Scan, site: Site, carriers: set[Site]) -> bool:
 
 
 def _compiles(run: Run, site: Site, sources: list[Path]) -> bool:
+    folder = (run.calls[0] if run.calls else site).file.path.parent
+
     def may_be(item: Pattern, source: Path) -> bool:
-        # Of what file(GLOB) finds, the model knows only that it is absolute.
-        if item.is_absolute and not item.known:
-            return source.is_relative_to(site.file.path.parent)
-        return item.file_name.literal == source.name
+        if item.file_name.literal:
+            return item.file_name.literal == source.name
+        if item.is_absolute and item.start:
+            return item.fits(source.as_posix())
+        # Of a list that the project computes, any source nearby may be a part.
+        is_near = source.is_relative_to(folder) and not item.is_given
+        return is_near and item.file_name.fits(source.name)
 
     if not sources:
         return False

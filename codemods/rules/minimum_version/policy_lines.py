@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from codemods import cst
-from codemods.language.policies import VersionRange, introduced_in, policies_between
+from codemods.language.policies import BY_MINIMUM, VersionRange, introduced_in, policies_between
 from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
@@ -36,7 +36,7 @@ class PolicyLine(NamedTuple):
 
 def is_old_quiet(policy: str) -> bool:
     """Whether the newest CMake takes OLD for the policy without a warning."""
-    return policy > _LAST_DEPRECATED
+    return policy not in BY_MINIMUM and policy > _LAST_DEPRECATED
 
 
 def find_policy_lines(project: Project, model: Model) -> Iterator[PolicyLine]:

@@ -5,17 +5,21 @@ from collections.abc import Callable, Collection, Container, Iterator, Mapping, 
 from typing import NamedTuple
 
 from codemods.language.conditions import truth
-from codemods.language.policies import introduced_in
+from codemods.language.policies import BY_MINIMUM, introduced_in
+from codemods.model.graphs import reachable
 from codemods.model.order import Order
 from codemods.model.policies import Policy, PolicySetting
 from codemods.model.targets import Target
+from codemods.model.values import Value
 from codemods.project.edits import Edit
-from codemods.project.listfile import Listfile, Site
+from codemods.project.listfile import Listfile, Site, Unit
 from codemods.rules.base import Need, Rule
 from codemods.rules.minimum_version.minimums import Minimum
+from codemods.rules.minimum_version.policy_table import Row
 
 COMPILED = ("EXECUTABLE", "STATIC", "SHARED", "MODULE", "OBJECT", "DEFAULT", "COMPUTED")
 """The kinds of target that have sources."""
+MAY_BE_STATIC = ("STATIC", "OBJECT", "DEFAULT", "COMPUTED")
 
 
 class Verdict(enum.Enum):
@@ -23,8 +27,6 @@ class Verdict(enum.Enum):
 
     KEEP = enum.auto()
     """Its edits keep the build."""
-    PIN = enum.auto()
-    """The policy is set to OLD, which CMake takes without a warning."""
     DOUBT = enum.auto()
     """The build may change, so the raise stops short of the policy, except as an unsafe fix."""
     BREAKS = enum.auto()
@@ -82,17 +84,48 @@ class Scan:
     ) -> None:
         self.model, self.project, self.target = rule.model, rule.project, rule.target
         self.consult = rule.consult
-        self.policy, self._warns = check.policy, check.warns
+        self.row, self.policy, self._warns = check.row, check.policy, check.warns
         self._minimums, self._old_lines = minimums, old_lines
         self._sources: dict[frozenset[PolicySetting], PolicySources] = {}
         name = f"CMAKE_POLICY_DEFAULT_{self.policy}"
         self._defaults = [s for s in self.project.sites_with(name) if s.words[:2] == [name, "NEW"]]
 
+    def trigger(
+        self,
+        site: Site,
+        verdict: Verdict = Verdict.DOUBT,
+        edits: Sequence[Edit] = (),
+        message: str = "",
+        also_runs: Sequence[Site] = (),
+    ) -> Trigger:
+        """With the row's message, unless another is given."""
+        row = self.row
+        need = Need(row.rule, site.file.path, site.offset, site.command.end) if row.rule else None
+        message = message or row.message
+        return Trigger(
+            site, verdict, message, edits, self.deciding(site), need, also_runs=also_runs
+        )
+
+    def deciding(self, site: Site) -> Site:
+        """Where CMake looks the policy up for a command."""
+        return (self.row.decided_at == "project" and self.top_project(site)) or site
+
     def policy_sources(self, site: Site) -> PolicySources:
+        if self.policy in BY_MINIMUM:
+            return self._minimums_below(site, BY_MINIMUM[self.policy])
         settings = self.model.policy_settings(site, self.policy, self.target.lower)
         if settings not in self._sources:
             self._sources[settings] = self._sources_of(settings)
         return self._sources[settings]
+
+    def _minimums_below(self, site: Site, since: tuple[int, ...]) -> PolicySources:
+        """For what depends on the lower end of the version, and not on the policies."""
+        sources = self.model.version_sources(site, self.target.lower)
+        raised = []
+        for source, minimum in self._minimums.items():
+            if source in sources and minimum.old.lower < since <= minimum.at(self.target).lower:
+                raised.append(minimum)
+        return PolicySources(raised, [], stays_unset=False, may_be_new=False)
 
     def _sources_of(self, settings: frozenset[PolicySetting]) -> PolicySources:
         raised, old_lines, stays_unset, may_be_new = [], [], False, False
@@ -115,7 +148,9 @@ class Scan:
         """Whether the command loses the old behaviour, or keeps it with a warning."""
         sources = self.policy_sources(site)
         matters = sources.is_crossed or (self._warns and sources.stays_unset)
-        return matters and self.model.can_run(site, self.target.lower)
+        # A later policy may hold the version as low as this one's.
+        oldest = min(self.target.lower, introduced_in(self.policy))
+        return matters and self.model.can_run(site, oldest)
 
     def asks_for_old(self, site: Site) -> bool:
         """If so, what the model cannot work out is taken to rely on it."""
@@ -135,6 +170,21 @@ class Scan:
         calls = (call for root in roots for call in root.file.calls("project"))
         return next((call for call in calls if self.model.can_run(call, self.target.lower)), None)
 
+    def directories(self, site: Site) -> set[Listfile]:
+        """The `CMakeLists.txt` of each folder in which the command is seen to run."""
+
+        def callers(unit: Unit) -> list[Unit]:
+            is_directory = isinstance(unit, Listfile) and unit.is_directory
+            return [] if is_directory else [caller.unit for caller in self.model.callers(unit)]
+
+        units = reachable([site.unit], callers)
+        return {unit for unit in units if isinstance(unit, Listfile) and unit.is_directory}
+
+    def is_elsewhere(self, site: Site, target: Target) -> bool:
+        """Whether the target is seen to be made in another folder than the command runs in."""
+        here, there = self.directories(site), self.directories(target.origin)
+        return bool(here and there) and here.isdisjoint(there)
+
     def may_precede(self, first: Site, second: Site) -> bool:
         return first is not second and self.model.runs_before(first, second) is not Order.NEVER
 
@@ -150,7 +200,9 @@ class Scan:
         return own or self.values(target.site, f"CMAKE_{name}")
 
     def has_exports(self, executable: Target) -> bool:
-        return any(map(truth, self.settings(executable, "ENABLE_EXPORTS")))
+        """True only if no value that the project gives may be false."""
+        settings = self.settings(executable, "ENABLE_EXPORTS")
+        return bool(settings) and all(map(truth, settings))
 
     def values(self, site: Site, name: str) -> set[str]:
         """What the project may have put into a variable, with dots for what is not known."""
@@ -159,7 +211,8 @@ class Scan:
         return {text for texts in given for text in texts}
 
     def _texts(self, site: Site, text: str) -> set[str]:
-        return set(map(str, self.model.value(site, text).items))
+        value = self.model.value(site, text)
+        return set(map(str, value.items)) | (set() if value.is_complete else {"..."})
 
     def writes(self, site: Site, name: str, among: Container[Site] | None = None) -> list[Site]:
         """The project's commands that may have given the variable a value."""
@@ -175,9 +228,14 @@ class Scan:
         return found
 
     def _is_seen_to_name(self, write: Site, name: str) -> bool:
-        """A computed name that is not known would otherwise stand for every variable."""
-        values = (self.model.value(write, argument) for argument in write.arguments)
-        return name in write.words or any(name in value.words for value in values)
+        """A computed name of which nothing is known would otherwise stand for every variable."""
+        if name in write.words:
+            return True
+        for argument in write.arguments:
+            items = self.model.value(write, argument).items if "{" in argument.text else ()
+            if any(item.has_known_part and item.fits(name) for item in items):
+                return True
+        return False
 
     def _leads_to(self, write: Site, site: Site) -> bool:
         """Where the model loses track it names every write, also those of other projects."""
@@ -195,28 +253,40 @@ def _place(setting: PolicySetting) -> tuple[str, int]:
     return str(source and source.path), -1
 
 
-Find = Callable[[Scan], Iterator[Trigger]]
+def is_known(value: Value) -> bool:
+    """Whether its `words` are all that it can hold."""
+    return value.is_complete and len(value.words) == len(value.items)
+
+
+def are_alternatives(one: Site, other: Site) -> bool:
+    """Whether two commands stand in different branches of one `if()`."""
+    heads = {head.opener: head for head in one.enclosing()}
+    return any(heads.get(head.opener, head) is not head for head in other.enclosing())
+
+
+def is_guarded_by(site: Site, *texts: str) -> bool:
+    """Whether one of the texts is in an `if()` around the command, in any branch's condition."""
+    for head in site.enclosing():
+        conditions = (head.command.text + head.opener.command.text).lower()
+        if head.opener.name == "if" and any(text.lower() in conditions for text in texts):
+            return True
+    return False
 
 
 class Check(NamedTuple):
-    policy: str
-    find: Find
-    warns: bool
-    keeps: str
+    """A row of the policy table, ready to run."""
 
+    row: Row
+    find: Callable[[Scan], Iterator[Trigger]]
 
-CHECKS: list[Check] = []
+    @property
+    def policy(self) -> str:
+        return self.row.policy
 
+    @property
+    def warns(self) -> bool:
+        return self.row.warns
 
-def check(*policies: str, warns: bool = False, keeps: str = "") -> Callable[[Find], Find]:
-    """Registers a check.
-
-    `warns` says that CMake warns of its triggers while the policy is not set, and `keeps` what
-    its edits keep.
-    """
-
-    def register(find: Find) -> Find:
-        CHECKS.extend(Check(policy, find, warns, keeps) for policy in policies)
-        return find
-
-    return register
+    @property
+    def keeps(self) -> str:
+        return self.row.keeps

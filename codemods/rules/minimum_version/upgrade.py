@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from codemods.language.policies import introduced_in
+from codemods.language.policies import BY_MINIMUM, introduced_in
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.base import Rule
@@ -74,12 +74,7 @@ class Upgrade:
 
     def _run(self, check: Check) -> Iterator[AffectedCommand]:
         since = introduced_in(check.policy)
-        matters = any(check.policy in line.policies for line in self._old_lines.values()) or any(
-            (minimum.moves_above or minimum.old.upper < since)
-            and (check.warns or since <= minimum.at(self.target).upper)
-            for minimum in self.minimums.values()
-        )
-        if not matters:
+        if not self._matters(check):
             return
         scan = Scan(self._rule, check, self.minimums, self._old_lines)
         oldest = min(since, self.target.lower)  # A later policy may hold the version this low.
@@ -89,6 +84,17 @@ class Upgrade:
                 sources = scan.policy_sources(site)
                 trigger = self._as_feasible(check.policy, trigger, sources)
                 yield AffectedCommand(check, trigger, sources)
+
+    def _matters(self, check: Check) -> bool:
+        if any(check.policy in line.policies for line in self._old_lines.values()):
+            return True
+        since = introduced_in(check.policy)
+        for minimum in self.minimums.values():
+            old = minimum.old.lower if check.policy in BY_MINIMUM else minimum.old.upper
+            is_unset = minimum.moves_above or old < since
+            if is_unset and (check.warns or since <= minimum.at(self.target).upper):
+                return True
+        return False
 
     def _as_feasible(self, policy: str, trigger: Trigger, sources: PolicySources) -> Trigger:
         """Edits are right only for code that surely has the old behaviour, and is to keep it."""

@@ -1,14 +1,32 @@
-"""Each module here registers the check of a policy, or of a few that are alike."""
+"""Runs the rows of the policy table. The modules here hold the functions that its rows name."""
 
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
-from pkgutil import iter_modules
 
-from codemods.rules.minimum_version.triggers import CHECKS, Check
+from codemods.rules.minimum_version.matching import matches
+from codemods.rules.minimum_version.policy_table import all_rows
+from codemods.rules.minimum_version.triggers import Check, Scan, Trigger, Verdict
 
 
 @cache
 def all_checks() -> list[Check]:
-    for module in iter_modules(__path__):
-        import_module(f"{__name__}.{module.name}")
-    return sorted(CHECKS, key=lambda check: check.policy)
+    return [Check(row, _find) for row in all_rows() if not row.harmless]
+
+
+def _find(scan: Scan) -> Iterator[Trigger]:
+    row = scan.row
+    if row.check:
+        module, function = row.check.split(".")
+        triggers = getattr(import_module(f"{__name__}.{module}"), function)(scan)
+    else:
+        verdict = Verdict[row.verdict.upper()]
+        triggers = (scan.trigger(site, verdict) for site in matches(scan))
+    for trigger in triggers:
+        # What is harmless to most is not so to a project that asks for OLD.
+        is_effect = trigger.verdict is Verdict.EFFECT
+        if is_effect and scan.asks_for_old(trigger.decided_at or trigger.site):
+            message = f"{trigger.message} once OLD goes, which the project asks for; try the build"
+            yield trigger._replace(verdict=Verdict.DOUBT, message=message, is_visible=row.visible)
+        else:
+            yield trigger._replace(is_visible=row.visible)

@@ -2,18 +2,13 @@
 
 from collections.abc import Iterator
 
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 _KEYWORD = "DOWNLOAD_EXTRACT_TIMESTAMP"
 _FIRST_WITH_KEYWORD = (3, 24)
 
 
-@check("CMP0135", warns=True, keeps="the dates of extracted files")
 def archive_dates(scan: Scan) -> Iterator[Trigger]:
-    message = (
-        "extracted files lose the archive's dates, on which autotools packages rely; "
-        f"{_KEYWORD} TRUE keeps them, and needs CMake 3.24"
-    )
     for site in scan.calls("externalproject_add", "fetchcontent_declare", "fetchcontent_populate"):
         values = [scan.model.value(site, argument).words for argument in site.arguments]
         words = {word for each in values for word in each}
@@ -22,9 +17,9 @@ def archive_dates(scan: Scan) -> Iterator[Trigger]:
         ):
             continue
         if scan.target.lower < _FIRST_WITH_KEYWORD:
-            yield Trigger(site, Verdict.DOUBT, message)
+            yield scan.trigger(site)
             continue
         # All that follows FIND_PACKAGE_ARGS belongs to it.
         end = site.words.index("FIND_PACKAGE_ARGS") if "FIND_PACKAGE_ARGS" in site.words else None
         edit = site.file.add_arguments(site.command, f"{_KEYWORD} TRUE", site.arguments[:end][-1])
-        yield Trigger(site, Verdict.KEEP, message, [edit])
+        yield scan.trigger(site, Verdict.KEEP, [edit])

@@ -4,84 +4,189 @@ import re
 from collections.abc import Iterator
 
 from codemods.language.conditions import truth
+from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.around_checks import Stretches
+from codemods.rules.minimum_version.matching import spellings_of
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, is_known
 
-_OF_SOURCE = [
-    f"check_{language}source_{outcome}"
-    for language in ("", "c_", "cxx_")
-    for outcome in ("compiles", "runs")
-] + ["try_compile", "try_run"]
-_OF_HEADERS = [
-    "check_cxx_symbol_exists",
-    "check_include_file_cxx",
-    "check_symbol_exists",
-    "check_struct_has_member",
-    "check_type_size",
-    "check_prototype_definition",
-]
+_OF_SOURCE = (
+    "try_compile try_run check_source_compiles check_source_runs check_c_source_compiles "
+    "check_c_source_runs check_cxx_source_compiles check_cxx_source_runs"
+).split()
+_OF_DECLARATIONS = (
+    "check_symbol_exists check_cxx_symbol_exists check_struct_has_member check_type_size "
+    "check_prototype_definition"
+).split()
 _OF_INCLUDES = ["check_include_file", "check_include_files", "check_include_file_cxx"]
-_OF_LIBRARIES = ["check_function_exists", "check_library_exists"]
-_BARE_LINK = re.compile(r"-(nostdlib|nostartfiles|nodefaultlibs|static(?!-)|T|specs)\b")
-_SYSTEM_HEADER = re.compile(
-    r"\.h\b|\bc(ctype|errno|limits|locale|signal|stdio|stdlib|string|time)\b"
+_OF_LIBRARIES = ["check_function_exists", "check_library_exists", "check_variable_exists"]
+_OF_FLAGS = ["check_c_compiler_flag", "check_cxx_compiler_flag", "check_compiler_flag"]
+_ALL = [*_OF_SOURCE, *_OF_DECLARATIONS, *_OF_INCLUDES, *_OF_LIBRARIES, *_OF_FLAGS]
+
+# What C's headers declare only from C11 on, or only before it, also with extensions.
+_BY_C_STANDARD = re.compile(
+    r"aligned_alloc|timespec_get|TIME_UTC|quick_exit|static_assert|max_align_t|\bgets\b|CMPLX"
+    r"|_TRUE_MIN|_DECIMAL_DIG|_HAS_SUBNORM|_WIDTH\b|__STDC_|_Bool|\bbool\b|char(8|16|32)_t"
+    r"|nullptr_t|unreachable|free_(aligned_)?sized|memset_explicit"
+    r"|(stdatomic|stdalign|stdnoreturn|threads|uchar|stdbit|stdckdint)\.h"
+)
+_C_HEADER = re.compile(r"[\w/]+\.h|c(ctype|errno|limits|locale|signal|stdio|stdlib|string|time)")
+# Flags with which a check's program builds exactly if it builds without.
+_IDLE_LINKER_FLAG = re.compile(
+    r"-(s|g\w*|O\w*|pg|pie|rdynamic|flto\S*|static-lib(gcc|stdc\+\+)|fprofile-arcs|ftest-coverage"
+    r"|-coverage)|-Wl,(-z,\w+|-z,(max-page|stack)-size=\w+|-O\d|-s|-rpath[,=][^,]+|--gc-sections"
+    r"|--as-needed|--no-undefined|--build-id\S*|--export-dynamic|--stack,\d+|--nxcompat"
+    r"|--dynamicbase|--enable-auto-import|--(en|dis)able-new-dtags)"
+    r"|(?i:/(DEBUG|INCREMENTAL|LARGEADDRESSAWARE|LTCG|MANIFEST|OPT|SAFESEH|STACK|IGNORE|PROFILE"
+    r"|DYNAMICBASE|NXCOMPAT)\S*)"
+)
+_IDLE_COMPILER_FLAG = re.compile(
+    r"-(g\w*|O\w*|pg|W(?!error)\S+)|[-/](D_?N?DEBUG|M[DT]d?|Z[iI7]|O\w+)"
+)
+_STRICT_MSVC_FLAG = re.compile(r"/(WX|we\d|Za|FI|T[CP]|permissive-|std:)")
+_SYSTEM_LIBRARY = re.compile(
+    r"(-l)?(m|c|dl|rt|pthread|nsl|socket|resolv|util|network|ws2_32|wsock32|winmm|advapi32"
+    r"|iphlpapi|shell32|crypt32|bcrypt|mswsock|kernel32|user32|gdi32)(\.lib)?|-pthread",
+    re.IGNORECASE,
 )
 
 
-@check("CMP0067")
 def language_standard(scan: Scan) -> Iterator[Trigger]:
-    for site in scan.calls(*_OF_SOURCE, *_OF_HEADERS):
+    """CMP0067: a check used to compile with the compiler's default standard."""
+    if not spellings_of(scan.project, ["CMAKE_*_STANDARD"]):
+        return
+    writes_of: dict[Site, list[Site]] = {}
+    languages: dict[str, None] = {}
+    for site in scan.calls(*_OF_SOURCE, *_OF_DECLARATIONS, *_OF_INCLUDES):
         for language in _languages(site):
-            standard = f"CMAKE_{language}_STANDARD"
-            if scan.writes(site, standard) and _can_flip(scan, site, language):
-                yield Trigger(
-                    site,
-                    Verdict.DOUBT,
-                    f"this check now compiles with {standard}, and may give another answer; "
-                    "move it above that setting, or set the policy to NEW",
-                )
+            writes = scan.writes(site, f"CMAKE_{language}_STANDARD")
+            if writes and _depends_on_standard(scan, site, language):
+                writes_of.setdefault(site, []).extend(writes)
+                languages[language] = None
+    if not writes_of:
+        return
+    names, settings = [], []
+    for language in languages:
+        for part in ("STANDARD", "EXTENSIONS", "STANDARD_REQUIRED"):
+            name = f"CMAKE_{language}_{part}"
+            writes = [write for site in writes_of for write in scan.writes(site, name)]
+            settings += writes
+            # That the standard is required means nothing without one.
+            if writes and part != "STANDARD_REQUIRED":
+                names.append(name)
+    stretches = Stretches(scan, names, list(writes_of))
+    moving = stretches.moving(settings)
+    for site, writes in writes_of.items():
+        yield _kept(scan, site, moving or stretches.hiding(site, 'set({} "")'), writes)
 
 
-def _can_flip(scan: Scan, site: Site, language: str) -> bool:
-    """The system's headers declare the same under any standard, except for C without extensions."""
-    if site.name in _OF_SOURCE:
-        return True
-    if language == "CXX":
-        return "cxx" in site.name and not _SYSTEM_HEADER.search(" ".join(site.words))
-    return not all(map(truth, scan.values(site, "CMAKE_C_EXTENSIONS")))
+def _kept(scan: Scan, site: Site, edits: list[Edit] | None, writes: list[Site]) -> Trigger:
+    verdict = Verdict.KEEP if edits else Verdict.DOUBT
+    return scan.trigger(site, verdict, edits or (), also_runs=writes)
 
 
 def _languages(site: Site) -> list[str]:
     if not site.name.startswith("try_"):
         return ["CXX" if "cxx" in site.name or "CXX" in site.words else "C"]
-    text = site.command.text
-    if re.search(r"\b(C|CXX)_STANDARD\b", text):
+    if {"C_STANDARD", "CXX_STANDARD"} & set(site.words):
         return []
-    if found := re.search(r"\.(c|cc|cpp|cxx)\b", text):
+    if found := re.search(r"\.(c|cc|cpp|cxx)\b", site.command.text):
         return ["C" if found[1] == "c" else "CXX"]
     return ["C", "CXX"]
 
 
-@check("CMP0056")
+def _depends_on_standard(scan: Scan, site: Site, language: str) -> bool:
+    if site.name in _OF_SOURCE:
+        return True
+    is_include = site.name in _OF_INCLUDES
+    if language == "CXX":
+        # GCC and Clang give C++ all that the C library has, under any standard.
+        headers = scan.model.value(site, site.arguments[0 if is_include else 1])
+        is_of_c = all(map(_C_HEADER.fullmatch, headers.words)) and is_known(headers)
+        return site.name not in ("check_include_file_cxx", "check_cxx_symbol_exists") or not is_of_c
+    if is_include:
+        return False
+    # With extensions, the headers of C99 and later differ only in a few names.
+    has_extensions = all(map(truth, scan.values(site, "CMAKE_C_EXTENSIONS")))
+    standards = scan.values(site, "CMAKE_C_STANDARD")
+    if not has_extensions or not standards <= {"99", "11", "17"}:
+        return True
+    for argument in site.arguments[:2]:
+        value = scan.model.value(site, argument)
+        if value.is_computed or any(map(_BY_C_STANDARD.search, map(str, value.items))):
+            return True
+    return False
+
+
 def linker_flags(scan: Scan) -> Iterator[Trigger]:
-    for site in scan.calls(*_OF_SOURCE, *_OF_HEADERS, *_OF_INCLUDES, *_OF_LIBRARIES):
-        writes = scan.writes(site, "CMAKE_EXE_LINKER_FLAGS")
-        # A toolchain file's flags always reached the checks.
-        own = (write for write in writes if not scan.model.roles(write.file).is_toolchain)
-        if any(_BARE_LINK.search(write.command.text) for write in own):
-            message = (
-                "this check now links with CMAKE_EXE_LINKER_FLAGS, and may give another answer; "
-                "move it above that setting, or set the policy to NEW"
-            )
-            yield Trigger(site, Verdict.DOUBT, message)
+    """CMP0056: a check used to link with the default flags, which the cache entry has too."""
+    name = "CMAKE_EXE_LINKER_FLAGS"
+    if scan.project.files_with(name):
+        yield from _below_flags(scan, name, _IDLE_LINKER_FLAG)
 
 
-@check("CMP0075", warns=True)
+def flags_of_configuration(scan: Scan) -> Iterator[Trigger]:
+    """CMP0066. Checks have a configuration only if the project gives one, or with MSVC."""
+    chooses = bool(scan.project.files_with("CMAKE_TRY_COMPILE_CONFIGURATION"))
+    for name in spellings_of(scan.project, ["CMAKE_C_FLAGS_*", "CMAKE_CXX_FLAGS_*"]):
+        texts = [site.command.text for site in scan.project.sites_with(name)]
+        is_for_msvc = name.endswith("_DEBUG") and any(map(_STRICT_MSVC_FLAG.search, texts))
+        if (chooses or is_for_msvc) and not name.endswith("_INIT"):
+            yield from _below_flags(scan, name, _IDLE_COMPILER_FLAG)
+
+
+def _below_flags(scan: Scan, name: str, idle: re.Pattern[str]) -> Iterator[Trigger]:
+    """The checks that run after the project has put more than idle flags into a variable."""
+    threads = [site for site in scan.calls("find_package") if site.words[0] == "Threads"]
+    counts: dict[Site, bool] = {}
+    writes_of: dict[Site, list[Site]] = {}
+    for site in [*scan.calls(*_ALL), *threads]:
+        for write in scan.writes(site, name):
+            if write not in counts:
+                # A toolchain file's flags always reached the checks.
+                is_own = not scan.model.roles(write.file).is_toolchain
+                counts[write] = is_own and not _adds_only(scan, write, name, idle)
+            if counts[write]:
+                writes_of.setdefault(site, []).append(write)
+    if not writes_of:
+        return
+    stretches = Stretches(scan, [name], list(writes_of))
+    for site, writes in writes_of.items():
+        # Without the normal variable, the cache entry shows.
+        is_cached = any("CACHE" in write.words for write in writes)
+        yield _kept(scan, site, None if is_cached else stretches.hiding(site, "unset({})"), writes)
+
+
+def _adds_only(scan: Scan, write: Site, name: str, idle: re.Pattern[str]) -> bool:
+    if write.name != "set" and write.words[0] not in ("APPEND", "PREPEND"):
+        return False
+    words = write.words[1 if write.name == "set" else 2 :]
+    for word in words[: words.index("CACHE")] if "CACHE" in words else words:
+        value = scan.model.value(write, word.replace(f"${{{name}}}", ""))
+        flags = " ".join(map(str, value.items)).split()
+        if not value.is_complete or not all(map(idle.fullmatch, flags)):
+            return False
+    return True
+
+
 def required_libraries(scan: Scan) -> Iterator[Trigger]:
-    for site in scan.calls(*_OF_INCLUDES, "check_type_size"):
-        if any(write.words[-1] for write in scan.writes(site, "CMAKE_REQUIRED_LIBRARIES")):
-            message = (
-                "checks for headers now link CMAKE_REQUIRED_LIBRARIES, and fail if one is missing; "
-                "clear it for them, or set the policy to NEW"
-            )
-            yield Trigger(site, Verdict.REPORT, message)
+    """CMP0075: a check for a header used to link nothing."""
+    name = "CMAKE_REQUIRED_LIBRARIES"
+    for site in (
+        scan.calls(*_OF_INCLUDES, "check_type_size") if scan.project.files_with(name) else ()
+    ):
+        writes = [write for write in scan.writes(site, name) if write.words[-1]]
+        if doubted := [write for write in writes if _may_name_a_missing_library(scan, write, name)]:
+            yield scan.trigger(site, also_runs=doubted)
+        elif writes:
+            message = "checks for headers now link CMAKE_REQUIRED_LIBRARIES; clear it for them"
+            yield scan.trigger(site, Verdict.WARNS, message=message)
+
+
+def _may_name_a_missing_library(scan: Scan, write: Site, name: str) -> bool:
+    """What a search or a package gave is there, and so is a library of the system's."""
+    for argument in write.arguments[1 if write.name == "set" else 2 :]:
+        words = scan.model.value(write, argument.value.replace(f"${{{name}}}", "")).words
+        if not all(_SYSTEM_LIBRARY.fullmatch(word) or "::" in word for word in words):
+            return True
+    return False

@@ -9,14 +9,12 @@ from codemods.model.targets import PropertyWrite
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.properties import replacing_pairs
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 _PROPERTY = "COMPILE_DEFINITIONS"
 _CONFIGURATIONS = {c.upper(): c for c in ("Debug", "Release", "RelWithDebInfo", "MinSizeRel")}
-_MESSAGE = f"{_PROPERTY}_<CONFIG> is ignored; append $<$<CONFIG:...>:...> to {_PROPERTY} instead"
 
 
-@check("CMP0043", keeps="the definitions of single configurations")
 def config_definitions(scan: Scan) -> Iterator[Trigger]:
     writes = scan.model.targets.properties(_PROPERTY)
     by_site: dict[Site, list[PropertyWrite]] = defaultdict(list)
@@ -28,9 +26,9 @@ def config_definitions(scan: Scan) -> Iterator[Trigger]:
             _is_expressible(scan, write) and not any(_clashes(scan, write, w) for w in writes)
             for write in by_site[site]
         ):
-            yield Trigger(site, Verdict.KEEP, _MESSAGE, _rewritten(by_site[site]))
+            yield scan.trigger(site, Verdict.KEEP, _rewritten(by_site[site]))
         else:
-            yield Trigger(site, Verdict.DOUBT, _MESSAGE)
+            yield scan.trigger(site)
 
 
 def _is_expressible(scan: Scan, write: PropertyWrite) -> bool:

@@ -6,47 +6,36 @@ from collections.abc import Iterator
 from codemods.model.targets import PropertyWrite, Target
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.loaders import find_loaders
+from codemods.rules.minimum_version.loaders import find_hosts
 from codemods.rules.minimum_version.properties import (
     by_command,
     only_owners,
     point_after,
     writes_of,
 )
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
-_FOR_AN_INTERPRETER = re.compile("(?i)python|pybind|jni|java|swig|ruby|perl|octave|matlab|tcl|php")
 _LANGUAGES = ("C", "CXX", "Fortran")
 _COMMENT = "# Go on exporting the program's symbols (-rdynamic).\n"
-_MESSAGE = (
-    "this program can load code, and is no longer linked with -rdynamic; "
-    "set ENABLE_EXPORTS on it if that code calls it"
-)
 
 
-@check("CMP0065", keeps="-rdynamic for programs that can load code")
 def exported_symbols(scan: Scan) -> Iterator[Trigger]:
     programs = [target for target in scan.targets("EXECUTABLE") if not scan.has_exports(target)]
-    hosts = {t for t in find_loaders(scan) if t.kind == "EXECUTABLE"} if programs else set()
-    if not hosts and any(_is_plugin(scan, target) for target in scan.model.targets.all):
-        hosts = set(programs)
+    hosts = find_hosts(scan) if programs else set()
     explained = set()
     for site, made in by_command(programs).items():
-        if hosts.isdisjoint(made):
-            yield Trigger(site, Verdict.EFFECT, "executables that load no code lose -rdynamic")
+        # A project that asks for OLD wants the flag, for whatever reason.
+        if hosts.isdisjoint(made) and not scan.asks_for_old(site):
+            effect = "executables that load no code lose -rdynamic"
+            yield scan.trigger(site, Verdict.EFFECT, message=effect)
         elif len(made) < len(scan.model.targets.made_by(site)):
             # Another call's program exports its symbols already, and would get the flag twice.
-            yield Trigger(site, Verdict.DOUBT, _MESSAGE)
+            yield scan.trigger(site)
         elif edits := _exporting(scan, made, is_first=site.file not in explained):
             explained.add(site.file)
-            yield Trigger(site, Verdict.KEEP, _MESSAGE, edits)
+            yield scan.trigger(site, Verdict.KEEP, edits)
         else:
-            yield Trigger(site, Verdict.REPORT, _MESSAGE)
-
-
-def _is_plugin(scan: Scan, target: Target) -> bool:
-    place = f"{scan.project.show(target.site.file.path)} {target.site.command.text}"
-    return target.kind == "MODULE" and not _FOR_AN_INTERPRETER.search(place)
+            yield scan.trigger(site)
 
 
 def _exporting(scan: Scan, programs: list[Target], *, is_first: bool) -> list[Edit]:

@@ -3,41 +3,106 @@
 import re
 from collections.abc import Iterator
 
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.language.conditions import truth
+from codemods.project.listfile import Site
+from codemods.rules.minimum_version.matching import holds_any, matches
+from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict
 
-_CXX_20 = re.compile(r"CXX_STANDARD 2\d\b|cxx_std_2\d\b")
-
-
-@check("CMP0104", warns=True)
-def cuda_architectures(scan: Scan) -> Iterator[Trigger]:
-    if any("CUDA_ARCHITECTURES" in file.text for file in scan.project.all_files):
-        return
-    for site in scan.calls("project", "enable_language"):
-        if "CUDA" in site.words:
-            message = (
-                "CMake now adds flags for the compiler's default GPU; "
-                "set CMAKE_CUDA_ARCHITECTURES, to OFF if the project passes its own"
-            )
-            yield Trigger(site, Verdict.DOUBT, message)
+_LANGUAGES = frozenset(
+    "C CXX OBJC OBJCXX CUDA HIP ISPC Fortran Swift CSharp RC ASM ASM_NASM ASM_MASM".split()
+)
+_BUILD_TOOL = re.compile(
+    r"(?i)(^|/)(configure|g?make|meson|cargo|scons|b2|pip3?|setup\.py)$|_MAKE_"
+)
+_SCRIPT = re.compile(r"[\w.+-]+\.(sh|bash|py|pl)$")
+_COMPILER_VARIABLE = re.compile(r"\b(CC|CXX|FC)\b")
 
 
-@check("CMP0155", keeps="C++ sources unscanned for modules")
+def extensions_without_standard(scan: Scan) -> Iterator[Trigger]:
+    """CMP0128: `-std` is added only where the compiler's default is not what is asked for."""
+    languages = [
+        language
+        for language in ("C", "CXX")
+        if holds_any(scan.project, [f"*{language}_EXTENSIONS", f"*{language}_STANDARD"])
+    ]
+    for target in scan.targets(*COMPILED) if languages else ():
+        for language in languages:
+            extensions, standard = f"{language}_EXTENSIONS", f"{language}_STANDARD"
+            if scan.settings(target, standard):
+                effect = "a -std flag that only repeats the compiler's default can go"
+                yield scan.trigger(target.site, Verdict.EFFECT, message=effect)
+            elif not all(map(truth, scan.settings(target, extensions))):
+                message = (
+                    f"{extensions} OFF now adds a strict -std flag, also without {standard}; "
+                    f"{scan.row.advice}"
+                )
+                yield scan.trigger(target.site, message=message)
+
+
 def module_scanning(scan: Scan) -> Iterator[Trigger]:
-    if any(re.search("(CXX|FOR)_MODULES", file.text) for file in scan.project.all_files):
-        return
-    commands = ("set", "set_property", "set_target_properties", "target_compile_features")
-    for site in scan.calls(*commands):
-        if _CXX_20.search(" ".join(site.words)) and (start := scan.top_project(site)):
-            code = "set(CMAKE_CXX_SCAN_FOR_MODULES OFF)"
-            message = f"C++20 sources are now scanned for modules; to prevent that, {code}"
-            yield Trigger(
-                site, Verdict.KEEP, message, [start.file.insert_after(start.statement, code)]
-            )
+    """CMP0155."""
+    for site in matches(scan):
+        if start := scan.top_project(site):
+            edit = start.file.insert_after(start.statement, "set(CMAKE_CXX_SCAN_FOR_MODULES OFF)")
+            yield scan.trigger(site, Verdict.KEEP, [edit])
 
 
-@check("CMP0165", warns=True)
 def language_before_project(scan: Scan) -> Iterator[Trigger]:
+    """CMP0165."""
     for site in scan.calls("enable_language"):
-        if (start := scan.top_project(site)) and scan.surely_precedes(site, start):
-            message = "enable_language() is now an error before project(); move it below"
-            yield Trigger(site, Verdict.BREAKS, message)
+        start = scan.top_project(site)
+        steps = scan.model.during(site, start.unit) if start else []
+        if start and any(step.offset < start.offset for step in steps):
+            yield scan.trigger(site, Verdict.BREAKS)
+
+
+def languages_below(scan: Scan) -> Iterator[Trigger]:
+    """CMP0220: a language used to hold only in the scope that enabled it."""
+    for site in scan.calls("project", "enable_language"):
+        start = scan.top_project(site)
+        if start and (site.definition or scan.directories(site) != {start.file}):
+            above = start.file.calls("project", "enable_language")
+            if enabled_by(site).difference(*map(enabled_by, above)):
+                yield scan.trigger(site)
+
+
+def enabled_by(site: Site) -> set[str]:
+    named = set(_LANGUAGES.intersection(site.words))
+    is_default = site.name == "project" and not named and "NONE" not in site.words
+    return {"C", "CXX"} if is_default else named
+
+
+def enabled_languages(scan: Scan, start: Site) -> set[str]:
+    """The languages of a top project, with those that its subdirectories add."""
+    languages = enabled_by(start)
+    for site in scan.project.calls("project", "enable_language"):
+        if scan.model.during(site, start.unit):
+            languages |= enabled_by(site)
+    return languages
+
+
+def compiler_in_environment(scan: Scan) -> Iterator[Trigger]:
+    """CMP0132: programs that run during a first configure used to get `CC` and `CXX`."""
+    for site in scan.calls("execute_process"):
+        if scan.model.runners(site.unit).project and _may_read_the_compiler(scan, site):
+            yield scan.trigger(site)
+
+
+def _may_read_the_compiler(scan: Scan, site: Site) -> bool:
+    for word, following in zip(site.words, [*site.words[1:], ""], strict=True):
+        is_configure = word == "${CMAKE_COMMAND}" and following[:2] not in ("-E", "-P", "--")
+        if is_configure or _BUILD_TOOL.search(word) or re.search(r"\$\{?(CC|CXX)\b(?!\})", word):
+            return True
+        if script := _SCRIPT.search(word):
+            for path in scan.project.other_files_named(script[0]):
+                if _COMPILER_VARIABLE.search(path.read_text(errors="replace")):
+                    return True
+    return False
+
+
+def native_emulator(scan: Scan) -> Iterator[Trigger]:
+    """CMP0158. With a toolchain file, or under a test for it, the build is a cross build."""
+    for site in matches(scan):
+        is_cross = any("CMAKE_CROSSCOMPILING" in head.words for head in site.enclosing())
+        if not (is_cross or scan.model.roles(site.file).is_toolchain):
+            yield scan.trigger(site)

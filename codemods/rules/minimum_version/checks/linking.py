@@ -1,99 +1,174 @@
-"""The policies on what `target_link_libraries()` and its kin accept."""
+"""The policies on what `target_link_libraries()` accepts, and on what a link brings along."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
+from codemods.model.patterns import Pattern
+from codemods.model.runs import Run
 from codemods.model.targets import Target
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.matching import holds_any
+from codemods.rules.minimum_version.triggers import (
+    COMPILED,
+    MAY_BE_STATIC,
+    Scan,
+    Trigger,
+    Verdict,
+    are_alternatives,
+)
 
 _KEYWORDS = {"PUBLIC", "PRIVATE", "INTERFACE", "LINK_PUBLIC", "LINK_PRIVATE"}
+_FOR_CONFIGURATIONS = {"debug", "optimized", "general"}
+_IN_EVERY_SEARCH_PATH = {"m", "c", "dl", "rt", "pthread"}
+_INTERFACE_OF_LINK = re.compile("INTERFACE_LINK_(OPTIONS|DIRECTORIES|DEPENDS)")
 
 
-@check("CMP0004")
-def padded_names(scan: Scan) -> Iterator[Trigger]:
-    for site in scan.calls("target_link_libraries"):
-        items = [item for a in site.arguments[1:] for item in scan.model.value(site, a).items]
-        message = "spaces around a library are now an error; strip them"
-        if any(item.literal and item.literal != item.literal.strip() for item in items):
-            yield Trigger(site, Verdict.BREAKS, message)
-        elif scan.asks_for_old(site) and not all(item.known for item in items):
-            yield Trigger(site, Verdict.DOUBT, message)
+def _links(scan: Scan, sites: list[Site]) -> Iterator[tuple[Site, Run, list[Target]]]:
+    """Each time that one of the commands runs, with the targets that it adds to."""
+    for site in sites:
+        for run in scan.model.runs(site, site.arguments[0]) if site.arguments else ():
+            yield site, run, scan.model.targets.named_in(run, site, site.arguments[0])
 
 
-@check("CMP0015")
-def relative_link_directories(scan: Scan) -> Iterator[Trigger]:
-    for site in scan.calls("link_directories"):
-        items = (item for a in site.arguments for item in scan.model.value(site, a).items)
-        if any(
-            i.start
-            and not i.is_absolute
-            and i.start[0] != "$"
-            and i.start not in ("BEFORE", "AFTER")
-            for i in items
-        ):
-            message = "a relative path no longer goes to the linker as it is; make it absolute"
-            yield Trigger(site, Verdict.DOUBT, message)
+def _libraries(site: Site, run: Run) -> set[Pattern]:
+    items: set[Pattern] = set()
+    for argument in site.arguments[1:]:
+        items |= run.value(site, argument).items
+    return {item for item in items if item.literal not in _KEYWORDS | _FOR_CONFIGURATIONS}
 
 
-@check("CMP0022")
+def search_paths(scan: Scan) -> Iterator[Trigger]:
+    """CMP0003: the folder of a library with a full path used to be searched for the others."""
+    with_paths: set[Target] = set()
+    by_name: list[tuple[Site, list[Target]]] = []
+    for site, run, owners in _links(scan, scan.calls("target_link_libraries")):
+        for item in _libraries(site, run):
+            name = (item.literal or "").removeprefix("-l")
+            if item.is_absolute or item.is_given:
+                with_paths.update(owners)
+            elif name and name not in _IN_EVERY_SEARCH_PATH and not name.startswith("-"):
+                if not scan.model.targets.named(site, name):
+                    by_name.append((site, owners))
+        effect = "a library's full path adds no search path for the linker"
+        yield scan.trigger(site, Verdict.EFFECT, message=effect)
+    for site, owners in by_name:
+        if not with_paths.isdisjoint(owners):
+            yield scan.trigger(site)
+
+
 def link_interface(scan: Scan) -> Iterator[Trigger]:
-    name = "LINK_INTERFACE_LIBRARIES"
-    message = f"{name} is now ignored; link with PUBLIC and PRIVATE instead"
-    setters = ("set", "set_property", "set_target_properties", "target_link_libraries")
-    for site in scan.project.calls(*setters):
-        words = site.words if name in site.command.text else ()
-        if any(word.removeprefix("CMAKE_").startswith(name) for word in words):
-            yield Trigger(site, Verdict.DOUBT, message)
+    """CMP0022 changes which of two properties counts, for a target that the project builds."""
+    old = "LINK_INTERFACE_LIBRARIES"
+    for site in scan.calls("set", "target_link_libraries", holding=old):
+        if any(word.removeprefix("CMAKE_").startswith(old) for word in site.words):
+            yield scan.trigger(site)
+    for name in (old, "INTERFACE_LINK_LIBRARIES"):
+        for write in scan.model.targets.properties(name) if scan.project.files_with(name) else ():
+            if not write.name.value.startswith(name):
+                continue
+            for owner in write.owners:
+                made = scan.model.targets.named(write.site, owner)
+                is_built = any(target.kind in COMPILED for target in made)
+                if is_built or (name == old and not made):
+                    yield scan.trigger(write.site)
 
 
-@check("CMP0023")
 def mixed_signatures(scan: Scan) -> Iterator[Trigger]:
-    by_target: dict[Target, tuple[list[Site], list[Site]]] = defaultdict(lambda: ([], []))
-    for site in scan.calls("target_link_libraries"):
-        if site.arguments[1:]:
-            has_keyword = not _KEYWORDS.isdisjoint(scan.model.value(site, site.arguments[1]).words)
-            for target in scan.model.targets.named(site, site.arguments[0]):
-                by_target[target][has_keyword].append(site)
-    for plain, other in (pair for calls in by_target.values() for pair in product(*calls)):
-        # Two variables that each stand for several targets may never meet.
-        is_certain = any(scan.model.value(s, s.arguments[0]).literal for s in (plain, other))
-        is_certain = is_certain and other.words[1] in _KEYWORDS
-        if (is_certain or plain.words[0] == other.words[0]) and not _are_alternatives(plain, other):
+    """CMP0023."""
+    plain: dict[Target, list[Site]] = defaultdict(list)
+    with_keyword: dict[Target, list[Site]] = defaultdict(list)
+    sites = [site for site in scan.project.calls("target_link_libraries") if site.arguments[1:]]
+    for site, run, owners in _links(scan, sites):
+        words = run.value(site, site.arguments[1]).words
+        has_keyword = not words.isdisjoint(_KEYWORDS | {"LINK_INTERFACE_LIBRARIES"})
+        # With several owners, it is not known which of them the command is for.
+        is_for_each = len({target.name.items for target in owners}) == 1
+        for target in owners if is_for_each else ():
+            (with_keyword if has_keyword else plain)[target].append(site)
+    for target, others in with_keyword.items():
+        for site, other in product(plain.get(target, ()), others):
+            if "LINK_INTERFACE_LIBRARIES" in other.words or are_alternatives(site, other):
+                continue
             message = (
                 f"this target is also linked with keywords ({scan.project.place(other)}), and "
-                "mixing is now an error; add PUBLIC here"
+                f"mixing is now an error; {scan.row.advice}"
             )
-            yield Trigger(plain, Verdict.BREAKS, message)
+            trigger = scan.trigger(site, message=message, also_runs=[other])
+            yield trigger if scan.applies(site) else trigger._replace(decided_at=other)
+            break
 
 
-def _are_alternatives(one: Site, other: Site) -> bool:
-    pairs = product(one.enclosing(), other.enclosing())
-    return any(first is not second and first.opener is second.opener for first, second in pairs)
-
-
-@check("CMP0038", keeps="libraries that named themselves")
 def link_to_itself(scan: Scan) -> Iterator[Trigger]:
-    message = "a target can no longer link to itself; take it out of the list"
+    """CMP0038."""
     for site in scan.calls("target_link_libraries"):
-        own = scan.model.value(site, site.arguments[0]).literal
         itself = [argument for argument in site.arguments[1:] if argument.value == site.words[0]]
-        for argument in site.arguments[1:]:
-            if argument in itself:
-                edits = site.file.remove_arguments(site.command, itself)
-                yield Trigger(site, Verdict.KEEP, message, edits)
-            elif own in scan.model.value(site, argument).words:
-                yield Trigger(site, Verdict.DOUBT, message)
+        if itself:
+            yield scan.trigger(site, Verdict.KEEP, site.file.remove_arguments(site.command, itself))
+            continue
+        for run in scan.model.runs(site, site.arguments[0]):
+            own = run.value(site, site.arguments[0]).text
+            if own and Pattern.of(own) in _libraries(site, run):
+                yield scan.trigger(site)
+                break
 
 
-@check("CMP0039")
+def link_to_own_alias(scan: Scan) -> Iterator[Trigger]:
+    """CMP0108."""
+    if not holds_any(scan.project, ["ALIAS"]):
+        return
+    aliases: dict[Target, set[Pattern]] = defaultdict(set)
+    for alias in scan.model.targets.all:
+        if alias.kind == "ALIAS":
+            real = alias.site.arguments[-1]
+            for target in scan.model.targets.named_in(alias.run, alias.site, real):
+                aliases[target] |= {item for item in alias.name.items if item.known}
+    for site, run, owners in _links(scan, scan.calls("target_link_libraries")):
+        if len({target.name.items for target in owners}) == 1 and owners[0] in aliases:
+            if aliases[owners[0]] & _libraries(site, run):
+                yield scan.trigger(site)
+
+
 def link_of_custom_target(scan: Scan) -> Iterator[Trigger]:
-    for site in scan.calls("target_link_libraries"):
-        if {target.kind for target in scan.model.targets.named(site, site.arguments[0])} == {
-            "CUSTOM"
-        }:
-            message = (
-                "a custom target can no longer link libraries; remove this, which had no effect"
-            )
-            yield Trigger(site, Verdict.BREAKS, message)
+    """CMP0039."""
+    for site, _, owners in _links(scan, scan.calls("target_link_libraries")):
+        if {target.kind for target in owners} == {"CUSTOM"}:
+            yield scan.trigger(site, Verdict.BREAKS)
+
+
+def links_from_elsewhere(scan: Scan) -> Iterator[Trigger]:
+    """CMP0079. Only an interface could be added to from another folder."""
+    getters = scan.project.calls("get_target_property", "get_property")
+    if not any("INTERFACE_LINK_LIBRARIES" in site.words for site in getters):
+        return
+    for site, _, owners in _links(scan, scan.calls("target_link_libraries", holding="INTERFACE")):
+        if any(scan.is_elsewhere(site, target) for target in owners):
+            yield scan.trigger(site)
+
+
+def private_link_options(scan: Scan) -> Iterator[Trigger]:
+    """CMP0099: the link options of a static library's private dependency used to end there."""
+    givers: dict[Target, list[Site]] = defaultdict(list)
+    commands = scan.project.calls("target_link_options", "target_link_directories")
+    public = [site for site in commands if not {"PUBLIC", "INTERFACE"}.isdisjoint(site.words)]
+    for site, _, owners in _links(scan, public):
+        for target in owners:
+            givers[target].append(site)
+    for write in scan.model.targets.properties("INTERFACE_LINK_"):
+        for owner in write.owners if _INTERFACE_OF_LINK.fullmatch(write.name.value) else ():
+            for target in scan.model.targets.named(write.site, owner):
+                givers[target].append(write.site)
+    if not givers:
+        return
+    passing_on = set(scan.model.targets.with_users(givers))
+    for site, run, owners in _links(scan, scan.calls("target_link_libraries", holding="PRIVATE")):
+        if not any(target.kind in MAY_BE_STATIC for target in owners):
+            continue
+        scope = ""
+        for argument in site.arguments[1:]:
+            scope = argument.value if argument.value in _KEYWORDS else scope
+            linked = scan.model.targets.named_in(run, site, argument)
+            if scope.endswith("PRIVATE") and not passing_on.isdisjoint(linked):
+                causes = [cause for target in linked for cause in givers.get(target, ())]
+                yield scan.trigger(site, also_runs=causes)

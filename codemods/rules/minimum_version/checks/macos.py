@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from codemods.cst.nodes import Block, leaves
+from codemods.cst.nodes import Argument, Block, leaves
 from codemods.language.conditions import comparisons_among, truth
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.matching import holds_any
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 _COMPILER_ID = re.compile(r"(\$\{)?CMAKE_\w+_COMPILER_ID\}?")
+_RPATH_SWITCH = re.compile(r"(CMAKE_)?(BUILD_WITH_INSTALL|SKIP(_BUILD|_INSTALL)?)_RPATH")
+_ID_IN_EXPRESSION = re.compile(r"\$<\w+_COMPILER_ID:Clang>")
 _MATCH_OR_ITS_USE = re.compile("CMAKE_MATCH_|MATCHES|REGEX")
 
 
-@check("CMP0025", keeps="tests for Clang that Apple's compiler passed")
 def apple_clang(scan: Scan) -> Iterator[Trigger]:
-    message = "Apple's compiler is now AppleClang, and fails this test; test for both"
+    """CMP0025."""
+    message = scan.row.message
     for site in scan.project.sites_with("Clang"):
         start = scan.top_project(site)
         if not start or "AppleClang" in site.command.text or not scan.applies(start):
@@ -28,8 +31,19 @@ def apple_clang(scan: Scan) -> Iterator[Trigger]:
                 yield Trigger(site, Verdict.DOUBT, message, decided_at=start)
             else:
                 yield Trigger(site, Verdict.KEEP, message, edits, decided_at=start)
-        if re.search(r"_COMPILER_ID:Clang>", site.command.text):
-            yield Trigger(site, Verdict.REPORT, message, decided_at=start)
+        if edits := _widened_expressions(site):
+            yield Trigger(site, Verdict.KEEP, message, edits, decided_at=start)
+
+
+def _widened_expressions(site: Site) -> list[Edit]:
+    """A list of ids in one expression needs CMake 3.15."""
+    edits = []
+    for argument in site.arguments:
+        for found in _ID_IN_EXPRESSION.finditer(argument.text):
+            either = f"$<OR:{found[0]},{found[0].replace('Clang', 'AppleClang')}>"
+            start, end = (argument.offset + at for at in found.span())
+            edits.append(Edit(site.file.path, start, end, either))
+    return edits
 
 
 def _widened_tests(site: Site) -> Iterator[list[Edit]]:
@@ -55,8 +69,8 @@ def _is_before_a_use_of_a_match(site: Site) -> bool:
     return bool(found and found[0] == "CMAKE_MATCH_")
 
 
-@check("CMP0042", keeps="install names without @rpath on macOS")
 def macosx_rpath(scan: Scan) -> Iterator[Trigger]:
+    """CMP0042."""
     for target in scan.targets("SHARED", "DEFAULT", "COMPUTED"):
         site = target.site
         own = scan.model.targets.properties_of(target, "MACOSX_RPATH")
@@ -73,17 +87,27 @@ def macosx_rpath(scan: Scan) -> Iterator[Trigger]:
             yield Trigger(site, Verdict.EFFECT, "install names start with @rpath on macOS")
 
 
-@check("CMP0068")
 def install_name(scan: Scan) -> Iterator[Trigger]:
-    if not any("INSTALL_NAME_DIR" in file.text for file in scan.project.all_files):
-        return
+    """CMP0068: the settings for `RPATH` used to decide the install name too."""
+    has_name_folder = holds_any(scan.project, ["*INSTALL_NAME_DIR"])
+    is_adapted = holds_any(scan.project, ["*BUILD_WITH_INSTALL_NAME_DIR"])
     for site in scan.calls("set", "set_property", "set_target_properties", holding="_RPATH"):
-        for name, value in zip(site.words, site.words[1:], strict=False):
-            if re.search(r"(BUILD_WITH_INSTALL|SKIP(_BUILD|_INSTALL)?)_RPATH$", name) and truth(
-                value
-            ):
-                message = (
-                    f"on macOS {name} no longer changes install names; "
-                    "see BUILD_WITH_INSTALL_NAME_DIR"
-                )
-                yield Trigger(site, Verdict.REPORT, message)
+        for name, value in zip(site.words, site.arguments[1:], strict=False):
+            is_off = truth(value.value) is False
+            if is_off or not has_name_folder or not _RPATH_SWITCH.fullmatch(name):
+                continue
+            if "SKIP" in name:
+                yield scan.trigger(site)
+            elif not is_adapted:
+                yield _following_rpath(scan, site, value)
+
+
+def _following_rpath(scan: Scan, site: Site, value: Argument) -> Trigger:
+    words = f"BUILD_WITH_INSTALL_NAME_DIR {value.text}"
+    if site.name == "set_target_properties":
+        edit = site.file.add_arguments(site.command, words, value)
+    elif site.name == "set" and len(site.words) == 2:
+        edit = site.file.insert_after(site.statement, f"set(CMAKE_{words})")
+    else:
+        return scan.trigger(site)
+    return scan.trigger(site, Verdict.KEEP, [edit])

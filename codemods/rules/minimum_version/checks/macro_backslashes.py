@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from codemods.cst import Argument
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 _CMAKES_MACROS = re.compile(
     r"check_\w+_(source_(compiles|runs)|compiler_flag)|check_(cxx_)?symbol_exists|check_struct_has_member"
@@ -13,19 +13,14 @@ _CMAKES_MACROS = re.compile(
 )
 
 
-@check("CMP0219", warns=True, keeps="the unescaping of macro arguments")
 def macro_backslashes(scan: Scan) -> Iterator[Trigger]:
-    message = (
-        "a macro takes a layer of backslashes off this argument, and will stop doing so; "
-        "write it without backslashes, or set the policy to OLD under if(POLICY)"
-    )
     for file in scan.project.all_files:
         for site in file.sites if _may_have_backslash(file.text) else ():
             if not (_may_have_backslash(site.command.text) and _is_macro(scan, site.name)):
                 continue
             arguments = [each for each in site.arguments if _may_have_backslash(each.text)]
             if scan.applies(site) and any(_has_backslash(scan, site, a) for a in arguments):
-                yield Trigger(site, Verdict.PIN, message)
+                yield scan.trigger(site)
 
 
 def _may_have_backslash(code: str) -> bool:

@@ -1,27 +1,79 @@
-"""The policies that make it an error to name a target that does not exist."""
+"""The policies that make it an error to name a target that does not exist, or that has no file."""
 
+import re
 from collections.abc import Iterator
 
 from codemods import cst
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.absent_targets import absence, is_path
+from codemods.rules.minimum_version.matching import holds_any
 from codemods.rules.minimum_version.properties import replacing_command
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.triggers import (
+    MAY_BE_STATIC,
+    Scan,
+    Trigger,
+    Verdict,
+    is_guarded_by,
+)
 
-_KEEPS = "commands that name a target which may be missing"
+_NAMESPACED = re.compile(r"([\w.+-]+)::[\w.+:-]+")
+_ALWAYS_THERE = {"Threads::Threads"}
 
 
-@check("CMP0040")
-def custom_command_target(scan: Scan) -> Iterator[Trigger]:
+def nothing_to_link(scan: Scan) -> Iterator[Trigger]:
+    """CMP0016. With something to link, a missing target was always an error."""
+    for site in scan.calls("target_link_libraries"):
+        may_be_alone = all(argument.text.startswith("${") for argument in site.arguments[1:])
+        if may_be_alone and (message := absence(scan, site, site.arguments[0])):
+            yield scan.trigger(site, message=message)
+
+
+def namespaced_links(scan: Scan) -> Iterator[Trigger]:
+    """CMP0028. A program or a shared library could never be linked with such a name."""
+    if not any("::" in f.text for f in scan.project.all_files):
+        return
+    for site in scan.calls("target_link_libraries", "link_libraries"):
+        owners = scan.model.targets.owners(site)
+        if owners and not any(target.kind in (*MAY_BE_STATIC, "INTERFACE") for target in owners):
+            continue
+        for argument in site.arguments:
+            for name in sorted(scan.model.value(site, argument).words):
+                if _NAMESPACED.fullmatch(name) and _may_be_absent(scan, site, name):
+                    message = f"{name} may be no target, which is now an error; {scan.row.advice}"
+                    yield scan.trigger(site, message=message)
+
+
+def _may_be_absent(scan: Scan, link: Site, name: str) -> bool:
+    if scan.asks_for_old(link):
+        return True
+    package = name.partition("::")[0].lower()
+    searches = []
+    for site in scan.project.calls("find_package", "find_dependency"):
+        other = "".join(site.words[:1]).lower()
+        if other.startswith(package) or package.startswith(other):
+            searches.append(site)
+    is_required = any("REQUIRED" in site.words for site in searches)
+    if is_required or name in _ALWAYS_THERE or scan.model.targets.named(link, name):
+        return False
+    # Whatever condition the name stands under is taken to be the test for its package.
+    spellings = [site for site in scan.project.sites_with(name) if name in site.words]
+    return any(not is_guarded_by(site, "") for site in spellings) and not is_guarded_by(link, "")
+
+
+def build_events(scan: Scan) -> Iterator[Trigger]:
+    """CMP0040."""
     for site in scan.calls("add_custom_command"):
         for argument in site.arguments[1:2] if site.words[0] == "TARGET" else ():
+            made = scan.model.targets.named(site, argument)
             if message := absence(scan, site, argument):
-                yield Trigger(site, Verdict.DOUBT, message)
+                yield scan.trigger(site, message=message)
+            elif made and all(scan.is_elsewhere(site, target) for target in made):
+                yield scan.trigger(site)
 
 
-@check("CMP0045", keeps=_KEEPS)
 def property_of_target(scan: Scan) -> Iterator[Trigger]:
+    """CMP0045."""
     for site in scan.calls("get_target_property"):
         if len(site.arguments) == 3 and (message := absence(scan, site, site.arguments[1])):
             result, target, name = (argument.text for argument in site.arguments)
@@ -29,11 +81,11 @@ def property_of_target(scan: Scan) -> Iterator[Trigger]:
                 f"if(TARGET {target})\n  get_target_property({result} {target} {name})\n"
                 f"else()\n  set({result} {site.words[0]}-NOTFOUND)\nendif()"
             )
-            yield Trigger(site, Verdict.KEEP, message, [site.file.replace(site.command, code)])
+            yield scan.trigger(site, Verdict.KEEP, [site.file.replace(site.command, code)], message)
 
 
-@check("CMP0046", keeps=_KEEPS)
 def dependency(scan: Scan) -> Iterator[Trigger]:
+    """CMP0046."""
     for site in scan.calls("add_dependencies"):
         messages = {argument: absence(scan, site, argument) for argument in site.arguments[1:]}
         if not (missing := [argument for argument, message in messages.items() if message]):
@@ -43,9 +95,9 @@ def dependency(scan: Scan) -> Iterator[Trigger]:
         is_later = any(scan.may_precede(site, other) for other in made)
         is_one_each = not any(scan.model.value(site, argument).may_be_list for argument in missing)
         if is_later or not is_one_each or "#" in site.command.text:
-            yield Trigger(site, Verdict.DOUBT, messages[missing[0]])
+            yield scan.trigger(site, message=messages[missing[0]])
         else:
-            yield Trigger(site, Verdict.KEEP, messages[missing[0]], _guarding(site, missing))
+            yield scan.trigger(site, Verdict.KEEP, _guarding(site, missing), messages[missing[0]])
 
 
 def _guarding(site: Site, missing: list[cst.Argument]) -> list[Edit]:
@@ -59,3 +111,18 @@ def _guarding(site: Site, missing: list[cst.Argument]) -> list[Edit]:
         return replacing_command(site, code)
     cuts = file.remove_arguments(site.command, missing)
     return [*cuts, file.insert_after(site.statement, code)] if code else cuts
+
+
+def imported_without_file(scan: Scan) -> Iterator[Trigger]:
+    """CMP0111: the build used to fail only where the file was needed."""
+    for target in scan.targets("IMPORTED") if holds_any(scan.project, ["IMPORTED"]) else ():
+        site = target.site
+        if not {"INTERFACE", "OBJECT"}.isdisjoint(site.words):
+            continue
+        locations = scan.model.targets.properties_of(target, "IMPORTED_LOCATION")
+        libraries = scan.model.targets.properties_of(target, "IMPORTED_IMPLIB")
+        has_library = any(write.site.parent is site.parent for write in libraries)
+        # Without a name, the target cannot be matched with the commands that give it a file.
+        is_set_nearby = not target.name.words and "IMPORTED_LOCATION" in site.file.text
+        if not (locations or has_library or is_set_nearby):
+            yield scan.trigger(site)

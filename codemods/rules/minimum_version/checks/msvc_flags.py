@@ -1,4 +1,4 @@
-"""The policies that take a flag out of MSVC's defaults, where projects used to replace it."""
+"""CMP0092 and CMP0117 take a flag out of MSVC's defaults, where projects used to replace it."""
 
 import re
 from collections.abc import Iterator
@@ -6,34 +6,39 @@ from collections.abc import Iterator
 from codemods.cst import If
 from codemods.language.conditions import comparisons_among
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.checks.languages import enabled_by, enabled_languages
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
+# For each policy: the flag, a search for it in what is replaced, and the languages that had it.
 _FLAGS = {
-    "CMP0091": (r"/M[DT]d?\b", "/MD", "set CMAKE_MSVC_RUNTIME_LIBRARY"),
-    "CMP0092": (r"/W(3|\[)", "/W3", "add the level that is wanted"),
-    "CMP0117": (r"/GR\b(?!-)", "/GR", "add /GR- where it is wanted"),
-    "CMP0141": (r"/Z[iI7]\b", "/Zi", "set CMAKE_MSVC_DEBUG_INFORMATION_FORMAT"),
+    "CMP0092": ("/W3", r"[-/\]]W(3|\[|\.)", ("C", "CXX")),
+    "CMP0117": ("/GR", r"[-/\]]GR\b(?!-(?!\?))", ("CXX",)),
 }
-# CMake now adds its own flag behind these.
-_RIVALS = {"CMP0091": r"/MTd?\b", "CMP0141": r"/Z[I7]\b"}
 
 
-@check(*_FLAGS)
 def replaced_flags(scan: Scan) -> Iterator[Trigger]:
-    pattern, flag, advice = _FLAGS[scan.policy]
-    for site in scan.project.calls("string", "set"):
-        if re.search(pattern, site.command.text) and _relies_on_default(scan, site, pattern):
-            message = f"CMAKE_<LANG>_FLAGS no longer holds {flag}, so this does nothing; {advice}"
-            yield Trigger(site, Verdict.DOUBT, message, decided_at=scan.top_project(site))
+    flag, pattern, languages = _FLAGS[scan.policy]
+    for site in scan.project.calls("string"):
+        start = scan.top_project(site) if _relies_on_default(site, pattern) else None
+        if not start or not scan.applies(start):
+            continue
+        code = f"if(MSVC)\n  # CMake no longer adds {flag}, which the project replaces.\n"
+        for language in sorted(enabled_languages(scan, start).intersection(languages)):
+            code += f'  set(CMAKE_{language}_FLAGS "{flag} ${{CMAKE_{language}_FLAGS}}")\n'
+        edit = start.file.insert_after(start.statement, code + "endif()")
+        # Before its language is enabled, a variable would hide the default flags.
+        if enabled_languages(scan, start).intersection(languages) <= enabled_by(start):
+            yield scan.trigger(site, Verdict.KEEP, [edit])._replace(decided_at=start)
+        else:
+            yield scan.trigger(site)._replace(decided_at=start)
 
 
-def _relies_on_default(scan: Scan, site: Site, pattern: str) -> bool:
-    words = site.words[1:] if site.words[0] == "REGEX" else site.words
-    is_replacement = words[0] == "REPLACE" and len(words) > 2 and bool(re.search(pattern, words[1]))
-    if rival := _RIVALS.get(scan.policy):
-        is_in_flags = any(re.fullmatch(r"CMAKE_\w+_FLAGS\w*", word) for word in words[:2])
-        return is_replacement or (is_in_flags and bool(re.search(rival, site.command.text)))
-    return is_replacement and bool(words[2].strip()) and not _has_fallback(site.parent)
+def _relies_on_default(site: Site, pattern: str) -> bool:
+    words = site.words[1:] if site.words[:1] == ["REGEX"] else site.words
+    if words[:1] != ["REPLACE"] or len(words) < 3 or not re.search(pattern, words[1]):
+        return False
+    # To remove a flag that is not there does no harm.
+    return bool(words[2].strip()) and not _has_fallback(site.parent)
 
 
 def _has_fallback(head: Site | None) -> bool:

@@ -1,111 +1,108 @@
-"""The policies on the names of targets, tests and source files."""
+"""The policies on the names of targets."""
 
-import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
-from codemods.project.edits import Edit
-from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict, check
-
-_RESERVED = {
-    "all",
-    "clean",
-    "help",
-    "install",
-    "preinstall",
-    "edit_cache",
-    "rebuild_cache",
-    "ALL_BUILD",
-    "ZERO_CHECK",
-    "INSTALL",
-}
-_RESERVED_WITH = {
-    "test": ("enable_testing", "CTest"),
-    "RUN_TESTS": ("enable_testing", "CTest"),
-    "package": ("CPack",),
-    "PACKAGE": ("CPack",),
-    "package_source": ("CPack",),
-}
-_SUFFIXES = (
-    ".c",
-    ".C",
-    ".c++",
-    ".cc",
-    ".cpp",
-    ".cxx",
-    ".cu",
-    ".m",
-    ".M",
-    ".mm",
-    ".h",
-    ".hh",
-    ".h++",
-    ".hm",
-    ".hpp",
-    ".hxx",
-    ".txx",
+from codemods.model.targets import Target
+from codemods.project.listfile import Site
+from codemods.rules.minimum_version.matching import holds_any
+from codemods.rules.minimum_version.triggers import (
+    COMPILED,
+    Scan,
+    Trigger,
+    Verdict,
+    are_alternatives,
+    is_guarded_by,
 )
 
+_RESERVED = frozenset(
+    "all clean help install preinstall edit_cache rebuild_cache "
+    "ALL_BUILD ZERO_CHECK INSTALL".split()
+)
+# These names are CMake's only in a project that has one of the words.
+_RESERVED_WITH = {
+    "test": ("enable_testing", "ENABLE_TESTING", "CTest", "Dart"),
+    "RUN_TESTS": ("enable_testing", "ENABLE_TESTING", "CTest", "Dart"),
+    "package": ("CPack", "CPackConfig"),
+    "PACKAGE": ("CPack", "CPackConfig"),
+    "package_source": ("CPack", "CPackSourceConfig"),
+}
+_VALID = re.compile(r"[A-Za-z0-9_.+-]+")
 
-@check("CMP0037")
+
 def target_names(scan: Scan) -> Iterator[Trigger]:
-    files = scan.project.all_files
-    for target in scan.targets("CUSTOM", *COMPILED):
-        site, value = target.site, target.name
-        if not value.words and scan.asks_for_old(site):
-            message = "a target's name may now hold only letters, digits and _.+-; see that it does"
-            yield Trigger(site, Verdict.DOUBT, message)
-        for name in sorted(value.words) if not value.is_list else ():
-            features = _RESERVED_WITH.get(name, ())
-            is_reserved = name in _RESERVED or any(
-                f.offsets_of(w) or f.calls(w) for w in features for f in files
+    """CMP0037."""
+    for target in scan.targets("CUSTOM", "INTERFACE", *COMPILED):
+        if not target.name.words and scan.asks_for_old(target.site):
+            yield scan.trigger(target.site)
+        for item in sorted(target.name.items, key=str) if not target.name.is_list else ():
+            name = item.filled("x")
+            is_reserved = name in _RESERVED or holds_any(scan.project, _RESERVED_WITH.get(name, ()))
+            if is_reserved or not _VALID.fullmatch(name):
+                message = f"a target can no longer be named {item}; {scan.row.advice}"
+                verdict = Verdict.BREAKS if target.name.literal else Verdict.DOUBT
+                yield scan.trigger(target.site, verdict, message=message)
+                break
+
+
+def repeated_targets(scan: Scan) -> Iterator[Trigger]:
+    """CMP0002."""
+    kinds: tuple[str, ...] = COMPILED
+    if not holds_any(scan.project, ["ALLOW_DUPLICATE_CUSTOM_TARGETS"]):
+        kinds = ("CUSTOM", *COMPILED)
+    for first, *others in _by_name(scan.targets(*kinds)).values():
+        for target in others:
+            if _can_both_exist(scan, first, target):
+                yield scan.trigger(target.origin, also_runs=[first.origin])
+
+
+def _by_name(targets: list[Target]) -> dict[str, list[Target]]:
+    by_name = defaultdict(list)
+    for target in targets:
+        if target.name.text:
+            by_name[target.name.text].append(target)
+    return by_name
+
+
+def _can_both_exist(scan: Scan, one: Target, other: Target) -> bool:
+    for first, second in ((one.origin, other.origin), (one.site, other.site)):
+        if are_alternatives(first, second) or is_guarded_by(second, "TARGET "):
+            return False
+    return scan.top_project(one.origin) is scan.top_project(other.origin)
+
+
+def alias_over_target(scan: Scan) -> Iterator[Trigger]:
+    """CMP0107: an `ALIAS` used to hide a target of the same name."""
+    for alias in scan.targets("ALIAS") if holds_any(scan.project, ["ALIAS"]) else ():
+        for name in sorted(alias.name.words):
+            makers = (
+                _searches_for(scan, alias.site, name.partition("::")[0]) if "::" in name else []
             )
-            if is_reserved or not re.fullmatch(r"[\w.+-]+", name):
-                message = (
-                    f"a target can no longer be named {name}; rename it; "
-                    "OUTPUT_NAME keeps its file's name"
-                )
-                yield Trigger(site, Verdict.BREAKS, message)
+            for other in scan.model.targets.named(alias.site, name):
+                if other != alias and other.name.text and _can_both_exist(scan, other, alias):
+                    makers.append(other.origin)
+            for maker in makers:
+                if scan.may_precede(maker, alias.origin):
+                    yield scan.trigger(alias.site, also_runs=[maker])
 
 
-@check("CMP0171", warns=True)
-def codegen_target(scan: Scan) -> Iterator[Trigger]:
-    for target in scan.targets("CUSTOM", *COMPILED):
-        if "codegen" in target.name.words:
-            yield Trigger(
-                target.site, Verdict.BREAKS, "the name codegen is now CMake's; rename the target"
-            )
-
-
-@check("CMP0110", warns=True)
-def test_names(scan: Scan) -> Iterator[Trigger]:
-    for site in scan.calls("add_test"):
-        for name in site.arguments[1:2] if site.words[0] == "NAME" else site.arguments[:1]:
-            if any(
-                re.search(r'[\s"#]', item.filled("")) for item in scan.model.value(site, name).items
-            ):
-                message = (
-                    "spaces and quotes now belong to a test's name; write the name as it is meant"
-                )
-                yield Trigger(site, Verdict.DOUBT, message)
-
-
-@check("CMP0115", warns=True, keeps="sources that are named without their extension")
-def source_extensions(scan: Scan) -> Iterator[Trigger]:
-    message = "CMake no longer guesses a source file's extension; write it out"
-    found = {path for path in scan.project.other_files if path.endswith(_SUFFIXES)}
-    for site in scan.calls("add_executable", "add_library", "target_sources"):
-        for argument in site.arguments[1:] if "ALIAS" not in site.words else ():
-            words = scan.model.value(site, argument).words
-            for word in sorted(word for word in words if not word.endswith(_SUFFIXES)):
-                path = Path(os.path.normpath(site.file.path.parent / word))
-                suffixes = [suffix for suffix in _SUFFIXES if f"{path}{suffix}" in found]
-                if suffixes and path not in scan.project.other_files_named(path.name):
-                    at = argument.offset + argument.text.find(word) + len(word)
-                    edits = (
-                        [Edit(site.file.path, at, at, suffixes[0])]
-                        if argument.value == word
-                        else []
-                    )
-                    yield Trigger(site, Verdict.KEEP if edits else Verdict.BREAKS, message, edits)
+def _searches_for(scan: Scan, alias: Site, namespace: str) -> list[Site]:
+    """The searches for a package of that name whose targets the alias may meet."""
+    if is_guarded_by(alias, "TARGET ", "_FOUND"):
+        return []
+    found = []
+    for site in scan.project.calls("find_package"):
+        is_same = "".join(site.words[:1]).lower() == namespace.lower()
+        # An imported target holds in its own folder and below.
+        is_in_scope = is_same and any(
+            scan.model.during(alias, directory) for directory in scan.directories(site)
+        )
+        steps = scan.model.during(alias, site.unit) if is_in_scope else []
+        is_other_way = bool(steps) and all(
+            are_alternatives(site, step) or is_guarded_by(step, "TARGET ", "_FOUND")
+            for step in steps
+        )
+        if is_in_scope and not is_other_way:
+            found.append(site)
+    return found

@@ -8,13 +8,12 @@ from codemods.language.references import all_references
 from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 _PARTS = ("", "_MAJOR", "_MINOR", "_PATCH", "_TWEAK")
 _ByFile = dict[Listfile, list[Site]]
 
 
-@check("CMP0048", keeps="version variables that project() would empty")
 def project_version(scan: Scan) -> Iterator[Trigger]:
     versioned = [site for site in scan.project.calls("project") if "VERSION" in site.words]
     for site in scan.calls("project"):

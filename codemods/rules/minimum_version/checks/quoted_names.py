@@ -6,24 +6,29 @@ from collections.abc import Iterator
 from codemods import cst
 from codemods.cst.branches import repeats_of
 from codemods.cst.nodes import leaves
-from codemods.language.conditions import Meaning, Operand, parse_condition, truth
+from codemods.language.conditions import OPERATORS, Meaning, Operand, parse_condition, truth
 from codemods.language.roles import Access
 from codemods.language.variables import is_in_manual
+from codemods.model.values import Value
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 _NAME = re.compile(r"[A-Za-z_][\w.-]*")
 
 
-@check("CMP0054", keeps="the look-up of quoted names in conditions")
 def quoted_names(scan: Scan) -> Iterator[Trigger]:
     for site in scan.calls("if", "elseif", "while", holding='"'):
+        if _has_quoted_operator(site):
+            yield scan.trigger(site)
         for index, operand in _quoted_operands(scan, site):
             argument = operand.argument
             value = scan.model.value(site, argument)
             words = sorted(filter(None, (item.literal for item in value.singles)))
             names = [word for word in words if _is_looked_up(scan, site, operand, word)]
-            if not (names := names or _computed_names(scan, site, argument)):
+            names = names or _computed_names(scan, site, operand, value)
+            if not names:
+                if value.is_computed and scan.asks_for_old(site):
+                    yield scan.trigger(site)
                 continue
             message = (
                 f"{argument.text} is no longer looked up as the variable {names[0]}; "
@@ -38,6 +43,12 @@ def quoted_names(scan: Scan) -> Iterator[Trigger]:
                 yield Trigger(site, Verdict.KEEP, message, edits)
             else:
                 yield Trigger(site, Verdict.DOUBT, message)
+
+
+def _has_quoted_operator(site: Site) -> bool:
+    """Whether the condition makes sense only with a quoted word for an operator."""
+    is_quoted = any(a.value in OPERATORS for a in site.arguments if isinstance(a, cst.Quoted))
+    return is_quoted and not parse_condition(site.arguments)
 
 
 def _quoted_operands(scan: Scan, site: Site) -> Iterator[tuple[int, Operand]]:
@@ -68,9 +79,20 @@ def _is_looked_up(scan: Scan, site: Site, operand: Operand, word: str) -> bool:
     return is_in_manual(word) or bool(scan.writes(site, word))
 
 
-def _computed_names(scan: Scan, site: Site, argument: cst.Argument) -> list[str]:
-    """The operand's text, if a command before it sets a variable under that very spelling."""
-    text = argument.value
+def _computed_names(scan: Scan, site: Site, operand: Operand, value: Value) -> list[str]:
+    """The variables that an operand may name, where only a part of it is known."""
+    text = operand.argument.value
+    for item in sorted(value.singles, key=str):
+        if item.literal is not None or not item.has_known_part:
+            continue
+        if not _NAME.fullmatch(item.filled("x")):
+            continue
+        if not operand.operator:
+            return [text]  # As a text it would always be false.
+        for name in scan.project.words_around(max(item.known, key=len)):
+            if item.fits(name) and _is_looked_up(scan, site, operand, name):
+                return [name]
+    # A command before it may set a variable under that very spelling.
     is_set = "${" in text and any(
         scan.model.role(other, other.words.index(text)).access & (Access.WRITE | Access.CACHE)
         for other in site.file.sites_with(text)

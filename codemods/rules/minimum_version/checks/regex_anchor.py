@@ -1,12 +1,13 @@
-"""CMP0186: in repeated searches, `^` matches only at the start of the text."""
+"""The policies on regular expressions."""
 
 import re
 from collections.abc import Iterator
 
 from codemods import cst
 from codemods.project.edits import Edit
-from codemods.project.listfile import Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.project.listfile import Listfile, Site
+from codemods.rules.minimum_version.matching import matches
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 _ATOM = r"(?:\[[^]]+\]|\\\\.|[^][\\^$.*+?()|])"
 _ONE_ATOM = re.compile(rf"\^{_ATOM}")
@@ -17,9 +18,8 @@ _MATCHES_ONCE = re.compile(
 )
 
 
-@check("CMP0186", keeps="the repeated matching of ^ in regular expressions")
 def regex_anchor(scan: Scan) -> Iterator[Trigger]:
-    message = "^ now matches only once here; write the repetition into the expression"
+    """CMP0186: in repeated searches, `^` matches only at the start of the text."""
     for site in scan.calls("string", "list"):
         replacement: str | None
         match site.words:
@@ -36,9 +36,9 @@ def regex_anchor(scan: Scan) -> Iterator[Trigger]:
             continue
         if _ONE_ATOM.fullmatch(pattern.value) and replacement == "":
             at = pattern.end - isinstance(pattern, cst.Quoted)
-            yield Trigger(site, Verdict.KEEP, message, [Edit(site.file.path, at, at, "+")])
+            yield scan.trigger(site, Verdict.KEEP, [Edit(site.file.path, at, at, "+")])
         else:
-            yield Trigger(site, Verdict.PIN, message)
+            yield scan.trigger(site)
 
 
 def _may_repeat(scan: Scan, site: Site, expression: str, text: str) -> bool:
@@ -50,3 +50,33 @@ def _may_repeat(scan: Scan, site: Site, expression: str, text: str) -> bool:
         return True
     is_known = value.is_complete and len(value.words) == len(value.items)
     return not (prefix and is_known) and not _MATCHES_ONCE.fullmatch(expression)
+
+
+def matches_across_strings(scan: Scan) -> Iterator[Trigger]:
+    """CMP0159: `file(STRINGS REGEX)` used to leave `CMAKE_MATCH_<n>` alone."""
+    for site in matches(scan):
+        if "REGEX" in site.words and (reader := _next_reader(scan, site, {site})):
+            yield scan.trigger(site, also_runs=[reader])
+
+
+def _next_reader(scan: Scan, start: Site, seen: set[Site]) -> Site | None:
+    """A command that reads the matches after this one, with no match of its own before it."""
+    matching: list[Site] = []
+    for site in start.file.sites_by_unit[start.unit]:
+        if site.offset <= start.offset:
+            continue
+        is_served = any(_has_run(other, site) for other in matching)
+        if "CMAKE_MATCH_" in site.command.text and not is_served:
+            return site
+        if "MATCHES" in site.words or (site.name == "string" and site.words[0] == "REGEX"):
+            matching.append(site)
+    unit = start.unit
+    has_own_scope = unit.is_directory if isinstance(unit, Listfile) else unit.name == "function"
+    for caller in () if has_own_scope or matching else scan.model.callers(unit):
+        if caller not in seen and (reader := _next_reader(scan, caller, seen | {caller})):
+            return reader
+    return None
+
+
+def _has_run(match: Site, site: Site) -> bool:
+    return match.precedes_always(site) or match in site.enclosing()

@@ -5,15 +5,13 @@ from collections.abc import Iterator
 
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 # Three backslashes gave ${ORIGIN} before; one gave a variable, which the install script emptied.
 _TOKEN = re.compile(r"(\\+)\$\{(ORIGIN|LIB|PLATFORM)\}")
 
 
-@check("CMP0095", warns=True, keeps="${ORIGIN} in installed RPATHs")
 def rpath_escapes(scan: Scan) -> Iterator[Trigger]:
-    message = "an RPATH is now installed as it is written; escape ${ORIGIN} once, or write $ORIGIN"
     for site in dict.fromkeys(
         s for w in ("ORIGIN", "LIB", "PLATFORM") for s in scan.project.sites_with(w)
     ):
@@ -26,7 +24,7 @@ def rpath_escapes(scan: Scan) -> Iterator[Trigger]:
             ):
                 continue
             if not all(map(_sets_rpath, ends)) or any(len(token[1]) != 3 for token in tokens):
-                yield Trigger(site, Verdict.DOUBT, message)
+                yield scan.trigger(site)
                 continue
             # An older CMake, which a range lets in, still needs the escapes; $ORIGIN suits both.
             is_bare = scan.target.lower < (3, 16)
@@ -39,7 +37,7 @@ def rpath_escapes(scan: Scan) -> Iterator[Trigger]:
                 )
                 for token in tokens
             ]
-            yield Trigger(site, Verdict.KEEP, message, edits)
+            yield scan.trigger(site, Verdict.KEEP, edits)
 
 
 def _sets_rpath(site: Site) -> bool:

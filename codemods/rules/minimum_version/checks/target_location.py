@@ -8,28 +8,27 @@ from codemods.model.flow import Step
 from codemods.model.targets import Target
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.matching import matches
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 _SAME_AS_TARGET_FILE = ("LOCATION", "LOCATION_${CMAKE_BUILD_TYPE}", "${CMAKE_BUILD_TYPE}_LOCATION")
 _EVALUATING = ("add_custom_command", "add_custom_target", "add_test")
 
 
-@check("CMP0026", keeps="the paths of targets")
 def target_location(scan: Scan) -> Iterator[Trigger]:
-    for site in scan.calls("get_target_property", "get_property", holding="LOCATION"):
-        match site.name, site.words:
-            case "get_target_property", [_, _, name]:
-                target = site.arguments[1]
-            case "get_property", [_, "TARGET", _, "PROPERTY", name]:
-                target = site.arguments[2]
-            case _:
-                continue
-        is_location = name.startswith("LOCATION") or name.endswith("_LOCATION")
+    for site in matches(scan):
+        if len(site.arguments) != (3 if site.name == "get_target_property" else 5):
+            continue
+        target, name = (
+            site.arguments[1 if site.name == "get_target_property" else 2],
+            site.words[-1],
+        )
         located = scan.model.targets.named(site, target)
         kinds = {each.kind for each in located}
-        is_unknown = not scan.model.value(site, target).words and scan.asks_for_old(site)
-        is_own = bool(kinds - {"IMPORTED"}) or (is_unknown and not kinds)
-        if not (is_location and is_own) or name.startswith(("IMPORTED_", "MACOSX_")):
+        # A name that the project computes, or of which it asks OLD, is taken to be of its own.
+        value = scan.model.value(site, target)
+        is_unknown = not value.words and (value.is_computed or scan.asks_for_old(site))
+        if not (kinds - {"IMPORTED"} or (is_unknown and not kinds)):
             continue
         path = f"$<TARGET_FILE:{target.value}>"
         message = (
@@ -38,7 +37,9 @@ def target_location(scan: Scan) -> Iterator[Trigger]:
         )
         edits = _edits_of_readers(scan, site, located) if name in _SAME_AS_TARGET_FILE else None
         if edits is None or not kinds.isdisjoint({"CUSTOM", "OBJECT", "INTERFACE"}):
-            yield Trigger(site, Verdict.BREAKS, message)
+            yield Trigger(site, Verdict.BREAKS if kinds else Verdict.DOUBT, message)
+        elif not kinds and not scan.asks_for_old(site):
+            yield Trigger(site, Verdict.DOUBT, message)
         elif any(_has_versioned_file(scan, each) for each in located):
             yield Trigger(site, Verdict.BREAKS, f"{message}, but that name has the VERSION in it")
         else:

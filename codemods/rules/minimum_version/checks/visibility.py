@@ -14,7 +14,7 @@ from codemods.rules.minimum_version.properties import (
     replacing_pairs,
     writes_of,
 )
-from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict, check
+from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict
 
 _PROPERTIES = (
     *(f"{language}_VISIBILITY_PRESET" for language in ("C", "CXX", "OBJC", "OBJCXX", "CUDA")),
@@ -22,13 +22,8 @@ _PROPERTIES = (
 )
 _NEVER_SHARED = ("STATIC", "OBJECT", "EXECUTABLE")
 _COMMENT = "# Only shared libraries hide their symbols.\n"
-_MESSAGE = (
-    "the visibility preset now applies to this target too, and can hide its symbols; "
-    "clear the property on it, or set the policy to NEW"
-)
 
 
-@check("CMP0063", keeps="the visibility of symbols outside shared libraries")
 def visibility(scan: Scan) -> Iterator[Trigger]:
     if not any("VISIBILITY_" in file.text for file in scan.project.all_files):
         return
@@ -45,10 +40,10 @@ def visibility(scan: Scan) -> Iterator[Trigger]:
         if edits is None and (are_all or site.name == "add_library"):
             edits = _clearing(scan, targets, names, is_first=site.file not in explained)
         if edits is None:
-            yield Trigger(site, Verdict.DOUBT, _MESSAGE)
+            yield scan.trigger(site)
         else:
             explained.add(site.file)
-            yield Trigger(site, Verdict.KEEP, _MESSAGE, edits)
+            yield scan.trigger(site, Verdict.KEEP, edits)
 
 
 def _was_hidden(scan: Scan, target: Target) -> bool:

@@ -1,0 +1,197 @@
+"""Finds the commands that a row of the policy table describes."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from codemods import cst
+from codemods.language.signatures import is_built_in
+from codemods.model.patterns import Hole, Pattern
+from codemods.model.values import Value
+from codemods.project.listfile import Site
+from codemods.project.project import Project
+from codemods.project.words import offsets_of
+from codemods.rules.minimum_version.triggers import Scan, is_known
+
+_CARRIERS = ("set", "list", "string", "foreach")
+_WITHOUT_MODULE = frozenset(
+    "CONFIG NO_MODULE NAMES CONFIGS HINTS PATHS PATH_SUFFIXES NO_DEFAULT_PATH".split()
+)
+_SPACE = re.compile(r"\s")
+
+
+def matches(scan: Scan) -> Iterator[Site]:
+    """The commands that the scan's row describes, and that its policy applies to."""
+    row, project = scan.row, scan.project
+    if not all(holds_any(project, words.split("|")) for words in row.only_with):
+        return
+    if holds_any(project, row.unless_with):
+        return
+    if row.modules:
+        yield from _loading(scan, row.modules)
+        return
+    matcher = _Matcher(scan)
+    for site in matcher.candidates():
+        if scan.applies(scan.deciding(site)) and matcher.accepts(site):
+            yield site
+
+
+def holds_any(project: Project, words: Iterable[str]) -> bool:
+    return any(sites_holding(project, spellings_of(project, words)))
+
+
+def spellings_of(project: Project, words: Iterable[str]) -> list[str]:
+    """With the project's own words in place of each that has a `*`."""
+    found = []
+    for word in words:
+        if "*" in word:
+            around = project.words_around(max(word.split("*"), key=len))
+            found += sorted(other for other in around if fnmatchcase(other, word))
+        elif project.files_with(word):
+            found.append(word)
+    return found
+
+
+def sites_holding(project: Project, words: Iterable[str]) -> Iterator[Site]:
+    """The commands with one of the words in an argument or as their name, and not in a comment."""
+    for word in words:
+        for site in project.sites_with(word):
+            if any(offsets_of(word, text) for text in (site.command.name, *site.words)):
+                yield site
+
+
+def calls_of(project: Project, commands: Sequence[str]) -> list[Site]:
+    """Each of `commands` is a name, which may have the command's first word after it."""
+    found = []
+    for command in commands:
+        name, _, verb = command.partition(" ")
+        found += [site for site in project.calls(name) if not verb or site.words[:1] == [verb]]
+    return found
+
+
+class _Matcher:
+    def __init__(self, scan: Scan) -> None:
+        self._scan, self._row, self._model = scan, scan.row, scan.model
+        self._words = spellings_of(scan.project, scan.row.words)
+        self._holding = list(dict.fromkeys(sites_holding(scan.project, self._words)))
+        self._pattern = re.compile(scan.row.matching)
+
+    def candidates(self) -> list[Site]:
+        row = self._row
+        if not row.commands:
+            return self._holding
+        if row.words and not self._holding:
+            return []
+        calls = calls_of(self._scan.project, row.commands)
+        if not row.words:
+            return calls
+        holding = set(self._holding)
+        is_carried = not row.spelled and bool(self._carriers)
+        return [site for site in calls if site in holding or (is_carried and _has_reference(site))]
+
+    @cached_property
+    def _carriers(self) -> list[tuple[Site, int]]:
+        """The arguments from which one of the words may get into a variable."""
+        found = []
+        for site in self._holding:
+            if site.name in _CARRIERS or not is_built_in(site.name):
+                for index, text in enumerate(site.words):
+                    if self._has_word(text) and (index or site.name not in _CARRIERS):
+                        found.append((site, index))
+        return found
+
+    def _has_word(self, text: str) -> bool:
+        return any(offsets_of(word, text) for word in self._words)
+
+    def accepts(self, site: Site) -> bool:
+        if self._fits(_line(site.words)):
+            return True
+        if self._row.spelled:
+            return False
+        # Whoever asked for OLD had a reason, which may be in what cannot be worked out.
+        is_suspect = not self._row.words and self._scan.asks_for_old(site)
+        for index, argument in enumerate(site.arguments):
+            if "{" not in argument.text:
+                continue
+            value = self._model.value(site, argument)
+            if is_suspect and not is_known(value):
+                return True
+            if any(map(self._fits, lines_of(site, index, value))):
+                return True
+            if value.is_computed and self._may_get_a_word(site, index, value):
+                return True
+        return False
+
+    def _fits(self, line: str) -> bool:
+        return (not self._row.words or self._has_word(line)) and bool(self._pattern.search(line))
+
+    def _may_get_a_word(self, site: Site, index: int, value: Value) -> bool:
+        """Where the model lost track of a value, it may still follow a word from its spelling."""
+        for carrier, at in self._carriers:
+            word = carrier.words[at]
+            line = _line([*site.words[:index], word, *site.words[index + 1 :]])
+            if word in self._words and value.fits(word) and self._fits(line):
+                trail = self._model.flow(carrier, at)
+                steps = trail.steps if trail else ()
+                if any(step.site is site and step.argument == index for step in steps):
+                    return True
+        return False
+
+
+def lines_of(site: Site, index: int, value: Value) -> Iterator[str]:
+    """A command's arguments as one line, for each item that one of them can have.
+
+    Arguments have no quotes around them, and a space between them. White space within one is `␣`,
+    and an empty one is `""`. What the project computes is `…`, and what it is given is `${}`.
+    """
+    texts = [[_text_of(item)] for item in value.items]
+    if Pattern() in value.singles | value.firsts | value.middles | value.lasts:
+        is_dropped = isinstance(site.arguments[index], cst.Unquoted)
+        if not is_dropped:
+            texts.append([""])
+        elif Pattern() in value.singles:
+            texts.append([])
+    for text in texts:
+        yield _line([*site.words[:index], *text, *site.words[index + 1 :]])
+
+
+def _line(words: Iterable[str]) -> str:
+    return " ".join([_SPACE.sub("␣", word) or '""' for word in words])
+
+
+def _text_of(item: Pattern) -> str:
+    text = "/" if item.is_absolute and not item.start else ""
+    for part in item:
+        if isinstance(part, str):
+            text += part
+        else:
+            text += "…" if part in (Hole.ANY, Hole.MANY) else "${}"
+    return text
+
+
+def _has_reference(site: Site) -> bool:
+    return "{" in site.command.text
+
+
+def _loading(scan: Scan, modules: Sequence[str]) -> Iterator[Site]:
+    names = {*modules, *(module.removeprefix("Find") for module in modules)}
+    if not any(map(scan.project.files_with, names)):
+        return
+    for site in scan.calls("include", "find_package", "find_dependency"):
+        if not _modules_of(scan, site).isdisjoint(modules) and not scan.model.callees(site).units:
+            yield site
+
+
+def _modules_of(scan: Scan, site: Site) -> set[str]:
+    written = site.words[0]
+    if not _WITHOUT_MODULE.isdisjoint(site.words):
+        return set()
+    if written.startswith("${CMAKE_ROOT}/"):
+        return {PurePosixPath(written).stem}
+    names = scan.model.value(site, site.arguments[0]).words
+    if "{" in written:
+        # The model allows for an empty variable, which would leave only the rest of the name.
+        names.discard(Pattern.spelled(written).filled(""))
+    return names if site.name == "include" else {f"Find{name}" for name in names}
