@@ -48,20 +48,19 @@ class Analyses:
         self.cmake_variables = CMakeVariables(project, self.file_commands)
         self.index = WriteIndex(project, self.calls)
 
-        graph, effects, reaching = self._make_pass(self._as_spelled, is_rough=True)
-        self._rough_effects, self._rough_reaching = effects, reaching
+        graph, self._rough_reaching = self._make_pass(self._as_spelled, is_rough=True)
         self.rough = Evaluator(self.calls, graph, self._rough_reaching, jumps=1)
-        self.graph, self.effects, self.reaching = self._make_pass(self.rough.value)
+        self.graph, self.reaching = self._make_pass(self.rough.value)
         self.evaluator = Evaluator(self.calls, self.graph, self.reaching, jumps=2)
 
         self.readers = Readers(project, self.calls, self.graph, self.reaching)
-        self.ordering = Ordering(self.graph, self.effects)
+        self.ordering = Ordering(self.graph, self.reaching.effects)
         self.policies = Policies(project, self.calls, self.graph, self.rough.value)
         self._flows: dict[Stop | None, Flow] = {}
 
     def _make_pass(
         self, evaluate: Evaluate, *, is_rough: bool = False
-    ) -> tuple[CallGraph, Effects, Reaching]:
+    ) -> tuple[CallGraph, Reaching]:
         graph = CallGraph(
             self.project, self.calls, self.file_commands, evaluate, opens_files=not is_rough
         )
@@ -75,7 +74,7 @@ class Analyses:
             self.cmake_variables,
             is_rough=is_rough,
         )
-        return graph, effects, reaching
+        return graph, reaching
 
     def _as_spelled(self, site: Site, argument: Argument | str) -> Value:
         def value_of(reference: Reference) -> Value:
@@ -128,7 +127,7 @@ class Analyses:
 
     @cached_property
     def computed_uses(self) -> ComputedUses:
-        project, calls, effects = self.project, self.calls, self._rough_effects
+        project, calls, effects = self.project, self.calls, self._rough_reaching.effects
         sources = NameSources(project, calls, self.index, effects)
         return ComputedUses(project, calls, effects, self.rough, sources, self.passed)
 

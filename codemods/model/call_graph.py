@@ -39,6 +39,7 @@ class CallGraph:
         self._project, self._definitions, self._file_commands = project, calls.own, file_commands
         self._evaluate = evaluate
         self._finder = CalleeFinder(project, calls, evaluate, opens_files=opens_files)
+        self.may_run_code = self._finder.may_run_code
         self.callees, self.definitions = self._finder.of, calls.definitions
         self._callers: dict[Unit, list[Site]] = {}
         self._known_callers: dict[Listfile, list[Site]] = {}
@@ -46,6 +47,7 @@ class CallGraph:
         self._by_kind: dict[bool, _ByCallee] = {}
         self._has_others: dict[Unit, bool] = {}
         self._called: dict[Unit, list[tuple[Site, Unit]]] = {}
+        self._computing_units: set[Unit] = set()
         self._reachable: dict[Unit, set[Unit]] = {}
 
     def callers(self, unit: Unit) -> list[Site]:
@@ -160,7 +162,11 @@ class CallGraph:
         if unit not in self._called:
             self._called[unit] = []
             for site in sites_in(unit):
-                self._called[unit] += [(site, callee) for callee in self.callees(site).units]
+                if self.may_run_code(site):
+                    callees = self.callees(site)
+                    self._called[unit] += [(site, callee) for callee in callees.units]
+                    if callees.absence is Absence.COMPUTED:
+                        self._computing_units.add(unit)
         return self._called[unit]
 
     def reachable(self, start: Unit) -> set[Unit]:
@@ -172,11 +178,7 @@ class CallGraph:
 
     def may_run_other_code(self, start: Unit) -> bool:
         """Whether code of the project may run while `start` does that is not `reachable`."""
-        for unit in self.reachable(start):
-            for site in sites_in(unit):
-                if self.callees(site).absence is Absence.COMPUTED:
-                    return True
-        return False
+        return not self.reachable(start).isdisjoint(self._computing_units)
 
     def sharing_scope(self, start: Unit) -> Iterator[Unit]:
         """`start`, and the macros and included files that run in its scope."""

@@ -87,8 +87,14 @@ class CalleeFinder:
         self._module_paths: dict[Listfile, list[str]] = {}
         self._fitting: dict[Pattern, list[Listfile]] = {}
 
+    def may_run_code(self, site: Site) -> bool:
+        name = site.name
+        return name in RUNS_CODE or not is_built_in(name) or bool(self._calls.own.of(name))
+
     def of(self, site: Site) -> Callees:
         if site not in self._callees:
+            if not self.may_run_code(site):
+                return _NONE
             definitions = self._calls.definitions(site)
             found = [self._defined(site, definitions)] if definitions else []
             if is_built_in(site.name) or not definitions:

@@ -9,7 +9,8 @@ from codemods.model.calls import Calls, Write
 from codemods.model.expansion import Expander
 from codemods.model.graphs import components
 from codemods.model.operations import Operations
-from codemods.model.reaching import ANY_WRITE, Reaching, Source, State
+from codemods.model.reaching import Reaching
+from codemods.model.states import ANY_WRITE, Source, State
 from codemods.model.values import ANY, GIVEN, NOTHING, Doubt, Value, any_of
 from codemods.project.listfile import Site
 
@@ -104,7 +105,7 @@ class Evaluator:
     def _after_jump(self, state: State) -> Value:
         if state.write:
             return self._parameters.parameter(state.write.site, state.name)
-        if state.source in ANY_WRITE and self._reaching.is_common(state.name):
+        if state.source in ANY_WRITE and self._reaching.anywhere.is_common(state.name):
             return ANY.doubted()
         if len(state.earlier) > _MOST_WRITES:
             return ANY.doubted()

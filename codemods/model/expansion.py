@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from codemods.cst.nodes import Argument, Bracket, Unquoted
 from codemods.language.references import Reference, references
 from codemods.model.patterns import Pattern
-from codemods.model.reaching import Reaching, State
+from codemods.model.reaching import Reaching
+from codemods.model.states import State
 from codemods.model.values import ANY, EMPTY, GIVEN, Doubt, Value, list_of
 from codemods.project.listfile import Site
 
@@ -68,7 +69,7 @@ class Expander:
         return self._given_by_cmake(site, name) or self._held(self._reaching.before(site, name))
 
     def cache_entry(self, name: str) -> Value:
-        return self._look_up(self._reaching.cache(name))
+        return self._look_up(self._reaching.anywhere.cache(name))
 
     def _reference(self, site: Site, reference: Reference) -> Value:
         name = reference.name
@@ -76,7 +77,7 @@ class Expander:
             pattern = Pattern.spelled(name)
             if reference.namespace or not pattern.has_known_part:
                 return ANY
-            return self._look_up(self._reaching.fitting(pattern)).either(GIVEN)
+            return self._look_up(self._reaching.anywhere.fitting(pattern)).either(GIVEN)
         if reference.namespace:
             return GIVEN.either(self.cache_entry(name)) if reference.namespace == "CACHE" else GIVEN
         if given := self._given_by_cmake(site, name):
@@ -90,8 +91,8 @@ class Expander:
         return value
 
     def _given_by_cmake(self, site: Site, name: str) -> Value | None:
-        value = self._reaching.cmake_variables.value(site, name)
-        if value and (state := self._reaching.overrides(site, name)):
+        value = self._reaching.given_by_cmake(site, name)
+        if value and (state := self._reaching.anywhere.overrides(site, name)):
             return value.either(self._look_up(state))
         return value
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,14 +13,15 @@ from codemods.language.variables import IMPLICIT_PARAMETER
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.calls import Calls, ParsedArguments, Write
 from codemods.model.patterns import Pattern, PatternIndex
-from codemods.model.reaching import (
-    EXPLAINED,
-    Reaching,
-    Source,
-    State,
+from codemods.model.reaching import Reaching
+from codemods.model.scopes import (
+    hides_scope,
+    is_directory,
     is_directory_variable,
+    is_local,
     may_reach_directory,
 )
+from codemods.model.states import EXPLAINED, Source, State
 from codemods.project.listfile import Listfile, Site, file_of
 from codemods.project.project import Project
 
@@ -52,6 +53,7 @@ class Readers:
         self, project: Project, calls: Calls, graph: CallGraph, reaching: Reaching
     ) -> None:
         self._project, self._calls, self._graph, self._reaching = project, calls, graph, reaching
+        self._effects = reaching.effects
         self._sources: dict[tuple[str, Site | None], _Sources] = {}
 
     def of(self, write: Write, name: Pattern) -> list[Read]:
@@ -61,21 +63,18 @@ class Readers:
         site = write.site
         if site.name == "macro" or IMPLICIT_PARAMETER.fullmatch(literal):
             return self._of_parameter(site, literal)
-        is_hidden = self._reaching.hides_scope(write)
-        is_local = (site.name == "foreach" or self._reaching.is_local(write)) and not is_hidden
-        sources = self._sources_of(literal, self._scope_of(site) if is_local else None)
+        is_hidden = hides_scope(write, self._effects)
+        ends_with_call = site.name == "foreach" or is_local(write, self._effects)
+        scope = self._scope_of(site) if ends_with_call and not is_hidden else None
+        sources = self._sources_of(literal, scope)
         if sources.undivided:
             return sources.undivided
         reads = list(sources.by_write.get(write, ()))
         for read in sources.unexplained[Source.ELSEWHERE]:
-            unit = read.site.unit
-            if (
-                not (isinstance(unit, Listfile) and unit.is_directory)
-                or is_hidden
-                or may_reach_directory(write, unit)
-            ):
+            file = read.site.file
+            if is_hidden or not is_directory(read.site.unit) or may_reach_directory(write, file):
                 reads.append(read)
-        if is_hidden or not (is_local or is_directory_variable(write)):
+        if is_hidden or not (ends_with_call or is_directory_variable(write)):
             reads += sources.unexplained[Source.CALLED]
         if is_hidden or site.words[write.argument] != literal:
             for source in (Source.UNSEEN, Source.COMPUTED_NAME, Source.OUTSIDE):
@@ -103,12 +102,15 @@ class Readers:
 
     def _of_pattern(self, write: Write, name: Pattern) -> list[Read]:
         word, definition = max(name.known, key=len), write.site.definition
-        sites: Iterable[Site] = (
-            site for file in self._project.all_files if word in file.text for site in file.sites
-        )
-        if definition and self._reaching.is_local(write):
-            sites = (s for s in sites if s.unit in self._graph.reachable(definition))
-        return [read for s in sites if word in s.command.text for read in self._in(s, name)]
+        units = None
+        if definition and is_local(write, self._effects):
+            units = self._graph.reachable(definition)
+        reads: list[Read] = []
+        for file in self._project.all_files:
+            for site in file.sites if word in file.text else ():
+                if word in site.command.text and (units is None or site.unit in units):
+                    reads += self._in(site, name)
+        return reads
 
     def _sources_of(self, name: str, function: Site | None) -> _Sources:
         """For the reads that can see a write in `function`, or with None for all."""
@@ -135,12 +137,12 @@ class Readers:
 
     def _state_of(self, read: Read, name: str) -> State:
         if read.reference and read.reference.namespace:
-            return self._reaching.cache(name)
+            return self._reaching.anywhere.cache(name)
         if read.reference:
             return self._reaching.referenced(read.site, name)
         # A list of names may be made before the variables are set.
         if self._calls.role(read.site, read.argument).kind is Kind.VARIABLE:
-            return self._reaching.elsewhere(name)
+            return self._reaching.anywhere.elsewhere(name)
         return self._reaching.before(read.site, name)
 
     def _candidates(self, name: str, function: Site | None) -> Iterator[Site]:

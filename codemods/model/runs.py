@@ -13,7 +13,8 @@ from codemods.model.calls import Call, Calls, ParsedArguments, parameters
 from codemods.model.evaluation import Evaluator
 from codemods.model.expansion import Expander
 from codemods.model.patterns import Hole, Pattern
-from codemods.model.reaching import Reaching, State
+from codemods.model.reaching import Reaching
+from codemods.model.states import State
 from codemods.model.values import EMPTY, GIVEN, ITEM, Doubt, Value, any_of, list_of
 from codemods.project.listfile import Site, Unit
 

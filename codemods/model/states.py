@@ -1,0 +1,89 @@
+"""What one variable may hold at some point, as a node in a graph that leads back to its writes."""
+
+import enum
+from collections.abc import Callable, Iterator, Sequence
+
+from codemods.model.calls import Write
+from codemods.model.graphs import reachable
+
+
+class Source(enum.Enum):
+    """Where a state's value comes from, besides its `earlier` states."""
+
+    EARLIER = enum.auto()
+    WRITE = enum.auto()
+    ANYWHERE = enum.auto()
+    """Nowhere else, but the earlier states are writes from all over the project."""
+    UNSEEN = enum.auto()
+    """Code that cannot be seen, or a name that cannot be worked out."""
+    COMPUTED_NAME = enum.auto()
+    """The same. The earlier states are the writes to which the project hands the name."""
+    UNKNOWN = enum.auto()
+    """Any of the project's values, since it stores the variable's name, and may set it by that."""
+    OUTSIDE = enum.auto()
+    """The user or a parent project, since no normal variable of the project hides theirs."""
+    ELSEWHERE = enum.auto()
+    """Any write in the project, since it is not known, or too much to follow, what ran before."""
+    CALLED = enum.auto()
+    """Any write that outlasts its function or directory, since it is not known what was called."""
+
+
+EXPLAINED = (Source.EARLIER, Source.WRITE, Source.ANYWHERE)
+ANY_WRITE = (Source.ELSEWHERE, Source.CALLED)
+_JUMPS = (*ANY_WRITE, Source.ANYWHERE, Source.COMPUTED_NAME)
+
+
+class State:
+    """What one variable may hold at some point."""
+
+    __slots__ = ("_earlier", "_find_earlier", "name", "site", "source", "write")
+
+    def __init__(
+        self,
+        name: str,
+        source: Source,
+        find_earlier: Callable[[], Sequence["State"]],
+        write: Write | None = None,
+    ) -> None:
+        self.name, self.source, self.write = name, source, write
+        self.site = write.site if write else None
+        """The write, or the statement after which it holds."""
+        self._find_earlier = find_earlier
+        self._earlier: Sequence[State] | None = None
+
+    @property
+    def earlier(self) -> Sequence["State"]:
+        """The states whose value, or a part of it, may still be there."""
+        if self._earlier is None:
+            self._earlier = self._find_earlier()
+        return self._earlier
+
+    @property
+    def is_jump(self) -> bool:
+        """Whether its value is put together from many places in the project."""
+        if self.write:
+            return self.write.site.name in ("function", "macro")
+        return self.source in _JUMPS
+
+    def history(self) -> Iterator["State"]:
+        """This state and all earlier ones, without going into every write of the project."""
+        return reachable([self], lambda s: () if s.source in ANY_WRITE else s.earlier)
+
+
+class States:
+    """Makes each state once, so that its value is worked out once."""
+
+    def __init__(self) -> None:
+        self._states: dict[tuple[object, ...], State] = {}
+
+    def get(
+        self,
+        key: tuple[object, ...],
+        name: str,
+        source: Source,
+        find_earlier: Callable[[], Sequence[State]],
+        write: Write | None = None,
+    ) -> State:
+        if (key := (*key, name)) not in self._states:
+            self._states[key] = State(name, source, find_earlier, write)
+        return self._states[key]
