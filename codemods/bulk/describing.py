@@ -32,6 +32,7 @@ def fill_row(row: Row, plan: Plan) -> None:
     row.errors = [Remark(name(e.path), e.line, e.column, e.message) for e in plan.errors]
     row.changed = [name(change.path) for change in plan.changes]
     row.renames = plan.renames
+    row.held_by = sorted({finding.details.get("policy", finding.rule) for finding in plan.held})
     if not plan.files_checked:
         row.notes.append("There is no CMake file to rewrite.")
 
@@ -43,7 +44,29 @@ def errors_in_brief(row: Row) -> str:
 
 
 def subject(step: RuleChanges) -> str:
+    text = _heading(step)
+    if step.target_version and f"CMake {step.target_version}" not in text:
+        return f"CMake {step.target_version} upgrade: {_lowered(text)}"
+    return text
+
+
+def _heading(step: RuleChanges) -> str:
     return one_line(step.rule.describe(step.fixes).subject)
+
+
+def _lowered(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
+def _title(row: Row, steps: list[RuleChanges]) -> str:
+    target = next((step.target_version for step in steps if step.target_version), None)
+    others = [step for step in steps if not step.target_version]
+    upgrade = [f"Upgrade {'toward' if row.held_by else 'to'} CMake {target}"] if target else []
+    parts = [*upgrade, *map(_heading, others)]
+    if len("; ".join(parts)) > _WIDTH:
+        names = ", ".join(step.rule.name for step in others)
+        parts = [*upgrade, f"Refactor the CMake files ({names})"]
+    return "; ".join([parts[0], *map(_lowered, parts[1:])])
 
 
 def commit_message(step: RuleChanges) -> str:
@@ -59,13 +82,11 @@ def commit_message(step: RuleChanges) -> str:
 
 def pull_request(row: Row, steps: list[RuleChanges]) -> tuple[str, str]:
     """The title, and the body in Markdown."""
-    first, *others = map(subject, steps)
-    title = "; ".join([first, *(text[0].lower() + text[1:] for text in others)])
-    if len(title) > _WIDTH:
-        title = f"Refactor the CMake files ({', '.join(step.rule.name for step in steps)})"
     parts = ["This branch was made by cmake-codemod, with one commit for each rule."]
+    if row.held_by:
+        parts[0] += f" The job is held by {markdown.plain(', '.join(row.held_by))}: see below."
     for step in steps:
-        parts += [f"## {markdown.plain(subject(step))}", *_reasons(step)]
+        parts += [f"## {markdown.plain(_heading(step))}", *_reasons(step)]
         if pairs := [(code(old), code(new)) for old, new in _renames(step).items()]:
             parts.append(markdown.table(("Old name", "New name"), pairs[:_MOST_RENAMES]))
             if len(pairs) > _MOST_RENAMES:
@@ -78,7 +99,7 @@ def pull_request(row: Row, steps: list[RuleChanges]) -> tuple[str, str]:
         parts.append("The change was not verified with CMake.")
     if row.left:
         parts += ["## Left for a person", markdown.remarks(row.left, _MOST_ITEMS)]
-    return title, "\n\n".join(parts) + "\n"
+    return _title(row, steps), "\n\n".join(parts) + "\n"
 
 
 def _reasons(step: RuleChanges) -> list[str]:

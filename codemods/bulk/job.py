@@ -40,6 +40,8 @@ class Job:
         if renames := fields.pop("rename", None):
             fields["rename_map"] = {**fields.get("rename_map", {}), **renames}
             fields.setdefault("rename_map_project", None)
+        if task.verify and task.verify.accept_policies:
+            fields["accept_policy"] = tuple(task.verify.accept_policies)
         return fields
 
     def fingerprint(self, task: Task, rules_digest: str) -> str:
@@ -51,7 +53,9 @@ class Job:
     def campaign(self, task: Task) -> str:
         """The same for every run that is asked for the same changes, whatever the base."""
         plugins = [plugin.name for plugin in self.plugins]
-        return digest([self.overrides_for(task), task.entry.subdirectory, plugins], 8)
+        overrides = self.overrides_for(task)
+        overrides.pop("accept_policy", None)  # It takes the same upgrade further.
+        return digest([overrides, task.entry.subdirectory, plugins], 8)
 
     def rules_digest(self) -> str:
         names = [rule.name for rule in available_rules(self.plugins)]

@@ -63,7 +63,7 @@ class Migration:
         except (RepositoryError, UsageError, OSError) as error:
             text = str(error).replace(os.path.join(self._clone.path, ""), "")
             self._row.fail(location.redact(text))
-        return replace(self._row, notes=[*self._row.notes, *self._notes])
+        return replace(self._row.for_report(), notes=[*self._row.notes, *self._notes])
 
     def _remember(self) -> None:
         self._workspace.remember(Record(self._fingerprint, self._row))
@@ -147,7 +147,8 @@ class Migration:
         self._describe(plan)
         if row.errors:
             raise RepositoryError(describing.errors_in_brief(row))
-        if steps and task.verify and (part := self._verify(plan, file, scratch, verified)) != plan:
+        is_worth_verifying = task.verify and (steps or plan.open_doubts)
+        if is_worth_verifying and (part := self._verify(plan, file, scratch, verified)) != plan:
             plan, steps = part, steps_of(part, self._rules, self._clone.path)
             self._describe(part)
         if not steps:
@@ -178,8 +179,9 @@ class Migration:
     ) -> Plan:
         """The plan that may be committed."""
         accepts = self._job.accept_differences
-        # An earlier result may be that of a part of the plan.
-        if not earlier or refuse_unverified(earlier, accepts) or asks_to_keep(self._job, file):
+        # An earlier result may be that of a part of the plan, or of one that went further.
+        may_change = asks_to_keep(self._job, file) or plan.open_doubts
+        if not earlier or refuse_unverified(earlier, accepts) or may_change:
             self._reporter.step("verifying")
             plan, earlier = verify_clone(plan, self._task, self._job, file, scratch)
         self._row.verification = earlier

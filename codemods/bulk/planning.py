@@ -12,7 +12,7 @@ from codemods.engine.running import run
 from codemods.engine.settings_file import SettingsFile, find_settings_file, read_settings_file
 from codemods.project.discovery import JOURNAL_NAME
 from codemods.rules.base import Rule
-from codemods.rules.findings import Finding
+from codemods.rules.findings import Doubt, Finding
 
 
 class RuleChanges(NamedTuple):
@@ -21,6 +21,8 @@ class RuleChanges(NamedTuple):
     rule: type[Rule]
     fixes: list[Finding]
     files: dict[str, bytes | None]
+    target_version: str | None
+    """That of the upgrade which the rule is a part of."""
 
 
 def plan_clone(
@@ -38,10 +40,21 @@ def plan_clone(
         if file.map_path and not _is_inside(file.map_path, root):
             raise RepositoryError(f"{file.path}: rename-map is outside the repository")
         plan = run(folder, file.settings(overrides), rules=rules, fence=root)
-        for path, _, _ in plan.changes:
-            if not _is_inside(path, root) or os.path.realpath(path) != str(path):
-                raise RepositoryError(f"a rule would change {path}, outside the repository")
-        return plan, steps_of(plan, rules, root), file
+        return _fenced(plan, root), steps_of(plan, rules, root), file
+
+
+def _fenced(plan: Plan, root: Path) -> Plan:
+    """A plan that changes only the clone, also when verification has it made again."""
+    for path, _, _ in plan.changes:
+        if not _is_inside(path, root) or os.path.realpath(path) != str(path):
+            raise RepositoryError(f"a rule would change {path}, outside the repository")
+
+    def retry(trials: Mapping[Doubt, str]) -> Plan:
+        assert plan.retry
+        with _contained(root), chdir(root):
+            return _fenced(plan.retry(trials), root)
+
+    return plan._replace(retry=retry)
 
 
 def _is_inside(path: Path, root: Path) -> bool:
@@ -104,5 +117,6 @@ def steps_of(plan: Plan, rules: Sequence[type[Rule]], root: Path) -> list[RuleCh
         }
         current = wanted
         if files:
-            steps.append(RuleChanges(rule, own, files))
+            is_upgrade = "target_version" in (rule.job, rule.joins)
+            steps.append(RuleChanges(rule, own, files, plan.target_version if is_upgrade else None))
     return steps

@@ -35,7 +35,7 @@ class Report:
 
     @property
     def succeeded(self) -> bool:
-        undone = (Status.FAILED, Status.PENDING)
+        undone = (Status.HELD, Status.FAILED, Status.PENDING)
         return not self.missing_shards and all(row.status not in undone for row in self.rows)
 
     @property
@@ -104,12 +104,18 @@ def _cells(row: Row) -> list[str]:
         links.append(f"[pull request]({quote(row.pull_request.body_file)})")
     return [
         code(row.name),
-        "**failed**" if row.status is Status.FAILED else row.status.value,
+        _status(row),
         ", ".join(f"{plain(rule)} {c.fixed:,}" for rule, c in row.counts.items() if c.fixed),
         f"{len(row.left):,}" if row.left else "",
         _verdict(row.verification) if row.verification else "",
         ", ".join(links),
     ]
+
+
+def _status(row: Row) -> str:
+    if row.status is Status.HELD:
+        return f"**held** by {plain(', '.join(row.held_by))}; {row.progress}"
+    return "**failed**" if row.status is Status.FAILED else row.status.value
 
 
 def _verdict(result: Verification) -> str:

@@ -2,7 +2,7 @@
 
 import enum
 import types
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields, replace
 from typing import Any, Self, get_args, get_origin
 
 import codemods.checks as checks
@@ -15,6 +15,8 @@ class Status(enum.StrEnum):
     COMMITTED = "committed"
     PATCHED = "patched"
     UNCHANGED = "unchanged"
+    HELD = "held"
+    """A job was not carried out in full. The row's `progress` says what became of the rest."""
     FAILED = "failed"
     PENDING = "pending"
 
@@ -138,6 +140,10 @@ class Row(_FromJson):
     patch: str | None = None
     pull_request: PullRequest | None = None
     reused: bool = False
+    held_by: list[str] = field(default_factory=list)
+    """The policies, or else the rules, whose findings keep a job from being carried out."""
+    progress: Status | None = None
+    """For a repository that is held, the status that it would otherwise have."""
 
     @classmethod
     def start(cls, task: Task) -> "Row":
@@ -154,6 +160,12 @@ class Row(_FromJson):
 
     def fail(self, error: str) -> "Row":
         self.status, self.error = Status.FAILED, error
+        return self
+
+    def for_report(self) -> "Row":
+        """A record keeps the plain status, from which a later run goes on."""
+        if self.held_by and self.status not in (Status.FAILED, Status.PENDING):
+            return replace(self, status=Status.HELD, progress=self.status)
         return self
 
     @property

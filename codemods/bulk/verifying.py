@@ -28,8 +28,8 @@ _REFUSALS = {
 def verify_clone(
     plan: Plan, task: Task, job: Job, file: SettingsFile, scratch: Path
 ) -> tuple[Plan, Verification]:
-    """The plan, or with `keep_verified` the part of it that passes, and how it fared."""
-    from codemods.verify import verified_part, verify_plan
+    """The plan with its doubts settled, or with `keep_verified` the part of it that passes."""
+    from codemods.verify import settled_plan, verified_part
 
     assert task.verify
     accepted = task.verify.accept_policies or file.options.get("accept_policy", ())
@@ -44,7 +44,7 @@ def verify_clone(
         if asks_to_keep(job, file) and not job.accept_differences:
             plan, result = verified_part(plan, options)
         else:
-            result = verify_plan(plan, options)
+            plan, result = settled_plan(plan, options)
     finally:
         tempfile.tempdir = usual
     return plan, _as_row(result, task.entry.location.redact)

@@ -40,16 +40,17 @@ def apply(dry_run: bool, interactive: bool, **options: Any) -> int:
     if stdin is not None and not dry_run:
         return _filter(request, stdin)
     plan = request.plan(stdin) if dry_run else _plan_after_recovery(request)
-    if interactive:
-        from codemods.cli.review import review
-
-        plan = review(plan)
     gate = None
     if options["verify"]:
         from codemods.cli.verify_gate import Gate
 
-        gate = Gate(plan, request, options)
-        plan = gate.plan
+        gate = Gate(request, options)
+    if interactive:
+        from codemods.cli.review import review
+
+        plan = review(gate.settle(plan) if gate else plan)
+    if gate:
+        plan = gate.verify(plan)
     writes = not dry_run and (gate is None or gate.is_open)
     if writes:
         request.refuse_unwritable_map(plan)

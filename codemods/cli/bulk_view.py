@@ -11,12 +11,14 @@ from codemods.bulk.rows import Row, Status
 from codemods.bulk.workspace import REPORT_MARKDOWN
 from codemods.cli import terminal
 from codemods.cli.terminal import Span, count
+from codemods.sequences import first_few
 
 STYLES = {
     Status.PUSHED: "green",
     Status.COMMITTED: "green",
     Status.PATCHED: "cyan",
     Status.UNCHANGED: "dim",
+    Status.HELD: "bold yellow",
     Status.FAILED: "bold red",
     Status.PENDING: "yellow",
 }
@@ -27,6 +29,9 @@ _WIDEST_NAME = 32
 def result_in_brief(row: Row) -> str:
     parts = [f"{count(row.changes, 'change')} in {count(len(row.changed), 'file')}"]
     parts = parts if row.changes else []
+    if row.status is Status.HELD:
+        parts = [f"{parts[0]} {row.progress}"] if parts else []
+        parts.insert(0, f"held by {first_few(row.held_by, 5)}")
     if row.left:
         parts.append(f"{len(row.left):,} left for you")
     if row.verification:

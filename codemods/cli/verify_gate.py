@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,38 +11,51 @@ from codemods.cli import terminal, verify_view
 from codemods.cli.formats import json_report
 from codemods.cli.request import Request
 from codemods.cli.verify_options import take_verify_options
+from codemods.engine.passes import Progress
 from codemods.engine.plan import Plan
-from codemods.verify import Outcome, verified_part, verify_plan
+from codemods.verify import Options, Outcome, Result, settled_plan, verified_part
+
+_Step = Callable[[Plan, Options, Progress], tuple[Plan, Result]]
 
 
 class Gate:
-    """`plan` is what may be written if the gate `is_open`."""
+    """Once a plan has been through `verify`, it may be written if the gate `is_open`."""
 
-    def __init__(self, plan: Plan, request: Request, options: dict[str, Any]) -> None:
-        self._request, base = request, plan.base
-        chosen = take_verify_options(options, request.groups[0].file)
-        accepts, keeps = options["accept_differences"], options["keep_verified"]
-        if keeps is None:
-            keeps = request.defaults.get("keep_verified")
+    def __init__(self, request: Request, options: dict[str, Any]) -> None:
+        self._request = request
+        self._options = take_verify_options(options, request.groups[0].file)
+        self._accepts, self._keeps = options["accept_differences"], options["keep_verified"]
+        if self._keeps is None:
+            self._keeps = request.defaults.get("keep_verified")
+
+    def settle(self, plan: Plan) -> Plan:
+        """For a review, which must show the changes that CMake's answer to the doubts brings."""
+        return self._run(settled_plan, plan)[0] if plan.open_doubts else plan
+
+    def verify(self, plan: Plan) -> Plan:
+        picks = self._keeps and not self._accepts
+        plan, result = self._run(verified_part if picks else settled_plan, plan)
+        self._result = result
+        self._can_keep = not self._keeps and 0 < len(result.culprits) < len(plan.fixes)
+        # With a cause, some configuration was not compared, so its differences were not seen.
+        self._can_accept = result.outcome is Outcome.DIFFERENT and not result.cause
+        self.is_open = result.passed or (self._accepts and self._can_accept)
+        self.exit_status = 0 if self.is_open else verify_view.exit_status(result)
+        return plan
+
+    def _run(self, step: _Step, plan: Plan) -> tuple[Plan, Result]:
+        options, base = self._options, plan.base
         # The plan's base is the working directory, which may be another project or none.
-        paths = [Path(os.path.realpath(path)) for path in request.paths or ["."]]
+        paths = [Path(os.path.realpath(path)) for path in self._request.paths or ["."]]
         with suppress(ValueError):  # They are on different drives.
             folders = [path if path.is_dir() else path.parent for path in paths]
             plan = plan._replace(base=Path(os.path.commonpath(folders)))
-        if chosen.source_dir and os.path.isfile(chosen.source_dir / "CMakeLists.txt"):
-            if not os.path.isfile(plan.base / chosen.source_dir / "CMakeLists.txt"):
-                chosen = chosen._replace(source_dir=chosen.source_dir.absolute())
+        if options.source_dir and os.path.isfile(options.source_dir / "CMakeLists.txt"):
+            if not os.path.isfile(plan.base / options.source_dir / "CMakeLists.txt"):
+                options = options._replace(source_dir=options.source_dir.absolute())
         with verify_view.verifying() as progress:
-            if keeps and not accepts:
-                plan, result = verified_part(plan, chosen, progress)
-            else:
-                result = verify_plan(plan, chosen, progress)
-        self.plan, self._result = plan._replace(base=base), result._replace(base=base)
-        self._can_keep = not keeps and 0 < len(result.culprits) < len(plan.fixes)
-        # With a cause, some configuration was not compared, so its differences were not seen.
-        self._can_accept = result.outcome is Outcome.DIFFERENT and not result.cause
-        self.is_open = result.passed or (accepts and self._can_accept)
-        self.exit_status = 0 if self.is_open else verify_view.exit_status(result)
+            plan, result = step(plan, options, progress)
+        return plan._replace(base=base), result._replace(base=base)
 
     def print_json(self, plan: Plan) -> None:
         report = {**json_report(plan), "verification": self._result.as_json(terminal.shown)}

@@ -34,6 +34,7 @@ class Plan(NamedTuple):
     notes: tuple[str, ...]
     compose: Callable[[Sequence[Finding]], Sequence[FileChange]]
     """The files as they would be with only the given findings fixed."""
+    target_version: str | None = None
     retry: "Callable[[Mapping[Doubt, str]], Plan] | None" = None
     """Makes the plan again with these `Settings.trials`. None once its fixes were picked over."""
 
@@ -45,6 +46,12 @@ class Plan(NamedTuple):
     @property
     def fixes(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.fixed]
+
+    @property
+    def open_doubts(self) -> list[Doubt]:
+        """The reported doubts that a comparison of the builds could settle."""
+        left = [finding for finding in self.findings if not finding.fixed] if self.retry else []
+        return [doubt for finding in left for doubt in finding.doubts if doubt.is_visible]
 
     @property
     def renames(self) -> dict[str, str]:
@@ -149,5 +156,6 @@ def merge(plans: Sequence[Plan], base: Path) -> Plan:
         skipped={why: sum(plan.skipped.get(why, 0) for plan in plans) for why in sorted(reasons)},
         notes=tuple(dict.fromkeys(note for plan in plans for note in plan.notes)),
         compose=compose,
+        target_version=plans[0].target_version,
         retry=retry,
     )

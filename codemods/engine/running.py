@@ -109,6 +109,7 @@ def _plan(
         skipped=project.skipped(),
         notes=tuple(notes),
         compose=composer,
+        target_version=settings.target_version,
         retry=retry,
     )
 

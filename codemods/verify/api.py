@@ -32,12 +32,15 @@ from codemods.verify.trees.tree import CopyPlace, File, Tree
 _TOP_LISTFILE = "CMakeLists.txt"
 
 
-def verify_plan(plan: Plan, options: Options, progress: Progress | None = None) -> Result:
+def verify_plan(
+    plan: Plan, options: Options, progress: Progress | None = None, *, blames: bool = True
+) -> Result:
     """Compare the tree on disk with the tree as `plan` would leave it. Nothing is written.
 
     Several threads or processes may call this at once. `progress` is called from the calling
     thread several times a second; an exception that it raises stops CMake and cleans up.
     Whatever keeps it from telling is a result with the outcome `unknown`, not an exception.
+    Without `blames`, no runs are spent on finding the change that makes a difference.
     """
     if not plan.changes:
         return Result(Outcome.IDENTICAL, notes=("Nothing changes, so CMake was not run.",))
@@ -49,9 +52,12 @@ def verify_plan(plan: Plan, options: Options, progress: Progress | None = None) 
         tree = _tree(source, _monorepo(source, options), options, place)
         before = tree.with_overlay(_overlay(tree, plan.changes, 0))
         after = _overlay(tree, plan.changes, 1)
-        return Sides(before, tree.with_overlay(after), after.keys())
+        doubts = [doubt for fix in plan.fixes for doubt in fix.doubts]
+        return Sides(before, tree.with_overlay(after), after.keys(), doubts)
 
-    return _verify(sides, plan.renames, options, progress, plan)
+    expected = [policy for fix in plan.fixes for policy in fix.fix.expected]
+    options = options._replace(accept_policies=[*options.accept_policies, *expected])
+    return _verify(sides, plan.renames, options, progress, plan, blames=blames)
 
 
 def _overlay(tree: Tree, changes: Sequence[FileChange], side: int) -> dict[str, File | None]:
@@ -153,6 +159,8 @@ def _verify(
     options: Options,
     progress: Progress | None,
     plan: Plan | None = None,
+    *,
+    blames: bool = False,
 ) -> Result:
     report = progress or (lambda *_: None)
 
@@ -169,7 +177,7 @@ def _verify(
                 sides, options, scratch, stop, with_stand_ins=Shortcut.STAND_INS in shortcuts
             )
             known = Renames(sides.before, sides.after, renames, is_by_hand=not plan)
-            parts = _parts(plan, sides.before) if plan and plan.fixes else None
+            parts = _parts(plan, sides.before) if plan and plan.fixes and blames else None
             result = Session(runner, known, parts, options, report, cmakes).verify()
             return result._replace(base=plan.base if plan else sides.after.root)
 

@@ -1,11 +1,13 @@
 """Which of the changed commands ran, and what kept the others from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
 
+from codemods.language.policies import Version, VersionRange, introduced_in
 from codemods.project.listfile import Listfile, Site
+from codemods.rules.findings import Doubt
 from codemods.verify.result import Coverage, NotRun
 from codemods.verify.sides import Sides
 
@@ -36,6 +38,27 @@ def coverage_of(sides: Sides, ran_before: Lines, ran_after: Lines) -> Coverage:
                 guard = "in a template" if name in sides.templates else _guard(site, ran[site.file])
                 not_run.append(NotRun(path, site.line, guard))
     return Coverage(changed, tuple(not_run))
+
+
+def untried_doubts(sides: Sides, ran: Mapping[Version, Lines]) -> dict[Doubt, str]:
+    """`ran` has the old tree's lines for each CMake that compared the trees."""
+    untried = {}
+    real_name = cache(sides.before.real_name)
+    ran = {v: {(real_name(name), line) for name, line in lines} for v, lines in ran.items()}
+    for doubt in sides.doubts:
+        since = introduced_in(doubt.policy)
+        knowing = [lines for version, lines in ran.items() if version >= since]
+        places = [(sides.before.name_of(path), line) for path, line in doubt.lines]
+        missed = [place for place in places if not any(place in lines for lines in knowing)]
+        if not doubt.is_visible:
+            untried[doubt] = "a comparison cannot see its effect"
+        elif not knowing:
+            untried[doubt] = f"that needs --cmake with {VersionRange(since, since)} or newer"
+        elif missed and missed[0] == places[0]:
+            untried[doubt] = "the command did not run"
+        elif missed:
+            untried[doubt] = "{}:{} did not run".format(*missed[0])
+    return untried
 
 
 def _lines_in(name: str, lines: Lines) -> set[int]:

@@ -22,6 +22,10 @@ _REFUSED_BY_CMAKE_4 = re.compile(
     r"Compatibility with CMake < 3\.5 has been removed|may not be set to OLD behavior"
     r"|No cmake_minimum_required command"
 )
+_TOO_OLD = re.compile(
+    r"CMake (\d[\d.]*?)(?:\.\.+[\d.]+)? or higher is required\. You are running"
+    r'|policy version of CMake to "([\d.]+)" which is greater than this version'
+)
 _GET_CMAKE_3 = "Add a CMake 3 with --cmake; `pip install 'cmake<4'` provides one."
 
 
@@ -64,6 +68,12 @@ class Judge:
     def judge(self, configuration: Configuration, before: Run, after: Run) -> Verdict:
         if not before.snapshot:
             return _without_old_tree(configuration, before, after, bool(self._cmake_3))
+        if needed := _newer_cmake_needed(after):
+            cause = (
+                f"nothing was compared, as the new tree needs CMake {needed} and this is "
+                f"{configuration.cmake}.\nName one that is new enough with --cmake, in its place."
+            )
+            return Verdict(Result(Outcome.UNKNOWN, cause=cause))
         baseline = Baseline(self._runner, before, after.copy)
         search = policies.PolicySearch(
             self._runner, baseline, self._renames, self._accepted, self._known_policies
@@ -144,6 +154,11 @@ class Judge:
             return self._sort(found, baseline.before, run).counted
 
         return self.blame.blamed(changes, observe)
+
+
+def _newer_cmake_needed(run: Run) -> str | None:
+    found = _TOO_OLD.search(" ".join(run.errors.split()))
+    return found and (found[1] or found[2])
 
 
 def _without_old_tree(

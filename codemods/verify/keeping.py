@@ -7,6 +7,7 @@ from codemods.verify.api import verify_plan
 from codemods.verify.blame import is_repair
 from codemods.verify.options import Options
 from codemods.verify.result import Result
+from codemods.verify.settling import settled_plan
 
 _MOST_ROUNDS = 3
 
@@ -16,9 +17,9 @@ def verified_part(
 ) -> tuple[Plan, Result]:
     """The plan with each culprit left as a finding, and the verification of that plan as a whole.
 
-    If no part of the plan passes, it is returned as it was, with its own result.
+    It starts from `settled_plan`. If no part of that passes, it is returned with its own result.
     """
-    first = verify_plan(plan, options, progress)
+    plan, first = settled_plan(plan, options, progress)
     rest, result = plan, first
     for _ in range(_MOST_ROUNDS):
         if result.passed or not (result.culprits or result.suspects):

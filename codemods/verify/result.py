@@ -7,7 +7,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from codemods.rules.findings import Finding
+from codemods.rules.findings import Doubt, Finding
 from codemods.sequences import first_few
 
 
@@ -72,13 +72,15 @@ class Result(NamedTuple):
     """The configurations that were compared."""
     coverage: Coverage = Coverage()
     accepted: tuple[Difference, ...] = ()
-    """The differences that do not count, as only accepted policies make them."""
+    """The differences that do not count, as only accepted or expected policies make them."""
     titles: Mapping[str, str] = MappingProxyType({})
     """What each policy that a difference names is about."""
     culprits: Mapping[Finding, str] = MappingProxyType({})
     """The plan's changes that alter or break the build, each with what it does."""
     suspects: tuple[Finding, ...] = ()
     """The changes that the search for culprits did not reach."""
+    untried: Mapping[Doubt, str] = MappingProxyType({})
+    """The doubts that the plan passes over and that the comparison says nothing of, and why."""
     base: Path = Path()
     """The folder that reports name files from."""
 

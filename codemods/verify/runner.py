@@ -66,7 +66,8 @@ class Runner:
             for name, file in sides.after.files.items()
             if file.link and name.endswith(".cmake")
         )
-        self._traced = [*sides.changed, *links]
+        doubted = [path.name for doubt in sides.doubts for path, _ in doubt.lines]
+        self._traced = [*sides.changed, *links, *doubted]
 
     def path(self, name: str) -> str:
         """The path that snapshots have for a file of the tree."""

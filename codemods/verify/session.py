@@ -1,5 +1,6 @@
 """Runs every configuration that was asked for, and makes one result of them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from typing import TypeVar
@@ -43,7 +44,9 @@ class Session:
         self._used_defines: set[str] = set()
         self._build_types: set[str] = set()
         self._lacks_interfaces = False
-        self._ran: tuple[coverage.Lines, coverage.Lines] = set(), set()
+        self._ran_before: dict[Version, coverage.Lines] = defaultdict(set)
+        """By the CMake that ran them."""
+        self._ran_after: coverage.Lines = set()
         self._flips: dict[Configuration, list[Flip]] = {}
         """For each plain configuration that was compared."""
         self._untried: set[str] = set()
@@ -85,8 +88,14 @@ class Session:
         result = summary.combine(verdicts, self._notes())
         result = summary.with_culprits(result, self._judge.blame, self._runner.shown)
         named = {p for d in (*result.differences, *result.accepted) for p in d.policies}
+        sides = self._runner.sides
+        ran_before = {line for lines in self._ran_before.values() for line in lines}
+        untried = coverage.untried_doubts(sides, self._ran_before)
+        doubt_notes = summary.untried_notes(untried, sides.before.name_of) if ran_before else []
         return result._replace(
-            coverage=coverage.coverage_of(self._runner.sides, *self._ran),
+            notes=(*doubt_notes, *result.notes),
+            untried=untried,
+            coverage=coverage.coverage_of(sides, ran_before, self._ran_after),
             titles={policy: newest.title_of(policy) for policy in sorted(named)},
         )
 
@@ -150,8 +159,8 @@ class Session:
                 self._newest_compared = max(self._newest_compared, configuration.cmake.version)
                 if (crossing := Crossing.between(before, after)) and not crossing.is_lowered:
                     self._raised_to = max(self._raised_to, crossing.high[:2])
-                self._ran[0].update(before.trace.lines)
-                self._ran[1].update(after.trace.lines)
+                self._ran_before[configuration.cmake.version].update(before.trace.lines)
+                self._ran_after.update(after.trace.lines)
                 if not configuration.is_for_renames:
                     cache, preset = before.snapshot.cache, configuration.preset
                     self._flips[configuration] = flips_for(renames, cache, preset)

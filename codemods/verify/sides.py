@@ -10,6 +10,7 @@ from codemods.cst.nodes import decode
 from codemods.cst.templates import template_as_code
 from codemods.project.discovery import is_listfile_name
 from codemods.project.ignoring import repository_of
+from codemods.rules.findings import Doubt
 from codemods.verify.templates import edited_commands
 from codemods.verify.trees.copy import Layout
 from codemods.verify.trees.neighbours import without_comments
@@ -17,13 +18,20 @@ from codemods.verify.trees.tree import Tree, is_preset_file
 
 _HELPER = re.compile(r"(^|/)(LLVMDefinitions|RenamedOptions)\d*\.cmake$")
 _DEFINE = re.compile(rb"""-D ?["']?[\w.+-]+""")
+_VERSION = re.compile(rb"\d(\.\d+)+")
 _LOADED = re.compile(r"(?i)\b(?:include|find_package)\s*\(\s*\"?[^\s\")]*?([\w.+-]+)[\s\")]")
 
 
 class Sides:
-    def __init__(self, before: Tree, after: Tree, rewritten: Collection[str] | None = None) -> None:
-        """`rewritten` names the files that a plan changes."""
-        self.before, self.after = before, after
+    def __init__(
+        self,
+        before: Tree,
+        after: Tree,
+        rewritten: Collection[str] | None = None,
+        doubts: Collection[Doubt] = (),
+    ) -> None:
+        """`rewritten` names the files that a plan changes, and `doubts` what it passes over."""
+        self.before, self.after, self.doubts = before, after, doubts
         self.changed = sorted(
             name
             for name in {*before.texts, *after.texts}
@@ -75,13 +83,15 @@ class Sides:
         return lines
 
     def _only_tells_how_to_configure(self, name: str) -> bool:
-        """Whether a plan changes only presets or `-D` arguments in this file, as in a README."""
+        """Whether a plan changes only presets, `-D` arguments or a version here, as in a README."""
         if name not in self.before.files or name not in self.after.files:
             return False
         old, new = (tree.files[name].read() for tree in (self.before, self.after))
         if b'"configurePresets"' in new:
             return True
-        return _DEFINE.sub(b"", old) == _DEFINE.sub(b"", new)
+        return _DEFINE.sub(b"", old) == _DEFINE.sub(b"", new) or (
+            not template_as_code(decode(new)) and _VERSION.sub(b"", old) == _VERSION.sub(b"", new)
+        )
 
     def _layout(self) -> Layout:
         # Both sides see one repository, so that a commit's name is not a difference.

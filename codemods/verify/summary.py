@@ -1,8 +1,11 @@
 """Makes one result of the results of several configurations."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 
+from codemods.rules.findings import Doubt
 from codemods.sequences import first_few
 from codemods.verify import blame
 from codemods.verify.comparing import differences_of
@@ -93,6 +96,17 @@ def _some(names: Collection[str]) -> str:
 
 def unread_note(names: Collection[str]) -> list[str]:
     return [f"Changed, but not read by CMake in this run: {_some(names)}."] if names else []
+
+
+def untried_notes(untried: Mapping[Doubt, str], name_of: Callable[[Path], str]) -> list[str]:
+    places = defaultdict(list)
+    for doubt, why in untried.items():
+        path, line = doubt.lines[0]
+        places[doubt.policy, why].append(f"{name_of(path)}:{line}")
+    return [
+        f"Not verified, as {why}: what {policy} changes at {_some(where)}."
+        for (policy, why), where in places.items()
+    ]
 
 
 def later_policies_note(newest: Sequence[int]) -> str:

@@ -81,3 +81,24 @@ def test_the_pull_request_explains_an_accepted_policy():
     assert "- `looked_up: target was removed`" in text
     again = ["bulk", "manifest.txt", "--workspace=ws", "--plugin", plugin(APPENDING), "--verify"]
     assert "identical apart from CMP0054" in tool(*again, *arguments).stdout
+
+
+def test_a_repository_that_misses_the_target_is_held_and_what_is_safe_is_pushed():
+    old = START.replace("3.16", "2.8.12")
+    ready = Remote("ready", {"CMakeLists.txt": old + "include(Dart)\n"})
+    partly = Remote("partly", {"CMakeLists.txt": old + "include(Dart)\nbuild_name(n)\n"})
+    manifest(ready, partly, Remote("stuck", {"CMakeLists.txt": old + "build_name(n)\n"}))
+    found = bulk("--target-version=3.10", status=1)
+    assert [(row["status"], row["progress"], row["held_by"]) for row in found.values()] == [
+        ("committed", None, []),
+        ("held", "committed", ["CMP0036"]),
+        ("held", "unchanged", ["CMP0036"]),
+    ]
+    assert "**held** by CMP0036" in Path("ws/report.md").read_text()
+
+    found = bulk("--target-version=3.10", "--push", status=1)
+    assert (found["partly"]["status"], found["partly"]["progress"]) == ("held", "pushed")
+    dart = "CMake 3.10 upgrade: include CTest in place of the Dart module"
+    assert (ready.subjects(), partly.subjects()) == ([dart, "Require CMake 3.10"], [dart])
+    titles = [found[name]["pull_request"]["title"] for name in ("ready", "partly")]
+    assert titles == ["Upgrade to CMake 3.10", "Upgrade toward CMake 3.10"]

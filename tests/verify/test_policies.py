@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from codemods import Settings, run
@@ -110,6 +112,10 @@ def test_keep_verified_names_the_policy_of_a_raise_and_says_why_the_rest_is_not_
     code += "target_link_libraries(a m)\ninstall(TARGETS a EXPORT e DESTINATION lib)\n"
     trees("2.8.11", "2.8.11", code + "install(EXPORT e DESTINATION lib)\n", language="C")
     plan = run("before", Settings(target_version="3.10"))
+    expected = verify_plan(plan, Options(CMAKE3)).accepted
+    assert {policy for difference in expected for policy in difference.policies} == {"CMP0022"}
+    unannounced = [f.with_fix(f.fix._replace(expected=())) for f in plan.findings]
+    plan = plan._replace(findings=tuple(unannounced))
     rest, _ = verified_part(plan, Options(CMAKE3))
     assert "under CMP0022 (see --accept-policy)" in rest.findings[0].message
     rest, result = verified_part(plan, Options([CMAKE3, CMAKE]))
@@ -151,3 +157,16 @@ def test_the_rewrite_of_a_retired_module_or_command_is_no_difference(body, note)
     result = verify_plan(plan, Options(CMAKE3))
     assert (result.outcome, texts(result), result.configurations) == ("identical", [], ("default",))
     assert note in " ".join(result.notes)
+
+
+def test_a_cmake_that_is_older_than_the_target_cannot_tell():
+    trees("3.10", "3.10", "")
+    result = verify_plan(run("before", Settings(target_version="4.0")), Options(CMAKE3))
+    assert result.outcome is Outcome.UNKNOWN and "needs CMake 4.0" in result.cause
+
+
+def test_a_copied_readme_that_follows_the_minimum_is_no_difference():
+    trees("3.10", "3.10", "configure_file(README.md README.md COPYONLY)\n")
+    Path("before/README.md").write_text("It needs CMake 3.10 or later.\n")
+    plan = run("before", Settings(target_version="3.12"))
+    assert len(plan.changes) == 2 and verify_plan(plan, Options(CMAKE3)).passed

@@ -39,6 +39,8 @@ class MinimumVersion(Rule):
     | Found | Change |
     | --- | --- |
     | `cmake_minimum_required`, `cmake_policy(VERSION)` | Each end of the version is raised, and never lowered. |
+    | the same in an installed file or a package's template | Only the upper end rises, since its users have a CMake of their own: `3.5` becomes `3.5...3.10`. |
+    | the old minimum in the README, or in a guide to building beside it or in `docs/` | It becomes the new one, where it stands as a requirement. |
     | the call below `project()`, or none in the top project | It is put above `project()`. |
     | a version in a variable with no other use | The variable is raised. |
     | a version in a string, or in a template that does not parse | An unsafe fix, since its code is not checked. |
@@ -54,12 +56,13 @@ class MinimumVersion(Rule):
     ## When it holds back
 
     The version stops short of a policy whose effect cannot be prevented: `3.10...4.4` becomes
-    `3.10...3.29` for CMP0167. If that is below 3.5, nothing changes. The finding names the policy
-    and the lines. To accept the new behaviour, write `cmake_policy(SET CMPnnnn NEW)` and run again.
-    A suppression silences a line, but does not release the version.
+    `3.10...3.26` for CMP0146. If that is below 3.5, nothing changes. From CMP0162 on, the policy is
+    set to OLD and the version goes on. The finding names the policy and the lines, and
+    [Upgrading](../upgrading.md#doubts) has the ways on. A suppression silences a line, but does not
+    release the version.
 
     CMP0145, 0148, 0153, 0169 and 0175 are switched on only together with the other rules' changes
-    to every use. Rejecting one of those in a review shortens the range.
+    to every use. Rejecting one of those in a review shortens the range, or keeps the policy OLD.
 
     ## What it only reports
 

@@ -18,6 +18,8 @@ from codemods.rules.minimum_version.upgrade import AffectedCommand, Build, Upgra
 from codemods.sequences import first_few
 
 _MOST_PLACES = 5
+_FELT_ONLY_BY_PARENTS = {"CMP0077"}
+"""The announced effect shows in no build of the project alone, so it excuses no difference."""
 _TO_LOOK_AT = (Verdict.REPORT, Verdict.DOUBT)
 
 
@@ -136,7 +138,7 @@ class Reporter:
                 minimums[minimum.site.file.path] = minimum.at(change.goal).lower
         # A policy that also has a doubt may change more than what is announced.
         unsure = {c.policy for c in change.crossed if c.trigger.verdict in _TO_LOOK_AT}
-        expected = tuple(policy for policy in effects if policy not in unsure)
+        expected = tuple(sorted(effects.keys() - unsure - _FELT_ONLY_BY_PARENTS))
         finding = self._at(_first_site(change), "; ".join(sentences), required=True, **details)
         finding.doubts = self._doubts_of(change.crossed)
         return finding.with_fix(Fix(tuple(change.edits), minimums=minimums, expected=expected))
