@@ -13,7 +13,7 @@ from codemods.language.conditions import (
 from codemods.language.outcomes import Facts, outcome
 from codemods.language.policies import Version, VersionRange, introduced_in, policies_between
 from codemods.language.references import Reference, all_references, references
-from codemods.language.roles import Access, Kind, Role
+from codemods.language.roles import Access, Kind, Names, Role, Symbol
 from codemods.language.signatures import is_built_in, keywords_of
 from codemods.language.simplifying import simplify
 from codemods.language.variables import cmake_owns, is_in_manual
@@ -24,9 +24,11 @@ __all__ = [
     "Facts",
     "Kind",
     "Meaning",
+    "Names",
     "Operand",
     "Reference",
     "Role",
+    "Symbol",
     "Version",
     "VersionRange",
     "all_references",

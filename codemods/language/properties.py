@@ -1,9 +1,9 @@
-"""The properties in which CMake evaluates generator expressions."""
+"""The properties in which CMake evaluates generator expressions, and those that name targets."""
 
 import re
 from functools import cache
 
-from codemods.language.roles import Kind
+from codemods.language.roles import Kind, Names
 
 # `<X>` stands for any name, as in CMake's manual.
 LIST_PROPERTIES = """
@@ -47,11 +47,25 @@ STRING_PROPERTIES = """
     XCODE_ATTRIBUTE_<an-attribute> XCODE_SCHEME_LLDB_INIT_FILE XCODE_SCHEME_WORKING_DIRECTORY
     XCODE_XCCONFIG
 """
+TARGET_PROPERTIES = "PRECOMPILE_HEADERS_REUSE_FROM VS_STARTUP_PROJECT"
+TARGET_OR_FILE_PROPERTIES = """
+    AUTOGEN_TARGET_DEPENDS IMPORTED_LINK_DEPENDENT_LIBRARIES
+    IMPORTED_LINK_DEPENDENT_LIBRARIES_<CONFIG> IMPORTED_LINK_INTERFACE_LIBRARIES
+    IMPORTED_LINK_INTERFACE_LIBRARIES_<CONFIG> INTERFACE_LINK_LIBRARIES
+    INTERFACE_LINK_LIBRARIES_DIRECT INTERFACE_LINK_LIBRARIES_DIRECT_EXCLUDE LINK_INTERFACE_LIBRARIES
+    LINK_INTERFACE_LIBRARIES_<CONFIG> LINK_LIBRARIES XCODE_EMBED_<type>
+"""
 
 
 @cache
 def _pattern(names: str) -> re.Pattern[str]:
     return re.compile("|".join(re.sub(r"<[^>]*>", r".+", name) for name in names.split()))
+
+
+def names_in_property(name: str) -> Names | None:
+    if _pattern(TARGET_PROPERTIES).fullmatch(name):
+        return Names.TARGET
+    return Names.TARGET_OR_FILE if _pattern(TARGET_OR_FILE_PROPERTIES).fullmatch(name) else None
 
 
 def property_kind(name: str) -> Kind | None:

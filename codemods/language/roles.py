@@ -75,6 +75,31 @@ class Access(enum.Flag):
     SETS = WRITE | DECLARE | FORCE
 
 
+class Symbol(enum.Enum):
+    """The kinds of thing that have names. One name can stand for one of each."""
+
+    VARIABLE = enum.auto()
+    TARGET = enum.auto()
+    COMMAND = enum.auto()
+
+
+class Names(enum.Enum):
+    """What an argument names, besides a variable."""
+
+    TARGET = enum.auto()
+    NEW_TARGET = enum.auto()
+    TARGET_OR_FILE = enum.auto()
+    """A target if there is one, or else a library or a file."""
+    PROGRAM = enum.auto()
+    """The same, but only as the first word of a command line."""
+    COMMAND = enum.auto()
+    NEW_COMMAND = enum.auto()
+
+    @property
+    def symbol(self) -> Symbol:
+        return Symbol.COMMAND if self in (Names.COMMAND, Names.NEW_COMMAND) else Symbol.TARGET
+
+
 class Role(NamedTuple):
     """What one argument is to its command."""
 
@@ -83,6 +108,7 @@ class Role(NamedTuple):
     kind: Kind = Kind.UNKNOWN
     access: Access = Access.NONE
     is_keyword: bool = False
+    names: Names | None = None
 
 
 class Result(enum.Enum):

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemods.language.conditions import variable_operands
-from codemods.language.properties import property_kind
-from codemods.language.roles import SETTING_KINDS, Access, Kind, Result, Role
+from codemods.language.properties import names_in_property, property_kind
+from codemods.language.roles import SETTING_KINDS, Access, Kind, Names, Result, Role
 
 _KINDS = {"_": Kind.UNKNOWN} | {kind.name.lower(): kind for kind in Kind}
 _ACCESSES = {
@@ -97,10 +97,10 @@ class Signature(NamedTuple):
 def _role(token: str, keyword: str = "") -> Role:
     if token[0] != "<":
         return Role(keyword, is_keyword=True)
-    name = token.removesuffix("...")[1:-1]
+    name, _, names = token.removesuffix("...")[1:-1].partition(":")
     if name in _ACCESSES:
         return Role(keyword, access=_ACCESSES[name])
-    return Role(keyword, _KINDS[name])
+    return Role(keyword, _KINDS[name], names=Names[names.upper()] if names else None)
 
 
 def _keywords(token: str) -> dict[str, _Keyword]:
@@ -239,6 +239,12 @@ def takes_prefix(command: str) -> bool:
     return command in _commands_with(Access.PREFIX)
 
 
+@cache
+def takes_names(command: str) -> bool:
+    """Whether some form of it takes the name of a target or a command."""
+    return any(role.names for form in signatures(command) for role in _roles_of(form))
+
+
 def described(kinds: Mapping[str, str]) -> Signature:
     """The signature that a user gives in `Settings.commands`."""
     roles = {word: Role(word, SETTING_KINDS[kind]) for word, kind in kinds.items()}
@@ -269,8 +275,12 @@ def _read_properties(roles: list[Role], words: Sequence[str]) -> None:
         if role.is_keyword:
             continue
         if role.keyword == "PROPERTIES":
-            roles[index] = role._replace(kind=property_kind(words[index - 1]) or Kind.UNKNOWN)
+            kind, names = property_kind(words[index - 1]), names_in_property(words[index - 1])
+            roles[index] = role._replace(kind=kind or Kind.UNKNOWN, names=names)
         elif role.keyword == "PROPERTY" and not name:
             name = words[index]
-        elif role.keyword == "PROPERTY" and (kind := property_kind(name)):
-            roles[index] = role._replace(kind=Kind.JOINED if kind is Kind.LIST_VALUE else kind)
+        elif role.keyword == "PROPERTY":
+            kind, names = property_kind(name), names_in_property(name)
+            if kind or names:
+                kind = Kind.JOINED if kind is Kind.LIST_VALUE else kind or role.kind
+                roles[index] = role._replace(kind=kind, names=names)

@@ -1,10 +1,13 @@
 """Where the text of an argument names a target."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from codemods.language import genex
 from codemods.language.genex_parameters import Takes, takes_target
+
+_OPENING = re.compile(r".*(?:>|\$<\w+):")
 
 
 class Name(NamedTuple):
@@ -40,9 +43,17 @@ def _items(parts: Sequence[genex.Part], expression: str) -> Iterator[Name]:
     for item in filter(None, items):
         first = item[0]
         if len(item) > 1 or not isinstance(first, genex.Expression):
-            yield Name(first.start, genex.spell(item), expression)
+            yield _without_half_an_expression(Name(first.start, genex.spell(item), expression))
             continue
         # As in `$<BUILD_INTERFACE:a>`, the result is made of these parameters.
         for index, parameter in enumerate(first.parameters):
             if first.takes(index) in (Takes.CONTENT, Takes.LIST):
                 yield from _items(parameter, expression)
+
+
+def _without_half_an_expression(name: Name) -> Name:
+    """An expression can spread over several arguments, as in `$<$<CONFIG:Debug>:a b>`."""
+    unclosed = name.text.count("$<") - name.text.count(">")
+    if unclosed > 0 and (opening := _OPENING.match(name.text)):
+        return name._replace(start=name.start + opening.end(), text=name.text[opening.end() :])
+    return name._replace(text=name.text.rstrip(">")) if unclosed < 0 else name

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from codemods.cst.nodes import Argument
 from codemods.language.references import Reference
+from codemods.language.roles import Symbol
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Calls, Evaluate
 from codemods.model.cmake_variables import CMakeVariables
@@ -24,6 +25,7 @@ from codemods.model.readers import Readers
 from codemods.model.runs import Runs
 from codemods.model.scripts import Scripts
 from codemods.model.spelled_uses import SpelledUses
+from codemods.model.symbol_uses import SymbolUses
 from codemods.model.targets import Targets
 from codemods.model.template_files import TemplateFiles
 from codemods.model.template_uses import TemplateUses
@@ -57,6 +59,7 @@ class Analyses:
         self.ordering = Ordering(self.graph, self.reaching.effects)
         self.policies = Policies(project, self.calls, self.graph, self.rough.value)
         self._flows: dict[Stop | None, Flow] = {}
+        self._symbol_uses: dict[Symbol, SymbolUses] = {}
 
     def _make_pass(
         self, evaluate: Evaluate, *, is_rough: bool = False
@@ -94,6 +97,19 @@ class Analyses:
                 self.project, self.calls, self.readers, self.rough.value, stops_at
             )
         return self._flows[stops_at]
+
+    def symbol_uses(self, symbol: Symbol) -> SymbolUses:
+        if symbol not in self._symbol_uses:
+            self._symbol_uses[symbol] = SymbolUses(
+                symbol,
+                self.project,
+                self.runs,
+                self.rough,
+                self.flow(is_sentence),
+                self.passed,
+                self.templates,
+            )
+        return self._symbol_uses[symbol]
 
     @cached_property
     def runs(self) -> Runs:

@@ -9,7 +9,7 @@ from typing import TypeVar, TypeVarTuple
 from codemods.cst.nodes import Argument
 from codemods.cst.templates import template_as_code
 from codemods.language.policies import Version, introduced_in
-from codemods.language.roles import Role
+from codemods.language.roles import Role, Symbol
 from codemods.model.analyses import Analyses
 from codemods.model.callees import Callees
 from codemods.model.calls import Call, ParsedArguments
@@ -232,9 +232,11 @@ class Model:
         """Those of `uses` that spell the name in a listfile, which are quicker to find."""
         return list(dict.fromkeys(self.whole._analyses.spelled_uses.of(name)))
 
-    def uses(self, name: str) -> list[Use]:
-        """Where a variable is spelled, computed, handed on by name or filled into a template."""
+    def uses(self, name: str, symbol: Symbol = Symbol.VARIABLE) -> list[Use]:
+        """Where a name is spelled, computed, handed on, or filled into a template."""
         analyses = self.whole._analyses
+        if symbol is not Symbol.VARIABLE:
+            return analyses.symbol_uses(symbol).of(name, self.other_files_with(name))
         found = [*self.spelled_uses(name), *analyses.computed_uses.of(name)]
         files = analyses.project.files_with(name)
         texts = {f.path: f.text for f in files if analyses.templates.commands_naming(f.path)}
@@ -242,7 +244,7 @@ class Model:
         return [*found, *dict.fromkeys(in_templates)]
 
     def respelling_hazard(self, use: Use, old: str, new: str) -> str | None:
-        """Why handing on another name at this use could change more than the variable."""
+        """Why handing on another name at this use could change more than what it names."""
         if not use.passed:
             return None
         return next(self._analyses.passed.differences(use.passed, old, new), None)

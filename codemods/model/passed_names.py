@@ -78,10 +78,10 @@ class PassedNames:
         if not trail:
             return None
         if id(trail) not in self._by_trail:
-            self._by_trail[id(trail)] = self._summed(trail)
+            self._by_trail[id(trail)] = self.summed(trail)
         return self._by_trail[id(trail)]
 
-    def _summed(self, trail: Trail) -> PassedName:
+    def summed(self, trail: Trail) -> PassedName:
         places = [site for site, name in trail.variables if name.literal in NAME_LISTS]
         access = Access.READ if places else Access.NONE
         unknown, derived, compared = [], [], []

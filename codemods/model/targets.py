@@ -10,7 +10,7 @@ from codemods.language.target_names import names_in
 from codemods.model.call_graph import sites_in
 from codemods.model.graphs import reachable
 from codemods.model.order import Ordering
-from codemods.model.patterns import Hole, Pattern, PatternIndex
+from codemods.model.patterns import Pattern, PatternIndex
 from codemods.model.runs import Run, Runs
 from codemods.model.values import Value
 from codemods.project.listfile import Site, Unit
@@ -107,8 +107,6 @@ class Targets:
             for item in sorted(target.name.items, key=repr):
                 if item.literal is None:
                     index[item].append(target)
-            if not target.name.is_complete:
-                index[Pattern.of(Hole.ANY)].append(target)
         return index
 
     def computed_names(self, name: str) -> list[Pattern]:
@@ -279,7 +277,7 @@ def _kind(site: Site, run: Run) -> str:
 
 def _spelling(run: Run, site: Site, argument: Argument | str) -> _Spelling:
     text = argument if isinstance(argument, str) else argument.value
-    return run.calls, text, run.value(site, argument).items
+    return run.calls, text, run.value(site, argument).seen_items
 
 
 def _is_known(value: Value) -> bool:

@@ -1,4 +1,4 @@
-"""A place where a variable is declared, read or written."""
+"""A place where a variable, a target or a command is declared, read or written."""
 
 import re
 from collections.abc import Iterable
@@ -27,6 +27,8 @@ class Use(NamedTuple):
     tells_empty_from_unset: bool = False
     """Whether an empty variable could act otherwise than none."""
     passed: PassedName | None = None
+    may_be_file: bool = False
+    """Whether the name stands for a library, a program or a file where there is no such target."""
 
     @property
     def declares(self) -> bool:

@@ -72,6 +72,6 @@ def point_after(model: Model, made: Site, writes: list[PropertyWrite]) -> Site |
     name = made.arguments[0]
     for target in model.targets.made_by(made):
         before, after = (target.run.value(site, name) for site in (made, point))
-        if before.is_list or before.items != after.items:
+        if before.is_list or before.seen_items != after.seen_items:
             return None
     return point
