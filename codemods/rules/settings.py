@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import codemods.checks as checks
 from codemods.errors import UsageError
-from codemods.language.policies import LAST_POLICY, VersionRange, introduced_in
+from codemods.language.policies import BY_MINIMUM, LAST_POLICY, VersionRange, introduced_in
 from codemods.rules.findings import Doubt
 
 AliasMode = Literal["warn", "error", "none"]
@@ -84,6 +84,8 @@ def parse_target(text: str) -> VersionRange:
 
 
 def parse_policy(text: str) -> str:
+    if text in BY_MINIMUM:
+        return text
     if not re.fullmatch(r"(?i)CMP\d{4}", text):
         raise UsageError(f"a policy is named like CMP0065, not {text!r}")
     return text.upper()

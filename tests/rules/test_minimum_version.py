@@ -376,3 +376,11 @@ def test_an_export_file_in_a_build_folder_stays_but_a_module_there_is_raised():
         }
 
     assert not left(files("3.5"), files("3.24"), "3.24")
+
+
+def test_what_a_module_changes_by_the_minimum_can_be_accepted_by_its_name():
+    body = PROJECT + "set(CMAKE_PREFIX_PATH /opt/z)\npkg_check_modules(Z z)\n"
+    root = lay("p", {"CMakeLists.txt": minimum("3.0") + body})
+    assert "FindPkgConfig" in tool("check", "--target-version=3.10", root, status=1).stdout
+    tool("apply", "--target-version=3.10", "--accept-policy=FindPkgConfig", root)
+    assert (root / "CMakeLists.txt").read_text() == minimum("3.10") + body
