@@ -212,15 +212,6 @@ def _commands_with(access: Access) -> tuple[str, ...]:
     return tuple(found)
 
 
-def writing_commands() -> tuple[str, ...]:
-    return _commands_with(Access.SETS)
-
-
-def cache_commands() -> tuple[str, ...]:
-    """The commands that can make or change a cache entry."""
-    return _commands_with(Access.SETS_CACHE)
-
-
 @cache
 def can_set_variable(command: str) -> bool:
     return command in _commands_with(Access.SETS)

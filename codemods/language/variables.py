@@ -1,7 +1,7 @@
 """The variables that CMake itself sets or reads."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 _OWNED = re.compile(
@@ -24,6 +24,7 @@ NAME_LISTS = frozenset({"CMAKE_TRY_COMPILE_PLATFORM_VARIABLES"})
 """CMake reads the variables that these name."""
 
 
+@lru_cache(maxsize=4096)
 def cmake_owns(name: str) -> bool:
     """Whether CMake, or one of its modules, gives this variable a meaning."""
     return bool(_OWNED.fullmatch(name))

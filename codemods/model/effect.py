@@ -57,7 +57,7 @@ class Effect:
                 add_writes(patterns, pattern, writes)
         return patterns
 
-    @property
+    @cached_property
     def may_set_any_variable(self) -> AnyVariable:
         if all(Pattern.spelled(text).has_known_part for text in self.templates):
             return self.why_any

@@ -29,6 +29,7 @@ class Evaluator:
         self._reaching = reaching
         self._further = Evaluator(calls, graph, reaching, jumps - 1) if jumps else None
         self._values: dict[State, Value] = {}
+        self._arguments: dict[tuple[Site, Argument | str], Value] = {}
         self._expander = Expander(reaching, self._solve)
         self._parameters = Operations(calls, graph, self._expander)
         # While a state is computed, the values that it needs are only noted and looked up.
@@ -36,8 +37,10 @@ class Evaluator:
         self._operations = Operations(calls, graph, Expander(reaching, self._look_up))
 
     def value(self, site: Site, argument: Argument | str) -> Value:
-        value = self._expander.expand(site, argument)
-        return GIVEN if value.is_nothing else value
+        if (site, argument) not in self._arguments:
+            value = self._expander.expand(site, argument)
+            self._arguments[site, argument] = GIVEN if value.is_nothing else value
+        return self._arguments[site, argument]
 
     def result(self, write: Write) -> Value:
         """What a command puts into the variable that one of its arguments names."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from codemods.cst.nodes import Argument, Bracket, Unquoted
 from codemods.language.references import Reference, references
@@ -86,7 +87,7 @@ class Expander:
         value = self._held(state)
         # A macro's arguments are expanded a second time in its body.
         if state.write and state.write.site.name == "macro":
-            if value.may_escape_semicolon or any("{" in str(item) for item in value.seen_items):
+            if value.may_escape_semicolon or _holds_reference(value):
                 return value.doubted()
         return value
 
@@ -100,6 +101,11 @@ class Expander:
         value = self._look_up(state)
         is_unknown = value.doubt is Doubt.ANYTHING and not value.firsts and not value.seen_items
         return GIVEN if is_unknown else value
+
+
+@lru_cache(maxsize=1024)
+def _holds_reference(value: Value) -> bool:
+    return any("{" in text for item in value.seen_items for text in item.known)
 
 
 def as_start(value: Value) -> Value:

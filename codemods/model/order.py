@@ -30,6 +30,7 @@ class Ordering:
     def __init__(self, graph: CallGraph, effects: Effects) -> None:
         self._graph, self._effects = graph, effects
         self._during: dict[Unit, dict[Unit, list[Site]]] = {}
+        self._running: dict[Site, dict[Unit, list[Site]]] = {}
         self._first_exits: dict[Unit, int | None] = {}
 
     def during(self, site: Site, unit: Unit) -> list[Site]:
@@ -67,14 +68,21 @@ class Ordering:
             return Order.ALWAYS
         return Order.MAYBE if self._may_be_before(first, second) else Order.NEVER
 
-    def _always_before(self, first: Site, second: Site) -> bool:
-        def surely_running(site: Site) -> list[Site]:
-            callers = self._graph.callers(site.unit) if self.is_unconditional(site) else []
-            return [caller for caller in callers if self._graph.callees(caller).is_sure]
+    def _surely_running(self, first: Site) -> dict[Unit, list[Site]]:
+        """The commands that cannot run without running `first`, by their unit."""
 
-        sure: dict[Unit, list[Site]] = {}
-        for site in reachable([first], surely_running):
-            sure.setdefault(site.unit, []).append(site)
+        def callers(site: Site) -> list[Site]:
+            found = self._graph.callers(site.unit) if self.is_unconditional(site) else []
+            return [caller for caller in found if self._graph.callees(caller).is_sure]
+
+        if first not in self._running:
+            self._running[first] = {}
+            for site in reachable([first], callers):
+                self._running[first].setdefault(site.unit, []).append(site)
+        return self._running[first]
+
+    def _always_before(self, first: Site, second: Site) -> bool:
+        sure = self._surely_running(first)
 
         def is_covered(site: Site) -> bool:
             return any(other.precedes_always(site) for other in sure.get(site.unit, ()))

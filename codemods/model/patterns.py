@@ -71,9 +71,14 @@ class Pattern(tuple[str | Hole, ...]):
         return Pattern.of(*[part for piece in self.split("*") for part in (Hole.ITEM, *piece)][1:])
 
     def then(self, other: "Pattern") -> "Pattern":
-        if self and other and isinstance(self[-1], str) == isinstance(other[0], str):
-            return Pattern((*self[:-1], *Pattern.of(self[-1], other[0]), *other[1:]))
-        return Pattern((*self, *other))
+        if not self or not other:
+            return self or other
+        last, first = self[-1], other[0]
+        if isinstance(last, str) and isinstance(first, str):
+            return Pattern((*self[:-1], last + first, *other[1:]))
+        if isinstance(last, str) or isinstance(first, str):
+            return Pattern((*self, *other))
+        return Pattern((*self[:-1], *Pattern.of(last, first), *other[1:]))
 
     def __str__(self) -> str:
         return self.filled("...")
@@ -105,7 +110,10 @@ class Pattern(tuple[str | Hole, ...]):
     @property
     def has_known_part(self) -> bool:
         """Whether enough is known of a name to tell it from most others."""
-        return bool(self.literal) or any(map(_TWO_LETTERS.search, self.known))
+        for part in self:
+            if isinstance(part, str) and (len(self) == 1 or _TWO_LETTERS.search(part)):
+                return True
+        return False
 
     @property
     def is_absolute(self) -> bool:
@@ -174,7 +182,11 @@ class Pattern(tuple[str | Hole, ...]):
     @property
     def file_name(self) -> "Pattern":
         """What follows the last known slash."""
-        return self.split("/")[-1]
+        for index in reversed(range(len(self))):
+            part = self[index]
+            if isinstance(part, str) and "/" in part:
+                return Pattern.of(part.rpartition("/")[2], *self[index + 1 :])
+        return self
 
 
 class PatternIndex(Generic[_T]):

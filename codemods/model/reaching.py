@@ -53,11 +53,18 @@ class Reaching:
         self._timelines: dict[Unit, Timeline] = {}
         self._states = States()
         self.anywhere = Anywhere(calls, effects, index, self.written)
+        self._writes: dict[State, Writes] = {}
         self._before: dict[tuple[Site, str], State] = {}
 
     def writes(self, site: Site, name: str) -> Writes:
+        state = self.referenced(site, name)
+        if state not in self._writes:
+            self._writes[state] = self._find_writes(state)
+        return self._writes[state]
+
+    def _find_writes(self, start: State) -> Writes:
         sites, is_complete = set(), True
-        for state in self.referenced(site, name).history():
+        for state in start.history():
             is_complete &= state.source in EXPLAINED
             for each in state.earlier if state.source in ANY_WRITE else [state]:
                 if each.write:

@@ -118,9 +118,9 @@ class WriteIndex:
     def is_private(self, name: str) -> bool:
         """Whether only the commands of one directory's own file can set the variable."""
         files = self.files_spelling(name)
-        if len(files) != 1 or not files[0].is_directory or self._has_wholly_computed_write:
+        if len(files) != 1 or not files[0].is_directory:
             return False
-        if any(self._computed.matching(name)):
+        if self._has_wholly_computed_write or any(self._computed.matching(name)):
             return False
         for site in _sites_spelling(files[0], name):
             call = self._calls.of(site)
@@ -132,15 +132,17 @@ class WriteIndex:
 
     @cached_property
     def _has_wholly_computed_write(self) -> bool:
-        for write in self._computed_writes(signatures.writing_commands()):
+        for write in self._computed_writes():
             if not Pattern.spelled(write.site.words[write.argument]).has_known_part:
                 return True
         return bool(self._project.calls("cmake_language"))
 
-    def _computed_writes(self, commands: tuple[str, ...]) -> Iterator[Write]:
-        for file in self._project.all_files:
-            for site in file.calls(*commands):
-                call = self._calls.of(site) if "{" in site.command.text else None
+    def _computed_writes(self) -> Iterator[Write]:
+        """Modules come first, since they mostly have one, and the search then ends."""
+        for file in sorted(self._project.all_files, key=lambda file: file.is_directory):
+            for site in file.sites:
+                may_be_one = "{" in site.command.text and signatures.can_set_variable(site.name)
+                call = self._calls.of(site) if may_be_one else None
                 for write in call.writes if call else ():
                     if "{" in site.words[write.argument]:
                         yield write
@@ -148,7 +150,7 @@ class WriteIndex:
     @cached_property
     def has_computed_cache_write(self) -> bool:
         """Whether some command makes a cache entry without spelling out that, or which."""
-        writes = self._computed_writes(signatures.cache_commands())
+        writes = self._computed_writes()
         return any(Access.CACHE in w.access for w in writes) or bool(self.handing_on("CACHE"))
 
 
