@@ -117,7 +117,7 @@ class Analyses:
 
     @cached_property
     def targets(self) -> Targets:
-        return Targets(self.project, self.runs, self.ordering)
+        return Targets(self.project, self.runs)
 
     @cached_property
     def installed(self) -> InstalledFiles:

@@ -9,7 +9,6 @@ from codemods.cst.nodes import Argument
 from codemods.language.target_names import names_in
 from codemods.model.call_graph import sites_in
 from codemods.model.graphs import reachable
-from codemods.model.order import Ordering
 from codemods.model.patterns import Pattern, PatternIndex
 from codemods.model.runs import Run, Runs
 from codemods.model.values import Value
@@ -71,8 +70,8 @@ _Spelling = tuple[tuple[Site, ...], str, frozenset[Pattern]]
 
 
 class Targets:
-    def __init__(self, project: Project, runs: Runs, ordering: Ordering) -> None:
-        self._project, self._runs, self._ordering = project, runs, ordering
+    def __init__(self, project: Project, runs: Runs) -> None:
+        self._project, self._runs = project, runs
         self._made_by: dict[Site, list[Target]] = {}
         self._by_spelling: dict[Unit, dict[_Spelling, list[Target]]] = {}
         self._named: dict[tuple[Site, Argument | str], Found[Target]] = {}
@@ -202,12 +201,13 @@ class Targets:
         """The targets that one of the `LINKING` commands adds to."""
         if site.name != "link_libraries":
             return self.named(site, site.arguments[0]) if site.arguments else Found([], True)
+        units = self._runs.graph.reachable(site.unit)
         owners = []
         for target in self.all:
-            units = [each.unit for each in (target.site, *target.run.calls)]
-            if site.unit in units or self._ordering.during(target.origin, site.unit):
+            if target.origin.unit in units or (site.definition and target.site.unit in units):
                 owners.append(target)
-        return Found(owners, is_complete=True)
+        # A computed path may lead to further files.
+        return Found(owners, is_complete=False)
 
     def with_users(self, targets: Iterable[Target]) -> Found[Target]:
         """The targets, and all that link them or take their objects, also through others."""

@@ -123,3 +123,14 @@ def test_links_inside_a_wrapper_belong_to_that_call():
     )
     users = project.model.targets.with_users([target(project, "base")])
     assert names(users) == ["base", "core", "my::core", "one"]
+
+
+def test_link_libraries_reaches_the_targets_of_its_directory_and_those_below():
+    files = {
+        "a/CMakeLists.txt": "link_libraries(core)\ntool(one -s m.c)\nadd_subdirectory(b)\n",
+        "a/b/CMakeLists.txt": "add_executable(two m.c)\n",
+    }
+    body = TOOL + "add_library(core a.c)\nadd_subdirectory(a)\ntool(three -s m.c)\n" + HERE
+    project = Modelled(body, files)
+    users = project.model.targets.with_users([target(project, "core")])
+    assert names(users) == ["core", "one", "two"]

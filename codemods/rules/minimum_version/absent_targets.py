@@ -120,11 +120,8 @@ def _is_optional(model: Model, target: Target, use: Site) -> bool:
     """Whether a condition that has no bearing on the use stands around the target."""
     # Where the name is linked as well, the build never worked without the target, unless the
     # system has a library of that name.
-    for site in use.file.calls("target_link_libraries"):
-        is_linked = not target.name.words.isdisjoint(site.words[1:])
-        if is_linked and not any(
-            _STANDS_IN.search(h.command.text) for h in target.origin.enclosing()
-        ):
+    if not model.analysis(_linked_words, use.file).isdisjoint(target.name.words):
+        if not any(_STANDS_IN.search(head.command.text) for head in target.origin.enclosing()):
             return False
     made = target.origin
     around_use = _heads_around(model, use)
