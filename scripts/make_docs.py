@@ -68,6 +68,8 @@ def felt_by(row):
         text += f", if the project names {' and '.join(needed)}"
     if row.unless_with:
         text += f", unless the project names {either(row.unless_with)}"
+    if row.unless_set:
+        text += f", unless `{row.unless_set}` is set"
     return text
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 
 import pytest
 
@@ -15,6 +16,13 @@ LIBRARY, PROGRAM = "add_library(a STATIC a.c)\n", "add_executable(m m.c)\n"
 LOADS = {"load.c": '#include <dlfcn.h>\nvoid *load(void) { return dlopen("p", 1); }\n'}
 EXPORTS = "set_property(TARGET m PROPERTY ENABLE_EXPORTS ON)\n"
 OLD = "cmake_policy(SET {} OLD)\n"
+REPLACING_MD = """\
+foreach(flags CMAKE_C_FLAGS_DEBUG CMAKE_C_FLAGS_RELEASE CMAKE_C_FLAGS_MINSIZEREL
+  CMAKE_C_FLAGS_RELWITHDEBINFO)
+  string(REPLACE "/MD" "/MT" ${flags} "${${flags}}")
+endforeach()
+"""
+STATIC_RUNTIME = 'set(CMAKE_MSVC_RUNTIME_LIBRARY "MultiThreaded$<$<CONFIG:Debug>:Debug>'
 
 
 def seen(text):
@@ -220,6 +228,23 @@ KEPT = {
         "  add_executable(${name} m.c)\n  target_link_libraries(${name} ${libs})\nendfunction()\n"
         "host(m)\n",
     ),
+    "CMP0056": (
+        "3.0",
+        "3.10",
+        C + 'set(CMAKE_EXE_LINKER_FLAGS "-Wl,--no-as-needed -lm")\n'
+        "include(CheckFunctionExists)\n"
+        "check_function_exists(cbrt HAVE)\n" + seen("${HAVE}") + PROGRAM + EXPORTS,
+    ),
+    "CMP0067 between two libraries, in a macro": (
+        "3.5",
+        "3.10",
+        C + "set(CMAKE_C_STANDARD 99)\nset(CMAKE_C_EXTENSIONS OFF)\ninclude(CheckSymbolExists)\n"
+        "macro(probe name)\n  check_symbol_exists(${name} string.h HAVE)\nendmacro()\n"
+        + LIBRARY
+        + "probe(strdup)\n"
+        + seen("${HAVE}")
+        + "add_library(b STATIC b.c)\n",
+    ),
     "CMP0115": ("3.10", "3.20", C + "add_executable(m m)\n"),
     "CMP0126 of an internal entry, in a function": (
         "3.10",
@@ -250,8 +275,8 @@ KEPT = {
 
 @pytest.mark.parametrize("name", KEPT)
 def test_the_build_is_kept_where_the_number_alone_changes_it(name):
-    if name.startswith("CMP0065") and os.name != "posix":
-        pytest.skip("needs POSIX: the flag -rdynamic")
+    if name.startswith(("CMP0056", "CMP0065", "CMP0067")) and os.name != "posix":
+        pytest.skip("needs POSIX: its linker flags and its headers")
     minimum, target, body, files = (*KEPT[name], {})[:4]
     cmake = CMAKE if "4.4" in target else CMAKE3
     before = {**SOURCES, "CMakeLists.txt": HEAD.format(minimum) + body, **files}
@@ -292,6 +317,61 @@ def test_the_build_is_kept_where_the_number_alone_changes_it(name):
             "3.10",
             "project(demo CXX)\nadd_executable(m m.cc)\ntarget_link_libraries(m dl)\n",
             "${CMAKE_SHARED_LIBRARY_LINK_CXX_FLAGS}",
+        ),
+        (
+            "3.10",
+            C + 'if(CMAKE_C_COMPILER_ID MATCHES "^(GNU|Clang)$")\nendif()\n',
+            '"^(GNU|Clang|AppleClang)$"',
+        ),
+        (
+            "3.10",
+            C + "add_compile_options($<$<C_COMPILER_ID:Clang>:-Wall>)\n",
+            "$<$<OR:$<C_COMPILER_ID:Clang>,$<C_COMPILER_ID:AppleClang>>:-Wall>",
+        ),
+        (
+            "3.10",
+            C + 'if(QNX OR CMAKE_C_COMPILER_ID STREQUAL "GNU")\nendif()\n',
+            'MATCHES "^(GNU|QCC)$"',
+        ),
+        (
+            "3.10",
+            C + "set(CMAKE_INSTALL_NAME_DIR /l)\nset(CMAKE_BUILD_WITH_INSTALL_RPATH ON)\n",
+            "RPATH ON)\nset(CMAKE_BUILD_WITH_INSTALL_NAME_DIR ON)\n",
+        ),
+        (
+            "3.10",
+            C + "list(APPEND CMAKE_PREFIX_PATH /sdk)\npkg_check_modules(G gadget)\n",
+            "set(PKG_CONFIG_USE_CMAKE_PREFIX_PATH OFF)\nlist(",
+        ),
+        (
+            "3.10",
+            C + "set(CMAKE_TRY_COMPILE_CONFIGURATION Release)\n"
+            "set(CMAKE_C_FLAGS_RELEASE -D_GNU_SOURCE)\ncheck_symbol_exists(a b.h C)\n",
+            "unset(CMAKE_C_FLAGS_RELEASE)\ncheck_symbol_exists",
+        ),
+        ("3.13", C + "include(BundleUtilities)\n" + LIBRARY, C + LIBRARY),
+        (
+            "3.15",
+            C + "if(STATIC_CRT)\n" + REPLACING_MD + "endif()\n" + LIBRARY,
+            f'if(STATIC_CRT)\n{STATIC_RUNTIME}")\nendif()',
+        ),
+        ("3.10...3.15", C + REPLACING_MD, f'{STATIC_RUNTIME}")\n{REPLACING_MD}'),
+        (
+            "3.15",
+            C + 'string(APPEND CMAKE_C_FLAGS_RELEASE " /MT")\n'
+            'string(APPEND CMAKE_C_FLAGS_DEBUG " /MTd")\n',
+            STATIC_RUNTIME + "$<$<CONFIG:MinSizeRel>:DLL>$<$<CONFIG:RelWithDebInfo>:DLL>",
+        ),
+        (
+            "3.15",
+            C + 'string(REPLACE /W3 /W4 CMAKE_C_FLAGS "${CMAKE_C_FLAGS}")\n',
+            '  set(CMAKE_C_FLAGS "/W3 ${CMAKE_C_FLAGS}")\nendif()\nstring(',
+        ),
+        ("3.18", C + "enable_language(CUDA)\n", "ARCHITECTURES OFF)\nendif()\nenable_language"),
+        (
+            "3.19",
+            C + PROGRAM + "add_custom_target(t COMMAND $<TARGET_FILE_DIR:m>/m)\n",
+            "add_dependencies(t m)",
         ),
         ("3.11", C + "find_package(OpenGL)\n", "set(OpenGL_GL_PREFERENCE LEGACY)"),
         ("3.16", C + r'set(CMAKE_INSTALL_RPATH "\\\${ORIGIN}/l")' + "\n", r'"\${ORIGIN}/l"'),
@@ -418,7 +498,6 @@ HELD = [
     ("CMP0076", "3.10...3.12", C + LIBRARY + "target_sources(a PUBLIC b.c)\n"),
     ("CMP0077", "3.10...3.12", NONE + 'set(X OFF)\noption(X "" ON)\n'),
     ("CMP0077", "3.10...3.12", NONE + 'set(X OFF)\ncmake_dependent_option(X "" ON UNIX OFF)\n'),
-    ("CMP0080", "3.10...3.12", C + "include(BundleUtilities)\n"),
     ("CMP0088", "3.10...3.13", C + "bison_target(p parser.y parser.c)\n"),
     (
         "CMP0091",
@@ -427,7 +506,6 @@ HELD = [
     ),
     ("CMP0096", "3.10...3.15", "project(demo VERSION 1.07)\n"),
     ("CMP0098", "3.10...3.16", C + "flex_target(s scanner.l scanner.c)\n"),
-    ("CMP0104", "3.10...3.17", "project(demo LANGUAGES CXX CUDA)\n"),
     ("CMP0110", "3.10...3.18", NONE + 'add_test(NAME "\\"a b\\"" COMMAND x)\n'),
     ("CMP0126", "3.10...3.20", NONE + 'set(X 1)\nset(X 2 CACHE STRING "")\n'),
     ("CMP0128", "3.10...3.21", C + "set(CMAKE_C_EXTENSIONS OFF)\n" + LIBRARY),
@@ -540,7 +618,7 @@ def test_a_test_for_clang_stays_where_apples_compiler_has_a_branch():
         'elseif(CMAKE_C_COMPILER_ID STREQUAL "AppleClang")\nendif()\n'
     )
     plan, text = upgraded("2.8", "3.10", body)
-    assert text == HEAD.format("3.10") + body and "AppleClang (CMP0025)" in plan.notes[0]
+    assert text == HEAD.format("3.10") + body and "for Clang (CMP0025)" in plan.notes[0]
 
 
 def test_an_old_in_vendored_code_that_cmake_4_refuses_is_reported():
@@ -548,6 +626,15 @@ def test_an_old_in_vendored_code_that_cmake_4_refuses_is_reported():
     plan, _ = upgraded("3.10", "3.10", NONE + "add_subdirectory(third_party/z)\n", files)
     (finding,) = plan.findings
     assert "CMP0026 in p/third_party/z/CMakeLists.txt:2" in finding.message
+
+
+def test_cmake_4_takes_vendored_code_that_an_external_project_builds():
+    files = {"third_party/z/CMakeLists.txt": HEAD.format("2.8") + "project(z NONE)\n"}
+    body = NONE + 'include(ExternalProject)\nExternalProject_Add(z INSTALL_COMMAND ""\n'
+    body += "  SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR}/third_party/z)\n"
+    upgraded("3.10", "3.10", body, files)
+    subprocess.run([CMAKE, "-GNinja", "-Sp", "-Bbuild"], check=True, capture_output=True)
+    subprocess.run([CMAKE, "--build", "build"], check=True, capture_output=True)
 
 
 def test_no_prefix_is_suggested_in_an_upgrade():
@@ -581,7 +668,7 @@ def test_each_warning_that_remains_has_a_finding():
 
 
 def test_bundle_utilities_are_reported_in_a_project_and_not_in_a_script():
-    code = "include(BundleUtilities)\n"
+    code = "include(BundleUtilities)\nif(APP)\nfixup_bundle(a b c)\nendif()\n"
     plan, _ = upgraded("3.5", "3.10", NONE + code, {"fix_up.cmake": HEAD.format("3.5") + code})
     assert "CMP0080" in configure("p").warnings
     (left,) = [finding for finding in plan.findings if not finding.fixed]

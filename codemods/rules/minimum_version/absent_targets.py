@@ -7,6 +7,7 @@ from codemods.language.conditions import Meaning, parse_condition
 from codemods.language.signatures import is_built_in
 from codemods.model.callees import Absence
 from codemods.model.model import Model
+from codemods.model.patterns import Hole, Pattern
 from codemods.model.targets import Target
 from codemods.model.unseen import Unseen
 from codemods.project.listfile import Listfile, Site
@@ -31,7 +32,7 @@ def absence(scan: Scan, site: Site, argument: cst.Argument) -> str:
         return ""
     if is_path(argument):
         return _message(argument.value, "is a file")
-    if (site, site.arguments.index(argument)) in scan.model.analysis(_given_libraries):
+    if "{" in argument.text and _may_be_a_library(scan.model, site, argument):
         return _message(argument.value, "can be a plain library")
     names, targets = scan.model.value(site, argument).words, scan.model.targets
     if scan.asks_for_old(site) and not (names or targets.named(site, argument)):
@@ -69,11 +70,17 @@ def _tested_words(head: Site) -> set[str]:
     return {word.value for word in (condition.operands if condition else head.arguments)}
 
 
-def _given_libraries(model: Model) -> set[tuple[Site, int]]:
-    """The arguments that get a library that was searched for, or all that a target links."""
+def _may_be_a_library(model: Model, site: Site, argument: cst.Argument) -> bool:
+    """One that was searched for, or one of all that a target links."""
+    if Pattern.of(Hole.PATH) in model.value(site, argument).items:
+        return True
+    return (site, site.arguments.index(argument)) in model.analysis(_readers_of_links)
+
+
+def _readers_of_links(model: Model) -> set[tuple[Site, int]]:
     getters = model.project.calls("get_target_property", "get_property")
     sources = [site for site in getters if any(w.endswith("LINK_LIBRARIES") for w in site.words)]
-    trails = map(model.flow_of_result, [*sources, *model.project.calls("find_library")])
+    trails = map(model.flow_of_result, sources)
     steps = (step for trail in trails if trail for step in trail.steps)
     return {(step.site, step.argument) for step in steps if step.shape and not step.outer}
 

@@ -11,11 +11,13 @@ from codemods.language.signatures import is_built_in
 from codemods.model.callees import Absence
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site, Unit
+from codemods.rules.minimum_version.matching import sites_holding
 from codemods.rules.minimum_version.triggers import Scan
 
 # What takes the settings over, or may do so in code that cannot be seen.
 _TAKERS = frozenset(
-    "add_executable add_library add_subdirectory subdirs project enable_language".split()
+    "add_executable add_library add_subdirectory subdirs project enable_language "
+    "configure_file".split()
 )
 _LEAVERS = ("return", "break", "continue")
 _PLAIN_MODULE_COMMAND = re.compile(
@@ -29,12 +31,11 @@ class Stretches:
     """Runs of statements that hold checks, and that have no other use for some variables."""
 
     def __init__(self, scan: Scan, names: Sequence[str], checks: Sequence[Site]) -> None:
-        self._scan, self._model, self._names = scan, scan.model, names
-        self._uses: set[Site] = set()
-        for name in names:
-            for use in scan.model.uses(name):
-                if use.is_certain or "CMAKE_" in use.site.command.text:
-                    self._uses.add(use.site)
+        self._model, self._names = scan.model, names
+        self._uses = set(sites_holding(scan.project, names))
+        for check in checks:
+            for name in names:
+                self._uses.update(scan.writes(check, name))
         self._clear_units: dict[Unit, bool] = {}
         self._clear_statements: dict[Site, bool] = {}
         self._anchors = {check: self._around(check, ()) for check in checks}
@@ -88,6 +89,8 @@ class Stretches:
 
     def _is_clear_command(self, site: Site) -> bool:
         if site in self._uses or (site.name in _TAKERS and "IMPORTED" not in site.words):
+            return False
+        if "CMAKE_${" in site.command.text:
             return False
         callees = self._model.callees(site)
         if callees.absence and not _is_plain(site, callees.absence):

@@ -29,13 +29,19 @@ def matches(scan: Scan) -> Iterator[Site]:
         return
     if holds_any(project, row.unless_with):
         return
-    if row.modules:
-        yield from _loading(scan, row.modules)
-        return
-    matcher = _Matcher(scan)
-    for site in matcher.candidates():
-        if scan.applies(scan.deciding(site)) and matcher.accepts(site):
+    for site in _loading(scan, row.modules) if row.modules else _Matcher(scan).sites():
+        if not (row.unless_set and _is_surely_set(scan, site, row.unless_set)):
             yield site
+
+
+def _is_surely_set(scan: Scan, site: Site, name: str) -> bool:
+    """Also as a default, under a test of the variable itself or of the policy."""
+    for write in scan.writes(site, name):
+        head = write.parent
+        is_default = bool(head and {name, scan.policy} & set(head.words))
+        if scan.surely_precedes(head.opener if head and is_default else write, site):
+            return True
+    return False
 
 
 def holds_any(project: Project, words: Iterable[str]) -> bool:
@@ -78,7 +84,12 @@ class _Matcher:
         self._holding = list(dict.fromkeys(sites_holding(scan.project, self._words)))
         self._pattern = re.compile(scan.row.matching)
 
-    def candidates(self) -> list[Site]:
+    def sites(self) -> Iterator[Site]:
+        for site in self._candidates():
+            if self._scan.applies(self._scan.deciding(site)) and self._accepts(site):
+                yield site
+
+    def _candidates(self) -> list[Site]:
         row = self._row
         if not row.commands:
             return self._holding
@@ -89,7 +100,10 @@ class _Matcher:
             return calls
         holding = set(self._holding)
         is_carried = not row.spelled and bool(self._carriers)
-        return [site for site in calls if site in holding or (is_carried and _has_reference(site))]
+        # For a command that sets a variable, the words are the names of variables.
+        return [
+            site for site in calls if site in holding or (is_carried and site.name not in _CARRIERS)
+        ]
 
     @cached_property
     def _carriers(self) -> list[tuple[Site, int]]:
@@ -105,7 +119,7 @@ class _Matcher:
     def _has_word(self, text: str) -> bool:
         return any(offsets_of(word, text) for word in self._words)
 
-    def accepts(self, site: Site) -> bool:
+    def _accepts(self, site: Site) -> bool:
         if self._fits(_line(site.words)):
             return True
         if self._row.spelled:
@@ -113,7 +127,7 @@ class _Matcher:
         # Whoever asked for OLD had a reason, which may be in what cannot be worked out.
         is_suspect = not self._row.words and self._scan.asks_for_old(site)
         for index, argument in enumerate(site.arguments):
-            if "{" not in argument.text:
+            if "{" not in argument.text or not self._may_matter(site, index):
                 continue
             value = self._model.value(site, argument)
             if is_suspect and not is_known(value):
@@ -124,6 +138,16 @@ class _Matcher:
                 return True
         return False
 
+    def _may_matter(self, site: Site, index: int) -> bool:
+        """By the text alone, whether another value of an argument can make the command fit."""
+        if not self._row.words or self._has_word(" ".join(site.words)):
+            return True
+        return any(self._fits(_with(site, index, text)) for text in self._carried_texts)
+
+    @cached_property
+    def _carried_texts(self) -> set[str]:
+        return {carrier.words[index] for carrier, index in self._carriers}
+
     def _fits(self, line: str) -> bool:
         return (not self._row.words or self._has_word(line)) and bool(self._pattern.search(line))
 
@@ -131,8 +155,7 @@ class _Matcher:
         """Where the model lost track of a value, it may still follow a word from its spelling."""
         for carrier, at in self._carriers:
             word = carrier.words[at]
-            line = _line([*site.words[:index], word, *site.words[index + 1 :]])
-            if word in self._words and value.fits(word) and self._fits(line):
+            if word in self._words and value.fits(word) and self._fits(_with(site, index, word)):
                 trail = self._model.flow(carrier, at)
                 steps = trail.steps if trail else ()
                 if any(step.site is site and step.argument == index for step in steps):
@@ -145,16 +168,23 @@ def lines_of(site: Site, index: int, value: Value) -> Iterator[str]:
 
     Arguments have no quotes around them, and a space between them. White space within one is `␣`,
     and an empty one is `""`. What the project computes is `…`, and what it is given is `${}`.
+    A list in quotes also stands as `…;…`.
     """
-    texts = [[_text_of(item)] for item in value.items]
+    texts = [[_text_of(item)] for item in value.seen_items]
     if Pattern() in value.singles | value.firsts | value.middles | value.lasts:
         is_dropped = isinstance(site.arguments[index], cst.Unquoted)
         if not is_dropped:
             texts.append([""])
         elif Pattern() in value.singles:
             texts.append([])
+    if value.is_list and not isinstance(site.arguments[index], cst.Unquoted):
+        texts.append(["…;…"])
     for text in texts:
-        yield _line([*site.words[:index], *text, *site.words[index + 1 :]])
+        yield _with(site, index, *text)
+
+
+def _with(site: Site, index: int, *texts: str) -> str:
+    return _line([*site.words[:index], *texts, *site.words[index + 1 :]])
 
 
 def _line(words: Iterable[str]) -> str:
@@ -169,10 +199,6 @@ def _text_of(item: Pattern) -> str:
         else:
             text += "…" if part in (Hole.ANY, Hole.MANY) else "${}"
     return text
-
-
-def _has_reference(site: Site) -> bool:
-    return "{" in site.command.text
 
 
 def _loading(scan: Scan, modules: Sequence[str]) -> Iterator[Site]:

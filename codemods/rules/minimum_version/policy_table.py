@@ -31,6 +31,8 @@ class Row(NamedTuple):
     """Words that the project must all hold. `a|b` is either."""
     unless_with: Sequence[str] = ()
     """Words of which the project must hold none."""
+    unless_set: str = ""
+    """A variable that settles the matter, if it is sure to be set before the command."""
     decided_at: str = ""
     """With "project", CMake looks the policy up where it finds the compilers."""
 

@@ -87,6 +87,7 @@ class Scan:
         self.row, self.policy, self._warns = check.row, check.policy, check.warns
         self._minimums, self._old_lines = minimums, old_lines
         self._sources: dict[frozenset[PolicySetting], PolicySources] = {}
+        self._directories: dict[Unit, set[Listfile]] = {}
         name = f"CMAKE_POLICY_DEFAULT_{self.policy}"
         self._defaults = [s for s in self.project.sites_with(name) if s.words[:2] == [name, "NEW"]]
 
@@ -177,8 +178,11 @@ class Scan:
             is_directory = isinstance(unit, Listfile) and unit.is_directory
             return [] if is_directory else [caller.unit for caller in self.model.callers(unit)]
 
-        units = reachable([site.unit], callers)
-        return {unit for unit in units if isinstance(unit, Listfile) and unit.is_directory}
+        if site.unit not in self._directories:
+            units = reachable([site.unit], callers)
+            found = {unit for unit in units if isinstance(unit, Listfile) and unit.is_directory}
+            self._directories[site.unit] = found
+        return self._directories[site.unit]
 
     def is_elsewhere(self, site: Site, target: Target) -> bool:
         """Whether the target is seen to be made in another folder than the command runs in."""
@@ -211,8 +215,7 @@ class Scan:
         return {text for texts in given for text in texts}
 
     def _texts(self, site: Site, text: str) -> set[str]:
-        value = self.model.value(site, text)
-        return set(map(str, value.items)) | (set() if value.is_complete else {"..."})
+        return set(map(str, self.model.value(site, text).items))
 
     def writes(self, site: Site, name: str, among: Container[Site] | None = None) -> list[Site]:
         """The project's commands that may have given the variable a value."""
@@ -231,7 +234,9 @@ class Scan:
         """A computed name of which nothing is known would otherwise stand for every variable."""
         if name in write.words:
             return True
-        for argument in write.arguments:
+        call = self.model.call(write)
+        named = [write.arguments[each.argument] for each in call.writes] if call else []
+        for argument in named:
             items = self.model.value(write, argument).items if "{" in argument.text else ()
             if any(item.has_known_part and item.fits(name) for item in items):
                 return True
@@ -239,6 +244,15 @@ class Scan:
 
     def _leads_to(self, write: Site, site: Site) -> bool:
         """Where the model loses track it names every write, also those of other projects."""
+        if (
+            write.unit is site.unit is site.file
+            and site.file.is_directory
+            and not write.shares_loop_with(site)
+        ):
+            return write.offset < site.offset and not are_alternatives(write, site)
+        # Only what a toolchain file includes runs before it.
+        if self.model.roles(site.file).is_toolchain and write.file is not site.file:
+            return bool(self.model.during(write, site.file) or self.model.during(site, write.file))
         is_elsewhere = write.file.is_directory and not (
             write.definition or self.model.during(site, write.file) or site.definition
         )

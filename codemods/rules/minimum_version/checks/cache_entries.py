@@ -2,33 +2,49 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from codemods.language.conditions import is_false
 from codemods.language.roles import Access
+from codemods.language.signatures import is_built_in
+from codemods.model.model import Model
+from codemods.model.patterns import Pattern
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import spellings_of
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, are_alternatives
 
 _SEARCHES = ("find_file", "find_library", "find_path", "find_program")
 _OPTIONS_OF_MODULES = {"CTest": ["BUILD_TESTING"], "Dart": ["BUILD_TESTING"]}
 _OPTIONS_OF_CPACK = ["CPACK_BINARY_*", "CPACK_SOURCE_T*Z*", "CPACK_SOURCE_ZIP", "CPACK_SOURCE_RPM"]
 
 
+class _Entry(NamedTuple):
+    """One cache entry that a command makes. In a wrapper, `origin` is the call that names it."""
+
+    name: str
+    site: Site
+    origin: Site
+
+
 def option_after_set(scan: Scan) -> Iterator[Trigger]:
     """CMP0077: `option()` used to discard the normal variable, on a first configure."""
-    for site in scan.calls("option", "cmake_dependent_option", "include"):
-        for name in _options_of(scan, site):
-            for write in _normal_writes(scan, site, name)[:1]:
-                message = (
-                    f"option() used to discard {_describe(scan, name, write)} on a first "
-                    f"configure; now that wins, also over -D; {scan.row.advice}"
-                )
-                yield scan.trigger(site, message=message, also_runs=[write])
+    entries = list(_entries(scan, scan.calls("option", "cmake_dependent_option")))
+    for site in scan.calls("include"):
+        for name in _options_of_module(scan, site):
+            # Under a test of the variable it is on, as the option would be.
+            if not any(head.words == [name] for head in site.enclosing()):
+                entries.append(_Entry(name, site, site))
+    for entry in entries:
+        writes = _normal_writes(scan, entry)
+        if writes and not _is_declared(scan, entry):
+            message = (
+                f"option() used to discard {_describe(scan, entry, writes[0])} on a first "
+                f"configure; now that wins, also over -D; {scan.row.advice}"
+            )
+            yield scan.trigger(entry.site, message=message, also_runs=[entry.origin, *writes])
 
 
-def _options_of(scan: Scan, site: Site) -> list[str]:
-    if site.name != "include":
-        return _names(scan, site)
+def _options_of_module(scan: Scan, site: Site) -> list[str]:
     if site.words[0] == "CPack" and not scan.writes(site, "CPACK_GENERATOR"):
         return spellings_of(scan.project, _OPTIONS_OF_CPACK)
     return _OPTIONS_OF_MODULES.get(site.words[0], [])
@@ -36,21 +52,19 @@ def _options_of(scan: Scan, site: Site) -> list[str]:
 
 def cache_after_set(scan: Scan) -> Iterator[Trigger]:
     """CMP0126: `set(CACHE)` used to remove the normal variable whenever it wrote the entry."""
-    for site in scan.calls("set", holding="CACHE"):
-        access = scan.model.role(site, 0).access
-        for name in _names(scan, site) if access & Access.SETS_CACHE else ():
-            writes = _normal_writes(scan, site, name)
-            if not writes or _is_mere_copy(scan, site, name, writes):
-                continue
-            hidden = _describe(scan, name, writes[0])
-            message = f"{hidden} now hides this cache entry; {scan.row.advice}"
-            if Access.FORCE in access:
-                edit = site.file.insert_after(site.statement, f"unset({site.arguments[0].text})")
-                yield scan.trigger(site, Verdict.KEEP, [edit], message)
-            else:
-                # Whether the variable went depended on what the cache held.
-                yield scan.trigger(site, message=message)
-            break
+    sites = scan.calls("set", holding="CACHE")
+    for entry in _entries(scan, [s for s in sites if _access(scan, s, 0) & Access.SETS_CACHE]):
+        site, writes = entry.site, _normal_writes(scan, entry)
+        if not writes or _is_mere_copy(scan, site, entry.name, writes):
+            continue
+        hidden = _describe(scan, entry, writes[0])
+        message = f"{hidden} now hides this cache entry; {scan.row.advice}"
+        if Access.FORCE in _access(scan, site, 0):
+            edit = site.file.insert_after(site.statement, f"unset({site.arguments[0].text})")
+            yield scan.trigger(site, Verdict.KEEP, [edit], message)
+        elif not _is_declared(scan, entry):
+            # Whether the variable went depended on what the cache held.
+            yield scan.trigger(site, message=message)
 
 
 def _is_mere_copy(scan: Scan, site: Site, name: str, writes: list[Site]) -> bool:
@@ -73,22 +87,16 @@ def _is_a_default(write: Site, name: str) -> bool:
 
 def search_after_set(scan: Scan) -> Iterator[Trigger]:
     """CMP0125: a search used to discard the normal variable if `-D` had given the entry no type."""
-    for site in scan.calls(*_SEARCHES):
-        for name in _names(scan, site) if "NO_CACHE" not in site.words else ():
-            for write in _normal_writes(scan, site, name):
-                # A variable that is emptied only has the search made again.
-                is_reset = write.name == "set" and is_false(write.words[1])
-                is_result = any(search.precedes_always(write) for search in _same(site, name))
-                if not (is_reset or is_result or _is_a_default(write, name)):
-                    hidden = _describe(scan, name, write)
-                    message = f"{hidden} now wins over -D{name}; {scan.row.advice}"
-                    yield scan.trigger(site, message=message)
-                    break
-
-
-def _same(search: Site, name: str) -> list[Site]:
-    """The searches in the same file that have this result."""
-    return [site for site in search.file.sites_with(name) if site.name in _SEARCHES]
+    searches = [site for site in scan.calls(*_SEARCHES) if "NO_CACHE" not in site.words]
+    for entry in _entries(scan, searches):
+        for write in _normal_writes(scan, entry):
+            # A variable that is emptied only has the search made again.
+            is_reset = write.name == "set" and is_false(write.words[1])
+            if not (is_reset or _is_a_default(write, entry.name) or _is_declared(scan, entry)):
+                hidden = _describe(scan, entry, write)
+                message = f"{hidden} now wins over -D{entry.name}; {scan.row.advice}"
+                yield scan.trigger(entry.site, message=message)
+                break
 
 
 def advanced_before_declared(scan: Scan) -> Iterator[Trigger]:
@@ -101,8 +109,10 @@ def advanced_before_declared(scan: Scan) -> Iterator[Trigger]:
                 continue
             declaring = [other for other in others if _declares(scan, other, name)]
             for user in users:
-                is_declared = any(scan.surely_precedes(other, user) for other in declaring)
-                if scan.may_precede(site, user) and not is_declared:
+                is_declared = any(scan.may_precede(other, site) for other in declaring)
+                is_declared |= any(scan.surely_precedes(other, user) for other in declaring)
+                is_earlier = user.unit is site.unit and user.offset < site.offset
+                if scan.may_precede(site, user) and not (is_declared or is_earlier):
                     yield scan.trigger(user, also_runs=[site])._replace(decided_at=site)
 
 
@@ -113,26 +123,91 @@ def _needs_the_entry(site: Site, name: str) -> bool:
 
 
 def _declares(scan: Scan, site: Site, name: str) -> bool:
-    if name not in site.words:
-        return False
-    return bool(scan.model.role(site, site.words.index(name)).access & Access.SETS_CACHE)
+    return name in site.words and bool(
+        _access(scan, site, site.words.index(name)) & Access.SETS_CACHE
+    )
 
 
-def _names(scan: Scan, site: Site) -> list[str]:
-    return sorted(scan.model.value(site, site.arguments[0]).words)
+def _is_declared(scan: Scan, entry: _Entry) -> bool:
+    """Whether the entry has its type by then, so that the command left the variable alone."""
+    for other in scan.project.sites_with(entry.name):
+        if other is not entry.site and _declares(scan, other, entry.name):
+            if scan.surely_precedes(other, entry.origin):
+                return True
+    return False
 
 
-def _normal_writes(scan: Scan, site: Site, name: str) -> list[Site]:
-    """The commands that may have made a normal variable of this name."""
+def _access(scan: Scan, site: Site, index: int) -> Access:
+    return scan.model.role(site, index).access
+
+
+def _entries(scan: Scan, sites: list[Site]) -> Iterator[_Entry]:
+    for site in sites:
+        for run in scan.model.runs(site, site.arguments[0]):
+            for name in sorted(run.value(site, site.arguments[0]).words):
+                yield _Entry(name, site, run.calls[0] if run.calls else site)
+
+
+def _normal_writes(scan: Scan, entry: _Entry) -> list[Site]:
+    """The commands that may have made a normal variable with the entry's name."""
+    name, site = entry.name, entry.site
     found = []
-    for write in scan.writes(site, name):
-        call = scan.model.call(write)
-        for each in call.writes if call else ():
-            is_normal = bool(each.access & (Access.WRITE | Access.PARENT))
-            if is_normal and name in scan.model.value(write, write.arguments[each.argument]).words:
+    # Within the wrapper, in the same call.
+    for write in site.file.sites_by_unit[site.unit] if site is not entry.origin else ():
+        is_before = write.offset < site.offset and not are_alternatives(write, site)
+        if is_before and write.words[:1] == site.words[:1] and _sets_variable(scan, write, 0):
+            if write.words[1:] and write.name != "unset":
                 found.append(write)
+    sources = _sources_of_variable(scan, entry)
+    is_handed_on = any(
+        source.name == "foreach" or not is_built_in(source.name) for source in sources
+    )
+    for write in scan.writes(entry.origin, name) if sources else ():
+        if write in sources or (is_handed_on and _sets_computed(scan, write, name)):
+            found.append(write)
     return found
 
 
-def _describe(scan: Scan, name: str, write: Site) -> str:
-    return f"the {name} of {scan.project.place(write)}"
+def _sources_of_variable(scan: Scan, entry: _Entry) -> list[Site]:
+    """By their text, the commands before the entry's that set the variable, or hand its name on."""
+    origin, found = entry.origin, []
+    for site in scan.project.sites_with(entry.name):
+        # If a file runs again, the entry is there already.
+        is_later = site.unit is origin.unit and site.offset >= origin.offset
+        if is_later or entry.name not in site.words:
+            continue
+        hands_on = site.name == "foreach" or scan.project.definitions(site.name)
+        if hands_on or _sets_variable(scan, site, site.words.index(entry.name)):
+            if scan.may_precede(site, origin):
+                found.append(site)
+    for site, pattern in scan.model.analysis(_computed_sets):
+        if pattern.fits(entry.name) and site.unit is not entry.site.unit:
+            found.append(site)
+    return found
+
+
+def _computed_sets(model: Model) -> list[tuple[Site, Pattern]]:
+    """The commands such as `set(WITH_${part} OFF)`."""
+    found = []
+    for site in model.project.calls("set"):
+        if site.words and "{" in site.words[0] and "CACHE" not in site.words:
+            if (pattern := Pattern.spelled(site.words[0])).has_known_part:
+                found.append((site, pattern))
+    return found
+
+
+def _sets_variable(scan: Scan, site: Site, index: int) -> bool:
+    return bool(_access(scan, site, index) & (Access.WRITE | Access.PARENT))
+
+
+def _sets_computed(scan: Scan, write: Site, name: str) -> bool:
+    call = scan.model.call(write)
+    for each in call.writes if call else ():
+        argument = write.arguments[each.argument]
+        if "{" in argument.text and _sets_variable(scan, write, each.argument):
+            return name in scan.model.value(write, argument).words
+    return False
+
+
+def _describe(scan: Scan, entry: _Entry, write: Site) -> str:
+    return f"the {entry.name} of {scan.project.place(write)}"

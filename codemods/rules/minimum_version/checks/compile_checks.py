@@ -21,7 +21,7 @@ _OF_DECLARATIONS = (
 _OF_INCLUDES = ["check_include_file", "check_include_files", "check_include_file_cxx"]
 _OF_LIBRARIES = ["check_function_exists", "check_library_exists", "check_variable_exists"]
 _OF_FLAGS = ["check_c_compiler_flag", "check_cxx_compiler_flag", "check_compiler_flag"]
-_ALL = [*_OF_SOURCE, *_OF_DECLARATIONS, *_OF_INCLUDES, *_OF_LIBRARIES, *_OF_FLAGS]
+ALL_CHECKS = [*_OF_SOURCE, *_OF_DECLARATIONS, *_OF_INCLUDES, *_OF_LIBRARIES, *_OF_FLAGS]
 
 # What C's headers declare only from C11 on, or only before it, also with extensions.
 _BY_C_STANDARD = re.compile(
@@ -29,6 +29,13 @@ _BY_C_STANDARD = re.compile(
     r"|_TRUE_MIN|_DECIMAL_DIG|_HAS_SUBNORM|_WIDTH\b|__STDC_|_Bool|\bbool\b|char(8|16|32)_t"
     r"|nullptr_t|unreachable|free_(aligned_)?sized|memset_explicit"
     r"|(stdatomic|stdalign|stdnoreturn|threads|uchar|stdbit|stdckdint)\.h"
+)
+_INTRINSICS = re.compile(r"#\s*include\s*<(\w*intrin|arm_\w+|altivec|cpuid)\.h>")
+_BY_STANDARD_IN_SOURCE = re.compile(
+    r"[#\[<&'\\]|::|//|\.\.|->|[\w=]\s*\{|\b(_[A-Z]\w+|__(func|cplusplus|cpp|STDC|has)\w*"
+    r"|for|inline|restrict|typeof\w*|asm|auto|register|bool|true|false|nullptr|const(expr|eval|init)"
+    r"|static_assert|thread_local|align(as|of)|decltype|noexcept|throw|override|final|using|default"
+    r"|delete|template|class|enum|char\d+_t|co_\w+|concept|requires|import|module|operator)\b"
 )
 _C_HEADER = re.compile(r"[\w/]+\.h|c(ctype|errno|limits|locale|signal|stdio|stdlib|string|time)")
 # Flags with which a check's program builds exactly if it builds without.
@@ -97,7 +104,8 @@ def _languages(site: Site) -> list[str]:
 
 def _depends_on_standard(scan: Scan, site: Site, language: str) -> bool:
     if site.name in _OF_SOURCE:
-        return True
+        is_plain = site.name.startswith("check_") and _is_plain_source(scan, site)
+        return not is_plain or not scan.values(site, "CMAKE_C_STANDARD").isdisjoint({"90", "..."})
     is_include = site.name in _OF_INCLUDES
     if language == "CXX":
         # GCC and Clang give C++ all that the C library has, under any standard.
@@ -113,9 +121,15 @@ def _depends_on_standard(scan: Scan, site: Site, language: str) -> bool:
         return True
     for argument in site.arguments[:2]:
         value = scan.model.value(site, argument)
-        if value.is_computed or any(map(_BY_C_STANDARD.search, map(str, value.items))):
+        if value.is_computed or any(map(_BY_C_STANDARD.search, map(str, value.seen_items))):
             return True
     return False
+
+
+def _is_plain_source(scan: Scan, site: Site) -> bool:
+    """Whether a check's code tries only a compiler's own features, in the oldest syntax."""
+    code = scan.model.value(site, site.arguments[site.name.startswith("check_source")]).literal
+    return code is not None and not _BY_STANDARD_IN_SOURCE.search(_INTRINSICS.sub("", code))
 
 
 def linker_flags(scan: Scan) -> Iterator[Trigger]:
@@ -140,7 +154,7 @@ def _below_flags(scan: Scan, name: str, idle: re.Pattern[str]) -> Iterator[Trigg
     threads = [site for site in scan.calls("find_package") if site.words[0] == "Threads"]
     counts: dict[Site, bool] = {}
     writes_of: dict[Site, list[Site]] = {}
-    for site in [*scan.calls(*_ALL), *threads]:
+    for site in [*scan.calls(*ALL_CHECKS), *threads]:
         for write in scan.writes(site, name):
             if write not in counts:
                 # A toolchain file's flags always reached the checks.
@@ -175,12 +189,26 @@ def required_libraries(scan: Scan) -> Iterator[Trigger]:
     for site in (
         scan.calls(*_OF_INCLUDES, "check_type_size") if scan.project.files_with(name) else ()
     ):
-        writes = [write for write in scan.writes(site, name) if write.words[-1]]
+        writes = [
+            w for w in scan.writes(site, name) if w.words[-1] and not _is_popped(scan, w, site)
+        ]
         if doubted := [write for write in writes if _may_name_a_missing_library(scan, write, name)]:
             yield scan.trigger(site, also_runs=doubted)
         elif writes:
             message = "checks for headers now link CMAKE_REQUIRED_LIBRARIES; clear it for them"
             yield scan.trigger(site, Verdict.WARNS, message=message)
+
+
+def _is_popped(scan: Scan, write: Site, check: Site) -> bool:
+    """Whether `cmake_pop_check_state()` takes a setting back before a check."""
+    depth = 0
+    for site in write.file.calls("cmake_push_check_state", "cmake_pop_check_state"):
+        if site.offset > write.offset and site.unit is write.unit:
+            depth += 1 if site.name == "cmake_push_check_state" else -1
+            if depth < 0:
+                steps = scan.model.during(check, write.unit)
+                return not any(write.offset < step.offset < site.offset for step in steps)
+    return False
 
 
 def _may_name_a_missing_library(scan: Scan, write: Site, name: str) -> bool:

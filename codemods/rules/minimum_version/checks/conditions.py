@@ -27,6 +27,8 @@ def constants(scan: Scan) -> Iterator[Trigger]:
 def _misread(scan: Scan, site: Site, index: int) -> str:
     """A true constant that an operand may be, and that used to count as false."""
     argument = site.arguments[index]
+    if "{" in argument.text and Pattern.spelled(argument.value).known:
+        return ""
     value = scan.model.value(site, argument)
     # Beside an operator, a number was already taken for itself.
     numbers_count = len(site.words) == 1
@@ -34,7 +36,7 @@ def _misread(scan: Scan, site: Site, index: int) -> str:
         if truth(word) and word != "1" and (word.isalpha() or numbers_count):
             return word
     # An option, a package's result or a search can give any constant.
-    return "ON" if any(not item.known for item in value.items) else ""
+    return "ON" if any(not item.known for item in value.seen_items) else ""
 
 
 def stray_breaks(scan: Scan) -> Iterator[Trigger]:
@@ -68,7 +70,9 @@ def _may_lose_its_shape(scan: Scan, site: Site) -> bool:
     for argument in site.arguments:
         if argument.text.startswith("$"):
             value = scan.model.value(site, argument)
-            may_vanish = Pattern() in value.singles or any(item.is_given for item in value.items)
+            may_vanish = Pattern() in value.singles or any(
+                item.is_given for item in value.seen_items
+            )
             if (may_vanish and site.arguments[1:]) or not value.words.isdisjoint("()"):
                 return True
     return False

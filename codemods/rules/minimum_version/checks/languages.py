@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from codemods.language.conditions import truth
 from codemods.project.listfile import Site
+from codemods.rules.minimum_version.checks.compile_checks import ALL_CHECKS
 from codemods.rules.minimum_version.matching import holds_any, matches
 from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict
 
@@ -37,6 +38,28 @@ def extensions_without_standard(scan: Scan) -> Iterator[Trigger]:
                     f"{scan.row.advice}"
                 )
                 yield scan.trigger(target.site, message=message)
+    for language in languages:
+        for site in scan.calls(*ALL_CHECKS):
+            settings = scan.values(site, f"CMAKE_{language}_EXTENSIONS")
+            if not all(map(truth, settings)) and not scan.values(
+                site, f"CMAKE_{language}_STANDARD"
+            ):
+                yield scan.trigger(site)
+
+
+def cuda_architectures(scan: Scan) -> Iterator[Trigger]:
+    """CMP0104: CMake used to add no flags for a GPU unless it was told to."""
+    name = "CMAKE_CUDA_ARCHITECTURES"
+    code = f"if(NOT DEFINED {name} AND NOT DEFINED ENV{{CUDAARCHS}})\n  set({name} OFF)\nendif()"
+    for site in matches(scan):
+        # The project's own default would no longer be taken, and an empty property is an error.
+        is_in_use = holds_any(scan.project, [name])
+        for write in scan.model.targets.properties("CUDA_ARCHITECTURES"):
+            is_in_use |= not write.values
+        if is_in_use or (site.definition and site.definition.name == "function"):
+            yield scan.trigger(site)
+        else:
+            yield scan.trigger(site, Verdict.KEEP, [site.file.insert_before(site.statement, code)])
 
 
 def module_scanning(scan: Scan) -> Iterator[Trigger]:
@@ -51,8 +74,10 @@ def language_before_project(scan: Scan) -> Iterator[Trigger]:
     """CMP0165."""
     for site in scan.calls("enable_language"):
         start = scan.top_project(site)
-        steps = scan.model.during(site, start.unit) if start else []
-        if start and any(step.offset < start.offset for step in steps):
+        if not start:
+            continue
+        is_above = site.unit is start.unit and site.offset < start.offset
+        if is_above or scan.surely_precedes(site, start):
             yield scan.trigger(site, Verdict.BREAKS)
 
 
@@ -79,6 +104,15 @@ def enabled_languages(scan: Scan, start: Site) -> set[str]:
         if scan.model.during(site, start.unit):
             languages |= enabled_by(site)
     return languages
+
+
+def reads_of_the_environment(scan: Scan) -> Iterator[Trigger]:
+    """CMP0132. A script, and what runs before `project()`, only ever saw the user's `CC`."""
+    for site in matches(scan):
+        start = scan.top_project(site)
+        if start and scan.model.during(site, start.unit) and scan.may_precede(start, site):
+            if scan.model.runners(site.unit).project:
+                yield scan.trigger(site)
 
 
 def compiler_in_environment(scan: Scan) -> Iterator[Trigger]:

@@ -35,7 +35,7 @@ def _links(scan: Scan, sites: list[Site]) -> Iterator[tuple[Site, Run, list[Targ
 def _libraries(site: Site, run: Run) -> set[Pattern]:
     items: set[Pattern] = set()
     for argument in site.arguments[1:]:
-        items |= run.value(site, argument).items
+        items |= run.value(site, argument).seen_items
     return {item for item in items if item.literal not in _KEYWORDS | _FOR_CONFIGURATIONS}
 
 
@@ -79,7 +79,12 @@ def mixed_signatures(scan: Scan) -> Iterator[Trigger]:
     """CMP0023."""
     plain: dict[Target, list[Site]] = defaultdict(list)
     with_keyword: dict[Target, list[Site]] = defaultdict(list)
-    sites = [site for site in scan.project.calls("target_link_libraries") if site.arguments[1:]]
+    # Under so old a policy, a target can be linked only in its own folder.
+    folders = {f for site in scan.calls("target_link_libraries") for f in scan.directories(site)}
+    sites = []
+    for site in scan.project.calls("target_link_libraries") if folders else ():
+        if site.arguments[1:] and not folders.isdisjoint(scan.directories(site)):
+            sites.append(site)
     for site, run, owners in _links(scan, sites):
         words = run.value(site, site.arguments[1]).words
         has_keyword = not words.isdisjoint(_KEYWORDS | {"LINK_INTERFACE_LIBRARIES"})

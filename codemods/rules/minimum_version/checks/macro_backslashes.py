@@ -1,4 +1,4 @@
-"""CMP0219: a macro no longer takes a layer of escapes off its arguments."""
+"""The policies on the backslashes in a macro's arguments, which its body reads a second time."""
 
 import re
 from collections.abc import Iterator
@@ -11,9 +11,11 @@ _CMAKES_MACROS = re.compile(
     r"check_\w+_(source_(compiles|runs)|compiler_flag)|check_(cxx_)?symbol_exists|check_struct_has_member"
     r"|cmake_dependent_option|cpack_add_\w+|cpack_ifw_\w+"
 )
+_LAST_BACKSLASH = re.compile(r"(?<!\\)\\\\$")
 
 
 def macro_backslashes(scan: Scan) -> Iterator[Trigger]:
+    """CMP0219: a macro no longer takes a layer of escapes off its arguments."""
     for file in scan.project.all_files:
         for site in file.sites if _may_have_backslash(file.text) else ():
             if not (_may_have_backslash(site.command.text) and _is_macro(scan, site.name)):
@@ -35,3 +37,11 @@ def _is_macro(scan: Scan, name: str) -> bool:
 def _has_backslash(scan: Scan, site: Site, argument: Argument) -> bool:
     value = scan.model.value(site, argument, quickly=True)
     return any("\\" in item.filled("") for item in value.items)
+
+
+def last_backslashes(scan: Scan) -> Iterator[Trigger]:
+    """CMP0053: in the macro's body, such a backslash escapes nothing."""
+    for file in scan.project.all_files:
+        for site in file.sites if "\\\\" in file.text else ():
+            if any(map(_LAST_BACKSLASH.search, site.words)) and _is_macro(scan, site.name):
+                yield scan.trigger(site)

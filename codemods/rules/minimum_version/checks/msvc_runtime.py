@@ -9,15 +9,20 @@ from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.checks.languages import enabled_languages
 from codemods.rules.minimum_version.matching import sites_holding
-from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import (
+    COMPILED,
+    Scan,
+    Trigger,
+    Verdict,
+    are_alternatives,
+)
 
-_STATIC = 'set(CMAKE_MSVC_RUNTIME_LIBRARY "MultiThreaded$<$<CONFIG:Debug>:Debug>")'
 _FIRST_WITH_VARIABLE = (3, 15)
-_DEFAULTS = {"DEBUG": "/MDd", "RELEASE": "/MD", "MINSIZEREL": "/MD", "RELWITHDEBINFO": "/MD"}
+_DEFAULTS = {"Debug": "/MDd", "Release": "/MD", "MinSizeRel": "/MD", "RelWithDebInfo": "/MD"}
 _SUFFIXES = {"C": (".c",), "CXX": (".cc", ".cpp", ".cxx", ".C")}
 _RUNTIME = re.compile(r"[-/\]]M[DT\[(]")
 _ADDS_STATIC = re.compile(r"[-/]MTd?\b")
-_FLAGS = re.compile(r"CMAKE_\w+_FLAGS\w*")
+_FLAGS = re.compile(r"CMAKE_(\w|\$\{\w+\})+_FLAGS_.+")
 
 
 def runtime_flags(scan: Scan) -> Iterator[Trigger]:
@@ -26,14 +31,12 @@ def runtime_flags(scan: Scan) -> Iterator[Trigger]:
         start = scan.top_project(site)
         if site.name not in ("string", "set") or not start or not scan.applies(start):
             continue
-        if _changes_the_default(site):
+        if _changes_the_default(site) or _adds_static_runtime(site):
             outermost = _only_for(site)
             by_body[outermost.file, outermost.parent].append(site)
-        elif _adds_static_runtime(site):
-            # CMake now adds its own flag behind it.
-            yield scan.trigger(site)._replace(decided_at=start)
     for sites in by_body.values():
-        edits = _choosing_static(scan, sites)
+        is_alone = all(s is sites or are_alternatives(s[0], sites[0]) for s in by_body.values())
+        edits = _choosing_static(scan, sites, is_alone=is_alone)
         for site in sites:
             trigger = scan.trigger(site, Verdict.KEEP if edits else Verdict.DOUBT, edits)
             yield trigger._replace(decided_at=scan.top_project(site))
@@ -65,6 +68,7 @@ def _changes_the_default(site: Site) -> bool:
 
 
 def _adds_static_runtime(site: Site) -> bool:
+    """To the flags of a configuration, behind which CMake now adds its own."""
     is_in_flags = any(map(_FLAGS.fullmatch, site.words[:2])) and not _replacement(site)
     return is_in_flags and bool(_ADDS_STATIC.search(site.command.text))
 
@@ -81,37 +85,57 @@ def _only_for(site: Site) -> Site:
     return site
 
 
-def _choosing_static(scan: Scan, sites: list[Site]) -> list[Edit]:
-    """No edits unless the commands give every target of the folder the static runtime."""
+def _choosing_static(scan: Scan, sites: list[Site], *, is_alone: bool) -> list[Edit]:
+    """No edits unless one value of the variable does for a folder what the commands did."""
     statements = [_only_for(site) for site in sites]
     first, file = statements[0], statements[0].file
-    if not _covers_all(scan, sites) or not _reaches_all_targets(scan, first):
+    dynamic = _left_dynamic(scan, sites)
+    # Other commands may choose for the configurations that these leave alone.
+    if dynamic is None or (dynamic and not is_alone) or not _reaches_all_targets(scan, first):
         return []
     if any(_RUNTIME.search(head.command.text) for head in first.enclosing()):
         return []
-    if scan.target.lower < _FIRST_WITH_VARIABLE:
-        # An older CMake still needs the replacement.
-        return [file.insert_before(first.statement, _STATIC)]
-    edits = [file.replace(first.statement, _STATIC)]
+    runtime = "MultiThreaded$<$<CONFIG:Debug>:Debug>"
+    runtime += "".join(f"$<$<CONFIG:{configuration}>:DLL>" for configuration in dynamic)
+    code = f'set(CMAKE_MSVC_RUNTIME_LIBRARY "{runtime}")'
+    # An older CMake still needs the replacement, and a set() may give other flags too.
+    if scan.target.lower < _FIRST_WITH_VARIABLE or not all(map(_replacement, sites)):
+        return [file.insert_before(first.statement, code)]
+    edits = [file.replace(first.statement, code)]
     return edits + file.remove_statements([site.statement for site in statements[1:]], edits)
 
 
-def _covers_all(scan: Scan, sites: list[Site]) -> bool:
-    """Whether each configuration of each language that has sources gets `/MT` for `/MD`."""
+def _left_dynamic(scan: Scan, sites: list[Site]) -> list[str] | None:
+    """The configurations that keep `/MD`; None unless the others get `/MT`, in all languages."""
     start = scan.top_project(sites[0])
-    languages = enabled_languages(scan, start) if start else set()
-    for language in languages.intersection(_SUFFIXES):
+    outcomes = set()
+    for language in enabled_languages(scan, start).intersection(_SUFFIXES) if start else ():
         if not any(path.endswith(_SUFFIXES[language]) for path in scan.project.other_files):
             continue
+        dynamic = []
         for configuration, default in _DEFAULTS.items():
-            flag: str | None = default
-            for site in sites:
-                variables = scan.model.value(site, _replacement(site)[2]).words
-                if flag and f"CMAKE_{language}_FLAGS_{configuration}" in variables:
-                    flag = _replaced(site, flag)
-            if not flag or flag.strip()[1:] != default[1:].replace("D", "T"):
-                return False
-    return True
+            flag = _flag_in(scan, sites, f"CMAKE_{language}_FLAGS_{configuration.upper()}", default)
+            if flag == default[1:]:
+                dynamic.append(configuration)
+            elif flag != default[1:].replace("D", "T"):
+                return None
+        outcomes.add(tuple(dynamic))
+    if len(outcomes) != 1 or len(min(outcomes)) == len(_DEFAULTS):
+        return None
+    return list(min(outcomes))
+
+
+def _flag_in(scan: Scan, sites: list[Site], variable: str, default: str) -> str | None:
+    """The flag for the runtime that counts after the commands, without its slash."""
+    flag: str | None = default
+    for site in sites:
+        words = _replacement(site)
+        name = words[2] if words else next(filter(_FLAGS.fullmatch, site.words))
+        items = scan.model.value(site, name).seen_items
+        # A computed name is taken from a loop over the configurations that are built.
+        if flag and any(item.start.startswith("CMAKE_") and item.fits(variable) for item in items):
+            flag = _replaced(site, flag) if words else _ADDS_STATIC.findall(site.command.text)[-1]
+    return flag and flag.strip()[1:]
 
 
 def _reaches_all_targets(scan: Scan, site: Site) -> bool:
@@ -123,9 +147,12 @@ def _reaches_all_targets(scan: Scan, site: Site) -> bool:
         leaves_scope = not {"CACHE", "PARENT_SCOPE"}.isdisjoint(other.words)
         if is_beside and leaves_scope and re.match(r"\$\{|CMAKE_\w+_FLAGS", other.words[0]):
             return False
-    folders = scan.directories(site)
-    for target in scan.model.targets.all:
-        if target.kind in COMPILED and not folders.isdisjoint(scan.directories(target.site)):
-            if scan.may_precede(target.site, site):
-                return False
+    for directory in scan.directories(site):
+        steps = [s for s in scan.model.during(site, directory) if s.name != "add_subdirectory"]
+        last = max((step.offset for step in steps), default=0)
+        for target in scan.model.targets.all:
+            if target.kind in COMPILED and directory in scan.directories(target.origin):
+                made = scan.model.during(target.origin, directory)
+                if any(step.offset < last and step.name != "add_subdirectory" for step in made):
+                    return False
     return True

@@ -1,13 +1,20 @@
 """The policies that change what a search for a package finds."""
 
+import os
+import re
 from collections.abc import Iterator
 
-from codemods.project.listfile import Site
-from codemods.rules.minimum_version.matching import matches
+from codemods.model.patterns import Pattern
+from codemods.rules.minimum_version.matching import matches, sites_holding
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 # The modules of CMake's that have long searched the folder in this variable first.
 _HEEDED_ROOTS = frozenset({"ZLIB_ROOT", "BOOST_ROOT", "GTEST_ROOT", "HDF5_ROOT", "ICU_ROOT"})
+_SCRIPTS = (".py", ".pl", ".rb", ".sh", ".tcl", ".lua", ".js", ".jar", ".awk", ".cmake")
+_OF_BUNDLE_UTILITIES = re.compile(
+    r"(?m)^\s*(\w*(bundle|prerequisites|dotapp|item_(key|rpaths))\w*|gp_\w+|verify_app"
+    r"|is_file_executable)\s*\("
+)
 
 
 def opengl(scan: Scan) -> Iterator[Trigger]:
@@ -15,19 +22,9 @@ def opengl(scan: Scan) -> Iterator[Trigger]:
     name = "OpenGL_GL_PREFERENCE"
     for site in matches(scan):
         chooses = not {"OpenGL", "EGL", "GLX"}.isdisjoint(site.words[1:])
-        if not chooses and not _is_surely_set(scan, site, name):
+        if not chooses:
             code = f"if(NOT DEFINED {name})\n  set({name} LEGACY)\nendif()"
             yield scan.trigger(site, Verdict.KEEP, [site.file.insert_before(site.statement, code)])
-
-
-def _is_surely_set(scan: Scan, site: Site, name: str) -> bool:
-    """Also as a default, under a test of the variable itself or of the policy."""
-    for write in scan.writes(site, name):
-        head = write.parent
-        is_default = bool(head and {name, scan.policy} & set(head.words))
-        if scan.surely_precedes(head.opener if head and is_default else write, site):
-            return True
-    return False
 
 
 def package_roots(scan: Scan) -> Iterator[Trigger]:
@@ -47,8 +44,31 @@ def package_roots(scan: Scan) -> Iterator[Trigger]:
 def bundle_utilities(scan: Scan) -> Iterator[Trigger]:
     """CMP0080."""
     for site in matches(scan):
-        if scan.top_project(site) and scan.model.runners(site.unit).project:
+        if not scan.top_project(site) or not scan.model.runners(site.unit).project:
+            continue
+        if any(_OF_BUNDLE_UTILITIES.search(file.lowered) for file in scan.project.all_files):
             yield scan.trigger(site, Verdict.BREAKS)
+        else:
+            yield scan.trigger(site, Verdict.KEEP, site.file.remove_statements([site.statement]))
+
+
+def scripts_as_programs(scan: Scan) -> Iterator[Trigger]:
+    """CMP0109: a program used to be found if it could be read."""
+    for site in scan.calls("find_program"):
+        call = scan.model.call(site)
+        names: set[Pattern] = set()
+        for argument in (call.get_all("NAMES") or site.arguments[1:2]) if call else ():
+            names |= {item.file_name for item in scan.model.value(site, argument).seen_items}
+        in_tree = [
+            path for name in names for path in scan.project.other_files_named(name.literal or "")
+        ]
+        if in_tree:
+            is_doubted = not all(os.access(path, os.X_OK) for path in in_tree)
+        else:
+            is_doubted = bool(names) and all(name.end.endswith(_SCRIPTS) for name in names)
+        written = sites_holding(scan.project, [name.literal for name in names if name.literal])
+        if is_doubted or any(other.name == "file" and "WRITE" in other.words for other in written):
+            yield scan.trigger(site)
 
 
 def pkg_config_prefixes(scan: Scan) -> Iterator[Trigger]:
@@ -59,7 +79,7 @@ def pkg_config_prefixes(scan: Scan) -> Iterator[Trigger]:
         if not scan.writes(site, "CMAKE_PREFIX_PATH"):
             effect = "pkg-config also searches a CMAKE_PREFIX_PATH that the user gives"
             yield scan.trigger(site, Verdict.EFFECT, message=effect)
-        elif start := scan.top_project(site):
+        elif not scan.writes(site, scan.row.unless_set) and (start := scan.top_project(site)):
             code = (
                 "# Keep pkg-config from searching CMAKE_PREFIX_PATH.\n"
                 "set(PKG_CONFIG_USE_CMAKE_PREFIX_PATH OFF)"

@@ -76,7 +76,7 @@ def repeated_exports(scan: Scan) -> Iterator[Trigger]:
 
 
 def _is_fixed(scan: Scan, site: Site, path: cst.Argument) -> bool:
-    items = scan.model.value(site, path).items
+    items = scan.model.value(site, path).seen_items
     is_per_folder = "CURRENT" in path.value or not any(item.is_absolute for item in items)
     return len(items) == 1 and not is_per_folder and all(i.file_name.literal for i in items)
 
@@ -102,7 +102,7 @@ def install_destinations(scan: Scan) -> Iterator[Trigger]:
     for site in scan.calls("install"):
         call = scan.model.call(site)
         for path in call.get_all("DESTINATION") if call else ():
-            texts = set(map(str, scan.model.value(site, path).items))
+            texts = set(map(str, scan.model.value(site, path).seen_items))
             # Next to a variable that may be empty, a doubled slash shows in only some of the texts.
             if texts and all(map(_NOT_NORMAL.search, texts)):
                 yield scan.trigger(site, Verdict.WARNS)

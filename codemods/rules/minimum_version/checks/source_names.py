@@ -4,26 +4,34 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 
+from codemods.cst import Argument
 from codemods.model.patterns import Hole, Pattern
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 # In the order in which CMake tries them.
-_SUFFIXES = tuple(".c .C .c++ .cc .cpp .cxx .cu .m .M .mm .h .hh .h++ .hm .hpp .hxx .txx".split())
+_SUFFIXES = tuple(
+    ".c .C .c++ .cc .cpp .cxx .cu .mpp .m .M .mm .ixx .cppm .h .hh .h++ .hm .hpp .hxx .txx .f .F "
+    ".for .f77 .f90 .f95 .f03 .hip .ispc".split()
+)
 _TAKING_SOURCES = ("add_executable", "add_library", "target_sources")
+_OF_TEMPLATE = "a source that is not there is no longer taken for its .in file; give its real path"
 _NO_SOURCES = {"ALIAS", "IMPORTED"}
 
 
 def missing_extensions(scan: Scan) -> Iterator[Trigger]:
     """CMP0115: CMake used to try its known extensions on a source that is not there."""
     in_tree = set(scan.project.other_files)
+    templates = {path[:-3] for path in in_tree if path.endswith(".in")} - in_tree
     generated = _generated_stems(scan)
     stems = _readers_of_stems(scan)
     for site in scan.calls(*_TAKING_SOURCES):
         if not _NO_SOURCES.isdisjoint(site.words):
             continue
         for index, argument in enumerate(site.arguments[1:], 1):
+            if templates and _may_get_its_template(scan, site, argument, templates):
+                yield scan.trigger(site, message=_OF_TEMPLATE)
             if argument.value.endswith(_SUFFIXES):
                 continue
             if (site, index) in stems:
@@ -39,6 +47,28 @@ def missing_extensions(scan: Scan) -> Iterator[Trigger]:
                     yield scan.trigger(site, Verdict.KEEP, [Edit(site.file.path, at, at, suffix)])
                 elif suffix:
                     yield scan.trigger(site)
+
+
+def _may_get_its_template(scan: Scan, site: Site, argument: Argument, templates: set[str]) -> bool:
+    """Whether a source is not where it is named, so that CMake took `<source>.in` for it."""
+    folder = site.file.path.parent
+    for word in scan.model.value(site, argument).words if site.file.is_directory else ():
+        if os.path.normpath(folder / word) in templates:
+            # A relative name is also looked for in the build folder.
+            places = {word, f"/{word}", f"/{os.path.relpath(folder / word, scan.project.base)}"}
+            writers = scan.project.calls("configure_file", "add_custom_command", "file")
+            if places.isdisjoint(_written_paths(scan, writers, os.path.basename(word))):
+                return True
+    return False
+
+
+def _written_paths(scan: Scan, writers: list[Site], name: str) -> Iterator[str]:
+    """Where files of a name may be written, without the build folder."""
+    for site in writers:
+        for argument in site.arguments[1:] if name in site.command.text else ():
+            for item in scan.model.value(site, argument).seen_items:
+                if item.end.endswith(name):
+                    yield item.end
 
 
 def _suffix_in_tree(scan: Scan, site: Site, name: str, in_tree: set[str]) -> str:
