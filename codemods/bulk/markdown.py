@@ -68,12 +68,14 @@ def verification(result: Verification, most: int) -> list[str]:
     """Paragraphs."""
     parts = [_OUTCOMES.get(result.outcome, plain(result.outcome))]
     if result.accepted and result.outcome == "identical":
-        parts = ["CMake generates the same build, apart from what the accepted policies change."]
+        parts = ["CMake generates the same build, apart from what these policies change."]
     parts.append(bullets([code(difference) for difference in result.differences], most))
     parts.append(block(result.cause) if result.cause else "")
     for policy, title in result.policies.items():
         accepted = result.accepted.get(policy, [])
-        parts.append(f"{'Accepted policy' if accepted else 'Policy'} {plain(f'{policy}: {title}')}")
+        label = "Accepted policy" if accepted else "Policy"
+        label = "Expected of" if policy in result.expected else label
+        parts.append(f"{label} {plain(f'{policy}: {title}')}")
         parts.append(bullets(list(map(code, accepted)), _MOST_ACCEPTED))
     if coverage := result.coverage:
         places = (f"{code(f'{c.path}:{c.line}')} {plain(c.guard)}" for c in coverage.not_run)

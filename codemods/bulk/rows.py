@@ -104,6 +104,8 @@ class Verification(_FromJson):
     coverage: Coverage | None = None
     accepted: dict[str, list[str]] = field(default_factory=dict)
     """The differences that do not count, by their policies."""
+    expected: list[str] = field(default_factory=list)
+    """Those of `accepted` whose effects the upgrade announces."""
     policies: dict[str, str] = field(default_factory=dict)
     """The title of each policy that is named."""
 

@@ -78,6 +78,7 @@ def _as_row(result: "Result", redact: Callable[[str], str]) -> Verification:
         notes=[redact(note) for note in result.notes],
         coverage=Coverage.from_json("coverage", coverage) if result.configurations else None,
         accepted=accepted,
+        expected=list(result.expected),
         policies=dict(result.titles),
     )
 

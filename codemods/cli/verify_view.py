@@ -107,9 +107,11 @@ def _wrapped(text: str, stream: TextIO, indent: str = "") -> list[str]:
 def show_verdict(result: Result) -> None:
     compared = len(result.configurations)
     where = f" in {compared:,} configurations" if compared > 1 else ""
+    policies = {policy for difference in result.accepted for policy in difference.policies}
+    excused = "expected" if policies <= set(result.expected) else "accepted"
     cause, *details = (result.cause or "").split("\n")
     if result.outcome is Outcome.IDENTICAL:
-        where += ", apart from what the accepted policies change" if result.accepted else ""
+        where += f", apart from what the {excused} policies change" if result.accepted else ""
         said = f"CMake generates the same build{where}." if compared else "the trees are the same."
     elif result.outcome is Outcome.DIFFERENT:
         said = f"{count(len(result.differences), 'difference')}{where}."
@@ -129,9 +131,10 @@ def show_verdict(result: Result) -> None:
         lines += ([f"  {place}"] for place in places[:_MOST_PLACES])
         lines += _more(places, _MOST_PLACES)
     if result.accepted:
-        lines += [["Accepted:"], *_grouped(result.accepted, result, _MOST_ACCEPTED, sys.stderr)]
-    if policies := sorted({policy for d in result.differences for policy in d.policies}):
-        flags = " ".join(f"--accept-policy {policy}" for policy in policies)
+        lines.append([f"{excused.capitalize()}:"])
+        lines += _grouped(result.accepted, result, _MOST_ACCEPTED, sys.stderr)
+    if blamed := sorted({policy for d in result.differences for policy in d.policies}):
+        flags = " ".join(f"--accept-policy {policy}" for policy in blamed)
         lines.append([f"To accept what the policies change, add {flags}"])
     lines += ([(line, "dim")] for note in result.notes for line in _wrapped(note, sys.stderr))
     terminal.write_lines(sys.stderr, lines)

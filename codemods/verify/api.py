@@ -55,9 +55,12 @@ def verify_plan(
         doubts = [doubt for fix in plan.fixes for doubt in fix.doubts]
         return Sides(before, tree.with_overlay(after), after.keys(), doubts)
 
-    expected = [policy for fix in plan.fixes for policy in fix.fix.expected]
+    announced = {policy for fix in plan.fixes for policy in fix.fix.expected}
+    expected = announced.difference(options.accept_policies)
     options = options._replace(accept_policies=[*options.accept_policies, *expected])
-    return _verify(sides, plan.renames, options, progress, plan, blames=blames)
+    result = _verify(sides, plan.renames, options, progress, plan, blames=blames)
+    seen = {policy for difference in result.accepted for policy in difference.policies}
+    return result._replace(expected=tuple(sorted(expected & seen)))
 
 
 def _overlay(tree: Tree, changes: Sequence[FileChange], side: int) -> dict[str, File | None]:

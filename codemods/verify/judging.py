@@ -46,7 +46,7 @@ class _Sorted(NamedTuple):
     counted: list[Change]
     accepted: list[Change]
     harmless: dict[str, list[Change]]
-    """Side effects, by what makes them."""
+    """Side effects, by the start of their note."""
 
 
 class Judge:
@@ -105,9 +105,9 @@ class Judge:
             for t in unstable
             if not t.noun.endswith(" step")
         ]
-        for origin, some in harmless.items():
+        for start, some in harmless.items():
             said = first_few([difference.text for difference in worded(some)], 1)
-            notes.append(f"No product of the build changes {origin}: {said}.")
+            notes.append(f"{start}: {said}.")
         if search.was_cut_short:
             notes.append(f"The search for policies stopped after {policies.MOST_RUNS} runs.")
         adds_to_cmake_3 = crossing and self._cmake_3 and crossing.high[:2] > self._cmake_3
@@ -125,7 +125,11 @@ class Judge:
         kinds = _Sorted([], [], {})
         for change in changes:
             if origin := side_effects.origin(change, dropped, self._accepted):
-                kinds.harmless.setdefault(origin, []).append(change)
+                note = f"No product of the build changes {origin}"
+                kinds.harmless.setdefault(note, []).append(change)
+            elif side_effects.quotes_the_minimum(change, self._runner.sides.minimums):
+                note = "What quotes CMAKE_MINIMUM_REQUIRED_VERSION follows it"
+                kinds.harmless.setdefault(note, []).append(change)
             elif change.policies and set(change.policies) <= set(self._accepted):
                 kinds.accepted.append(change)
             else:

@@ -73,6 +73,8 @@ class Result(NamedTuple):
     coverage: Coverage = Coverage()
     accepted: tuple[Difference, ...] = ()
     """The differences that do not count, as only accepted or expected policies make them."""
+    expected: tuple[str, ...] = ()
+    """The policies that count as accepted only because the plan announces their effects."""
     titles: Mapping[str, str] = MappingProxyType({})
     """What each policy that a difference names is about."""
     culprits: Mapping[Finding, str] = MappingProxyType({})
@@ -119,6 +121,7 @@ class Result(NamedTuple):
                 ],
             },
             "accepted": list(map(difference, self.accepted)),
+            "expected": list(self.expected),
             "policies": dict(self.titles),
             "causes": list(map(cause, self.culprits)),
         }

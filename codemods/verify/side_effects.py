@@ -32,6 +32,15 @@ def dropped_modules(before: Run, after: Run) -> set[str]:
     return {name.removesuffix(".cmake") for name in names} & _CACHE_ENTRIES_OF_MODULES.keys()
 
 
+def quotes_the_minimum(change: Change, minimums: tuple[str, str] | None) -> bool:
+    """Whether a generated file, such as a package's list of needs, only follows the minimum."""
+    if not minimums or change.category != "file":
+        return False
+    before, _, after = change.phrase.partition(" became ")
+    old, new = minimums
+    return new in after and before.endswith(after.replace(new, old))
+
+
 def origin(change: Change, dropped: Collection[str], accepted: Collection[str]) -> str:
     """What makes `change` as a mere side effect, in words; empty if it may be more."""
     thing = f"{change.thing.noun} {change.thing.name}"

@@ -19,6 +19,7 @@ from codemods.verify.trees.tree import Tree, is_preset_file
 _HELPER = re.compile(r"(^|/)(LLVMDefinitions|RenamedOptions)\d*\.cmake$")
 _DEFINE = re.compile(rb"""-D ?["']?[\w.+-]+""")
 _VERSION = re.compile(rb"\d(\.\d+)+")
+_MINIMUM = re.compile(r'(?i)cmake_minimum_required\s*\(\s*VERSION\s+"?(\d+(?:\.\d+)+)')
 _LOADED = re.compile(r"(?i)\b(?:include|find_package)\s*\(\s*\"?[^\s\")]*?([\w.+-]+)[\s\")]")
 
 
@@ -81,6 +82,14 @@ class Sides:
             old, new = (set(map(str.strip, text.split("\n"))) for text in texts)
             lines |= old ^ new
         return lines
+
+    @cached_property
+    def minimums(self) -> tuple[str, str] | None:
+        """The old and the new `CMAKE_MINIMUM_REQUIRED_VERSION`, if the project reads that."""
+        if "CMAKE_MINIMUM_REQUIRED_VERSION" not in self.after.code:
+            return None
+        old, new = (_MINIMUM.search(without_comments(t)) for t in self.texts_of("CMakeLists.txt"))
+        return (old[1], new[1]) if old and new else None
 
     def _only_tells_how_to_configure(self, name: str) -> bool:
         """Whether a plan changes only presets, `-D` arguments or a version here, as in a README."""

@@ -384,3 +384,31 @@ def test_what_a_module_changes_by_the_minimum_can_be_accepted_by_its_name():
     assert "FindPkgConfig" in tool("check", "--target-version=3.10", root, status=1).stdout
     tool("apply", "--target-version=3.10", "--accept-policy=FindPkgConfig", root)
     assert (root / "CMakeLists.txt").read_text() == minimum("3.10") + body
+
+
+def test_accepting_a_policy_takes_out_the_old_that_an_earlier_run_wrote():
+    top = minimum("3.10...4.4")
+    before = top + pinned("CMP0219") + PROJECT
+    assert not left(before, top + PROJECT, "3.10...4.4", accept_policy=("CMP0219",))
+    assert not left(before, None, "3.10...4.4")
+
+
+def test_a_doubt_in_a_module_that_two_projects_include_is_reported_once():
+    project = minimum("3.10") + PROJECT + "include(${CMAKE_CURRENT_LIST_DIR}/../m.cmake)\n"
+
+    def files(version):
+        text = project.replace("3.10", version)
+        doubt = 'set(X OFF)\noption(X "" ON)\n'
+        return {"a/CMakeLists.txt": text, "b/CMakeLists.txt": text, "m.cmake": doubt}
+
+    assert len(left(files("3.10"), files("3.12"), "3.16")) == 1
+
+
+def test_a_branch_for_older_cmakes_is_checked_if_the_version_is_held_below_its_test():
+    def files(version, doubt, operand):
+        branch = f"if(CMAKE_VERSION VERSION_LESS 3.14)\n  if({operand})\n  endif()\nendif()\n"
+        return minimum(version) + PROJECT + "set(V 1)\n" + branch + doubt
+
+    doubt = 'set(X OFF)\noption(X "" ON)\n'
+    assert not left(files("3.0", "", '"V"'), files("3.16", "", '"V"'), "3.16")
+    assert left(files("3.0", doubt, '"V"'), files("3.12", doubt, "V"), "3.16")

@@ -170,3 +170,10 @@ def test_a_copied_readme_that_follows_the_minimum_is_no_difference():
     Path("before/README.md").write_text("It needs CMake 3.10 or later.\n")
     plan = run("before", Settings(target_version="3.12"))
     assert len(plan.changes) == 2 and verify_plan(plan, Options(CMAKE3)).passed
+
+
+@pytest.mark.parametrize(("more", "outcome"), [("", "identical"), ("!", "different")])
+def test_a_generated_file_may_follow_the_minimum_that_it_quotes(more, outcome):
+    code = 'file(WRITE ${{CMAKE_BINARY_DIR}}/needs "cmake ${{CMAKE_MINIMUM_REQUIRED_VERSION}}{}")\n'
+    result = verify(*trees("3.10", "3.12", code.format(""), code.format(more)), cmake=CMAKE3)
+    assert result.outcome == outcome

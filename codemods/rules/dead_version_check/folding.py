@@ -68,7 +68,8 @@ class Folder:
         position = site.file.position(site.offset)
         finding = Finding(self._rule, site.file.path, *position, message, offset=site.offset)
         needs = dict.fromkeys(need for reason in reasons for need in reason.needs)
-        return finding.with_fix(Fix(tuple(edits), needs=tuple(needs)))
+        left = finding.without_edits("Left: the minimum is not raised that far.")
+        return finding.with_fix(Fix(tuple(edits), needs=tuple(needs), otherwise=(left,)))
 
     def _dead_tests(self, file: Listfile) -> Iterator[tuple[Site, Oldest]]:
         if any(site.words[:1] == ["CMAKE_VERSION"] for site in file.calls("set")):

@@ -46,6 +46,11 @@ class Change:
         # A step that still leaves CMake 4 out is worth no diff.
         self.is_blocked = any(limit < OLDEST_FOR_CMAKE_4 for limit in limits)
         self._kept_lines = {site for command in self.held for site in command.sources.old_lines}
+        for line in build.lines:
+            # Without its OLD, a policy beyond the version would not be NEW, but unset.
+            if not line.is_refused and introduced_in(line.policies[-1]) > self.goal.upper:
+                self._kept_lines.add(line.site)
+        self._across: dict[int, list[Minimum]] = {}
         self._pinned = {c.policy for c in stopping if is_old_quiet(c.policy)}
 
     def also_stopping(self, more: Sequence[AffectedCommand]) -> "Change":
@@ -76,9 +81,11 @@ class Change:
         return not self._kept_lines.issuperset(command.sources.old_lines)
 
     def _raised_across(self, command: AffectedCommand) -> list[Minimum]:
-        since = introduced_in(command.policy)
-        raised = [minimum for minimum in command.sources.raised if minimum in self._raised_set]
-        return [minimum for minimum in raised if since <= minimum.at(self.goal).upper]
+        since, key = introduced_in(command.policy), id(command.sources)
+        if key not in self._across:  # Many commands of a policy share their sources.
+            raised = filter(self._raised_set.__contains__, command.sources.raised)
+            self._across[key] = [m for m in raised if since <= m.at(self.goal).upper]
+        return self._across[key]
 
     @cached_property
     def pins(self) -> dict[tuple[Minimum, str], Check]:

@@ -155,7 +155,8 @@ def find_minimums(
         file = site.file
         is_top = [root.file for root in project.roots(file)] == [file] and not file.aside
         if is_top and not model.callers(file) and site is file.calls("project")[0]:
-            if not any(model.during(other, file) for other in sites if version_argument(other)):
+            own_first = [*file.calls(*VERSION_COMMANDS), *sites]
+            if not any(model.during(each, file) for each in own_first if version_argument(each)):
                 yield Minimum(site, site, None, _first_to_depend_on_it(file))
 
 

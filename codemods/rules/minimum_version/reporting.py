@@ -14,7 +14,7 @@ from codemods.rules.minimum_version.doubts import Doubts
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, Minimum, spelled
 from codemods.rules.minimum_version.policy_lines import is_old_quiet
 from codemods.rules.minimum_version.triggers import Verdict
-from codemods.rules.minimum_version.upgrade import AffectedCommand, Build, Upgrade
+from codemods.rules.minimum_version.upgrade import AffectedCommand, Build, Upgrade, setters_of
 from codemods.sequences import first_few
 
 _MOST_PLACES = 5
@@ -27,6 +27,7 @@ class Reporter:
     def __init__(self, upgrade: Upgrade, rule: Rule) -> None:
         self._upgrade, self._project, self._rule = upgrade, upgrade.model.project, rule.name
         self._doubts = Doubts(upgrade.model, rule.settings, rule.target.lower)
+        self._reported: set[int] = set()
 
     def findings(self) -> Iterator[Finding]:
         upgrade = self._upgrade
@@ -35,17 +36,15 @@ class Reporter:
             found.append(self._at(site, message, required=holds_version))
         # The commands whose policy is still not set when the run is over.
         running = self._running(upgrade.affected, upgrade.target.lower)
-        unset = [command for command in running if not command.sources.is_crossed]
+        unset = {id(c): c for c in running if not c.sources.is_crossed}
         for build in upgrade.builds():
             change = self._furthest(build)
             found += self._as_far_as_needs_are_met(change)
             found += self._left_by(change)
             if not change.is_blocked:
                 settled = {id(command) for command in (*change.stopping, *change.crossed)}
-                unset += [
-                    command for command in change.build.affected if id(command) not in settled
-                ]
-        for group in _alike(c for c in unset if c.check.warns and not c.trigger.unless):
+                unset |= {id(c): c for c in change.build.affected if id(c) not in settled}
+        for group in _alike(c for c in unset.values() if c.check.warns and not c.trigger.unless):
             since = spelled(introduced_in(group[0].policy))
             found.append(self._about(group, f"CMake {since} and later warn here"))
         return (f for f in found if not self._is_suppressed(f))
@@ -148,12 +147,12 @@ class Reporter:
         return tuple(filter(None, dict.fromkeys(doubts)))
 
     def _left_by(self, change: Change) -> Iterator[Finding]:
-        for group in _alike(change.stopping, self._doubts.way_on):
+        for group in _alike(self._not_yet_reported(change.stopping), self._doubts.way_on):
             finding = self._about(group, self._consequence(group) + self._doubts.way_on(group[0]))
             finding.required = not is_old_quiet(group[0].policy)
             finding.doubts = self._doubts_of(group)
             yield finding
-        for group in _alike(filter(self._is_worth_a_look, change.crossed)):
+        for group in _alike(self._not_yet_reported(filter(self._is_worth_a_look, change.crossed))):
             yield self._about(group, "")
         explained = {site for command in change.held for site in command.sources.old_lines}
         for line in change.build.lines:
@@ -163,6 +162,12 @@ class Reporter:
                 message = f"CMake 4 {says} OLD; adapt the code to the policy, and drop this line"
                 policy = line.policies[0]
                 yield self._at(line.site, f"{policy}: {message}", policy=policy)
+
+    def _not_yet_reported(self, commands: Iterable[AffectedCommand]) -> list[AffectedCommand]:
+        """A module's command may belong to many builds. The highest of them reports it."""
+        new = [command for command in commands if id(command) not in self._reported]
+        self._reported.update(map(id, new))
+        return new
 
     def _is_worth_a_look(self, crossed: AffectedCommand) -> bool:
         if crossed.trigger.unless or self._doubts.is_settled(crossed):
@@ -178,7 +183,8 @@ class Reporter:
         if not any(command.sources.raised for command in group):
             place = self._project.place(group[0].sources.old_lines[0])
             return f"until then OLD stays at {place}, which CMake 4 refuses"
-        stating = min((m.site for c in group for m in c.sources.raised), key=_rank)
+        raised = next(command.sources.raised for command in group if command.sources.raised)
+        stating = min((minimum.site for minimum in raised), key=_rank)
         is_top = stating.file.path.parent in self._project.paths and stating.file.is_directory
         version = "the version" if is_top else f"the version of {self._project.place(stating)}"
         since = introduced_in(group[0].policy)
@@ -188,9 +194,10 @@ class Reporter:
 
     def _about(self, group: Sequence[AffectedCommand], consequence: str) -> Finding:
         """One finding for triggers that say the same. It stands where it is not silenced."""
-        first, sources = group[0], group[0].sources
-        setters = [*(minimum.site for minimum in sources.raised), *sources.old_lines]
-        stand_ins = sorted(setters, key=_rank) if self._doubts.stops(first) else []
+        first = group[0]
+        stand_ins = (
+            sorted(setters_of(first.sources), key=_rank) if self._doubts.stops(first) else []
+        )
         sites = [*(command.trigger.site for command in group), *stand_ins]
         site = next(filter(self._upgrade.may_edit, sites), sites[0])
         others = [command for command in group if command.trigger.site is not site]

@@ -69,8 +69,11 @@ class Upgrade:
         return not (site.file.aside or site.file.is_suppressed(self._rule.name, site.offset))
 
     def has_to_go(self, line: PolicyLine) -> bool:
-        is_gone = line.is_old and introduced_in(line.policies[-1]) <= OLDEST_FOR_CMAKE_4
-        return is_gone and self.target.upper >= OLDEST_FOR_CMAKE_4 and self.may_edit(line.site)
+        """For an OLD that CMake 4 refuses, or whose policy the user now accepts."""
+        since, upper = introduced_in(line.policies[-1]), self.target.upper
+        is_refused = since <= OLDEST_FOR_CMAKE_4 <= upper
+        is_accepted = since <= upper and set(line.policies) <= {*self._rule.settings.accept_policy}
+        return line.is_old and (is_refused or is_accepted) and self.may_edit(line.site)
 
     def _run(self, check: Check) -> Iterator[AffectedCommand]:
         since = introduced_in(check.policy)
@@ -111,30 +114,33 @@ class Upgrade:
         return bool(file and not file.aside and not file.is_suppressed(self._rule.name, edit.start))
 
     def builds(self) -> list[Build]:
-        tops: dict[Listfile, Listfile] = {}
+        joined: dict[Listfile, Listfile] = {}
 
         def top_of(site: Site) -> Listfile:
-            return _last(tops, self._top_of(site.file))
+            return _last(joined, self._top_of(site.file))
 
-        def source_sites(command: AffectedCommand) -> list[Site]:
-            return [*(m.site for m in command.sources.raised), *command.sources.old_lines]
-
+        # Commands share their sources, of which a computed `include()` can make hundreds.
+        sources = {id(c.sources): c.sources for c in self.affected}
+        setters = {key: setters_of(each) for key, each in sources.items()}
         # An edit is made with all the raises that call for it, or with none.
-        shared = [source_sites(command) for command in self.affected if command.trigger.edits]
+        edited = dict.fromkeys(id(c.sources) for c in self.affected if c.trigger.edits)
+        shared = [setters[key] for key in edited]
         shared += [[minimum.site, minimum.holder] for minimum in self.minimums.values()]
         for sites in shared:
             for site in sites[1:]:
                 if top_of(site) is not top_of(sites[0]):
-                    tops[top_of(site)] = top_of(sites[0])
-        builds: dict[Listfile, Build] = {}
+                    joined[top_of(site)] = top_of(sites[0])
+        builds: dict[Listfile, Build] = defaultdict(Build)
         for minimum in dict.fromkeys(self.minimums.values()):
-            builds.setdefault(top_of(minimum.site), Build()).minimums.append(minimum)
+            builds[top_of(minimum.site)].minimums.append(minimum)
         for line in self.lines:
-            builds.setdefault(top_of(line.site), Build()).lines.append(line)
+            builds[top_of(line.site)].lines.append(line)
+        tops = {key: set(map(top_of, sites)) for key, sites in setters.items()}
         for command in self.affected:
-            for top in dict.fromkeys(map(top_of, source_sites(command))):
+            for top in tops[id(command.sources)]:
                 builds[top].affected.append(command)
-        return list(builds.values())
+        highest_first = sorted(builds, key=_height)
+        return [builds[top] for top in highest_first]
 
     def _top_of(self, file: Listfile) -> Listfile:
         """The file from which CMake comes to this one, by the highest of its callers."""
@@ -145,9 +151,17 @@ class Upgrade:
             if not callers:
                 self._tops[file] = file
                 break
-            file = min(callers, key=lambda f: (not f.is_directory, len(f.path.parts), f.path))
+            file = min(callers, key=_height)
         self._tops.update(dict.fromkeys(way, self._tops[file]))
         return self._tops[file]
+
+
+def _height(file: Listfile) -> tuple[bool, int, str]:
+    return not file.is_directory, len(file.path.parts), str(file.path)
+
+
+def setters_of(sources: PolicySources) -> list[Site]:
+    return [*(minimum.site for minimum in sources.raised), *sources.old_lines]
 
 
 def _one_at_a_place(affected: Iterable[AffectedCommand]) -> Iterator[AffectedCommand]:
