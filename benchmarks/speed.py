@@ -1,6 +1,6 @@
-"""Times cmake-codemod beside its peers, turn by turn, and prints the ratios.
+"""Times cmake-codemod beside another version and its peers, turn by turn, and prints the ratios.
 
-    python benchmarks/speed.py --check LARGE_TREE --rename TREE_WITH_OPTIONS
+    python benchmarks/speed.py --release PROGRAM --check TREE --rename TREE --upgrade TREE
 
 The peers are taken from PATH, and those that are missing are left out. Start-up and scaling are
 measured on generated projects. Needs a POSIX system, for each process's peak memory.
@@ -21,6 +21,11 @@ TOOL = str(Path(sysconfig.get_path("scripts"), "cmake-codemod"))
 PEERS = {
     "gersemi": ["--check", "--no-cache", "."],
     "cmakefmt": ["--check", "--keep-going", "."],
+}
+JOBS = {
+    "check": ["check"],
+    "rename": ["apply", "--dry-run", "--prefix", "X_"],
+    "upgrade": ["apply", "--dry-run", "--target-version", "3.10...4.4"],
 }
 HEAD = "cmake_minimum_required(VERSION 3.16)\nproject(demo C)\n"
 USE = "add_library(t@ a.c)\ntarget_compile_options(t@ PRIVATE $<$<CONFIG:Debug>:-Wall -g>)\n"
@@ -70,7 +75,8 @@ def run_once(command, folder):
     process = subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, **quiet)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    if command[0] == TOOL and process.returncode not in (0, 1):
+    # The status is 2 also where a tree has files that are invalid on purpose.
+    if command[0] == TOOL and process.returncode not in (0, 1, 2):
         sys.exit(f"{' '.join(command)} failed in {folder}")
     return time.perf_counter() - start, usage.ru_maxrss / (
         1024**2 if sys.platform == "darwin" else 1024
@@ -90,18 +96,17 @@ def race(title, runs, turns):
     return medians
 
 
-def against_peers(arguments, tree, turns, with_slow_peer):
-    runs = {name: ([name, *flags], tree) for name, flags in PEERS.items() if shutil.which(name)}
-    medians = race(
-        f"{' '.join(arguments)} on {tree.name}", {"ours": ([TOOL, *arguments], tree), **runs}, turns
-    )
-    if with_slow_peer and shutil.which("cmake-format"):
-        files = [str(p) for name in ("CMakeLists.txt", "*.cmake") for p in tree.rglob(name)]
-        seconds, memory = run_once(["cmake-format", "--check", *files], tree)
-        print(f"  {'cmake-format':15}{seconds:8.3f} s{memory:6.0f} MB (one run)")
-    if runs:
-        fastest = min(medians[name][0] for name in runs)
-        print(f"  {medians['ours'][0] / fastest:.2f} times the fastest peer")
+def compare(arguments, tree, release, turns):
+    runs = {"ours": ([TOOL, *arguments], tree)}
+    if release:
+        runs["release"] = ([release, *arguments], tree)
+    for name, flags in PEERS.items():
+        if shutil.which(name):
+            runs[name] = ([name, *flags], tree)
+    medians = race(f"{' '.join(arguments)} on {tree.name}", runs, turns)
+    ours, _ = medians.pop("ours")
+    for name, (seconds, _) in medians.items():
+        print(f"  {ours / seconds:.2f} times {name}")
 
 
 def start_up(folder, turns):
@@ -142,18 +147,16 @@ def scaling(folder, turns):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--check", type=Path, nargs="*", default=[], metavar="TREE")
-    parser.add_argument("--rename", type=Path, nargs="*", default=[], metavar="TREE")
+    for job in JOBS:
+        parser.add_argument(f"--{job}", type=Path, nargs="*", default=[], metavar="TREE")
+    parser.add_argument("--release", metavar="PROGRAM", help="the program of another version")
     parser.add_argument("--turns", type=int, default=9)
+    parser.add_argument("--only-trees", action="store_true", help="leave out generated projects")
     options = parser.parse_args()
-    for tree in options.check:
-        against_peers(["check", "--skip", "rename-options"], tree.resolve(), options.turns, True)
-        against_peers(["check"], tree.resolve(), options.turns, False)
-    for tree in options.rename:
-        against_peers(
-            ["apply", "--dry-run", "--prefix", "X_"], tree.resolve(), options.turns, False
-        )
-    for measure in (start_up, scaling):
+    for job, arguments in JOBS.items():
+        for tree in getattr(options, job):
+            compare(arguments, tree.resolve(), options.release, options.turns)
+    for measure in () if options.only_trees else (start_up, scaling):
         with TemporaryDirectory() as scratch:
             measure(Path(scratch), options.turns)
 

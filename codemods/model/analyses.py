@@ -57,7 +57,7 @@ class Analyses:
 
         self.readers = Readers(project, self.calls, self.graph, self.reaching)
         self.ordering = Ordering(self.graph, self.reaching.effects)
-        self.policies = Policies(project, self.calls, self.graph, self.rough.value)
+        self.policies = Policies(project, self.calls, self.graph, self.value)
         self._flows: dict[Stop | None, Flow] = {}
         self._symbol_uses: dict[Symbol, SymbolUses] = {}
 

@@ -45,6 +45,7 @@ class CallGraph:
         self._known_callers: dict[Listfile, list[Site]] = {}
         self._by_name: dict[str, _ByCallee] = {}
         self._by_kind: dict[bool, _ByCallee] = {}
+        self._is_run: dict[Listfile, bool] = {}
         self._has_others: dict[Unit, bool] = {}
         self._called: dict[Unit, list[tuple[Site, Unit]]] = {}
         self._computing_units: set[Unit] = set()
@@ -64,20 +65,32 @@ class CallGraph:
     def known_callers(self, file: Listfile) -> list[Site]:
         """Those of `callers` that are known to give the file's name."""
         if file not in self._known_callers:
-            sites: list[Site] = []
-            for name in names_in_paths(file):
-                if name not in self._by_name:
-                    self._by_name[name] = _ByCallee(self._file_commands.naming(name), self.callees)
-                sites += self._by_name[name].units.get(file, ())
-            sites += self._computing(file).units.get(file, ())
+            sites = self._spelling_callers(file)
+            computing = self._computing(file).units.get(file, [])
+            sites += filter(self._is_seen_to_run, computing) if sites else computing
             self._known_callers[file] = [s for s in dict.fromkeys(sites) if _may_lead_to(s, file)]
         return self._known_callers[file]
+
+    def _spelling_callers(self, file: Listfile) -> list[Site]:
+        sites: list[Site] = []
+        for name in names_in_paths(file):
+            if name not in self._by_name:
+                self._by_name[name] = _ByCallee(self._file_commands.naming(name), self.callees)
+            sites += self._by_name[name].units.get(file, ())
+        return sites
+
+    def _is_seen_to_run(self, site: Site) -> bool:
+        """What a toolchain file or a script computes leads only to files that nothing else does."""
+        file = site.file
+        if file not in self._is_run:
+            is_named = file.is_directory or bool(self._spelling_callers(file))
+            self._is_run[file] = is_named or file in self._computing(file).units
+        return self._is_run[file]
 
     def _guessed_callers(self, file: Listfile) -> list[Site]:
         """A path that the project computes may lead to any file that fits it.
 
-        One from outside, or in code that the project is not seen to run, is taken to lead only
-        to files that nothing else does.
+        One from the user or a package is taken to lead only to files that nothing else does.
         """
         is_left_over = not self.known_callers(file)
         sites: list[Site] = []
@@ -85,7 +98,7 @@ class CallGraph:
             if is_left_over:
                 sites += computing
             elif not path.is_given:
-                sites += [s for s in computing if s.file.is_directory or self.known_callers(s.file)]
+                sites += filter(self._is_seen_to_run, computing)
         if file.is_directory:
             sites = [site for site in sites if _may_lead_to(site, file)]
         return list(dict.fromkeys(sites))

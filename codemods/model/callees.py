@@ -8,7 +8,9 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
+from codemods.cst.nodes import Argument
 from codemods.language.modules import STANDARD_MODULES
+from codemods.language.roles import Kind
 from codemods.language.signatures import can_set_variable, is_built_in
 from codemods.model.calls import Calls, Evaluate
 from codemods.model.file_commands import ADDS_DIRECTORY, LISTFILE, RUNS_FILES, names_in_paths
@@ -133,8 +135,8 @@ class CalleeFinder:
     def _run_by_project(self, site: Site) -> Callees:
         """A toolchain file that the user gives is taken to set only CMake's variables."""
         found = [_NONE]
-        for name in self.project_hooks:
-            for path in sorted(self._evaluate(site, f"${{{name}}}").seen_items, key=str):
+        for setter, argument in self.project_hooks:
+            for path in sorted(self._evaluate(setter, argument).seen_items, key=repr):
                 if not path.is_given:
                     found.append(self._at(resolve(site, path)))
         presets = read_text(str(site.file.path.with_name("CMakePresets.json")))
@@ -143,9 +145,16 @@ class CalleeFinder:
         return _either(found)
 
     @cached_property
-    def project_hooks(self) -> list[str]:
-        texts = [file.text for file in self._project.all_files]
-        return sorted({name for text in texts for name in _PROJECT_HOOK.findall(text)})
+    def project_hooks(self) -> list[tuple[Site, Argument]]:
+        """The arguments with which the project names a file for `project()` to run."""
+        found = []
+        for file in self._project.all_files:
+            offsets = [match.start() for match in _PROJECT_HOOK.finditer(file.text)]
+            for site in filter(None, dict.fromkeys(map(file.site_at, offsets))):
+                call = self._calls.of(site)
+                if call and any(_PROJECT_HOOK.match(site.words[w.argument]) for w in call.writes):
+                    found += [(site, argument) for argument in call.of_kind(Kind.VARIABLE)]
+        return found
 
     def _files(self, site: Site) -> Callees:
         takes_several = site.name in ("subdirs", "fetchcontent_makeavailable")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from codemods.cst.nodes import Argument, Unquoted
 from codemods.language import signatures
+from codemods.language.conditions import Operand, parse_condition
 from codemods.language.roles import Access, Kind, Result, Role
 from codemods.language.signatures import Signature
 from codemods.language.variables import IMPLICIT_PARAMETER
@@ -196,3 +197,10 @@ class ParsedArguments(NamedTuple):
         start = call.writes[0].argument
         prefix, flags, single, multiple = call.site.arguments[start : start + 4]
         return cls(prefix, flags, single, multiple, start > 0)
+
+
+def operand_at(site: Site, index: int) -> Operand | None:
+    """None unless the argument is an operand in a condition that is understood."""
+    is_condition = site.name in ("if", "elseif", "else", "endif", "while", "endwhile")
+    condition = parse_condition(site.arguments) if is_condition else None
+    return condition.operands.get(site.arguments[index]) if condition else None

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from codemods.cst.nodes import Bracket, Unquoted, last_command
 from codemods.language import signatures
-from codemods.language.conditions import Meaning, parse_condition
+from codemods.language.conditions import Meaning
 from codemods.language.references import all_references
 from codemods.language.roles import Access, Kind, Result
 from codemods.language.variables import IMPLICIT_PARAMETER, NAME_LISTS
 from codemods.model.call_graph import sites_in
 from codemods.model.callees import RUNS_CODE
-from codemods.model.calls import Call, Calls, ParsedArguments, parameters
+from codemods.model.calls import Call, Calls, ParsedArguments, operand_at, parameters
 from codemods.model.effects import Effects
 from codemods.model.patterns import Pattern
 from codemods.model.write_index import WriteIndex
@@ -188,8 +188,7 @@ class NameSources:
 
 def _is_meant_as_text(site: Site, index: int) -> bool:
     """In `if(${version} LESS 3)`, a variable named like the version would be an accident."""
-    condition = parse_condition(site.arguments)
-    operand = condition.operands.get(site.arguments[index]) if condition else None
+    operand = operand_at(site, index)
     if not operand or operand.meaning is not Meaning.VARIABLE_OR_TEXT:
         return False
     if not isinstance(operand.argument, Unquoted):

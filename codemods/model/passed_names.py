@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from codemods.cst.nodes import Unquoted
-from codemods.language.conditions import COMPARISONS
+from codemods.language.conditions import Meaning
 from codemods.language.roles import Access, Kind
 from codemods.language.signatures import is_built_in
 from codemods.language.variables import NAME_LISTS
-from codemods.model.calls import Calls
+from codemods.model.calls import Calls, operand_at
 from codemods.model.flow import Flow, Shape, Step, Trail
 from codemods.model.patterns import Pattern
 from codemods.model.policies import Policies
@@ -156,8 +156,9 @@ class PassedNames:
         """Whether it is up to CMP0054 if a condition looks the argument up as a variable."""
         if isinstance(site.arguments[index], Unquoted):
             return False
-        is_condition = self._calls.role(site, index).kind is Kind.CONDITION
-        return is_condition and site.words[index - 1] not in ("DEFINED", "IN_LIST")
+        if operand := operand_at(site, index):
+            return operand.meaning is not Meaning.VARIABLE
+        return self._calls.role(site, index).kind is Kind.CONDITION
 
     def _ignores_text(self, step: Step) -> bool:
         site = step.site
@@ -201,24 +202,22 @@ def _is_output(site: Site) -> bool:
 
 
 def _may_tell_apart(step: Step, old: str, new: str) -> bool:
-    words, index = step.site.words, step.argument
-    is_left = bool(COMPARISONS.intersection(words[index + 1 : index + 2]))
-    if not is_left and not (index > 1 and words[index - 1] in COMPARISONS):
-        # Alone, a variable that holds one name is as true as one that holds another.
-        return bool(step.reference) and isinstance(step.site.arguments[index], Unquoted)
-    at = index + 2 if is_left else index - 2
-    if not 0 <= at < len(words):
+    operand = operand_at(step.site, step.argument)
+    if not operand:
         return True
-    operator, other = words[(index + at) // 2], words[at]
-    if other == "":
+    argument, _, operator, other, is_left = operand
+    if not other:
+        # Alone, a variable that holds one name is as true as one that holds another.
+        return bool(step.reference) and isinstance(argument, Unquoted)
+    if other.value == "":
         return False
     texts = [step.shape.around(name).literal if step.shape else None for name in (old, new)]
-    if None in texts or "{" in other or operator not in ("MATCHES", "STREQUAL"):
+    if None in texts or "{" in other.value or operator not in ("MATCHES", "STREQUAL"):
         return True
     if operator == "STREQUAL":
         # A word without quotes may be a variable that holds the name.
-        return other in texts or isinstance(step.site.arguments[at], Unquoted)
+        return other.value in texts or isinstance(other, Unquoted)
     try:
-        return not is_left or len({bool(re.search(other, text or "")) for text in texts}) > 1
+        return not is_left or len({bool(re.search(other.value, text or "")) for text in texts}) > 1
     except re.error:
         return True

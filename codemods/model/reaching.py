@@ -31,6 +31,8 @@ class Writes(NamedTuple):
     """The commands whose value, or a part of it, the variable may have."""
     is_complete: bool
     """False if the user, a parent project or code that cannot be seen may have set it."""
+    traced: frozenset[Site] = frozenset()
+    """Those of `sites` to which a way is known. The others are there since it is not known."""
 
 
 class Reaching:
@@ -63,14 +65,19 @@ class Reaching:
         return self._writes[state]
 
     def _find_writes(self, start: State) -> Writes:
-        sites, is_complete = set(), True
+        sites: set[Site] = set()
+        traced: set[Site] = set()
+        is_complete = True
         for state in start.history():
             is_complete &= state.source in EXPLAINED
-            for each in state.earlier if state.source in ANY_WRITE else [state]:
-                if each.write:
-                    sites.add(each.write.site)
+            if state.write:
+                traced.add(state.write.site)
+            elif state.source in ANY_WRITE:
+                sites.update(earlier.write.site for earlier in state.earlier if earlier.write)
+        sites |= traced
         is_complete &= not any(map(self._calls.is_unknown, sites))
-        return Writes(tuple(sorted(sites, key=lambda s: (s.file.path, s.offset))), is_complete)
+        in_order = sorted(sites, key=lambda site: (site.file.path, site.offset))
+        return Writes(tuple(in_order), is_complete, frozenset(traced))
 
     def writes_at(self, site: Site, name: str) -> list[Write]:
         """The writes of a variable that a command makes, or the code that it runs."""

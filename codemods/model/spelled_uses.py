@@ -7,7 +7,7 @@ from codemods.cst.nodes import Argument, Bracket
 from codemods.language.references import all_references
 from codemods.language.roles import Access, Kind
 from codemods.model.call_graph import CallGraph, sites_in
-from codemods.model.calls import Calls
+from codemods.model.calls import Calls, operand_at
 from codemods.model.passed_names import PassedNames
 from codemods.model.use import Use, passed_use, tells_empty_from_unset
 from codemods.project.listfile import Site
@@ -80,10 +80,11 @@ class SpelledUses:
 
     def _is_compared_with_its_name(self, name: str, site: Site, index: int) -> bool:
         """`if(X MATCHES "^X$")` is an old way to ask whether X is undefined."""
-        if self._calls.role(site, index).kind is not Kind.CONDITION or len(site.words) < index + 3:
+        operand = operand_at(site, index)
+        if not operand or not operand.other or not operand.is_left:
             return False
-        operator, other = site.words[index + 1 : index + 3]
-        return operator in ("MATCHES", "STREQUAL") and other.strip("^$") == name
+        is_of_texts = operand.operator in ("MATCHES", "STREQUAL")
+        return is_of_texts and operand.other.value.strip("^$") == name
 
     def _lends_its_variable(self, name: str, head: Site) -> bool:
         """Whether code that a body runs reads its parameter or loop variable."""

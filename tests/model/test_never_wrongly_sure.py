@@ -1,0 +1,183 @@
+"""In each project it is tempting to be sure that `V` is `old` at the end. CMake says otherwise."""
+
+import pytest
+
+from codemods.model import Model, Policy
+from tests.model.support import Modelled, labels
+from tests.real_cmake import configure, version
+
+pytestmark = pytest.mark.skipif(version() < (3, 25), reason="some use return(PROPAGATE)")
+
+TOP = "${CMAKE_SOURCE_DIR}"
+PROBE = 'message(STATUS "seen ${V}") # here\n'
+SET_IN_PARENT = "set(V new PARENT_SCOPE)"
+PROJECTS = {
+    "a module is included by name and by a computed path": (
+        f"macro(use step)\ninclude({TOP}/${{step}}.cmake)\nendmacro()\n"
+        "include(probe.cmake)\nset(V new)\nset(ON_TURN 1)\nuse(probe)",
+        {"probe.cmake": f"if(ON_TURN)\n{PROBE}endif()"},
+    ),
+    "a module is included by name and by a path that is read from a file": (
+        "include(probe.cmake)\nset(V new)\nset(ON_TURN 1)\n"
+        "file(STRINGS steps.txt step)\ninclude(${step})",
+        {"probe.cmake": f"if(ON_TURN)\n{PROBE}endif()", "steps.txt": "probe.cmake"},
+    ),
+    "a function is called by name and by a computed one": (
+        f"function(on_start V)\nif(ON_TURN)\n{PROBE}endif()\nendfunction()\non_start(old)\n"
+        "set(ON_TURN 1)\nset(kind start)\ncmake_language(CALL on_${kind} new)",
+        {},
+    ),
+    "a replaced definition is called with an underscore": (
+        f"function(f V)\nif(ON_TURN)\n{PROBE}endif()\nendfunction()\nf(old)\n"
+        "function(f)\n_f(new)\nendfunction()\nset(ON_TURN 1)\nf(old)",
+        {},
+    ),
+    "a template calls a function": (
+        f"function(f V)\nif(ON_TURN)\n{PROBE}endif()\nendfunction()\nf(old)\nset(ON_TURN 1)\n"
+        "configure_file(call.in call.cmake)\ninclude(${CMAKE_BINARY_DIR}/call.cmake)",
+        {"call.in": "f(new)"},
+    ),
+    "a globbed include sets it in the parent's scope": (
+        f"function(load)\nfile(GLOB files {TOP}/site/*.cmake)\nforeach(file IN LISTS files)\n"
+        f"include(${{file}})\nendforeach()\nendfunction()\nload()\n{PROBE}",
+        {"site/a.cmake": SET_IN_PARENT},
+    ),
+    "evaluated code sets it in the parent's scope": (
+        f'function(f)\ncmake_language(EVAL CODE "{SET_IN_PARENT}")\nendfunction()\nf()\n{PROBE}',
+        {},
+    ),
+    "a variable hides PARENT_SCOPE": (
+        "function(f)\nlist(APPEND scope PARENT_SCOPE)\nset(V new ${scope})\nendfunction()\n"
+        f"f()\n{PROBE}",
+        {},
+    ),
+    "a variable hides OUTPUT_VARIABLE": (
+        "macro(run)\nexecute_process(COMMAND ${CMAKE_COMMAND} -E echo_append new ${ARGN})\n"
+        f"endmacro()\nrun(OUTPUT_VARIABLE V)\n{PROBE}",
+        {},
+    ),
+    "an included file names the next one to include": (
+        f"set(next a)\nwhile(next)\ninclude(${{next}}.cmake)\nendwhile()\n{PROBE}",
+        {"a.cmake": "set(next b)", "b.cmake": 'set(V new)\nset(next "")'},
+    ),
+    "two macros call each other": (
+        "macro(a)\nif(NOT done)\nset(done 1)\nset(V new)\nb()\nendif()\nendmacro()\n"
+        f"macro(b)\na()\nendmacro()\nb()\n{PROBE}",
+        {},
+    ),
+    "a built-in command is redefined in another letter case": (
+        f"macro(ENABLE_TESTING)\nset(V new)\nendmacro()\nenable_testing()\n{PROBE}",
+        {},
+    ),
+    "a macro's name is computed": (
+        f"set(kind start)\nmacro(on_${{kind}})\nset(V new)\nendmacro()\non_start()\n{PROBE}",
+        {},
+    ),
+    "a macro changes the parameter that names the variable": (
+        "macro(redirect)\nset(out V)\nendmacro()\nfunction(f out)\nredirect()\n"
+        f"set(${{out}} new PARENT_SCOPE)\nendfunction()\nf(W)\n{PROBE}",
+        {},
+    ),
+    "return() hands it on under a computed name": (
+        "cmake_policy(SET CMP0140 NEW)\nfunction(f out)\nset(${out} new)\n"
+        f"return(PROPAGATE ${{out}})\nendfunction()\nf(V)\n{PROBE}",
+        {},
+    ),
+    "a cache entry is made under a computed name": (
+        'function(keep name)\nset(${name} new CACHE INTERNAL "")\nendfunction()\n'
+        f"keep(V)\nunset(V)\n{PROBE}",
+        {},
+    ),
+    "project() runs a file": (
+        f"set(CMAKE_PROJECT_INCLUDE {TOP}/hook.cmake)\nproject(inner NONE)\n{PROBE}",
+        {"hook.cmake": "set(V new)"},
+    ),
+    "the project sets PROJECT_NAME": (
+        f"set(PROJECT_NAME new)\nset(V ${{PROJECT_NAME}})\n{PROBE}",
+        {},
+    ),
+    "another project adds the directory from the side": (
+        "add_subdirectory(side)",
+        {
+            "side/CMakeLists.txt": "project(new NONE)\nadd_subdirectory(../src src)",
+            "src/CMakeLists.txt": f"set(V ${{PROJECT_NAME}})\n{PROBE}",
+        },
+    ),
+    "the callback of another variable sets it": (
+        f"function(changed)\n{SET_IN_PARENT}\nendfunction()\nvariable_watch(W changed)\n"
+        f"set(W 1)\n{PROBE}",
+        {},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", PROJECTS)
+def test_the_value_that_cmake_gives_fits(case):
+    body, files = PROJECTS[case]
+    project = Modelled(f"set(V old)\n{body}\n", files)
+    assert configure(project.root).seen == "new"
+    for quickly in (False, True):
+        assert project.model.value(project["here"], "${V}", quickly=quickly).fits("new")
+
+
+def test_an_answer_does_not_depend_on_the_question_before_it():
+    body = """
+    macro(a)
+      list(APPEND V x)
+      b()
+    endmacro()
+    macro(b)
+      message(${W}) # inside
+      a()
+    endmacro()
+    set(V old)
+    b()
+    message(${V}) # here
+    """
+    project = Modelled(body)
+    project.value("${W}", at="inside")
+    assert project.value() == Model(project.project).value(project["here"], "${V}")
+
+
+def test_an_included_file_shares_its_policies_until_cmp0011_is_new():
+    files = {"old.cmake": "cmake_policy(SET CMP0054 OLD)"}
+    body = "cmake_policy(SET CMP0054 NEW)\ninclude(old.cmake)\nmessage(x) # here\n"
+    project = Modelled(body, files, "cmake_minimum_required(VERSION 2.6)\n")
+    assert project.model.policy(project["here"], "CMP0054") is Policy.UNKNOWN
+
+
+def test_the_items_of_an_incomplete_value_have_an_unknown_one():
+    value = Modelled("set(V a)\nfind_package(Other)\nmessage(x) # here").value()
+    assert {item.literal for item in value.items} == {"a", None}
+    assert {item.literal for item in value.seen_items} == {"a"}
+
+
+def test_a_directory_keeps_a_path_that_no_other_file_can_set():
+    body = f"set(dir {TOP}/cmake)\ninclude(${{dir}}/a.cmake)\ninclude(${{dir}}/b.cmake) # here"
+    project = Modelled(body, {"cmake/a.cmake": "", "cmake/b.cmake": ""})
+    assert project.model.callees(project["here"]).is_sure
+
+
+READS_EACH = (
+    "foreach(part ${parts})\nstring(TOUPPER ${part} name)\nif(${name})\nendif()\nendforeach()"
+)
+
+
+@pytest.mark.parametrize(
+    ("source", "found"),
+    [
+        (f"file(GLOB parts RELATIVE {TOP}/parts parts/*)", ["TAIL"]),
+        ("file(STRINGS parts.txt parts)", ["TAIL"]),
+        ("execute_process(COMMAND list-parts OUTPUT_VARIABLE parts)", ["TAIL", "BELL"]),
+    ],
+)
+def test_a_name_that_is_read_in_is_an_uncertain_use(source, found):
+    files = {"parts/tail/CMakeLists.txt": "", "parts.txt": "tail\n"}
+    model = Modelled(f"{source} # source\n{READS_EACH}", files).model
+    assert [name for name in ("TAIL", "BELL") if model.uses(name)] == found
+    assert labels(use.site for use in model.uses("TAIL") if not use.is_certain) == ["source"]
+
+
+def test_a_programs_exit_status_is_no_name():
+    body = "execute_process(COMMAND x RESULT_VARIABLE failed)\nif(${failed})\nendif()"
+    assert Modelled(body).model.uses("TAIL") == []
