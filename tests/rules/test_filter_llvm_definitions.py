@@ -254,6 +254,8 @@ def test_a_generator_expression_in_the_same_command_is_quoted_too():
     [
         ('set(LLVM_DEFINITIONS "-UA -DA=2")\n' + USE, "-DA before -UA"),
         ("add_definitions(-U_GNU_SOURCE)\n" + USE, "before the -U_GNU_SOURCE"),
+        ('string(APPEND CMAKE_C_FLAGS " -U_GNU_SOURCE")\n' + USE, "which would then win"),
+        ('set(CMAKE_C_FLAGS "-D_FILE_OFFSET_BITS=32")\n' + USE, "which would then win"),
         ('set(LLVM_DEFINITIONS "-DA -include a.c")\n' + USE, "misread"),
         (r'set(LLVM_DEFINITIONS "-DV=\\\"1\\\"")' + "\n" + USE, "misread"),
         ('set(LLVM_DEFINITIONS "-DA -g")\nadd_compile_definitions(${LLVM_DEFINITIONS})', "option"),
@@ -293,6 +295,44 @@ def test_a_generator_expression_in_the_same_command_is_quoted_too():
 def test_it_holds_back_with_a_reason(body, reason):
     plan = rewrite(project("p", body))
     assert (plan.changes, reason in left(plan)) == ((), True)
+
+
+SPLIT = "separate_arguments(all NATIVE_COMMAND ${LLVM_DEFINITIONS})\n"
+ADD = SPLIT + "add_definitions(${all})\n"
+FOR_T = "add_executable(t m.c)\nadd_library(l a.c)\n@\n" + SPLIT
+FOR_T += "target_compile_definitions(t PRIVATE ${all})\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "is_filtered"),
+    [
+        (ADD, False),
+        ("separate_arguments(LLVM_DEFINITIONS)\n" + USE, False),
+        ("add_definitions(-Wall)\n" + ADD + "add_definitions(-DLATER)", False),
+        (FOR_T.replace("@", "target_compile_definitions(l PRIVATE OWN)"), False),
+        (FOR_T.replace("@", "target_compile_definitions(t PRIVATE OWN)"), True),
+        ("add_compile_definitions(OWN)\n" + ADD, True),
+        ("include(HandleLLVMOptions)\n" + ADD, True),
+        ('string(APPEND LLVM_DEFINITIONS " -DMORE")\n' + ADD, True),
+        (USE, True),
+    ],
+)
+def test_a_consumer_that_follows_llvms_manual_is_left(body, is_filtered):
+    plan = rewrite(project("p", "find_package(LLVM REQUIRED CONFIG)\n" + body))
+    assert (bool(plan.findings), left(plan)) == (is_filtered, "")
+
+
+def test_a_variable_that_feeds_a_private_and_a_public_use_keeps_every_macro_for_consumers():
+    library = "set(all ${LLVM_DEFINITIONS})\n"
+    library += "add_library(l ../a.c)\nadd_library(own ../b.c)\n"
+    library += "target_compile_definitions(own PRIVATE ${all})\n"
+    library += "target_compile_definitions(l PUBLIC ${all})\n"
+    body = "add_executable(t m.c)\ntarget_link_libraries(t l)\n"
+    body += "set(name A)\nadd_compile_definitions(${name})\nadd_subdirectory(lib)\n"
+    body += "set_property(DIRECTORY PROPERTY COMPILE_DEFINITIONS)\n"
+    root = project("p", body, {"lib/CMakeLists.txt": library})
+    assert rewrite(root).fixes
+    assert configure(root, "-DLLVM_DEFINITIONS=-DA -DB").flags() == ["-DA", "-DB"]
 
 
 def test_other_uses_are_no_finding():

@@ -43,7 +43,9 @@ class FilterLLVMDefinitions(Rule):
     | through a variable that feeds only these commands | The filter stands once, where the variable gets the value. |
     | after `separate_arguments` | The filter replaces that line, unless something else needs its result. |
     | `PUBLIC`, `INTERFACE`, or a target that is made elsewhere | One line splits the value. Consumers need every definition, and CMake drops exact repeats itself. |
+    | through a variable that feeds both kinds | The value is only split, where the variable gets it. |
     | `INTERFACE`, already split | None. |
+    | straight from `find_package(LLVM)` and already split, as LLVM's manual shows | None, unless the project includes `HandleLLVMOptions` or defines macros of its own before. |
 
     It adds no file, leaves `LLVM_DEFINITIONS` as it is, and uses variable names that the project
     does not have. The code needs nothing newer than CMake 2.8. The longer function that version
@@ -58,6 +60,7 @@ class FilterLLVMDefinitions(Rule):
     - The project removes it or one of its macros, with `remove_definitions` or an earlier `-U`.
     - The project gives one of its macros a value in `add_compile_options`, or has an
       `add_compile_options(-D...)` between a target and the command.
+    - `CMAKE_<LANG>_FLAGS` has a `-U` or a value for one of its macros, which a split would put last.
     - The project takes the `-D` off, or visibly puts in what the filter would misread: escaped
       quotes, a flag of two words, `-U` and `-D` for one macro, or an option among definitions.
     - The command also gets other values: from other callers of a function, or a `-U` or an item
@@ -66,13 +69,15 @@ class FilterLLVMDefinitions(Rule):
 
     ## Limits
 
-    - A macro counts as defined if it is in `COMPILE_DEFINITIONS` when the filter runs. Options,
-      `CMAKE_<LANG>_FLAGS`, later commands and what linked targets bring are not looked at.
-    - The value is split before each ` -`, and a `-D` does not keep its place after a `-U`.
-    - Where the value is only split, a macro with another value is still defined twice.
-    - If one variable feeds both `PRIVATE` and `PUBLIC` uses, it is filtered for all, so consumers
-      do not get a macro that a parent project defines. If the project itself may define one of
-      LLVM's macros for a directory, the variable is only split.
+    - A macro counts as defined if it is in `COMPILE_DEFINITIONS` when the filter runs. One that a
+      later command, a linked target or the user's flags define too is still defined twice, as is
+      any where the value is only split. If the two values differ, the compiler reports that, as it
+      does today; but the other one may now come last.
+    - The value is split before each ` -`, and a `-D` does not keep its place after a `-U`. LLVM's
+      package has neither a value with a space nor a `-U`; where the project adds one, the rule
+      holds back.
+    - A consumer that is left as LLVM's manual shows it repeats a macro that its parent project
+      defines with another value, as it does today.
     - A `*.cmake.in` is found if the listfiles mention LLVM, and it lies beside one that names such
       a file, one folder down, or two down in `cmake`. A suppression comment has no effect in it;
       use `exclude`.

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from codemods.cst import Unquoted
 from codemods.model.model import Model
 from codemods.project.listfile import Site
-from codemods.rules.filter_llvm_definitions.obstacles import BY_HAND, defines_llvms_macros, obstacle
+from codemods.rules.filter_llvm_definitions.obstacles import BY_HAND, obstacle
+from codemods.rules.filter_llvm_definitions.plain_consumers import follows_the_manual
 from codemods.rules.filter_llvm_definitions.sinks import (
     COMMANDS,
     REFERENCE,
@@ -73,10 +74,12 @@ def _points(model: Model, source: Source, rule: str) -> Iterator[Point]:
     ]
     if not wanting:
         return
+    if splits and all(follows_the_manual(model, source.site, sink) for sink in wanting):
+        return
     obstacles = {sink: obstacle(model, source, sink) for sink in wanting}
     if sinks == source.sinks and not any(obstacles.values()) and _feeds_only_sinks(model, source):
-        local = [sink.stays_in_directory for sink in sinks]
-        filters = all(local) or (any(local) and not defines_llvms_macros(model))
+        # A consumer may lack the macros of this directory, so it needs the whole value.
+        filters = all(sink.stays_in_directory for sink in sinks)
         yield Point(source.site, (source.argument,), tuple(sinks), filters)
     elif len(wanting) > _MOST_CALLS:
         reason = next(filter(None, obstacles.values()), f"it has other uses too; {BY_HAND}")

@@ -26,6 +26,8 @@ _USUAL_MACRO = re.compile(
     r"_GNU_SOURCE|__STDC_\w+_MACROS|_DEBUG|_FILE_OFFSET_BITS|_LARGE\w+|_?UNICODE"
     r"|(_GLIBCXX|_LIBCPP|_CRT|_SCL|_HAS|_XOPEN|LLVM)_\w+"
 )
+COMPILER_FLAGS = re.compile(r"CMAKE_(?!REQUIRED)\w+_FLAGS(_\w+)?")
+_CONTRARY_FLAG = re.compile(r"-U\w+|-D\w+=[^\s;]*")
 _FLAG_COMMANDS = ("add_definitions", "add_compile_options", "target_compile_options")
 
 
@@ -40,6 +42,8 @@ def _obstacles(model: Model, source: Source, sink: Sink) -> Iterator[str]:
     yield from _in_value(model, source, sink)
     yield from _in_removals(model, source, sink)
     yield from _in_other_flags(model, sink)
+    if sink.site.name == "add_definitions" and not any(map(is_split, source.carriers)):
+        yield from _in_flag_variables(model)
     for reference in references(sink.word):
         if reference.name != VARIABLE:
             yield from _in_variable(model, sink.site, reference.name)
@@ -123,6 +127,29 @@ def _in_other_flags(model: Model, sink: Sink) -> Iterator[str]:
                     yield f"the -D at {place(other)} misses the targets above it; move it up"
 
 
+def _in_flag_variables(model: Model) -> Iterator[str]:
+    """As one string, the value comes after `CMAKE_<LANG>_FLAGS`, and once split, before them."""
+    for site, flag in model.analysis(_macros_in_flag_variables):
+        yield (
+            f"a split would put LLVM's macros before the {flag} at {model.project.place(site)}, "
+            f"which would then win; {BY_HAND}"
+        )
+
+
+def _macros_in_flag_variables(model: Model) -> list[tuple[Site, str]]:
+    """Where those take one of LLVM's macros away, or give it a value."""
+    known, found = model.analysis(_known_flags), []
+    for file in model.project.all_files:
+        if not _CONTRARY_FLAG.search(file.text):
+            continue
+        for site in file.calls("set", "string"):
+            if any(map(COMPILER_FLAGS.fullmatch, site.words[:2])):
+                for flag in _CONTRARY_FLAG.findall(" ".join(site.words)):
+                    if flag not in known and _is_llvms(flag, known):
+                        found.append((site, flag))
+    return found
+
+
 def _follows_a_target(model: Model, site: Site) -> bool:
     for target in model.targets.all:
         origin = target.origin
@@ -161,13 +188,6 @@ def _in_variable(model: Model, site: Site, name: str) -> Iterator[str]:
                         f"{model.project.place(write)} adds a -U or an item with a space to "
                         f"{name}; keep {VARIABLE} in a variable of its own and run again"
                     )
-
-
-def defines_llvms_macros(model: Model) -> bool:
-    """Whether the project visibly gives a directory a macro that LLVM may have too."""
-    flags = model.analysis(_known_flags)
-    sites = model.project.calls("add_definitions", "add_compile_definitions")
-    return bool(option_handlers(model)) or any(_is_llvms(w, flags) for s in sites for w in s.words)
 
 
 def option_handlers(model: Model) -> list[Site]:

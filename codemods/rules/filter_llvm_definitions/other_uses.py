@@ -4,7 +4,7 @@ import re
 
 from codemods.model.model import Model
 from codemods.model.order import Order
-from codemods.rules.filter_llvm_definitions.obstacles import option_handlers
+from codemods.rules.filter_llvm_definitions.obstacles import COMPILER_FLAGS, option_handlers
 from codemods.rules.filter_llvm_definitions.sinks import (
     Sink,
     find_sources,
@@ -12,7 +12,6 @@ from codemods.rules.filter_llvm_definitions.sinks import (
 )
 
 _PROPERTY_SETTER = re.compile(r"set_property|set_\w+_properties")
-_FLAGS = re.compile(r"CMAKE_(?!REQUIRED)\w+_FLAGS(_\w+)?")
 
 
 def find_other_uses(model: Model) -> dict[Sink, str]:
@@ -51,4 +50,4 @@ def _property(sink: Sink) -> str:
 def _sets_flags(sink: Sink) -> bool:
     site = sink.site
     names = site.words[: min(sink.argument, 2)]
-    return site.name in ("set", "string", "list") and any(map(_FLAGS.fullmatch, names))
+    return site.name in ("set", "string", "list") and any(map(COMPILER_FLAGS.fullmatch, names))
