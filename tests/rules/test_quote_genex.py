@@ -39,7 +39,8 @@ WORKS_TODAY = [
     T + "set(K -g PUBLIC -w)\ntarget_compile_options(t PRIVATE -O;$<1:-a -b>;$<1:-c>;${K})",
     T + "set_target_properties(t PROPERTIES OUTPUT_NAME $<1:x>;SUFFIX;.bin)",
     "set(V $<1:x>;;y\\;z)\nlist(LENGTH V n)\nfile(GENERATE OUTPUT n.out CONTENT ${n})",
-    T + "target_include_directories(t PRIVATE inc;$<$<BOOL:1>:${NEVER_SET}>)",
+    T + "target_include_directories(t PRIVATE inc;$<$<BOOL:1>:${ROOT}/usr>)",
+    T + "target_compile_definitions(t PRIVATE $<1:A NAME=${GIVEN}> $<1:${PREFIX}_B>)",
     T + "file(GLOB G /usr/li*)\ntarget_include_directories(t PRIVATE $<$<BOOL:1>:${G}>)",
 ]
 
@@ -133,7 +134,10 @@ def test_link_libraries():
         ("set(V $<1:x>${L})", "stands outside it"),
         ("set(V [a;$<1:x>])", "an argument of its own"),
         ("target_link_libraries(t debug;$<1:m dl>)", "an argument of its own"),
-        (parsing("target_compile_definitions(t PRIVATE $<1:${A_O}>)", "A -DB"), "none has a -D"),
+        (
+            parsing("target_compile_definitions(t PRIVATE $<1:${A_O}>)", "A -DB"),
+            "may hold an item with -D",
+        ),
         ("set(D -DA -DB)\ntarget_compile_definitions(t PRIVATE $<1:${D}>)", "drop the -D"),
         ("target_include_directories(t PRIVATE $<$<BOOL:${L}>:inc>)", "made absolute only"),
         (
@@ -174,7 +178,7 @@ def test_it_holds_back_with_a_reason(body, reason):
 def test_a_list_that_cannot_be_computed_may_hold_a_relative_path(making):
     body = making + "\ntarget_include_directories(t PRIVATE $<$<BOOL:1>:${A_D}>)"
     plan = rewrite(project("p", body))
-    assert (plan.changes, "${A_D} may hold a later path" in left(plan)) == ((), True)
+    assert (plan.changes, "${A_D} may hold a relative path" in left(plan)) == ((), True)
 
 
 @pytest.mark.parametrize(
@@ -187,6 +191,82 @@ def test_a_list_that_cannot_be_computed_may_hold_a_relative_path(making):
 def test_a_relative_path_is_named_where_the_list_can_be_computed(making):
     plan = rewrite(project("p", making + "\ninclude_directories($<$<BOOL:1>:${D}>)"))
     assert (plan.changes, "inc is made absolute only" in left(plan)) == ((), True)
+
+
+@pytest.mark.parametrize(
+    ("command", "given", "reason"),
+    [
+        ("target_compile_definitions(t PRIVATE $<1:A ${V}>)", "-DB;-DC", "an item with -D"),
+        ("target_compile_definitions(t PRIVATE $<1:${V}>)", "B;-DC", "an item with -D"),
+        ("target_include_directories(t PRIVATE $<$<BOOL:1>:${V}>)", "/usr/lib;inc", "relative"),
+    ],
+)
+def test_a_value_from_outside_may_bring_an_item_that_needs_the_split(command, given, reason):
+    root = project("p", T + command)
+    plan = rewrite(root)
+    assert (plan.changes, reason in left(plan)) == ((), True)
+    today = configure(root, f"-DV={given}").flags()
+    assert rewrite(root, unsafe_fixes=True).fixes
+    if "-D" not in given or version() < (3, 26):
+        quoted = configure(root, f"-DV={given}", succeeds=None)
+        assert not quoted.succeeded or quoted.flags() != today
+
+
+def test_sources_from_outside_may_be_relative_also_in_a_build_interface():
+    files = {"sub/CMakeLists.txt": "target_sources(t PRIVATE $<BUILD_INTERFACE:${V}>)"}
+    plan = rewrite(project("p", T + "add_subdirectory(sub)", files))
+    assert (plan.changes, "may hold a relative path" in left(plan)) == ((), True)
+
+
+def test_a_list_that_unseen_code_may_extend_is_not_taken_as_whole():
+    body = "set(V A B)\ninclude(${CMAKE_BINARY_DIR}/more.cmake)\n"
+    plan = rewrite(project("p", body + "target_compile_definitions(t PRIVATE $<1:${V}>)"))
+    assert (plan.changes, "may hold an item with -D" in left(plan)) == ((), True)
+
+
+MANY_FLAGS = "".join(f"  -Wa-warning-with-a-long-name-{n}\n" for n in range(4))
+
+
+@pytest.mark.parametrize("flags", [" -Werror -g ", f"\n{MANY_FLAGS}  -Werror\n  -g\n"])
+@pytest.mark.parametrize(
+    "read",
+    [
+        "get_target_property(all t COMPILE_OPTIONS)",
+        "set(name COMPILE_OPTIONS)\nget_property(all TARGET t PROPERTY ${name})",
+    ],
+)
+def test_a_flag_can_still_be_removed_from_a_property_that_is_read_back(flags, read):
+    body = f"{T}target_compile_options(t PRIVATE $<1:{flags}>)\n{read}\n"
+    body += "list(REMOVE_ITEM all -Werror)\nset_property(TARGET t PROPERTY COMPILE_OPTIONS ${all})"
+    root = project("p", body)
+    assert rewrite(root).fixes
+    seen = configure(root).flags()
+    assert ("-g" in seen, "-Werror" in seen) == (True, False)
+
+
+def test_a_property_that_is_read_back_whole_keeps_the_better_layout():
+    body = f"{T}target_compile_options(t PRIVATE $<1: -g -w >)\n"
+    body += 'get_target_property(all t COMPILE_OPTIONS)\nadd_compile_options("${all}")\n'
+    rewrite(root := project("p", body))
+    assert '"$<1:-g;-w>"' in text_of(root)
+
+
+@pytest.mark.parametrize(
+    ("setting", "name", "is_needed"),
+    [
+        ('option(DEMO_TAIL "" ON)', "DEMO_TAIL", False),
+        ("if(UNIX)\nset(V TRUE)\nelse()\nset(V 0)\nendif()", "V", False),
+        ("check_include_file(a.h V)", "V", False),
+        ("", "MSVC", False),
+        ('set(V "" CACHE STRING "")', "V", True),
+        ('option(V "" ON)\nif(UNIX)\nset(V ${GIVEN})\nendif()', "V", True),
+        ("list(APPEND NOT_FOUND a b)", "NOT_FOUND", True),
+        ("", "V", True),
+    ],
+)
+def test_needed_leaves_booleans(setting, name, is_needed):
+    root = project("p", f"{setting}\ntarget_compile_options(t PRIVATE $<$<BOOL:${{{name}}}>:-g>)")
+    assert bool(rewrite(root, quote="needed").findings) == is_needed
 
 
 def test_an_item_gets_an_argument_of_its_own():

@@ -77,6 +77,17 @@ def test_a_mistake_is_mended_only_when_asked(body, wrong, meant):
     assert rewrite(root).findings == ()
 
 
+@pytest.mark.parametrize("quote", ['"', ""])
+def test_a_property_that_is_a_list_reaches_a_command_as_words(quote):
+    start = OPTIONS.replace("@", "-g -w") + "\n"
+    argument = f"{quote}$<TARGET_PROPERTY:t,COMPILE_OPTIONS>{quote}"
+    root = project("p", start + COMMAND.replace("@", argument))
+    assert "gets this list as one argument" in left(rewrite(root, quote="needed"))
+    assert left(rewrite(root, unsafe_fixes=True)) == ""
+    wanted = project("q", start + COMMAND.replace("@", "-g -w"))
+    assert configure(root).generated == configure(wanted).generated
+
+
 def test_a_list_reaches_a_command_through_a_variable():
     root = project("p", 'set(V "$<1:a;b>")\n' + COMMAND.replace("@", '"${V}"'))
     rewrite(root, unsafe_fixes=True)
@@ -109,6 +120,8 @@ def test_a_space_works_between_linker_flags():
         (COMMAND, '"-DL=$<1:a;b>" -D "$<1:a;b>" "$<1:PATH=a;b>" "$<1:cd a; ls>"'),
         (COMMAND, '"$<JOIN:${L},+>" "$<$<BOOL:${L}>:x>" "$<1:${UNKNOWN}>"'),
         (COMMAND, '"$<1:a;b>" COMMAND_EXPAND_LISTS'),
+        (COMMAND, '"$<TARGET_PROPERTY:t,TYPE>" "-DL=$<TARGET_PROPERTY:t,SOURCES>"'),
+        (COMMAND, '"$<JOIN:$<TARGET_OBJECTS:t>,+>" "$<$<BOOL:$<TARGET_PROPERTY:t,SOURCES>>:x>"'),
     ],
 )
 def test_what_may_be_meant_is_not_reported(body, argument):

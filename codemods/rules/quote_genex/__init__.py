@@ -10,10 +10,12 @@ from codemods.rules.base import Rule
 if TYPE_CHECKING:
     from codemods.model.flow import Step
     from codemods.rules.quote_genex.deciding import Decider
+    from codemods.rules.quote_genex.occurrences import Occurrence
     from codemods.rules.quote_genex.quoted import QuotedDecider
 
 _COMMAND_LINES = ("add_custom_", "add_test", "discover_tests")
-_VARIABLE_IN_RESULT = re.compile(r"(?:>[:,]|_INTERFACE:|JOIN:)[^<>]*\$\{")
+_BUILDS_LIST = re.compile(r"\$<TARGET_(PROPERTY|OBJECTS|RUNTIME_DLL)")
+_MAY_GIVE_LIST = re.compile(rf"(?:>[:,]|_INTERFACE:|JOIN:)[^<>]*\$\{{|{_BUILDS_LIST.pattern}")
 
 
 class QuoteGenex(Rule):
@@ -65,6 +67,11 @@ class QuoteGenex(Rule):
     | `style` | It cannot split. `--quote needed` leaves these alone. |
 
     A variable that CMake sets to one path, such as `CMAKE_CURRENT_SOURCE_DIR`, cannot split.
+    `--quote needed` also leaves a guard whose variables are booleans: options, results of checks,
+    `WIN32` and its like, `<Package>_FOUND`, and what the project sets only to true or false.
+
+    Where the project reads a property back and looks at its items, an expression in it keeps its
+    exact text, on one line.
 
     ## Unsafe fixes
 
@@ -78,11 +85,17 @@ class QuoteGenex(Rule):
     | `"$<1:A=1 B>"` | definitions | `"$<1:A=1;B>"` |
     | `$<BUILD_INTERFACE:"${dir}">` | paths, options | `"$<BUILD_INTERFACE:${dir}>"` |
     | `"$<1:a;b>"` | a command line | the same, with `COMMAND_EXPAND_LISTS` |
+    | `"$<TARGET_PROPERTY:t,COMPILE_OPTIONS>"`, `$<TARGET_OBJECTS:t>` | a command line | the same, with `COMMAND_EXPAND_LISTS` |
 
     Where an unquoted `${var}` could split it on its way, `$<SEMICOLON>` stands for the `;`.
     A space is taken to be meant in `SHELL:`, in a path, in a value (`-DX=a b`), in a string such
     as `COMPILE_FLAGS`, and in `target_link_libraries`. A list is taken to be one argument on
     purpose after `NAME=`, `-D` or `-c`.
+
+    Quoting is unsafe too where a value that the rule cannot work out, such as a package's, may
+    bring a later item that works only while the expression is split: a relative path, or under a
+    minimum version below 3.26, a definition with `-D`.
+    `--unsafe-fixes --verify --keep-verified` tries these with the values on your machine.
 
     ## When it holds back
 
@@ -93,8 +106,6 @@ class QuoteGenex(Rule):
     - A keyword, such as `debug` or `PUBLIC`, stands inside it or in one of its lists.
     - A later piece is a relative path, which is made absolute only while it is split, or a list
       brings a `-D`, which CMake before 3.26 removes only then.
-    - It holds paths or definitions from a list that the project builds but the rule cannot
-      compute (`cmake_parse_arguments`, `separate_arguments`), and it works while it is split.
     - It yields a list where a string is wanted (`COMPILE_FLAGS`).
     - A later unquoted `${ARGN}` or `${var}` would split it again. That place is reported, also
       for an expression that is already quoted and holds a literal `;`.
@@ -103,20 +114,26 @@ class QuoteGenex(Rule):
     - `COMMAND_EXPAND_LISTS` is needed, but is newer than the project's `cmake_minimum_required`,
       or could split or drop an argument: another one, one that `APPEND` adds, or this one.
     - A space in `$<BOOL:...>` or `$<STREQUAL:...>` is part of the value that is tested.
-    - A comment stands inside a condition, an `$<IF:...>` or a list whose items are looked at
-      later, or a line's code would reach 300 columns.
+    - A comment stands inside a condition, an `$<IF:...>` or a list or property whose items are
+      looked at later, or a line's code would reach 300 columns.
     - It stands where it is never evaluated: in `if()`, `add_definitions()` or the old form of
       `add_test()`.
     - It has no closing `>`.
 
     ## Limits
 
-    A value that the project does not set (from a package, the cache or the environment) is taken
-    not to be a list that mixes absolute and relative paths, or definitions with and without `-D`.
-    A variable in a condition counts as a list only if the project makes it one. A target's
-    property is taken not to be read back and edited item by item. A space that a variable brings
-    into an expression is not seen, nor a list that only the build knows (`$<TARGET_OBJECTS:t>`).
-    """
+    - Some mistakes are not reported: a space that a variable brings into an expression, a property
+      of the project's own that is a list on a command line, and a list in a condition that an
+      unquoted expansion splits later. Quoting neither causes nor mends them.
+    - Only code on disk is searched for reads of a property. Where an expression over several lines
+      gets its condition repeated, a parent project that removes one of its items by name no longer
+      finds it. `-Werror` is then `$<...:-Werror>`.
+    - A value from outside the project is taken to be meant as it is spelled. Its `\\;` splits an
+      item today, and stays a semicolon in that item once it is quoted. With text beside it, as in
+      `${root}/include`, it counts as one value.
+    - Folders from outside, as in `$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS}>`, are taken to be
+      absolute, which makes quoting a repair. With a relative one, CMake then stops with an error.
+    """  # noqa: E501
 
     name = "quote-genex"
     subject = "Quote CMake generator expressions"
@@ -127,7 +144,7 @@ class QuoteGenex(Rule):
             return True
         strings = genex.quoted_in(file.text)
         return any(map(genex.holds_space_or_quote, strings)) or (
-            any(map(_VARIABLE_IN_RESULT.search, strings))
+            any(map(_MAY_GIVE_LIST.search, strings))
             and any(name in file.lowered for name in _COMMAND_LINES)
         )
 
@@ -153,22 +170,24 @@ class QuoteGenex(Rule):
         if self.file.is_suppressed(self.name, node.offset):
             return
         site = self.site(node)
+        runs_commands = site.name.startswith(_COMMAND_LINES)
         seen: set[int] = set()
         for occurrence in occurrences(site):
             seen.update(range(occurrence.first, occurrence.first + len(occurrence.pieces)))
+            if runs_commands and _BUILDS_LIST.search(occurrence.pieces[0].text):
+                self._check_whole_list(occurrence)
             purpose, message, edits, again, unsafe = self._decider.decide(occurrence)
-            if purpose == "style" and self.settings.quote == "needed":
+            if self.settings.quote == "needed" and not self._is_needed(occurrence, purpose):
                 continue
             self.report(occurrence.pieces[0], message, *edits, unsafe=unsafe, kind=purpose)
             if again:
                 self._report_split(again, site, "again if it holds a list", purpose)
-        runs_commands = site.name.startswith(_COMMAND_LINES)
 
         def is_suspect(text: str) -> bool:
             return (
                 genex.holds_list(text)
                 or genex.holds_space_or_quote(text)
-                or (runs_commands and bool(_VARIABLE_IN_RESULT.search(text)))
+                or (runs_commands and bool(_MAY_GIVE_LIST.search(text)))
             )
 
         for occurrence in quoted_occurrences(site, is_suspect):
@@ -178,6 +197,20 @@ class QuoteGenex(Rule):
         for occurrence in quoted_occurrences(site, genex.holds_list):
             if again := self._decider.destinations.splitter_of(occurrence):
                 self._report_split(again, site, "at its semicolons", "repair")
+
+    def _check_whole_list(self, occurrence: "Occurrence") -> None:
+        """With or without quotes, a list that only the build knows is one argument."""
+        if self._decider.stays_whole(occurrence):
+            if found := self._quoted_decider.unexpanded(occurrence):
+                argument = occurrence.pieces[0]
+                self.report(argument, found.message, *found.edits, unsafe=True, kind="repair")
+
+    def _is_needed(self, occurrence: "Occurrence", purpose: str) -> bool:
+        from codemods.rules.quote_genex.booleans import has_only_booleans
+
+        if purpose == "guard":
+            return not has_only_booleans(self.model, occurrence)
+        return purpose == "repair"
 
     def _report_split(self, step: "Step", source: Site, how: str, purpose: str) -> None:
         if not step.site.file.aside:

@@ -6,6 +6,7 @@ from functools import cached_property
 from codemods.language.genex import Break, Variable
 from codemods.language.roles import Kind
 from codemods.model.values import Value
+from codemods.project.listfile import Site
 from codemods.rules.quote_genex import pieces
 from codemods.rules.quote_genex.destination import (
     BROKEN_BY_SPLITTING,
@@ -17,6 +18,9 @@ from codemods.rules.quote_genex.joining import Joined, join
 from codemods.rules.quote_genex.layout import advice
 from codemods.rules.quote_genex.mending import Mended, mend
 from codemods.rules.quote_genex.occurrences import Occurrence, in_result
+from codemods.rules.quote_genex.read_back import reader_of
+
+_KEEP_THE_TEXT = (Kind.VARIABLE, Kind.JOINED, Kind.DEFINITIONS)
 
 
 class Case:
@@ -42,6 +46,9 @@ class Case:
     def known_lists(self) -> list[Variable]:
         """The variables, in the content or in a condition, that the project makes a list."""
         variables = self.unsure(self.occurrence.list_variables)
+        if self.kind_here in _KEEP_THE_TEXT:
+            # A list in a condition changes nothing there, and values are dear to work out.
+            variables = [variable for variable in variables if variable in self.contents]
         return [v for v in variables if is_known_list(self.model, self.site, v)]
 
     @property
@@ -58,6 +65,16 @@ class Case:
             return self.destinations.of(self.occurrence)
         return Destination(self.kind_here)
 
+    @cached_property
+    def read_back_at(self) -> Site | None:
+        """A command that reads the split expression back from its property, item by item."""
+        if len(self.occurrence.pieces) == 1 or self.destination.kind in BROKEN_BY_SPLITTING:
+            return None
+        for site, index, _ in self.destinations.receivers(self.occurrence):
+            if reader := reader_of(self.model, site, index):
+                return reader
+        return None
+
     @property
     def takes_definitions(self) -> bool:
         kind = self.destination.kind
@@ -69,7 +86,7 @@ class Case:
         joined = join(
             self.occurrence.parts,
             " " if kind is Kind.STRING else ";",
-            exact=self.destination.exact and kind is Kind.VARIABLE,
+            exact=(self.destination.exact and kind is Kind.VARIABLE) or bool(self.read_back_at),
             works_split=kind not in BROKEN_BY_SPLITTING,
         )
         if self.takes_definitions:

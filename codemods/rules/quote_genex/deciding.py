@@ -17,6 +17,7 @@ from codemods.rules.quote_genex.destination import (
     Destinations,
     starts_like_a_path,
 )
+from codemods.rules.quote_genex.doubts import doubt
 from codemods.rules.quote_genex.layout import lay_out, quoted
 from codemods.rules.quote_genex.objections import objection
 from codemods.rules.quote_genex.occurrences import KEPT_SEMICOLON, Occurrence, occurrences
@@ -65,7 +66,14 @@ class Decider:
             return Decision(_purpose(main), f"left unquoted: {reason}", (), again)
         if mended := next(filter(None, (case.mended for case in expressions)), None):
             return Decision("repair", mended.message, edits, again, unsafe=True)
+        for case in expressions:
+            if message := doubt(case):
+                return Decision(_purpose(main), message, edits, again, unsafe=True)
         return Decision(_purpose(main), _message(main, expands=len(edits) > 1), edits, again)
+
+    def stays_whole(self, occurrence: Occurrence) -> bool:
+        """Whether it is one argument today, as far as is known."""
+        return occurrence.closed and not Case(occurrence, self.destinations).is_split
 
     def _expansion(self, case: Case) -> list[Edit]:
         if not _needs_expansion(case):
@@ -132,6 +140,7 @@ def _argument(case: Case) -> str:
         return genex.spell(occurrence.parts).replace(KEPT_SEMICOLON, "\\;")
     follows_keyword = case.site.words[occurrence.first - 1] in _FOR_NEXT_ARGUMENT
     may_repeat = destination.kind in _TAKES_MORE_ARGUMENTS and not destination.exact
+    may_repeat = may_repeat and not case.read_back_at
     may_repeat = may_repeat or (destination.kind is Kind.COMMAND and case.yields_list)
     if case.mended:
         # Its parts have lost their places, by which lines and comments are kept.
@@ -140,9 +149,11 @@ def _argument(case: Case) -> str:
     else:
         text = lay_out(occurrence, case.joined.parts, may_repeat=may_repeat and not follows_keyword)
     if text is None:
+        reason = "as one argument it would be too long or part its comments from their items"
+        if case.read_back_at:
+            reason += f", and {case.project.place(case.read_back_at)} reads its items back"
         raise _Leave(
-            "as one argument it would be too long or part its comments from their items; collect "
-            "its items in a variable, and quote the expression around that"
+            f"{reason}; collect its items in a variable, and quote the expression around that"
         )
     return text
 

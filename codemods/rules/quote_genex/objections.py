@@ -140,9 +140,4 @@ def _pieces(case: Case) -> str | None:
             "before CMake 3.26, an item's -D is not removed inside a whole expression; "
             "drop the -D, then quote"
         )
-    if kind is Kind.DEFINITIONS and (variable := pieces.uncomputed_list(occurrence, case.model)):
-        return (
-            f"{variable.text} may hold a later item whose -D is removed only while it is split; "
-            f"if none has a -D, write {case.advice}"
-        )
     return None

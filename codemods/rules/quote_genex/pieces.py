@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from codemods.language import genex
-from codemods.language.genex import Break, Expression, Part, Text, Variable
+from codemods.language.genex import Break, Expression, Part, Text
 from codemods.model.model import Model
 from codemods.model.patterns import Pattern
 from codemods.model.values import Value
@@ -40,12 +40,6 @@ def _without_tested_variables(occurrence: Occurrence) -> str:
     return text
 
 
-def uncomputed_list(occurrence: Occurrence, model: Model) -> Variable | None:
-    """A variable in the content that the project may fill with items that are not known."""
-    variables = occurrence.content_variables
-    return next((v for v in variables if model.value(occurrence.site, v.text).is_computed), None)
-
-
 def path_doubt(occurrence: Occurrence, model: Model, is_split: bool) -> str | None:
     """Why joining could move a path, if it could."""
     text = _without_tested_variables(occurrence)
@@ -72,8 +66,6 @@ def path_doubt(occurrence: Occurrence, model: Model, is_split: bool) -> str | No
         if not piece.is_absolute and not _NEEDS_NO_BASE.match(piece.start):
             path = str(piece).rstrip(">") if piece.start else "a later path"
             return f"{path} is made absolute only while it is an argument of its own"
-    if not is_broken and (variable := uncomputed_list(occurrence, model)):
-        return f"{variable.text} may hold a later path that is made absolute only while it is split"
     return None
 
 

@@ -5,7 +5,8 @@ from functools import cache
 
 from codemods.cst import Quoted
 from codemods.language import genex
-from codemods.language.genex import Break, Text, Variable
+from codemods.language.genex import Break, Expression, Part, Text, Variable
+from codemods.language.properties import property_kind
 from codemods.language.roles import Kind
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
@@ -14,12 +15,27 @@ from codemods.rules.quote_genex.deciding import Decision
 from codemods.rules.quote_genex.destination import Destinations, is_known_list
 from codemods.rules.quote_genex.layout import quoted
 from codemods.rules.quote_genex.mending import mend
-from codemods.rules.quote_genex.occurrences import Occurrence, in_result, quoted_occurrences
+from codemods.rules.quote_genex.occurrences import (
+    Occurrence,
+    in_result,
+    occurrences,
+    quoted_occurrences,
+)
 
 # Other text, as in `-DLIST=$<...>`, shows that the list is one value on purpose.
 _STARTS_WORDS = re.compile(r"(-[A-Za-z])?\$<")
 _SETS_A_VALUE = re.compile(r"[^;]*=")
+_LISTS = ("TARGET_OBJECTS", "TARGET_RUNTIME_DLLS", "TARGET_RUNTIME_DLL_DIRS")
 _BEFORE_ONE_VALUE = ("-c", "/c", "/C", "-D")
+
+
+def _gives_list(part: Part) -> bool:
+    """Whether it is an expression for a list that only the build knows."""
+    if not isinstance(part, Expression) or not part.parameters:
+        return False
+    if part.name == "TARGET_PROPERTY":
+        return property_kind(genex.spell(part.parameters[-1])) is Kind.LIST_VALUE
+    return part.name in _LISTS
 
 
 class QuotedDecider:
@@ -37,9 +53,10 @@ class QuotedDecider:
                 occurrence.site.file.path, argument.offset, argument.end, quoted(mended.parts)
             )
             return Decision("repair", mended.message, () if mended.obstacle else (edit,))
-        return self._unexpanded(occurrence)
+        return self.unexpanded(occurrence)
 
-    def _unexpanded(self, occurrence: Occurrence) -> Decision | None:
+    def unexpanded(self, occurrence: Occurrence) -> Decision | None:
+        """For a list of words that a command gets as one."""
         if not self._yields_words(occurrence):
             return None
         found = [
@@ -64,16 +81,17 @@ class QuotedDecider:
             return False
         if _SETS_A_VALUE.match(texts) and not re.search(";-", texts):
             return False
-        if any(isinstance(part, Break) for part in parts):
+        if any(isinstance(part, Break) or _gives_list(part) for part in parts):
             return True
         return self.destinations.kind_at(site, occurrence.first) is Kind.COMMAND and any(
             isinstance(part, Variable) and is_known_list(self.model, site, part) for part in parts
         )
 
     def _gets_one_word(self, site: Site, index: int) -> bool:
+        argument = site.arguments[index]
         return (
             self.destinations.kind_at(site, index) is Kind.COMMAND
-            and isinstance(site.arguments[index], Quoted)
+            and (isinstance(argument, Quoted) or "$<" in argument.text)
             and site.words[index - 1] not in _BEFORE_ONE_VALUE
             and self._lacks_keyword(site)
         )
@@ -86,7 +104,8 @@ class QuotedDecider:
         return call.is_certain or expand_lists.KEYWORD not in site.file.text
 
     def _find_lists(self, site: Site) -> set[int]:
-        lists = filter(self._yields_words, quoted_occurrences(site, bool))
+        whole = [found for found in occurrences(site) if found.closed and not found.splits]
+        lists = filter(self._yields_words, [*quoted_occurrences(site, bool), *whole])
         return {found.first for found in lists if self._gets_one_word(site, found.first)}
 
     def _find_expansion(self, site: Site, variable: int | None) -> Edit | str:

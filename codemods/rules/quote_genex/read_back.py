@@ -1,0 +1,53 @@
+"""Properties that the project reads back and takes apart.
+
+A property holds the same text whether or not an expression is quoted. Code that removes one of its
+items notices if that text is laid out anew.
+"""
+
+import re
+
+from codemods.model.flow import Step
+from codemods.model.model import Model
+from codemods.project.listfile import Site
+from codemods.rules.quote_genex.destination import looks_at_items
+from codemods.rules.quote_genex.items import property_at
+
+_NAME_POSITIONS = {
+    "get_target_property": -1,
+    "get_directory_property": -1,
+    "get_source_file_property": -1,
+    "get_test_property": 1,
+}
+_WITHOUT_BUILD_PROPERTIES = re.compile("GLOBAL|CACHE|VARIABLE|INSTALL")
+
+
+def reader_of(model: Model, site: Site, index: int) -> Site | None:
+    """A command that reads the property which this argument goes into, to look at its items."""
+    return model.analysis(_reader, property_at(site, index))
+
+
+def _reader(model: Model, name: str) -> Site | None:
+    for site, position in model.analysis(_reads):
+        asked = model.value(site, site.arguments[position])
+        if asked.fits(name) or asked.fits(f"INTERFACE_{name}"):
+            trail = model.flow_of_result(site)
+            if not trail or not trail.is_complete or any(map(_takes_apart, trail.steps)):
+                return site
+    return None
+
+
+def _reads(model: Model) -> list[tuple[Site, int]]:
+    """Each command that reads a property, with the position of the property's name."""
+    reads = []
+    for site in model.project.calls("get_property", *_NAME_POSITIONS):
+        words = site.words
+        if site.name != "get_property":
+            if len(words) > 1:
+                reads.append((site, _NAME_POSITIONS[site.name]))
+        elif "PROPERTY" in words[:-1] and not _WITHOUT_BUILD_PROPERTIES.fullmatch(words[1]):
+            reads.append((site, words.index("PROPERTY") + 1))
+    return reads
+
+
+def _takes_apart(step: Step) -> bool:
+    return looks_at_items(step) or step.shape is None or step.site.name == "foreach"
