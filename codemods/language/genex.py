@@ -21,13 +21,7 @@ __all__ = [
     "Text",
     "TooDeepError",
     "Variable",
-    "depth_after",
-    "holds_list",
-    "holds_space_or_quote",
-    "may_be_split_in",
-    "opens_expression",
     "parse",
-    "quoted_in",
     "spell",
     "walk",
 ]
