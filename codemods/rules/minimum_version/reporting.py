@@ -195,10 +195,8 @@ class Reporter:
     def _about(self, group: Sequence[AffectedCommand], consequence: str) -> Finding:
         """One finding for triggers that say the same. It stands where it is not silenced."""
         first = group[0]
-        stand_ins = (
-            sorted(setters_of(first.sources), key=_rank) if self._doubts.stops(first) else []
-        )
-        sites = [*(command.trigger.site for command in group), *stand_ins]
+        setters = setters_of(first.sources) if self._doubts.stops(first) else []
+        sites = [*(command.trigger.site for command in group), *sorted(setters, key=_rank)]
         site = next(filter(self._upgrade.may_edit, sites), sites[0])
         others = [command for command in group if command.trigger.site is not site]
         message = f"{first.policy}: {first.trigger.message}"
