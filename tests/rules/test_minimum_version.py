@@ -168,6 +168,11 @@ def test_cmake_4_is_told_to_take_vendored_code():
             "\n",
         ),
         (guarded("CMP0077"), None),
+        ("\n#---\n# CMake policies\n#---\n\n" + guarded("CMP0054") + "\n", "\n"),
+        (
+            "\n# Policies\n\n" + guarded("CMP0054") + "\n" + guarded("CMP0077"),
+            "\n# Policies\n\n" + guarded("CMP0077"),
+        ),
         ("if(COMMAND cmake_policy)\n" + guarded("CMP0042") + "endif()\n", ""),
         (
             "if(POLICY CMP0063)\n  cmake_policy(SET CMP0063 NEW)\n  set(a)\nendif()\n",
@@ -181,7 +186,7 @@ def test_cmake_4_is_told_to_take_vendored_code():
         ),
         ("function(f)\n  cmake_policy(SET CMP0054 NEW)\nendfunction()\n", None),
     ],
-    ids="comments newer nested shared-guard heading loop scope function".split(),
+    ids="comments newer emptied section nested shared heading loop scope function".split(),
 )
 def test_settings_that_the_version_implies_go(before, after):
     after = before if after is None else after

@@ -15,7 +15,7 @@ from codemods.rules.minimum_version.documents import Guides
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, Minimum
 from codemods.rules.minimum_version.policy_lines import PolicyLine, is_old_quiet
 from codemods.rules.minimum_version.triggers import Check, Verdict
-from codemods.rules.minimum_version.upgrade import AffectedCommand, Build, Upgrade
+from codemods.rules.minimum_version.upgrade import AffectedCommand, Build, Upgrade, height
 
 _LAST_CMAKE_3 = (3, 31)
 
@@ -23,6 +23,11 @@ _LAST_CMAKE_3 = (3, 31)
 def _version_before(policy: str) -> Version:
     major, minor, *_ = introduced_in(policy)
     return _LAST_CMAKE_3 if (major, minor) == (4, 0) else (major, minor - 1)
+
+
+def rank(site: Site) -> tuple[bool, int, str, int]:
+    """Sorts the commands of the highest directory first."""
+    return *height(site.file), site.offset
 
 
 def _is_replaced(site: Site, edits: Sequence[Edit]) -> bool:
@@ -55,6 +60,12 @@ class Change:
 
     def also_stopping(self, more: Sequence[AffectedCommand]) -> "Change":
         return Change(self._upgrade, self.build, [*self.stopping, *more]) if more else self
+
+    @cached_property
+    def highest_minimum(self) -> Site | None:
+        """Of those below the target, the one that a person takes for the build's version."""
+        too_low = [m.site for m in self.build.minimums if m.edits(self._upgrade.target)]
+        return min(too_low, key=rank, default=None)
 
     @cached_property
     def raised(self) -> list[Minimum]:

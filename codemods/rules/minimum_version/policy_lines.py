@@ -15,6 +15,9 @@ from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4
 _KNOWN = frozenset(policies_between((), (99,)))
 _FIRST_WITH_RANGES = (3, 12)
 _LAST_DEPRECATED = "CMP0161"
+_RULER = r"(?:[ \t]*#[^\w\n]*\n)*+"
+_TITLE = r"[ \t]*#[^\w\n]*(?:\w+ ){0,2}polic(?:y|ies)(?: \w+)?[^\w\n]*\n"
+_HEADING = re.compile(rf"(?i)(?:(?<=\n\n)|(?<=\n\r\n)){_RULER}{_TITLE}{_RULER}(?:[ \t\r]*\n)+")
 _SETS_POLICIES = re.compile("cmake_policy|cmake_minimum|no_policy_scope", re.IGNORECASE)
 
 
@@ -56,7 +59,23 @@ def implies(version: VersionRange, policy: str) -> bool:
 def cuts(file: Listfile, sites: Collection[Site], beside: Sequence[Edit]) -> list[Edit]:
     """Takes out the commands, with the comments, guards and scopes that are only for them."""
     going = [*sites, *_idle_scopes(file, set(sites))]
-    return file.remove_statements([site.command for site in going], beside, _is_about_what_goes)
+    commands = [site.command for site in going]
+    edits = file.remove_statements(commands, beside, _is_about_what_goes)
+    if headings := list(_empty_headings(file, edits)):
+        edits = file.remove_statements(commands, [*beside, *headings], _is_about_what_goes)
+    return headings + edits
+
+
+def _empty_headings(file: Listfile, edits: Sequence[Edit]) -> Iterator[Edit]:
+    """A "# Policies" that stands apart goes when no policy is left below it."""
+    cut_ends = {edit.start: edit.end for edit in edits if edit.end > edit.start and not edit.text}
+    for heading in _HEADING.finditer(file.text) if cut_ends else ():
+        end = heading.end()
+        while end in cut_ends:
+            end = cut_ends[end]
+        following = re.split(r"\n\s*\n", file.text[end:].lstrip(), maxsplit=1)[0]
+        if end > heading.end() and "polic" not in following.lower():
+            yield Edit(file.path, heading.start(), heading.end(), "")
 
 
 def _is_about_what_goes(comment: str, following: cst.Statement) -> bool:

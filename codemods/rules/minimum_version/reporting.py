@@ -9,7 +9,7 @@ from codemods.language.policies import Version, introduced_in
 from codemods.project.listfile import Site
 from codemods.rules.base import Rule
 from codemods.rules.findings import Doubt, Finding, Fix, Need
-from codemods.rules.minimum_version.change import Change
+from codemods.rules.minimum_version.change import Change, rank
 from codemods.rules.minimum_version.doubts import Doubts
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, Minimum, spelled
 from codemods.rules.minimum_version.policy_lines import is_old_quiet
@@ -101,7 +101,7 @@ class Reporter:
         policy = uses[0].policy
         message = (
             f"{policy}: {uses[0].trigger.message}; not every use is rewritten "
-            f"({self._places(uses)}); {self._consequence(uses)}"
+            f"({self._places(uses)}); {self._consequence(uses, change)}"
         )
         holds = not is_old_quiet(policy)
         finding = self._at(_first_site(change), message, required=holds, policy=policy)
@@ -110,7 +110,7 @@ class Reporter:
     def _made(self, change: Change) -> Finding:
         sentences, details = [], {}
         if change.raised:
-            first = min(change.raised, key=lambda minimum: _rank(minimum.site))
+            first = min(change.raised, key=lambda minimum: rank(minimum.site))
             details["version"] = first.text_at(change.goal)
             sentences.append(_raising(first, details["version"], len(change.raised) - 1))
         if guides := sorted({self._project.show(edit.path) for edit in change.guide_edits}):
@@ -148,7 +148,8 @@ class Reporter:
 
     def _left_by(self, change: Change) -> Iterator[Finding]:
         for group in _alike(self._not_yet_reported(change.stopping), self._doubts.way_on):
-            finding = self._about(group, self._consequence(group) + self._doubts.way_on(group[0]))
+            ending = self._consequence(group, change) + self._doubts.way_on(group[0])
+            finding = self._about(group, ending)
             finding.required = not is_old_quiet(group[0].policy)
             finding.doubts = self._doubts_of(group)
             yield finding
@@ -177,16 +178,16 @@ class Reporter:
             return crossed.trigger.verdict is Verdict.BREAKS
         return crossed.trigger.verdict in _TO_LOOK_AT
 
-    def _consequence(self, group: Sequence[AffectedCommand]) -> str:
+    def _consequence(self, group: Sequence[AffectedCommand], change: Change) -> str:
         if is_old_quiet(group[0].policy):
             return "until then the policy stays OLD"
         if not any(command.sources.raised for command in group):
             place = self._project.place(group[0].sources.old_lines[0])
             return f"until then OLD stays at {place}, which CMake 4 refuses"
-        raised = next(command.sources.raised for command in group if command.sources.raised)
-        stating = min((minimum.site for minimum in raised), key=_rank)
-        is_top = stating.file.path.parent in self._project.paths and stating.file.is_directory
-        version = "the version" if is_top else f"the version of {self._project.place(stating)}"
+        stating, paths = change.highest_minimum, self._project.paths
+        version = "the version"
+        if stating and not (stating.file.is_directory and stating.file.path.parent in paths):
+            version += f" of {self._project.place(stating)}"
         since = introduced_in(group[0].policy)
         if since <= OLDEST_FOR_CMAKE_4:
             return f"until then {version} is not raised"
@@ -196,7 +197,7 @@ class Reporter:
         """One finding for triggers that say the same. It stands where it is not silenced."""
         first = group[0]
         setters = setters_of(first.sources) if self._doubts.stops(first) else []
-        sites = [*(command.trigger.site for command in group), *sorted(setters, key=_rank)]
+        sites = [*(command.trigger.site for command in group), *sorted(setters, key=rank)]
         site = next(filter(self._upgrade.may_edit, sites), sites[0])
         others = [command for command in group if command.trigger.site is not site]
         message = f"{first.policy}: {first.trigger.message}"
@@ -250,11 +251,6 @@ def _alike(
     return groups.values()
 
 
-def _rank(site: Site) -> tuple[bool, int, str, int]:
-    path = site.file.path
-    return not site.file.is_directory, len(path.parts), str(path), site.offset
-
-
 def _first_site(change: Change) -> Site:
     sites = [minimum.site for minimum in change.raised] or [line.site for line in change.removed]
-    return min(sites, key=_rank)
+    return min(sites, key=rank)

@@ -139,7 +139,7 @@ class Upgrade:
         for command in self.affected:
             for top in tops[id(command.sources)]:
                 builds[top].affected.append(command)
-        highest_first = sorted(builds, key=_height)
+        highest_first = sorted(builds, key=height)
         return [builds[top] for top in highest_first]
 
     def _top_of(self, file: Listfile) -> Listfile:
@@ -151,12 +151,12 @@ class Upgrade:
             if not callers:
                 self._tops[file] = file
                 break
-            file = min(callers, key=_height)
+            file = min(callers, key=height)
         self._tops.update(dict.fromkeys(way, self._tops[file]))
         return self._tops[file]
 
 
-def _height(file: Listfile) -> tuple[bool, int, str]:
+def height(file: Listfile) -> tuple[bool, int, str]:
     return not file.is_directory, len(file.path.parts), str(file.path)
 
 
