@@ -86,6 +86,13 @@ def test_a_further_rename_keeps_the_inserted_code_and_an_old_build_folder_workin
     assert configure(root, "-DWITH_ZSTD=OFF").seen == "OFF ON"
 
 
+def test_the_new_name_still_wins_in_a_build_folder_that_an_older_function_made():
+    root = shutil.copytree(SECOND / "project", "p")
+    build = configure(root, "-DWITH_ZSTD=OFF").configure("-DZIP_WITH_ZSTD=ON")
+    tool("apply", "--prefix=ZIP_", root)
+    assert build.configure().seen == build.configure().seen == "ON ON"
+
+
 def test_a_map_with_only_the_first_word_of_its_projects_name_still_renames():
     lay(".", {"CMakeLists.txt": 'project("Zip Lib")\noption(WITH_ZSTD "")\n'})
     tool("apply", "--rename-map", FIRST / "map.toml")

@@ -141,8 +141,10 @@ class Composer:
 
     def first_invalid(self, changes: Iterable[FileChange]) -> FileError | None:
         """The first result that no longer parses."""
-        for path, _, after in changes:
+        for path, before, after in changes:
             is_listfile = path in self._listfiles or is_listfile_name(path.name)
             if after and is_listfile and (error := Listfile(path, text=decode(after)).error):
-                return error
+                # A template such as config.h.cmake never did.
+                if not (before and Listfile(path, text=decode(before)).error):
+                    return error
         return None

@@ -36,7 +36,6 @@ class PassedName(NamedTuple):
     derived: tuple[tuple[Shape, Site], ...]
     """Other variables' names that are made from it."""
     compared: tuple[Step, ...]
-    is_printed: bool
     consumed_at: Site | None
     """A command in which the name's text may count."""
     is_complete: bool
@@ -85,7 +84,7 @@ class PassedNames:
         places = [site for site, name in trail.variables if name.literal in NAME_LISTS]
         access = Access.READ if places else Access.NONE
         unknown, derived, compared = [], [], []
-        is_printed = is_word = False
+        is_word = False
         consumed: Site | None = None
         for step in trail.steps:
             site, role = step.site, self._calls.role(step.site, step.argument)
@@ -109,7 +108,7 @@ class PassedNames:
             elif role.kind is Kind.CONDITION:
                 compared.append(step)
             elif role.kind in (Kind.MESSAGE, Kind.HELP) or is_sentence(site, step.argument):
-                is_printed |= _is_output(site)
+                continue
             elif not self._ignores_text(step):
                 consumed = consumed or site
                 if self._calls.is_unknown(site) and step.shape == Shape():
@@ -121,7 +120,6 @@ class PassedNames:
             is_word,
             tuple(dict.fromkeys(derived)),
             tuple(compared),
-            is_printed,
             consumed,
             trail.is_complete or any(name.literal in NAME_LISTS for _, name in trail.variables),
             trail.variables,
@@ -194,11 +192,6 @@ def _is_part_of_a_name(step: Step, kind: Kind) -> bool:
     return kind is not Kind.CONDITION_TEXT and bool(
         re.fullmatch(r"\w+\$\{\w+\}\w*|\$\{\w+\}\w+", name)
     )
-
-
-def _is_output(site: Site) -> bool:
-    """A program may read what a run prints. A warning is better off with the new name."""
-    return site.name == "message" and not re.search("WARNING|ERROR|DEPRECATION", site.words[0])
 
 
 def _may_tell_apart(step: Step, old: str, new: str) -> bool:

@@ -10,12 +10,27 @@ from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
 from codemods.model.patterns import Pattern
 from codemods.model.template_files import FILLING_COMMANDS, TemplateFiles
-from codemods.model.use import Use
+from codemods.model.use import Placeholders, Use
 from codemods.project.listfile import Site
 from codemods.project.project import Project
 from codemods.project.words import offsets_of
 
 _CMAKEDEFINE = re.compile(r"#[ \t]*cmakedefine(?:01)?[ \t]+(\w+)")
+_PLACEHOLDER = re.compile(r"@([\w/.+-]+)@|\$\{([\w/.+-]+)\}")
+# These take a template's path without using its text.
+_ONLY_NAMING = frozenset(
+    "set list foreach if elseif add_library add_executable target_sources source_group message "
+    "set_source_files_properties".split()
+)
+
+
+@lru_cache(maxsize=256)
+def _placeholders_in(text: str) -> dict[str, list[int]]:
+    """Where the name stands in each `@name@` and `${name}`, by the whole placeholder."""
+    offsets: dict[str, list[int]] = {}
+    for found in _PLACEHOLDER.finditer(text):
+        offsets.setdefault(found[0], []).append(found.start(found.lastindex or 0))
+    return offsets
 
 
 def _always_fills(text: str, name: str) -> bool:
@@ -39,6 +54,7 @@ def expands_braces(site: Site) -> bool:
 class TemplateUses:
     def __init__(self, project: Project, files: TemplateFiles) -> None:
         self._project, self._files = project, files
+        self._expands_braces: dict[Path, bool | None] = {}
 
     def of(self, name: str, texts: Mapping[Path, str]) -> Iterator[Use]:
         """`texts` are the files that hold `name`."""
@@ -56,14 +72,40 @@ class TemplateUses:
     def _in_file(self, name: str, path: Path, text: str) -> Iterator[Use]:
         is_sure, is_cache = _always_fills(text, name), f"$CACHE{{{name}}}" in text
         if is_sure or is_cache or f"${{{name}}}" in text:
-            for site in self._configuring(path):
+            sites = self._configuring(path)
+            placeholders = self._placeholders(name, path, text)
+            for site in sites:
                 if is_cache and expands_braces(site):
                     yield _reading(site, path.name, Access.CACHE)
+                elif placeholders:
+                    yield _reading(site, path.name)._replace(placeholders=placeholders)
+                    if name in _defined_in(text):
+                        yield _reading(site, path.name)
                 elif expands_braces(site) or (is_sure and "COPYONLY" not in site.words):
                     yield _reading(site, path.name)
         for site in self._files.commands_naming(path):
             if site.words[1:] and len(offsets_of(name, text)) > text.count(f"@{name}@"):
                 yield from self._readers_of_output(site.words[1])
+
+    def _placeholders(self, name: str, path: Path, text: str) -> Placeholders | None:
+        if path not in self._expands_braces:
+            self._expands_braces[path] = self._how_filled(path)
+        found, braces = _placeholders_in(text), self._expands_braces[path]
+        offsets = found.get(f"@{name}@", []) + (found.get(f"${{{name}}}", []) if braces else [])
+        return Placeholders(path, tuple(offsets)) if offsets and braces is not None else None
+
+    def _how_filled(self, path: Path) -> bool | None:
+        """Whether `${name}` is filled in too. None unless the file is always filled in one way."""
+        for site in self._project.sites_naming(path.name):
+            if is_built_in(site.name) and site.name not in (*_ONLY_NAMING, *FILLING_COMMANDS):
+                return None
+        fillers = self._files.commands_naming(path)
+        for site in fillers:
+            may_be_keyword = site.name == "configure_file" and "$" in "".join(site.words[2:])
+            if "COPYONLY" in site.words or may_be_keyword or not site.words[1:]:
+                return None
+        ways = set(map(expands_braces, fillers))
+        return ways.pop() if len(ways) == 1 else None
 
     def _in_command(self, name: str, site: Site) -> Iterator[Use]:
         text, reference = site.command.text, f"${{{name}}}"
@@ -72,8 +114,12 @@ class TemplateUses:
         )
         if is_unexpanded or _always_fills(text, name):
             own = [other for other in self._files.on_text if other.unit is site.unit]
-            for reader in [site] if site in own else own or self._files.on_text:
-                yield _reading(reader, "The template")
+            if site in own and not (is_unexpanded or name in _defined_in(text)):
+                for at in _placeholders_in(text).get(f"@{name}@", []):
+                    yield Use(site, site.offset + at, Access.READ, (site,))
+            else:
+                for reader in [site] if site in own else own or self._files.on_text:
+                    yield _reading(reader, "The template")
         if site.name == "file" and site.words[0] in ("WRITE", "APPEND") and site.words[1:]:
             if is_unexpanded or len(offsets_of(name, text)) > text.count(reference):
                 yield from self._readers_of_output(site.words[1])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from codemods.language.roles import Access
@@ -11,6 +12,13 @@ from codemods.project.listfile import Site
 _MIND_UNDEFINED = ("list", "get_property", "get_directory_property", "cmake_language")
 # A comparison takes the name of an undefined variable for its value.
 _TESTS_MORE_THAN_TRUTH = re.compile("DEFINED|EQUAL|LESS|GREATER|MATCHES|IN_LIST")
+
+
+class Placeholders(NamedTuple):
+    """Where a template spells a name, so that another could be filled in to the same effect."""
+
+    path: Path
+    offsets: tuple[int, ...]
 
 
 class Use(NamedTuple):
@@ -29,6 +37,7 @@ class Use(NamedTuple):
     passed: PassedName | None = None
     may_be_file: bool = False
     """Whether the name stands for a library, a program or a file where there is no such target."""
+    placeholders: Placeholders | None = None
 
     @property
     def declares(self) -> bool:

@@ -50,7 +50,7 @@ def test_code_outside_the_clone_is_not_read(command, is_relative):
     (row,) = bulk("--prefix=P_").values()
     assert (clone_of(row) / path).resolve() == common
     assert row["renames"] == {"USE_GUI": "P_USE_GUI"}
-    assert ["stay set for it" in remark["message"] for remark in row["left"]] == [True]
+    assert ["by their old names" in remark["message"] for remark in row["left"]] == [True]
 
     lay(common, {"CMakeLists.txt": SHOW})
     assert configure(clone_of(row), "-DP_USE_GUI=OFF").seen == "OFF"

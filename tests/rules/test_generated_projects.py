@@ -73,23 +73,24 @@ function(change)
   set(WITH_A changed PARENT_SCOPE)
 endfunction()
 function(by_name name)
-  message(STATUS "seen ${name} ${${name}}")
+  string(LENGTH ${name} length)
+  message(STATUS "seen ${length} ${${name}}")
 endfunction()
 """
 
 
 @settings(max_examples=40)
-@given(bodies, bodies, bodies, st.data())
-def test_options_in_scopes(top, module, sub, data):
+@given(bodies, bodies, bodies, st.sampled_from(["P_WITH_A", "A_WANTED"]), st.data())
+def test_options_in_scopes(top, module, sub, name, data):
     data.draw(st.sampled_from([top, module, sub])).insert(0, STEPS[0])
     top = data.draw(st.permutations([*top, "include(module.cmake)", "add_subdirectory(sub)"]))
     files = {"module.cmake": "\n".join(module), "sub/CMakeLists.txt": "\n".join(sub)}
     folder, body = Path(mkdtemp(dir=".")), DEFINITIONS + "\n".join([*top, STEPS[1]])
     before, after = (project(folder / name, body, files, NO_COMPILER) for name in ("one", "two"))
-    assert rewrite(after, prefix="P_").renames
+    assert rewrite(after, rename={"WITH_A": name}).renames
     old, new = configure(before), configure(after)
     assert new.seen == old.seen
     assert new.configure().seen == old.configure().seen
     flipped = configure(before, "-DWITH_A=OFF").seen
     assert configure(after, "-DWITH_A=OFF").seen == flipped
-    assert configure(after, "-DP_WITH_A=OFF").seen == flipped
+    assert configure(after, f"-D{name}=OFF").seen == flipped

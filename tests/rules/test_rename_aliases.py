@@ -28,10 +28,13 @@ def renamed():
         (["", "-DOLD=OFF"], "OFF", True),
         (["-DOLD=OFF", "-DOLD=ON"], "ON", True),
         (["-DOLD=OFF -DNEW=ON", ""], "ON", True),
-        (["-DOLD=OFF", "-DNEW=ON", ""], "ON", True),
-        (["-DOLD=OFF", "-DNEW=OFF", "-DOLD=ON"], "OFF", True),
-        (["", "-DNEW=ON", "-DOLD=OFF"], "ON", True),
-        (["-DOLD=OFF", "-UOLD"], "OFF", False),
+        (["-DOLD=OFF", "-DNEW=ON", ""], "ON", False),
+        (["-DOLD=OFF", "-DNEW=ON", "-DOLD=OFF"], "ON", True),
+        (["-DOLD=OFF", "-DNEW=OFF", "-DOLD=ON"], "ON", True),
+        (["", "-DNEW=ON", "-DOLD=OFF"], "OFF", True),
+        (["-DOLD=OFF", "-UOLD"], "ON", False),
+        (["-DOLD=OFF", "-UOLD", "-DOLD=OFF"], "OFF", True),
+        (["-DOLD=OFF", "-DNEW=OFF", "-UOLD"], "OFF", False),
         (["-DOLD=OFF -DNEW=ON", "-UNEW"], "OFF", True),
     ],
 )
@@ -48,6 +51,58 @@ def test_an_edit_of_the_cache_outlasts_a_stale_old_name(renamed):
     cache = build.folder / "CMakeCache.txt"
     cache.write_text(cache.read_text().replace("NEW:BOOL=OFF", "NEW:BOOL=ON"))
     assert build.configure().seen == "ON"
+
+
+def test_the_old_name_overrides_a_cache_script_that_sets_the_new_one(renamed):
+    script = lay(".", {"lean.cmake": 'set(NEW OFF CACHE BOOL "lean")'}) / "lean.cmake"
+    assert configure(renamed, f"-C{script}", "-DOLD=ON").configure().seen == "ON"
+
+
+def test_an_option_that_a_parent_declares_later_is_not_forwarded(renamed):
+    parent = 'add_subdirectory(p)\noption(OLD "the parent\'s" OFF)\n'
+    build = configure(lay("top", {"CMakeLists.txt": PARENT + parent})).configure()
+    assert (build.seen, build.warnings) == ("ON", "")
+
+
+def test_a_parent_that_starts_to_force_the_old_name_is_obeyed(renamed):
+    build = configure(lay("top", {"CMakeLists.txt": PARENT + "add_subdirectory(p)\n"}))
+    forcing = 'set(OLD OFF CACHE BOOL "help" FORCE)\nadd_subdirectory(p)\n'
+    lay("top", {"CMakeLists.txt": PARENT + forcing})
+    assert build.configure().seen == build.configure().seen == "OFF"
+
+
+@pytest.mark.parametrize("undo", ['set(OLD OFF CACHE BOOL "help" FORCE)', "unset(OLD CACHE)"])
+def test_the_old_name_acts_each_time_that_it_is_given(undo):
+    root = project("p", BODY.replace("ON", "OFF") + undo, head=NO_COMPILER)
+    rewrite(root, **RENAME)
+    build = Build(root)
+    steps = [["-DOLD=ON"], [], ["-DOLD=ON"]]
+    assert [build.configure(*step).seen for step in steps] == ["ON", "OFF", "ON"]
+
+
+def test_a_switch_that_is_never_declared_gets_an_alias():
+    body = 'if(NOT DEFINED OLD)\nset(OLD default)\nendif()\nmessage(STATUS "seen ${OLD}")\n'
+    root = project("p", body + "if(NO)\nFetchContent_Populate(l)\nendif()\n", head=NO_COMPILER)
+    rewrite(root, rename_map={"OLD": "NEW"})
+    assert configure(root, "-DOLD=mine").seen == configure(root, "-DNEW=mine").seen == "mine"
+
+
+HEADER = "# Copyright {} The Kite Authors\n# SPDX-License-Identifier: MIT\n"
+
+
+@pytest.mark.parametrize(
+    ("top", "module", "expected"),
+    [
+        (HEADER.format(2020), HEADER.format("2019-2021") + "#\n# Warns.\n", HEADER.format(2020)),
+        (HEADER.format(2020), "# Copyright Someone Else\n", None),
+        ("# Builds it.\n", "# Builds it.\n", None),
+    ],
+)
+def test_a_new_file_gets_the_licence_header_that_its_neighbours_share(top, module, expected):
+    root = project("p", BODY, {"cmake/A.cmake": module + "set(a 1)\n"}, f"{top}\n{NO_COMPILER}")
+    rewrite(root, **RENAME)
+    start = f"{expected}\n" if expected else ""
+    assert (root / "cmake/RenamedOptions.cmake").read_text().startswith(start + "# Keeps the old")
 
 
 def test_bisecting_keeps_the_value(renamed):

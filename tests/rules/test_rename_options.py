@@ -1,5 +1,7 @@
 """Each project must print the same before and after, however its option is set."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.real_cmake import configure, version
@@ -53,45 +55,17 @@ KEPT = {
         {},
         "foreach(WITH_X a b)",
     ),
-    "split": (
-        OPTION + SHOW + "set(WITH_X inner)\n" + SHOW,
-        {},
-        f"{MIRROR}\n{SHOW}set(WITH_X inner)",
+    "changed by the project": (OPTION + SHOW + "set(WITH_X inner)\n" + SHOW, {}, "set(P_WITH_X i"),
+    "changed between two readers of the old name": (
+        OPTION + "configure_file(c.in one.out)\nset(WITH_X 0)\nconfigure_file(c.in two.out)\n",
+        {"c.in": TEMPLATE},
+        "unset(WITH_X)\nset(P_WITH_X 0)\n",
     ),
-    "split in an included module": (
-        "include(options.cmake)\nadd_subdirectory(sub)\n" + SHOW,
-        {"options.cmake": OPTION, "sub/CMakeLists.txt": f"{SHOW}set(WITH_X 0 PARENT_SCOPE)\n"},
-        "set(WITH_X 0 PARENT_SCOPE)",
-    ),
-    "split in one directory and read in another": (
-        "add_subdirectory(one)\nadd_subdirectory(two)\n",
-        {"one/CMakeLists.txt": f"{OPTION}set(WITH_X 7)\n{SHOW}", "two/CMakeLists.txt": SHOW},
-        "set(WITH_X 7)",
-    ),
-    "split after a conditional declaration": (
-        f"if(UNIX)\n{OPTION}endif()\n{SHOW}set(WITH_X 7)\n{SHOW}",
-        {},
-        f"endif()\n# The code below changes options under their old names.\n{MIRROR}",
-    ),
-    "a write that leaves the directory": (
-        "add_subdirectory(one)\n" + SHOW,
-        {"one/CMakeLists.txt": f"{OPTION}set(WITH_X a${{WITH_X}} PARENT_SCOPE)\n"},
-        "set(P_WITH_X a${P_WITH_X} PARENT_SCOPE)",
-    ),
-    "unset uncovers the cache": (
-        f"{OPTION}set(WITH_X 7)\n{SHOW}unset(WITH_X)\n{SHOW}",
-        {},
-        "unset(P_WITH_X)",
-    ),
-    "an empty value uncovers the cache": (
-        OPTION + "set(WITH_X ${none})\n" + SHOW,
-        {},
-        "set(P_WITH",
-    ),
-    "a function called on both sides of the declaration": (
-        f"function(f)\n{SHOW}endfunction()\nf()\n{OPTION}set(WITH_X 7)\nf()\n",
-        {},
-        "set(P_WITH_X 7)",
+    "changed inside the block whose condition reads the old name": (
+        OPTION + "set(k X)\nif(WITH_${k})\nset(WITH_X 7)\nconfigure_file(c.in one.out)\nendif()\n"
+        "configure_file(c.in two.out)\n",
+        {"c.in": TEMPLATE},
+        MIRROR,
     ),
     "forced later": (
         f'{OPTION}{SHOW}set(WITH_X forced CACHE BOOL "" FORCE)\nconfigure_file(c.in c.out)\n',
@@ -129,7 +103,7 @@ KEPT = {
     "template in a string": (
         OPTION + 'string(CONFIGURE "@WITH_X@" t)\nmessage(STATUS "seen ${t}")\n',
         {},
-        MIRROR,
+        '"@P_WITH_X@"',
     ),
     "template that is a listfile": (
         OPTION + "configure_file(made.cmake made.out @ONLY)\n",
@@ -147,7 +121,7 @@ KEPT = {
         'string(CONFIGURE "@WITH_X@" t)\nset(k X)\nif(DEFINED WITH_${k})\n'
         f'message(STATUS "seen early")\nendif()\n{OPTION}{SHOW}',
         {},
-        f"if(DEFINED P_WITH_X)\n  {MIRROR}\nendif()\nstring(",
+        f"if(DEFINED P_WITH_X)\n  {MIRROR}\nendif()\nif(DEFINED WITH_",
     ),
     "a template filled in through cmake_language": (
         OPTION + "cmake_language(CALL configure_file t.in t.out)\n",
@@ -158,12 +132,6 @@ KEPT = {
         OPTION + SHOW + "cmake_language(CALL set WITH_X 4)\n" + SHOW,
         {},
         MIRROR,
-    ),
-    "read from another directory": (
-        "add_subdirectory(s)\nget_directory_property(v DIRECTORY s DEFINITION WITH_X)\n"
-        'message(STATUS "seen ${v}")\n',
-        {"s/CMakeLists.txt": OPTION + "set(WITH_X ${WITH_X}-3)\n"},
-        "DEFINITION P_WITH_X",
     ),
     "computed in another case": (
         OPTION + 'function(f k)\nstring(TOUPPER "with_${k}" name)\n'
@@ -180,12 +148,6 @@ KEPT = {
         OPTION + SHOW + "foreach(k X)\nset(WITH_${k} 7)\nendforeach()\n" + SHOW,
         {},
         MIRROR,
-    ),
-    "passed and spelled": (
-        OPTION + 'function(f name)\nmessage(STATUS "seen ${name}=${${name}}")\nendfunction()\n'
-        "f(WITH_X)\n",
-        {},
-        f"{MIRROR}\nf(WITH_X)",
     ),
     "passed to be written": (
         OPTION + 'macro(force name)\nset(${name} 7 CACHE BOOL "" FORCE)\nendmacro()\n'
@@ -337,14 +299,74 @@ KEPT = {
 }
 
 
+# Where the new name is more than a prefix, a variable that the project changes keeps the old one.
+SPLIT = {
+    "split": (
+        OPTION + SHOW + "set(WITH_X inner)\n" + SHOW,
+        {},
+        f"{MIRROR}\n{SHOW}set(WITH_X inner)",
+    ),
+    "split in an included module": (
+        "include(options.cmake)\nadd_subdirectory(sub)\n" + SHOW,
+        {"options.cmake": OPTION, "sub/CMakeLists.txt": f"{SHOW}set(WITH_X 0 PARENT_SCOPE)\n"},
+        "set(WITH_X 0 PARENT_SCOPE)",
+    ),
+    "split in one directory and read in another": (
+        "add_subdirectory(one)\nadd_subdirectory(two)\n",
+        {"one/CMakeLists.txt": f"{OPTION}set(WITH_X 7)\n{SHOW}", "two/CMakeLists.txt": SHOW},
+        "set(WITH_X 7)",
+    ),
+    "split after a conditional declaration": (
+        f"if(UNIX)\n{OPTION}endif()\n{SHOW}set(WITH_X 7)\n{SHOW}",
+        {},
+        f"endif()\n# The code below changes options under their old names.\n{MIRROR}",
+    ),
+    "a write that leaves the directory": (
+        "add_subdirectory(one)\n" + SHOW,
+        {"one/CMakeLists.txt": f"{OPTION}set(WITH_X a${{WITH_X}} PARENT_SCOPE)\n"},
+        "set(P_WITH_X a${P_WITH_X} PARENT_SCOPE)",
+    ),
+    "unset uncovers the cache": (
+        f"{OPTION}set(WITH_X 7)\n{SHOW}unset(WITH_X)\n{SHOW}",
+        {},
+        "unset(P_WITH_X)",
+    ),
+    "an empty value uncovers the cache": (
+        OPTION + "set(WITH_X ${none})\n" + SHOW,
+        {},
+        "set(P_WITH_X ",
+    ),
+    "a function called on both sides of the declaration": (
+        f"function(f)\n{SHOW}endfunction()\nf()\n{OPTION}set(WITH_X 7)\nf()\n",
+        {},
+        "set(P_WITH_X 7)",
+    ),
+    "read from another directory": (
+        "add_subdirectory(s)\nget_directory_property(v DIRECTORY s DEFINITION WITH_X)\n"
+        'message(STATUS "seen ${v}")\n',
+        {"s/CMakeLists.txt": OPTION + "set(WITH_X ${WITH_X}-3)\n"},
+        "DEFINITION P_WITH_X",
+    ),
+}
+
+
 @pytest.mark.parametrize("case", KEPT)
 def test_the_build_stays_the_same(case):
-    body, files, expected = KEPT[case]
+    assert_same_build(*KEPT[case], new="P_WITH_X")
+
+
+@pytest.mark.parametrize("case", SPLIT)
+def test_a_split_keeps_the_build(case):
+    body, files, expected = SPLIT[case]
+    assert_same_build(body, files, expected.replace("P_WITH_X", "X_WANTED"), new="X_WANTED")
+
+
+def assert_same_build(body, files, expected, new):
     if "cmake_language" in body and version() < (3, 18):
         pytest.skip("this CMake has no cmake_language()")
     before = project("before", body, files, NO_COMPILER)
     after = project("after", body, files, NO_COMPILER)
-    assert rewrite(after, prefix="P_").renames == {"WITH_X": "P_WITH_X"}
+    assert rewrite(after, rename={"WITH_X": new}).renames == {"WITH_X": new}
     assert expected in text_of(after)
 
     build = configure(after)
@@ -353,7 +375,7 @@ def test_the_build_stays_the_same(case):
     assert "WITH_X" not in build.cache
     flipped = configure(before, "-DWITH_X=OFF").seen
     assert configure(after, "-DWITH_X=OFF").seen == flipped
-    by_new_name = configure(after, "-DP_WITH_X=OFF")
+    by_new_name = configure(after, f"-D{new}=OFF")
     assert (by_new_name.seen, by_new_name.warnings) == (flipped, "")
 
 
@@ -490,8 +512,8 @@ def test_a_module_is_renamed_if_the_script_that_includes_it_is_not_given_the_nam
 @pytest.mark.parametrize(
     "reader",
     [
-        'macro(m v)\nif(DEFINED "${v}")\nmessage(STATUS "seen ${v}")\nendif()\nendmacro()\n'
-        "m(WITH_X)",
+        'macro(m v)\nif(DEFINED "${v}")\nmessage(STATUS "seen it")\nendif()\nendmacro()\n'
+        "set(k X)\nm(WITH_${k})",
         'function(m v)\nif(DEFINED ${v})\nmessage(STATUS "seen")\nendif()\nendfunction()\n'
         "set(k X)\nm(WITH_${k})",
         'if(WITH_X MATCHES "^WITH_X$")\nmessage(STATUS "seen undefined")\nendif()',
@@ -511,23 +533,63 @@ def test_a_mirror_does_not_define_an_option_that_was_not_declared(reader):
 def test_inserted_lines_keep_out_of_a_block_of_options():
     block = '# What to build\noption(BUILD_TESTING "" ON)\noption({0}A "" ON)\n'
     block += '# Slow\noption({0}B "" ON)\n'
-    rest = "\nconfigure_file(c.in one.h)\nconfigure_file(c.in two.h)\n"
-    root = project("p", block.format("") + rest, {"c.in": "@A@ @B@"}, NO_COMPILER)
+    readers = "configure_file(c.in one.h)\nconfigure_file(c.in two.h)\n"
+    files = {"c.in": "#cmakedefine A\n#cmakedefine B\n"}
+    root = project("p", f"{block.format('')}\n{readers}", files, NO_COMPILER)
     rewrite(root, prefix="P_")
     assert (root / "CMakeLists.txt").read_text() == (
         NO_COMPILER
         + 'include("${CMAKE_CURRENT_LIST_DIR}/cmake/RenamedOptions.cmake")\n'
         + block.format("P_")
-        + '# c.in reads options by their old names.\nset(A "${P_A}")\nset(B "${P_B}")\n'
-        + rest
+        + '\n# c.in reads options by their old names.\nset(A "${P_A}")\nset(B "${P_B}")\n'
+        + readers
+        + "unset(A)\nunset(B)\n"
     )
 
 
 def test_each_group_of_copies_stands_under_its_own_comment():
-    body = "".join(f'option({name} "" ON)\n' for name in "ABC") + "\nset(B 0)\n"
-    body += "configure_file(c.in one.h)\nconfigure_file(c.in two.h)\n"
-    rewrite(root := project("p", body, {"c.in": "@A@ @C@"}), prefix="P_")
-    assert 'c.in reads options by their old names.\nset(A "${P_A}")\nset(C "${P_C}")\n' in text_of(
-        root
-    )
-    assert 'changes options under their old names.\nset(B "${P_B}")\n' in text_of(root)
+    body = "".join(f'option({name} "" ON)\n' for name in "ABC") + "set(B 0)\n"
+    body += "configure_file(c.in one.h)\n"
+    root = project("p", body, {"c.in": "#cmakedefine A\n#cmakedefine C\n"})
+    rewrite(root, prefix="P_", rename={"B": "B_WANTED"})
+    text = text_of(root)
+    assert 'c.in reads options by their old names.\nset(A "${P_A}")\nset(C "${P_C}")\n' in text
+    assert 'changes options under their old names.\nset(B "${B_WANTED}")\n' in text
+
+
+def test_readers_in_many_folders_share_one_copy():
+    folders = {f"{n}/CMakeLists.txt": "configure_file(../c.in c.out)\n" for n in "abcd"}
+    body = OPTION + "".join(f"add_subdirectory({name})\n" for name in "abcd")
+    assert_same_build(body, {**folders, "c.in": TEMPLATE}, "(d)\nunset(WITH_X)", "P_WITH_X")
+    assert text_of(Path("after")).count(MIRROR) == 1
+
+
+@pytest.mark.parametrize(
+    ("code", "files", "expected"),
+    [
+        ("configure_file(c.in c.out)", {"c.in": "@WITH_X@ ${WITH_X}"}, "@P_WITH_X@ ${P_WITH_X}"),
+        ("configure_file(c.in c.out @ONLY)", {"c.in": "@WITH_X@ ${WITH_X}"}, "_X@ ${WITH_X}"),
+        ("configure_file(c.h.cmake c.out)", {"c.h.cmake": "/* @WITH_X@ */"}, "/* @P_WITH_X@ */"),
+    ],
+)
+def test_the_projects_own_template_takes_the_new_name(code, files, expected):
+    assert_same_build(f"{OPTION}{code}\n", files, expected, "P_WITH_X")
+    assert MIRROR not in text_of(Path("after"))
+
+
+@pytest.mark.parametrize(
+    ("code", "files"),
+    [
+        ("", {"configure.ac": "AC_SUBST(WITH_X)"}),
+        ("install(FILES c.in TYPE DATA)", {}),
+        ("configure_file(c.in copy.out COPYONLY)", {}),
+        ("configure_file(c.in other.out @ONLY)", {}),
+        ("set(how @ONLY)\nconfigure_file(c.in other.out ${how})", {}),
+        ("function(f WITH_X)\nconfigure_file(c.in other.out)\nendfunction()\nf(7)", {}),
+    ],
+)
+def test_a_template_that_is_also_used_in_another_way_stays(code, files):
+    template = "@WITH_X@ ${WITH_X}"
+    body = f"{OPTION}configure_file(c.in c.out)\n{code}\n"
+    assert_same_build(body, {"c.in": template, **files}, MIRROR, "P_WITH_X")
+    assert Path("after/c.in").read_text() == template

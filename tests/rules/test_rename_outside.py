@@ -56,7 +56,8 @@ def test_what_follows(name, text):
     assert (root / name).read_bytes().decode(errors="surrogateescape") == text.replace(
         "WITH", "P_WITH"
     )
-    assert all(finding.fixed for finding in plan.findings)
+    # A preset that takes the new name wins over -DWITH_X, which its users have to know.
+    assert listed(plan) == ([root / name] if "configurePresets" in text else [])
 
 
 @pytest.mark.parametrize(
@@ -87,6 +88,8 @@ def test_what_follows(name, text):
         ("www/posts/1.0.md", "Added `WITH_X`.\n"),
         ("demo.spec", "%changelog\n- pass -DWITH_X=ON to cmake\n"),
         ("x.c", "#ifdef WITH_X\n#endif\n"),
+        ("docs/v1.4/building.md", "Run `cmake -DWITH_X=OFF .`\n"),
+        ("site/versioned_docs/version-1.3/options.md", "The option `WITH_X` adds it.\n"),
         ("more.cmake", "add_definitions(-DWITH_X=1)\nadd_custom_target(WITH_X)\n"),
         ("CMakePresets.json", '{"configurePresets": [{"environment": {"WITH_X": "1"}}]}'),
     ],
@@ -111,6 +114,19 @@ def test_what_is_neither_changed_nor_listed(name, text):
         ("ci.sh", "for o in WITH_X; do cmake -D$o=ON .; done\n"),
         ("ci.yml", "- run: cmake -B b -DWITH_X=OFF\n  working-directory: deps/zlib\n"),
         ("Dockerfile", "WORKDIR /src/libfoo/build\nRUN cmake -DWITH_X=OFF ..\n"),
+        ("old.sh", "git clone -b v1.2 https://example.invalid/demo.git\ncmake -DWITH_X=OFF demo\n"),
+        ("old.sh", "git checkout v1.2.0\ncmake -DWITH_X=OFF .\n"),
+        ("Dockerfile", "RUN tar xf demo-1.2.tar.gz && cd demo-1.2 && cmake -DWITH_X=OFF .\n"),
+        (
+            "Dockerfile",
+            "RUN git clone -b ${TAG} https://a.invalid/demo\nRUN cmake -DWITH_X=1 demo\n",
+        ),
+        (
+            "abi.yml",
+            "- uses: actions/checkout@v4\n  with:\n    ref: v1.2\n- run: cmake -DWITH_X=1 .\n",
+        ),
+        ("Formula/demo.rb", 'sha256 "00"\nsystem "cmake", "-DWITH_X=ON", *std_cmake_args\n'),
+        ("a.c", "#error configure with -DWITH_X=OFF\n"),
         ("zlib.spec", "Name: zlib\n%cmake -DWITH_X=OFF\n"),
         ("demo.py", 'variants = [\n  "WITH_X",\n]\nrun("cmake")\n'),
         ("build.sh.in", "cmake -DWITH_X=OFF .\n"),
@@ -179,6 +195,23 @@ def test_only_the_projects_own_packaging_follows_its_map(name):
     rewrite("theirs", **KITE)
     assert read_tree("ours")[name].decode() == RECIPES[name].replace("WITH", "KITE_WITH")
     assert read_tree("theirs") == before
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('"WITH_X", "x"', '"KITE_WITH_X", "x"'),
+        ('cmake_var="WITH_X", variant="x"', 'cmake_var="KITE_WITH_X", variant="x"'),
+        ('variant="x", cmake_var="WITH_X"', 'variant="x", cmake_var="KITE_WITH_X"'),
+        ('"WITH_X"', '"KITE_WITH_X", "with_x"'),
+        ("cmake_var='WITH_X'", "cmake_var='KITE_WITH_X', variant='with_x'"),
+    ],
+)
+def test_a_spack_recipe_keeps_its_variant(before, after):
+    recipe = "class Kite(CMakePackage):\n    a = [self.define_from_variant({})]\n"
+    root = lay("packages", {"kite/package.py": recipe.format(before)})
+    rewrite(root, **KITE)
+    assert (root / "kite/package.py").read_text() == recipe.format(after)
 
 
 def test_a_recipes_own_option_of_the_same_name_is_listed():

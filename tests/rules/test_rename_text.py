@@ -23,6 +23,10 @@ def renamed(code, options=OPTIONS):
         'message(FATAL_ERROR "Pass -DP_WITH_X=ON, or turn on P_WITH_X.")\n',
         'message(STATUS "P_STATIC=${P_STATIC}; see `P_STATIC`")\n',
         'set(P_LEVEL 1 CACHE STRING "Needs P_WITH_X")\n',
+        'message(STATUS "  P_STATIC ....: ${P_STATIC}")\n',
+        'add_feature_info(P_STATIC P_STATIC "Static")\nfeature_summary(WHAT ALL)\n',
+        'string(APPEND text "P_WITH_X is ${P_WITH_X}")\nmessage(STATUS "${text}")\n',
+        'foreach(name P_WITH_X)\nmessage(STATUS "${name}=${${name}}")\nendforeach()\n',
         "# P_WITH_X comes first.\nif(P_WITH_X) # not P_WITH_X\nendif()\n",
         "#[[ With -DP_STATIC=ON\nand P_WITH_X ]]\n",
         'macro(warn text)\nmessage(WARNING "${text}")\nendmacro()\nwarn("P_WITH_X is slow")\n',
@@ -41,6 +45,7 @@ def test_text_for_people_follows(expected):
         'message(STATUS "$ENV{WITH_X} in WITH_X.txt")\n',
         'file(WRITE x.h "int WITH_X = 1;")\nset(text "uses WITH_X")\n',
         'macro(emit text)\nfile(WRITE x.h "${text}")\nendmacro()\nemit("int WITH_X = 1;")\n',
+        'add_feature_info(WITH_X 1 "x")\nfeature_summary(WHAT ALL FILENAME features.txt)\n',
         "# P_WITH_X was called WITH_X.\n",
     ],
 )

@@ -92,6 +92,12 @@ def test_taking_one_option_of_a_shared_prefix_keeps_the_others_old_name_working(
     assert_same_build(before, after, {"3DNOW": "P_3DNOW"})
 
 
+def test_an_option_that_only_its_wrapper_reads_gets_an_alias():
+    before, after = pair("knob(MMX)\n")
+    assert_same_build(before, after, rewrite(after, prefix="P_").renames)
+    assert "demo_renamed_option(MMX P_MMX)" in text_of(after)
+
+
 def test_an_edited_name_with_a_suffix_is_not_taken_for_the_option():
     search = (
         'macro(search library)\nstring(TOUPPER ${library} upper)\nstring(REGEX REPLACE "-" "_" '

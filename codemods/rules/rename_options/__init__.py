@@ -40,7 +40,10 @@ class RenameOptions(Rule):
     # config.h.in reads options by their old names.
     set(WITH_ZSTD "${DEMO_WITH_ZSTD}")
     configure_file(config.h.in config.h)
+    unset(WITH_ZSTD)
     ```
+
+    where `config.h.in` has `#cmakedefine WITH_ZSTD`, whose macro has to keep its name.
 
     ## What is renamed
 
@@ -50,46 +53,67 @@ class RenameOptions(Rule):
     | --- | --- |
     | `--prefix P` | every `option()` and `cmake_dependent_option()`, also through wrappers |
     | `--rule rename-options` | the same, with the prefix `LLVM_` |
-    | `--rename OLD=NEW` | one cache variable, which must exist |
+    | `--rename OLD=NEW` | one cache variable, or a switch that the project only reads |
     | `--rename 'OLD_*=NEW_*'` | every cache variable that starts so, unless it is `INTERNAL` |
     | `--rename-map FILE` | those in a TOML map, of which a project may have any or none |
 
     A prefix leaves the names that CMake owns (`BUILD_TESTING`, `CMAKE_*`), those of a package
-    that the project finds, and those that start with the prefix or with their project's name.
-    It also leaves cached strings and paths, and names them in the summary. `--rename` takes any of
-    these, except a name that CMake documents. `--save-map FILE` writes a run's renames as a map;
-    give that file as `--rename-map` too, to add to it.
+    that the project finds, of a package manager or of a project below `contrib/`, and those that
+    start with the prefix or with their project's name. It also leaves cached strings and paths,
+    and names them in the summary. `--rename` takes any of these, except a name that CMake
+    documents. `--save-map FILE` adds a run's renames to a map.
 
     With the map in CI, `check` fails when a merged branch brings an old name back, and `apply`
     mends it. Code that catches the old name on purpose, to warn or to forward it, stays.
+
+    `--rename BUILD_TESTING=NEW` and `--rename BUILD_SHARED_LIBS=NEW` give the project an option of
+    its own. It follows CMake's until it is set itself, and from then on decides for this project
+    and what it adds. CMake's option goes on working without a warning, so scripts and documents
+    keep it.
 
     ## What follows
 
     - References, conditions, and commands that take a variable's name. A C macro, a target, a
       parameter or an environment variable of the same name stays.
-    - Templates, computed names, installed modules, and vendored or suppressed code go on reading
-      the old name. It is set for them as a normal variable, so generated headers do not change.
-    - So does code that the project adds but that is not on disk: an unfetched submodule, a folder
-      outside a sparse checkout, fetched content. A finding names each such place.
-    - An option that is also set as a normal variable is split: the cache entry takes the new
-      name, and the variable keeps the old one. Where the order of reads and writes is not
-      certain, both take the new name.
+    - `@OLD@` and `${OLD}` in the project's templates, unless one is also installed, copied, or
+      filled in by another build system.
+    - Messages, feature summaries, help strings and comments. A name without an underscore may be
+      an ordinary word, so it changes only where it is written as code, or labels its own value. A
+      feature keeps its name if the summary goes into a file. Aligned arguments stay aligned.
+    - Presets, `-C` scripts and `CMakeSettings.json`.
     - A wrapper that also uses the name as text goes on getting the old name. It declares
       `option(P_${name})` and sets `${name}` from it, which renames all its options at once. If they
       do not all get one prefix, it looks each new name up in a table above the calls.
-    - Messages, help strings and comments. A name without an underscore may be an ordinary word, so
-      it changes only where it is written as code. Aligned arguments stay aligned.
-    - Presets, `-C` scripts and `CMakeSettings.json`.
+    - If the project also sets the option as a normal variable, and more than the name's prefix
+      changes, the two are split: the cache entry takes the new name, and the variable keeps the
+      old one. Where the order of reads and writes is not certain, both take the new name.
+
+    ## Code that keeps the old name
+
+    - `#cmakedefine`, computed names, installed modules, and vendored or suppressed code get the
+      old name from a `set()` before them, and an `unset()` follows.
+    - So does a package, if the option is named after it, stands right above `find_package`, or is
+      never read by the project.
+    - A fetched project, a file that is downloaded or missing, and the commands that these may
+      define get all old names. They stand between `demo_set_old_names()` and
+      `demo_unset_old_names()`, which the alias file defines.
+
+    Readers in a row share these lines, as do readers in many files. Libraries that are known to
+    prefix all their variables, such as GoogleTest, fmt and those that CMake has a module for, get
+    only a name that starts with theirs. Findings name the code that is missing or fetched, and
+    the summary names the packages that could not be read.
 
     ## Scripts and documents
 
     | Place | What happens |
     | --- | --- |
     | `-DOLD=` for cmake, also in a variable or array | renamed, if it is for this project |
-    | the same after entering or fetching another project | listed |
+    | the same for another project, or for a fixed release of this one | listed |
     | a code span, table or text in a document | renamed; listed if it may mean a word or a macro |
     | CI files above the given folder, `CMakeUserPresets.json`, flags in templates | listed |
-    | sources, compiler flags, variables of scripts and other builds, changelogs | not listed |
+    | `-DOLD=ON` in a source file | listed |
+    | compiler flags, variables of scripts and other builds | not listed |
+    | changelogs, and the documents of an earlier version, such as `docs/v1.4/` | not listed |
 
     A column after a name keeps its place where there is room. The list is grouped by option.
 
@@ -102,18 +126,25 @@ class RenameOptions(Rule):
     That project's packaging follows too, with or without a listfile: Debian, RPM, Conan, vcpkg,
     Spack, Nix, Yocto, Gentoo, Homebrew. A recipe is the project's if it declares that name, or
     declares none and has it in its path. In it, `-DOLD=` and `"OLD"` as an argument change.
+    Spack's `define_from_variant("OLD")` gets the variant that it took from the old name.
 
     ## Aliases
 
-    `cmake/RenamedOptions.cmake` holds one short function, and a line for each old name. Later
-    renames add to it, and replace the longer function that version 0.1.0 wrote. The table goes into
-    the listfile itself if that is an installed module, or if the new file would be ignored by git
-    or lie outside the working directory. A folder that may be configured by itself includes it too.
+    `cmake/RenamedOptions.cmake` holds one function, and a line for each old name, below the
+    licence header that its neighbours share. Later renames add to it, and replace the function
+    that an earlier version wrote. The table goes into the listfile itself if that is an installed
+    module, or if the new file would be ignored by git or lie outside the working directory. A
+    folder that may be configured by itself includes it too.
 
-    Whenever an old name gets a new value, that is forwarded to the new name with a warning. This
-    ends once the new name is set on the command line, or before the project is first configured. A
-    parent project's normal variable is forwarded as a normal variable. The old cache entry is never
-    made, changed or removed.
+    | The user or a parent project | The new name |
+    | --- | --- |
+    | gives the old name a value | gets it, with a warning; from a normal variable, as one |
+    | passes `-UOLD` | goes back to its default, unless it was set itself |
+    | sets the new name | keeps that value, until `-DOLD` gives another to the top-level project |
+    | passes both names at once, also through a preset | wins, with a warning |
+    | declares an option of the old name after adding the project | is not affected |
+
+    The value of the old cache entry is never changed, so an older revision still finds it.
 
     | `--aliases` | An old name |
     | --- | --- |
@@ -121,7 +152,9 @@ class RenameOptions(Rule):
     | `error` | stops CMake, unless the new name is set too |
     | `none` | does nothing |
 
-    Run again with another value to change or remove the aliases that are there.
+    Run again with another value to change or remove the aliases that are there. They stay while
+    `demo_set_old_names()` is called. With `none` from the start, fetched code gets `set()` lines,
+    which its own `option()` obeys only under CMP0077.
 
     ## When it holds back
 
@@ -131,30 +164,30 @@ class RenameOptions(Rule):
     - its declared name is computed;
     - its wrapper uses the name as text, and forces the entry or declares it through another;
     - a file that mentions it cannot be parsed, or is outside the given paths;
+    - another project in the same git repository adds this one, and reads the old name;
     - code that cannot be edited sets or declares it in a way that a copy cannot serve.
 
     These are only doubts, so `--unsafe-fixes` renames the option all the same:
 
     - the new name is the option's own copy, as in `if(FAST) set(P_FAST 1) endif()`;
     - a command that is not known, or a name that is only partly known, may set it;
-    - the project never reads it but adds code that is not on disk, or picks variables by a pattern.
+    - the project never reads it but adds code that is not on disk, or picks variables by a pattern;
+    - it is CMake's option, and the project reads it before its declaration or forces it later.
 
     `option(X ON "text")`, which defaults to OFF, is reported and keeps its behaviour.
 
     ## Limits
 
-    - Code that is not on disk gets the old name as a normal variable, which its own `option()`
-      obeys only under CMP0077. A package gets it only if the project never reads the option.
     - A pattern matches only what the project declares. For its users and packaging, and for
       `verify`, save the map.
-    - A parent that reads the old name without declaring it finds nothing.
-    - A parent's own option of the old name is forwarded unless it sets the new one. If it
-      declares its own after `add_subdirectory`, that happens from the second configure on.
-    - A rewritten preset or `-C` script sets the new name, so `-DOLD` no longer overrides it.
-    - A computed name of which no part is known is taken to be no option.
-    - An old name is forwarded when its value changes. If the project overwrites the option with
-      `FORCE`, passing the same old value again does not bring it back. If it removes the option
-      with `unset(NEW CACHE)`, an old cache entry is forwarded again at the next configure.
+    - To CMake a preset's entry is a `-D`, so `-DOLD` does not override a preset that sets the new
+      name. CMake warns of that, and a finding names the presets.
+    - A parent that declares its own option of the old name before it adds the project still
+      decides for both, with a warning, until it sets the new name.
+    - An alias lets others set an old name, but not read it. A parent in another repository has to
+      read the new name; the map changes that for it.
+    - A package that happens to read the name of an option that is not meant for it no longer
+      sees the option, and code from elsewhere can no longer set one. `--verify` shows both.
     """
 
     name = "rename-options"

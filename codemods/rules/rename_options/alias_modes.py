@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from codemods.model.model import Model
+from codemods.project.project import Project
 from codemods.rules.base import Finding
 from codemods.rules.rename_options import aliases
 from codemods.rules.rename_options.aliases import AliasMode
@@ -19,11 +20,20 @@ def alias_findings(model: Model, mode: AliasMode) -> Iterator[Finding]:
     for table in model.analysis(aliases.tables):
         site = table.definition
         if is_editable(site) and (edits := aliases.mode_edits(project, table, mode)):
-            stuck = [s for s in aliases.includers(project, table) if not is_editable(s)]
-            if mode == "none" and stuck:
-                where = project.place(stuck[0])
-                yield finding_at(
-                    site, site.offset, f"the aliases stay: {where} includes them, but is skipped"
-                )
+            why = _why_it_stays(project, table) if mode == "none" else None
+            if why:
+                yield finding_at(site, site.offset, f"the aliases stay: {why}")
             else:
                 yield finding_at(site, site.offset, messages[mode], *edits)
+
+
+def _why_it_stays(project: Project, table: aliases.Table) -> str | None:
+    for site in aliases.includers(project, table):
+        if not is_editable(site):
+            return f"{project.place(site)} includes them, but is skipped"
+    for site in project.calls(f"{table.namespace}_set_old_names"):
+        return (
+            f"{project.place(site)} hands the old names to code from elsewhere; if that needs "
+            "none, take out these calls and run again"
+        )
+    return None

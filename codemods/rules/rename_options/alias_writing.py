@@ -1,45 +1,68 @@
 """Adds renames to a project's alias table, and has the table run before the first use."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from codemods import cst
 from codemods.language.roles import Access
 from codemods.model.model import Model
+from codemods.model.order import Order
 from codemods.model.use import Use
 from codemods.project import helper_files
 from codemods.project.edits import Edit
+from codemods.project.licences import licence_header
 from codemods.project.listfile import Listfile, Site
-from codemods.rules.rename_options import aliases
+from codemods.rules.rename_options import aliases, old_name_copies
 from codemods.rules.rename_options.aliases import AliasMode, Table
+from codemods.rules.rename_options.collecting import collect_uses
 from codemods.rules.rename_options.option_blocks import OptionBlocks
+from codemods.rules.rename_options.spans import Span, SpanFinder
+from codemods.rules.rename_options.uses import takes_lines
 
 # Among the lines that go to one place, the table comes before the copies.
 _TABLE_ORDER = -(10**12)
 
 
-def alias_edits(
-    model: Model,
-    renames: Mapping[str, str],
-    uses: Mapping[str, Sequence[Use]],
-    mode: AliasMode,
-) -> dict[str, list[Edit]]:
+class Alias(NamedTuple):
+    old: str
+    new: str
+    uses: Sequence[Use]
+    unseen: Sequence[Use]
+    """The code from elsewhere that is to get the old name."""
+
+
+def alias_edits(model: Model, wanted: Sequence[Alias], mode: AliasMode) -> dict[str, list[Edit]]:
     """For each old name, its row and the edits that all rows of that table share."""
-    by_home: dict[Listfile, dict[str, list[Use]]] = defaultdict(lambda: defaultdict(list))
-    homes: dict[Listfile, Listfile] = {}
-    for old in renames:
-        for use in uses[old]:
-            if not use.via and _needs_alias(model, use):
-                file = use.site.file
-                homes[file] = homes.get(file) or _home(model, file)
-                by_home[homes[file]][old].append(use)
+    by_home: dict[Listfile, list[tuple[Alias, list[Use]]]] = defaultdict(list)
+    for alias in wanted:
+        served: dict[Listfile, list[Use]] = defaultdict(list)
+        for use in alias.uses:
+            # A wrapper that keeps the old name as its argument still declares the new one.
+            is_renamed = not use.via or (use.declares and takes_lines(model, use.site))
+            if is_renamed and _needs_alias(model, use):
+                served[model.analysis(_home, use.site.file)].append(use)
+        for home, uses in served.items():
+            if not _only_follows(model, uses, alias.uses):
+                by_home[home].append((alias, uses))
     edits: dict[str, list[Edit]] = defaultdict(list)
-    for home, served in by_home.items():
-        writer = _Writer(model, home, [use for old in served for use in uses[old]], mode)
-        for number, old in enumerate(served, 1):
-            edits[old] += writer.edits(old, renames[old], served[old], number)
+    for home, rows in by_home.items():
+        writer = _Writer(model, home, [alias for alias, _ in rows], mode)
+        for number, (alias, uses) in enumerate(rows, 1):
+            edits[alias.old] += writer.edits(alias, uses, number)
     return edits
+
+
+def _only_follows(model: Model, uses: Sequence[Use], all_uses: Sequence[Use]) -> bool:
+    """Whether these are in another project, which reads the option after it adds the owner."""
+    if any(use.declares for use in uses):
+        return False
+    declarations = [use.site for use in all_uses if use.is_option]
+    return all(
+        any(model.runs_before(site, use.site) is Order.ALWAYS for site in declarations)
+        for use in uses
+    )
 
 
 def _needs_alias(model: Model, use: Use) -> bool:
@@ -73,9 +96,10 @@ def _home(model: Model, file: Listfile) -> Listfile:
 
 
 class _Writer:
-    def __init__(self, model: Model, home: Listfile, uses: list[Use], mode: AliasMode) -> None:
-        self.model, self.home, self.uses = model, home, uses
+    def __init__(self, model: Model, home: Listfile, rows: list[Alias], mode: AliasMode) -> None:
+        self.model, self.home = model, home
         self.project = project = model.project
+        self.uses = [use for alias in rows for use in alias.uses]
         self.path: Path | None = None
         self.table = self._table_in(home.path)
         self._includes: dict[Listfile, list[Edit]] = {}
@@ -85,45 +109,84 @@ class _Writer:
                 project, folder, "RenamedOptions", aliases.DEFINITION
             )
             self.table = self._table_in(self.path)
-        self.function = helper_files.namespace(project, home) + aliases.FUNCTION_SUFFIX
+        self.namespace = helper_files.namespace(project, home)
         if self.table:
-            self.function = self.table.definition.words[0].lower()
-        self.code = helper_files.template(
+            self.namespace = self.table.namespace
+        self.function = self.namespace + aliases.FUNCTION_SUFFIX
+        self.spans = self._spans_of_unseen_code(rows)
+        self.shared = [*self._definitions(mode), *self._calls_around_unseen_code()]
+
+    def _table_in(self, path: Path | None) -> Table | None:
+        return next((t for t in self.model.analysis(aliases.tables) if t.file.path == path), None)
+
+    def _spans_of_unseen_code(self, rows: Sequence[Alias]) -> list[Span]:
+        readers = list(dict.fromkeys(use for alias in rows for use in alias.unseen))
+        uses = [use for alias in rows if alias.unseen for use in alias.uses]
+        if readers and self.table:
+            for row in self.table.shared_rows:
+                uses += collect_uses(self.model, row.words[1], row.words[1])
+        return SpanFinder(self.model, uses).around(readers, self.home)
+
+    def _calls_around_unseen_code(self) -> Iterator[Edit]:
+        """The calls of an earlier run give way, because more options may change between them."""
+        setting, unsetting = (f"{self.namespace}_{verb}_old_names" for verb in ("set", "unset"))
+        for site in self.project.calls(setting, unsetting) if self.spans else ():
+            is_guarded = site.parent and site.name in site.parent.words
+            yield site.file.remove((site.parent if site.parent and is_guarded else site).statement)
+        for first, last, _, stays_set in self.spans:
+            # Another project may run this file without the table.
+            call = "{0}()" if first.file is self.home else "if(COMMAND {0})\n  {0}()\nendif()"
+            yield first.file.insert_before(first.statement, call.format(setting), -1)
+            if not stays_set:
+                order = old_name_copies.UNSETTING - 1
+                yield last.file.insert_after(last.statement, call.format(unsetting), order)
+
+    def _definitions(self, mode: AliasMode) -> Iterator[Edit]:
+        function = helper_files.template(
             __file__,
             "RenamedOptions.cmake",
             FUNCTION_NAME=self.function,
             MESSAGE_MODE=aliases.MESSAGE_MODES[mode],
         )
-        self.shared = self._shared()
+        sharing = ""
+        if self.spans and f"{self.namespace}_shared_option" not in self._table_text():
+            sharing = helper_files.template(
+                __file__, "SharedOptions.cmake", NAMESPACE=self.namespace
+            )
+        code = "".join(f"{part}\n" for part in (function, sharing) if part)
+        if table := self.table:
+            if table.is_outdated:
+                yield from self._replacement(table, function)
+            if sharing:
+                yield table.file.insert_after(table.definition.statement, f"\n{sharing}")
+        elif self.path:
+            header = licence_header(self.project, self.path, self.home)
+            yield Edit(self.path, 0, 0, header + self.home.style.render(code))
+        else:
+            first = self._first(self.home)
+            yield self._before(first, code, 0)
+            yield self._before(first, "", -_TABLE_ORDER // 2)
 
-    def _table_in(self, path: Path | None) -> Table | None:
-        return next((t for t in self.model.analysis(aliases.tables) if t.file.path == path), None)
+    def _table_text(self) -> str:
+        return self.table.file.lowered if self.table else ""
 
-    def _shared(self) -> list[Edit]:
-        if self.table:
-            return list(self._replacement(self.table)) if self.table.is_first_version else []
-        if self.path:
-            return [Edit(self.path, 0, 0, self.home.style.render(self.code + "\n"))]
-        first = self._first(self.home)
-        return [
-            self._before(first, self.code + "\n", 0),
-            self._before(first, "", -_TABLE_ORDER // 2),
-        ]
-
-    def _replacement(self, table: Table) -> Iterator[Edit]:
-        """Puts the short function where the first version's long one stands."""
+    def _replacement(self, table: Table, function: str) -> Iterator[Edit]:
         file = table.file
-        code = file.style.render(self.code, cst.indentation(table.definition.statement))
+        code = file.style.render(function, cst.indentation(table.definition.statement))
         yield Edit(file.path, *table.function_span, code)
+        # Version 0.1.0 had more words in a row, and included the table without a guard.
         for row in table.rows:
             if row.words[2:]:
                 yield Edit(file.path, row.arguments[1].end, row.arguments[-1].end, "")
         for site in aliases.includers(self.project, table):
-            if "OPTIONAL" in site.words and not site.file.aside:
+            is_guarded = site.parent and self.function in site.parent.words
+            if "OPTIONAL" in site.words and not (site.file.aside or is_guarded):
                 yield site.file.replace(site.statement, self._inner_include(file.path, site.file))
 
-    def edits(self, old: str, new: str, uses: Sequence[Use], number: int) -> list[Edit]:
-        edits = [*self.shared, self._row(f"{self.function}({old} {new})", number)]
+    def edits(self, alias: Alias, uses: Sequence[Use], number: int) -> list[Edit]:
+        is_shared = alias.unseen and self.spans
+        command = f"{self.namespace}_shared_option" if is_shared else self.function
+        edits = [*self.shared, self._row(f"{command}({alias.old} {alias.new})", number)]
         if self.path:
             for file in dict.fromkeys([self.home, *self._built_alone(uses)]):
                 if file not in self._includes:
@@ -167,6 +230,7 @@ class _Writer:
         places = {place.unit: place for use in self.uses for place in use.places}
         sites = [use.site for use in self.uses if use.site.unit is file]
         sites += [site for place in places.values() for site in self.model.during(place, file)]
+        sites += [site for span in self.spans for site in self.model.during(span.first, file)]
         if _read_in_toolchain(self.model, self.uses):
             sites += file.calls("project")[:1]
         declarations = {use.site.unit: use.site for use in self.uses if use.is_option}

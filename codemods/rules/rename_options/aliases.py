@@ -18,6 +18,9 @@ AliasMode = Literal["warn", "error", "none"]
 
 FUNCTION_SUFFIX = "_renamed_option"
 DEFINITION = re.compile(rf"(?i)function\s*\(\s*(\w+{FUNCTION_SUFFIX})\s+old\s+new\s*\)")
+# The inserted commands, whose code is no use of an option.
+INSERTED = re.compile(r"(?i)\w+_((renamed|shared)_option|(un)?set_old_names)")
+_DEFINERS = ("function", "macro")
 MESSAGE_MODES = {"warn": "WARNING", "error": "FATAL_ERROR"}
 
 
@@ -32,8 +35,21 @@ class Table(NamedTuple):
         return self.definition.file
 
     @property
+    def namespace(self) -> str:
+        return self.definition.words[0].lower().removesuffix(FUNCTION_SUFFIX)
+
+    @property
+    def shared_rows(self) -> list[Site]:
+        """Those whose old name is also set for code from elsewhere."""
+        return [row for row in self.rows if not row.name.endswith(FUNCTION_SUFFIX)]
+
+    @property
     def is_whole_file(self) -> bool:
-        return len(self.file.module.body) == 1 + len(self.rows)
+        for site in self.file.sites:
+            top = site.outermost()
+            if not INSERTED.fullmatch(top.words[0] if top.name in _DEFINERS else top.name):
+                return False
+        return True
 
     @property
     def messages(self) -> list[Site]:
@@ -49,8 +65,9 @@ class Table(NamedTuple):
         return any(site.words[0].endswith("ERROR") for site in self.messages)
 
     @property
-    def is_first_version(self) -> bool:
-        return "set_property(global" in "".join(self.definition.statement.code.lower().split())
+    def is_outdated(self) -> bool:
+        """Whether version 0.1.0 or 0.2.0 wrote the function."""
+        return "read_with_prefix" not in self.definition.statement.code.lower()
 
     @property
     def function_span(self) -> tuple[int, int]:
@@ -68,11 +85,15 @@ def tables(model: "Model") -> list[Table]:
 def tables_in(file: Listfile) -> list[Table]:
     if not (FUNCTION_SUFFIX in file.lowered and DEFINITION.search(file.text)):
         return []
-    return [
-        Table(site, [row for row in file.calls(site.words[0].lower()) if len(row.words) >= 2])
-        for site in file.calls("function")
-        if site.words[1:] == ["old", "new"] and site.words[0].lower().endswith(FUNCTION_SUFFIX)
-    ]
+    found = []
+    for site in file.calls("function"):
+        if site.words[1:] == ["old", "new"] and site.words[0].lower().endswith(FUNCTION_SUFFIX):
+            namespace = site.words[0].lower().removesuffix(FUNCTION_SUFFIX)
+            calls = file.calls(namespace + FUNCTION_SUFFIX, f"{namespace}_shared_option")
+            found.append(
+                Table(site, [row for row in calls if row.words[1:] and not row.definition])
+            )
+    return found
 
 
 def aliases_in(model: "Model") -> dict[str, str]:

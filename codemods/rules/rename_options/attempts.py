@@ -1,12 +1,12 @@
 """The edits for one name: the project's own option, a library's, or one that came back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.edits import Edit
-from codemods.rules.rename_options import conflicts, consumers, sub_builds
+from codemods.rules.rename_options import aliases, cmake_options, conflicts, consumers, sub_builds
 from codemods.rules.rename_options.choosing import Request
 from codemods.rules.rename_options.collecting import collect_uses, without_the_parents
 from codemods.rules.rename_options.leftover_uses import leftover_uses
@@ -15,7 +15,7 @@ from codemods.rules.rename_options.own_option import find_way
 from codemods.rules.rename_options.owners import Owner
 from codemods.rules.rename_options.prose import prose_edits
 from codemods.rules.rename_options.strategy import Rewrite, Strategy
-from codemods.rules.rename_options.unseen_code import UnseenCode
+from codemods.rules.rename_options.unseen_code import UnseenCode, unseen_beside
 from codemods.rules.rename_options.uses import CannotRename
 from codemods.rules.rename_options.wrappers import WrapperCall
 from codemods.rules.settings import Settings
@@ -27,6 +27,8 @@ class Attempt(NamedTuple):
     edits: list[Edit]
     is_split: bool
     unseen: UnseenCode | None = None
+    shared_with: Sequence[Use] = ()
+    """The code from elsewhere that is to get the old name from the alias table."""
     wrapper_calls: Sequence[WrapperCall] = ()
     doubt: str | None = None
 
@@ -35,14 +37,29 @@ class Attempts:
     """Each method raises `CannotRename` if the name has to stay."""
 
     def __init__(
-        self, model: Model, settings: Settings, other_files: OtherFiles, aliased: Mapping[str, str]
+        self, model: Model, settings: Settings, other_files: OtherFiles, has_aliases: bool
     ) -> None:
         self.model, self.project, self.settings = model, model.project, settings
-        self.other_files, self._aliased = other_files, aliased
+        self.other_files, self._has_aliases = other_files, has_aliases
+        self._aliased = aliases.aliases_in(model)
 
     def own_option(self, request: Request, uses: list[Use], number: int) -> Attempt:
         project, old, new = self.project, request.old, request.new
-        way = find_way(self.model, old, new, uses, number, self._aliased)
+        conflicts.refuse_unparsable(project, old)
+        conflicts.refuse_taken(project, new, self._aliased)
+        uses = without_the_parents(project, uses)
+        if old in cmake_options.NAMES:
+            added, doubt = cmake_options.own_option_edits(self.model, old, new, uses)
+            return Attempt(request, uses, added, False, doubt=doubt)
+        conflicts.refuse_read_by_a_parent(self.model, old)
+        conflicts.refuse_anothers(self.model, old, uses)
+        unseen = unseen_beside(self.model, uses)
+        doubt = conflicts.enumerated(self.model, old, new) or unseen.doubt(uses)
+        shared_with = unseen.readers_of_any(uses)
+        uses = uses + unseen.packages_reading(old, uses)
+        if not self._has_aliases:
+            uses, shared_with = uses + shared_with, []
+        way = find_way(self.model, old, new, uses, shared_with, number)
         uses, rewrite = way.uses, way.rewrite
         as_code = {(use.site.file.path, use.offset) for use in uses}
         folders = {r.folder for use in rewrite.renamed for r in project.roots(use.site.file)}
@@ -53,7 +70,14 @@ class Attempts:
             *sub_builds.of_folders(self.model, old, new, folders),
         ]
         return Attempt(
-            request, uses, edits, rewrite.is_split, way.unseen, way.wrapper_calls, way.doubt
+            request,
+            uses,
+            edits,
+            rewrite.is_split,
+            unseen,
+            () if rewrite.is_split else shared_with,
+            way.wrapper_calls,
+            way.doubt or doubt,
         )
 
     def leftover_uses(self, request: Request, uses: list[Use]) -> list[Edit]:
@@ -65,9 +89,10 @@ class Attempts:
 
     def _owner_of(self, uses: Sequence[Use], is_renamed_now: bool = False) -> Owner:
         """The project among the given paths that declares the option, with those around it."""
-        roots = [r for use in uses if use.declares for r in self.project.roots(use.site.file)]
+        homes = [use for use in uses if use.declares] or [use for use in uses if not use.via]
+        roots = [root for use in homes for root in self.project.roots(use.site.file)]
         names = {name for root in roots for name in (*root.plain_names(), root.folder.name)}
-        return Owner({*names, self.project.base.name}, True, is_renamed_now)
+        return Owner({*names, self.project.base.name}, True, True, is_renamed_now)
 
     def librarys_option(self, request: Request, uses: list[Use], number: int) -> Attempt | None:
         project, old, new = self.project, request.old, request.new
@@ -107,8 +132,8 @@ class Attempts:
 
 
 def _edits(request: Request, rewrite: Rewrite) -> list[Edit]:
-    spans = [(use.site.file.path, use.offset) for use in rewrite.renamed]
-    return [
-        *(Edit(path, at, at + len(request.old), request.new) for path, at in spans),
-        *rewrite.copies,
-    ]
+    edits = []
+    for use in rewrite.renamed:
+        path, offsets = use.placeholders or (use.site.file.path, [use.offset])
+        edits += [Edit(path, at, at + len(request.old), request.new) for at in offsets]
+    return edits + rewrite.copies

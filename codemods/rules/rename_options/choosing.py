@@ -12,18 +12,22 @@ from codemods.language.roles import Access
 from codemods.language.variables import cmake_owns
 from codemods.model.model import Model
 from codemods.model.options import Option
+from codemods.model.order import Order
 from codemods.model.use import Use
 from codemods.project.listfile import Site
-from codemods.rules.rename_options import aliases, wrappers
+from codemods.project.roots import Root
+from codemods.rules.rename_options import aliases, cmake_options, wrappers
 from codemods.rules.rename_options.collecting import without_alias_rows
 from codemods.rules.rename_options.consumers import embeds_code
+from codemods.rules.rename_options.known_packages import PACKAGE_MANAGERS
 from codemods.rules.rename_options.name_patterns import (
     cache_setters,
     cached_values,
     expanded,
     is_pattern,
 )
-from codemods.rules.rename_options.uses import NAME
+from codemods.rules.rename_options.unseen_code import unseen_beside
+from codemods.rules.rename_options.uses import NAME, decides_a_default, plain, takes_lines
 from codemods.rules.settings import Settings
 
 _KEYWORD = re.compile(
@@ -126,8 +130,8 @@ class Chooser:
     def exempt(self) -> list[str]:
         """The options that do not have the prefix, and are not to get it."""
         prefix, named = self.prefix or "", self.named
-        plain = [d for d in self.options if not (d.is_computed or d.name.startswith(prefix))]
-        names = (d.name for d in plain if d.name not in named and self._is_exempt(d.site, d.name))
+        bare = [d for d in self.options if not (d.is_computed or d.name.startswith(prefix))]
+        names = (d.name for d in bare if d.name not in named and self._is_exempt(d.site, d.name))
         return list(dict.fromkeys(names))
 
     def values_left(self) -> list[str]:
@@ -157,11 +161,19 @@ class Chooser:
             return True
         if re.fullmatch(r"Find.+\.cmake", site.file.path.name):
             return True
-        own = [n for root in self.project.roots(site.file) for n in root.plain_names()]
-        starts = {_plain(name[: found.start()]) for found in re.finditer("_", name)}
-        if not starts.isdisjoint(map(_plain, own)):
+        roots = self.project.roots(site.file)
+        if any(map(self._is_bundled, roots[:-1])):
+            return True
+        own = [n for root in roots for n in root.plain_names()]
+        starts = {plain(name[: found.start()]) for found in re.finditer("_", name)}
+        if not starts.isdisjoint(map(plain, own)):
             return True
         return bool(starts) and not starts.isdisjoint(self._packages)
+
+    def _is_bundled(self, inner: Root) -> bool:
+        """Whether a project inside another is a copy of someone else's."""
+        above = inner.folder.relative_to(self.project.roots(inner.file)[-1].folder).parts[:-1]
+        return bool(inner.names) and "contrib" in above
 
     @cached_property
     def _packages(self) -> set[str]:
@@ -172,19 +184,21 @@ class Chooser:
             )
             names += [name if site.name == "include" else f"Find{name}" for name in found]
         modules = (re.fullmatch(r"Find(\w+?)(Interp|Libs)?", name) for name in names)
-        return {_plain(found[1]) for found in modules if found}
+        return {plain(found[1]) for found in modules if found} | PACKAGE_MANAGERS
 
     def _named(self, old: str, new: str) -> Request | None:
         uses = self._own_uses(old)
         declared = [use for use in uses if use.access & Access.SETS_CACHE]
+        if old in cmake_options.NAMES:
+            return self._in_front_of_cmakes(old, new, uses)
         if old in self._wrapped:
             return Request(old, new, False, is_done=True) if self._wrapped[old] == new else None
         if not declared and any(map(wrappers.sets_old_name, uses)):
             return Request(old, new, False, is_done=True)
         if old in self._required:
-            if declared:
+            if declared or (self._is_switch(uses) and not self._is_done(old, new)):
                 return Request(old, new, True)
-            if self._is_done(old, new):
+            if self._is_done(old, new) or self._is_switch(self._own_uses(new)):
                 return None
             raise UsageError(self._unknown(old, uses))
         if self._is_done(old, new) and not any(use.is_option for use in uses):
@@ -194,14 +208,46 @@ class Chooser:
                 is_current = self.aliased.get(old, new) == new and new not in self.aliased
                 return Request(old, new, False, is_done=True) if is_current else None
         if owner := self.settings.rename_map_project:
-            names = {n for use in declared for n in self.project_names(use.site)}
+            homes = declared or (uses if self._is_switch(uses) else [])
+            names = {n for use in homes for n in self.project_names(use.site)}
             # A map that version 0.1 saved has only the first word of a name.
             return Request(old, new, any(owner in (n, n.partition(" ")[0]) for n in names))
         is_read = any(Access.READ in use.access for use in uses)
         declares = any(use.declares for use in uses) and (
             is_read or not self.model.analysis(embeds_code)
         )
-        return Request(old, new, declares or any(use.is_option for use in uses))
+        is_own = declares or any(use.is_option for use in uses)
+        return Request(old, new, is_own or self._is_switch(uses, is_claimed=False))
+
+    def _in_front_of_cmakes(self, old: str, new: str, uses: list[Use]) -> Request | None:
+        """Whoever else sets CMake's option means it for all projects, so no map changes that."""
+        uses = uses + cmake_options.implied_uses(self.model, old)
+        is_done = any(use.site.name == "set" and f"${{{new}}}" in use.site.words for use in uses)
+        owner = self.settings.rename_map_project
+        names = [name for use in uses if use.is_option for name in self.project_names(use.site)]
+        if old in self._required and not uses:
+            raise UsageError(self._unknown(old, uses))
+        is_wanted = old in self._required or (owner in names if owner else bool(names))
+        return Request(old, new, True) if is_wanted and not is_done else None
+
+    def _is_switch(self, uses: list[Use], is_claimed: bool = True) -> bool:
+        """Whether the project reads what the user gives with -D, though it declares nothing.
+
+        Unless it `is_claimed` for this project, the name may be that of a library or a package.
+        """
+        model = self.model
+        for use in uses:
+            is_run = use.site.file.is_directory or model.callers(use.site.file)
+            if not (Access.READ in use.access and is_run and takes_lines(model, use.site)):
+                continue
+            if any(u.writes and model.runs_before(u.site, use.site) is Order.ALWAYS for u in uses):
+                continue
+            if is_claimed or decides_a_default(use, uses):
+                return True
+            others = unseen_beside(model, uses).may_set_any
+            if all(model.runs_before(code.site, use.site) is Order.NEVER for code in others):
+                return True
+        return False
 
     def _library_in_tree(self, new: str) -> tuple[Path, ...]:
         """The inner projects that declare the new name, if nothing around them has it yet."""
@@ -244,7 +290,3 @@ class Chooser:
         ]
         known = [*(declaration.name for declaration in self.options), *cached]
         return f"there is no option or cache variable {old}{did_you_mean(old, known)}"
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", name.lower())

@@ -1,78 +1,85 @@
 """All uses of a name. One that must go on using the old name says why in its `via`."""
 
-from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from codemods import cst
 from codemods.language.roles import Access
 from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.discovery import Aside
-from codemods.project.listfile import Listfile, Site
+from codemods.project.listfile import Site
 from codemods.project.project import Project
-from codemods.rules.rename_options.aliases import FUNCTION_SUFFIX
-from codemods.rules.rename_options.uses import CannotRename, is_editable
+from codemods.rules.rename_options.aliases import FUNCTION_SUFFIX, INSERTED
+from codemods.rules.rename_options.other_files.kinds import FileKind, kind_of
+from codemods.rules.rename_options.uses import CannotRename, is_editable, takes_lines
 
 
 def without_alias_rows(uses: Sequence[Use]) -> list[Use]:
-    return [use for use in uses if not use.site.name.endswith(FUNCTION_SUFFIX)]
+    return [use for use in uses if not _is_inserted(use.site)]
+
+
+def _is_inserted(site: Site) -> bool:
+    """A row of an alias table, or a command in one of the table's functions."""
+    name = "".join(site.definition.words[:1]) if site.definition else site.name
+    return bool(INSERTED.fullmatch(name)) and FUNCTION_SUFFIX in site.file.lowered
 
 
 def collect_uses(model: Model, old: str, new: str) -> list[Use]:
     found = [_if_respelled(model, use, old, new) for use in without_alias_rows(model.uses(old))]
+    found = _with_own_templates(model, old, found)
     in_scripts = any(_runs_apart(model, use.site) for use in found) or any(
         file.text.startswith("-D", at - 2)
         for file in model.project.files_with(old)
         for at in file.offsets_of(old)
     )
     found = [use for use in found if not _runs_apart(model, use.site)]
-    found = [with_few_places(model, use, found) for use in found]
     is_public = any(use.declares and model.roles(use.site.file).is_installed for use in found)
     return [marked for use in found for marked in _marked(model, use, is_public, in_scripts)]
 
 
 def _if_respelled(model: Model, use: Use, old: str, new: str) -> Use:
     """A name that is handed on stays where the new one could have another effect."""
-    if not use.passed:
-        return use
-    if model.respelling_hazard(use, old, new) or (use.passed.is_printed and not use.writes):
+    if model.respelling_hazard(use, old, new):
         is_in_call = use.writes or use.places == (use.site,)
         return use._replace(via=f"{use.site.command.name}()" if is_in_call else "A computed name")
     return use
 
 
-def with_few_places(model: Model, use: Use, uses: Sequence[Use]) -> Use:
-    """Reads in a row, with no write between them, are served together from above the first."""
-    places, unit = use.places, use.site.unit
-    is_row = len(places) > 1 and places[0] is use.site and places[-1].unit is unit
-    if not (is_row and use.via and use.access is Access.READ) or use.passed:
-        return use
-    kept: list[Site] = []
-    done = 0
-    for barrier in [*sorted(writing_statements(model, uses, unit), key=_offset), None]:
-        start = end = len(places)
-        if barrier:
-            start = bisect_left(places, barrier.offset, key=_offset)
-            end = bisect_left(places, cst.last_command(barrier.statement).end, key=_offset)
-        row = places[done : min(start, done + 2)]
-        kept += [outermost(row[0])] if row[1:] else row
-        kept += places[start:end]
-        done = end
-    return use._replace(places=tuple(kept))
+def _with_own_templates(model: Model, old: str, uses: Sequence[Use]) -> list[Use]:
+    """A template that takes the new name is one use, in all the commands that fill it in."""
+    found = []
+    by_template: dict[Path, list[Use]] = defaultdict(list)
+    for use in uses:
+        if use.placeholders:
+            by_template[use.placeholders.path].append(use)
+        else:
+            found.append(use)
+    for path, fillers in by_template.items():
+        sites = tuple(use.site for use in fillers)
+        if _is_own_template(model, old, path, sites):
+            found.append(fillers[0]._replace(via="", places=sites))
+        else:
+            found += fillers
+    return found
 
 
-def writing_statements(model: Model, uses: Sequence[Use], unit: Site | Listfile) -> set[Site]:
-    places = (place for use in uses if use.writes for place in use.places)
-    return {outermost(site) for place in places for site in model.during(place, unit)}
+def _is_own_template(model: Model, old: str, path: Path, fillers: Sequence[Site]) -> bool:
+    """Whether it may be edited, and nothing but the project's own CMake code fills it in."""
+    for site in fillers:
+        if not (is_editable(site) and takes_lines(model, site)) or model.binder(site, old):
+            return False
+    texts = model.other_files_with(old)
+    for other, text in texts.items():
+        kind = kind_of(model.project, other)
+        may_fill = kind is FileKind.OTHER_BUILD or (kind is FileKind.SCRIPT and path.name in text)
+        if may_fill and other != path:
+            return False
+    return model.analysis(_may_be_edited, path, texts.get(path, ""))
 
 
-def _offset(site: Site) -> int:
-    return site.offset
-
-
-def outermost(site: Site) -> Site:
-    """The statement of its own file or definition that holds the command."""
-    return [site, *site.enclosing()][-1].opener
+def _may_be_edited(model: Model, path: Path, text: str) -> bool:
+    return bool(model.project.editable({path: text}))
 
 
 def _runs_apart(model: Model, site: Site) -> bool:

@@ -7,10 +7,11 @@ from codemods.language.variables import cmake_owns, is_in_manual
 from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.discovery import Aside
-from codemods.project.listfile import Site
+from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
 from codemods.project.words import offsets_of
-from codemods.rules.rename_options import llvm_package
+from codemods.rules.rename_options import known_packages
+from codemods.rules.rename_options.other_files.above import listfiles_of_parents
 from codemods.rules.rename_options.uses import CannotRename
 
 
@@ -20,22 +21,42 @@ def refuse_unparsable(project: Project, old: str) -> None:
             raise CannotRename(f"{project.show(file.path)} mentions it, but cannot be parsed")
 
 
-def refuse_taken(
-    project: Project, new: str, uses_of_new: Sequence[Use], aliased: Mapping[str, str]
-) -> None:
+def refuse_read_by_a_parent(model: Model, old: str) -> None:
+    """An alias lets a parent set the old name, but not read it."""
+    for file in model.analysis(_parents):
+        sites = [] if old not in file.text or file.error else file.sites_with(old)
+        if any(site.name == "option" and site.words[:1] == [old] for site in sites):
+            continue
+        for site in sites:
+            is_tested = site.name in ("if", "elseif", "while") and old in site.words
+            if is_tested or f"${{{old}}}" in site.command.text:
+                raise CannotRename(
+                    f"{model.project.place(site)} uses it, but is outside the given paths; run on "
+                    "the whole repository"
+                )
+
+
+def _parents(model: Model) -> list[Listfile]:
+    return listfiles_of_parents(model.project)
+
+
+def refuse_used(project: Project, new: str, uses_of_new: Sequence[Use]) -> None:
     if use := next((use for use in uses_of_new if use.is_certain), None):
         raise CannotRename(
             f"{new} is taken, at {project.place(use.site)}; choose a name with --rename"
         )
+
+
+def refuse_taken(project: Project, new: str, aliased: Mapping[str, str]) -> None:
     if new in aliased:
         raise CannotRename(
             f"{new} is still an alias of {aliased[new]}; choose a name with --rename"
         )
     if cmake_owns(new):
         raise CannotRename(f"{new} is a name that CMake owns; choose another with --rename")
-    if new in llvm_package.VARIABLES:
+    if new in known_packages.LLVM_VARIABLES:
         for site in project.calls("find_package"):
-            if site.words and site.words[0].lower() in llvm_package.PACKAGES:
+            if site.words and site.words[0].lower() in known_packages.LLVM_PACKAGES:
                 raise CannotRename(
                     f"{new} is taken by LLVM's package, which {project.place(site)} finds; "
                     "choose a name with --rename"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from codemods.rules.base import Description, Finding
+from codemods.rules.rename_options import cmake_options
 
 _ALIASES = {
     "warn": "Each old name still works, with a warning.",
@@ -22,6 +23,11 @@ def describe(fixes: Sequence[Finding]) -> Description:
         messages = dict.fromkeys(fix.message for fix in fixes)
         sentences = [f"{text[0].upper()}{text[1:]}." for text in messages]
         return Description("Update the aliases of renamed CMake options", sentences)
+    if all(rename.old in cmake_options.NAMES for rename in renames):
+        why = (
+            "All projects in a build share CMake's option. The new one follows it until it is set."
+        )
+        return Description("Give the project its own CMake options", [why])
     effects = [_ALIASES[fix.details["aliases"]] for fix in fixes if "aliases" in fix.details]
     if not effects and not any(rename.project for rename in renames):
         return Description(

@@ -1,13 +1,13 @@
 """What is said about the options for which no rename is tried."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from codemods.language.conditions import truth
 from codemods.project.listfile import Site
 from codemods.rules.base import Finding
 from codemods.rules.rename_options.choosing import Chooser
-from codemods.rules.rename_options.uses import finding_at, is_editable
+from codemods.rules.rename_options.uses import finding_at, is_editable, some
 
 
 def notes_on(chooser: Chooser) -> Iterator[str]:
@@ -42,10 +42,6 @@ def findings_on(chooser: Chooser) -> Iterator[Finding]:
 def _leave(site: Site, index: int, message: str) -> Iterator[Finding]:
     if is_editable(site):
         yield finding_at(site, site.arguments[index].offset, message)
-
-
-def some(names: Sequence[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if names[5:] else "")
 
 
 def _has_swapped_arguments(site: Site) -> bool:

@@ -17,15 +17,27 @@ _ABOUT_AN_OLD_NAME = re.compile(r"(?i)deprecat|renamed|obsolete|no longer|remove
 def leftover_uses(model: Model, old: str, new: str, uses: Sequence[Use]) -> list[Use]:
     """Without the uses that a copy of the option serves, and those of a guard."""
     copies = [use for use in uses if _is_copy(use.site, old, new) or sets_old_name(use)]
-    regions = [region for use in copies for region in model.regions_after(use.site)]
-    return [
-        use
-        for use in uses
-        if use.is_certain
-        and not use.site.file.aside
-        and not (use.via or use in copies or _is_in_guard(use, old, new))
-        and not any(side_of(region, use) is Side.INSIDE for region in regions)
-    ]
+    ends = [use for use in uses if copies and use.site.name == "unset" and use.site.words == [old]]
+    spans = [(copy.site, _end_of(copy.site, ends)) for copy in copies]
+    leftovers = []
+    for use in uses:
+        if use.is_certain and not (use.via or use.site.file.aside or use in copies or use in ends):
+            is_served = any(_is_between(model, copy, end, use) for copy, end in spans)
+            if not is_served and not _is_in_guard(use, old, new):
+                leftovers.append(use)
+    return leftovers
+
+
+def _end_of(copy: Site, ends: Sequence[Use]) -> Site | None:
+    later = [use.site for use in ends if use.site.unit is copy.unit and use.offset > copy.offset]
+    return min(later, key=lambda site: site.offset, default=None)
+
+
+def _is_between(model: Model, copy: Site, end: Site | None, use: Use) -> bool:
+    if end or copy.definition:
+        sites = [site for place in use.places for site in model.during(place, copy.unit)]
+        return any(copy.offset < s.offset and (not end or s.offset < end.offset) for s in sites)
+    return any(side_of(region, use) is Side.INSIDE for region in model.regions_after(copy))
 
 
 def _is_copy(site: Site, old: str, new: str) -> bool:

@@ -1,13 +1,13 @@
 """How to rename an option that the project declares, and what is in doubt about it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from codemods.language.roles import Access
 from codemods.model.model import Model
 from codemods.model.use import Use
-from codemods.rules.rename_options import conflicts, unseen_code, wrappers
-from codemods.rules.rename_options.collecting import collect_uses, without_the_parents
+from codemods.rules.rename_options import conflicts, wrappers
+from codemods.rules.rename_options.collecting import collect_uses
 from codemods.rules.rename_options.strategy import Rewrite, Strategy
 from codemods.rules.rename_options.uses import CannotRename, is_editable
 
@@ -15,41 +15,33 @@ from codemods.rules.rename_options.uses import CannotRename, is_editable
 class Way(NamedTuple):
     uses: list[Use]
     rewrite: Rewrite
-    unseen: unseen_code.UnseenCode
-    wrapper_calls: Sequence[wrappers.WrapperCall]
-    doubt: str | None
+    wrapper_calls: Sequence[wrappers.WrapperCall] = ()
+    doubt: str | None = None
     """Why this may change a build, if it may."""
 
 
 def find_way(
-    model: Model, old: str, new: str, uses: list[Use], number: int, aliased: Mapping[str, str]
+    model: Model, old: str, new: str, uses: list[Use], unseen: Sequence[Use], number: int
 ) -> Way:
-    """Raises `CannotRename` if there is none."""
-    project, uses_of_new = model.project, collect_uses(model, new, new)
-    conflicts.refuse_unparsable(project, old)
-    is_own_copy = _is_own_copy(uses_of_new, uses)
-    conflicts.refuse_taken(project, new, () if is_own_copy else uses_of_new, aliased)
-    uses = without_the_parents(project, uses)
-    conflicts.refuse_anothers(model, old, uses)
-    unseen = unseen_code.unseen_beside(model, old, uses)
-    doubt = conflicts.enumerated(model, old, new) or unseen.only_for(uses)
-    uses = [*uses, *unseen.as_uses(uses)]
-    if is_own_copy:
+    """Raises `CannotRename` if there is none. Only a split serves the `unseen` readers."""
+    uses_of_new = collect_uses(model, new, new)
+    if _is_own_copy(uses_of_new, uses):
         copy = next(use.site for use in uses_of_new if use.writes and use.is_certain)
         doubt = (
-            f"{new} is taken, at {project.place(copy)}, by a copy of the option, which may have "
-            "another value or none"
+            f"{new} is taken, at {model.project.place(copy)}, by a copy of the option, which may "
+            "have another value or none"
         )
-        return Way(uses, _merged(model, old, new, uses, number), unseen, (), doubt)
+        return Way(uses, _merged(model, old, new, uses, number), (), doubt)
+    conflicts.refuse_used(model.project, new, uses_of_new)
     try:
-        return Way(uses, Strategy(model, old, new, uses, number).rewrite(), unseen, (), doubt)
+        return Way(uses, Strategy(model, old, new, uses, number).rewrite(unseen))
     except CannotRename as reason:
-        if interface := wrappers.interface_alone(model, uses):
-            return Way(uses, interface.rewrite, unseen, interface.calls, doubt)
+        if interface := wrappers.interface_alone(model, [*uses, *unseen]):
+            return Way(uses, interface.rewrite, interface.calls)
         sure = [use._replace(access=Access.READ) if _is_guess(use) else use for use in uses]
         if sure == uses:
             raise
-        return Way(sure, Strategy(model, old, new, sure, number).rewrite(), unseen, (), str(reason))
+        return Way(sure, Strategy(model, old, new, sure, number).rewrite(unseen), (), str(reason))
 
 
 def _is_guess(use: Use) -> bool:

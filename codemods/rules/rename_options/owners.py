@@ -22,6 +22,8 @@ class Owner(NamedTuple):
     names: Collection[str]
     is_built_here: bool
     """Whether a command that names no project reaches it."""
+    is_this_tree: bool = False
+    """Its code is among the given files, so that none of its releases has the new name yet."""
     is_renamed_now: bool = False
     """Afterwards, prose that has the old name may well mean the old name."""
 

@@ -38,7 +38,8 @@ def prose_edits(
             if _ABOUT_A_MACRO.search(line) or _PART_OF_CODE.search(before) or new in line:
                 continue
             is_flag = bool(_FLAG.search(before))
-            if (is_flag or found or not is_split) and _is_a_name(before, old, after):
+            is_label = found is not None and _is_label(*found, before, old, after)
+            if (is_flag or found or not is_split) and (is_label or _is_a_name(before, old, after)):
                 yield Edit(file.path, at, at + len(old), new)
 
 
@@ -56,17 +57,39 @@ def _argument_at(file: Listfile, at: int) -> tuple[Site, int] | None:
 def _is_for_people(model: Model, site: Site, index: int) -> bool:
     if index < 0:
         return False
-    # A feature's name is listed in global properties, which code may read.
     if (site.name, index) == ("add_feature_info", 0):
-        return False
+        return not model.analysis(_reads_features)
     if model.role(site, index).kind in (Kind.MESSAGE, Kind.HELP):
         return not model.runners(site.unit).script
-    if is_built_in(site.name) or " " not in site.words[index]:
+    is_stored = site.name in ("set", "list", "string") or not is_built_in(site.name)
+    if not is_stored or " " not in site.words[index]:
         return False
     trail = model.flow(site, index)
     ends = [step for step in trail.steps if not step.passes_on] if trail else []
     kinds = {model.role(step.site, step.argument).kind for step in ends}
     return bool(trail and trail.is_complete and kinds) and kinds <= {Kind.MESSAGE, Kind.HELP}
+
+
+def _reads_features(model: Model) -> bool:
+    """Whether the names of features go anywhere but to the screen."""
+    project = model.project
+    for site in project.calls("feature_summary"):
+        if "FILENAME" in site.words:
+            return True
+        if "VAR" in site.words[:-1]:
+            readers = model.readers(site, site.words[site.words.index("VAR") + 1])
+            if not readers or any(reader.name != "message" for reader in readers):
+                return True
+    sites = [*project.sites_with("ENABLED_FEATURES"), *project.sites_with("DISABLED_FEATURES")]
+    return any(site.name.startswith("get_") for site in sites)
+
+
+def _is_label(site: Site, index: int, before: str, name: str, after: str) -> bool:
+    """Whether a word stands alone in front of the option's own value, as in a summary."""
+    if site.name == "add_feature_info":
+        return site.words[: index + 2] == [name, name]
+    starts_the_text = re.search(r'("|\\n)[\s*-]*$', before)
+    return bool(starts_the_text and re.match(rf"""[\s.:="']*\$\{{{re.escape(name)}\}}""", after))
 
 
 def _is_a_name(before: str, name: str, after: str) -> bool:

@@ -10,15 +10,15 @@ from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.edits import Edit
 from codemods.rules.findings import Finding, Fix, Rename
-from codemods.rules.rename_options import aliases, left_out, unseen_code
-from codemods.rules.rename_options.alias_writing import alias_edits
+from codemods.rules.rename_options import aliases, cmake_options, left_out
+from codemods.rules.rename_options.alias_writing import Alias, alias_edits
 from codemods.rules.rename_options.aliases import AliasMode
 from codemods.rules.rename_options.attempts import Attempt, Attempts
 from codemods.rules.rename_options.choosing import Chooser, Request
 from codemods.rules.rename_options.collecting import collect_uses
 from codemods.rules.rename_options.other_files import in_listfiles
 from codemods.rules.rename_options.other_files.mentions import UNCLEAR, Mention, OtherFiles
-from codemods.rules.rename_options.uses import RULE, CannotRename, finding_at, is_editable
+from codemods.rules.rename_options.uses import RULE, CannotRename, finding_at, is_editable, some
 from codemods.rules.rename_options.wrappers import wrapper_edits
 from codemods.rules.settings import Settings
 
@@ -42,28 +42,41 @@ class Renamer:
         names = [name for request in requests for name in (request.old, request.new)]
         self.model.expect(names)
         self.other_files = OtherFiles(self.model, [request.old for request in requests])
-        self.attempts = Attempts(self.model, self.settings, self.other_files, self.chooser.aliased)
+        self.attempts = Attempts(self.model, self.settings, self.other_files, self.mode != "none")
         tried = (self._attempt(request, number) for number, request in enumerate(requests))
         renames = [rename for rename in tried if rename]
         together = self._add_shared_edits(renames)
-        declared = [r for r in renames if r.request.is_declared and self.mode != "none"]
-        table = alias_edits(
-            self.model,
-            {rename.request.old: rename.request.new for rename in declared},
-            {rename.request.old: rename.uses for rename in declared},
-            self.mode,
-        )
+        wanted = [
+            Alias(rename.request.old, rename.request.new, rename.uses, rename.shared_with)
+            for rename in renames
+            if rename.request.is_declared and rename.request.old not in cmake_options.NAMES
+        ]
+        table = {} if self.mode == "none" else alias_edits(self.model, wanted, self.mode)
         whole = {r.request.old: [*r.edits, *table.get(r.request.old, [])] for r in renames}
         for rename in renames:
             old = rename.request.old
             others = sorted({name for names in together if old in names for name in names} - {old})
             rename.edits.extend(edit for other in others for edit in whole[other])
             self._report(rename, table.get(old, []), others)
-        unseen = {r.request.old: r.unseen for r in renames if r.unseen and r.unseen.places}
-        served = tuple(unseen)
-        for finding in unseen_code.unseen_findings(unseen.values()):
+        self._report_unseen_code(renames)
+        if self.mode == "warn":
+            self.findings += self.other_files.overridden_presets(table)
+
+    def _report_unseen_code(self, renames: Sequence[Attempt]) -> None:
+        served = tuple(rename.request.old for rename in renames if rename.unseen)
+        findings: list[Finding] = []
+        packages: list[str] = []
+        for unseen in dict.fromkeys(rename.unseen for rename in renames if rename.unseen):
+            findings += unseen.findings()
+            packages += unseen.unknown_packages()
+        for finding in dict.fromkeys(findings):
             finding.follows = served
             self.findings.append(finding)
+        if packages:
+            self.notes.append(
+                f"Packages that were not read: {some(list(dict.fromkeys(packages)))}. They get "
+                "only the old names that look meant for them; --verify checks that."
+            )
 
     def _add_shared_edits(self, renames: Sequence[Attempt]) -> list[set[str]]:
         """Adds what depends on the other renames. Returns the names that only go together."""
@@ -97,6 +110,7 @@ class Renamer:
         if is_done:
             return None
         uses = [use for use in uses if use not in inner]
+        uses += cmake_options.implied_uses(self.model, old)
         home = _home(uses)
         try:
             if not is_declared:
@@ -131,10 +145,12 @@ class Renamer:
         old, new, is_declared, *_ = rename.request
         details = {"old": old, "new": new}
         message = f"rename {old} to {new}"
+        if old in cmake_options.NAMES:
+            message = f"add the option {new}, which follows {old} until it is set itself"
         if rename.is_split:
             message += f"; {old} stays as the internal variable, and starts from the option"
         if others:
-            message += f"; one wrapper renames it together with {left_out.some(others)}"
+            message += f"; one wrapper renames it together with {some(others)}"
         if table:
             message += f"; {_ALIAS_NOTES[self.mode]}"
             details["aliases"] = self.mode
@@ -162,7 +178,8 @@ class Renamer:
                 unsafe=bool(rename.doubt),
             )
         )
-        self._list_mentions(rename, edits)
+        if old not in cmake_options.NAMES:
+            self._list_mentions(rename, edits)
 
     def _position(self, path: Path, offset: int, old: str) -> Position:
         text = self.model.other_files_with(old).get(path)
@@ -181,7 +198,8 @@ class Renamer:
         ]
         mentions += self.other_files.mentions(old)
         if is_declared and not any(use.via for use in rename.uses):
-            mentions += self.other_files.placeholders(old, new)
+            placeholders = self.other_files.placeholders(old, new)
+            mentions += [each for each in placeholders if (each.path, each.offset) not in handled]
         by_line = {(each.path, each.position.line): each for each in reversed(mentions)}
         for path, offset, position, message in by_line.values():
             finding = Finding(

@@ -4,10 +4,9 @@ Renaming every use keeps a build exactly as it is. A split keeps the old name fr
 and is made only where each use is known to be on one side of that point.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
-from operator import or_
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from codemods.language.roles import Access
@@ -16,12 +15,14 @@ from codemods.model.order import Order, Region, Side
 from codemods.model.policies import Policy
 from codemods.model.use import Use
 from codemods.project.edits import Edit
-from codemods.project.listfile import Site
+from codemods.project.listfile import Listfile, Site, Unit
 from codemods.rules.rename_options import old_name_copies
 from codemods.rules.rename_options.option_blocks import OptionBlocks
+from codemods.rules.rename_options.spans import Span, SpanFinder
 from codemods.rules.rename_options.uses import CannotRename, is_editable
 
 _OPTION_HONOURS_VARIABLES = (3, 13)
+_WRITTEN_DOWN = re.compile("cmakedefine|_FROM_VARIABLE|CMAKE_TRY_COMPILE_PLATFORM_VARIABLES")
 _FOR_A_SPLIT = "# The code below changes options under their old names."
 
 
@@ -35,58 +36,77 @@ class Strategy:
     def __init__(self, model: Model, old: str, new: str, uses: Sequence[Use], number: int) -> None:
         self.model, self.project = model, model.project
         self.old, self.new, self.number = old, new, number
-        self.uses, self.blocks = uses, model.analysis(OptionBlocks)
+        self.uses = uses
         self.renamable = [use for use in uses if not use.via]
         self.kept = [use for use in uses if use.via]
-        self.declarations = [use for use in self.renamable if use.declares]
+        self.declarations = [use.site for use in self.renamable if use.declares]
 
-    @property
-    def _plain_declarations(self) -> list[Site]:
-        return [use.site for use in self.declarations if use.site.name in ("option", "set")]
+    def rewrite(self, unseen: Sequence[Use]) -> Rewrite:
+        """Raises `CannotRename` if no rewrite is sure to keep the build.
 
-    def rewrite(self) -> Rewrite:
-        """Raises `CannotRename` if no rewrite is sure to keep the build."""
-        assignments = [
-            use for use in self.uses if use.writes and not use.access & Access.SETS_CACHE
-        ]
+        A split serves the `unseen` readers too. Otherwise that is left to the caller.
+        """
+        # A prefix is to end a clash, so the old name should go. A name that is chosen afresh
+        # says what the user asks for, and need not suit what the project makes of that.
+        if self.new.endswith(self.old.split("_", 1)[-1]):
+            with suppress(CannotRename):
+                return self.renaming_only()
+        assignments = [u for u in self.uses if u.writes and not u.access & Access.SETS_CACHE]
         if assignments and not any(map(_reads_another_scope, self.uses)):
             for region in self._regions():
-                if split := self._split(region, assignments):
-                    return split
+                if any(side_of(region, use) is Side.INSIDE for use in assignments):
+                    if split := self._split(region, [*self.uses, *unseen]):
+                        return split
         return self.renaming_only()
 
     def renaming_only(self) -> Rewrite:
-        # Code that may not be edited can declare the name too, if a copy is sure to precede it.
-        shared = [use for use in self.kept if use.is_option and self._yields_to_copy(use)]
-        others = [use for use in self.kept if not (use.is_option and use in shared)]
-        old_name_copies.refuse_writes_to_old_name(self.model, others, self.old, self.new)
-        return Rewrite(self.renamable, self._copies(shared) if self.kept else [])
+        for use in self.kept:
+            self._refuse_unless_a_copy_serves(use)
+        removals = [use.site for use in self.renamable if _removes_the_entry(use)]
+        if removals and any(map(_may_notice_undefined, self.kept)):
+            raise CannotRename(
+                f"{self.project.place(removals[0])} removes its cache entry, and code that reads "
+                "the old name would go on seeing the old one"
+            )
+        return Rewrite(self.renamable, self._copies_around(self.kept))
 
-    def _yields_to_copy(self, use: Use) -> bool:
-        version = self.project.minimum_version(use.site.file) or ()
-        is_honoured = (
-            version >= _OPTION_HONOURS_VARIABLES
-            and self.model.policy(use.site, "CMP0077") is Policy.NEW
-        )
-        return use.site.name == "option" and is_honoured
+    def _refuse_unless_a_copy_serves(self, use: Use) -> None:
+        if use.access is not Access.CACHE and not use.writes:
+            return
+        verb, where = "sets" if use.is_certain else "may set", self.project.place(use.site)
+        if use.access is Access.CACHE:
+            raise CannotRename(f"{where} reads its cache entry by the old name")
+        if use.is_option and self._yields_to_copy(use.site):
+            if any(side_of(region, use) is Side.INSIDE for region in self._regions()):
+                return
+            raise CannotRename(f"{where} declares it too, and may come first")
+        if hazard := self.model.respelling_hazard(use, self.old, self.new):
+            raise CannotRename(f"{use.via} at {where} sets it, and {hazard}")
+        if not is_editable(use.site):
+            raise CannotRename(f"{where} {verb} it, and is not rewritten")
+        raise CannotRename(f"{where} {verb} it through a name that cannot be changed")
+
+    def _yields_to_copy(self, site: Site) -> bool:
+        version = self.project.minimum_version(site.file) or ()
+        if site.name != "option" or version < _OPTION_HONOURS_VARIABLES:
+            return False
+        return self.model.policy(site, "CMP0077") is Policy.NEW
 
     def _regions(self) -> Iterator[Region]:
         for declaration in reversed(self.declarations):
-            last = self.blocks.around(declaration.site)[-1]
+            last = self.model.analysis(OptionBlocks).around(declaration)[-1]
             regions = self.model.regions_after(last)
-            if last is not declaration.site:
-                regions += self.model.regions_after(declaration.site)[:1]
+            if last is not declaration:
+                regions += self.model.regions_after(declaration)[:1]
             for region in regions:
                 if is_editable(region.point):
                     yield region
 
-    def _split(self, region: Region, assignments: Sequence[Use]) -> Rewrite | None:
-        if not any(side_of(region, use) is Side.INSIDE for use in assignments):
-            return None
+    def _split(self, region: Region, uses: Sequence[Use]) -> Rewrite | None:
         renamed: list[Use] = []
         inside: list[Use] = []
         readers: list[Use] = []
-        for use in self.uses:
+        for use in uses:
             side = side_of(region, use)
             if use.access is Access.CACHE or side is Side.OUTSIDE:
                 if use.via and use.access is not Access.READ:
@@ -96,101 +116,77 @@ class Strategy:
                 inside.append(use)
             elif side or not use.via:
                 return None
-        edits = [
-            *self._copy_after(region.point, inside, _FOR_A_SPLIT),
-            *self._copies_at(self._points_before(readers, False)),
-        ]
-        return Rewrite(renamed, edits, is_split=True)
+        code = self._copy(region.point, [*inside, *readers])
+        edits = old_name_copies.copy_after(region.point, _FOR_A_SPLIT, code, self.number)
+        return Rewrite(renamed, edits + self._copies_around(readers), is_split=True)
 
-    def _copies(self, shared: Sequence[Use]) -> list[Edit]:
-        if stuck := next((use for use in self.kept if use.access is Access.CACHE), None):
-            raise CannotRename(
-                f"{self.project.place(stuck.site)} reads its cache entry by the old name"
-            )
-        removals = [use.site for use in self.renamable if _removes_the_entry(use)]
-        if removals and self._minds_undefined(()):
-            raise CannotRename(
-                f"{self.project.place(removals[0])} removes its cache entry, and code that reads "
-                "the old name would go on seeing the old one"
-            )
-        is_constant = not any(use.writes and not use.declares for use in self.renamable)
-        points = self._points_before(self.kept, is_constant)
-        if shared or len(points) != 1 or self._is_in_helper():
-            for region in self._regions():
-                if edits := self._copy_once(region, shared):
-                    return edits
-        if shared:
-            raise CannotRename(
-                f"{self.project.place(shared[0].site)} declares it too, and may come first"
-            )
-        return self._copies_at(points)
-
-    def _is_in_helper(self) -> bool:
-        """A general function is no place for a line about one option."""
-        return any(place.definition for use in self.kept for place in use.places)
-
-    def _copy_once(self, region: Region, shared: Sequence[Use]) -> list[Edit]:
-        """One copy behind the declaration serves all readers, if nothing changes the value."""
-        if any(use.writes and Side.INSIDE in side_of(region, use) for use in self.renamable):
-            return []
-        served = [use for use in self.kept if side_of(region, use) is Side.INSIDE]
-        others = [use for use in self.kept if use not in served and side_of(region, use)]
-        if not served or any(use in others for use in shared):
-            return []
-        if others and region.point.parent:
-            return []
-        comment = old_name_copies.for_readers(use.via for use in served)
-        return [
-            *self._copy_after(region.point, served, comment),
-            *self._copies_at(self._points_before(others, False)),
-        ]
-
-    def _copy_after(self, point: Site, readers: Sequence[Use], comment: str) -> list[Edit]:
-        is_defined = point in self._plain_declarations or self._is_defined_at(point)
-        code = self._code(guarded=not is_defined and self._minds_undefined(readers))
-        return old_name_copies.copy_after(point, comment, code, self.number)
-
-    def _points_before(self, readers: Sequence[Use], is_constant: bool) -> dict[Site, set[str]]:
-        points: dict[Site, set[str]] = defaultdict(set)
-        for use in readers:
-            found = old_name_copies.points_before(self.model, use, is_constant=is_constant)
-            for point, reader in found.items():
-                points[self._above_its_block(point)].add(reader)
-        return points
-
-    def _copies_at(self, points: Mapping[Site, set[str]]) -> list[Edit]:
+    def _copies_around(self, readers: Sequence[Use]) -> list[Edit]:
         edits = []
-        for point, names in points.items():
-            code = self._code(guarded=self._minds_undefined(()) and not self._is_defined_at(point))
-            comment = old_name_copies.for_readers(names)
-            edits += old_name_copies.copy_before(point, comment, code, self.number)
+        is_lost = any(map(self._may_be_read_later, readers))
+        for span in SpanFinder(self.model, self.renamable).around(readers):
+            comment = old_name_copies.for_readers(span.readers)
+            code = self._copy(span.first, readers)
+            edits += old_name_copies.copy_before(span.first, comment, code, self.number)
+            if not (is_lost or span.stays_set or self._scope_ends_after(span)):
+                order = old_name_copies.UNSETTING + self.number
+                last = span.last
+                edits.append(last.file.insert_after(last.statement, f"unset({self.old})", order))
         return edits
 
-    def _above_its_block(self, point: Site) -> Site:
-        first = self.blocks.around(point)[0]
-        writes = (use.site for use in self.uses if use.site.file is point.file and use.writes)
-        is_set_between = any(first.offset <= site.offset < point.offset for site in writes)
-        return point if is_set_between else first
+    def _may_be_read_later(self, use: Use) -> bool:
+        """Whether the name is handed on out of sight, or only written down for a later reader."""
+        if use.passed and not use.passed.is_complete:
+            return True
+        if not use.is_certain and self.old in use.site.words:
+            return True
+        return any(_WRITTEN_DOWN.search(place.command.text) for place in use.places)
 
-    def _minds_undefined(self, readers: Sequence[Use]) -> bool:
-        """A copy stays set, so it must suit every reader of the old name."""
-        return any(map(old_name_copies.may_notice_undefined, [*readers, *self.kept]))
+    def _scope_ends_after(self, span: Span) -> bool:
+        """Whether a function or an inner directory ends before it runs any other code."""
+        site, unit = span.last, span.last.unit
+        if site.definition:
+            has_own_scope = site.definition.name == "function"
+        else:
+            has_own_scope = site.file.is_directory and not site.file.calls("project")
+        if not has_own_scope:
+            return False
+        later = self.model.analysis(_last_to_run_code, unit, site.file)
+        return not later or later.offset < span.first.offset or span.holds(later)
 
-    def _code(self, *, guarded: bool) -> str:
+    def _copy(self, point: Site, readers: Sequence[Use]) -> str:
         line = f'set({self.old} "${{{self.new}}}")'
-        if not guarded:
+        if not any(map(_may_notice_undefined, readers)) or self._is_defined_at(point):
             return line
         may_vanish = any(_may_unset(self.model, use) for use in self.renamable)
         otherwise = f"else()\n  unset({self.old})\n" if may_vanish else ""
         return f"if(DEFINED {self.new})\n  {line}\n{otherwise}endif()"
 
     def _is_defined_at(self, site: Site) -> bool:
-        plain = self._plain_declarations
-        return any(self.model.runs_before(d, site) is Order.ALWAYS for d in plain)
+        for declaration in self.declarations:
+            if declaration.name in ("option", "set"):
+                if declaration is site or self.model.runs_before(declaration, site) is Order.ALWAYS:
+                    return True
+        return False
+
+
+def _last_to_run_code(model: Model, unit: Unit, file: Listfile) -> Site | None:
+    for site in reversed(file.sites_by_unit[unit]):
+        callees = model.callees(site)
+        if callees.units or callees.absence:
+            return site
+    return None
 
 
 def side_of(region: Region, use: Use) -> Side:
-    return reduce(or_, map(region.side, use.places), Side(0))
+    side = Side(0)
+    for place in use.places:
+        side |= region.side(place)
+    return side
+
+
+def _may_notice_undefined(use: Use) -> bool:
+    """Whether an empty variable could act otherwise than none."""
+    return bool(use.site.file.aside) or use.declares or use.tells_empty_from_unset
 
 
 def _removes_the_entry(use: Use) -> bool:

@@ -42,8 +42,12 @@ def judge(file: OtherFile, old: str, new: str, owner: Owner, is_shared: bool) ->
             for key in keys
             if key.name == old
         } | {at: _flag(file, at, at + len(old), new, owner) for at in _flags(text, old)}
-    if file.kind in (FileKind.HISTORY, FileKind.SOURCE):
+    if file.kind is FileKind.HISTORY:
         return {}
+    if file.kind is FileKind.SOURCE:
+        # An #error or a comment may tell how to configure the project.
+        flags = _flags(text, old) if owner.is_renamed_now else []
+        return {at: Verdict.LIST for at in flags if command_lines.is_switch(text, at + len(old))}
     verdicts = {}
     current = re.split("(?m)^%changelog", text)[0] if "%changelog" in text else text
     for at in offsets_of(old, current):
@@ -90,6 +94,10 @@ def _flag(file: OtherFile, start: int, end: int, new: str, owner: Owner) -> Verd
         is_named = any(name.lower() in text.lower() for name in owner.names)
         may_be = owner.is_built_here or is_named or (is_cmakes and is_recipe is None)
         return Verdict.LIST if may_be else Verdict.IGNORE
+    if owner.is_this_tree and destinations.builds_a_release(owner, text, command, is_document):
+        return Verdict.LIST
+    if owner.is_this_tree and is_recipe and recipes.builds_a_release(text):
+        return Verdict.LIST
     if is_document and not is_cmakes:
         return _renamed_if(
             is_switch or not documents.may_mean_a_macro(*line_around(text, start, end))
@@ -105,7 +113,8 @@ def _word_in_script(file: OtherFile, start: int, end: int, owner: Owner) -> Verd
         return Verdict.IGNORE
     is_string = recipes.is_whole_string(text, start, end)
     if is_string and recipes.is_about(owner, file.path, file.base, text, start):
-        return _renamed_if(recipes.are_all_settings(text, name))
+        is_pinned = owner.is_this_tree and recipes.builds_a_release(text)
+        return _renamed_if(recipes.are_all_settings(text, name) and not is_pinned)
     if not (owner.is_built_here and owner.names):
         return Verdict.IGNORE
     if re.fullmatch(r"(?i)\s*set ?\(", before) and " CACHE " in after:

@@ -2,6 +2,10 @@
 
 import enum
 import re
+from functools import lru_cache
+from pathlib import Path
+
+from codemods.project.project import Project
 
 
 class FileKind(enum.Enum):
@@ -35,8 +39,21 @@ _PATTERNS = {
         r"(\.(?!sh$|bat$|py$|ps1$)\w+)?|(readme|install|building|usage)[\w-]*\.txt)$|docs?/.*\.txt$"
     ),
 }
+# A folder or a page that has a version for its name, or that tells how to leave one.
+_OF_A_VERSION = re.compile(
+    r"(?i)(^|/)((v|ver|version|rel|release)[-_]?\d+(\.[\dx]+)*|\d+(\.[\dx]+)+)(/|\.[a-z]+$)"
+    r"|(^|/)(versioned_docs|archived?)/|(migrat|upgrad)[^/]*\d"
+)
 _KINDS = [(kind, re.compile(pattern, re.IGNORECASE)) for kind, pattern in _PATTERNS.items()]
 
 
-def kind_of(path: str) -> FileKind:
-    return next((kind for kind, pattern in _KINDS if pattern.search(path)), FileKind.SCRIPT)
+def kind_of(project: Project, path: Path) -> FileKind:
+    """The folders above the project say nothing about its files."""
+    is_inside = path.is_relative_to(project.base)
+    return _kind_of(path.relative_to(project.base).as_posix() if is_inside else path.name)
+
+
+@lru_cache(maxsize=4096)
+def _kind_of(path: str) -> FileKind:
+    kind = next((kind for kind, pattern in _KINDS if pattern.search(path)), FileKind.SCRIPT)
+    return FileKind.HISTORY if kind is FileKind.DOCUMENT and _OF_A_VERSION.search(path) else kind

@@ -11,15 +11,21 @@ from codemods.cst.columns import realigned_in_text
 from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.project.words import offsets_of
-from codemods.rules.rename_options.other_files import above, documents
+from codemods.rules.findings import Finding
+from codemods.rules.rename_options.other_files import above, documents, recipes
 from codemods.rules.rename_options.other_files.judging import OtherFile, judge
 from codemods.rules.rename_options.other_files.kinds import FileKind, kind_of
 from codemods.rules.rename_options.other_files.verdicts import Verdict
 from codemods.rules.rename_options.owners import Owner
+from codemods.rules.rename_options.uses import RULE
 
 UNCLEAR = "{old} is mentioned here; if that means the option, it is now {new}"
 _ABOVE = "{old} is set here, outside the given paths; if that means the option, it is now {new}"
 _PERSONAL = "{old} is set in this file, which is not rewritten; it is now {new}"
+_PRESET = (
+    "these presets now set new names, which win over an old one such as -D{old}, with a warning; "
+    "tell those who combine a preset with -D"
+)
 _CMAKEDEFINE = re.compile(r"cmakedefine(01)?\s+\Z")
 
 
@@ -34,6 +40,7 @@ class OtherFiles:
     def __init__(self, model: Model, names: Collection[str]) -> None:
         self.model, self.project, self._names = model, model.project, names
         self._left: dict[str, list[Mention]] = {}
+        self._presets: dict[Path, dict[str, tuple[OtherFile, int]]] = {}
         self._lines: dict[Path, Lines] = {}
 
     @cached_property
@@ -51,7 +58,7 @@ class OtherFiles:
             if path in self._own or path.name == "CMakeUserPresets.json":
                 texts[path] = text
         for path, text in sorted(texts.items()):
-            yield OtherFile(path, self.project.base, text, kind_of(self.project.show(path)))
+            yield OtherFile(path, self.project.base, text, kind_of(self.project, path))
 
     def edits(self, old: str, new: str, owner: Owner) -> list[Edit]:
         """Those that are certain. `mentions` then has the places that need a person."""
@@ -67,6 +74,8 @@ class OtherFiles:
                 may_edit = verdict is Verdict.RENAME and is_own and not self._is_template(file.path)
                 if may_edit and (made := _edits(file, at, old, new)):
                     edits += made
+                    if file.path.suffix == ".json" and '"configurePresets"' in file.text:
+                        self._presets.setdefault(file.path, {}).setdefault(old, (file, at))
                 elif verdict is not Verdict.IGNORE:
                     left.append(self._mention(file, at, message))
         return edits
@@ -83,6 +92,14 @@ class OtherFiles:
 
     def mentions(self, old: str) -> list[Mention]:
         return self._left.get(old, [])
+
+    def overridden_presets(self, aliased: Collection[str]) -> Iterator[Finding]:
+        """To CMake a preset's entry is a -D, so no alias can tell which of the two was meant."""
+        for path, places in self._presets.items():
+            if names := [old for old in places if old in aliased]:
+                _, at, position, message = self._mention(*places[names[0]], _PRESET)
+                message = message.format(old=names[0])
+                yield Finding(RULE, path, *position, message, offset=at, follows=tuple(names))
 
     def placeholders(self, old: str, new: str) -> Iterator[Mention]:
         """Where a template has the name, unless another build system may fill it in."""
@@ -103,4 +120,6 @@ def _edits(file: OtherFile, at: int, old: str, new: str) -> list[Edit]:
         if documents.depends_on_its_width(file.text, at, end):
             return []
     rename = Edit(file.path, at, end, new)
+    if variant := recipes.implied_variant(file.text, at, end):
+        return [rename, Edit(file.path, end + 1, end + 1, variant)]
     return [rename, Edit(file.path, *gap)] if gap else [rename]

@@ -10,8 +10,12 @@ _DECLARATION = re.compile(
     r"""(?m)^(?:[ \t]*(?:p|pkg)name ?= ?["']?|[ \t]*name = ["']|(?:Name|Source):[ \t]+"""
     r"""|[ \t]*\(name ")([\w.+-]+)["']?[;)]?\s*$"""
 )
-_ARGUMENT = re.compile(r"""([\w)][(\[]\s*|cmake\w*\s+)["']$""")
+_ARGUMENT = re.compile(r"""([\w)][(\[]\s*|cmake\w*\s+|\bcmake_var ?= ?)["']$""")
 _NO_SETTING = re.compile(r"(?i)(env|preprocessor|defines|options)[\w.]*[(\[]\s*.$")
+_FROM_VARIANT = re.compile(r"""define_from_variant\(\s*(cmake_var ?= ?)?["']$""")
+_PINNED = re.compile(
+    r"(?i)\b(sha(256|512)(sums?)?|srcrev)\b|\b(ref|rev|tag|commit)\W{1,4}(v?\d+\.\d|[0-9a-f]{7})"
+)
 
 
 def is_about(owner: Owner, path: Path, base: Path, text: str, at: int) -> bool | None:
@@ -34,6 +38,21 @@ def _control(path: Path) -> str:
         return path.with_name("control").read_text(errors="replace")
     except OSError:
         return ""
+
+
+def builds_a_release(text: str) -> bool:
+    """A checksum, a tag or a commit fixes the sources that a recipe builds."""
+    return bool(_PINNED.search(text))
+
+
+def implied_variant(text: str, start: int, end: int) -> str:
+    """The argument that Spack's `define_from_variant` has so far made from the name."""
+    call = _FROM_VARIANT.search(text, max(start - 200, 0), start)
+    is_alone = re.match(r"\s*,?\s*\)", text[end + 1 : end + 200])
+    if not (call and is_alone):
+        return ""
+    quote = text[end]
+    return f", {'variant=' if call[1] else ''}{quote}{text[start:end].lower()}{quote}"
 
 
 def is_whole_string(text: str, start: int, end: int) -> bool:

@@ -12,3 +12,4 @@ endif()
 # config.h.in reads options by their old names.
 set(WITH_ZSTD "${DEMO_WITH_ZSTD}")
 configure_file(config.h.in config.h)
+unset(WITH_ZSTD)

@@ -8,7 +8,7 @@ if(DEMO_BUILD_TESTS)
 endif()
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/extras/CMakeLists.txt)
-  # extras reads options by their old names.
-  set(BUILD_TESTS "${DEMO_BUILD_TESTS}")
+  demo_set_old_names()
   add_subdirectory(extras)
+  demo_unset_old_names()
 endif()

@@ -10,3 +10,4 @@ endif()
 # tinylog reads options by their old names.
 set(BUILD_EXAMPLES "${DEMO_BUILD_EXAMPLES}")
 add_subdirectory(third_party/tinylog)
+unset(BUILD_EXAMPLES)

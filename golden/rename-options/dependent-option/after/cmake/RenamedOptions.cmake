@@ -1,28 +1,42 @@
-# Keeps the old names of renamed options working, until the new name is set.
+# Keeps the old names of renamed options working. If both names are given at once, the new one wins.
 function(demo_renamed_option old new)
-  # This entry holds the value that was last forwarded. It goes once the new name is set.
-  set(forwarded _${new}_FROM_${old})
-  get_property(origin CACHE ${new} PROPERTY HELPSTRING)
-  if(NOT DEFINED ${new})
-    set(${forwarded} "" CACHE INTERNAL "")
-  elseif(origin MATCHES "specified on the command line")
-    unset(${forwarded} CACHE)
+  # This entry holds "=" and the value that was last forwarded. It goes once the new name is set.
+  set(last _${new}_FROM_${old})
+  # The help text tells whether an entry has just been given with -D.
+  get_property(new_help CACHE ${new} PROPERTY HELPSTRING)
+  get_property(old_help CACHE ${old} PROPERTY HELPSTRING)
+  get_property(cached CACHE ${old} PROPERTY VALUE)
+  # The saved cache has the old name as the last run left it.
+  if(EXISTS "${CMAKE_BINARY_DIR}/CMakeCache.txt" AND NOT CMAKE_SCRIPT_MODE_FILE)
+    load_cache("${CMAKE_BINARY_DIR}" READ_WITH_PREFIX saved_ ${old})
   endif()
 
-  get_property(origin CACHE ${old} PROPERTY HELPSTRING)
-  get_property(cached CACHE ${old} PROPERTY VALUE)
-  if(NOT DEFINED ${old})
+  if(new_help MATCHES "on the command line")
+    unset(${last} CACHE)
+  elseif((NOT DEFINED ${new} AND NOT DEFINED ${last}) # Nobody has set the new name,
+      OR (NOT DEFINED ${old} AND DEFINED saved_${old} AND ${last}) # or -U resets the option,
+      OR (old_help MATCHES "on the command line" AND NOT cached STREQUAL saved_${old}
+        AND CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)) # or -D overrides it.
+    unset(${new} CACHE)
+    set(${last} "" CACHE INTERNAL "")
+  endif()
+
+  if(NOT DEFINED ${last} AND old_help MATCHES "on the command line")
+    message(WARNING "${old} is ignored, because its new name ${new} is set; drop it with -U${old}.")
+  elseif(NOT DEFINED ${last} OR NOT DEFINED ${old})
     return()
-  elseif(DEFINED ${forwarded} AND NOT cached STREQUAL ${old})
+  elseif(NOT cached STREQUAL ${old})
     # A parent project's normal variable is forwarded as one.
     message(WARNING "${old} has been renamed; set ${new} instead.")
     set(${new} "${${old}}" PARENT_SCOPE)
-  elseif(DEFINED ${forwarded} AND NOT ${forwarded} STREQUAL "=${${old}}")
+  elseif(old_help MATCHES "on the command line" OR NOT cached STREQUAL saved_${old}
+      OR (NOT ${last} STREQUAL "=${cached}" AND (${last} OR NOT DEFINED ${new})))
+    # It has a new value, and is not just another project's option that was declared after ours.
     message(WARNING "${old} has been renamed; set ${new} instead.")
-    set(${new} "${${old}}" CACHE UNINITIALIZED "Set from ${old}" FORCE)
-    set(${forwarded} "=${${old}}" CACHE INTERNAL "")
-  elseif(NOT DEFINED ${forwarded} AND origin MATCHES "specified on the command line")
-    message(WARNING "${old} is ignored, because its new name ${new} is set; drop it with -U${old}.")
+    set(${new} "${cached}" CACHE UNINITIALIZED "Set from ${old}" FORCE)
+    set(${last} "=${cached}" CACHE INTERNAL "")
+    string(REGEX REPLACE ".*on the command line.*" "Renamed to ${new}" old_help "${old_help}")
+    set_property(CACHE ${old} PROPERTY HELPSTRING "${old_help}")
   endif()
 endfunction()
 

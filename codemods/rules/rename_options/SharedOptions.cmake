@@ -1,0 +1,30 @@
+# Code from elsewhere may use an option by its old name too. It gets those that are listed with
+# this macro, between NAMESPACE_set_old_names() and NAMESPACE_unset_old_names().
+macro(NAMESPACE_shared_option old new)
+  NAMESPACE_renamed_option(${old} ${new})
+  list(INSERT NAMESPACE_old_names 0 ${old})
+  set(NAMESPACE_new_name_of_${old} ${new})
+endmacro()
+
+function(NAMESPACE_set_old_names)
+  foreach(old IN LISTS NAMESPACE_old_names)
+    set(new ${NAMESPACE_new_name_of_${old}})
+    if(DEFINED ${new} AND DEFINED ${old} AND NOT ${old} STREQUAL ${new})
+      set(${old} "${${new}}" PARENT_SCOPE)
+    endif()
+    # It has to be a cache entry, because an option() of that name may drop a normal variable.
+    get_property(is_cached CACHE ${old} PROPERTY TYPE SET)
+    if(DEFINED ${new} AND NOT is_cached)
+      set(${old} "${${new}}" CACHE INTERNAL "")
+      set_property(GLOBAL APPEND PROPERTY NAMESPACE_cached_names ${old})
+    endif()
+  endforeach()
+endfunction()
+
+function(NAMESPACE_unset_old_names)
+  get_property(cached_names GLOBAL PROPERTY NAMESPACE_cached_names)
+  set_property(GLOBAL PROPERTY NAMESPACE_cached_names "")
+  foreach(old IN LISTS cached_names)
+    unset(${old} CACHE)
+  endforeach()
+endfunction()

@@ -1,0 +1,158 @@
+"""Where to set an old name for the code that goes on reading it, and where to unset it again."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from codemods.cst import last_command
+from codemods.model.model import Model
+from codemods.model.use import Use
+from codemods.project.listfile import Listfile, Site, Unit
+from codemods.rules.rename_options.option_blocks import OptionBlocks
+from codemods.rules.rename_options.uses import is_editable, takes_lines
+
+_MOST_PLACES = 3
+"""Readers in more files or functions than this are served together, from the top listfile."""
+
+_DEFERRING = ("cmake_language", "subdirs", "variable_watch")
+
+Points = dict[Site, set[str]]
+"""Commands that lead to a reader, each with what a comment calls its readers."""
+
+
+class Span(NamedTuple):
+    """Statements in a row, during which the option keeps its value."""
+
+    first: Site
+    last: Site
+    readers: set[str]
+    stays_set: bool = False
+    """Nothing may be unset after it."""
+
+    def holds(self, site: Site) -> bool:
+        return self.first.offset <= site.offset <= _end_of(self.last)
+
+
+class SpanFinder:
+    def __init__(self, model: Model, uses: Iterable[Use]) -> None:
+        """No span goes across one of `uses` that writes."""
+        self._model = model
+        self._writes = [place for use in uses if use.writes for place in use.places]
+        self._offsets: dict[Unit, list[int]] = {}
+
+    def around(self, readers: Sequence[Use], top: Listfile | None = None) -> list[Span]:
+        """With `top`, the spans are in that listfile wherever they can be."""
+        points = self._nearest(readers)
+        is_many = len({point.unit for point in points}) > _MOST_PLACES
+        by_unit: dict[Unit, Points] = defaultdict(dict)
+        for point, names in self._lifted(points, is_many or bool(top), top).items():
+            by_unit[point.unit][point] = names
+        spans = [span for found in by_unit.values() for span in self._joined(found)]
+        if any(point.name in _DEFERRING for point in points):
+            return [span._replace(stays_set=True) for span in spans]
+        return [span._replace(stays_set=self._must_stay_set(span, spans)) for span in spans]
+
+    def _nearest(self, readers: Sequence[Use]) -> Points:
+        """The nearest commands that lead to the readers, in files that may be edited."""
+        points: Points = defaultdict(set)
+        for use in readers:
+            pending, seen = [(place, use.via) for place in use.places], set()
+            for site, name in pending:
+                if takes_lines(self._model, site):
+                    points[site].add(name)
+                elif site.unit not in seen:
+                    seen.add(site.unit)
+                    pending += [(c, _what_it_runs(c)) for c in self._model.callers(site.unit)]
+        return points
+
+    def _lifted(self, points: Points, leaves_files: bool, top: Listfile | None) -> Points:
+        """A general function is no place for a line about one option, so its callers get it."""
+        lifted: Points = defaultdict(set)
+        pending, seen = list(points.items()), set()
+        for site, names in pending:
+            if site.unit in seen:
+                continue
+            if (site.definition or leaves_files) and self._may_leave(site.unit, top):
+                seen.add(site.unit)
+                pending += [(caller, names) for caller in self._model.callers(site.unit)]
+            else:
+                lifted[site] |= names
+        return lifted
+
+    def _may_leave(self, unit: Unit, top: Listfile | None) -> bool:
+        model, callers = self._model, self._model.callers(unit)
+        if isinstance(unit, Site):
+            is_entry = model.has_other_callers(unit)
+        else:
+            is_entry = unit is top if top else bool(unit.calls("project"))
+        if is_entry or not callers:
+            return False
+        return all(takes_lines(model, c) and not self._is_written(c, c) for c in callers)
+
+    def _joined(self, points: Points) -> list[Span]:
+        """For the points of one file or function."""
+        spans: list[Span] = []
+        hoisted = [(self._hoisted(point, len(points) > 1), point) for point in points]
+        for statement, point in sorted(hoisted, key=lambda pair: pair[0].offset):
+            span = self._widened(statement, points[point])
+            before = spans[-1] if spans else None
+            if before and before.first.parent is span.first.parent:
+                if before.first is span.first or not self._is_written(before.first, statement):
+                    span = span._replace(first=before.first, readers=before.readers | span.readers)
+                    spans.pop()
+            spans.append(span)
+        return spans
+
+    def _hoisted(self, point: Site, has_others: bool) -> Site:
+        """Out of loops; and out of all blocks, if that lets it share its lines with others."""
+        statement = point.opener
+        for head in point.enclosing():
+            if self._is_written(head.opener, head.opener):
+                break
+            if has_others or head.name == "foreach" or not is_editable(head):
+                statement = head.opener
+        return statement
+
+    def _widened(self, statement: Site, readers: set[str]) -> Span:
+        """No line goes into a block of declarations, or into a suppressed range."""
+        block = self._model.analysis(OptionBlocks).around(statement)
+        first = statement if self._is_written(block[0], statement) else block[0]
+        if not is_editable(first):
+            for earlier in reversed(first.file.sites[: first.file.sites.index(first)]):
+                if is_editable(earlier) or self._is_written(earlier.opener, statement):
+                    break
+                if earlier.parent is first.parent:
+                    first = earlier.opener
+        return Span(first, block[-1], readers)
+
+    def _must_stay_set(self, span: Span, spans: Sequence[Span]) -> bool:
+        """Inside another span, that one still needs the name."""
+        for other in spans:
+            if other.last is not span.last:
+                if any(map(other.holds, self._model.during(span.last, other.first.unit))):
+                    return True
+        return not is_editable(span.last)
+
+    def _is_written(self, first: Site, last: Site) -> bool:
+        """Whether the option may change in these statements, or between them."""
+        unit = first.unit
+        if unit not in self._offsets:
+            sites = (site for write in self._writes for site in self._model.during(write, unit))
+            self._offsets[unit] = sorted(site.offset for site in sites)
+        offsets = self._offsets[unit]
+        index = bisect_left(offsets, first.offset)
+        return index < len(offsets) and offsets[index] <= _end_of(last)
+
+
+def _end_of(site: Site) -> int:
+    """Where the last command of its statement starts."""
+    return last_command(site.statement).offset
+
+
+def _what_it_runs(entry: Site) -> str:
+    if entry.name not in ("add_subdirectory", "include", "find_package"):
+        return f"{entry.command.name}()"
+    name = entry.words[0].rstrip("/").rpartition("/")[2]
+    return name if re.fullmatch(r"[^$]+", name) else "The included code"

@@ -1,0 +1,110 @@
+"""Packages, fetched projects, downloaded modules and parents that use an option too."""
+
+import pytest
+
+from tests.real_cmake import configure
+from tests.rules.support import NO_COMPILER, left, project, rewrite, text_of
+from tests.support import git, lay, read_tree
+
+OPTION = 'option(WITH_X "x" ON)\nif(WITH_X)\nendif()\n'
+SHOW = 'message(STATUS "seen ${WITH_X}")\n'
+# Under this minimum, option() drops a normal variable of its name.
+OTTER = 'cmake_minimum_required(VERSION 3.10)\nproject(otter NONE)\noption(WITH_X "" OFF)\n' + SHOW
+FETCH = "add_subdirectory(${ELSEWHERE} otter)\n"
+
+
+def renamed(body, elsewhere, option="WITH_X"):
+    """Gives the new tree, which prints what the old one does however the option is set."""
+    folder = lay("elsewhere", elsewhere).as_posix()
+    flags = [f"-DELSEWHERE={folder}", f"-DOtter_DIR={folder}"]
+    before, after = (project(name, body, head=NO_COMPILER) for name in ("before", "after"))
+    assert option in rewrite(after, prefix="P_").renames
+    build = configure(after, *flags)
+    assert build.seen == configure(before, *flags).seen != ""
+    assert (option in build.cache, build.warnings) == (False, "")
+    flipped = configure(before, *flags, f"-D{option}=OFF").seen
+    assert configure(after, *flags, f"-D{option}=OFF").seen == flipped
+    assert build.configure(f"-DP_{option}=OFF").seen == flipped
+    return after
+
+
+@pytest.mark.parametrize("code", [FETCH, "set(WITH_X 0)\n" + FETCH])
+def test_a_fetched_project_that_declares_the_option_too_gets_its_value(code):
+    root = renamed(OPTION + code, {"CMakeLists.txt": OTTER.replace("3.10", "3.13")})
+    assert f"demo_set_old_names()\n{FETCH}demo_unset_old_names()\n" in text_of(root)
+
+
+def test_a_fetched_project_gets_the_value_under_the_old_policy_too():
+    renamed(OPTION + FETCH, {"CMakeLists.txt": OTTER})
+
+
+def test_a_downloaded_module_and_its_commands_get_the_old_name():
+    body = OPTION + "file(DOWNLOAD file://${ELSEWHERE}/m.cmake ${CMAKE_BINARY_DIR}/m.cmake)\n"
+    body += "include(${CMAKE_BINARY_DIR}/m.cmake)\nset(WITH_X later)\nshow()\n"
+    renamed(body, {"m.cmake": f"{SHOW}function(show)\n{SHOW}endfunction()\n"})
+
+
+def test_a_later_rename_joins_the_options_that_fetched_code_gets():
+    body = OPTION + 'option(WITH_Y "" ON)\nif(WITH_Y)\nendif()\n' + FETCH + "set(WITH_Y 0)\n"
+    root = project("p", body + FETCH.replace("otter", "again"), head=NO_COMPILER)
+    rewrite(root, rename={"WITH_X": "P_WITH_X"})
+    rewrite(root, rename={"WITH_Y": "P_WITH_Y", "P_WITH_X": "NEWEST_X"})
+    folder = lay("elsewhere", {"CMakeLists.txt": 'message(STATUS "seen ${WITH_X} ${WITH_Y}")'})
+    assert configure(root, f"-DELSEWHERE={folder.as_posix()}").seen == "ON ON | ON 0"
+    assert text_of(root).count("macro(demo_shared_option") == 1
+
+
+def test_aliases_that_fetched_code_relies_on_are_not_removed():
+    rewrite(root := project("p", OPTION + FETCH), prefix="P_")
+    before = read_tree(root)
+    assert "hands the old names to code from elsewhere" in left(rewrite(root, aliases="none"))
+    assert read_tree(root) == before
+
+
+def test_without_aliases_fetched_code_gets_a_copy():
+    rewrite(root := project("p", OPTION + FETCH), prefix="P_", aliases="none")
+    assert f'set(WITH_X "${{P_WITH_X}}")\n{FETCH}unset(WITH_X)\n' in text_of(root)
+
+
+@pytest.mark.parametrize(
+    ("option", "between"), [("USE_STATIC_OTTER", "set(a 1)\n"), ("WITH_X", "")]
+)
+def test_a_package_gets_an_option_that_is_named_after_it_or_stands_right_above(option, between):
+    body = f'option({option} "" ON)\n{between}find_package(Otter CONFIG)\nif({option})\nendif()\n'
+    root = renamed(body, {"OtterConfig.cmake": SHOW.replace("WITH_X", option)}, option)
+    assert f"find_package(Otter CONFIG)\nunset({option})\n" in text_of(root)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'option(WITH_OTTER "" ON)\nif(WITH_OTTER)\nfind_package(Otter)\nendif()\n',
+        'option(WITH_X "" ON)\nfind_package(ZLIB)\nif(WITH_X)\nendif()\n',
+        OPTION + "FetchContent_MakeAvailable(googletest)\n",
+    ],
+)
+def test_no_old_name_is_set_for_what_has_no_use_for_it(code):
+    rewrite(root := project("p", code), prefix="P_")
+    assert "old names" not in (text := (root / "CMakeLists.txt").read_text())
+    assert "old_names" not in text
+
+
+@pytest.mark.parametrize("how", ["STRINGS names/WITH_X all", "GLOB all RELATIVE ${here} names/*"])
+def test_a_name_that_is_read_from_the_disk_gets_the_old_name(how):
+    body = OPTION + f"set(here ${{CMAKE_SOURCE_DIR}}/names)\nfile({how})\nforeach(name ${{all}})\n"
+    body += 'message(STATUS "seen ${${name}}")\nendforeach()\n'
+    rewrite(root := project("p", body, {"names/WITH_X": "WITH_X\n"}, NO_COMPILER), prefix="P_")
+    assert (configure(root).seen, configure(root, "-DP_WITH_X=OFF").seen) == ("ON", "OFF")
+
+
+def test_a_parent_elsewhere_in_the_repository_holds_back_what_it_reads():
+    library = project("repository/kite", OPTION + 'option(WITH_Y "" ON)\n', head=NO_COMPILER)
+    body = "set(WITH_Y OFF)\nadd_subdirectory(../kite kite)\n" + SHOW
+    app = project("repository/app", body, head=NO_COMPILER)
+    git("init", "repository")
+    git("-C", "repository", "add", ".")
+    plan = rewrite(library, prefix="P_")
+    assert plan.renames == {"WITH_Y": "P_WITH_Y"}
+    assert "app/CMakeLists.txt:5 uses it" in left(plan)
+    rewrite(library.parent, prefix="P_")
+    assert configure(app, "-DWITH_X=OFF").seen == "OFF"
