@@ -70,7 +70,14 @@ def _appended_to(model: Model, site: Site) -> Iterator[Site]:
 
 
 def _appending_commands(model: Model) -> list[Site]:
-    return [site for site in model.project.calls("add_custom_command") if "APPEND" in site.words]
+    """Without those that add only dependencies, which the keyword leaves alone."""
+    appending = []
+    for site in model.project.calls("add_custom_command"):
+        if "APPEND" in site.words:
+            kinds = {model.role(site, index).kind for index in range(len(site.arguments))}
+            if Kind.COMMAND in kinds:
+                appending.append(site)
+    return appending
 
 
 def _output_names(model: Model, site: Site) -> set[Pattern]:
