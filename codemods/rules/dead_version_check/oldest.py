@@ -1,6 +1,7 @@
 """The oldest CMake that can reach a command, once the run's raises are made."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,8 @@ class Oldest(NamedTuple):
 class OldestCMake:
     def __init__(self, model: Model, raised: Mapping[Path, Version]) -> None:
         self._model, self._raised = model, raised
+        # A computed `include()` gives many files the same hundreds of sources.
+        self._stated_by = cache(self._read_minimum)
 
     def at(self, site: Site) -> Oldest:
         found: list[Oldest] = []
@@ -72,7 +75,7 @@ class OldestCMake:
             return self._raise_of(file)
         return Oldest()
 
-    def _stated_by(self, minimum: Site) -> Oldest:
+    def _read_minimum(self, minimum: Site) -> Oldest:
         argument = version_argument(minimum)
         value = self._model.value(minimum, argument or "")
         versions = [parse_version(str(item)) or () for item in value.items]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from codemods import cst
 from codemods.cst.lines import comment_above
 from codemods.language.policies import Version, VersionRange, policies_between
+from codemods.model.graphs import reachable
 from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
@@ -151,13 +152,14 @@ def find_minimums(
                 yield from _placed(minimum, model, target)
             else:
                 yield from _in_variable(site, argument, model, target)
+    stating = [site.unit for site in sites if version_argument(site)]
+    with_version = set(reachable(stating, lambda unit: [c.unit for c in model.callers(unit)]))
     for site in project.calls("project"):
         file = site.file
-        is_top = [root.file for root in project.roots(file)] == [file] and not file.aside
-        if is_top and not model.callers(file) and site is file.calls("project")[0]:
-            own_first = [*file.calls(*VERSION_COMMANDS), *sites]
-            if not any(model.during(each, file) for each in own_first if version_argument(each)):
-                yield Minimum(site, site, None, _first_to_depend_on_it(file))
+        if file in with_version or file.aside or site is not file.calls("project")[0]:
+            continue
+        if [root.file for root in project.roots(file)] == [file] and not model.callers(file):
+            yield Minimum(site, site, None, _first_to_depend_on_it(file))
 
 
 def _is_overruled(site: Site) -> bool:
