@@ -13,6 +13,8 @@ from codemods.verify.renames import Renames
 from codemods.verify.runner import Request, Run, Runner
 
 MOST_RUNS = 100
+# These make most of the changes in their categories, and one run each finds that out.
+_USUAL = {"CMP0065": "link", "CMP0060": "link", "CMP0022": "export", "CMP0102": "cache"}
 
 Policies = tuple[str, ...]
 
@@ -85,7 +87,12 @@ class PolicySearch:
             if wanted and (first is None or first != together):
                 halve(other, together if first == set() else effect(other))
 
-        for group in self._candidates(crossing):
+        groups = self._candidates(crossing)
+        for policy, category in _USUAL.items():
+            is_likely = any(change.category == category for change in wanted)
+            if is_likely and any(policy in group for group in groups):
+                halve((policy,), effect((policy,)))
+        for group in groups:
             if wanted:
                 halve(group, effect(group))
         if wanted and len(active := tuple(policy for policy in found if found[policy])) > 1:
