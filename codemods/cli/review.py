@@ -8,6 +8,7 @@ from rich.text import Text
 from codemods.cli import terminal
 from codemods.cli.diff_view import reason, show_diff, wrapped
 from codemods.engine.plan import Plan
+from codemods.rules.findings import Finding
 
 _KEYS = {
     "y": "accept this change",
@@ -23,7 +24,7 @@ _KEYS = {
 def review(plan: Plan) -> Plan:
     """The plan without the changes that the user rejects. End of input counts as Ctrl-C."""
     console = terminal.console(sys.stderr)
-    fixes = sorted(plan.fixes, key=lambda fix: fix.rule)
+    fixes = sorted(plan.fixes, key=lambda fix: (_follows_a_raise(fix), fix.rule))
     # What each answer decided, so that going back takes one answer back.
     answers: list[dict[int, bool]] = []
     while True:
@@ -52,6 +53,10 @@ def review(plan: Plan) -> Plan:
     kept = plan.select(fix for fix in fixes if fix not in rejected)
     gone = {fix.without_edits() for fix in rejected}
     return kept._replace(findings=tuple(f for f in kept.findings if f not in gone))
+
+
+def _follows_a_raise(fix: Finding) -> bool:
+    return any(need.version for need in fix.fix.needs)
 
 
 def _ask(console: Console, can_go_back: bool) -> str:

@@ -417,3 +417,9 @@ def test_a_branch_for_older_cmakes_is_checked_if_the_version_is_held_below_its_t
     doubt = 'set(X OFF)\noption(X "" ON)\n'
     assert not left(files("3.0", "", '"V"'), files("3.16", "", '"V"'), "3.16")
     assert left(files("3.0", doubt, '"V"'), files("3.12", doubt, "V"), "3.16")
+
+
+def test_a_version_that_cannot_be_worked_out_holds_the_job():
+    text = "file(READ oldest.txt OLDEST)\n" + minimum("${OLDEST}") + PROJECT
+    (finding,) = run(lay("p", {"CMakeLists.txt": text}), Settings(target_version="3.10")).held
+    assert "cannot be worked out" in finding.message

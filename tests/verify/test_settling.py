@@ -89,3 +89,10 @@ def differing(*policies):
 def test_a_failed_trial_gives_up_the_doubts_that_lead_to_its_cause(result, given_up):
     tried = [Doubt(policy, (), is_visible=True) for policy in ("CMP0067", "CMP0101")]
     assert [doubt.policy for doubt in settling._failures(tried, result)] == given_up
+
+
+def test_a_module_that_ran_in_one_project_is_not_settled_for_another():
+    sample = HEAD.replace("a.c", "../a.c") + "include(../m.cmake)\n"
+    files = {"m.cmake": BEFORE, "sample/CMakeLists.txt": sample}
+    version, (message,) = settle("include(m.cmake)\n", files)
+    assert version == "3.20" and "sample/CMakeLists.txt:1 stays below 3.17" in message

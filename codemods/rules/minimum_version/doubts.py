@@ -1,17 +1,18 @@
 """Which triggers stop a raise, and what a person can do about each."""
 
-from codemods.language.policies import Version
-from codemods.model.model import Model
 from codemods.project.listfile import Site
+from codemods.rules.base import Rule
 from codemods.rules.findings import Doubt
 from codemods.rules.minimum_version.triggers import Verdict
 from codemods.rules.minimum_version.upgrade import AffectedCommand
-from codemods.rules.settings import Settings
 
 
 class Doubts:
-    def __init__(self, model: Model, settings: Settings, oldest: Version) -> None:
-        self._model, self._settings, self._oldest = model, settings, oldest
+    """Those of one build, which CMake enters at `start`."""
+
+    def __init__(self, rule: Rule, start: Site | None = None) -> None:
+        self._model, self._settings, self._oldest = rule.model, rule.settings, rule.target.lower
+        self._start = start
         self._calls: dict[Site, list[Site]] = {}
 
     def is_accepted(self, command: AffectedCommand) -> bool:
@@ -39,6 +40,8 @@ class Doubts:
         sites = [trigger.site, *trigger.also_runs]
         if trigger.is_visible and trigger.site.definition:
             sites += self._calls_of(trigger.site.definition)
+        if self._start:  # What a shared module does in one project says nothing of another.
+            sites.append(self._start)
         lines = dict.fromkeys((site.file.path, site.line) for site in sites)
         return Doubt(command.policy, tuple(lines), trigger.is_visible)
 

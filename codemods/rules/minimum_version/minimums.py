@@ -19,6 +19,8 @@ OLDEST_FOR_CMAKE_4 = (3, 5)
 OLDEST_WITHOUT_WARNING = (3, 10)
 _BEFORE_POLICIES = VersionRange((2, 4), (2, 4))
 _RUNNING_CMAKE = (99,)
+_IS_GIVEN = re.compile(r"\$\{CMAKE_(M[A-Z_]+_)?VERSION\}|@")
+"""By the running CMake, or by the project that fills in a template."""
 _PACKAGE_FILE = re.compile(r"(?i)(config|targets)(-?version)?(\.in)?\.cmake(\.in)?$")
 
 
@@ -174,6 +176,10 @@ def _in_variable(
     site: Site, argument: cst.Argument, model: Model, target: VersionRange
 ) -> Iterator[Minimum | Obstacle]:
     values = model.value(site, argument).words
+    is_of_a_project = site.name == "cmake_minimum_required" and site.file.is_directory
+    if is_of_a_project and not any(map(parse, values)) and not _IS_GIVEN.search(argument.value):
+        message = "this version cannot be worked out; write it out here, and run again"
+        yield Obstacle(site, message, holds_version=True)
     if not (too_low := sorted(v for v in values if parse(v) and raised(v, target) != v)):
         return
     name = argument.value.removeprefix("${").removesuffix("}")

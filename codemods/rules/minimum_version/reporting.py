@@ -25,8 +25,9 @@ _TO_LOOK_AT = (Verdict.REPORT, Verdict.DOUBT)
 
 class Reporter:
     def __init__(self, upgrade: Upgrade, rule: Rule) -> None:
-        self._upgrade, self._project, self._rule = upgrade, upgrade.model.project, rule.name
-        self._doubts = Doubts(upgrade.model, rule.settings, rule.target.lower)
+        self._upgrade, self._project, self._rule = upgrade, upgrade.model.project, rule
+        self._doubts = Doubts(rule)
+        """Those of the build that is being reported."""
         self._reported: set[int] = set()
 
     def findings(self) -> Iterator[Finding]:
@@ -38,6 +39,8 @@ class Reporter:
         running = self._running(upgrade.affected, upgrade.target.lower)
         unset = {id(c): c for c in running if not c.sources.is_crossed}
         for build in upgrade.builds():
+            starts = [minimum.site.outermost() for minimum in build.minimums]
+            self._doubts = Doubts(self._rule, min(starts, key=rank, default=None))
             change = self._furthest(build)
             found += self._as_far_as_needs_are_met(change)
             found += self._left_by(change)
@@ -67,12 +70,12 @@ class Reporter:
 
     def _is_suppressed(self, finding: Finding) -> bool:
         file = self._project.listfile(finding.path)
-        return bool(file and file.is_suppressed(self._rule, finding.offset))
+        return bool(file and file.is_suppressed(self._rule.name, finding.offset))
 
     def _at(self, site: Site, message: str, *, required: bool = False, **details: str) -> Finding:
         path, position = site.file.path, site.file.position(site.offset)
         return Finding(
-            self._rule, path, *position, message, (), details, site.offset, required=required
+            self._rule.name, path, *position, message, (), details, site.offset, required=required
         )
 
     def _as_far_as_needs_are_met(self, change: Change) -> list[Finding]:
@@ -100,7 +103,7 @@ class Reporter:
     def _not_rewritten(self, change: Change, uses: Sequence[AffectedCommand]) -> Finding:
         policy = uses[0].policy
         message = (
-            f"{policy}: {uses[0].trigger.message}; not every use is rewritten "
+            f"{policy}: {uses[0].check.row.change}, and not every use is rewritten "
             f"({self._places(uses)}); {self._consequence(uses, change)}"
         )
         holds = not is_old_quiet(policy)
