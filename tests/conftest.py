@@ -1,5 +1,6 @@
 import os
 
+import cmake
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -13,7 +14,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-os.environ["PATH"] = f"{TOOLS_FOLDER}{os.pathsep}{os.environ['PATH']}"
+# The `cmake` among the tools is a Python script, which takes longer to start than CMake does.
+os.environ["PATH"] = os.pathsep.join([cmake.CMAKE_BIN_DIR, TOOLS_FOLDER, os.environ["PATH"]])
 
 
 @pytest.fixture(autouse=True)

@@ -128,7 +128,7 @@ class CallGraph:
         if unit not in self._has_others:
             if isinstance(unit, Site):
                 has_others = not self.callers(unit) or self.is_called_indirectly(unit)
-            elif not self.known_callers(unit):
+            elif not self.known_callers(unit) or self._has_doubtful_caller(unit):
                 has_others = True
             elif unit.is_directory:
                 has_others = bool(unit.calls("project", "cmake_minimum_required"))
@@ -136,6 +136,14 @@ class CallGraph:
                 has_others = self._is_named_in_code(unit)
             self._has_others[unit] = has_others
         return self._has_others[unit]
+
+    def _has_doubtful_caller(self, file: Listfile) -> bool:
+        """Whether `callers` leaves one out, since it is in code that is not seen to run."""
+        computing = self._computing(file)
+        sites = list(computing.units.get(file, ()))
+        for path, fitting in computing.unknown_paths.matching(key_of(file.path)):
+            sites += [] if path.is_given else fitting
+        return not all(map(self._is_seen_to_run, sites))
 
     def is_called_indirectly(self, definition: Site) -> bool:
         name = name_of(definition)

@@ -14,6 +14,7 @@ from codemods.project.project import Project
 
 # A first argument such as `${name}_DIR`, or a second one after a verb, as in `list(APPEND ...)`.
 _COMPUTED_NAME = re.compile(r'\((?:[A-Z_]++\s++)?"?(\w*+(?:\$\{\w++\}\w*+)++)')
+_SETS_IN_TEXT = re.compile(r"(?i)(set|option)\s*\(")
 _STORING = ("set", "list", "string", "foreach", "set_property", "cmake_parse_arguments")
 _KEEP_TEXT = (Kind.VARIABLE, Kind.CONCATENATION)
 
@@ -107,6 +108,8 @@ class WriteIndex:
         return found
 
     def _hands_on(self, site: Site, word: str) -> bool:
+        if site.name in ("cmake_language", "file"):  # It may be in a piece of code.
+            return site.name != "file" or bool(_SETS_IN_TEXT.search(site.command.text))
         if signatures.is_built_in(site.name) and site.name not in _STORING:
             return False
         call = self._calls.of(site)

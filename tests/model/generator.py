@@ -265,6 +265,8 @@ class Generator:
             dice = self.random.random()
             if dice < 0.2 and depth < 2:
                 block = self.random.choice(BLOCKS)
+                if "PUSH" in block and "early exits" in self.features:
+                    continue  # CMake refuses to leave without the POP.
                 bodies = [self.body(units, parameters, depth + 1) for _ in range(block.count("{}"))]
                 lines.append(block.format(*bodies))
             elif dice < 0.4 and units:

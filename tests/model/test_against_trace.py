@@ -66,7 +66,7 @@ def check_write(model, site, origin):
     """`origin` spells the word that the variable was seen to hold."""
     name = site.words[1][2:-1]
     writes, readers = model.reaching(site, name), model.readers(origin, name)
-    is_copied = any("${" in write.command.text or "list" in write.name for write in writes.sites)
+    is_copied = any("${" in s.command.text or s.name in ("list", "return") for s in writes.sites)
     if not is_copied and not model.binder(site, name):
         assert origin in writes.sites or not writes.is_complete, (origin, site)
         assert site in readers, (origin, site)

@@ -88,6 +88,10 @@ PROJECTS = {
         f"keep(V)\nunset(V)\n{PROBE}",
         {},
     ),
+    "a cache entry is made by cmake_language()": (
+        f'cmake_language(CALL set V new CACHE INTERNAL "")\nunset(V)\n{PROBE}',
+        {},
+    ),
     "project() runs a file": (
         f"set(CMAKE_PROJECT_INCLUDE {TOP}/hook.cmake)\nproject(inner NONE)\n{PROBE}",
         {"hook.cmake": "set(V new)"},
