@@ -1,3 +1,5 @@
+from itertools import chain
+
 from codemods.rules.base import Rule
 
 _MESSAGE = "CMP0148 removes FindPythonInterp and FindPythonLibs; use Find{}"
@@ -90,15 +92,17 @@ class FindPython(Rule):
             message = _MESSAGE.format(package)
             results = Results(self.model, searches, package)
             switches = Switches(self.model, searches, package)
-            held = [*obstacles(self.model, searches), *results.obstacles(), *switches.obstacles()]
-            held += (
-                f"the search at {self.project.place(site)} is suppressed; convert all or none"
-                for site, _ in searches
-                if site.file.is_suppressed(self.name, site.offset)
+            held = next(
+                chain(obstacles(self.model, searches), results.obstacles(), switches.obstacles()),
+                None,
             )
+            for site, _ in searches:
+                if not held and site.file.is_suppressed(self.name, site.offset):
+                    place = self.project.place(site)
+                    held = f"the search at {place} is suppressed; convert all or none"
             if held:
                 for site, _ in searches:
-                    self.report(site.command, f"{message}, but {held[0]}", file=site.file)
+                    self.report(site.command, f"{message}, but {held}", file=site.file)
                 continue
             if doubt := next(doubts(self.model, searches, package), None):
                 message += f", if {doubt}"

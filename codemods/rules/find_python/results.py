@@ -52,8 +52,11 @@ class Results:
         self._names = {old: each for each in components for old in _NEW_NAMES[each]}
         roots = self._project.roots(searches[0].site.file)
         self._top = roots[-1].folder if roots else self._project.base
-        model.expect([*self._names, *_NO_SUCCESSOR])
-        self._uses = {name: self._uses_of(name) for name in self._names}
+        model.expect(self._names)
+
+    @cached_property
+    def _uses(self) -> dict[str, list[Use]]:
+        return {name: self._uses_of(name) for name in self._names}
 
     def _uses_of(self, name: str) -> list[Use]:
         """A name that is only partly known counts if the known part says Python."""
@@ -66,8 +69,8 @@ class Results:
 
     def obstacles(self) -> Iterator[str]:
         for name in _NO_SUCCESSOR if DEVELOPMENT in self._names.values() else ():
-            for use in self._uses_of(name):
-                if use.is_certain and not use.site.file.aside:
+            for use in self._model.spelled_uses(name):
+                if use.site.file.path.is_relative_to(self._top) and not use.site.file.aside:
                     place = self._project.place(use.site)
                     yield f"{place} uses {name}; link to {self.package}::Python, by hand"
         for name, use in ((name, use) for name, uses in self._uses.items() for use in uses):

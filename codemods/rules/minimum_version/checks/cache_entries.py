@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from codemods.language.conditions import is_false
 from codemods.language.roles import Access
-from codemods.language.signatures import is_built_in
 from codemods.model.model import Model
-from codemods.model.patterns import Pattern
+from codemods.model.patterns import Pattern, PatternIndex
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import spellings_of
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, are_alternatives
@@ -141,72 +140,71 @@ def _access(scan: Scan, site: Site, index: int) -> Access:
     return scan.model.role(site, index).access
 
 
-def _entries(scan: Scan, sites: list[Site]) -> Iterator[_Entry]:
+def _entries(scan: Scan, sites: list[Site]) -> list[_Entry]:
+    entries = []
     for site in sites:
+        if not site.definition or "{" not in site.words[0]:
+            names = scan.model.value(site, site.arguments[0]).words
+            entries += [_Entry(name, site, site) for name in sorted(names)]
+            continue
         for run in scan.model.runs(site, site.arguments[0]):
-            for name in sorted(run.value(site, site.arguments[0]).words):
-                yield _Entry(name, site, run.calls[0] if run.calls else site)
+            # Of several names, it is not known which belongs to this call.
+            if name := run.argument(site, 0).text:
+                entries.append(_Entry(name, site, run.calls[0] if run.calls else site))
+    return list(dict.fromkeys(entries))
 
 
 def _normal_writes(scan: Scan, entry: _Entry) -> list[Site]:
     """The commands that may have made a normal variable with the entry's name."""
-    name, site = entry.name, entry.site
-    found = []
+    site, found = entry.site, []
     # Within the wrapper, in the same call.
     for write in site.file.sites_by_unit[site.unit] if site is not entry.origin else ():
-        is_before = write.offset < site.offset and not are_alternatives(write, site)
-        if is_before and write.words[:1] == site.words[:1] and _sets_variable(scan, write, 0):
-            if write.words[1:] and write.name != "unset":
+        is_alike = write.name != "unset" and write.words[1:] and write.words[0] == site.words[0]
+        if is_alike and write.offset < site.offset and not are_alternatives(write, site):
+            if _sets_variable(scan, write, 0):
                 found.append(write)
-    sources = _sources_of_variable(scan, entry)
-    is_handed_on = any(
-        source.name == "foreach" or not is_built_in(source.name) for source in sources
-    )
-    for write in scan.writes(entry.origin, name) if sources else ():
-        if write in sources or (is_handed_on and _sets_computed(scan, write, name)):
-            found.append(write)
+    if spelled := _spelled_writes(scan, entry):
+        found += scan.writes(entry.origin, entry.name, among=spelled)
     return found
 
 
-def _sources_of_variable(scan: Scan, entry: _Entry) -> list[Site]:
-    """By their text, the commands before the entry's that set the variable, or hand its name on."""
-    origin, found = entry.origin, []
-    for site in scan.project.sites_with(entry.name):
+def _spelled_writes(scan: Scan, entry: _Entry) -> set[Site]:
+    """The commands that set the variable, where its name is spelled before the entry is made."""
+    origin, name = entry.origin, entry.name
+    writes, handing_on = set(), set()
+    for site in scan.project.sites_with(name):
         # If a file runs again, the entry is there already.
         is_later = site.unit is origin.unit and site.offset >= origin.offset
-        if is_later or entry.name not in site.words:
+        if is_later or name not in site.words:
             continue
-        hands_on = site.name == "foreach" or scan.project.definitions(site.name)
-        if hands_on or _sets_variable(scan, site, site.words.index(entry.name)):
-            if scan.may_precede(site, origin):
-                found.append(site)
-    for site, pattern in scan.model.analysis(_computed_sets):
-        if pattern.fits(entry.name) and site.unit is not entry.site.unit:
-            found.append(site)
-    return found
+        if _sets_variable(scan, site, site.words.index(name)):
+            writes.add(site)
+        elif site.name == "foreach" or scan.project.definitions(site.name):
+            handing_on.add(site)
+    for use in scan.model.spelled_uses(name) if handing_on else ():
+        if use.site in handing_on and use.passed and scan.may_precede(use.site, origin):
+            writes.update(place for place in use.passed.places if _sets_any(scan, place))
+    for pattern, sites in scan.model.analysis(_computed_sets).matching(name):
+        if pattern.has_known_part:
+            writes.update(site for site in sites if site.unit is not entry.site.unit)
+    return writes
 
 
-def _computed_sets(model: Model) -> list[tuple[Site, Pattern]]:
+def _computed_sets(model: Model) -> PatternIndex[Site]:
     """The commands such as `set(WITH_${part} OFF)`."""
-    found = []
+    found: PatternIndex[Site] = PatternIndex()
     for site in model.project.calls("set"):
         if site.words and "{" in site.words[0] and "CACHE" not in site.words:
-            if (pattern := Pattern.spelled(site.words[0])).has_known_part:
-                found.append((site, pattern))
+            found[Pattern.spelled(site.words[0])].append(site)
     return found
+
+
+def _sets_any(scan: Scan, site: Site) -> bool:
+    return any(_sets_variable(scan, site, index) for index in range(len(site.words)))
 
 
 def _sets_variable(scan: Scan, site: Site, index: int) -> bool:
     return bool(_access(scan, site, index) & (Access.WRITE | Access.PARENT))
-
-
-def _sets_computed(scan: Scan, write: Site, name: str) -> bool:
-    call = scan.model.call(write)
-    for each in call.writes if call else ():
-        argument = write.arguments[each.argument]
-        if "{" in argument.text and _sets_variable(scan, write, each.argument):
-            return name in scan.model.value(write, argument).words
-    return False
 
 
 def _describe(scan: Scan, entry: _Entry, write: Site) -> str:
