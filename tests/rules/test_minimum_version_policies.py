@@ -637,6 +637,12 @@ def test_cmake_4_takes_vendored_code_that_an_external_project_builds():
     subprocess.run([CMAKE, "--build", "build"], check=True, capture_output=True)
 
 
+def test_a_condition_on_the_minimum_itself_is_reported():
+    body = NONE + "if(CMAKE_MINIMUM_REQUIRED_VERSION VERSION_LESS 3.8)\nendif()\n"
+    plan, _ = upgraded("3.5", "3.10", body)
+    assert "which the upgrade raises" in plan.findings[-1].message
+
+
 def test_no_prefix_is_suggested_in_an_upgrade():
     root = lay("p", {"CMakeLists.txt": HEAD.format("3.10") + NONE + 'option(X "" ON)\n'})
     assert run(root).notes and not run(root, Settings(target_version="3.10")).notes

@@ -82,6 +82,7 @@ class MinimumVersion(Rule):
     def check_project(self) -> None:
         from codemods.rules.minimum_version import elsewhere
         from codemods.rules.minimum_version.external_projects import report_external_projects
+        from codemods.rules.minimum_version.reads_of_minimum import report_reads_of_minimum
         from codemods.rules.minimum_version.reporting import Reporter
         from codemods.rules.minimum_version.superseded import report_superseded
         from codemods.rules.minimum_version.upgrade import Upgrade
@@ -95,6 +96,7 @@ class MinimumVersion(Rule):
         report_external_projects(self)
         report_superseded(self)
         upgrade = Upgrade(self)
+        report_reads_of_minimum(self, upgrade.minimums.values())
         self.findings += Reporter(upgrade, self).findings()
         if effects := _listed(self.findings, "effects"):
             self.notes.append(f"Expected effects of the new version: {effects}.")

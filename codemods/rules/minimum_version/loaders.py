@@ -30,6 +30,7 @@ _OWN_SYMBOLS = re.compile(
 _SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".m", ".mm")
 _HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".inl")
 _TEST_OR_EXAMPLE = re.compile(r"(?i)test|example|sample|demo|bench|(^|/)qa/")
+_PLUGIN = re.compile("(?i)plug|mod|add-?on|extension|driver|backend|dyn|load")
 _FOR_AN_INTERPRETER = re.compile("(?i)python|pybind|jni|java|swig|ruby|perl|octave|matlab|tcl|php")
 
 
@@ -51,13 +52,13 @@ def find_hosts(scan: Scan) -> set[Target]:
 
 
 def _has_plugin(scan: Scan) -> bool:
-    """A module, or a shared library that nothing in the project links."""
+    """A module, or a shared library that is named like one, and that nothing links."""
     targets = scan.model.targets
     for target in targets.all:
-        is_unused = target.kind == "SHARED" and not targets.with_users([target])[1:]
-        if target.kind == "MODULE" or (is_unused and _is_test_or_example(scan, target)):
-            if not _FOR_AN_INTERPRETER.search(_place(scan, target)):
-                return True
+        place = _place(scan, target) if target.kind in ("MODULE", "SHARED") else ""
+        is_named_so = _PLUGIN.search(place) and not targets.with_users([target])[1:]
+        if (target.kind == "MODULE" or is_named_so) and not _FOR_AN_INTERPRETER.search(place):
+            return True
     return False
 
 

@@ -222,11 +222,18 @@ class Scan:
         if not self.project.files_with(name):
             return []
         found = []
-        for write in self.model.reaching(site, name).sites:
+        reaching = self.model.reaching(site, name)
+        for write in reaching.sites:
             if among is not None and write not in among:
                 continue
             unsets = write.name == "unset" or (write.name == "set" and not write.words[1:])
-            if not unsets and self._is_seen_to_name(write, name) and self._leads_to(write, site):
+            if unsets or not self._is_seen_to_name(write, name):
+                continue
+            # A cache entry reaches every command, but only from the next configure on.
+            is_traced = (
+                write in reaching.traced and write.name == "set" and "CACHE" not in write.words
+            )
+            if is_traced or self._leads_to(write, site):
                 found.append(write)
         return found
 

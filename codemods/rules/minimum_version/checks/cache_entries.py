@@ -129,10 +129,11 @@ def _declares(scan: Scan, site: Site, name: str) -> bool:
 
 def _is_declared(scan: Scan, entry: _Entry) -> bool:
     """Whether the entry has its type by then, so that the command left the variable alone."""
-    for other in scan.project.sites_with(entry.name):
-        if other is not entry.site and _declares(scan, other, entry.name):
-            if scan.surely_precedes(other, entry.origin):
-                return True
+    for file in {entry.origin.file, *scan.directories(entry.origin)}:
+        for other in file.sites_with(entry.name):
+            if other is not entry.site and _declares(scan, other, entry.name):
+                if scan.surely_precedes(other, entry.origin):
+                    return True
     return False
 
 

@@ -176,11 +176,23 @@ def _adds_only(scan: Scan, write: Site, name: str, idle: re.Pattern[str]) -> boo
         return False
     words = write.words[1 if write.name == "set" else 2 :]
     for word in words[: words.index("CACHE")] if "CACHE" in words else words:
-        value = scan.model.value(write, word.replace(f"${{{name}}}", ""))
+        added = word.replace(f"${{{name}}}", "")
+        if _is_also_for_compiler(write, added.strip()):
+            continue
+        value = scan.model.value(write, added)
         flags = " ".join(map(str, value.items)).split()
         if not value.is_complete or not all(map(idle.fullmatch, flags)):
             return False
     return True
+
+
+def _is_also_for_compiler(write: Site, flags: str) -> bool:
+    """Whether a command beside this one adds the flags to those that checks always got."""
+    for name in ("CMAKE_C_FLAGS", "CMAKE_CXX_FLAGS"):
+        for site in write.file.sites_with(name):
+            if site.parent is write.parent and name in site.words[:2] and flags in site.words[-1]:
+                return True
+    return False
 
 
 def required_libraries(scan: Scan) -> Iterator[Trigger]:
