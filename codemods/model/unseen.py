@@ -12,10 +12,14 @@ from codemods.model.template_files import TemplateFiles
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
 
+_WRITING = ("WRITE", "APPEND", "CONFIGURE")
+
 
 class Unseen(NamedTuple):
     site: Site
     absence: Absence
+    is_generated: bool = False
+    """The project writes the file from its own text."""
 
     @property
     def name(self) -> str:
@@ -27,18 +31,20 @@ class Unseen(NamedTuple):
 def find_unseen(project: Project, graph: CallGraph, templates: TemplateFiles) -> Iterator[Unseen]:
     for site in project.calls(*RUNS_FILES, "cpmaddpackage", "cpmfindpackage"):
         absence = graph.callees(site).absence
+        writers = _writers_of(project, site.words[0]) if absence and site.name == "include" else []
         if absence is Absence.MISSING and site.name == "include":
-            if "OPTIONAL" in site.words or _is_written_by(project, site.words[0]):
+            if "OPTIONAL" in site.words or writers:
                 absence = Absence.COMPUTED
         if absence and _is_run(graph, site.file):
-            yield Unseen(site, absence)
+            is_fetched = any(w.name == "file" and w.words[0] not in _WRITING for w in writers)
+            yield Unseen(site, absence, bool(writers) and not is_fetched)
     readable = {path for path in templates.own_inputs if path.is_file()}
     is_seen: dict[Site, bool] = defaultdict(bool)
     for path, site in templates.inputs:
         is_seen[site] |= not path.literal or project.locate(path.literal) in readable
     for site in (site for site, seen in is_seen.items() if not seen):
         if "COPYONLY" not in site.words and _is_run(graph, site.file):
-            if not _is_written_by(project, site.words[0]):
+            if not _writers_of(project, site.words[0]):
                 is_foreign = Pattern.of(site.words[0]).is_absolute
                 yield Unseen(site, Absence.PACKAGE if is_foreign else Absence.MISSING)
 
@@ -48,8 +54,11 @@ def _is_run(graph: CallGraph, file: Listfile) -> bool:
     return file.is_directory or any(file in graph.callees(c).units for c in graph.callers(file))
 
 
-def _is_written_by(project: Project, path: str) -> bool:
-    """Whether the project itself may make a file of this name."""
+def _writers_of(project: Project, path: str) -> list[Site]:
+    """The commands that may make a file of this name."""
     name = path.rpartition("/")[2]
-    writers = (s for s in project.sites_with(name) if s.name.startswith(("configure", "file")))
-    return bool(name) and any(name in "".join(site.words[1:]) for site in writers)
+    writers = []
+    for site in project.sites_with(name) if name else ():
+        if site.name.startswith(("configure", "file")) and name in "".join(site.words[1:]):
+            writers.append(site)
+    return writers

@@ -89,6 +89,17 @@ def test_no_old_name_is_set_for_what_has_no_use_for_it(code):
     assert "old_names" not in text
 
 
+def test_an_option_that_is_named_after_a_fetched_library_is_held_back():
+    body = 'option(INSTALL_GTEST "" OFF)\nFetchContent_MakeAvailable(googletest)\n'
+    assert "it is named after googletest" in left(rewrite(project("p", body), prefix="P_"))
+
+
+def test_a_prefix_leaves_a_package_manager_and_a_bundled_project():
+    files = {"contrib/z/CMakeLists.txt": NO_COMPILER.replace("demo", "z") + 'option(ASM "" ON)\n'}
+    root = project("p", OPTION + 'option(HUNTER_ENABLED "")\nadd_subdirectory(contrib/z)\n', files)
+    assert rewrite(root, prefix="P_").renames == {"WITH_X": "P_WITH_X"}
+
+
 @pytest.mark.parametrize("how", ["STRINGS names/WITH_X all", "GLOB all RELATIVE ${here} names/*"])
 def test_a_name_that_is_read_from_the_disk_gets_the_old_name(how):
     body = OPTION + f"set(here ${{CMAKE_SOURCE_DIR}}/names)\nfile({how})\nforeach(name ${{all}})\n"

@@ -54,7 +54,7 @@ class Attempts:
         conflicts.refuse_read_by_a_parent(self.model, old)
         conflicts.refuse_anothers(self.model, old, uses)
         unseen = unseen_beside(self.model, uses)
-        doubt = conflicts.enumerated(self.model, old, new) or unseen.doubt(uses)
+        doubt = conflicts.enumerated(self.model, old, new) or unseen.doubt(old, uses)
         shared_with = unseen.readers_of_any(uses)
         uses = uses + unseen.packages_reading(old, uses)
         if not self._has_aliases:

@@ -1,7 +1,7 @@
 """From what the user asked for to the renames to try."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -9,25 +9,21 @@ from typing import NamedTuple
 from codemods.errors import UsageError, did_you_mean
 from codemods.language.conditions import truth
 from codemods.language.roles import Access
-from codemods.language.variables import cmake_owns
 from codemods.model.model import Model
-from codemods.model.options import Option
 from codemods.model.order import Order
 from codemods.model.use import Use
 from codemods.project.listfile import Site
-from codemods.project.roots import Root
 from codemods.rules.rename_options import aliases, cmake_options, wrappers
 from codemods.rules.rename_options.collecting import without_alias_rows
 from codemods.rules.rename_options.consumers import embeds_code
-from codemods.rules.rename_options.known_packages import PACKAGE_MANAGERS
 from codemods.rules.rename_options.name_patterns import (
-    cache_setters,
     cached_values,
     expanded,
     is_pattern,
 )
+from codemods.rules.rename_options.prefixing import is_exempt
 from codemods.rules.rename_options.unseen_code import unseen_beside
-from codemods.rules.rename_options.uses import NAME, decides_a_default, plain, takes_lines
+from codemods.rules.rename_options.uses import NAME, decides_a_default, takes_lines
 from codemods.rules.settings import Settings
 
 _KEYWORD = re.compile(
@@ -79,7 +75,7 @@ class Chooser:
     ) -> None:
         """With `only_in`, the prefix is for the options of the project of that name."""
         self.model, self.project, self.settings = model, model.project, settings
-        self.prefix, self.only_in = prefix, only_in
+        self.prefix, self.only_in = prefix or "", only_in
         self.aliased = aliases.aliases_in(model)
         self._wrapped = wrappers.new_names(self.project)
         self.options = [
@@ -111,12 +107,11 @@ class Chooser:
         return not self.only_in or (bool(named) and self.only_in in named[0])
 
     def requests(self) -> list[Request]:
-        named = self.named
-        requests = {
-            d.name: Request(d.name, self.prefix + d.name, True)
-            for d in self.options
-            if self.prefix and not d.is_computed and not self._is_exempt(d.site, d.name)
-        }
+        named, requests = self.named, {}
+        for option in self.options if self.prefix else ():
+            name = option.name
+            if not (option.is_computed or is_exempt(self.model, self.prefix, option.site, name)):
+                requests[name] = Request(name, self.prefix + name, True)
         # A name that someone chose gets no prefix on top, unless that is asked for.
         for new in [*named.values(), *(self.aliased.values() if self.only_in else ())]:
             requests.pop(new, None)
@@ -127,97 +122,47 @@ class Chooser:
         _refuse_merging((request.old, request.new) for request in requests.values())
         return list(requests.values())
 
-    def exempt(self) -> list[str]:
-        """The options that do not have the prefix, and are not to get it."""
-        prefix, named = self.prefix or "", self.named
-        bare = [d for d in self.options if not (d.is_computed or d.name.startswith(prefix))]
-        names = (d.name for d in bare if d.name not in named and self._is_exempt(d.site, d.name))
-        return list(dict.fromkeys(names))
-
-    def values_left(self) -> list[str]:
-        """The cached strings and paths that would get the prefix if they were options."""
-        options = {option.name for option in self.options} | {*self.named, *self.named.values()}
-        names = [name for name in cached_values(self.model) if name not in options]
-        sites = {site.words[0]: site for site in cache_setters(self.model)}
-        return [name for name in names if self.prefix and not self._is_exempt(sites[name], name)]
-
-    def computed(self) -> Iterator[Option]:
-        """The options that the prefix would be for, if their names were spelled out."""
-        for declaration in self.options:
-            if self.prefix and declaration.is_computed:
-                starts = {
-                    item.start
-                    for item in self.model.value(
-                        declaration.site, declaration.name, quickly=True
-                    ).items
-                }
-                is_own = re.match(r"\$\{(CMAKE_)?PROJECT_NAME\w*\}_", declaration.name)
-                if not is_own and not all(self._is_exempt(declaration.site, s) for s in starts):
-                    yield declaration
-
-    def _is_exempt(self, site: Site, name: str) -> bool:
-        assert self.prefix
-        if name.startswith(self.prefix) or cmake_owns(name):
-            return True
-        if re.fullmatch(r"Find.+\.cmake", site.file.path.name):
-            return True
-        roots = self.project.roots(site.file)
-        if any(map(self._is_bundled, roots[:-1])):
-            return True
-        own = [n for root in roots for n in root.plain_names()]
-        starts = {plain(name[: found.start()]) for found in re.finditer("_", name)}
-        if not starts.isdisjoint(map(plain, own)):
-            return True
-        return bool(starts) and not starts.isdisjoint(self._packages)
-
-    def _is_bundled(self, inner: Root) -> bool:
-        """Whether a project inside another is a copy of someone else's."""
-        above = inner.folder.relative_to(self.project.roots(inner.file)[-1].folder).parts[:-1]
-        return bool(inner.names) and "contrib" in above
-
-    @cached_property
-    def _packages(self) -> set[str]:
-        names = [file.path.stem for file in self.project.all_files]
-        for site in self.project.calls("find_package", "include"):
-            found = (
-                self.model.value(site, site.arguments[0], quickly=True).words if site.words else ()
-            )
-            names += [name if site.name == "include" else f"Find{name}" for name in found]
-        modules = (re.fullmatch(r"Find(\w+?)(Interp|Libs)?", name) for name in names)
-        return {plain(found[1]) for found in modules if found} | PACKAGE_MANAGERS
-
     def _named(self, old: str, new: str) -> Request | None:
+        """None if there is nothing to do."""
         uses = self._own_uses(old)
         declared = [use for use in uses if use.access & Access.SETS_CACHE]
+        done = Request(old, new, False, is_done=True)
         if old in cmake_options.NAMES:
             return self._in_front_of_cmakes(old, new, uses)
         if old in self._wrapped:
-            return Request(old, new, False, is_done=True) if self._wrapped[old] == new else None
+            return done if self._wrapped[old] == new else None
         if not declared and any(map(wrappers.sets_old_name, uses)):
-            return Request(old, new, False, is_done=True)
+            return done
+        is_done = self._is_done(old, new)
         if old in self._required:
-            if declared or (self._is_switch(uses) and not self._is_done(old, new)):
+            if declared or (not is_done and self._is_switch(uses)):
                 return Request(old, new, True)
-            if self._is_done(old, new) or self._is_switch(self._own_uses(new)):
+            if is_done or self._is_switch(self._own_uses(new)):
                 return None
             raise UsageError(self._unknown(old, uses))
-        if self._is_done(old, new) and not any(use.is_option for use in uses):
+        if is_done and not any(use.is_option for use in uses):
             if library := self._library_in_tree(new):
                 return Request(old, new, False, library)
             if old in self.aliased or not declared:
                 is_current = self.aliased.get(old, new) == new and new not in self.aliased
-                return Request(old, new, False, is_done=True) if is_current else None
+                return done if is_current else None
+        return Request(old, new, self._is_own(uses, declared))
+
+    def _is_own(self, uses: list[Use], declared: list[Use]) -> bool:
+        """Whether a name in a map is this project's, and not that of a library which it uses."""
         if owner := self.settings.rename_map_project:
-            homes = declared or (uses if self._is_switch(uses) else [])
-            names = {n for use in homes for n in self.project_names(use.site)}
-            # A map that version 0.1 saved has only the first word of a name.
-            return Request(old, new, any(owner in (n, n.partition(" ")[0]) for n in names))
+            for use in declared or (uses if self._is_switch(uses) else ()):
+                # A map that version 0.1 saved has only the first word of a name.
+                if any(owner in (n, n.partition(" ")[0]) for n in self.project_names(use.site)):
+                    return True
+            return False
+        if any(use.is_option for use in uses):
+            return True
+        # A cache entry that is only set may be a setting for code that the project builds.
         is_read = any(Access.READ in use.access for use in uses)
-        declares = any(use.declares for use in uses) and (
-            is_read or not self.model.analysis(embeds_code)
-        )
-        is_own = declares or any(use.is_option for use in uses)
-        return Request(old, new, is_own or self._is_switch(uses, is_claimed=False))
+        if any(use.declares for use in uses) and (is_read or not self.model.analysis(embeds_code)):
+            return True
+        return self._is_switch(uses, is_claimed=False)
 
     def _in_front_of_cmakes(self, old: str, new: str, uses: list[Use]) -> Request | None:
         """Whoever else sets CMake's option means it for all projects, so no map changes that."""
@@ -244,8 +189,7 @@ class Chooser:
                 continue
             if is_claimed or decides_a_default(use, uses):
                 return True
-            others = unseen_beside(model, uses).may_set_any
-            if all(model.runs_before(code.site, use.site) is Order.NEVER for code in others):
+            if not unseen_beside(model, uses).may_set_before(use.site):
                 return True
         return False
 

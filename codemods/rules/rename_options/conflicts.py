@@ -10,7 +10,7 @@ from codemods.project.discovery import Aside
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
 from codemods.project.words import offsets_of
-from codemods.rules.rename_options import known_packages
+from codemods.rules.rename_options import packages
 from codemods.rules.rename_options.other_files.above import listfiles_of_parents
 from codemods.rules.rename_options.uses import CannotRename
 
@@ -54,9 +54,9 @@ def refuse_taken(project: Project, new: str, aliased: Mapping[str, str]) -> None
         )
     if cmake_owns(new):
         raise CannotRename(f"{new} is a name that CMake owns; choose another with --rename")
-    if new in known_packages.LLVM_VARIABLES:
+    if new in packages.LLVM_VARIABLES:
         for site in project.calls("find_package"):
-            if site.words and site.words[0].lower() in known_packages.LLVM_PACKAGES:
+            if site.words and site.words[0].lower() in packages.LLVM_PACKAGES:
                 raise CannotRename(
                     f"{new} is taken by LLVM's package, which {project.place(site)} finds; "
                     "choose a name with --rename"

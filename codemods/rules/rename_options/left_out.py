@@ -4,32 +4,60 @@ import re
 from collections.abc import Iterator
 
 from codemods.language.conditions import truth
+from codemods.model.model import Model
+from codemods.model.options import Option
 from codemods.project.listfile import Site
 from codemods.rules.base import Finding
 from codemods.rules.rename_options.choosing import Chooser
+from codemods.rules.rename_options.name_patterns import cached_values
+from codemods.rules.rename_options.prefixing import is_exempt
 from codemods.rules.rename_options.uses import finding_at, is_editable, some
 
 
 def notes_on(chooser: Chooser) -> Iterator[str]:
-    if exempt := not chooser.only_in and chooser.exempt():
+    model, prefix = chooser.model, chooser.prefix
+    if chooser.only_in or not prefix:
+        return
+    exempt: dict[str, None] = {}
+    for option in chooser.options:
+        name = option.name
+        if not (option.is_computed or name.startswith(prefix) or name in chooser.named):
+            if is_exempt(model, prefix, option.site, name):
+                exempt[name] = None
+    if exempt:
         yield (
-            f"No prefix for {some(exempt)}: named after CMake, a package or the project. "
+            f"No prefix for {some(list(exempt))}: named after CMake, a package or the project. "
             "--rename takes any but CMake's own."
         )
-    if values := not chooser.only_in and chooser.values_left():
+    taken = {*chooser.named, *chooser.named.values(), *(option.name for option in chooser.options)}
+    values = [
+        name
+        for name, site in cached_values(model).items()
+        if name not in taken and not is_exempt(model, prefix, site, name)
+    ]
+    if values:
         yield (
             f"No prefix for {some(values)}: cached with set(), and not declared as an option. "
-            f"--rename '*={chooser.prefix}*' takes all, --rename OLD=NEW one."
+            f"--rename '*={prefix}*' takes all, --rename OLD=NEW one."
         )
+
+
+def _lacks_a_prefix(model: Model, prefix: str, option: Option) -> bool:
+    """For an option whose name is computed."""
+    if re.match(r"\$\{(CMAKE_)?PROJECT_NAME\w*\}_", option.name):
+        return False
+    names = model.value(option.site, option.name, quickly=True).items
+    return not all(is_exempt(model, prefix, option.site, name.start) for name in names)
 
 
 def findings_on(chooser: Chooser) -> Iterator[Finding]:
-    for declaration in chooser.computed():
-        why = "its name is computed; spell out each option, or add the prefix by hand"
-        if not re.search(r"\{|@\w+@", declaration.name):
-            why = "it is no plain name; correct it if that is a slip, or rename it by hand"
-        message = f"{declaration.name} is not renamed: {why}"
-        yield from _leave(declaration.site, declaration.argument, message)
+    prefix = chooser.prefix
+    for option in chooser.options:
+        if prefix and option.is_computed and _lacks_a_prefix(chooser.model, prefix, option):
+            why = "its name is computed; spell out each option, or add the prefix by hand"
+            if not re.search(r"\{|@\w+@", option.name):
+                why = "it is no plain name; correct it if that is a slip, or rename it by hand"
+            yield from _leave(option.site, option.argument, f"{option.name} is not renamed: {why}")
     for declaration in chooser.options:
         if _has_swapped_arguments(declaration.site):
             message = (

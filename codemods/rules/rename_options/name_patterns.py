@@ -13,20 +13,15 @@ def is_pattern(old: str, new: str) -> bool:
     return old.endswith("*") and new.endswith("*")
 
 
-def cache_setters(model: Model) -> list[Site]:
-    sites = model.project.sites_with("CACHE")
-    return [site for site in sites if site.name == "set" and "CACHE" in site.words]
-
-
-def cached_values(model: Model) -> list[str]:
+def cached_values(model: Model) -> dict[str, Site]:
     """The entries that `set()` declares for users to change."""
-    names = (
-        site.words[0]
-        for site in cache_setters(model)
-        if not site.file.aside and NAME.fullmatch(site.words[0])
-        if Access.DECLARE in model.role(site, 0).access and "INTERNAL" not in site.words
-    )
-    return list(dict.fromkeys(names))
+    found = {}
+    for site in model.project.sites_with("CACHE"):
+        if site.name == "set" and "CACHE" in site.words and "INTERNAL" not in site.words:
+            is_own = not site.file.aside and NAME.fullmatch(site.words[0])
+            if is_own and Access.DECLARE in model.role(site, 0).access:
+                found[site.words[0]] = site
+    return found
 
 
 def expanded(renames: Mapping[str, str], names: Collection[str]) -> dict[str, str]:

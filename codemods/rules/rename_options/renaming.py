@@ -68,7 +68,7 @@ class Renamer:
         packages: list[str] = []
         for unseen in dict.fromkeys(rename.unseen for rename in renames if rename.unseen):
             findings += unseen.findings()
-            packages += unseen.unknown_packages()
+            packages += [code.name for code in unseen.unknown_packages]
         for finding in dict.fromkeys(findings):
             finding.follows = served
             self.findings.append(finding)

@@ -4,10 +4,9 @@ What is built with the project, or included by it, may use any. An installed pac
 of the project, so it uses an option only if the project declares one for it.
 """
 
-import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
 
 from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
@@ -18,21 +17,14 @@ from codemods.model.unseen import Unseen
 from codemods.model.use import Use
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.base import Finding
-from codemods.rules.rename_options.known_packages import INSTALLED, LIBRARIES, OTHER_WORDS
-from codemods.rules.rename_options.uses import finding_at, plain, some
+from codemods.rules.rename_options import packages
+from codemods.rules.rename_options.uses import finding_at, some
 
 _ADVICE = {
     Absence.MISSING: "put it there and run again",
     Absence.UNREADABLE: "mend it and run again",
     Absence.FETCHED: "check with --verify",
 }
-# With these around its name, an option only says whether a package is wanted.
-_SWITCHES = frozenset(
-    """
-    with without use enable disable no have build support system external bundled find fetch
-    download require
-    """.split()
-)
 
 
 class UnseenCode:
@@ -40,76 +32,123 @@ class UnseenCode:
 
     def __init__(self, model: Model, tops: Collection[Listfile]) -> None:
         self._model, self._tops = model, tops
-        self.added: list[Unseen] = []
-        """What may use any option."""
-        self.packages: list[Unseen] = []
+        self._added: list[Unseen] = []
+        self._packages: dict[str, list[Unseen]] = defaultdict(list)
+        # The files that the user or a tool provides count once an option is declared before them.
+        self._early_hooks: list[Unseen] = []
         self._hooks: list[Unseen] = []
         for code in model.unseen:
-            if not self._is_in_build(code.site):
-                continue
-            if code.absence is Absence.PACKAGE or _subject(code) in LIBRARIES:
-                self.packages.append(code)
-            elif model.roles(code.site.file).is_installed:
-                continue  # It finds other files where it is installed.
-            elif code.absence is not Absence.COMPUTED:
-                self.added.append(code)
-            elif code.site.name == "include" and not model.callees(code.site).units:
-                self._hooks.append(code)
+            if self._is_in_build(code.site):
+                self._sort_in(code)
 
-    @property
-    def may_set_any(self) -> list[Unseen]:
-        """What may declare a name that the project only reads."""
-        return self.added + [code for code in self.packages if _subject(code) not in INSTALLED]
+    def _sort_in(self, code: Unseen) -> None:
+        package = packages.name_of(code)
+        is_library = package in packages.LIBRARIES and code.absence is not Absence.MISSING
+        if code.absence is Absence.PACKAGE or is_library:
+            self._packages[package].append(code)
+        elif self._model.roles(code.site.file).is_installed:
+            return  # It finds other files where it is installed.
+        elif code.absence is not Absence.COMPUTED:
+            self._added.append(code)
+        elif code.site.name == "include" and not code.is_generated:
+            if not self._model.callees(code.site).units:
+                self._early_hooks.append(code)
 
     def _is_in_build(self, site: Site) -> bool:
         return any(self._model.during(site, top) for top in self._tops)
 
     @cached_property
-    def _what_they_bring(self) -> list[Use]:
-        """A module or a command that the project lacks may come from the code that it adds."""
-        sites = [
-            code.site
-            for code in self.packages
-            if code.site.name == "include" and _subject(code) not in LIBRARIES
-        ]
-        sites += filter(self._is_in_build, self._model.analysis(_unknown_commands))
-        return [_as_use(site, "") for site in sites]
+    def _commands(self) -> list[Site]:
+        return list(filter(self._is_in_build, self._model.analysis(_unknown_commands)))
 
     def readers_of_any(self, uses: Sequence[Use]) -> list[Use]:
-        """A file that the user or a tool provides counts once the option is declared."""
-        hooks = [code for code in self._hooks if self._may_follow(uses, code.site)]
-        readers = [_as_use(code.site, code.name) for code in self.added + hooks]
+        """With the modules and commands that the project lacks, which may come from them."""
+        for code in list(self._early_hooks):
+            if self._may_follow(uses, code.site):
+                self._early_hooks.remove(code)
+                self._hooks.append(code)
+        readers = [_as_use(code.site, code.name) for code in self._added + self._hooks]
         return readers + self._what_they_bring if readers else []
 
+    @cached_property
+    def _what_they_bring(self) -> list[Use]:
+        modules = [code.site for code in self.unknown_packages if code.site.name == "include"]
+        return [_as_use(site, "") for site in modules + self._commands]
+
     def packages_reading(self, name: str, uses: Sequence[Use]) -> list[Use]:
-        readers = []
-        for code in self.packages:
-            if _is_meant_for(self._model, code, name, uses) and self._may_follow(uses, code.site):
-                readers.append(_as_use(code.site, code.name))
+        readers = [_as_use(code.site, code.name) for code in self._meant_for(name, uses)]
         if readers:
             # The commands that a package defines read it later still.
-            commands = self._model.analysis(_unknown_commands)
-            readers += [_as_use(s, readers[0].via) for s in commands if self._is_in_build(s)]
+            readers += [_as_use(site, readers[0].via) for site in self._commands]
         return readers
+
+    def _owners_of(self, name: str) -> list[Unseen]:
+        return [code for each in packages.owners_of(name) for code in self._packages.get(each, ())]
+
+    def _meant_for(self, name: str, uses: Sequence[Use]) -> list[Unseen]:
+        places = self._owners_of(name)
+        if not any(Access.READ in use.access for use in uses):
+            places += self.unknown_packages
+        else:
+            places += self._with_setting(name, uses)
+        return [code for code in dict.fromkeys(places) if self._may_follow(uses, code.site)]
+
+    def _with_setting(self, name: str, uses: Sequence[Use]) -> Iterator[Unseen]:
+        """A setting is named after its package, or stands right above the command that finds it."""
+        places = [self._below[u.site] for u in uses if u.writes and u.site in self._below]
+        for package in packages.named_in(name):
+            places += [] if packages.is_known(package) else self._packages.get(package, ())
+        for code in places:
+            is_on_disk = self._model.callees(code.site).units
+            if not (is_on_disk or packages.is_switch_for(code, name) or self._guards(uses, code)):
+                yield code
+
+    def _guards(self, uses: Sequence[Use], code: Unseen) -> bool:
+        """Whether the option decides if the package is looked for at all."""
+        for use in uses:
+            for site in self._model.during(code.site, use.site.unit):
+                if use.site in site.enclosing():
+                    return True
+        return False
+
+    @cached_property
+    def _below(self) -> dict[Site | None, Unseen]:
+        """Each package, by the command on the line above."""
+        below = {}
+        for code in self.unknown_packages:
+            if "\n" not in code.site.command.leading:
+                below[code.site.file.site_at(code.site.offset - 1)] = code
+        return below
 
     def _may_follow(self, uses: Sequence[Use], site: Site) -> bool:
         declarations = [use.site for use in uses if use.declares]
         orders = [self._model.runs_before(declaration, site) for declaration in declarations]
         return set(orders) != {Order.NEVER}
 
-    def doubt(self, uses: Sequence[Use]) -> str | None:
-        if not self.added or _is_read(uses):
-            return None
-        code = self.added[0]
-        return (
-            f"this project never reads it, so it may be meant for {code.name} at "
-            f"{self._model.project.place(code.site)}, which {code.absence.value}"
-        )
+    def may_set_before(self, site: Site) -> bool:
+        """Whether a name that the project only reads there may be another's."""
+        places = list(self._added)
+        for package, found in self._packages.items():
+            places += [] if package in packages.INSTALLED else found
+        return any(self._model.runs_before(c.site, site) is not Order.NEVER for c in places)
+
+    def doubt(self, name: str, uses: Sequence[Use]) -> str | None:
+        """An option that is declared for another project has to keep that project's name."""
+        if self._added and not any(Access.READ in use.access for use in uses):
+            other = self._tell(self._added[0])
+            return f"this project never reads it, so it may be meant for {other}"
+        for code in self._owners_of(name):
+            if code.absence is not Absence.PACKAGE:
+                return f"it is named after {self._tell(code)}"
+        return None
+
+    def _tell(self, code: Unseen) -> str:
+        return f"{code.name} at {self._model.project.place(code.site)}, which {code.absence.value}"
 
     def findings(self) -> Iterator[Finding]:
         """One for each file that could be read after all, and one for all that is fetched."""
-        fetched = [code for code in self.added if code.absence is Absence.FETCHED]
-        for code in self.added:
+        fetched = [code for code in self._added if code.absence is Absence.FETCHED]
+        for code in self._added:
             name = code.name
             if code in fetched[1:]:
                 continue
@@ -122,9 +161,12 @@ class UnseenCode:
                 f"that is not enough if it sets one: {_ADVICE[code.absence]}",
             )
 
-    def unknown_packages(self) -> list[str]:
-        known = INSTALLED | LIBRARIES
-        return [code.name for code in self.packages if _subject(code) not in known]
+    @cached_property
+    def unknown_packages(self) -> list[Unseen]:
+        unknown = []
+        for package, places in self._packages.items():
+            unknown += [] if packages.is_known(package) else places
+        return unknown
 
 
 def unseen_beside(model: Model, uses: Sequence[Use]) -> UnseenCode:
@@ -140,51 +182,16 @@ def unseen_beside(model: Model, uses: Sequence[Use]) -> UnseenCode:
     return model.analysis(UnseenCode, frozenset(tops))
 
 
-def _is_meant_for(model: Model, package: Unseen, name: str, uses: Sequence[Use]) -> bool:
-    subject, words = _subject(package), name.lower().split("_")
-    own_words = {subject, *OTHER_WORDS.get(subject, ())}
-    if words[0] in own_words:
-        return True
-    if subject in INSTALLED or subject in LIBRARIES:
-        return name in own_words
-    if not _is_read(uses):
-        return True
-    site = package.site
-    if model.callees(site).units:
-        return False  # A copy of it is on disk, and has been read.
-    rest = plain("".join(word for word in words if word not in _SWITCHES))
-    # A package's settings are named after it, or written right above the command that finds it.
-    above = site.file.site_at(site.offset - 1) if "\n" not in site.command.leading else None
-    is_set_above = any(use.site is above and use.writes for use in uses)
-    is_named = subject in words or subject in map("".join, pairwise(words))
-    if rest == subject or not (is_set_above or is_named):
-        return False
-    for use in uses:
-        if any(use.site in step.enclosing() for step in model.during(site, use.site.unit)):
-            return False  # It decides whether the package is looked for.
-    return True
-
-
-def _subject(code: Unseen) -> str:
-    """The package or library, in lower case: `fmt` for `${fmt_SOURCE_DIR}` or `gh:a/fmt#9.1`."""
-    name = re.sub(r"(_SOURCE_DIR\}|[#@]|\.cmake|_\$\{).*", "", code.name.rstrip("/"))
-    return plain(name.rpartition("/")[2].removeprefix("Find"))
-
-
 def _unknown_commands(model: Model) -> list[Site]:
     """Calls of what neither CMake, a well-known library nor the project defines."""
     found = []
     for file in model.project.files:
         for site in file.sites:
-            if not (is_built_in(site.name) or site.name.split("_")[0] in LIBRARIES):
+            if not (is_built_in(site.name) or site.name.split("_")[0] in packages.LIBRARIES):
                 callees = model.callees(site)
                 if callees.absence is Absence.PACKAGE and not callees.units:
                     found.append(site)
     return found
-
-
-def _is_read(uses: Sequence[Use]) -> bool:
-    return any(Access.READ in use.access for use in uses)
 
 
 def _as_use(site: Site, name: str) -> Use:

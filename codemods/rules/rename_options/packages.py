@@ -1,4 +1,10 @@
-"""What is known of the variables of widely used packages."""
+"""Which package a name belongs to, and what is known of the variables of widely used ones."""
+
+import re
+from itertools import pairwise
+
+from codemods.model.unseen import Unseen
+from codemods.rules.rename_options.uses import plain
 
 # To find these packages, CMake uses only variables that are named after the package.
 INSTALLED = frozenset(
@@ -12,23 +18,29 @@ INSTALLED = frozenset(
     unixcommands vulkan wget wxwidgets x11 xercesc zlib
     """.split()
 )
-# These libraries do the same, also when they are built from source. OTHER_WORDS has the
-# first words, or the whole names, of their other variables.
+# These libraries do the same, also when they are built from source.
 LIBRARIES = frozenset(
     """
     absl abseil abseilcpp benchmark googlebenchmark catch catch2 cli11 cpm cxxopts doctest fmt gmock
     googletest gtest json nlohmannjson pybind11 spdlog
     """.split()
 )
-OTHER_WORDS = {
-    "abseil": ("absl",),
-    "abseilcpp": ("absl",),
-    "catch2": ("catch",),
-    "googlebenchmark": ("benchmark",),
-    "googletest": ("gtest", "gmock", "BUILD_GMOCK", "INSTALL_GTEST"),
-    "gtest": ("gmock", "BUILD_GMOCK", "INSTALL_GTEST"),
-    "nlohmannjson": ("json",),
+# The first word of a variable, or its whole name, where that is not what the library is called.
+_GOOGLETEST = ("googletest", "gtest", "gmock")
+_OWNERS = {
+    "absl": ("abseil", "abseilcpp"),
+    "benchmark": ("googlebenchmark",),
+    "catch": ("catch2",),
+    "json": ("nlohmannjson",),
+    **dict.fromkeys(("gtest", "gmock", "BUILD_GTEST", "BUILD_GMOCK", "INSTALL_GTEST"), _GOOGLETEST),
 }
+# With these around its name, an option only says whether a package is wanted.
+_SWITCHES = frozenset(
+    """
+    with without use enable disable no have build support system external bundled find fetch
+    download require
+    """.split()
+)
 
 # Their options are declared in files that a project copies, and read by code that it downloads.
 PACKAGE_MANAGERS = frozenset({"conan", "cpm", "hunter", "vcpkg"})
@@ -57,3 +69,30 @@ LLVM_VARIABLES = frozenset(
     WITH_Z3
     """.split()
 )
+
+
+def name_of(code: Unseen) -> str:
+    """In lower case: `fmt` for `${fmt_SOURCE_DIR}`, `gh:fmtlib/fmt#9.1` or `Findfmt.cmake`."""
+    name = re.sub(r"(_SOURCE_DIR|_DOWNLOAD_|[#@]|\.cmake|_\$\{).*", "", code.name.rstrip("/"))
+    return plain(name.rpartition("/")[2].removeprefix("Find"))
+
+
+def is_known(package: str) -> bool:
+    return package in INSTALLED or package in LIBRARIES
+
+
+def owners_of(variable: str) -> list[str]:
+    """The packages whose prefix it has, if they exist."""
+    word = variable.lower().split("_")[0]
+    return [word, *_OWNERS.get(word, ()), *_OWNERS.get(variable, ())]
+
+
+def named_in(variable: str) -> list[str]:
+    words = variable.lower().split("_")
+    return [*words, *map("".join, pairwise(words))]
+
+
+def is_switch_for(code: Unseen, variable: str) -> bool:
+    """As `USE_SYSTEM_OTTER` is, unlike `USE_STATIC_OTTER`."""
+    words = [word for word in variable.lower().split("_") if word not in _SWITCHES]
+    return plain("".join(words)) == name_of(code)
