@@ -430,6 +430,13 @@ HELD = {
         "reads its cache entry",
     ),
     "meant for fetched code": (OPTION + "FetchContent_MakeAvailable(lib)\n", {}, "never reads it"),
+    "handed on with the whole cache": (
+        OPTION + "get_cmake_property(all CACHE_VARIABLES)\nforeach(v ${all})\n"
+        'list(APPEND flags "-D${v}=${${v}}")\nendforeach()\n'
+        "ExternalProject_Add(other URL a.zip CMAKE_ARGS ${flags})\n",
+        {},
+        "hands the whole cache on",
+    ),
     "picked by a pattern": (
         OPTION + "get_cmake_property(all VARIABLES)\nforeach(v ${all})\n"
         'if(v MATCHES "^WITH_")\nendif()\nendforeach()\n',
