@@ -334,13 +334,6 @@ def test_an_installed_file_keeps_the_oldest_cmake_that_may_read_it():
     assert not left(files("3.5", "2.8.12"), files("3.20", "2.8.12...3.20"), "3.20")
 
 
-def test_a_minimum_whose_policies_the_next_command_sets_gets_no_range():
-    def text(oldest, policies):
-        return f"{minimum(oldest)}cmake_policy(VERSION {policies})\n{PROJECT}"
-
-    assert not left(text("3.9.4", "3.9...3.19"), text("3.10", "3.10...3.30"), "3.10...3.30")
-
-
 @pytest.mark.parametrize(
     "line",
     [

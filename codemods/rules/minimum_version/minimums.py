@@ -68,8 +68,6 @@ class Minimum(NamedTuple):
     moves_above: Site | None = None
     is_for_consumers: bool = False
     """Other projects read the file with a CMake of their own, so only its upper end rises."""
-    leaves_policies: bool = False
-    """The next command sets the policies, so only the lower end rises."""
 
     @property
     def old(self) -> VersionRange:
@@ -78,8 +76,6 @@ class Minimum(NamedTuple):
     def text_at(self, goal: VersionRange) -> str:
         if self.is_for_consumers:
             goal = goal._replace(lower=self.old.lower)
-        if self.leaves_policies:
-            goal = goal._replace(upper=goal.lower)
         return raised(self.argument.value, goal) if self.argument else str(goal)
 
     def at(self, goal: VersionRange) -> VersionRange:
@@ -144,13 +140,7 @@ def find_minimums(
     for site in sites:
         if not site.file.aside and (argument := version_argument(site)):
             if parse(argument.value):
-                minimum = Minimum(
-                    site,
-                    site,
-                    argument,
-                    is_for_consumers=is_for_consumers(model, site.file),
-                    leaves_policies=_is_overruled(site),
-                )
+                minimum = Minimum(site, site, argument, None, is_for_consumers(model, site.file))
                 yield from _placed(minimum, model, target)
             else:
                 yield from _in_variable(site, argument, model, target)
@@ -162,14 +152,6 @@ def find_minimums(
             continue
         if [root.file for root in project.roots(file)] == [file] and not model.callers(file):
             yield Minimum(site, site, None, _first_to_depend_on_it(file))
-
-
-def _is_overruled(site: Site) -> bool:
-    """For a `cmake_minimum_required()` with a `cmake_policy(VERSION)` right below it."""
-    for other in site.file.calls("cmake_policy"):
-        if other.words[:1] == ["VERSION"] and site.file.site_at(other.offset - 1) is site:
-            return site.name == "cmake_minimum_required"
-    return False
 
 
 def _in_variable(
