@@ -74,7 +74,8 @@ def felt_by(row):
 
 
 def either(names):
-    return " or ".join(f"`{name}`" for name in names)
+    *others, last = [f"`{name}`" for name in names]
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def outcome(row):

@@ -56,9 +56,10 @@ def _may_be_absent(scan: Scan, link: Site, name: str) -> bool:
     is_required = any("REQUIRED" in site.words for site in searches)
     if is_required or name in _ALWAYS_THERE or scan.model.targets.named(link, name):
         return False
-    # Whatever condition the name stands under is taken to be the test for its package.
+    tests = ("_FOUND", "HAVE_", "TARGET ")
     spellings = [site for site in scan.project.sites_with(name) if name in site.words]
-    return any(not is_guarded_by(site, "") for site in spellings) and not is_guarded_by(link, "")
+    is_listed_under_test = bool(spellings) and all(is_guarded_by(s, *tests) for s in spellings)
+    return not (is_listed_under_test or is_guarded_by(link, *tests))
 
 
 def build_events(scan: Scan) -> Iterator[Trigger]:

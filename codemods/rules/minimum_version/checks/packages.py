@@ -4,12 +4,17 @@ import os
 import re
 from collections.abc import Iterator
 
+from codemods.language.policies import parse_version
 from codemods.model.patterns import Pattern
-from codemods.rules.minimum_version.matching import matches, sites_holding
+from codemods.rules.minimum_version.matching import holds_any, matches, sites_holding
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 # The modules of CMake's that have long searched the folder in this variable first.
 _HEEDED_ROOTS = frozenset({"ZLIB_ROOT", "BOOST_ROOT", "GTEST_ROOT", "HDF5_ROOT", "ICU_ROOT"})
+_ONLY_IN_FIND_BOOST = (
+    "Boost_NO_BOOST_CMAKE Boost_NO_SYSTEM_PATHS Boost_LIBRARY_DIRS Boost_LIB_VERSION "
+    "BOOST_INCLUDEDIR BOOST_LIBRARYDIR BOOSTROOT"
+).split()
 _SCRIPTS = (".py", ".pl", ".rb", ".sh", ".tcl", ".lua", ".js", ".jar", ".awk", ".cmake")
 _OF_BUNDLE_UTILITIES = re.compile(
     r"(?m)^\s*(\w*(bundle|prerequisites|dotapp|item_(key|rpaths))\w*|gp_\w+|verify_app"
@@ -25,6 +30,18 @@ def opengl(scan: Scan) -> Iterator[Trigger]:
         if not chooses:
             code = f"if(NOT DEFINED {name})\n  set({name} LEGACY)\nendif()"
             yield scan.trigger(site, Verdict.KEEP, [site.file.insert_before(site.statement, code)])
+
+
+def boost(scan: Scan) -> Iterator[Trigger]:
+    """CMP0167. From 1.70 on, a compiled Boost has package files, which FindBoost took first."""
+    needs_module = holds_any(scan.project, _ONLY_IN_FIND_BOOST)
+    for site in matches(scan):
+        version = parse_version("".join(site.words[1:2])) or ()
+        has_libraries = any(word.islower() and word != "headers" for word in site.words[2:])
+        if version >= (1, 70) and has_libraries and not needs_module:
+            yield scan.trigger(site, Verdict.EFFECT, message="Boost is found by its package files")
+        else:
+            yield scan.trigger(site)
 
 
 def package_roots(scan: Scan) -> Iterator[Trigger]:
