@@ -46,13 +46,15 @@ def odd_names(scan: Scan) -> Iterator[Trigger]:
 def bad_syntax(scan: Scan) -> Iterator[Trigger]:
     """CMP0010: an argument with an error in it used to be left as it was, with a warning."""
     for file in scan.project.all_files:
-        for site in file.sites if not _may_be_template(scan, file) else ():
+        for site in file.sites:
             texts = [each.text for each in site.arguments if not isinstance(each, cst.Bracket)]
-            if any(map(_is_malformed, texts)):
+            if any(map(_is_malformed, texts)) and not _may_be_template(scan, file):
                 yield scan.trigger(site)
 
 
 def _is_malformed(text: str) -> bool:
+    if "\\" not in text and "${" not in text:
+        return False
     if any(escape[1] not in _OLD_ESCAPES for escape in _ESCAPE.findall(text)):
         return True
     text, count = _ESCAPE.sub("x", text), 1
