@@ -105,6 +105,14 @@ def test_a_new_file_gets_the_licence_header_that_its_neighbours_share(top, modul
     assert (root / "cmake/RenamedOptions.cmake").read_text().startswith(start + "# Keeps the old")
 
 
+def test_an_empty_value_in_an_old_build_folder_is_forwarded_only_once():
+    root = project("p", 'set(OLD "" CACHE STRING "help")\n', head=NO_COMPILER)
+    build = configure(root)
+    rewrite(root, **RENAME)
+    assert "set NEW instead" in build.configure().warnings
+    assert build.configure().warnings == ""
+
+
 def test_bisecting_keeps_the_value(renamed):
     new_tree = read_tree(renamed)
     build = Build(renamed)

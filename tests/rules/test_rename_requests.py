@@ -105,6 +105,13 @@ def test_an_old_name_that_comes_back_is_mended(aliases):
     assert configure(root).seen == "it"
 
 
+def test_an_old_name_that_comes_back_below_a_copy_is_mended():
+    copy = 'set(WITH_X "${P_WITH_X}")\nif(WITH_X)\nendif()\nunset(WITH_X)\n'
+    root = merged_after_the_rename(copy + 'message(STATUS "seen ${WITH_X}")\n')
+    rewrite(root, rename_map=MAP)
+    assert (copy in text_of(root), configure(root).seen) == (True, "ON")
+
+
 @pytest.mark.parametrize(
     "guard",
     [

@@ -94,6 +94,11 @@ def test_an_option_that_is_named_after_a_fetched_library_is_held_back():
     assert "it is named after googletest" in left(rewrite(project("p", body), prefix="P_"))
 
 
+def test_the_option_of_a_package_manager_is_held_back_even_if_it_is_asked_for():
+    root = project("p", OPTION.replace("WITH_X", "HUNTER_ENABLED"))
+    assert "package manager" in left(rewrite(root, rename={"HUNTER_ENABLED": "P_HUNTER"}))
+
+
 def test_a_prefix_leaves_a_package_manager_and_a_bundled_project():
     files = {"contrib/z/CMakeLists.txt": NO_COMPILER.replace("demo", "z") + 'option(ASM "" ON)\n'}
     root = project("p", OPTION + 'option(HUNTER_ENABLED "")\nadd_subdirectory(contrib/z)\n', files)

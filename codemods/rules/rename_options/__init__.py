@@ -172,7 +172,7 @@ class RenameOptions(Rule):
     - the new name is the option's own copy, as in `if(FAST) set(P_FAST 1) endif()`;
     - a command that is not known, or a name that is only partly known, may set it;
     - the project never reads it but adds code that is not on disk;
-    - it is named after a library that the project fetches;
+    - it is named after a package manager, or a library that the project fetches;
     - the project picks variables by a pattern, or hands the whole cache to another program;
     - it is CMake's option, and the project reads it before its declaration or forces it later.
 

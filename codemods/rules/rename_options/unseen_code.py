@@ -137,6 +137,8 @@ class UnseenCode:
         if self._added and not any(Access.READ in use.access for use in uses):
             other = self._tell(self._added[0])
             return f"this project never reads it, so it may be meant for {other}"
+        if packages.owners_of(name)[0] in packages.PACKAGE_MANAGERS:
+            return "it is named after a package manager, whose own code reads it"
         for code in self._owners_of(name):
             if code.absence is not Absence.PACKAGE:
                 return f"it is named after {self._tell(code)}"

@@ -6,15 +6,16 @@ function(demo_renamed_option old new)
   get_property(new_help CACHE ${new} PROPERTY HELPSTRING)
   get_property(old_help CACHE ${old} PROPERTY HELPSTRING)
   get_property(cached CACHE ${old} PROPERTY VALUE)
-  # The saved cache has the old name as the last run left it.
+  # The saved cache has the old name as the last run left it. No entry counts as an empty one.
   if(EXISTS "${CMAKE_BINARY_DIR}/CMakeCache.txt" AND NOT CMAKE_SCRIPT_MODE_FILE)
     load_cache("${CMAKE_BINARY_DIR}" READ_WITH_PREFIX saved_ ${old})
   endif()
+  string(APPEND saved_${old} "")
 
   if(new_help MATCHES "on the command line")
     unset(${last} CACHE)
   elseif((NOT DEFINED ${new} AND NOT DEFINED ${last}) # Nobody has set the new name,
-      OR (NOT DEFINED ${old} AND DEFINED saved_${old} AND ${last}) # or -U resets the option,
+      OR (NOT DEFINED ${old} AND saved_${old} MATCHES "." AND ${last}) # or -U resets the option,
       OR (old_help MATCHES "on the command line" AND NOT cached STREQUAL saved_${old}
         AND CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)) # or -D overrides it.
     unset(${new} CACHE)
@@ -24,7 +25,7 @@ function(demo_renamed_option old new)
   if(NOT DEFINED ${last} AND old_help MATCHES "on the command line")
     message(WARNING "${old} is ignored, because its new name ${new} is set; drop it with -U${old}.")
   elseif(NOT DEFINED ${last} OR NOT DEFINED ${old})
-    return()
+    # There is nothing to forward.
   elseif(NOT cached STREQUAL ${old})
     # A parent project's normal variable is forwarded as one.
     message(WARNING "${old} has been renamed; set ${new} instead.")
