@@ -76,6 +76,12 @@ def test_a_harmless_use_is_passed_without_a_word(policy, code):
     assert policy not in left and policy not in said
 
 
+def test_commands_that_lack_their_arguments_crash_no_check():
+    code = "set(CMAKE_CXX_STANDARD 11)\ninstall(CODE)\ncheck_cxx_symbol_exists(a)\n"
+    root = lay("p", {"CMakeLists.txt": f"cmake_minimum_required(VERSION 2.4)\nproject(p)\n{code}"})
+    assert not run(root, Settings(target_version="3.16...4.5")).errors
+
+
 def test_a_glob_is_doubted_where_the_tree_has_a_link_to_a_folder():
     lay("p", {"real/b.c": ""})
     try:

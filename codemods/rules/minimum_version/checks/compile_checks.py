@@ -65,7 +65,7 @@ def language_standard(scan: Scan) -> Iterator[Trigger]:
     writes_of: dict[Site, list[Site]] = {}
     languages: dict[str, None] = {}
     for site in scan.calls(*_OF_SOURCE, *_OF_DECLARATIONS, *_OF_INCLUDES):
-        for language in _languages(site):
+        for language in _languages(site) if site.arguments[1:] else ():
             writes = scan.writes(site, f"CMAKE_{language}_STANDARD")
             if writes and _depends_on_standard(scan, site, language):
                 writes_of.setdefault(site, []).extend(writes)

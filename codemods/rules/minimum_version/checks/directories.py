@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from codemods.language.modules import STANDARD_MODULES
@@ -117,7 +118,7 @@ def copies_of_modules(scan: Scan) -> Iterator[Trigger]:
 def install_order(scan: Scan) -> Iterator[Trigger]:
     """CMP0082: a subdirectory used to be installed after all that its parent installs."""
     for site in scan.project.calls("install"):
-        if site.words[:1] not in (["CODE"], ["SCRIPT"]) or _NEEDS_NO_FILE.fullmatch(site.words[1]):
+        if not _may_need_files(site):
             continue
         pending = sorted(scan.directories(site), key=lambda file: file.path)
         for directory in pending:
@@ -125,6 +126,13 @@ def install_order(scan: Scan) -> Iterator[Trigger]:
                 if scan.applies(adding) and _installs_after(scan, adding):
                     yield scan.trigger(site)._replace(decided_at=adding)
                 pending += [each for each in scan.directories(adding) if each not in pending]
+
+
+def _may_need_files(install: Site) -> bool:
+    for keyword, text in pairwise(install.words):
+        if keyword == "SCRIPT" or (keyword == "CODE" and not _NEEDS_NO_FILE.fullmatch(text)):
+            return True
+    return False
 
 
 def _installs_after(scan: Scan, adding: Site) -> bool:
