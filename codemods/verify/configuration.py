@@ -36,7 +36,7 @@ class Configuration(NamedTuple):
             defines = [f"-D{self._name_of(flip)}={flip.value}" for flip in self.flips]
             words.append(first_few(defines, _MOST_FLIPS_SHOWN).replace(", -D", " -D"))
         if self.is_repeated:
-            words.append("a second configure")
+            words.append("and a second configure" if self.flips else "a second configure")
         return " ".join(words)
 
     def _name_of(self, flip: Flip) -> str:

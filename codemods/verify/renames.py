@@ -60,9 +60,11 @@ class Renames:
             set(_WORD.findall(tree.code)) if self.names else set() for tree in (before, after)
         )
         # A map may hold names that only one project of several has, or that were renamed before.
-        self.made = {
-            old: new for old, new in self.names.items() if new in words or old not in words
-        }
+        self.made = {}
+        for old, new in self.names.items():
+            # A wrapper may compute the new name, so a plan is taken at its word.
+            if not is_by_hand or new in words or old not in words:
+                self.made[old] = new
         self._old_names = {
             new: old for old, new in self.made.items() if old in old_words or new not in old_words
         }

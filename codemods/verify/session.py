@@ -122,7 +122,9 @@ class Session:
                 self._untried.update(flip.old for flip in group.flips)
             halvings_left -= len(groups) // 2
             verdicts |= self._gather(list(map(_by_each_name, groups)))
-        return verdicts
+        # An alias must also keep the value once the old name is no longer given.
+        passed = [c for c, verdict in verdicts.items() if c.by_old_names and verdict.result.passed]
+        return verdicts | self._gather([[c._replace(is_repeated=True)] for c in passed])
 
     def _gather(self, trials: Sequence[list[Configuration]]) -> dict[Configuration, Verdict]:
         runner = self._runner

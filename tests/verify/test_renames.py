@@ -67,6 +67,21 @@ def test_an_option_that_has_lost_its_row_in_the_alias_table_is_caught():
     assert "cache entry P_B: value OFF became ON [-DA=OFF -DB=OFF]" in said
 
 
+def test_an_alias_that_acts_only_on_the_first_configure_is_caught():
+    use = "if(OLD)\n  add_custom_target(docs)\nendif()\n"
+    alias = "set(NEW ${OLD})\nunset(OLD CACHE)\n"
+    result = by_hand(use, alias + use.replace("OLD", "NEW"))
+    assert texts(result) == ["docs: target was removed [-DOLD=ON and a second configure]"]
+
+
+def test_an_option_whose_new_name_a_wrapper_computes_is_flipped_too():
+    code = 'macro(part name)\n  option(${name} "" OFF)\n  if(${name})\n'
+    code += "    add_custom_target(has_${name})\n  endif()\nendmacro()\npart(TAIL)\n"
+    plan = run(project("p", code, head=NO_COMPILER), Settings(prefix="P_"))
+    result = verify_plan(plan, Options(CMAKE))
+    assert (result.outcome, "-DP_TAIL=ON" in result.configurations) == (Outcome.IDENTICAL, True)
+
+
 def test_an_old_name_that_was_never_declared_is_tried():
     use = "if(NOT OLD)\n  add_custom_target(docs)\nendif()\n"
     alias = "if(DEFINED OLD)\n  set(NEW ${OLD})\nendif()\n"
@@ -95,7 +110,7 @@ def test_a_value_that_the_project_refuses_does_not_keep_the_others_from_being_tr
     renamed_pair(REFUSES_A, prefix="P_")
     result = verify("before", "after")
     assert result.outcome is Outcome.IDENTICAL
-    assert result.configurations == ("default", "a second configure", "-DB=ON", "-DP_B=ON")
+    assert result.configurations[2:4] == ("-DB=ON", "-DP_B=ON")
 
 
 def test_options_that_the_search_did_not_reach_are_named(monkeypatch):
@@ -127,7 +142,7 @@ def test_a_define_means_the_same_on_both_sides(aliases, define):
     result = verify_plan(plan, Options(cmake=CMAKE, defines=[define], flip_options=True))
     assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])
     through_old = ("-DOLD=OFF",) if aliases == "warn" else ()
-    assert result.configurations == ("default", "a second configure", *through_old, "-DNEW=OFF")
+    assert result.configurations[2:4] == (*through_old, "-DNEW=OFF")
 
 
 def test_the_map_is_found_in_the_alias_table():
@@ -136,7 +151,7 @@ def test_the_map_is_found_in_the_alias_table():
     write(run(project("after", code, head=NO_COMPILER), Settings(rename=MAP)))
     result = verify("before", "after", flip_options=True)
     assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])
-    assert result.configurations == ("default", "a second configure", "-DOLD=ON", "-DNEW=ON")
+    assert result.configurations[2:4] == ("-DOLD=ON", "-DNEW=ON")
 
 
 def test_a_user_of_a_renamed_library_may_set_the_new_entry_in_place_of_the_old():
@@ -170,7 +185,7 @@ def test_the_alias_of_an_option_that_the_project_overwrites_is_found_too():
     table.write_text(table.read_text().replace("(OLD NEW)", "(OLD NEW MAY_CHANGE)"))
     result = verify("before", "after", flip_options=True)
     assert (result.outcome, texts(result)) == (Outcome.IDENTICAL, [])
-    assert result.configurations == ("default", "a second configure", "-DOLD=ON", "-DNEW=ON")
+    assert result.configurations[2:4] == ("-DOLD=ON", "-DNEW=ON")
 
 
 def test_an_alias_that_stops_cmake_is_known_in_upper_case_too():
