@@ -44,7 +44,12 @@ def odd_names(scan: Scan) -> Iterator[Trigger]:
 
 
 def bad_syntax(scan: Scan) -> Iterator[Trigger]:
-    """CMP0010: an argument with an error in it used to be left as it was, with a warning."""
+    """CMP0010: an argument with an error in it used to be left as it was, with a warning.
+
+    CMP0053 overrides an OLD for that policy.
+    """
+    if scan.policy == "CMP0053" and not scan.project.files_with("CMP0010"):
+        return
     for file in scan.project.all_files:
         for site in file.sites:
             texts = [each.text for each in site.arguments if not isinstance(each, cst.Bracket)]
