@@ -18,6 +18,7 @@ from codemods.project.listfile import Listfile, Site, Unit, file_of
 from codemods.project.project import Project
 from codemods.project.words import WORD
 
+_MOST_GUESSES = 40
 _ENDS_IN_REFERENCE = re.compile(r"\}[^/]*/?$")
 # These can hold a file's name, but do not run it, or only as `callees` says.
 _ONLY_MENTION = frozenset(
@@ -94,7 +95,7 @@ class CallGraph:
         """
         is_left_over = not self.known_callers(file)
         sites: list[Site] = []
-        for path, computing in self._computing(file).unknown_paths.matching(key_of(file.path)):
+        for path, computing in self._computing(file).fitting(file):
             if is_left_over:
                 sites += computing
             elif not path.is_given:
@@ -138,10 +139,12 @@ class CallGraph:
         return self._has_others[unit]
 
     def _has_doubtful_caller(self, file: Listfile) -> bool:
-        """Whether `callers` leaves one out, since it is in code that is not seen to run."""
+        """Whether `callers` leaves one out: as one of too many, or as not seen to run."""
         computing = self._computing(file)
         sites = list(computing.units.get(file, ()))
         for path, fitting in computing.unknown_paths.matching(key_of(file.path)):
+            if len(fitting) > _MOST_GUESSES and not path.is_given:
+                return True
             sites += [] if path.is_given else fitting
         return not all(map(self._is_seen_to_run, sites))
 
@@ -222,11 +225,21 @@ class _ByCallee:
     def __init__(self, sites: list[Site], callees: Callable[[Site], Callees]) -> None:
         self.units: dict[Unit, list[Site]] = defaultdict(list)
         self.unknown_paths: PatternIndex[Site] = PatternIndex()
+        self._by_folder: dict[tuple[Pattern, Path], list[Site]] = defaultdict(list)
         for site in sites:
             for unit in callees(site).units:
                 self.units[unit].append(site)
             for path in callees(site).unknown_paths:
                 self.unknown_paths[caseless(path)].append(site)
+                self._by_folder[caseless(path), site.file.path.parent].append(site)
+
+    def fitting(self, file: Listfile) -> Iterator[tuple[Pattern, list[Site]]]:
+        """The commands whose unknown path fits. Of very many, only those in a folder around it."""
+        for path, sites in self.unknown_paths.matching(key_of(file.path)):
+            if len(sites) > _MOST_GUESSES:
+                folders = file.path.parents
+                sites = [s for folder in folders for s in self._by_folder.get((path, folder), ())]
+            yield path, sites
 
 
 def _may_lead_to(site: Site, file: Listfile) -> bool:

@@ -183,8 +183,10 @@ class Effects:
                 self._add(effect, site, f"{name}_{keyword}", writes, is_sure=is_sure)
             if is_sure:
                 return
-        # FetchContent and FindPackageHandleStandardArgs also change the prefix's case.
-        for prefix in {name} if "{" in name else dict.fromkeys([name, name.lower(), name.upper()]):
+        prefixes = [name]
+        if "{" not in name and not signatures.is_built_in(site.name):
+            prefixes += [name.lower(), name.upper()]  # As FetchContent and others do.
+        for prefix in dict.fromkeys(prefixes):
             self._add(effect, site, f"{prefix}_{_UNKNOWN}", writes, is_sure=False)
 
     def _add(self, effect: Effect, site: Site, name: str, writes: Writes, *, is_sure: bool) -> None:

@@ -71,4 +71,6 @@ def least_fixed_point(
                     result = compute(node)
                     has_grown |= result != results[node]
                     results[node] = result
+                # A node that leads only to itself adds nothing the second time.
+                has_grown &= len(nodes) > 1
     return results[start]

@@ -105,6 +105,8 @@ class _OnePolicy:
         self._oldest = max(oldest, self._since)
         self._in_unit: dict[Step, _Settings] = {}
         self._inherited: dict[Entry, frozenset[PolicySetting]] = {}
+        self._set_at: dict[Step | Listfile, frozenset[PolicySetting]] = {}
+        self._passing_on: dict[Step | Listfile, Entry] = {}
         self._whole: dict[Step, frozenset[PolicySetting]] = {}
 
     def at(self, step: Step) -> frozenset[PolicySetting]:
@@ -117,20 +119,21 @@ class _OnePolicy:
                 self._whole[step] |= inherited
         return self._whole[step]
 
-    def _further(self, entry: Entry) -> list[Entry]:
-        steps = [step for step in entry if isinstance(step, Step)]
-        return [self._steps.entry(step.unit) for step in steps if None in self._own(step)]
+    def _further(self, entry: Entry) -> set[Entry]:
+        """The entries of the units in which a step leaves the policy as it was."""
+        for source in entry.difference(self._set_at):
+            if isinstance(source, Listfile):
+                self._set_at[source] = frozenset({PolicySetting(Policy.UNKNOWN, source)})
+                continue
+            own = self._own(source)
+            self._set_at[source] = frozenset(filter(None, own))
+            if None in own:
+                self._passing_on[source] = self._steps.entry(source.unit)
+        return {self._passing_on[step] for step in self._passing_on.keys() & entry}
 
     def _given(self, entry: Entry) -> frozenset[PolicySetting]:
-        settings = set()
-        for source in entry:
-            if isinstance(source, Listfile):
-                settings.add(PolicySetting(Policy.UNKNOWN, source))
-            else:
-                settings.update(filter(None, self._own(source)))
-        for further in self._further(entry):
-            settings |= self._inherited[further]
-        return frozenset(settings)
+        inherited = map(self._inherited.__getitem__, self._further(entry))
+        return frozenset().union(*inherited, *map(self._set_at.__getitem__, entry))
 
     def _own(self, step: Step) -> _Settings:
         return least_fixed_point(step, self._needs, self._after, self._in_unit)

@@ -5,7 +5,7 @@ The steps are the same for every policy, so each file is walked once.
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from codemods.cst.nodes import Block, Command, Function, If, Macro, Scope, Statement
 from codemods.model.call_graph import CallGraph, sites_in
@@ -39,6 +39,9 @@ class PolicySteps:
     def __init__(self, project: Project, calls: Calls, graph: CallGraph) -> None:
         self._project, self._calls, self._graph = project, calls, graph
         self._walks: dict[Unit, _Walk] = {}
+        self._sharing: dict[Listfile, list[Site]] = {}
+        self._minimum_version = cache(project.minimum_version)
+        self._shared: dict[Entry, Entry] = {}
         self._entries: dict[Unit, Entry] = {}
 
     def before(self, site: Site) -> Step:
@@ -62,12 +65,13 @@ class PolicySteps:
         return [step.unit for step in self._given(unit) if not step.site]
 
     def _joined(self, unit: Unit) -> Entry:
-        entry: set[Step | Listfile] = set()
-        for step in self._given(unit):
-            entry.update([step] if step.site else self._entries[step.unit])
+        steps = set(self._given(unit))
+        entry: Entry = frozenset(step for step in steps if step.site)
+        entry = entry.union(*{self._entries[step.unit] for step in steps if not step.site})
         if isinstance(unit, Listfile) and self._graph.has_other_callers(unit):
-            entry.add(unit)
-        return frozenset(entry)
+            entry |= {unit}
+        # Equal sets that are one object compare at once.
+        return self._shared.setdefault(entry, entry)
 
     def _walk(self, unit: Unit) -> "_Walk":
         if unit not in self._walks:
@@ -97,11 +101,12 @@ class PolicySteps:
         """The calls after which a change at `site` still holds."""
         if site.definition:
             return self._graph.callers(site.definition)
-        if site.file.is_directory:
-            return []
-        return [caller for caller in self._graph.callers(site.file) if self.shares_policies(caller)]
+        if site.file not in self._sharing:
+            callers = [] if site.file.is_directory else self._graph.callers(site.file)
+            self._sharing[site.file] = list(filter(self._shares_policies, callers))
+        return self._sharing[site.file]
 
-    def shares_policies(self, include: Site) -> bool:
+    def _shares_policies(self, include: Site) -> bool:
         """Whether the included file may lack a policy scope of its own."""
         if "NO_POLICY_SCOPE" in include.words or include.name == "project" or self._has_old_cmp0011:
             return True
@@ -110,7 +115,7 @@ class PolicySteps:
             minimums = include.file.calls("cmake_minimum_required")
             if not any(minimum.offset < include.offset for minimum in minimums):
                 return True
-        minimum = self._project.minimum_version(include.file)
+        minimum = self._minimum_version(include.file)
         return minimum is not None and minimum < _FILES_HAVE_OWN_POLICIES
 
     @cached_property

@@ -137,3 +137,7 @@ def test_a_trail_says_where_it_is_lost(use):
     project = Modelled(f"set(V a) # start\n{use}")
     trail = project.model.flow(project["start"], 1)
     assert not trail.is_complete
+
+
+def test_project_sets_no_variable_that_starts_with_its_name_in_upper_case():
+    assert value_after("set(KITE_TAIL a)\nproject(kite NONE)\nset(V ${KITE_TAIL})").literal == "a"
