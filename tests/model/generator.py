@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 VARIABLES = ["A", "B", "V_X"]
 POLICY = "CMP0126"
+# A list that doubles in a loop would keep CMake busy for hours.
+IF_SHORT = 'string(LENGTH "${{{w}}}" size)\nif(size LESS 200)\n'
 # `v` and `w` are variables, and `t` is a word that only this command spells.
 COMMANDS = [
     "set({v} {t})",
@@ -18,13 +20,13 @@ COMMANDS = [
     "set({v} ${{{w}}})",
     "set({v} ${{{v}}} {t})",
     'set({v} "x${{{w}}}y")',
-    "set({v} -${{{w}}} ${{{v}}})",
+    IF_SHORT + "set({v} -${{{w}}} ${{{v}}})\nendif()",
     "set({v} {t} PARENT_SCOPE)",
     'set({v} {t} CACHE STRING "")',
     'set({v} {t} CACHE INTERNAL "")',
     "unset({v})",
     "list(APPEND {v} {t})",
-    "list(PREPEND {v} ${{{w}}} {t})",
+    IF_SHORT + "list(PREPEND {v} ${{{w}}} {t})\nendif()",
     "list(REVERSE {v})",
     "list(REMOVE_ITEM {v} other)",
     "list(POP_FRONT {v} {w})",
