@@ -13,6 +13,7 @@ from codemods.rules.minimum_version.matching import spellings_of
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, are_alternatives
 
 _SEARCHES = ("find_file", "find_library", "find_path", "find_program")
+_RELATIVE = re.compile(r"[\w.][\w./+-]*")
 _OPTIONS_OF_MODULES = {"CTest": ["BUILD_TESTING"], "Dart": ["BUILD_TESTING"]}
 _OPTIONS_OF_CPACK = ["CPACK_BINARY_*", "CPACK_SOURCE_T*Z*", "CPACK_SOURCE_ZIP", "CPACK_SOURCE_RPM"]
 
@@ -86,6 +87,12 @@ def _is_a_default(write: Site, name: str) -> bool:
 
 def search_after_set(scan: Scan) -> Iterator[Trigger]:
     """CMP0125: a search used to discard the normal variable if `-D` had given the entry no type."""
+    for site in scan.calls(*_SEARCHES):
+        if _may_start_relative(scan, site):
+            message = (
+                "a relative path that the result already has is now made absolute; write it so"
+            )
+            yield scan.trigger(site, message=message)
     searches = [site for site in scan.calls(*_SEARCHES) if "NO_CACHE" not in site.words]
     for entry in _entries(scan, searches):
         for write in _normal_writes(scan, entry):
@@ -96,6 +103,15 @@ def search_after_set(scan: Scan) -> Iterator[Trigger]:
                 message = f"{hidden} now wins over -D{entry.name}; {scan.row.advice}"
                 yield scan.trigger(entry.site, message=message)
                 break
+
+
+def _may_start_relative(scan: Scan, search: Site) -> bool:
+    for site in search.file.sites_with(search.words[0]):
+        is_set = site.name == "set" and site.words[1:] and site.words[0] == search.words[0]
+        if is_set and "CACHE" in site.words[2:] and site.offset < search.offset:
+            if _RELATIVE.fullmatch(site.words[1]) and not is_false(site.words[1]):
+                return True
+    return False
 
 
 def advanced_before_declared(scan: Scan) -> Iterator[Trigger]:
