@@ -18,8 +18,6 @@ from codemods.rules.settings import Settings, parse_target
 if TYPE_CHECKING:
     from codemods.model.model import Model
 
-__all__ = ["Description", "Finding", "Need", "Rule", "model_of"]
-
 _RAISES_THE_MINIMUM = "minimum-version"
 
 

@@ -1,6 +1,7 @@
 from collections.abc import Sequence
 
-from codemods.rules.base import Description, Finding, Rule
+from codemods.rules.base import Description, Rule
+from codemods.rules.findings import Finding
 
 
 class MinimumVersion(Rule):

@@ -13,7 +13,8 @@ from codemods.model.targets import Target
 from codemods.model.values import Value
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site, Unit
-from codemods.rules.base import Need, Rule
+from codemods.rules.base import Rule
+from codemods.rules.findings import Need
 from codemods.rules.minimum_version.minimums import Minimum
 from codemods.rules.minimum_version.policy_table import Row
 

@@ -2,7 +2,8 @@ import re
 from collections.abc import Sequence
 
 from codemods.project.listfile import Listfile
-from codemods.rules.base import Description, Finding, Rule
+from codemods.rules.base import Description, Rule
+from codemods.rules.findings import Finding
 
 _DEFAULT_PREFIX = "LLVM_"
 _OPTION = re.compile(r"option[ \t]*\(")

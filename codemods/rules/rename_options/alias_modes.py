@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from codemods.model.model import Model
 from codemods.project.project import Project
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 from codemods.rules.rename_options import aliases
 from codemods.rules.rename_options.aliases import AliasMode
 from codemods.rules.rename_options.uses import finding_at, is_editable

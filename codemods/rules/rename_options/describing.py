@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from codemods.rules.base import Description, Finding
+from codemods.rules.base import Description
+from codemods.rules.findings import Finding
 from codemods.rules.rename_options import cmake_options
 
 _ALIASES = {

@@ -7,7 +7,7 @@ from codemods.language.conditions import truth
 from codemods.model.model import Model
 from codemods.model.options import Option
 from codemods.project.listfile import Site
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 from codemods.rules.rename_options.choosing import Chooser
 from codemods.rules.rename_options.name_patterns import cached_values
 from codemods.rules.rename_options.prefixing import is_exempt

@@ -16,7 +16,7 @@ from codemods.model.order import Order
 from codemods.model.unseen import Unseen
 from codemods.model.use import Use
 from codemods.project.listfile import Listfile, Site
-from codemods.rules.base import Finding
+from codemods.rules.findings import Finding
 from codemods.rules.rename_options import packages
 from codemods.rules.rename_options.uses import finding_at, some
 
