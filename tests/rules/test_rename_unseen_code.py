@@ -44,6 +44,11 @@ def test_a_downloaded_module_and_its_commands_get_the_old_name():
     renamed(body, {"m.cmake": f"{SHOW}function(show)\n{SHOW}endfunction()\n"})
 
 
+def test_an_include_with_a_computed_path_is_named_because_it_may_set_the_option():
+    plan = rewrite(project("p", OPTION + "include(${SITE_SETTINGS})\n"), prefix="P_")
+    assert "${SITE_SETTINGS} is only known when CMake runs" in left(plan)
+
+
 def test_a_later_rename_joins_the_options_that_fetched_code_gets():
     body = OPTION + 'option(WITH_Y "" ON)\nif(WITH_Y)\nendif()\n' + FETCH + "set(WITH_Y 0)\n"
     root = project("p", body + FETCH.replace("otter", "again"), head=NO_COMPILER)

@@ -101,8 +101,8 @@ class RenameOptions(Rule):
 
     Readers in a row share these lines, as do readers in many files. Libraries that are known to
     prefix all their variables, such as GoogleTest, fmt and those that CMake has a module for, get
-    only a name that starts with theirs. Findings name the code that is missing or fetched, and
-    the summary names the packages that could not be read.
+    only a name that starts with theirs. Findings name the code that is missing, fetched or
+    included by a computed path, and the summary names the packages that could not be read.
 
     ## Scripts and documents
 

@@ -24,6 +24,7 @@ _ADVICE = {
     Absence.MISSING: "put it there and run again",
     Absence.UNREADABLE: "mend it and run again",
     Absence.FETCHED: "check with --verify",
+    Absence.COMPUTED: "check with --verify",
 }
 
 
@@ -149,8 +150,8 @@ class UnseenCode:
 
     def findings(self) -> Iterator[Finding]:
         """One for each file that could be read after all, and one for all that is fetched."""
-        fetched = [code for code in self._added if code.absence is Absence.FETCHED]
-        for code in self._added:
+        fetched = [code for code in self._added if code.absence is Absence.FETCHED] + self._hooks
+        for code in self._added + self._hooks:
             name = code.name
             if code in fetched[1:]:
                 continue
