@@ -116,7 +116,8 @@ class _OnePolicy:
             if None in own:
                 entry = self._steps.entry(step.unit)
                 inherited = least_fixed_point(entry, self._further, self._given, self._inherited)
-                self._whole[step] |= inherited
+                # Most steps add nothing, and share what may be thousands of settings.
+                self._whole[step] = self._whole[step] | inherited if len(own) > 1 else inherited
         return self._whole[step]
 
     def _further(self, entry: Entry) -> set[Entry]:
