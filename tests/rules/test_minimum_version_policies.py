@@ -681,9 +681,9 @@ def test_bundle_utilities_are_reported_in_a_project_and_not_in_a_script():
     assert (left.path.name, left.details["policy"]) == ("CMakeLists.txt", "CMP0080")
 
 
-def test_a_raise_from_2_4_says_that_object_files_change_their_names():
-    plan, _ = upgraded("2.4.4", "3.10", C + LIBRARY)
-    assert "a.c.o, not a.o (CMP0001)" in plan.notes[0]
+def test_a_raise_from_2_4_keeps_the_names_of_object_files():
+    upgraded("2.4.4", "3.10", C + LIBRARY)
+    assert re.search(r"a\.dir.a\.o(bj)?\b", "\n".join(configure("p").generated))
 
 
 def test_the_other_rules_edits_and_the_raise_meet_in_one_command():

@@ -67,7 +67,8 @@ def test_code_that_feels_a_policy_is_reported(policy, code):
 @pytest.mark.parametrize(("policy", "code"), list(samples("announced")))
 def test_a_harmless_effect_is_announced_and_holds_nothing(policy, code):
     left, said = crossing(policy, code)
-    assert policy not in left and f"({policy})" in said and "; keep " not in said
+    assert policy not in left and f"({policy})" in said
+    assert not re.search(rf"keep [^;]*\({policy}\)", said)
 
 
 @pytest.mark.parametrize(("policy", "code"), list(samples("harmless")))

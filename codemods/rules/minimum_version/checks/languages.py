@@ -47,6 +47,19 @@ def extensions_without_standard(scan: Scan) -> Iterator[Trigger]:
                 yield scan.trigger(site)
 
 
+def object_names(scan: Scan) -> Iterator[Trigger]:
+    """CMP0001: a stated minimum of 2.4 made CMake replace a source's extension, not add to it."""
+    starts = {scan.top_project(site): site for site in matches(scan)}
+    for start, site in starts.items():
+        minimums = scan.policy_sources(site).raised
+        if not start or not any(minimum.argument for minimum in minimums):
+            continue
+        code = "# Keep object files named a.o, not a.c.o.\n"
+        for language in sorted(enabled_languages(scan, start)):
+            code += f"set(CMAKE_{language}_OUTPUT_EXTENSION_REPLACE ON)\n"
+        yield scan.trigger(site, Verdict.KEEP, [start.file.insert_after(start.statement, code)])
+
+
 def cuda_architectures(scan: Scan) -> Iterator[Trigger]:
     """CMP0104: CMake used to add no flags for a GPU unless it was told to."""
     name = "CMAKE_CUDA_ARCHITECTURES"
