@@ -22,7 +22,7 @@ from codemods.rules.settings import Settings, check_settings
 
 StrPath = str | os.PathLike[str]
 
-_STARTS_AS_PROSE = re.compile(r"\ufeff?+(?:\s|#(?!\[=*\[).*)*+(?!\w+\s*\()[\w=*-]")
+_STARTS_AS_PROSE = re.compile(r"\ufeff?+(?>(?:\s|#(?!\[=*\[).*)*)(?!\w+\s*\()[\w=*-]")
 
 
 def run(
@@ -117,7 +117,7 @@ def _plan(
 def _is_prose(project: Project, settings: Settings, path: Path) -> bool:
     """For a file that does not parse, such as a `README.cmake`. Code starts with a command."""
     file = project.listfile(path)
-    if not file or file.is_directory or not _STARTS_AS_PROSE.match(file.text):
+    if not file or file.is_directory or "\0" in file.text or not _STARTS_AS_PROSE.match(file.text):
         return False
     model = model_of(project, settings)
     return not any(file in model.callees(site).units for site in model.callers(file))

@@ -26,7 +26,7 @@ _UNKNOWN = "${}"
 _ALWAYS_PARSED = Value.of("UNPARSED_ARGUMENTS;KEYWORDS_MISSING_VALUES")
 # The most common commands, where they spell out the only variable that they set.
 _PLAIN_WRITE = re.compile(
-    r"(?i:set|unset|list(?=\s*\(\s*APPEND))\s*\(\s*(?:APPEND\s+)?+[\w.+-]++[\s)]"
+    r"(?i:set|unset|list(?=\s*\(\s*APPEND))\s*\(\s*(?>APPEND\s+|)[\w.+-]++[\s)]"
 )
 _NO_EFFECT = Effect()
 

@@ -27,7 +27,7 @@ from codemods.project.project import Project
 
 _NESTED_REFERENCE = re.compile(r"\{[\w.+-]*\$")
 # These take a name as their first argument, or after a verb, and rarely anywhere else.
-_FIRST_IS_SPELLED = re.compile(r"(?i:set|list)\s*\(\s*+(?:(?:APPEND|REMOVE_ITEM)\s++)?+\w++\s")
+_FIRST_IS_SPELLED = re.compile(r"(?i:set|list)\s*\(\s*+(?>(?:APPEND|REMOVE_ITEM)\s++|)\w++\s")
 _SWITCH_VALUES = ("ON", "OFF", "TRUE", "FALSE", "YES", "NO", "AUTO")
 _SETS_PROPERTIES = ("set_property", "set_target_properties", "set_directory_properties")
 _ALSO_COPY = (*_SETS_PROPERTIES, "cmake_parse_arguments", "string", "list")

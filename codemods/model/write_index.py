@@ -13,7 +13,7 @@ from codemods.project.listfile import Listfile, Site, Unit, file_of
 from codemods.project.project import Project
 
 # A first argument such as `${name}_DIR`, or a second one after a verb, as in `list(APPEND ...)`.
-_COMPUTED_NAME = re.compile(r'\((?:[A-Z_]++\s++)?"?(\w*+(?:\$\{\w++\}\w*+)++)')
+_COMPUTED_NAME = re.compile(r'\((?:[A-Z_]++\s++)?"?(\w*+(?:\$\{\w++\}\w*+)+)')
 _SETS_IN_TEXT = re.compile(r"(?i)(set|option)\s*\(")
 _STORING = ("set", "list", "string", "foreach", "set_property", "cmake_parse_arguments")
 _KEEP_TEXT = (Kind.VARIABLE, Kind.CONCATENATION)

@@ -15,7 +15,7 @@ from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4
 _KNOWN = frozenset(policies_between((), (99,)))
 _FIRST_WITH_RANGES = (3, 12)
 _LAST_DEPRECATED = "CMP0161"
-_RULER = r"(?:[ \t]*#[^\w\n]*\n)*+"
+_RULER = r"(?>(?:[ \t]*#[^\w\n]*\n)*)"
 _TITLE = r"[ \t]*#[^\w\n]*(?:\w+ ){0,2}polic(?:y|ies)(?: \w+)?[^\w\n]*\n"
 _HEADING = re.compile(rf"(?i)(?:(?<=\n\n)|(?<=\n\r\n)){_RULER}{_TITLE}{_RULER}(?:[ \t\r]*\n)+")
 _SETS_POLICIES = re.compile("cmake_policy|cmake_minimum|no_policy_scope", re.IGNORECASE)
