@@ -49,6 +49,12 @@ def test_an_include_with_a_computed_path_is_named_because_it_may_set_the_option(
     assert "${SITE_SETTINGS} is only known when CMake runs" in left(plan)
 
 
+def test_many_computed_readers_share_their_lines_and_each_sees_the_value_of_its_time():
+    readers = 'message(STATUS "seen ${WITH_${kind}}")\n' * 6
+    body = f"{OPTION}set(kind X)\n{readers}if(UNIX)\nset(WITH_X later)\n{readers}endif()\n{readers}"
+    assert text_of(renamed(body, {})).count("set(WITH_X ") == 3
+
+
 def test_a_later_rename_joins_the_options_that_fetched_code_gets():
     body = OPTION + 'option(WITH_Y "" ON)\nif(WITH_Y)\nendif()\n' + FETCH + "set(WITH_Y 0)\n"
     root = project("p", body + FETCH.replace("otter", "again"), head=NO_COMPILER)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from codemods.cst import last_command
@@ -58,7 +59,7 @@ class SpanFinder:
         """The nearest commands that lead to the readers, in files that may be edited."""
         points: Points = defaultdict(set)
         for use in readers:
-            pending, seen = [(place, use.via) for place in use.places], set()
+            pending, seen = [(place, use.via) for place in self._outer(use)], set()
             for site, name in pending:
                 if takes_lines(self._model, site):
                     points[site].add(name)
@@ -66,6 +67,26 @@ class SpanFinder:
                     seen.add(site.unit)
                     pending += [(c, _what_it_runs(c)) for c in self._model.callers(site.unit)]
         return points
+
+    def _outer(self, use: Use) -> list[Site]:
+        """Its places, without those between two that will share a span. There may be thousands."""
+        if len(use.places) < 3 or not self._model.analysis(_are_in_a_row, use.places):
+            return list(use.places)
+        kept, pending = [], [(0, len(use.places) - 1)]
+        for low, high in pending:
+            first, last = use.places[low], use.places[high]
+            if high - low < 2 or self._share_a_span(first, last):
+                kept += [first, last]
+            else:
+                middle = (low + high) // 2
+                pending += [(low, middle), (middle + 1, high)]
+        return kept
+
+    def _share_a_span(self, first: Site, last: Site) -> bool:
+        if first.opener.parent is not last.opener.parent:
+            return False
+        are_editable = takes_lines(self._model, first) and takes_lines(self._model, last)
+        return are_editable and not self._is_written(first.opener, last.opener)
 
     def _lifted(self, points: Points, leaves_files: bool, top: Listfile | None) -> Points:
         """A general function is no place for a line about one option, so its callers get it."""
@@ -144,6 +165,10 @@ class SpanFinder:
         offsets = self._offsets[unit]
         index = bisect_left(offsets, first.offset)
         return index < len(offsets) and offsets[index] <= _end_of(last)
+
+
+def _are_in_a_row(_: Model, sites: Sequence[Site]) -> bool:
+    return all(a.unit is b.unit and a.offset < b.offset for a, b in pairwise(sites))
 
 
 def _end_of(site: Site) -> int:

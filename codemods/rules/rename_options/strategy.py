@@ -139,7 +139,7 @@ class Strategy:
             return True
         if not use.is_certain and self.old in use.site.words:
             return True
-        return any(_WRITTEN_DOWN.search(place.command.text) for place in use.places)
+        return self.model.analysis(_write_a_name_down, use.places)
 
     def _scope_ends_after(self, span: Span) -> bool:
         """Whether a function or an inner directory ends before it runs any other code."""
@@ -167,6 +167,10 @@ class Strategy:
                 if declaration is site or self.model.runs_before(declaration, site) is Order.ALWAYS:
                     return True
         return False
+
+
+def _write_a_name_down(_: Model, sites: Sequence[Site]) -> bool:
+    return any(_WRITTEN_DOWN.search(site.command.text) for site in sites)
 
 
 def _last_to_run_code(model: Model, unit: Unit, file: Listfile) -> Site | None:
