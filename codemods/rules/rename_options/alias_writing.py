@@ -120,7 +120,8 @@ class _Writer:
         return next((t for t in self.model.analysis(aliases.tables) if t.file.path == path), None)
 
     def _spans_of_unseen_code(self, rows: Sequence[Alias]) -> list[Span]:
-        readers = list(dict.fromkeys(use for alias in rows for use in alias.unseen))
+        distinct = {id(alias.unseen): alias.unseen for alias in rows}
+        readers = list(dict.fromkeys(use for unseen in distinct.values() for use in unseen))
         uses = [use for alias in rows if alias.unseen for use in alias.uses]
         if readers and self.table:
             for row in self.table.shared_rows:

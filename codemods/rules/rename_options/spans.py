@@ -1,7 +1,7 @@
 """Where to set an old name for the code that goes on reading it, and where to unset it again."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -53,7 +53,8 @@ class SpanFinder:
         spans = [span for found in by_unit.values() for span in self._joined(found)]
         if any(point.name in _DEFERRING for point in points):
             return [span._replace(stays_set=True) for span in spans]
-        return [span._replace(stays_set=self._must_stay_set(span, spans)) for span in spans]
+        inner = self._inside_others(spans)
+        return [s._replace(stays_set=s.last in inner or not is_editable(s.last)) for s in spans]
 
     def _nearest(self, readers: Sequence[Use]) -> Points:
         """The nearest commands that lead to the readers, in files that may be edited."""
@@ -148,13 +149,22 @@ class SpanFinder:
                     first = earlier.opener
         return Span(first, block[-1], readers)
 
-    def _must_stay_set(self, span: Span, spans: Sequence[Span]) -> bool:
-        """Inside another span, that one still needs the name."""
-        for other in spans:
-            if other.last is not span.last:
-                if any(map(other.holds, self._model.during(span.last, other.first.unit))):
-                    return True
-        return not is_editable(span.last)
+    def _inside_others(self, spans: Sequence[Span]) -> set[Site]:
+        """The ends of spans that run inside another span, which still needs the name."""
+        by_unit: dict[Unit, list[Span]] = defaultdict(list)
+        for span in spans:
+            by_unit[span.first.unit].append(span)
+        inner = set()
+        for unit, found in by_unit.items():
+            starts = sorted(span.first.offset for span in found)
+            ends = sorted(_end_of(span.last) for span in found)
+            for span in spans:
+                for site in self._model.during(span.last, unit):
+                    holding = bisect_right(starts, site.offset) - bisect_left(ends, site.offset)
+                    is_in_itself = span.first.unit is unit and span.holds(site)
+                    if holding > int(is_in_itself):
+                        inner.add(span.last)
+        return inner
 
     def _is_written(self, first: Site, last: Site) -> bool:
         """Whether the option may change in these statements, or between them."""

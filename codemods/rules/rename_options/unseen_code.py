@@ -38,6 +38,7 @@ class UnseenCode:
         # The files that the user or a tool provides count once an option is declared before them.
         self._early_hooks: list[Unseen] = []
         self._hooks: list[Unseen] = []
+        self._readers: dict[int, list[Use]] = {}
         for code in model.unseen:
             if self._is_in_build(code.site):
                 self._sort_in(code)
@@ -68,8 +69,11 @@ class UnseenCode:
             if self._may_follow(uses, code.site):
                 self._early_hooks.remove(code)
                 self._hooks.append(code)
-        readers = [_as_use(code.site, code.name) for code in self._added + self._hooks]
-        return readers + self._what_they_bring if readers else []
+        # Hooks are only ever added, so the options between two of them share one list.
+        if len(self._hooks) not in self._readers:
+            readers = [_as_use(code.site, code.name) for code in self._added + self._hooks]
+            self._readers[len(self._hooks)] = readers + self._what_they_bring if readers else []
+        return self._readers[len(self._hooks)]
 
     @cached_property
     def _what_they_bring(self) -> list[Use]:
