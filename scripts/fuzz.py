@@ -12,7 +12,7 @@ with atheris.instrument_imports(include=["codemods"]):
     from codemods import ParseError, cst, parse_module
     from codemods.cst.nodes import decode
     from codemods.language import genex
-    from codemods.rules.rename_options.other_files.presets import cache_variables
+    from codemods.rules.names.other_files.presets import cache_variables
 
 # The parsers match with regular expressions, in which a fuzzer sees no progress. So a byte stands
 # for a piece of syntax, where it does not stand for itself.

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import codemods
-from codemods.rules.rename_options.other_files.presets import cache_variables
+from codemods.rules.names.other_files.presets import cache_variables
 from tests.rules.support import left, project, rewrite
 from tests.support import CAFE, git, lay, read_tree, tool
 

@@ -14,12 +14,13 @@ from codemods.project import helper_files
 from codemods.project.edits import Edit
 from codemods.project.licences import licence_header
 from codemods.project.listfile import Listfile, Site
+from codemods.rules.names.option_blocks import OptionBlocks
+from codemods.rules.names.spans import Span, SpanFinder
+from codemods.rules.names.uses import takes_lines
 from codemods.rules.rename_options import aliases, old_name_copies
 from codemods.rules.rename_options.aliases import AliasMode, Table
 from codemods.rules.rename_options.collecting import collect_uses
-from codemods.rules.rename_options.option_blocks import OptionBlocks
-from codemods.rules.rename_options.spans import Span, SpanFinder
-from codemods.rules.rename_options.uses import takes_lines
+from codemods.rules.rename_options.uses import RULE
 
 # Among the lines that go to one place, the table comes before the copies.
 _TABLE_ORDER = -(10**12)
@@ -126,7 +127,7 @@ class _Writer:
         if readers and self.table:
             for row in self.table.shared_rows:
                 uses += collect_uses(self.model, row.words[1], row.words[1])
-        return SpanFinder(self.model, uses).around(readers, self.home)
+        return SpanFinder(self.model, RULE, uses).around(readers, self.home)
 
     def _calls_around_unseen_code(self) -> Iterator[Edit]:
         """The calls of an earlier run give way, because more options may change between them."""

@@ -6,17 +6,20 @@ from typing import NamedTuple
 from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.edits import Edit
+from codemods.rules.names.conflicts import enumerated, refuse_unparsable
+from codemods.rules.names.embedding import embeds_only
+from codemods.rules.names.other_files.mentions import OtherFiles
+from codemods.rules.names.owners import Owner, owner_of
+from codemods.rules.names.prose import prose_edits
+from codemods.rules.names.uses import CannotRename
 from codemods.rules.rename_options import aliases, cmake_options, conflicts, consumers, sub_builds
 from codemods.rules.rename_options.choosing import Request
 from codemods.rules.rename_options.collecting import collect_uses, without_the_parents
 from codemods.rules.rename_options.leftover_uses import leftover_uses
-from codemods.rules.rename_options.other_files.mentions import OtherFiles
 from codemods.rules.rename_options.own_option import find_way
-from codemods.rules.rename_options.owners import Owner
-from codemods.rules.rename_options.prose import prose_edits
 from codemods.rules.rename_options.strategy import Rewrite, Strategy
 from codemods.rules.rename_options.unseen_code import UnseenCode, unseen_beside
-from codemods.rules.rename_options.uses import CannotRename
+from codemods.rules.rename_options.uses import RULE
 from codemods.rules.rename_options.wrappers import WrapperCall
 from codemods.rules.settings import Settings
 
@@ -45,7 +48,7 @@ class Attempts:
 
     def own_option(self, request: Request, uses: list[Use], number: int) -> Attempt:
         project, old, new = self.project, request.old, request.new
-        conflicts.refuse_unparsable(project, old)
+        refuse_unparsable(project, old)
         conflicts.refuse_taken(project, new, self._aliased)
         uses = without_the_parents(project, uses)
         if old in cmake_options.NAMES:
@@ -54,7 +57,7 @@ class Attempts:
         conflicts.refuse_read_by_a_parent(self.model, old)
         conflicts.refuse_anothers(self.model, old, uses)
         unseen = unseen_beside(self.model, uses)
-        doubt = conflicts.enumerated(self.model, old, new) or unseen.doubt(old, uses)
+        doubt = enumerated(self.model, old, new) or unseen.doubt(old, uses)
         shared_with = unseen.readers_of_any(uses)
         uses = uses + unseen.packages_reading(old, uses)
         if not self._has_aliases:
@@ -65,8 +68,8 @@ class Attempts:
         folders = {r.folder for use in rewrite.renamed for r in project.roots(use.site.file)}
         edits = [
             *_edits(request, rewrite),
-            *prose_edits(self.model, old, new, as_code, is_split=rewrite.is_split),
-            *self.other_files.edits(old, new, self._owner_of(uses, is_renamed_now=True)),
+            *prose_edits(self.model, RULE, old, new, as_code, is_split=rewrite.is_split),
+            *self.other_files.edits(old, new, owner_of(self.project, uses, is_renamed_now=True)),
             *sub_builds.of_folders(self.model, old, new, folders),
         ]
         return Attempt(
@@ -84,15 +87,10 @@ class Attempts:
         old, new = request.old, request.new
         edits = _edits(request, Rewrite(leftover_uses(self.model, old, new, uses), []))
         if request.is_done:
-            edits += self.other_files.edits(old, new, self._owner_of([*uses, *self._uses_of(new)]))
+            edits += self.other_files.edits(
+                old, new, owner_of(self.project, [*uses, *self._uses_of(new)])
+            )
         return edits
-
-    def _owner_of(self, uses: Sequence[Use], is_renamed_now: bool = False) -> Owner:
-        """The project among the given paths that declares the option, with those around it."""
-        homes = [use for use in uses if use.declares] or [use for use in uses if not use.via]
-        roots = [root for use in homes for root in self.project.roots(use.site.file)]
-        names = {name for root in roots for name in (*root.plain_names(), root.folder.name)}
-        return Owner({*names, self.project.base.name}, True, True, is_renamed_now)
 
     def librarys_option(self, request: Request, uses: list[Use], number: int) -> Attempt | None:
         project, old, new = self.project, request.old, request.new
@@ -104,14 +102,14 @@ class Attempts:
             uses = consumers.librarys_uses(self.model, uses, owner, bool(edits))
             # A flag for this project reaches all that it embeds; a `set()` shows who is meant.
             is_reached = any(not consumers.is_port(use.site.file) for use in uses)
-            is_reached = is_reached or consumers.embeds_only(self.model, owner)
+            is_reached = is_reached or embeds_only(self.model, owner)
             owner = owner._replace(is_built_here=is_reached)
         consumers.refuse_unless_the_librarys(self.model, uses, new_uses, name)
         if name and not declaring:
             consumers.refuse_if_for_another(self.model, uses, owner)
         uses = [use for use in without_the_parents(project, uses) if not use.site.file.aside]
         if any(not use.via for use in uses):
-            conflicts.refuse_unparsable(project, old)
+            refuse_unparsable(project, old)
             own = [use for use in new_uses if use.is_certain and not use.site.file.aside]
             if own and not request.library:
                 raise CannotRename(f"{project.place(own[0].site)} already uses {new}")
@@ -122,7 +120,7 @@ class Attempts:
             )
         edits = [edit for edit in edits if not any(map(edit.path.is_relative_to, request.library))]
         if any(not use.site.file.aside for use in declaring):
-            owner = self._owner_of(declaring)
+            owner = owner_of(self.project, declaring)
         edits += self.other_files.edits(old, new, owner)
         # Without an edit, the places that may mean the library are still worth listing.
         return Attempt(request, uses, edits, False) if edits or (name and not declaring) else None

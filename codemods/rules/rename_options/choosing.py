@@ -13,17 +13,17 @@ from codemods.model.model import Model
 from codemods.model.order import Order
 from codemods.model.use import Use
 from codemods.project.listfile import Site
-from codemods.rules.rename_options import aliases, cmake_options, wrappers
-from codemods.rules.rename_options.collecting import without_alias_rows
-from codemods.rules.rename_options.consumers import embeds_code
-from codemods.rules.rename_options.name_patterns import (
-    cached_values,
+from codemods.rules.names.embedding import embeds_code
+from codemods.rules.names.patterns import (
     expanded,
     is_pattern,
 )
-from codemods.rules.rename_options.prefixing import is_exempt
+from codemods.rules.names.uses import NAME, takes_lines
+from codemods.rules.rename_options import aliases, cmake_options, wrappers
+from codemods.rules.rename_options.collecting import without_alias_rows
+from codemods.rules.rename_options.prefixing import cached_values, is_exempt
 from codemods.rules.rename_options.unseen_code import unseen_beside
-from codemods.rules.rename_options.uses import NAME, decides_a_default, takes_lines
+from codemods.rules.rename_options.uses import decides_a_default
 from codemods.rules.settings import Settings
 
 _KEYWORD = re.compile(

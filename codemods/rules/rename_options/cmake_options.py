@@ -9,11 +9,12 @@ from codemods.model.use import Use
 from codemods.project import helper_files
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile
+from codemods.rules.names.option_blocks import OptionBlocks
+from codemods.rules.names.uses import CannotRename
 from codemods.rules.rename_options import conflicts
 from codemods.rules.rename_options.collecting import collect_uses
-from codemods.rules.rename_options.option_blocks import OptionBlocks
 from codemods.rules.rename_options.strategy import side_of
-from codemods.rules.rename_options.uses import CannotRename, decides_a_default, is_editable
+from codemods.rules.rename_options.uses import decides_a_default, is_editable
 
 NAMES = {
     "BUILD_TESTING": '"Build the testing tree."',

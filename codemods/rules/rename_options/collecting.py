@@ -10,9 +10,10 @@ from codemods.model.use import Use
 from codemods.project.discovery import Aside
 from codemods.project.listfile import Site
 from codemods.project.project import Project
+from codemods.rules.names.other_files.kinds import FileKind, kind_of
+from codemods.rules.names.uses import CannotRename, takes_lines
 from codemods.rules.rename_options.aliases import FUNCTION_SUFFIX, INSERTED
-from codemods.rules.rename_options.other_files.kinds import FileKind, kind_of
-from codemods.rules.rename_options.uses import CannotRename, is_editable, takes_lines
+from codemods.rules.rename_options.uses import is_editable
 
 
 def without_alias_rows(uses: Sequence[Use]) -> list[Use]:

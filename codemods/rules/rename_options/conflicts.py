@@ -2,27 +2,15 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from itertools import pairwise
 
 from codemods.language.variables import cmake_owns, is_in_manual
 from codemods.model.model import Model
 from codemods.model.use import Use
-from codemods.project.discovery import Aside
-from codemods.project.listfile import Listfile, Site
+from codemods.project.listfile import Listfile
 from codemods.project.project import Project
-from codemods.project.words import offsets_of
-from codemods.rules.rename_options import packages
-from codemods.rules.rename_options.other_files.above import listfiles_of_parents
-from codemods.rules.rename_options.uses import CannotRename
-
-_RUN_PROGRAMS = ("add_test", "execute_process", "externalproject_add", "add_custom_command")
-
-
-def refuse_unparsable(project: Project, old: str) -> None:
-    for file in project.files_with(old):
-        if file.aside in (None, Aside.OTHER_NAME) and file.error and offsets_of(old, file.text):
-            raise CannotRename(f"{project.show(file.path)} mentions it, but cannot be parsed")
+from codemods.rules.names import packages
+from codemods.rules.names.other_files.above import listfiles_of_parents
+from codemods.rules.names.uses import CannotRename
 
 
 def refuse_read_by_a_parent(model: Model, old: str) -> None:
@@ -76,47 +64,3 @@ def refuse_anothers(model: Model, old: str, uses: Sequence[Use]) -> None:
                 raise CannotRename(
                     f"an installed module declares it, and {model.project.show(path)} uses it"
                 )
-
-
-def enumerated(model: Model, old: str, new: str) -> str | None:
-    """Why code that goes through all variables may notice the new name."""
-    project = model.project
-    for listing in model.analysis(_listings):
-        filters = model.analysis(_name_filters, listing)
-        for site, pattern in filters:
-            if pattern.search(old) and (pattern.groups or not pattern.match(new)):
-                return f"{project.place(site)} picks variables by a pattern that its name matches"
-        if not filters and (receiver := model.analysis(_gets_the_cache, listing)):
-            return f"{project.place(receiver)} hands the whole cache on, perhaps to read this name"
-    return None
-
-
-def _listings(model: Model) -> list[Site]:
-    sites = model.project.calls("get_cmake_property", "get_directory_property", "get_property")
-    own = [site for site in sites if site.words and not site.file.aside]
-    return [site for site in own if site.words[-1] in ("VARIABLES", "CACHE_VARIABLES")]
-
-
-def _gets_the_cache(model: Model, listing: Site) -> Site | None:
-    """A command that gives the listed variables to another program."""
-    trail = model.flow_of_result(listing)
-    for step in trail.steps if trail else ():
-        if step.site.name in _RUN_PROGRAMS:
-            return step.site
-    return None
-
-
-def _name_filters(model: Model, listing: Site) -> list[tuple[Site, re.Pattern[str]]]:
-    """The patterns that stand near a command which lists all variables."""
-    filters = []
-    sites = listing.file.sites
-    start = sites.index(listing)
-    for site in sites[start : start + 12]:
-        if site.name == "string" and site.words[:1] == ["FIND"] and site.words[2:]:
-            filters.append((site, re.compile(re.escape(site.words[2]))))
-        keywords = ("REGEX",) if site.name == "list" else ("MATCHES", "MATCH", "MATCHALL")
-        for word, operand in pairwise(site.words):
-            if word in keywords and site.unit is listing.unit and re.search(r"[A-Z]{2}", operand):
-                with suppress(re.error):
-                    filters.append((site, re.compile(operand.replace("\\\\", "\\"))))
-    return filters

@@ -1,83 +1,20 @@
 """A repository that only uses the library whose options were renamed."""
 
-import re
 from collections.abc import Sequence
 
 from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.discovery import Aside
-from codemods.project.listfile import Listfile, Site
-from codemods.rules.rename_options.owners import Owner
-from codemods.rules.rename_options.uses import CannotRename
-
-# One pattern for each, since `re` skips quickly only to a single literal.
-_FETCHES = [re.compile(p) for p in ("fetchcontent_", "externalproject_add", r"cpm\w+package")]
-_BRINGS_IN = (
-    "fetchcontent_makeavailable",
-    "fetchcontent_populate",
-    "cpmaddpackage",
-    "cpmfindpackage",
+from codemods.project.listfile import Listfile
+from codemods.rules.names.embedding import (
+    brings_owner,
+    embeddings,
+    embeds,
+    embeds_code,
+    names_owner,
 )
-_ADDRESS = re.compile(r"URL|REPO|\w+_REPOSITORY")
-
-
-def embeds_code(model: Model) -> bool:
-    """Whether the project may build code that is not among its own listfiles."""
-    files = model.project.files
-    if any(fetch.search(file.lowered) for file in files for fetch in _FETCHES):
-        return True
-    return any(_adds_foreign_code(model, s) for f in files for s in f.calls("add_subdirectory"))
-
-
-def _adds_foreign_code(model: Model, site: Site) -> bool:
-    found = model.callees(site)
-    return bool(found.absence) or any(isinstance(u, Listfile) and u.aside for u in found.units)
-
-
-def _embeddings(model: Model) -> list[Site]:
-    """The commands that bring another project into this one's build."""
-    return [
-        site
-        for file in model.project.files
-        for site in file.calls("add_subdirectory", *_BRINGS_IN)
-        if site.words and (site.name in _BRINGS_IN or _adds_foreign_code(model, site))
-    ]
-
-
-def names_owner(site: Site, owner: Owner) -> bool:
-    """Whether a command has the owner for its name, its address or its folder."""
-    pairs = zip(["NAME", *site.words], site.words, strict=False)
-    return any(
-        owner.is_in(word) if "://" in word else owner.is_called(word.rstrip("/").split("/")[-1])
-        for key, word in pairs
-        if _ADDRESS.fullmatch(key) or key in ("NAME", "SOURCE_DIR", "-S")
-    )
-
-
-def _brings_owner(model: Model, site: Site, owner: Owner) -> list[bool]:
-    """For each project that the command brings in."""
-    if site.name == "add_subdirectory":
-        content = re.findall(r"\$\{(\w+)_SOURCE_DIR\}$", site.words[0])
-    else:
-        content = site.words if site.name == "fetchcontent_makeavailable" else site.words[:1]
-    declared = model.project.calls("fetchcontent_declare")
-    owners = {d.words[0].lower() for d in declared if d.words and names_owner(d, owner)}
-    if len(content) > 1:
-        return [name.lower() in owners or owner.is_called(name) for name in content]
-    return [names_owner(site, owner) or any(name.lower() in owners for name in content)]
-
-
-def _who_is_embedded(model: Model, owner: Owner) -> set[bool]:
-    sites = model.analysis(_embeddings)
-    return {is_owner for site in sites for is_owner in _brings_owner(model, site, owner)}
-
-
-def embeds(model: Model, owner: Owner) -> bool:
-    return True in _who_is_embedded(model, owner)
-
-
-def embeds_only(model: Model, owner: Owner) -> bool:
-    return _who_is_embedded(model, owner) == {True}
+from codemods.rules.names.owners import Owner
+from codemods.rules.names.uses import CannotRename
 
 
 def is_port(file: Listfile) -> bool:
@@ -106,7 +43,7 @@ def librarys_uses(
 
 def refuse_if_for_another(model: Model, uses: Sequence[Use], owner: Owner) -> None:
     """A variable is for the project that is brought in next, or failing that, for any of them."""
-    embeddings = model.analysis(_embeddings)
+    sites = model.analysis(embeddings)
     own = [use for use in uses if not use.site.file.aside and not is_port(use.site.file)]
     name = next(iter(owner.names))
     if own and not embeds(model, owner):
@@ -115,10 +52,10 @@ def refuse_if_for_another(model: Model, uses: Sequence[Use], owner: Owner) -> No
             f"this project does not seem to build {name}, so {where} may mean another's"
         )
     for site in (use.site for use in own if use.writes):
-        later = [e for e in embeddings if e.file is site.file and e.offset > site.offset]
-        in_file = [e for e in embeddings if e.file is site.file]
-        for embedding in later[:1] or in_file[-1:] or embeddings:
-            if not all(_brings_owner(model, embedding, owner)):
+        later = [e for e in sites if e.file is site.file and e.offset > site.offset]
+        in_file = [e for e in sites if e.file is site.file]
+        for embedding in later[:1] or in_file[-1:] or sites:
+            if not all(brings_owner(model, embedding, owner)):
                 raise CannotRename(
                     f"{model.project.place(site)} may set it for what "
                     f"{model.project.place(embedding)} adds, and not only for {name}"

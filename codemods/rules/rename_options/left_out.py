@@ -8,10 +8,10 @@ from codemods.model.model import Model
 from codemods.model.options import Option
 from codemods.project.listfile import Site
 from codemods.rules.findings import Finding
+from codemods.rules.names.uses import some
 from codemods.rules.rename_options.choosing import Chooser
-from codemods.rules.rename_options.name_patterns import cached_values
-from codemods.rules.rename_options.prefixing import is_exempt
-from codemods.rules.rename_options.uses import finding_at, is_editable, some
+from codemods.rules.rename_options.prefixing import cached_values, is_exempt
+from codemods.rules.rename_options.uses import finding_at, is_editable
 
 
 def notes_on(chooser: Chooser) -> Iterator[str]:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from codemods.language.roles import Access
 from codemods.model.model import Model
 from codemods.model.use import Use
+from codemods.rules.names.uses import CannotRename
 from codemods.rules.rename_options import conflicts, wrappers
 from codemods.rules.rename_options.collecting import collect_uses
 from codemods.rules.rename_options.strategy import Rewrite, Strategy
-from codemods.rules.rename_options.uses import CannotRename, is_editable
+from codemods.rules.rename_options.uses import is_editable
 
 
 class Way(NamedTuple):

@@ -1,12 +1,13 @@
-"""Which names a prefix leaves alone."""
+"""Which names a prefix or a pattern takes, and which it leaves alone."""
 
 import re
 
+from codemods.language.roles import Access
 from codemods.language.variables import cmake_owns
 from codemods.model.model import Model
 from codemods.project.listfile import Site
-from codemods.rules.rename_options.packages import PACKAGE_MANAGERS
-from codemods.rules.rename_options.uses import plain
+from codemods.rules.names.packages import PACKAGE_MANAGERS
+from codemods.rules.names.uses import NAME, plain
 
 _FIND_MODULE = re.compile(r"Find(\w+?)(Interp|Libs)?")
 
@@ -33,3 +34,14 @@ def _packages(model: Model) -> set[str]:
             modules.append(name if site.name == "include" else f"Find{name}")
     found = filter(None, map(_FIND_MODULE.fullmatch, modules))
     return {plain(module[1]) for module in found} | PACKAGE_MANAGERS
+
+
+def cached_values(model: Model) -> dict[str, Site]:
+    """The entries that `set()` declares for users to change."""
+    found = {}
+    for site in model.project.sites_with("CACHE"):
+        if site.name == "set" and "CACHE" in site.words and "INTERNAL" not in site.words:
+            is_own = not site.file.aside and NAME.fullmatch(site.words[0])
+            if is_own and Access.DECLARE in model.role(site, 0).access:
+                found[site.words[0]] = site
+    return found

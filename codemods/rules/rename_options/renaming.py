@@ -1,6 +1,5 @@
 """Tries each rename, and reports it as one change or says why it is left."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,15 +9,17 @@ from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.edits import Edit
 from codemods.rules.findings import Finding, Fix, Rename
+from codemods.rules.names.columns import keep_columns
+from codemods.rules.names.other_files import in_listfiles
+from codemods.rules.names.other_files.mentions import UNCLEAR, Mention, OtherFiles
+from codemods.rules.names.uses import CannotRename, some
 from codemods.rules.rename_options import aliases, cmake_options, left_out
 from codemods.rules.rename_options.alias_writing import Alias, alias_edits
 from codemods.rules.rename_options.aliases import AliasMode
 from codemods.rules.rename_options.attempts import Attempt, Attempts
 from codemods.rules.rename_options.choosing import Chooser, Request
 from codemods.rules.rename_options.collecting import collect_uses
-from codemods.rules.rename_options.other_files import in_listfiles
-from codemods.rules.rename_options.other_files.mentions import UNCLEAR, Mention, OtherFiles
-from codemods.rules.rename_options.uses import RULE, CannotRename, finding_at, is_editable, some
+from codemods.rules.rename_options.uses import RULE, finding_at, is_editable
 from codemods.rules.rename_options.wrappers import wrapper_edits
 from codemods.rules.settings import Settings
 
@@ -60,7 +61,7 @@ class Renamer:
             self._report(rename, table.get(old, []), others)
         self._report_unseen_code(renames)
         if self.mode == "warn":
-            self.findings += self.other_files.overridden_presets(table)
+            self.findings += self.other_files.overridden_presets(RULE, table)
 
     def _report_unseen_code(self, renames: Sequence[Attempt]) -> None:
         served = tuple(rename.request.old for rename in renames if rename.unseen)
@@ -84,22 +85,10 @@ class Renamer:
         names = {rename.request.old: rename.request.new for rename in renames}
         calls = {rename.request.old: rename.wrapper_calls for rename in renames}
         in_wrappers, together = wrapper_edits(self.model, names, calls)
-        self._keep_columns(edits)
+        keep_columns(self.project, RULE, edits)
         for old, more in in_wrappers.items():
             edits[old] += more
         return together
-
-    def _keep_columns(self, edits: dict[str, list[Edit]]) -> None:
-        """Adds to each old name's edits the spacing of the columns that they disturb."""
-        old_names: dict[Path, dict[Edit, str]] = defaultdict(dict)
-        for old, found in edits.items():
-            for edit in found:
-                if edit.end - edit.start == len(old) and "\n" not in edit.text:
-                    old_names[edit.path][edit] = old
-        for file in self.project.files:
-            if names := old_names.get(file.path):
-                for edit, spacing in file.keep_columns(names, RULE).items():
-                    edits[names[edit]] += spacing
 
     def _attempt(self, request: Request, number: int) -> Attempt | None:
         old, new, is_declared, library, is_done = request
@@ -193,7 +182,7 @@ class Renamer:
         only_flags = rename.is_split or not is_declared
         mentions = [
             Mention(file.path, at, file.position(at), UNCLEAR.format(old=old, new=new))
-            for file, at in in_listfiles.unclear(self.model, old, handled, only_flags)
+            for file, at in in_listfiles.unclear(self.model, RULE, old, handled, only_flags)
             if not any(map(file.path.is_relative_to, library))
         ]
         mentions += self.other_files.mentions(old)

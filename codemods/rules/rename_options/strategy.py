@@ -16,10 +16,11 @@ from codemods.model.policies import Policy
 from codemods.model.use import Use
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site, Unit
+from codemods.rules.names.option_blocks import OptionBlocks
+from codemods.rules.names.spans import Span, SpanFinder
+from codemods.rules.names.uses import CannotRename
 from codemods.rules.rename_options import old_name_copies
-from codemods.rules.rename_options.option_blocks import OptionBlocks
-from codemods.rules.rename_options.spans import Span, SpanFinder
-from codemods.rules.rename_options.uses import CannotRename, is_editable
+from codemods.rules.rename_options.uses import RULE, is_editable
 
 _OPTION_HONOURS_VARIABLES = (3, 13)
 _WRITTEN_DOWN = re.compile("cmakedefine|_FROM_VARIABLE|CMAKE_TRY_COMPILE_PLATFORM_VARIABLES")
@@ -123,7 +124,7 @@ class Strategy:
     def _copies_around(self, readers: Sequence[Use]) -> list[Edit]:
         edits = []
         is_lost = any(map(self._may_be_read_later, readers))
-        for span in SpanFinder(self.model, self.renamable).around(readers):
+        for span in SpanFinder(self.model, RULE, self.renamable).around(readers):
             comment = old_name_copies.for_readers(span.readers)
             code = self._copy(span.first, readers)
             edits += old_name_copies.copy_before(span.first, comment, code, self.number)

@@ -7,8 +7,9 @@ from pathlib import Path
 from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.rename_options.consumers import is_owners_port, names_owner
-from codemods.rules.rename_options.owners import Owner
+from codemods.rules.names.embedding import names_owner
+from codemods.rules.names.owners import Owner
+from codemods.rules.rename_options.consumers import is_owners_port
 from codemods.rules.rename_options.uses import is_editable
 
 _CONFIGURES = re.compile(

@@ -17,8 +17,9 @@ from codemods.model.unseen import Unseen
 from codemods.model.use import Use
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.findings import Finding
-from codemods.rules.rename_options import packages
-from codemods.rules.rename_options.uses import finding_at, some
+from codemods.rules.names import packages
+from codemods.rules.names.uses import some
+from codemods.rules.rename_options.uses import finding_at
 
 _ADVICE = {
     Absence.MISSING: "put it there and run again",

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from codemods.model.model import Model
 from codemods.project.listfile import Listfile
-from codemods.rules.rename_options.other_files import command_lines
-from codemods.rules.rename_options.other_files.verdicts import is_ordinary, line_around
-from codemods.rules.rename_options.uses import RULE
+from codemods.rules.names.other_files import command_lines
+from codemods.rules.names.other_files.verdicts import is_ordinary, line_around
 
 # Their words are macros, targets, tests and labels.
 _NAMES_OTHER_THINGS = re.compile(
@@ -19,11 +18,11 @@ _FOR_THE_COMPILER = re.compile(r"(?i)(?<!cmake)_(c|cxx|cpp)?flags|defin|_defs\b|
 
 
 def unclear(
-    model: Model, old: str, handled: Collection[tuple[Path, int]], only_flags: bool
+    model: Model, rule: str, old: str, handled: Collection[tuple[Path, int]], only_flags: bool
 ) -> Iterator[tuple[Listfile, int]]:
     for file in model.project.files_with(old):
         for at in [] if file.aside else file.offsets_of(old):
-            if (file.path, at) in handled or file.is_suppressed(RULE, at):
+            if (file.path, at) in handled or file.is_suppressed(rule, at):
                 continue
             end = at + len(old)
             is_flag = command_lines.is_flag(file.text, at)

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from codemods.model.unseen import Unseen
-from codemods.rules.rename_options.uses import plain
+from codemods.rules.names.uses import plain
 
 # To find these packages, CMake uses only variables that are named after the package.
 INSTALLED = frozenset(

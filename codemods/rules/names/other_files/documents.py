@@ -2,8 +2,8 @@
 
 import re
 
-from codemods.rules.rename_options.other_files import command_lines
-from codemods.rules.rename_options.other_files.verdicts import (
+from codemods.rules.names.other_files import command_lines
+from codemods.rules.names.other_files.verdicts import (
     Verdict,
     is_ordinary,
     is_variable,

@@ -5,22 +5,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemods.project.words import offsets_of
-from codemods.rules.rename_options.other_files import (
+from codemods.rules.names.other_files import (
     command_lines,
     destinations,
     documents,
     presets,
     recipes,
 )
-from codemods.rules.rename_options.other_files.command_lines import Reader
-from codemods.rules.rename_options.other_files.kinds import FileKind
-from codemods.rules.rename_options.other_files.verdicts import (
+from codemods.rules.names.other_files.command_lines import Reader
+from codemods.rules.names.other_files.kinds import FileKind
+from codemods.rules.names.other_files.verdicts import (
     Verdict,
     is_ordinary,
     is_variable,
     line_around,
 )
-from codemods.rules.rename_options.owners import Owner
+from codemods.rules.names.owners import Owner
 
 _COMPUTED_FLAG = re.compile(r"""-D["']?[$%{]""")
 

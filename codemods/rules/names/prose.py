@@ -1,4 +1,4 @@
-"""An option's name in a listfile's messages, help strings and comments."""
+"""A name in a listfile's messages, help strings and comments."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -9,7 +9,6 @@ from codemods.language.signatures import is_built_in
 from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
-from codemods.rules.rename_options.uses import RULE
 
 _ABOUT_A_MACRO = re.compile(
     r"(?i)#\s*(cmake)?define|#\s*if(n?def|\s+!?defined)|_definitions\b|\b(c|cxx|cpp)_?flags\b"
@@ -20,14 +19,20 @@ _PART_OF_CODE = re.compile(r"(ENV\{|[@/.])$")
 
 
 def prose_edits(
-    model: Model, old: str, new: str, uses: Collection[tuple[Path, int]], *, is_split: bool
+    model: Model,
+    rule: str,
+    old: str,
+    new: str,
+    uses: Collection[tuple[Path, int]],
+    *,
+    is_split: bool,
 ) -> Iterator[Edit]:
     """`uses` are the places where the name is code. After a split, a comment may mean either."""
     for file in model.project.files_with(old):
         if file.aside or file.error or model.roles(file).is_template:
             continue
         for at in file.offsets_of(old):
-            if (file.path, at) in uses or file.is_suppressed(RULE, at):
+            if (file.path, at) in uses or file.is_suppressed(rule, at):
                 continue
             before = file.text[file.text.rfind("\n", 0, at) + 1 : at]
             after = file.text[at + len(old) : at + 200].partition("\n")[0]

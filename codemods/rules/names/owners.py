@@ -1,8 +1,11 @@
 """Whether a path, an address or a variable is named after the project that owns an option."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
+
+from codemods.model.use import Use
+from codemods.project.project import Project
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # What stands beside a project's name in `$KITE_SOURCE_DIR`, or alone in `/path/to/source`.
@@ -37,6 +40,16 @@ class Owner(NamedTuple):
     def is_in(self, address: str) -> bool:
         """An account on a forge may have the project's name, and hold others."""
         return any(map(self.is_called, re.split(r"[/\\\s]", _HOST.sub(" ", address))))
+
+
+def owner_of(project: Project, uses: Sequence[Use], is_renamed_now: bool = False) -> Owner:
+    """The project among the given paths that declares a name, with those around it."""
+    homes = [use for use in uses if use.declares] or [use for use in uses if not use.via]
+    names = {project.base.name}
+    for use in homes:
+        for root in project.roots(use.site.file):
+            names.update(root.plain_names(), [root.folder.name])
+    return Owner(names, True, True, is_renamed_now)
 
 
 def subject(word: str) -> str:

@@ -11,8 +11,8 @@ from codemods.cst import last_command
 from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.listfile import Listfile, Site, Unit
-from codemods.rules.rename_options.option_blocks import OptionBlocks
-from codemods.rules.rename_options.uses import is_editable, takes_lines
+from codemods.rules.names.option_blocks import OptionBlocks
+from codemods.rules.names.uses import may_edit, takes_lines
 
 _MOST_PLACES = 3
 """Readers in more files or functions than this are served together, from the top listfile."""
@@ -37,9 +37,9 @@ class Span(NamedTuple):
 
 
 class SpanFinder:
-    def __init__(self, model: Model, uses: Iterable[Use]) -> None:
+    def __init__(self, model: Model, rule: str, uses: Iterable[Use]) -> None:
         """No span goes across one of `uses` that writes."""
-        self._model = model
+        self._model, self._rule = model, rule
         self._writes = [place for use in uses if use.writes for place in use.places]
         self._offsets: dict[Unit, list[int]] = {}
 
@@ -54,7 +54,10 @@ class SpanFinder:
         if any(point.name in _DEFERRING for point in points):
             return [span._replace(stays_set=True) for span in spans]
         inner = self._inside_others(spans)
-        return [s._replace(stays_set=s.last in inner or not is_editable(s.last)) for s in spans]
+        return [s._replace(stays_set=s.last in inner or not self._may_edit(s.last)) for s in spans]
+
+    def _may_edit(self, site: Site) -> bool:
+        return may_edit(site, self._rule)
 
     def _nearest(self, readers: Sequence[Use]) -> Points:
         """The nearest commands that lead to the readers, in files that may be edited."""
@@ -133,7 +136,7 @@ class SpanFinder:
         for head in point.enclosing():
             if self._is_written(head.opener, head.opener):
                 break
-            if has_others or head.name == "foreach" or not is_editable(head):
+            if has_others or head.name == "foreach" or not self._may_edit(head):
                 statement = head.opener
         return statement
 
@@ -141,9 +144,9 @@ class SpanFinder:
         """No line goes into a block of declarations, or into a suppressed range."""
         block = self._model.analysis(OptionBlocks).around(statement)
         first = statement if self._is_written(block[0], statement) else block[0]
-        if not is_editable(first):
+        if not self._may_edit(first):
             for earlier in reversed(first.file.sites[: first.file.sites.index(first)]):
-                if is_editable(earlier) or self._is_written(earlier.opener, statement):
+                if self._may_edit(earlier) or self._is_written(earlier.opener, statement):
                     break
                 if earlier.parent is first.parent:
                     first = earlier.opener

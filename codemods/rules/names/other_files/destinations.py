@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from codemods.rules.rename_options.other_files.command_lines import CommandLine, Reader, command_at
-from codemods.rules.rename_options.owners import Owner, subject
+from codemods.rules.names.other_files.command_lines import CommandLine, Reader, command_at
+from codemods.rules.names.owners import Owner, subject
 
 _WORD = r"""(?:\$\{\{.*?\}\}|\$\([^()\n]*\)|"[^"\n]*"|'[^'\n]*'|\b\|\b|[^\s;&|)`,])+"""
 _TAKES_A_WORD = re.compile(r"-[ABCDGTU]|--(preset|toolchain|install-prefix)")

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from codemods.project.words import offsets_of
-from codemods.rules.rename_options.owners import Owner
+from codemods.rules.names.owners import Owner
 
 _DECLARATION = re.compile(
     r"""(?m)^(?:[ \t]*(?:p|pkg)name ?= ?["']?|[ \t]*name = ["']|(?:Name|Source):[ \t]+"""

@@ -2,26 +2,11 @@
 
 from collections.abc import Collection, Mapping
 
-from codemods.language.roles import Access
 from codemods.language.variables import cmake_owns
-from codemods.model.model import Model
-from codemods.project.listfile import Site
-from codemods.rules.rename_options.uses import NAME
 
 
 def is_pattern(old: str, new: str) -> bool:
     return old.endswith("*") and new.endswith("*")
-
-
-def cached_values(model: Model) -> dict[str, Site]:
-    """The entries that `set()` declares for users to change."""
-    found = {}
-    for site in model.project.sites_with("CACHE"):
-        if site.name == "set" and "CACHE" in site.words and "INTERNAL" not in site.words:
-            is_own = not site.file.aside and NAME.fullmatch(site.words[0])
-            if is_own and Access.DECLARE in model.role(site, 0).access:
-                found[site.words[0]] = site
-    return found
 
 
 def expanded(renames: Mapping[str, str], names: Collection[str]) -> dict[str, str]:

@@ -12,12 +12,11 @@ from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.project.words import offsets_of
 from codemods.rules.findings import Finding
-from codemods.rules.rename_options.other_files import above, documents, recipes
-from codemods.rules.rename_options.other_files.judging import OtherFile, judge
-from codemods.rules.rename_options.other_files.kinds import FileKind, kind_of
-from codemods.rules.rename_options.other_files.verdicts import Verdict
-from codemods.rules.rename_options.owners import Owner
-from codemods.rules.rename_options.uses import RULE
+from codemods.rules.names.other_files import above, documents, recipes
+from codemods.rules.names.other_files.judging import OtherFile, judge
+from codemods.rules.names.other_files.kinds import FileKind, kind_of
+from codemods.rules.names.other_files.verdicts import Verdict
+from codemods.rules.names.owners import Owner
 
 UNCLEAR = "{old} is mentioned here; if that means the option, it is now {new}"
 _ABOVE = "{old} is set here, outside the given paths; if that means the option, it is now {new}"
@@ -52,7 +51,8 @@ class OtherFiles:
     def _above(self) -> dict[Path, str]:
         return above.texts_above(self.project)
 
-    def _files_with(self, name: str) -> Iterator[OtherFile]:
+    def files_with(self, name: str) -> Iterator[OtherFile]:
+        """Also those above the given paths, and personal presets, which are only reported."""
         texts = {path: text for path, text in self._above.items() if name in text}
         for path, text in self.model.other_files_with(name).items():
             if path in self._own or path.name == "CMakeUserPresets.json":
@@ -62,7 +62,7 @@ class OtherFiles:
 
     def edits(self, old: str, new: str, owner: Owner) -> list[Edit]:
         """Those that are certain. `mentions` then has the places that need a person."""
-        files = list(self._files_with(old))
+        files = list(self.files_with(old))
         is_shared = any(file.kind in (FileKind.SOURCE, FileKind.OTHER_BUILD) for file in files)
         edits: list[Edit] = []
         left = self._left[old] = []
@@ -71,21 +71,22 @@ class OtherFiles:
             is_own = file.path in self._own
             message = (UNCLEAR if is_own else why).format(old=old, new=new)
             for at, verdict in judge(file, old, new, owner, is_shared).items():
-                may_edit = verdict is Verdict.RENAME and is_own and not self._is_template(file.path)
-                if may_edit and (made := _edits(file, at, old, new)):
+                is_sure = verdict is Verdict.RENAME and self.may_edit(file.path)
+                if is_sure and (made := _edits(file, at, old, new)):
                     edits += made
                     if file.path.suffix == ".json" and '"configurePresets"' in file.text:
                         self._presets.setdefault(file.path, {}).setdefault(old, (file, at))
                 elif verdict is not Verdict.IGNORE:
-                    left.append(self._mention(file, at, message))
+                    left.append(self.mention(file, at, message))
         return edits
 
-    def _is_template(self, path: Path) -> bool:
-        """An edit to it would change a generated file."""
-        sites = self.project.sites_with(path.name)
-        return path.suffix == ".in" or any(site.name == "configure_file" for site in sites)
+    def may_edit(self, path: Path) -> bool:
+        """Not a template, since an edit to one would change a generated file."""
+        if path not in self._own or path.suffix == ".in":
+            return False
+        return all(site.name != "configure_file" for site in self.project.sites_with(path.name))
 
-    def _mention(self, file: OtherFile, at: int, message: str) -> Mention:
+    def mention(self, file: OtherFile, at: int, message: str) -> Mention:
         if file.path not in self._lines:
             self._lines[file.path] = Lines(file.text)
         return Mention(file.path, at, self._lines[file.path].position(at), message)
@@ -93,23 +94,23 @@ class OtherFiles:
     def mentions(self, old: str) -> list[Mention]:
         return self._left.get(old, [])
 
-    def overridden_presets(self, aliased: Collection[str]) -> Iterator[Finding]:
+    def overridden_presets(self, rule: str, aliased: Collection[str]) -> Iterator[Finding]:
         """To CMake a preset's entry is a -D, so no alias can tell which of the two was meant."""
         for path, places in self._presets.items():
             if names := [old for old in places if old in aliased]:
-                _, at, position, message = self._mention(*places[names[0]], _PRESET)
+                _, at, position, message = self.mention(*places[names[0]], _PRESET)
                 message = message.format(old=names[0])
-                yield Finding(RULE, path, *position, message, offset=at, follows=tuple(names))
+                yield Finding(rule, path, *position, message, offset=at, follows=tuple(names))
 
     def placeholders(self, old: str, new: str) -> Iterator[Mention]:
         """Where a template has the name, unless another build system may fill it in."""
-        files = list(self._files_with(old))
+        files = list(self.files_with(old))
         has_other_build = any(file.kind is FileKind.OTHER_BUILD for file in files)
         for file in files:
             for at in offsets_of(old, file.text) if file.kind is not FileKind.HISTORY else ():
                 is_in_at_signs = file.text.startswith(f"@{old}@", at - 1) and not has_other_build
                 if is_in_at_signs or _CMAKEDEFINE.search(file.text, max(at - 100, 0), at):
-                    yield self._mention(file, at, UNCLEAR.format(old=old, new=new))
+                    yield self.mention(file, at, UNCLEAR.format(old=old, new=new))
 
 
 def _edits(file: OtherFile, at: int, old: str, new: str) -> list[Edit]:

@@ -1,0 +1,76 @@
+"""Which other projects a project builds with its own."""
+
+import re
+
+from codemods.model.model import Model
+from codemods.project.listfile import Listfile, Site
+from codemods.rules.names.owners import Owner
+
+# One pattern for each, since `re` skips quickly only to a single literal.
+_FETCHES = [re.compile(p) for p in ("fetchcontent_", "externalproject_add", r"cpm\w+package")]
+_BRINGS_IN = (
+    "fetchcontent_makeavailable",
+    "fetchcontent_populate",
+    "cpmaddpackage",
+    "cpmfindpackage",
+)
+_ADDRESS = re.compile(r"URL|REPO|\w+_REPOSITORY")
+
+
+def embeds_code(model: Model) -> bool:
+    """Whether the project may build code that is not among its own listfiles."""
+    files = model.project.files
+    if any(fetch.search(file.lowered) for file in files for fetch in _FETCHES):
+        return True
+    return any(_adds_foreign_code(model, s) for f in files for s in f.calls("add_subdirectory"))
+
+
+def _adds_foreign_code(model: Model, site: Site) -> bool:
+    found = model.callees(site)
+    return bool(found.absence) or any(isinstance(u, Listfile) and u.aside for u in found.units)
+
+
+def embeddings(model: Model) -> list[Site]:
+    """The commands that bring another project into this one's build."""
+    return [
+        site
+        for file in model.project.files
+        for site in file.calls("add_subdirectory", *_BRINGS_IN)
+        if site.words and (site.name in _BRINGS_IN or _adds_foreign_code(model, site))
+    ]
+
+
+def names_owner(site: Site, owner: Owner) -> bool:
+    """Whether a command has the owner for its name, its address or its folder."""
+    pairs = zip(["NAME", *site.words], site.words, strict=False)
+    return any(
+        owner.is_in(word) if "://" in word else owner.is_called(word.rstrip("/").split("/")[-1])
+        for key, word in pairs
+        if _ADDRESS.fullmatch(key) or key in ("NAME", "SOURCE_DIR", "-S")
+    )
+
+
+def brings_owner(model: Model, site: Site, owner: Owner) -> list[bool]:
+    """For each project that the command brings in."""
+    if site.name == "add_subdirectory":
+        content = re.findall(r"\$\{(\w+)_SOURCE_DIR\}$", site.words[0])
+    else:
+        content = site.words if site.name == "fetchcontent_makeavailable" else site.words[:1]
+    declared = model.project.calls("fetchcontent_declare")
+    owners = {d.words[0].lower() for d in declared if d.words and names_owner(d, owner)}
+    if len(content) > 1:
+        return [name.lower() in owners or owner.is_called(name) for name in content]
+    return [names_owner(site, owner) or any(name.lower() in owners for name in content)]
+
+
+def _who_is_embedded(model: Model, owner: Owner) -> set[bool]:
+    sites = model.analysis(embeddings)
+    return {is_owner for site in sites for is_owner in brings_owner(model, site, owner)}
+
+
+def embeds(model: Model, owner: Owner) -> bool:
+    return True in _who_is_embedded(model, owner)
+
+
+def embeds_only(model: Model, owner: Owner) -> bool:
+    return _who_is_embedded(model, owner) == {True}

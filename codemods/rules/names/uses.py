@@ -1,0 +1,35 @@
+"""What all renames ask about a name and its uses."""
+
+import re
+from collections.abc import Sequence
+
+from codemods.model.model import Model
+from codemods.project.listfile import Site
+from codemods.sequences import first_few
+
+NAME = re.compile(r"[0-9]*[A-Za-z_][A-Za-z0-9_.+-]*")
+
+
+class CannotRename(Exception):
+    """Why something keeps its name."""
+
+
+def may_edit(site: Site, rule: str) -> bool:
+    return not site.file.aside and not site.file.is_suppressed(rule, site.offset)
+
+
+def takes_lines(model: Model, site: Site) -> bool:
+    """Whether the command runs only as the project's own code, where the new names are set."""
+    roles = model.roles(site.file)
+    if site.file.aside or roles.is_template:
+        return False
+    return not model.runners(site.unit).script and not roles.is_installed
+
+
+def plain(name: str) -> str:
+    """For comparing the names of projects, which are spelled in many ways."""
+    return re.sub(r"[^a-z0-9]", "", name.lower())
+
+
+def some(names: Sequence[str]) -> str:
+    return first_few(names, 5)
