@@ -15,7 +15,7 @@ from codemods.engine.patch import Opcode, hunks, split_lines
 from codemods.engine.plan import FileChange
 from codemods.project.edits import Edit
 from codemods.project.project import relative
-from codemods.rules.findings import Finding
+from codemods.rules.findings import Finding, edits_of
 
 _STYLES = {" ": "", "-": "red", "+": "green"}
 _PIECE = re.compile(r"[^\W_]+|.", re.DOTALL)
@@ -28,9 +28,8 @@ def show_diff(
 ) -> None:
     """Each hunk under the rule and reason of every one of `fixes` that has a part in it."""
     edits: dict[Path, list[tuple[Edit, Finding]]] = defaultdict(list)
-    for fix in fixes:
-        for edit in fix.edits:
-            edits[edit.path].append((edit, fix))
+    for edit, fix in edits_of(fixes):
+        edits[edit.path].append((edit, fix))
     for change in changes:
         state = " (new file)" if change.before is None else " (removed)" * (change.after is None)
         name = printable(relative(change.path, base))

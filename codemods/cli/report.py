@@ -55,7 +55,7 @@ def _show_counts(plan: Plan) -> None:
     by_file = [
         (shown(path), finding.fixed)
         for finding in plan.findings
-        for path in {edit.path for edit in finding.edits} or {finding.path}
+        for path in finding.edited_paths or [finding.path]
     ]
     lines: list[list[Span]] = []
     for title, rows in (("rule", by_rule), ("file", by_file)) if by_rule else ():

@@ -105,7 +105,7 @@ def _map_text(path: Path, plan: Plan) -> str:
 
 def _within_one_file(plan: Plan, path: Path) -> Plan:
     def restricted(finding: Finding) -> Finding:
-        if all(edit.path == path for edit in finding.fix.edits):
+        if all(edited == path for edited in finding.fix.paths):
             return finding
         note = "Left: it changes other files too, so run on the folder."
         return finding.without_edits(note)

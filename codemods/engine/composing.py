@@ -12,7 +12,7 @@ from codemods.project.discovery import is_listfile_name
 from codemods.project.edits import Edit, apply_edits
 from codemods.project.listfile import Listfile
 from codemods.project.project import Project
-from codemods.rules.findings import Finding
+from codemods.rules.findings import Finding, Fix, SharedEdits
 
 Rerun = Callable[[Project, Sequence[Finding]], list[Finding]]
 """Runs the rules of these findings again, on their files as the project now has them."""
@@ -27,6 +27,7 @@ class _Taken:
         self.by_file: dict[Path, dict[Edit, None]] = defaultdict(dict)
         self._spans: dict[Path, list[tuple[int, int]]] = defaultdict(list)
         self._shifts: dict[Path, tuple[list[int], list[int]]] = {}
+        self._shared: set[SharedEdits] = set()
 
     def _collides(self, edit: Edit) -> bool:
         spans = self._spans[edit.path]
@@ -35,9 +36,14 @@ class _Taken:
             edit not in self.by_file[edit.path] and before > 0 and spans[before - 1][1] > edit.start
         )
 
-    def add(self, edits: Sequence[Edit]) -> bool:
+    def add(self, fix: Fix) -> bool:
+        edits = list(fix.edits)
+        for group in fix.shared:
+            if group not in self._shared:
+                edits += group.edits
         if any(map(self._collides, edits)):
             return False
+        self._shared.update(fix.shared)
         for edit in edits:
             if edit not in self.by_file[edit.path]:
                 self.by_file[edit.path][edit] = None
@@ -59,7 +65,7 @@ class _Taken:
 def _precedence(fix: Finding) -> tuple[bool, int]:
     """A rename or a raise spans the project, and a wide edit would hide a narrow one."""
     spans_project = bool(fix.rename or fix.fix.minimums)
-    return not spans_project, max((edit.end - edit.start for edit in fix.edits), default=0)
+    return not spans_project, max((edit.end - edit.start for edit in fix.fix.edits), default=0)
 
 
 def _found_again(
@@ -114,7 +120,7 @@ class Composer:
         for _ in range(_MAX_ROUNDS):
             taken = _Taken()
             for fix, current in list(pending.items()):
-                if taken.add(current.edits):
+                if not current.fixed or taken.add(current.fix):
                     del pending[fix]
             for path, edits in taken.by_file.items():
                 if edits:

@@ -24,7 +24,7 @@ _INCLUDE = re.compile(
 def unlisted(project: Project, fixes: Sequence[Finding], new: Sequence[Path]) -> Iterator[Finding]:
     """A finding for each list of shipped files that has a `CMakeLists.txt` and lacks a new file."""
     for path in new:
-        makers = [fix for fix in fixes if any(edit.path == path for edit in fix.edits)]
+        makers = [fix for fix in fixes if path in fix.edited_paths]
         rule, follows = makers[0].rule, tuple(fix.rename.old for fix in makers if fix.rename)
         for folder in (f for f in path.parents if f.is_relative_to(project.base)):
             name = path.relative_to(folder).as_posix()

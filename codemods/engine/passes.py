@@ -89,9 +89,9 @@ class Pass:
         why_skipped = cache(self.project.why_aside)
         kept = []
         for finding in dict.fromkeys(findings):
-            for edit in finding.edits:
-                if why := why_skipped(edit.path):
-                    path = self.project.show(edit.path)
+            for edited in finding.edited_paths:
+                if why := why_skipped(edited):
+                    path = self.project.show(edited)
                     finding = finding.without_edits(f"Left: {path} is skipped: {why.value}.")
                     break
             kept.append(finding)

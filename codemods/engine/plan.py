@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from codemods.errors import FileError
 from codemods.language.policies import Version
-from codemods.rules.findings import Doubt, Finding, Need
+from codemods.rules.findings import Doubt, Finding, Need, edits_of
 
 
 class FileChange(NamedTuple):
@@ -79,8 +79,8 @@ class _Fixes:
             for path, version in finding.fix.minimums.items():
                 key = finding.rule, path
                 self._minimums[key] = max(version, self._minimums.get(key, ()))
-            for edit in finding.edits:
-                spans[finding.rule, edit.path].append((edit.start, edit.end))
+        for edit, finding in edits_of(findings):
+            spans[finding.rule, edit.path].append((edit.start, edit.end))
         # For each rule and file: where its edits start, and how far they reach up to each.
         self._starts: dict[tuple[str, Path], list[int]] = {}
         self._reach: dict[tuple[str, Path], list[int]] = {}

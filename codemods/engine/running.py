@@ -141,7 +141,7 @@ def _withheld_if_unsafe(finding: Finding) -> Finding:
 
 
 def _paths_of(finding: Finding) -> set[Path]:
-    return {finding.path, *(edit.path for edit in finding.edits)}
+    return {finding.path, *finding.edited_paths}
 
 
 @contextmanager

@@ -38,7 +38,7 @@ def write(plan: Plan) -> Plan:
     with sole_writer(*(change.path.parent for change in plan.changes)):
         errors = [FileError(c.path, why) for c in plan.changes if (why := _obstacle(c))]
         if blocked := {error.path for error in errors}:
-            plan = plan.select(f for f in plan.fixes if blocked.isdisjoint(e.path for e in f.edits))
+            plan = plan.select(f for f in plan.fixes if blocked.isdisjoint(f.edited_paths))
         if plan.changes and (failure := _transact(plan.changes)):
             plan = plan.select([])
             errors.append(failure)

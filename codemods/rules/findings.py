@@ -1,6 +1,6 @@
 """What a rule reports, and the fix that may come with it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from pathlib import Path
 from types import MappingProxyType
@@ -40,6 +40,14 @@ class Doubt(NamedTuple):
     """Whether a comparison of the builds on this machine would show it at all."""
 
 
+class SharedEdits:
+    """Edits that many fixes need, such as an inserted function. They are held, and made, once."""
+
+    def __init__(self, edits: Iterable[Edit]) -> None:
+        self.edits = tuple(edits)
+        self.paths = tuple(dict.fromkeys(edit.path for edit in self.edits))
+
+
 class Fix(NamedTuple):
     """Edits that are made all together or not at all, and the conditions for making them."""
 
@@ -59,6 +67,22 @@ class Fix(NamedTuple):
     """The policies whose effects on the build the finding announces as harmless."""
     is_withheld: bool = False
     """Set by the engine where the edits are unsafe, and were not asked for."""
+    shared: tuple[SharedEdits, ...] = ()
+    """What goes with the `edits`, unless another fix has brought it already."""
+
+    @property
+    def all_edits(self) -> tuple[Edit, ...]:
+        if not self.shared:
+            return self.edits
+        shared = (edit for group in self.shared for edit in group.edits)
+        return tuple(dict.fromkeys([*self.edits, *shared]))
+
+    @property
+    def paths(self) -> list[Path]:
+        paths = [edit.path for edit in self.edits]
+        for group in self.shared:
+            paths += group.paths
+        return list(dict.fromkeys(paths))
 
 
 class Finding:
@@ -95,16 +119,20 @@ class Finding:
     @property
     def edits(self) -> tuple[Edit, ...]:
         """The edits that are made, or would be."""
-        return () if self.fix.is_withheld else self.fix.edits
+        return () if self.fix.is_withheld else self.fix.all_edits
 
     @property
     def withheld(self) -> tuple[Edit, ...]:
         """The edits that `unsafe_fixes` would make."""
-        return self.fix.edits if self.fix.is_withheld else ()
+        return self.fix.all_edits if self.fix.is_withheld else ()
 
     @property
     def fixed(self) -> bool:
-        return bool(self.edits)
+        return bool(self.fix.edits) and not self.fix.is_withheld
+
+    @property
+    def edited_paths(self) -> list[Path]:
+        return self.fix.paths if self.fixed else []
 
     @property
     def unsafe(self) -> bool:
@@ -122,7 +150,7 @@ class Finding:
 
     def without_edits(self, note: str = "") -> "Finding":
         """This finding left for a person, with `note` in brackets after its message."""
-        changed = self.with_fix(self.fix._replace(edits=()))
+        changed = self.with_fix(self.fix._replace(edits=(), shared=()))
         if note:
             changed.message += f" ({note})"
         return changed
@@ -135,3 +163,14 @@ class Finding:
 
     def __repr__(self) -> str:
         return f"<Finding {self.path}:{self.line}:{self.column} {self.rule}: {self.message}>"
+
+
+def edits_of(findings: Iterable[Finding]) -> Iterator[tuple[Edit, Finding]]:
+    """The edits that are made. Those that are shared come once, with the first that needs them."""
+    seen: set[SharedEdits] = set()
+    for finding in findings:
+        if finding.fixed:
+            groups = [group for group in finding.fix.shared if group not in seen]
+            seen.update(groups)
+            for edits in (finding.fix.edits, *(group.edits for group in groups)):
+                yield from ((edit, finding) for edit in edits)

@@ -3,6 +3,7 @@
 import pytest
 
 from codemods import Fix, Need, Rule, Settings, run
+from codemods.rules.findings import SharedEdits
 from tests.support import lay
 
 
@@ -77,3 +78,23 @@ def test_a_rule_that_is_consulted_runs_once_and_tells_what_is_suppressed():
     root = lay("p", {"a.cmake": "a()\nb() # cmake-codemod: ignore[asked]\n"})
     plan = run(root, rules=[Asker, Asked])
     assert (visited, told, [f.line for f in plan.findings]) == (["a", "b"], [1, 2], [1])
+
+
+class SharesALine(Rule):
+    name = "shares-a-line"
+
+    def check_project(self):
+        sites = self.project.calls("old")
+        heading = SharedEdits([sites[0].file.insert_before(sites[0].statement, "heading()")])
+        for site in sites:
+            self.report(site.command, "Replaced.", file=site.file)
+            fix = Fix((site.file.replace(site.command, "new()"),), shared=(heading,))
+            self.findings[-1] = self.findings[-1].with_fix(fix)
+
+
+def test_shared_edits_come_once_with_any_of_their_fixes_and_not_without():
+    plan = run(lay("p", {"CMakeLists.txt": "old()\nold()\n"}), rules=[SharesALine])
+    assert plan.changes[0].after == b"heading()\nnew()\nnew()\n"
+    assert [len(fix.edits) for fix in plan.fixes] == [2, 2]
+    assert plan.select(plan.fixes[1:]).changes[0].after == b"heading()\nold()\nnew()\n"
+    assert not plan.select([]).changes

@@ -14,12 +14,14 @@ from codemods.project import helper_files
 from codemods.project.edits import Edit
 from codemods.project.licences import licence_header
 from codemods.project.listfile import Listfile, Site
+from codemods.rules.findings import Fix, SharedEdits
 from codemods.rules.names.option_blocks import OptionBlocks
 from codemods.rules.names.spans import Span, SpanFinder
 from codemods.rules.names.uses import takes_lines
 from codemods.rules.rename_options import aliases, old_name_copies
 from codemods.rules.rename_options.aliases import AliasMode, Table
 from codemods.rules.rename_options.collecting import collect_uses
+from codemods.rules.rename_options.unseen_code import UnseenCode
 from codemods.rules.rename_options.uses import RULE
 
 # Among the lines that go to one place, the table comes before the copies.
@@ -30,11 +32,11 @@ class Alias(NamedTuple):
     old: str
     new: str
     uses: Sequence[Use]
-    unseen: Sequence[Use]
+    unseen: UnseenCode | None
     """The code from elsewhere that is to get the old name."""
 
 
-def alias_edits(model: Model, wanted: Sequence[Alias], mode: AliasMode) -> dict[str, list[Edit]]:
+def alias_edits(model: Model, wanted: Sequence[Alias], mode: AliasMode) -> dict[str, Fix]:
     """For each old name, its row and the edits that all rows of that table share."""
     by_home: dict[Listfile, list[tuple[Alias, list[Use]]]] = defaultdict(list)
     for alias in wanted:
@@ -47,12 +49,14 @@ def alias_edits(model: Model, wanted: Sequence[Alias], mode: AliasMode) -> dict[
         for home, uses in served.items():
             if not _only_follows(model, uses, alias.uses):
                 by_home[home].append((alias, uses))
-    edits: dict[str, list[Edit]] = defaultdict(list)
+    fixes: dict[str, Fix] = {}
     for home, rows in by_home.items():
         writer = _Writer(model, home, [alias for alias, _ in rows], mode)
         for number, (alias, uses) in enumerate(rows, 1):
-            edits[alias.old] += writer.edits(alias, uses, number)
-    return edits
+            fix = fixes.get(alias.old, Fix())
+            edits = (*fix.edits, *writer.edits(alias, uses, number))
+            fixes[alias.old] = Fix(edits, shared=(*fix.shared, writer.shared))
+    return fixes
 
 
 def _only_follows(model: Model, uses: Sequence[Use], all_uses: Sequence[Use]) -> bool:
@@ -115,14 +119,15 @@ class _Writer:
             self.namespace = self.table.namespace
         self.function = self.namespace + aliases.FUNCTION_SUFFIX
         self.spans = self._spans_of_unseen_code(rows)
-        self.shared = [*self._definitions(mode), *self._calls_around_unseen_code()]
+        self.shared = SharedEdits([*self._definitions(mode), *self._calls_around_unseen_code()])
 
     def _table_in(self, path: Path | None) -> Table | None:
         return next((t for t in self.model.analysis(aliases.tables) if t.file.path == path), None)
 
     def _spans_of_unseen_code(self, rows: Sequence[Alias]) -> list[Span]:
-        distinct = {id(alias.unseen): alias.unseen for alias in rows}
-        readers = list(dict.fromkeys(use for unseen in distinct.values() for use in unseen))
+        readers: list[Use] = []
+        for unseen in dict.fromkeys(alias.unseen for alias in rows if alias.unseen):
+            readers += unseen.readers
         uses = [use for alias in rows if alias.unseen for use in alias.uses]
         if readers and self.table:
             for row in self.table.shared_rows:
@@ -188,7 +193,7 @@ class _Writer:
     def edits(self, alias: Alias, uses: Sequence[Use], number: int) -> list[Edit]:
         is_shared = alias.unseen and self.spans
         command = f"{self.namespace}_shared_option" if is_shared else self.function
-        edits = [*self.shared, self._row(f"{command}({alias.old} {alias.new})", number)]
+        edits = [self._row(f"{command}({alias.old} {alias.new})", number)]
         if self.path:
             for file in dict.fromkeys([self.home, *self._built_alone(uses)]):
                 if file not in self._includes:

@@ -30,8 +30,8 @@ class Attempt(NamedTuple):
     edits: list[Edit]
     is_split: bool
     unseen: UnseenCode | None = None
-    shared_with: Sequence[Use] = ()
-    """The code from elsewhere that is to get the old name from the alias table."""
+    is_shared: bool = False
+    """Whether the `unseen` code is to get the old name from the alias table."""
     wrapper_calls: Sequence[WrapperCall] = ()
     doubt: str | None = None
 
@@ -58,7 +58,8 @@ class Attempts:
         conflicts.refuse_anothers(self.model, old, uses)
         unseen = unseen_beside(self.model, uses)
         doubt = enumerated(self.model, old, new) or unseen.doubt(old, uses)
-        shared_with = unseen.readers_of_any(uses)
+        unseen.take_in_hooks(uses)
+        shared_with = unseen.readers
         uses = uses + unseen.packages_reading(old, uses)
         if not self._has_aliases:
             uses, shared_with = uses + shared_with, []
@@ -78,7 +79,7 @@ class Attempts:
             edits,
             rewrite.is_split,
             unseen,
-            () if rewrite.is_split else shared_with,
+            bool(shared_with) and not rewrite.is_split,
             way.wrapper_calls,
             way.doubt or doubt,
         )

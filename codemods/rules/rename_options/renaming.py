@@ -1,5 +1,6 @@
 """Tries each rename, and reports it as one change or says why it is left."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from codemods.language.roles import Access
 from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.edits import Edit
-from codemods.rules.findings import Finding, Fix, Rename
+from codemods.rules.findings import Finding, Fix, Rename, SharedEdits
 from codemods.rules.names.columns import keep_columns
 from codemods.rules.names.other_files import in_listfiles
 from codemods.rules.names.other_files.mentions import UNCLEAR, Mention, OtherFiles
@@ -47,21 +48,28 @@ class Renamer:
         tried = (self._attempt(request, number) for number, request in enumerate(requests))
         renames = [rename for rename in tried if rename]
         together = self._add_shared_edits(renames)
-        wanted = [
-            Alias(rename.request.old, rename.request.new, rename.uses, rename.shared_with)
-            for rename in renames
-            if rename.request.is_declared and rename.request.old not in cmake_options.NAMES
-        ]
-        table = {} if self.mode == "none" else alias_edits(self.model, wanted, self.mode)
-        whole = {r.request.old: [*r.edits, *table.get(r.request.old, [])] for r in renames}
+        table = self._alias_table(renames)
+        fixes = {}
+        for rename in renames:
+            row = table.get(rename.request.old, Fix())
+            edits = tuple(dict.fromkeys([*rename.edits, *row.edits]))
+            fixes[rename.request.old] = Fix(edits, bool(rename.doubt), shared=row.shared)
+        partners = _bind(fixes, together)
         for rename in renames:
             old = rename.request.old
-            others = sorted({name for names in together if old in names for name in names} - {old})
-            rename.edits.extend(edit for other in others for edit in whole[other])
-            self._report(rename, table.get(old, []), others)
+            self._report(rename, fixes[old], old in table, sorted(partners[old] - {old}))
         self._report_unseen_code(renames)
         if self.mode == "warn":
             self.findings += self.other_files.overridden_presets(RULE, table)
+
+    def _alias_table(self, renames: Sequence[Attempt]) -> dict[str, Fix]:
+        wanted = []
+        for rename in renames:
+            old, new, is_declared, *_ = rename.request
+            if is_declared and old not in cmake_options.NAMES:
+                unseen = rename.unseen if rename.is_shared else None
+                wanted.append(Alias(old, new, rename.uses, unseen))
+        return {} if self.mode == "none" else alias_edits(self.model, wanted, self.mode)
 
     def _report_unseen_code(self, renames: Sequence[Attempt]) -> None:
         served = tuple(rename.request.old for rename in renames if rename.unseen)
@@ -130,7 +138,7 @@ class Renamer:
             finding = Finding(RULE, path, *position, message, tuple(edits), details, offset)
             self.findings.append(finding)
 
-    def _report(self, rename: Attempt, table: Sequence[Edit], others: Sequence[str]) -> None:
+    def _report(self, rename: Attempt, fix: Fix, has_alias: bool, others: Sequence[str]) -> None:
         old, new, is_declared, *_ = rename.request
         details = {"old": old, "new": new}
         message = f"rename {old} to {new}"
@@ -140,7 +148,7 @@ class Renamer:
             message += f"; {old} stays as the internal variable, and starts from the option"
         if others:
             message += f"; one wrapper renames it together with {some(others)}"
-        if table:
+        if has_alias:
             message += f"; {_ALIAS_NOTES[self.mode]}"
             details["aliases"] = self.mode
         if rename.doubt:
@@ -153,22 +161,11 @@ class Renamer:
         else:
             path, offset = rename.edits[0].path, rename.edits[0].start
             position = self._position(path, offset, old)
-        edits = tuple(dict.fromkeys([*rename.edits, *table]))
-        self.findings.append(
-            Finding(
-                RULE,
-                path,
-                *position,
-                message,
-                edits,
-                details,
-                offset,
-                Rename(old, new, details.get("project")),
-                unsafe=bool(rename.doubt),
-            )
-        )
+        made = Rename(old, new, details.get("project"))
+        finding = Finding(RULE, path, *position, message, (), details, offset, made)
+        self.findings.append(finding.with_fix(fix))
         if old not in cmake_options.NAMES:
-            self._list_mentions(rename, edits)
+            self._list_mentions(rename, fix.edits)
 
     def _position(self, path: Path, offset: int, old: str) -> Position:
         text = self.model.other_files_with(old).get(path)
@@ -195,6 +192,20 @@ class Renamer:
                 RULE, path, *position, message, (), {"mention": old}, offset, follows=(old,)
             )
             self.findings.append(finding)
+
+
+def _bind(fixes: dict[str, Fix], together: Sequence[set[str]]) -> dict[str, set[str]]:
+    """Has each fix bring those that it only goes together with, and returns their names."""
+    alone = dict(fixes)
+    partners: dict[str, set[str]] = defaultdict(set)
+    for names in together:
+        parts = [alone[name] for name in sorted(names)]
+        shared = [SharedEdits(edit for part in parts for edit in part.edits)]
+        shared += dict.fromkeys(group for part in parts for group in part.shared)
+        for name in names:
+            fixes[name] = fixes[name]._replace(shared=(*fixes[name].shared, *shared))
+            partners[name] |= names
+    return partners
 
 
 def _home(uses: Sequence[Use]) -> Use | None:

@@ -39,10 +39,13 @@ class UnseenCode:
         # The files that the user or a tool provides count once an option is declared before them.
         self._early_hooks: list[Unseen] = []
         self._hooks: list[Unseen] = []
-        self._readers: dict[int, list[Use]] = {}
         for code in model.unseen:
             if self._is_in_build(code.site):
                 self._sort_in(code)
+        self.readers: list[Use] = []
+        """What may read any option. It grows as `take_in_hooks` is told of more options."""
+        for code in self._added:
+            self._add_reader(code)
 
     def _sort_in(self, code: Unseen) -> None:
         package = packages.name_of(code)
@@ -64,22 +67,19 @@ class UnseenCode:
     def _commands(self) -> list[Site]:
         return list(filter(self._is_in_build, self._model.analysis(_unknown_commands)))
 
-    def readers_of_any(self, uses: Sequence[Use]) -> list[Use]:
-        """With the modules and commands that the project lacks, which may come from them."""
+    def take_in_hooks(self, uses: Sequence[Use]) -> None:
         for code in list(self._early_hooks):
             if self._may_follow(uses, code.site):
                 self._early_hooks.remove(code)
                 self._hooks.append(code)
-        # Hooks are only ever added, so the options between two of them share one list.
-        if len(self._hooks) not in self._readers:
-            readers = [_as_use(code.site, code.name) for code in self._added + self._hooks]
-            self._readers[len(self._hooks)] = readers + self._what_they_bring if readers else []
-        return self._readers[len(self._hooks)]
+                self._add_reader(code)
 
-    @cached_property
-    def _what_they_bring(self) -> list[Use]:
-        modules = [code.site for code in self.unknown_packages if code.site.name == "include"]
-        return [_as_use(site, "") for site in modules + self._commands]
+    def _add_reader(self, code: Unseen) -> None:
+        if not self.readers:
+            # The modules and commands that the project lacks may come from such code.
+            modules = [each.site for each in self.unknown_packages if each.site.name == "include"]
+            self.readers += [_as_use(site, "") for site in modules + self._commands]
+        self.readers.append(_as_use(code.site, code.name))
 
     def packages_reading(self, name: str, uses: Sequence[Use]) -> list[Use]:
         readers = [_as_use(code.site, code.name) for code in self._meant_for(name, uses)]
