@@ -1,0 +1,58 @@
+from codemods.rules.base import Rule
+
+
+class ProjectDirs(Rule):
+    """Makes a project work inside another one, by naming its own folders in place of the top's.
+
+    ## Why
+
+    Under `add_subdirectory()` or FetchContent, `CMAKE_SOURCE_DIR`, `CMAKE_BINARY_DIR` and
+    `CMAKE_PROJECT_NAME` belong to the parent. A project that uses them looks for its files in the
+    wrong place. Its own variables have the same values when it is built by itself.
+
+    ## What it writes
+
+    It runs with `--rule project-dirs`, on listfiles and on the templates that they fill in. For a
+    project `kite`:
+
+    | Where the code runs | `CMAKE_SOURCE_DIR` becomes | `CMAKE_PROJECT_NAME` becomes |
+    | --- | --- | --- |
+    | after `project()` | `PROJECT_SOURCE_DIR` | `PROJECT_NAME` |
+    | below a nested `project()`, or in a function | `kite_SOURCE_DIR` | the word `kite` |
+    | before `project()` | `CMAKE_CURRENT_SOURCE_DIR` | it stays |
+
+    `CMAKE_BINARY_DIR` goes as `CMAKE_SOURCE_DIR` does.
+
+    ## What means the top on purpose
+
+    These stay, without a finding:
+
+    - A comparison, such as a test for being the top project or a guard against in-source builds,
+      and the branches that a test for being the top project decides.
+    - What only the top of a build has, such as `CMakeCache.txt`, `compile_commands.json`,
+      `CMakeFiles` and `install_manifest.txt`, and the folder given to `cmake --build`.
+    - A cache entry that the parent shares, such as `CMAKE_RUNTIME_OUTPUT_DIRECTORY`.
+    - Scripts, toolchain files, and a nested project that nothing adds.
+
+    ## When it holds back
+
+    - The code is installed, may also run in a script or as a toolchain file, or belongs to a nested
+      project that may be built by itself.
+    - No variable is sure to have the same value, or the project sets one of the three itself.
+    - It includes a file that the project does not have, which may be the parent's.
+
+    A file that one command writes must stay where the next one reads it. So while one use of
+    `CMAKE_BINARY_DIR` or `CMAKE_PROJECT_NAME` is held back, all are. Change that use by hand, or
+    [suppress](../settings.md#suppression) it, and run again. A path also stays if a use that is
+    vendored, suppressed or meant for the top names it.
+    """
+
+    name = "project-dirs"
+    subject = "Use the project's own folders and name, not the top project's"
+    is_default = False
+    order = 300
+
+    def check_project(self) -> None:
+        from codemods.rules.project_dirs.replacing import findings
+
+        self.findings += findings(self)

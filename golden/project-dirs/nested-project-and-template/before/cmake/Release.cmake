@@ -1,0 +1,1 @@
+set(KITE_RELEASE 2.1)

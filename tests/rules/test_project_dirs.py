@@ -1,0 +1,217 @@
+from pathlib import Path
+
+import pytest
+
+from tests.real_cmake import configure
+from tests.rules.support import NO_COMPILER, left, project, rewrite, text_of
+from tests.support import lay
+
+MINIMUM = "cmake_minimum_required(VERSION 3.16)\n"
+SHOW = 'message(STATUS "seen ${CMAKE_SOURCE_DIR} ${CMAKE_BINARY_DIR} ${CMAKE_PROJECT_NAME}")\n'
+SHOW_SOURCE = 'message(STATUS "seen ${CMAKE_SOURCE_DIR}")\n'
+PARENT = MINIMUM + "project(app NONE)\nadd_subdirectory(../p inner)\n"
+TOP_TEST = "CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR"
+
+
+def embeddable(body, files=None, head=NO_COMPILER):
+    root = project("p", body, files, head)
+    return root, rewrite(root, rule=("project-dirs",))
+
+
+def seen(source, own_folder=""):
+    build = configure(source)
+    return build.seen.replace((build.folder / own_folder).as_posix(), "BUILD")
+
+
+@pytest.mark.parametrize(
+    ("listfile", "files", "written"),
+    [
+        (NO_COMPILER + SHOW, {}, "${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${PROJECT_NAME}"),
+        (
+            NO_COMPILER + "add_subdirectory(sub)\n",
+            {"sub/CMakeLists.txt": "project(sub NONE)\n" + SHOW},
+            "${demo_SOURCE_DIR} ${demo_BINARY_DIR} demo",
+        ),
+        (
+            MINIMUM + "include(early.cmake)\nproject(demo NONE)\n",
+            {"early.cmake": SHOW_SOURCE},
+            "${CMAKE_CURRENT_SOURCE_DIR}",
+        ),
+        (NO_COMPILER + "set(PROJECT_NAME other)\n" + SHOW, {}, "${PROJECT_BINARY_DIR} demo"),
+        (
+            NO_COMPILER + 'cmake_parse_arguments(PROJECT "" NAME "" NAME other)\n' + SHOW,
+            {},
+            "${PROJECT_BINARY_DIR} demo",
+        ),
+        (
+            NO_COMPILER + "foreach(PROJECT_NAME a)\n  include(m.cmake)\nendforeach()\n",
+            {"m.cmake": SHOW},
+            "${PROJECT_BINARY_DIR} demo",
+        ),
+        (
+            NO_COMPILER + "macro(start)\n  project(other NONE)\nendmacro()\nadd_subdirectory(s)\n",
+            {"s/CMakeLists.txt": "start()\n" + SHOW},
+            "${demo_SOURCE_DIR}",
+        ),
+        (
+            MINIMUM + "if(A)\n  project(demo C)\nelse()\n  project(demo NONE)\nendif()\n" + SHOW,
+            {},
+            "${PROJECT_SOURCE_DIR}",
+        ),
+        (
+            NO_COMPILER + "add_subdirectory(sub)\n",
+            {
+                "sub/CMakeLists.txt": MINIMUM
+                + "project(sub NONE)\ninclude(${CMAKE_SOURCE_DIR}/m.cmake)\n",
+                "m.cmake": SHOW,
+            },
+            "include(${demo_SOURCE_DIR}/m.cmake)",
+        ),
+        (
+            NO_COMPILER + "configure_file(a.in a.out)\nadd_subdirectory(sub)\n",
+            {
+                "sub/CMakeLists.txt": "project(sub NONE)\nconfigure_file(../a.in b.out)\n",
+                "a.in": "@CMAKE_PROJECT_NAME@ ${CMAKE_SOURCE_DIR}\n",
+            },
+            "demo ${demo_SOURCE_DIR}\n",
+        ),
+        (
+            NO_COMPILER + "if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_BINARY_DIR)\n"
+            "  set(data ${CMAKE_SOURCE_DIR}/data)\nendif()\nmessage(STATUS seen${data})\n",
+            {},
+            "set(data ${PROJECT_SOURCE_DIR}/data)",
+        ),
+        (
+            NO_COMPILER + f"if(EXISTS ${{CMAKE_SOURCE_DIR}}/m.c)\n{SHOW}"
+            "endif(EXISTS ${CMAKE_SOURCE_DIR}/m.c)\n",
+            {},
+            "endif(EXISTS ${PROJECT_SOURCE_DIR}/m.c)",
+        ),
+    ],
+)
+def test_under_a_parent_it_sees_what_it_saw_alone(listfile, files, written):
+    root = project("p", listfile, files, head="")
+    alone = seen(root)
+    assert left(rewrite(root, rule=("project-dirs",))) == ""
+    assert written in text_of(root)
+    assert alone == seen(root) == seen(lay("parent", {"CMakeLists.txt": PARENT}), "inner")
+
+
+def test_a_function_that_the_parent_calls_names_its_own_project():
+    root, _ = embeddable(f"function(demo_show)\n  {SHOW_SOURCE}endfunction()\n")
+    assert seen(lay("parent", {"CMakeLists.txt": PARENT + "demo_show()\n"})) == root.as_posix()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"if(NOT {TOP_TEST})\n  set(parent ${{CMAKE_PROJECT_NAME}})\nendif()\n",
+        f"if({TOP_TEST})\nelse()\n  set(parent ${{CMAKE_SOURCE_DIR}}/x)\nendif()\n",
+        f"set(top OFF)\nif({TOP_TEST})\n  set(top ON)\nendif()\n"
+        "if(NOT top)\n  set(parent ${CMAKE_PROJECT_NAME})\nendif()\n",
+        'get_filename_component(s "${CMAKE_SOURCE_DIR}" REALPATH)\n'
+        'get_filename_component(b "${CMAKE_BINARY_DIR}" REALPATH)\n'
+        'if(s STREQUAL b)\n  message(FATAL_ERROR "not in ${s}")\nendif()\n',
+        f'cmake_dependent_option(TESTS "" ON "{TOP_TEST}" OFF)\n',
+        "file(CREATE_LINK ${CMAKE_BINARY_DIR}/compile_commands.json ${CMAKE_SOURCE_DIR})\n",
+        "set(top ${CMAKE_BINARY_DIR})\nfile(READ ${top}/CMakeCache.txt cache)\n",
+        "add_custom_target(again ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR})\n",
+        'set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin CACHE PATH "")\n',
+        'message(STATUS "CMAKE_BINARY_DIR is ${CMAKE_BINARY_DIR}")\n',
+        "configure_file(uninstall.cmake.in uninstall.cmake @ONLY)\n",
+        "add_custom_target(s ${CMAKE_COMMAND} -P ${PROJECT_SOURCE_DIR}/script.cmake)\n",
+        "set(x ${CMAKE_SOURCE_DIR}/x) # cmake-codemod: ignore[project-dirs]\n",
+    ],
+)
+def test_what_means_the_top_stays_without_a_finding(body):
+    files = {
+        "uninstall.cmake.in": 'file(READ "@CMAKE_BINARY_DIR@/install_manifest.txt" files)\n',
+        "script.cmake": SHOW,
+        "consumer/CMakeLists.txt": MINIMUM + "project(consumer)\n" + SHOW,
+    }
+    assert embeddable(body, files)[1].findings == ()
+
+
+@pytest.mark.parametrize(
+    ("body", "files", "reason"),
+    [
+        (
+            "add_subdirectory(sub)\n",
+            {"sub/CMakeLists.txt": MINIMUM + "project(sub NONE)\n" + SHOW},
+            "sub/CMakeLists.txt may also be built by itself",
+        ),
+        (
+            "add_subdirectory(sub)\n",
+            {"sub/CMakeLists.txt": "project(demo NONE)\n" + SHOW_SOURCE},
+            "no variable is sure to have its value",
+        ),
+        (
+            "include(m.cmake)\ninstall(FILES m.cmake DESTINATION share)\n",
+            {"m.cmake": SHOW},
+            "m.cmake is installed",
+        ),
+        (
+            "include(m.cmake)\nadd_test(t ${CMAKE_COMMAND} -P s.cmake)\n",
+            {"m.cmake": SHOW, "s.cmake": "include(${CMAKE_CURRENT_LIST_DIR}/m.cmake)\n"},
+            "a script runs this code too",
+        ),
+        ("include(${EXTRA})\n", {"for_ci.cmake": SHOW}, "for_ci.cmake may be run in ways"),
+        ("set(CMAKE_SOURCE_DIR /x)\n" + SHOW_SOURCE, {}, "the project sets it itself"),
+        ("include(${CMAKE_SOURCE_DIR}/site.cmake OPTIONAL)\n", {}, "has no site.cmake"),
+        (
+            "set(top ${CMAKE_SOURCE_DIR})\ninclude_directories(${top}/include)\n"
+            "if(top STREQUAL PROJECT_SOURCE_DIR)\nendif()\n",
+            {},
+            "CMakeLists.txt:5 may need the top's",
+        ),
+        (
+            "add_subdirectory(third_party/z)\ninclude_directories(${CMAKE_BINARY_DIR})\n",
+            {"third_party/z/CMakeLists.txt": 'file(WRITE ${CMAKE_BINARY_DIR}/z.h "")\n'},
+            "must agree with p/third_party/z/CMakeLists.txt:1",
+        ),
+        (
+            'set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin CACHE PATH "")\n'
+            "add_test(t ${CMAKE_BINARY_DIR}/bin/t)\n",
+            {},
+            "must agree with p/CMakeLists.txt:3",
+        ),
+    ],
+)
+def test_what_could_change_a_build_is_left_with_a_reason(body, files, reason):
+    _, plan = embeddable(body, files)
+    assert plan.changes == ()
+    assert reason in left(plan)
+
+
+def test_a_file_is_still_written_where_a_held_use_reads_it():
+    body = """\
+        file(WRITE ${CMAKE_BINARY_DIR}/a.txt seen)
+        add_subdirectory(${CMAKE_SOURCE_DIR}/sub)
+        """
+    reader = MINIMUM + "project(sub NONE)\nfile(READ ${CMAKE_BINARY_DIR}/a.txt text)\n"
+    root, _ = embeddable(body, {"sub/CMakeLists.txt": reader})
+    assert "add_subdirectory(${PROJECT_SOURCE_DIR}/sub)" in text_of(root)
+    assert configure(lay("parent", {"CMakeLists.txt": PARENT})).succeeded
+
+
+def test_the_name_before_project_is_empty_and_stays():
+    head = MINIMUM + "set(outer ${CMAKE_PROJECT_NAME})\nproject(demo NONE)\n"
+    assert embeddable("", head=head)[1].changes == ()
+
+
+def test_aligned_comments_stay_aligned():
+    embeddable("set(a ${CMAKE_SOURCE_DIR}/a)    # one\nset(b b)                        # two\n")
+    first, second = Path("p/CMakeLists.txt").read_text().splitlines()[2:]
+    assert ("PROJECT_SOURCE_DIR" in first, first.index("#")) == (True, second.index("#"))
+
+
+def test_below_a_top_without_a_project_nothing_is_the_top():
+    files = {"lib/CMakeLists.txt": "project(lib NONE)\n" + SHOW}
+    assert embeddable("add_subdirectory(lib)\n", files, head=MINIMUM)[1].changes == ()
+
+
+def test_a_module_of_two_projects_is_left():
+    listfile = NO_COMPILER + "include(../shared.cmake)\n"
+    files = {"a/CMakeLists.txt": listfile, "b/CMakeLists.txt": listfile, "shared.cmake": SHOW}
+    plan = rewrite(lay("p", files), rule=("project-dirs",))
+    assert (plan.changes, "no variable is sure" in left(plan)) == ((), True)
