@@ -20,13 +20,13 @@ def version():
 class Build:
     """A build directory beside the sources."""
 
-    def __init__(self, source, cmake=CMAKE):
-        self.cmake = cmake
+    def __init__(self, source, cmake=CMAKE, generator="Ninja"):
+        self.cmake, self.generator = cmake, generator
         self.source = Path(source).resolve()
         self.folder = Path(mkdtemp(prefix="build", dir=self.source.parent))
 
     def configure(self, *flags, succeeds=True):
-        command = [self.cmake, str(self.source), "-GNinja", *flags]
+        command = [self.cmake, str(self.source), f"-G{self.generator}", *flags]
         # A compiler that is taken to work is not tried, which halves the time.
         command += ["-DCMAKE_EXPORT_COMPILE_COMMANDS=1", "-DCMAKE_C_ABI_COMPILED=1"]
         command += ["-DCMAKE_C_COMPILER_WORKS=1"]
@@ -71,5 +71,5 @@ class Build:
         return sorted(filter(None, (part.strip() for part in "\n".join(lines).split("\n\n"))))
 
 
-def configure(source, *flags, succeeds=True, cmake=CMAKE):
-    return Build(source, cmake).configure(*flags, succeeds=succeeds)
+def configure(source, *flags, succeeds=True, cmake=CMAKE, generator="Ninja"):
+    return Build(source, cmake, generator).configure(*flags, succeeds=succeeds)

@@ -31,8 +31,13 @@ def head(version="3.10"):
         (f"a()\n\n# A workaround.\n{OLD_ONLY}\nb()\n", "a()\n\nb()\n"),
         ("# Only CMake 3.1 has it.\nif(POLICY CMP0054)\n  a()\nendif()\n", "a()\n"),
         ("# Warnings.\nif(POLICY CMP0054)\n  a()\nendif()\n", "# Warnings.\na()\n"),
+        (
+            "if(CMAKE_VERSION VERSION_LESS 3.1)\n  # For CMake before 3.1.\n  a()\nelse()\n"
+            "  # This is better,\n  # but needs CMake 3.1.\n  b()\nendif()\n",
+            "b()\n",
+        ),
     ],
-    ids="dead sure major part nested new old comment about-the-test about-the-code".split(),
+    ids="dead sure major part nested new old comment about-the-test about-the-code stale".split(),
 )
 def test_what_the_minimum_decides_is_folded(before, after):
     assert_rewrites(DeadVersionCheck, head() + before, head() + after)

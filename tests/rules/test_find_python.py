@@ -11,6 +11,22 @@ SEARCH = "find_package(PythonInterp 3)\n"
 USE = "add_test(a ${PYTHON_EXECUTABLE})\n"
 
 
+def test_a_search_for_python_2_that_only_follows_a_failed_one_for_3_is_converted():
+    body = SEARCH + "if(NOT PYTHONINTERP_FOUND)\n  find_package(PythonInterp 2)\nendif()\n" + USE
+    root, plan = upgraded("find-python", body)
+    assert body_of(root).endswith(
+        "find_package(Python 3 COMPONENTS Interpreter)\nif(NOT Python_Interpreter_FOUND)\n"
+        "  find_package(Python 2 COMPONENTS Interpreter)\nendif()\n"
+        "add_test(a ${Python_EXECUTABLE})\n"
+    )
+    assert not left(plan)
+
+
+def test_searches_that_one_thing_holds_are_one_finding():
+    _, plan = upgraded("find-python", SEARCH + "find_package(PythonInterp 2.7)\n")
+    assert len(plan.findings) == 1 and "The same goes for" in left(plan)
+
+
 def searches_in(root):
     return [line.strip() for line in body_of(root).splitlines() if "find_" in line.lower()]
 

@@ -8,7 +8,7 @@ import pytest
 
 from codemods import Settings, run, write
 from tests.real_cmake import configure
-from tests.support import CMAKE, CMAKE3, SOURCES, lay, read_tree
+from tests.support import CMAKE, CMAKE3, SOURCES, lay, read_tree, require_compiler
 
 HEAD = "cmake_minimum_required(VERSION {})\n"
 NONE, C = "project(demo NONE)\n", "project(demo C)\n"
@@ -100,6 +100,18 @@ KEPT = {
         + PROGRAM
         + "function(run name)\n  get_property(path TARGET ${name} PROPERTY LOCATION)\n"
         "  add_custom_command(TARGET ${name} POST_BUILD COMMAND ${path})\nendfunction()\nrun(m)\n",
+    ),
+    "CMP0040 for a target that is made later": (
+        "2.8.12",
+        "3.10",
+        C + "add_custom_command(TARGET a POST_BUILD COMMAND false)\n" + LIBRARY,
+    ),
+    "CMP0065 for a program of either branch, whose flags are set below": (
+        "3.0",
+        "3.10",
+        C + "if(A)\nadd_executable(m load.c a.c)\nelse()\nadd_executable(m load.c)\nendif()\n"
+        'if(UNIX)\nset_target_properties(m PROPERTIES LINK_FLAGS "-s")\nendif()\n',
+        LOADS,
     ),
     "CMP0038": ("2.8.12", "3.10", C + LIBRARY + "target_link_libraries(a m a)\n"),
     "CMP0043 among other properties": (
@@ -499,11 +511,7 @@ HELD = [
     ("CMP0077", "3.10...3.12", NONE + 'set(X OFF)\noption(X "" ON)\n'),
     ("CMP0077", "3.10...3.12", NONE + 'set(X OFF)\ncmake_dependent_option(X "" ON UNIX OFF)\n'),
     ("CMP0088", "3.10...3.13", C + "bison_target(p parser.y parser.c)\n"),
-    (
-        "CMP0091",
-        "3.10...3.14",
-        C + 'string(REPLACE "/MD" "/MT" CMAKE_C_FLAGS "${CMAKE_C_FLAGS}")\n',
-    ),
+    ("CMP0091", "3.10...3.14", C + "set(CMAKE_MSVC_RUNTIME_LIBRARY MultiThreaded)\n"),
     ("CMP0096", "3.10...3.15", "project(demo VERSION 1.07)\n"),
     ("CMP0098", "3.10...3.16", C + "flex_target(s scanner.l scanner.c)\n"),
     ("CMP0110", "3.10...3.18", NONE + 'add_test(NAME "\\"a b\\"" COMMAND x)\n'),
@@ -552,6 +560,80 @@ def test_a_project_that_needs_only_the_number_gets_one_line_and_no_finding(body)
     plan, text = upgraded("2.6", "3.10...4.4", body, {**LOADS, "talk.c": "// not dlopen()\n"})
     assert text == HEAD.format("3.10...4.4") + body
     assert len(plan.findings) == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "files"),
+    [
+        (
+            "set(CMAKE_C_STANDARD 99)\n"
+            'check_c_source_runs("#include <math.h>\nint main(void) { return 0; }" RUNS)\n',
+            {},
+        ),
+        (
+            'set(f -fsanitize=address -g)\nstring(REPLACE ";" " " f "${f}")\n'
+            'string(APPEND CMAKE_EXE_LINKER_FLAGS " ${f}")\ncheck_include_file(a.h HAVE)\n',
+            {},
+        ),
+        (
+            "if(A)\n" + LIBRARY + "else()\nadd_library(a SHARED a.c)\n"
+            "set_property(TARGET a PROPERTY C_VISIBILITY_PRESET hidden)\nendif()\n",
+            {},
+        ),
+        (
+            'include(${HOOK})\noption(X "" ON)\ninclude(later.cmake)\n',
+            {"later.cmake": "set(X OFF)\n"},
+        ),
+        (
+            "include(search.cmake)\n",
+            {"search.cmake": "if(A)\nset(D /opt)\nelse()\nfind_path(D a.h)\nendif()\n"},
+        ),
+        (
+            "set(CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR})\nfind_package(Z)\nfind_package(Z)\n",
+            {"FindZ.cmake": "get_filename_component(Z_ROOT ${header} DIRECTORY)\n"},
+        ),
+    ],
+    ids="C99 sanitizer visibility hook branches root".split(),
+)
+def test_code_that_cannot_feel_its_policy_is_left_as_it_is(body, files):
+    plan, text = upgraded("3.0", "3.10...4.4", C + body, files)
+    assert text == HEAD.format("3.10...4.4") + C + body
+    assert len(plan.findings) == 1
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'set(CMAKE_C_STANDARD 99)\ncheck_c_source_compiles("_Atomic int i;" HAVE)\n',
+        'set(CMAKE_C_STANDARD 99)\ncheck_c_source_compiles("#if __STDC_VERSION__" HAVE)\n',
+        "set(CMAKE_EXE_LINKER_FLAGS -fsanitize=address)\ncheck_function_exists(crypt HAVE)\n",
+    ],
+)
+def test_a_check_whose_answer_may_change_keeps_it(body):
+    plan, _ = upgraded("3.0", "3.10", C + body)
+    assert "keep the answers of checks" in plan.fixes[0].message
+
+
+def test_a_variable_from_a_file_that_nothing_names_may_come_before_its_option():
+    body = NONE + 'include(hooks/${HOOK}.cmake)\noption(X "" ON)\n'
+    plan, _ = upgraded("3.5", "3.16", body, {"hooks/a.cmake": "set(X OFF)\n"})
+    assert "hooks/a.cmake:1" in plan.held[0].message
+
+
+def test_one_finding_has_all_the_variables_that_win_over_their_options():
+    body = "".join(f'set({name} OFF)\noption({name} "" ON)\n' for name in "ABCDEFG")
+    plan, _ = upgraded("3.5", "3.16", NONE + body)
+    (held,) = plan.held
+    assert "and 2 more" in held.message
+    assert re.findall(r"(\w) at ", held.details["places"]) == list("ABCDEFG")
+
+
+def test_assembly_that_goes_to_the_c_compiler_still_builds():
+    require_compiler()
+    body = C + "set_source_files_properties(x.S PROPERTIES LANGUAGE C)\nadd_library(a x.S)\n"
+    _, text = upgraded("3.10", "3.20", body, {"x.S": ".text\n"})
+    assert text.startswith(HEAD.format("3.20"))
+    subprocess.run([CMAKE, "--build", configure("p").folder], check=True, capture_output=True)
 
 
 def test_a_policy_that_a_loop_sets_to_new_is_not_crossed():

@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from codemods import cst
+from codemods.cst.lines import comment_for, line_start
 from codemods.language.conditions import parse_condition, tests_in
 from codemods.language.outcomes import Facts, outcome_of_part
 from codemods.language.policies import Version, is_known_from
@@ -21,6 +22,7 @@ from codemods.rules.minimum_version.minimums import spelled
 
 _TESTS_AGE = re.compile(r"\bCMAKE_(MAJOR_|MINOR_|PATCH_)?VERSION\b|\bPOLICY\b|(?i:cmake_policy)")
 _NAMES_AN_AGE = re.compile(r"cmake.*\d\.\d|\d\.\d.*cmake|\b(old|new)\w* .*cmake\b|polic|cmp\d")
+_VERSION = re.compile(r"\d+\.\d+")
 _MARKS_A_STOPGAP = re.compile(r"\b(todo|fixme|remove|drop|older|fall ?back|compatib)")
 
 
@@ -50,6 +52,7 @@ class Folder:
             if site.parent in dead and self._sets_in_vain(site, dead[site.parent].version):
                 idle.append(site.command)
         edits = file.fold(blocks, idle, self._other_edits[file.path], _is_about_the_test)
+        edits = _without_stale_comments(file, dead, edits)
 
         # Blocks nest, so all the tests within one of the file's statements make one change.
         groups: dict[Site, list[Site]] = defaultdict(list)
@@ -109,6 +112,25 @@ def _is_decided(head: Site, facts: Facts) -> bool:
         if is_of_age and outcome_of_part(test, facts) is not None:
             return True
     return False
+
+
+def _without_stale_comments(file: Listfile, dead: Iterable[Site], edits: list[Edit]) -> list[Edit]:
+    """A branch that moves out loses a brief comment on the very version that was tested."""
+    for head in dead:
+        versions = set(_VERSION.findall(head.command.text))
+        assert isinstance(head.statement, cst.If)
+        for clause in head.statement.clauses:
+            comment = comment_for(clause.body[0]) if clause.body else ""
+            is_stale = "cmake" in comment.lower() and versions & set(_VERSION.findall(comment))
+            if not is_stale or comment.count("\n") > 2:
+                continue
+            end = line_start(clause.body[0])
+            start, footer = end - len(comment), head.statement.footer.offset
+            moves_out = any(edit.start <= footer < edit.end for edit in edits)
+            if moves_out and not any(edit.start <= start and end <= edit.end for edit in edits):
+                edits = [edit for edit in edits if not start <= edit.start < end]
+                edits.append(Edit(file.path, start, end, ""))
+    return edits
 
 
 def _is_about_the_test(comment: str, _following: cst.Statement) -> bool:

@@ -56,8 +56,9 @@ class FindPython(Rule):
     ## When it holds back
 
     - The minimum version cannot be raised to 3.12.
-    - A search asks for Python 2, or is made in a template, by `find_dependency`, or by a macro that
-      does more with its arguments than hand them on.
+    - A search asks for Python 2, other than where one for Python 3 has just failed.
+    - A search is made in a template, by `find_dependency`, or by a macro that does more with its
+      arguments than hand them on.
     - The project uses what has no successor: `python_add_module` or the debug library.
     - `PYTHON_LIBRARY` or `PYTHON_INCLUDE_DIR` is read outside the scope of the search.
     - A result is compared with a text such as `PYTHON_EXECUTABLE-NOTFOUND`.
@@ -100,20 +101,22 @@ class FindPython(Rule):
                 if not held and site.file.is_suppressed(self.name, site.offset):
                     place = self.project.place(site)
                     held = f"the search at {place} is suppressed; convert all or none"
+            sites = [s for s, _ in searches if not s.file.is_suppressed(self.name, s.offset)]
+            if not sites:
+                continue
+            site, others = sites[0], ", ".join(map(self.project.place, sites[1:]))
+            same = f". The same goes for {others}" if others else ""
             if held:
-                for site, _ in searches:
-                    self.report(site.command, f"{message}, but {held}", file=site.file)
+                self.report(site.command, f"{message}, but {held}{same}", file=site.file)
                 continue
             if doubt := next(doubts(self.model, searches, package), None):
                 message += f", if {doubt}"
             if results.reason_to_keep:
                 message += f". The old names stay in use, since {results.reason_to_keep}"
-            if others := [self.project.place(site) for site, _ in searches[1:]]:
-                message += f". The same goes for {', '.join(others)}"
-            for site in switches.left_versions()[:1]:
+            message += same
+            for left in switches.left_versions()[:1]:
                 advice = f"Find{package} ignores {VERSIONS}; ask for a version in find_package()"
-                self.report(site.command, advice, file=site.file)
-            site = searches[0].site
+                self.report(left.command, advice, file=left.file)
             edits = [*edits_for(self.model, searches, results), *switches.edits()]
             self.report_since(
                 (3, 12), site.command, message, *edits, file=site.file, unsafe=bool(doubt)

@@ -127,6 +127,8 @@ class Results:
     def _may_follow(self, name: str, site: Site) -> bool:
         """Not for a test that decides whether to search."""
         searches = self._setting(name)
+        if any(search.precedes_always(site) for search in searches):
+            return True
         if any(site.opener is head.opener for search in searches for head in search.enclosing()):
             return False
         return any(self._model.runs_before(one, site) is not Order.NEVER for one in searches)

@@ -65,7 +65,7 @@ def obstacles(model: Model, searches: Sequence[Search]) -> Iterator[str]:
             yield f"{place} is a template for other projects; convert it by hand, with the rest"
         elif site.name not in ("find_package", "include") and not _is_plain_wrapper(model, site):
             yield f"{place} searches with {site.command.name}(); convert it by hand, with the rest"
-        elif (majors := _majors(model, search)) and majors <= {"1", "2"}:
+        elif _insists_on_2(model, search, searches):
             yield f"{place} asks for Python 2; port the scripts and ask for 3, or use FindPython2"
         elif site.name == "include" and site.words[1:]:
             yield f"{place} gives include() options; write it as find_package(), and run again"
@@ -73,6 +73,24 @@ def obstacles(model: Model, searches: Sequence[Search]) -> Iterator[str]:
         if not site.file.aside and not model.callees(site).units:
             name = site.command.name
             yield f"{project.place(site)} calls {name}(); port that to Python3_add_library()"
+
+
+def _insists_on_2(model: Model, search: Search, searches: Sequence[Search]) -> bool:
+    majors = _majors(model, search)
+    return bool(majors) and majors <= {"1", "2"} and not _is_fallback(search, searches)
+
+
+def _is_fallback(search: Search, searches: Sequence[Search]) -> bool:
+    """Whether it runs only where no Python 3 was found, so that `FindPython` takes Python 2."""
+    head = search.site.parent
+    if not head or search.component != INTERPRETER or "EXACT" in search.site.words:
+        return False
+    test = [word.upper() for word in head.opener.words]
+    if head.name == "else":
+        test.insert(0, "NOT")
+    before = search.site.file.site_at(head.opener.offset - 1)
+    is_after_3 = any(other.site is before and other.asks_only_for_3 for other in searches)
+    return is_after_3 and head.name != "elseif" and test == ["NOT", "PYTHONINTERP_FOUND"]
 
 
 def _is_plain_wrapper(model: Model, site: Site) -> bool:
@@ -93,7 +111,7 @@ def new_package(model: Model, searches: Sequence[Search]) -> str:
     for search in searches:
         # A later search takes the version of an earlier one.
         earlier = (s for s in sure if model.runs_before(s.site, search.site) is Order.ALWAYS)
-        if search not in sure and not any(earlier):
+        if _is_fallback(search, searches) or (search not in sure and not any(earlier)):
             return "Python"
     return "Python3"
 
@@ -101,7 +119,8 @@ def new_package(model: Model, searches: Sequence[Search]) -> str:
 def doubts(model: Model, searches: Sequence[Search], package: str) -> Iterator[str]:
     project = model.project
     for search in searches:
-        if package != "Python3" and _majors(model, search) - {"3"}:
+        may_be_older = _majors(model, search) - {"3"} and not _is_fallback(search, searches)
+        if package != "Python3" and may_be_older:
             place = project.place(search.site)
             yield f"a later Python will do for the version that {place} may ask for"
         if model.roles(search.site.file).is_installed:

@@ -16,7 +16,7 @@ from codemods.project.words import offsets_of
 from codemods.rules.minimum_version.triggers import Scan, is_known
 
 _CARRIERS = ("set", "list", "string", "foreach")
-_WITHOUT_MODULE = frozenset(
+WITHOUT_MODULE = frozenset(
     "CONFIG NO_MODULE NAMES CONFIGS HINTS PATHS PATH_SUFFIXES NO_DEFAULT_PATH".split()
 )
 _SPACE = re.compile(r"\s")
@@ -212,7 +212,7 @@ def _loading(scan: Scan, modules: Sequence[str]) -> Iterator[Site]:
 
 def _modules_of(scan: Scan, site: Site) -> set[str]:
     written = site.words[0]
-    if not _WITHOUT_MODULE.isdisjoint(site.words):
+    if not WITHOUT_MODULE.isdisjoint(site.words):
         return set()
     if written.startswith("${CMAKE_ROOT}/"):
         return {PurePosixPath(written).stem}

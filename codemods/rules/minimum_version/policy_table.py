@@ -49,6 +49,8 @@ class Row(NamedTuple):
     """Whether CMake warns of the command for as long as the policy is not set."""
     keeps: str = ""
     """What the edits keep, or what OLD does."""
+    suits_new: bool = False
+    """Whether the edits change no working build in which the policy is NEW already."""
 
     # For the manual.
     felt_by: str = ""

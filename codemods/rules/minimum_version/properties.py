@@ -53,7 +53,7 @@ def only_owners(model: Model, write: PropertyWrite) -> set[Target]:
     found: set[Target] = set()
     for run in model.runs(site, owner):
         named = model.targets.named_in(run, site, owner)
-        if len(named) != 1:
+        if not named:
             return set()
         found.update(named)
     return found

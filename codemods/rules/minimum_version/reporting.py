@@ -204,10 +204,16 @@ class Reporter:
         site = next(filter(self._upgrade.may_edit, sites), sites[0])
         others = [command for command in group if command.trigger.site is not site]
         message = f"{first.policy}: {first.trigger.message}"
-        if others:
-            message += f" ({'also' if len(others) < len(group) else 'see'} {self._places(others)})"
+        has_subjects = any(command.trigger.subject for command in group)
+        listed = group if has_subjects else others
+        places = [c.trigger.subject or self._project.place(c.trigger.site) for c in listed]
+        places = list(dict.fromkeys(places))
+        if places:
+            start = "" if has_subjects else "also " if len(others) < len(group) else "see "
+            message += f" ({start}{first_few(places, _MOST_PLACES)})"
         message += f"; {consequence}" if consequence else ""
-        return self._at(site, message, policy=first.policy)
+        details = {"places": "; ".join(places)} if len(places) > _MOST_PLACES else {}
+        return self._at(site, message, required=False, policy=first.policy, **details)
 
     def _places(self, affected: Sequence[AffectedCommand]) -> str:
         places = dict.fromkeys(self._project.place(c.trigger.site) for c in affected)

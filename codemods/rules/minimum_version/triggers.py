@@ -56,6 +56,8 @@ class Trigger(NamedTuple):
     """Whether comparing first configures shows all that changes, once the lines ran."""
     also_runs: Sequence[Site] = ()
     """The commands besides `site` that must have run for that."""
+    subject: str = ""
+    """What a finding lists for it in place of its line, among others with the same message."""
 
 
 class PolicySources(NamedTuple):
@@ -200,6 +202,10 @@ class Scan:
         """What the project may give a property of the target, itself or through its variable."""
         own: set[str] = set()
         for write in self.model.targets.properties_of(target, name):
+            if are_alternatives(write.site, target.site) and not (
+                target.site.definition or write.site.shares_loop_with(target.site)
+            ):
+                continue
             for value in write.values if write.name.value == name else ():
                 own.update(map(str, write.run.value(write.site, value).items))
         return own or self.values(target.site, f"CMAKE_{name}")

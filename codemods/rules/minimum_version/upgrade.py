@@ -18,6 +18,7 @@ from codemods.rules.minimum_version.minimums import (
     find_minimums,
 )
 from codemods.rules.minimum_version.policy_lines import PolicyLine, find_policy_lines
+from codemods.rules.minimum_version.policy_table import Row
 from codemods.rules.minimum_version.triggers import Check, PolicySources, Scan, Trigger, Verdict
 
 _PAGE_SIZE = 256
@@ -85,7 +86,7 @@ class Upgrade:
             site = trigger.decided_at or trigger.site
             if scan.applies(site) and self.model.can_run(trigger.site, oldest):
                 sources = scan.policy_sources(site)
-                trigger = self._as_feasible(check.policy, trigger, sources)
+                trigger = self._as_feasible(check.row, trigger, sources)
                 yield AffectedCommand(check, trigger, sources)
 
     def _matters(self, check: Check) -> bool:
@@ -99,13 +100,14 @@ class Upgrade:
                 return True
         return False
 
-    def _as_feasible(self, policy: str, trigger: Trigger, sources: PolicySources) -> Trigger:
+    def _as_feasible(self, row: Row, trigger: Trigger, sources: PolicySources) -> Trigger:
         """Edits are right only for code that surely has the old behaviour, and is to keep it."""
         if trigger.verdict is not Verdict.KEEP:
             return trigger
-        if policy in self._rule.settings.accept_policy:
+        if row.policy in self._rule.settings.accept_policy:
             return trigger._replace(verdict=Verdict.DOUBT, edits=())
-        if sources.may_be_new or not all(map(self._may_make, trigger.edits)):
+        may_not_suit = sources.may_be_new and not row.suits_new
+        if may_not_suit or not all(map(self._may_make, trigger.edits)):
             return trigger._replace(verdict=Verdict.DOUBT, edits=())
         return trigger if self.may_edit(trigger.site) else trigger._replace(verdict=Verdict.DOUBT)
 

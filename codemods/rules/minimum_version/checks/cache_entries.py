@@ -10,6 +10,7 @@ from codemods.model.model import Model
 from codemods.model.patterns import Pattern, PatternIndex
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import spellings_of
+from codemods.rules.minimum_version.seen_order import is_seen_to_come_first
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, are_alternatives
 
 _SEARCHES = ("find_file", "find_library", "find_path", "find_program")
@@ -37,11 +38,7 @@ def option_after_set(scan: Scan) -> Iterator[Trigger]:
     for entry in entries:
         writes = _normal_writes(scan, entry)
         if writes and not _is_declared(scan, entry):
-            message = (
-                f"option() used to discard {_describe(scan, entry, writes[0])} on a first "
-                f"configure; now that wins, also over -D; {scan.row.advice}"
-            )
-            yield scan.trigger(entry.site, message=message, also_runs=[entry.origin, *writes])
+            yield _about(scan, entry, writes)._replace(also_runs=[entry.origin, *writes])
 
 
 def _options_of_module(scan: Scan, site: Site) -> list[str]:
@@ -57,14 +54,13 @@ def cache_after_set(scan: Scan) -> Iterator[Trigger]:
         site, writes = entry.site, _normal_writes(scan, entry)
         if not writes or _is_mere_copy(scan, site, entry.name, writes):
             continue
-        hidden = _describe(scan, entry, writes[0])
-        message = f"{hidden} now hides this cache entry; {scan.row.advice}"
+        trigger = _about(scan, entry, writes)
         if Access.FORCE in _access(scan, site, 0):
             edit = site.file.insert_after(site.statement, f"unset({site.arguments[0].text})")
-            yield scan.trigger(site, Verdict.KEEP, [edit], message)
+            yield trigger._replace(verdict=Verdict.KEEP, edits=[edit])
         elif not _is_declared(scan, entry):
             # Whether the variable went depended on what the cache held.
-            yield scan.trigger(site, message=message)
+            yield trigger
 
 
 def _is_mere_copy(scan: Scan, site: Site, name: str, writes: list[Site]) -> bool:
@@ -99,9 +95,7 @@ def search_after_set(scan: Scan) -> Iterator[Trigger]:
             # A variable that is emptied only has the search made again.
             is_reset = write.name == "set" and is_false(write.words[1])
             if not (is_reset or _is_a_default(write, entry.name) or _is_declared(scan, entry)):
-                hidden = _describe(scan, entry, write)
-                message = f"{hidden} now wins over -D{entry.name}; {scan.row.advice}"
-                yield scan.trigger(entry.site, message=message)
+                yield _about(scan, entry, [write])
                 break
 
 
@@ -188,16 +182,17 @@ def _normal_writes(scan: Scan, entry: _Entry) -> list[Site]:
 def _spelled_writes(scan: Scan, entry: _Entry) -> set[Site]:
     """The commands that set the variable, where its name is spelled before the entry is made."""
     origin, name = entry.origin, entry.name
-    writes, handing_on = set(), set()
+    writes: set[Site] = set()
+    handing_on: set[Site] = set()
     for site in scan.project.sites_with(name):
         # If a file runs again, the entry is there already.
         is_later = site.unit is origin.unit and site.offset >= origin.offset
         if is_later or name not in site.words:
             continue
-        if _sets_variable(scan, site, site.words.index(name)):
-            writes.add(site)
-        elif site.name == "foreach" or scan.project.definitions(site.name):
-            handing_on.add(site)
+        is_write = _sets_variable(scan, site, site.words.index(name))
+        if is_write or site.name == "foreach" or scan.project.definitions(site.name):
+            if is_seen_to_come_first(scan.model, site, origin):
+                (writes if is_write else handing_on).add(site)
     for use in scan.model.spelled_uses(name) if handing_on else ():
         if use.site in handing_on and use.passed and scan.may_precede(use.site, origin):
             writes.update(place for place in use.passed.places if _sets_any(scan, place))
@@ -224,5 +219,6 @@ def _sets_variable(scan: Scan, site: Site, index: int) -> bool:
     return bool(_access(scan, site, index) & (Access.WRITE | Access.PARENT))
 
 
-def _describe(scan: Scan, entry: _Entry, write: Site) -> str:
-    return f"the {entry.name} of {scan.project.place(write)}"
+def _about(scan: Scan, entry: _Entry, writes: list[Site]) -> Trigger:
+    made, written = scan.project.place(entry.origin), scan.project.place(writes[0])
+    return scan.trigger(entry.site)._replace(subject=f"{entry.name} at {made} after {written}")

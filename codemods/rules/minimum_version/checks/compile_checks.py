@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from codemods.language.conditions import truth
+from codemods.model.values import Value
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.around_checks import Stretches
@@ -37,6 +38,12 @@ _BY_STANDARD_IN_SOURCE = re.compile(
     r"|static_assert|thread_local|align(as|of)|decltype|noexcept|throw|override|final|using|default"
     r"|delete|template|class|enum|char\d+_t|co_\w+|concept|requires|import|module|operator)\b"
 )
+# What later standards of C added to the language or took from it, and code that cannot be seen.
+_AFTER_C99 = re.compile(
+    r"""\b(_[A-Z][a-z]\w+|_Decimal\d+|__has\w+|__VA_OPT__|true|false|nullptr|constexpr|auto"""
+    r"""|typeof_unqual|thread_local|align(as|of)|noreturn|elifn?def|embed|typedef|union)\b"""
+    r"""|\[\[|\b(u8|u|U)\\?["']|\d'\d|include\s*\\?"|\b(?!main)\w+\s*\(\s*\)\s*[;{]"""
+)
 _C_HEADER = re.compile(r"[\w/]+\.h|c(ctype|errno|limits|locale|signal|stdio|stdlib|string|time)")
 # Flags with which a check's program builds exactly if it builds without.
 _IDLE_LINKER_FLAG = re.compile(
@@ -45,7 +52,11 @@ _IDLE_LINKER_FLAG = re.compile(
     r"|--as-needed|--no-undefined|--build-id\S*|--export-dynamic|--stack,\d+|--nxcompat"
     r"|--dynamicbase|--enable-auto-import|--(en|dis)able-new-dtags)"
     r"|(?i:/(DEBUG|INCREMENTAL|LARGEADDRESSAWARE|LTCG|MANIFEST|OPT|SAFESEH|STACK|IGNORE|PROFILE"
-    r"|DYNAMICBASE|NXCOMPAT)\S*)"
+    r"|DYNAMICBASE|NXCOMPAT|VERSION|RELEASE|PDB|MAP|NOLOGO)\S*)"
+)
+# A sanitizer's library also defines functions that the system may lack, and does no more.
+_IDLE_WITHOUT_SYMBOLS = re.compile(
+    rf"{_IDLE_LINKER_FLAG.pattern}|-f(no-)?(sanitize\S*|omit-frame-pointer)"
 )
 _IDLE_COMPILER_FLAG = re.compile(
     r"-(g\w*|O\w*|pg|W(?!error)\S+)|[-/](D_?N?DEBUG|M[DT]d?|Z[iI7]|O\w+)"
@@ -104,17 +115,22 @@ def _languages(site: Site) -> list[str]:
 
 def _depends_on_standard(scan: Scan, site: Site, language: str) -> bool:
     if site.name in _OF_SOURCE:
-        is_plain = site.name.startswith("check_") and _is_plain_source(scan, site)
-        return not is_plain or not scan.values(site, "CMAKE_C_STANDARD").isdisjoint({"90", "..."})
+        is_plain = _is_plain_source(scan, site)
+        if is_plain and scan.values(site, "CMAKE_C_STANDARD").isdisjoint({"90", "..."}):
+            return False
+        code = _source_of(scan, site) if language == "C" else None
+        return code is None or bool(_AFTER_C99.search(code)) or _is_felt_in_c(scan, site)
     is_include = site.name in _OF_INCLUDES
     if language == "CXX":
         # GCC and Clang give C++ all that the C library has, under any standard.
         headers = scan.model.value(site, site.arguments[0 if is_include else 1])
         is_of_c = all(map(_C_HEADER.fullmatch, headers.words)) and is_known(headers)
         return site.name not in ("check_include_file_cxx", "check_cxx_symbol_exists") or not is_of_c
-    if is_include:
-        return False
-    # With extensions, the headers of C99 and later differ only in a few names.
+    return not is_include and _is_felt_in_c(scan, site)
+
+
+def _is_felt_in_c(scan: Scan, site: Site) -> bool:
+    """With extensions, the headers of C99 and later differ only in a few names."""
     has_extensions = all(map(truth, scan.values(site, "CMAKE_C_EXTENSIONS")))
     standards = scan.values(site, "CMAKE_C_STANDARD")
     if not has_extensions or not standards <= {"99", "11", "17"}:
@@ -126,9 +142,15 @@ def _depends_on_standard(scan: Scan, site: Site, language: str) -> bool:
     return False
 
 
+def _source_of(scan: Scan, site: Site) -> str | None:
+    if not site.name.startswith("check_"):
+        return None
+    return scan.model.value(site, site.arguments[site.name.startswith("check_source")]).literal
+
+
 def _is_plain_source(scan: Scan, site: Site) -> bool:
     """Whether a check's code tries only a compiler's own features, in the oldest syntax."""
-    code = scan.model.value(site, site.arguments[site.name.startswith("check_source")]).literal
+    code = _source_of(scan, site)
     return code is not None and not _BY_STANDARD_IN_SOURCE.search(_INTRINSICS.sub("", code))
 
 
@@ -136,7 +158,7 @@ def linker_flags(scan: Scan) -> Iterator[Trigger]:
     """CMP0056: a check used to link with the default flags, which the cache entry has too."""
     name = "CMAKE_EXE_LINKER_FLAGS"
     if scan.project.files_with(name):
-        yield from _below_flags(scan, name, _IDLE_LINKER_FLAG)
+        yield from _below_flags(scan, name, _IDLE_LINKER_FLAG, _IDLE_WITHOUT_SYMBOLS)
 
 
 def flags_of_configuration(scan: Scan) -> Iterator[Trigger]:
@@ -146,21 +168,25 @@ def flags_of_configuration(scan: Scan) -> Iterator[Trigger]:
         texts = [site.command.text for site in scan.project.sites_with(name)]
         is_for_msvc = name.endswith("_DEBUG") and any(map(_STRICT_MSVC_FLAG.search, texts))
         if (chooses or is_for_msvc) and not name.endswith("_INIT"):
-            yield from _below_flags(scan, name, _IDLE_COMPILER_FLAG)
+            yield from _below_flags(scan, name, _IDLE_COMPILER_FLAG, _IDLE_COMPILER_FLAG)
 
 
-def _below_flags(scan: Scan, name: str, idle: re.Pattern[str]) -> Iterator[Trigger]:
+def _below_flags(
+    scan: Scan, name: str, idle: re.Pattern[str], idle_without_symbols: re.Pattern[str]
+) -> Iterator[Trigger]:
     """The checks that run after the project has put more than idle flags into a variable."""
     threads = [site for site in scan.calls("find_package") if site.words[0] == "Threads"]
-    counts: dict[Site, bool] = {}
+    counts: dict[tuple[Site, re.Pattern[str]], bool] = {}
     writes_of: dict[Site, list[Site]] = {}
     for site in [*scan.calls(*ALL_CHECKS), *threads]:
-        for write in scan.writes(site, name):
-            if write not in counts:
+        writes = scan.writes(site, name)
+        flags = idle if writes and _may_try_a_symbol(scan, site) else idle_without_symbols
+        for write in writes:
+            if (write, flags) not in counts:
                 # A toolchain file's flags always reached the checks.
                 is_own = not scan.model.roles(write.file).is_toolchain
-                counts[write] = is_own and not _adds_only(scan, write, name, idle)
-            if counts[write]:
+                counts[write, flags] = is_own and not _adds_only(scan, write, name, flags)
+            if counts[write, flags]:
                 writes_of.setdefault(site, []).append(write)
     if not writes_of:
         return
@@ -171,6 +197,10 @@ def _below_flags(scan: Scan, name: str, idle: re.Pattern[str]) -> Iterator[Trigg
         yield _kept(scan, site, None if is_cached else stretches.hiding(site, "unset({})"), writes)
 
 
+def _may_try_a_symbol(scan: Scan, check: Site) -> bool:
+    return check.name not in (*_OF_INCLUDES, *_OF_FLAGS, "check_type_size")
+
+
 def _adds_only(scan: Scan, write: Site, name: str, idle: re.Pattern[str]) -> bool:
     if write.name != "set" and write.words[0] not in ("APPEND", "PREPEND"):
         return False
@@ -179,11 +209,21 @@ def _adds_only(scan: Scan, write: Site, name: str, idle: re.Pattern[str]) -> boo
         added = word.replace(f"${{{name}}}", "")
         if _is_also_for_compiler(write, added.strip()):
             continue
-        value = scan.model.value(write, added)
+        value = _flags_in(scan, write, added)
         flags = " ".join(map(str, value.items)).split()
         if not value.is_complete or not all(map(idle.fullmatch, flags)):
             return False
     return True
+
+
+def _flags_in(scan: Scan, site: Site, text: str) -> Value:
+    """Of a variable whose items were joined with spaces, those items."""
+    name = text.strip().removeprefix("${").removesuffix("}")
+    writes = scan.model.reaching(site, name).sites if name.isidentifier() else []
+    if len(writes) == 1 and writes[0].name == "string" and writes[0].precedes_always(site):
+        if writes[0].words[:-1] == ["REPLACE", ";", " ", name]:
+            return scan.model.value(writes[0], writes[0].arguments[-1])
+    return scan.model.value(site, text)
 
 
 def _is_also_for_compiler(write: Site, flags: str) -> bool:

@@ -22,7 +22,7 @@ _COMMENT = "# Go on exporting the program's symbols (-rdynamic).\n"
 def exported_symbols(scan: Scan) -> Iterator[Trigger]:
     programs = [target for target in scan.targets("EXECUTABLE") if not scan.has_exports(target)]
     hosts = find_hosts(scan) if programs else set()
-    explained = set()
+    exporting, explained = hosts.intersection(programs), set()
     for site, made in by_command(programs).items():
         # A project that asks for OLD wants the flag, for whatever reason.
         if hosts.isdisjoint(made) and not scan.asks_for_old(site):
@@ -31,20 +31,23 @@ def exported_symbols(scan: Scan) -> Iterator[Trigger]:
         elif len(made) < len(scan.model.targets.made_by(site)):
             # Another call's program exports its symbols already, and would get the flag twice.
             yield scan.trigger(site)
-        elif edits := _exporting(scan, made, is_first=site.file not in explained):
+        elif edits := _exporting(scan, made, exporting, is_first=site.file not in explained):
             explained.add(site.file)
             yield scan.trigger(site, Verdict.KEEP, edits)
         else:
             yield scan.trigger(site)
 
 
-def _exporting(scan: Scan, programs: list[Target], *, is_first: bool) -> list[Edit]:
+def _exporting(
+    scan: Scan, programs: list[Target], others: set[Target], *, is_first: bool
+) -> list[Edit]:
     """Puts the flag where CMake had it. ENABLE_EXPORTS would also define a macro."""
     model, site = scan.model, programs[0].site
     flag = f"${{CMAKE_SHARED_LIBRARY_LINK_{_language(scan, site)}_FLAGS}}"
     writes = [write for write in writes_of(model, programs, "LINK_FLAGS") if not write.appends]
     own = set(programs)
-    joined = writes if all(_can_take_the_flag(scan, own, write) for write in writes) else []
+    all_exporting = own | others
+    joined = writes if all(_can_take_the_flag(scan, all_exporting, w) for w in writes) else []
     edits = [w.site.file.replace(w.values[0], f'"{flag} {w.values[0].value}"') for w in joined]
     for write in joined:
         is_beside = write.site.parent is site.parent and write.site.file is site.file

@@ -16,6 +16,8 @@ _BUILD_TOOL = re.compile(
     r"(?i)(^|/)(configure|g?make|meson|cargo|scons|b2|pip3?|setup\.py)$|_MAKE_"
 )
 _SCRIPT = re.compile(r"[\w.+-]+\.(sh|bash|py|pl)$")
+_FOR_MSVC = re.compile(r"MSVC\w*( (LESS|EQUAL|GREATER)\w* \d+)?|\S*COMPILER_ID\S* STREQUAL MSVC\w*")
+_FIRST_WITH_OPTIONS_OF_SOURCES = (3, 11)
 _COMPILER_VARIABLE = re.compile(r"\b(CC|CXX|FC)\b")
 
 
@@ -45,6 +47,46 @@ def extensions_without_standard(scan: Scan) -> Iterator[Trigger]:
                 site, f"CMAKE_{language}_STANDARD"
             ):
                 yield scan.trigger(site)
+
+
+def source_language(scan: Scan) -> Iterator[Trigger]:
+    """CMP0119. MSVC was always told to compile a source as C++."""
+    for site in matches(scan):
+        language = dict(zip(site.words, site.words[1:], strict=False)).get("LANGUAGE")
+        if language == "CXX" and any(map(_is_only_for_msvc, site.enclosing())):
+            continue
+        if language == "C" and (sources := _assembly_sources(scan, site)):
+            code = (
+                "# These are assembly, so take back the -x c that CMake adds.\n"
+                f"set_property(SOURCE {sources} APPEND PROPERTY COMPILE_OPTIONS -x none)"
+            )
+            yield scan.trigger(site, Verdict.KEEP, [site.file.insert_after(site.statement, code)])
+        else:
+            yield scan.trigger(site)
+
+
+def _is_only_for_msvc(head: Site) -> bool:
+    if head.name not in ("if", "elseif") or "(" in head.words:
+        return False
+    alternatives = " ".join(head.words).split(" OR ")
+    return all(any(map(_FOR_MSVC.fullmatch, each.split(" AND "))) for each in alternatives)
+
+
+def _assembly_sources(scan: Scan, site: Site) -> str:
+    """The arguments that name the sources, if those are assembly, which takes a GCC or its like."""
+    setters = scan.project.calls("set_source_files_properties", "set_property")
+    if any("COMPILE_OPTIONS" in s.words and s.words[0] != "TARGET" for s in setters):
+        return ""
+    ends = [at for at, word in enumerate(site.words) if word in ("PROPERTIES", "PROPERTY")]
+    if not ends or scan.target.lower < _FIRST_WITH_OPTIONS_OF_SOURCES:
+        return ""
+    sources = site.arguments[site.name == "set_property" : ends[0]]
+    for argument in sources:
+        value = scan.model.value(site, argument)
+        ends_of_names = {item.end[-2:] for item in value.seen_items if item.has_known_part}
+        if value.is_computed or not ends_of_names or not ends_of_names <= {".S", ".s"}:
+            return ""
+    return " ".join(argument.text for argument in sources)
 
 
 def object_names(scan: Scan) -> Iterator[Trigger]:

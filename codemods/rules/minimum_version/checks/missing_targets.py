@@ -67,10 +67,18 @@ def build_events(scan: Scan) -> Iterator[Trigger]:
     for site in scan.calls("add_custom_command"):
         for argument in site.arguments[1:2] if site.words[0] == "TARGET" else ():
             made = scan.model.targets.named(site, argument)
-            if message := absence(scan, site, argument):
+            elsewhere = [scan.is_elsewhere(site, target) for target in made]
+            message = absence(scan, site, argument)
+            if message and made and not any(elsewhere) and "{" not in argument.text:
+                edit = _under_a_test(site, argument)
+                yield scan.trigger(site, Verdict.KEEP, [edit], message)
+            elif message or (made and all(elsewhere)):
                 yield scan.trigger(site, message=message)
-            elif made and all(scan.is_elsewhere(site, target) for target in made):
-                yield scan.trigger(site)
+
+
+def _under_a_test(site: Site, target: cst.Argument) -> Edit:
+    (test,) = cst.parse_statements(f"if(TARGET {target.text})\n  {site.command.text}\nendif()")
+    return site.file.replace(site.command, test)
 
 
 def property_of_target(scan: Scan) -> Iterator[Trigger]:

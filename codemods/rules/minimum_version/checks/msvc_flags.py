@@ -1,44 +1,105 @@
-"""CMP0092 and CMP0117 take a flag out of MSVC's defaults, where projects used to replace it."""
+"""The policies that take a flag out of MSVC's defaults, where projects used to change it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from codemods.cst import If
 from codemods.language.conditions import comparisons_among
+from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.checks.languages import enabled_by, enabled_languages
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
-# For each policy: the flag, a search for it in what is replaced, and the languages that had it.
-_FLAGS = {
-    "CMP0092": ("/W3", r"[-/\]]W(3|\[|\.)", ("C", "CXX")),
-    "CMP0117": ("/GR", r"[-/\]]GR\b(?!-(?!\?))", ("CXX",)),
+
+class Default(NamedTuple):
+    flags: dict[str, str]
+    """By what follows `CMAKE_<LANG>_FLAGS` in the name of the variable that held each."""
+    kin: str
+    """A search for the flag, and for those that override it."""
+    variable: str = ""
+    """CMake now adds the flag that this chooses. Without one, the flag is just gone."""
+    languages: tuple[str, ...] = ("C", "CXX")
+
+
+DEFAULTS = {
+    "CMP0091": Default(
+        {"_DEBUG": "/MDd", "_RELEASE": "/MD", "_MINSIZEREL": "/MD", "_RELWITHDEBINFO": "/MD"},
+        r"M[DT]d?",
+        "CMAKE_MSVC_RUNTIME_LIBRARY",
+    ),
+    "CMP0092": Default({"": "/W3"}, r"W3"),
+    "CMP0117": Default({"": "/GR"}, r"GR", languages=("CXX",)),
+    "CMP0141": Default(
+        {"_DEBUG": "/Zi", "_RELWITHDEBINFO": "/Zi"},
+        r"Z[iI7]",
+        "CMAKE_MSVC_DEBUG_INFORMATION_FORMAT",
+    ),
+    "CMP0184": Default({"_DEBUG": "/RTC1"}, r"RTC\w+", "CMAKE_MSVC_RUNTIME_CHECKS"),
 }
+FLAGS = re.compile(r"CMAKE_(C|CXX|\$\{\w+\})_FLAGS(_.+?)?(_INIT)?")
+_FOR_MSVC = re.compile(r"(^|\s)/(D ?\w|[OZGW]\w{1,3}\b|EH|M[DT])")
+_WITHOUT_THESE_FLAGS = {"RC", "ASM", "ASM_NASM", "ASM_MASM", "OBJC", "OBJCXX", "CSharp"}
 
 
-def replaced_flags(scan: Scan) -> Iterator[Trigger]:
-    flag, pattern, languages = _FLAGS[scan.policy]
-    for site in scan.project.calls("string"):
-        start = scan.top_project(site) if _relies_on_default(site, pattern) else None
-        if not start or not scan.applies(start):
-            continue
-        code = f"if(MSVC)\n  # CMake no longer adds {flag}, which the project replaces.\n"
-        for language in sorted(enabled_languages(scan, start).intersection(languages)):
-            code += f'  set(CMAKE_{language}_FLAGS "{flag} ${{CMAKE_{language}_FLAGS}}")\n'
-        edit = start.file.insert_after(start.statement, code + "endif()")
-        # Before its language is enabled, a variable would hide the default flags.
-        if enabled_languages(scan, start).intersection(languages) <= enabled_by(start):
-            yield scan.trigger(site, Verdict.KEEP, [edit])._replace(decided_at=start)
+def changed_defaults(scan: Scan) -> Iterator[Trigger]:
+    for start, sites in relying_on_default(scan).items():
+        yield from kept_by(scan, start, sites, putting_back(scan, start, sites))
+
+
+def kept_by(scan: Scan, start: Site, sites: list[Site], edits: list[Edit]) -> Iterator[Trigger]:
+    for site in sites:
+        trigger = scan.trigger(site, Verdict.KEEP if edits else Verdict.DOUBT, edits)
+        yield trigger._replace(decided_at=start)
+
+
+def relying_on_default(scan: Scan) -> dict[Site, list[Site]]:
+    """The commands that replace, override, drop or test the flag, by their top `project()`."""
+    default, found = DEFAULTS[scan.policy], defaultdict(list)
+    for site in scan.project.calls("string", "set", "if", "elseif"):
+        if replacement(site):
+            relies = _replaces(site, default)
+        elif default.variable and "_FLAGS_" in site.command.text:
+            relies = _tests(site, default) or _overrides(scan, site, default)
         else:
-            yield scan.trigger(site)._replace(decided_at=start)
+            continue
+        if relies and (start := scan.top_project(site)) and scan.applies(start):
+            found[start].append(site)
+    return found
 
 
-def _relies_on_default(site: Site, pattern: str) -> bool:
+def replacement(site: Site) -> list[str]:
+    """The words of a `string(REPLACE)` from its pattern on; none for another command."""
+    if site.name != "string":
+        return []
     words = site.words[1:] if site.words[:1] == ["REGEX"] else site.words
-    if words[:1] != ["REPLACE"] or len(words) < 3 or not re.search(pattern, words[1]):
+    return words[1:] if words[:1] == ["REPLACE"] and len(words) >= 5 else []
+
+
+def replaced(site: Site, flag: str) -> str | None:
+    """What a `string(REPLACE)` makes of a flag; None if that is not known."""
+    pattern, text, *_ = replacement(site)
+    if re.search(r"[\\{]", pattern + text):
+        return None
+    try:
+        return re.sub(pattern if site.words[0] == "REGEX" else re.escape(pattern), text, flag)
+    except re.error:
+        return None
+
+
+def _replaces(site: Site, default: Default) -> bool:
+    pattern, text, *_ = replacement(site)
+    flags = set(default.flags.values())
+    # Such as /M, then the rest of the flag or a choice of letters.
+    if not re.search(rf"[-/\])]({default.kin}|{min(flags)[1]}\w*[\[(.])", pattern):
         return False
-    # To remove a flag that is not there does no harm.
-    return bool(words[2].strip()) and not _has_fallback(site.parent)
+    # To remove a flag that is just gone does no harm.
+    if not default.variable and (not text.strip() or _has_fallback(site.parent)):
+        return False
+    among_others = [f" {dash}{flag[1:]} " for flag in flags for dash in "/-"]
+    is_longer = any(flag in pattern.split() for flag in flags)
+    return is_longer or any(replaced(site, flag) != flag for flag in among_others)
 
 
 def _has_fallback(head: Site | None) -> bool:
@@ -47,3 +108,66 @@ def _has_fallback(head: Site | None) -> bool:
         return False
     has_else = head.statement.clauses[-1].head.name.lower() == "else"
     return has_else and any(t.operator == "MATCHES" for t in comparisons_among(head.arguments))
+
+
+def _tests(site: Site, default: Default) -> bool:
+    flag = min(default.flags.values())[1:]
+    return bool(re.search(rf"_FLAGS_\S+ MATCHES \S*[-/\]]{flag}", " ".join(site.words)))
+
+
+def _overrides(scan: Scan, site: Site, default: Default) -> bool:
+    """Whether it gives a configuration other flags, behind which CMake now adds its own."""
+    at = 1 if site.name == "string" else 0
+    name = FLAGS.fullmatch(site.words[at]) if site.name in ("set", "string") else None
+    if not name or not name[2]:
+        return False
+    usual = {flag[1:] for end, flag in default.flags.items() if end == name[2] or "{" in name[2]}
+    added = " ".join(site.words[at + 1 :]).replace(f"${{{name[0]}}}", "")
+    texts = " ".join(map(str, scan.model.value(site, added).seen_items))
+    if given := set(re.findall(rf"[-/]({default.kin})\b", texts)):
+        return given != usual
+    keeps_the_rest = site.name == "string" or f"{{{name[0]}}}" in site.command.text
+    return bool(usual and not keeps_the_rest and _FOR_MSVC.search(texts))
+
+
+def putting_back(scan: Scan, start: Site, sites: list[Site]) -> list[Edit]:
+    """Puts the flag where CMake had it. Under a parent project, that one decides the policy."""
+    default = DEFAULTS[scan.policy]
+    languages = enabled_languages(scan, start) - _WITHOUT_THESE_FLAGS
+    if not enabled_by(start) or (default.variable and not languages <= {"C", "CXX"}):
+        return []
+    if _may_force_the_cache(scan, default) or any(_is_early(scan, s, start) for s in sites):
+        return []
+    flag = min(default.flags.values())
+    test = "MSVC AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR"
+    lines = [f"# CMake no longer puts {flag} into the flags, where the project changes it."]
+    if default.variable:
+        test += f"\n   AND NOT DEFINED {default.variable}"
+        lines.append(f'set({default.variable} "")')
+    for language in sorted(languages.intersection(default.languages)):
+        # Before its language is enabled, the variable itself would hide the other default flags.
+        initial = "" if language in enabled_by(start) else "_INIT"
+        for end, flag in default.flags.items():
+            name = f"CMAKE_{language}_FLAGS{end}{initial}"
+            lines.append(f'set({name} "{flag} ${{{name}}}")')
+    code = "\n  ".join([f"if({test})", *lines]) + "\nendif()"
+    return [start.file.insert_after(start.statement, code)]
+
+
+def _may_force_the_cache(scan: Scan, default: Default) -> bool:
+    """The variables that are put back would hide such an entry, or pile up in it."""
+    for site in scan.project.calls("set"):
+        if "CACHE" in site.command.text and not {"FORCE", "INTERNAL"}.isdisjoint(site.words):
+            names = [f"CMAKE_{each}_FLAGS{end}" for each in ("C", "CXX") for end in default.flags]
+            for item in scan.model.value(site, site.arguments[0]).seen_items:
+                if item.start.startswith("CMAKE_") and any(map(item.fits, names)):
+                    return True
+    return False
+
+
+def _is_early(scan: Scan, site: Site, start: Site) -> bool:
+    """Whether it runs before `project()` is over, so that the flag would come on top of it."""
+    if any(word.endswith("_INIT") for word in site.words[:2]):
+        return True
+    steps = scan.model.during(site, start.unit)
+    return scan.model.roles(site.file).is_toolchain or any(s.offset <= start.offset for s in steps)

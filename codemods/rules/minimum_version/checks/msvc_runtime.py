@@ -8,69 +8,41 @@ from codemods.cst.nodes import Block
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.checks.languages import enabled_languages
-from codemods.rules.minimum_version.matching import sites_holding
-from codemods.rules.minimum_version.triggers import (
-    COMPILED,
-    Scan,
-    Trigger,
-    Verdict,
-    are_alternatives,
+from codemods.rules.minimum_version.checks.msvc_flags import (
+    FLAGS,
+    kept_by,
+    putting_back,
+    relying_on_default,
+    replaced,
+    replacement,
 )
+from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, are_alternatives
 
 _FIRST_WITH_VARIABLE = (3, 15)
 _DEFAULTS = {"Debug": "/MDd", "Release": "/MD", "MinSizeRel": "/MD", "RelWithDebInfo": "/MD"}
 _SUFFIXES = {"C": (".c",), "CXX": (".cc", ".cpp", ".cxx", ".C")}
 _RUNTIME = re.compile(r"[-/\]]M[DT\[(]")
 _ADDS_STATIC = re.compile(r"[-/]MTd?\b")
-_FLAGS = re.compile(r"CMAKE_(\w|\$\{\w+\})+_FLAGS_.+")
 
 
 def runtime_flags(scan: Scan) -> Iterator[Trigger]:
-    by_body: dict[tuple[Listfile, Site | None], list[Site]] = defaultdict(list)
-    for site in dict.fromkeys(sites_holding(scan.project, ["MD", "MDd", "MT", "MTd", "M"])):
-        start = scan.top_project(site)
-        if site.name not in ("string", "set") or not start or not scan.applies(start):
-            continue
-        if _changes_the_default(site) or _adds_static_runtime(site):
-            outermost = _only_for(site)
-            by_body[outermost.file, outermost.parent].append(site)
-    for sites in by_body.values():
-        is_alone = all(s is sites or are_alternatives(s[0], sites[0]) for s in by_body.values())
-        edits = _choosing_static(scan, sites, is_alone=is_alone)
+    """The variable takes the place of the commands if it can do so for all of them."""
+    for start, sites in relying_on_default(scan).items():
+        tests_around = {site.parent for site in sites}
+        by_body: dict[tuple[Listfile, Site | None], list[Site]] = defaultdict(list)
         for site in sites:
-            trigger = scan.trigger(site, Verdict.KEEP if edits else Verdict.DOUBT, edits)
-            yield trigger._replace(decided_at=scan.top_project(site))
-
-
-def _replacement(site: Site) -> list[str]:
-    """The words of a `string(REPLACE)` from its pattern on; none for another command."""
-    words = site.words[1:] if site.words[0] == "REGEX" else site.words
-    is_one = site.name == "string" and words[:1] == ["REPLACE"] and len(words) >= 5
-    return words[1:] if is_one else []
-
-
-def _replaced(site: Site, flag: str) -> str | None:
-    """What the command makes of a flag; None if that is not known."""
-    pattern, text, *_ = _replacement(site)
-    if re.search(r"[\\{]", pattern + text):
-        return None
-    try:
-        return re.sub(pattern if site.words[0] == "REGEX" else re.escape(pattern), text, flag)
-    except re.error:
-        return None
-
-
-def _changes_the_default(site: Site) -> bool:
-    words = _replacement(site)
-    if not words or not _RUNTIME.search(words[0]):
-        return False
-    return any(_replaced(site, flag) != flag for flag in ("/MD", "/MDd", "-MD"))
-
-
-def _adds_static_runtime(site: Site) -> bool:
-    """To the flags of a configuration, behind which CMake now adds its own."""
-    is_in_flags = any(map(_FLAGS.fullmatch, site.words[:2])) and not _replacement(site)
-    return is_in_flags and bool(_ADDS_STATIC.search(site.command.text))
+            if site not in tests_around:
+                outermost = _only_for(site)
+                by_body[outermost.file, outermost.parent].append(site)
+        bodies, choices = list(by_body.values()), []
+        for body in bodies:
+            is_alone = all(other is body or are_alternatives(other[0], body[0]) for other in bodies)
+            choices.append(_choosing_static(scan, body, is_alone=is_alone))
+        if all(choices):
+            for body, edits in zip(bodies, choices, strict=True):
+                yield from kept_by(scan, start, body, edits)
+        else:
+            yield from kept_by(scan, start, sites, putting_back(scan, start, sites))
 
 
 def _only_for(site: Site) -> Site:
@@ -87,6 +59,8 @@ def _only_for(site: Site) -> Site:
 
 def _choosing_static(scan: Scan, sites: list[Site], *, is_alone: bool) -> list[Edit]:
     """No edits unless one value of the variable does for a folder what the commands did."""
+    if not all(replacement(site) or _added_flag(site) for site in sites):
+        return []
     statements = [_only_for(site) for site in sites]
     first, file = statements[0], statements[0].file
     dynamic = _left_dynamic(scan, sites)
@@ -99,7 +73,7 @@ def _choosing_static(scan: Scan, sites: list[Site], *, is_alone: bool) -> list[E
     runtime += "".join(f"$<$<CONFIG:{configuration}>:DLL>" for configuration in dynamic)
     code = f'set(CMAKE_MSVC_RUNTIME_LIBRARY "{runtime}")'
     # An older CMake still needs the replacement, and a set() may give other flags too.
-    if scan.target.lower < _FIRST_WITH_VARIABLE or not all(map(_replacement, sites)):
+    if scan.target.lower < _FIRST_WITH_VARIABLE or not all(map(replacement, sites)):
         return [file.insert_before(first.statement, code)]
     edits = [file.replace(first.statement, code)]
     return edits + file.remove_statements([site.statement for site in statements[1:]], edits)
@@ -129,13 +103,19 @@ def _flag_in(scan: Scan, sites: list[Site], variable: str, default: str) -> str 
     """The flag for the runtime that counts after the commands, without its slash."""
     flag: str | None = default
     for site in sites:
-        words = _replacement(site)
-        name = words[2] if words else next(filter(_FLAGS.fullmatch, site.words))
+        words = replacement(site)
+        name = words[2] if words else next(filter(FLAGS.fullmatch, site.words))
         items = scan.model.value(site, name).seen_items
         # A computed name is taken from a loop over the configurations that are built.
         if flag and any(item.start.startswith("CMAKE_") and item.fits(variable) for item in items):
-            flag = _replaced(site, flag) if words else _ADDS_STATIC.findall(site.command.text)[-1]
+            flag = replaced(site, flag) if words else _added_flag(site)
     return flag and flag.strip()[1:]
+
+
+def _added_flag(site: Site) -> str:
+    """The last flag for a static runtime that a command spells out."""
+    flags = _ADDS_STATIC.findall(site.command.text) if site.name in ("set", "string") else []
+    return "".join(flags[-1:])
 
 
 def _reaches_all_targets(scan: Scan, site: Site) -> bool:

@@ -40,9 +40,9 @@ def target_names(scan: Scan) -> Iterator[Trigger]:
             name = item.filled("x")
             is_reserved = name in _RESERVED or holds_any(scan.project, _RESERVED_WITH.get(name, ()))
             if is_reserved or not _VALID.fullmatch(name):
-                message = f"a target can no longer be named {item}; {scan.row.advice}"
+                subject = f"{item} at {scan.project.place(target.site)}"
                 verdict = Verdict.BREAKS if target.name.literal else Verdict.DOUBT
-                yield scan.trigger(target.site, verdict, message=message)
+                yield scan.trigger(target.site, verdict)._replace(subject=subject)
                 break
 
 

@@ -4,17 +4,13 @@ import os
 import re
 from collections.abc import Iterator
 
-from codemods.language.policies import parse_version
 from codemods.model.patterns import Pattern
-from codemods.rules.minimum_version.matching import holds_any, matches, sites_holding
+from codemods.rules.minimum_version.matching import matches, sites_holding
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 # The modules of CMake's that have long searched the folder in this variable first.
 _HEEDED_ROOTS = frozenset({"ZLIB_ROOT", "BOOST_ROOT", "GTEST_ROOT", "HDF5_ROOT", "ICU_ROOT"})
-_ONLY_IN_FIND_BOOST = (
-    "Boost_NO_BOOST_CMAKE Boost_NO_SYSTEM_PATHS Boost_LIBRARY_DIRS Boost_LIB_VERSION "
-    "BOOST_INCLUDEDIR BOOST_LIBRARYDIR BOOSTROOT"
-).split()
+_FINDING_A_ROOT = ("find_path", "get_filename_component")
 _SCRIPTS = (".py", ".pl", ".rb", ".sh", ".tcl", ".lua", ".js", ".jar", ".awk", ".cmake")
 _OF_BUNDLE_UTILITIES = re.compile(
     r"(?m)^\s*(\w*(bundle|prerequisites|dotapp|item_(key|rpaths))\w*|gp_\w+|verify_app"
@@ -33,15 +29,11 @@ def opengl(scan: Scan) -> Iterator[Trigger]:
 
 
 def boost(scan: Scan) -> Iterator[Trigger]:
-    """CMP0167. From 1.70 on, a compiled Boost has package files, which FindBoost took first."""
-    needs_module = holds_any(scan.project, _ONLY_IN_FIND_BOOST)
+    """CMP0167. Its rule rewrites only a search that spells the name."""
     for site in matches(scan):
-        version = parse_version("".join(site.words[1:2])) or ()
-        has_libraries = any(word.islower() and word != "headers" for word in site.words[2:])
-        if version >= (1, 70) and has_libraries and not needs_module:
-            yield scan.trigger(site, Verdict.EFFECT, message="Boost is found by its package files")
-        else:
-            yield scan.trigger(site)
+        trigger = scan.trigger(site)
+        is_spelled = site.name == "find_package" and site.words[0] == "Boost"
+        yield trigger if is_spelled else trigger._replace(unless=None)
 
 
 def package_roots(scan: Scan) -> Iterator[Trigger]:
@@ -51,11 +43,16 @@ def package_roots(scan: Scan) -> Iterator[Trigger]:
             if scan.policy == "CMP0144" and package.isupper():
                 continue
             name = f"{package if scan.policy == 'CMP0074' else package.upper()}_ROOT"
-            if not scan.values(site, name):
+            if not (writes := scan.writes(site, name)):
                 continue
+            # What the package's own module has worked out is where the package lies.
+            is_result = all(
+                write.file.path.name == f"Find{package}.cmake" and write.name in _FINDING_A_ROOT
+                for write in writes
+            )
             message = f"find_package() now searches {name} first; {scan.row.advice}"
-            verdict = Verdict.WARNS if name in _HEEDED_ROOTS else Verdict.DOUBT
-            yield scan.trigger(site, verdict, message=message, also_runs=scan.writes(site, name))
+            verdict = Verdict.WARNS if is_result or name in _HEEDED_ROOTS else Verdict.DOUBT
+            yield scan.trigger(site, verdict, message=message, also_runs=writes)
 
 
 def bundle_utilities(scan: Scan) -> Iterator[Trigger]:

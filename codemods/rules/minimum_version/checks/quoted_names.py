@@ -30,19 +30,16 @@ def quoted_names(scan: Scan) -> Iterator[Trigger]:
                 if value.is_computed and scan.asks_for_old(site):
                     yield scan.trigger(site)
                 continue
-            message = (
-                f"{argument.text} is no longer looked up as the variable {names[0]}; "
-                "if that is meant, drop the quotes"
-            )
+            subject = f"{argument.text} at {scan.project.place(site)} for the variable {names[0]}"
+            trigger = scan.trigger(site)._replace(subject=subject)
             is_one_word = not (value.may_be_list or value.may_be_empty)
             if is_one_word and re.fullmatch(r"[\w.${}-]+", argument.value):
                 edits = [site.file.replace(argument, argument.value)]
                 for command in repeats_of(site.command, site.statement):
                     repeated = list(leaves(command.arguments))[index]
                     edits.append(site.file.replace(repeated, argument.value))
-                yield Trigger(site, Verdict.KEEP, message, edits)
-            else:
-                yield Trigger(site, Verdict.DOUBT, message)
+                trigger = trigger._replace(verdict=Verdict.KEEP, edits=edits)
+            yield trigger
 
 
 def _has_quoted_operator(site: Site) -> bool:
