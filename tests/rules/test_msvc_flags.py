@@ -59,6 +59,11 @@ CHANGED = {
     "to a computed flag": "set(crt /MT)\n" + replacing("/M[DT]d?", "${crt}") + LIBRARY,
     "through a variable": 'set(crt /MTd)\nstring(APPEND CMAKE_C_FLAGS_DEBUG " ${crt}")\n' + LIBRARY,
     "overwritten": 'set(CMAKE_C_FLAGS_DEBUG "/Od /Z7")\n' + LIBRARY,
+    "in a loop": 'foreach(v CMAKE_C_FLAGS_DEBUG)\nset(${v} "${${v}} /MT")\nendforeach()\n'
+    + LIBRARY,
+    "a computed pattern": "set(old /MD)\n" + replacing("${old}", "/MT") + LIBRARY,
+    "without the slash": replacing("MD", "MT", "CMAKE_C_FLAGS_RELEASE") + LIBRARY,
+    "with dashes": "if(MSVC)\nset(CMAKE_C_FLAGS_RELEASE -O2)\nendif()\n" + LIBRARY,
     "tested": 'if(NOT CMAKE_C_FLAGS_RELEASE MATCHES "/MD")\nadd_compile_options(/MT)\nendif()\n'
     + LIBRARY,
     "debug information": replacing("/Zi", "/Z7") + LIBRARY,
@@ -71,7 +76,8 @@ def test_a_flag_that_the_project_changes_is_put_back(name):
     root = project("p", "3.10", CHANGED[name])
     wanted = flags_that_count(root)
     assert flags_that_count(project("bumped", "3.16...4.4", CHANGED[name])) != wanted
-    assert not upgrade(root).held
+    plan = upgrade(root)
+    assert plan.changes and not plan.held and not plan.errors
     assert flags_that_count(root) == flags_that_count(root, CMAKE3) == wanted
 
 

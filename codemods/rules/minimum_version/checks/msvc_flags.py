@@ -10,6 +10,7 @@ from codemods.language.conditions import comparisons_among
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.checks.languages import enabled_by, enabled_languages
+from codemods.rules.minimum_version.matching import holds_any
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 
@@ -38,7 +39,7 @@ DEFAULTS = {
     ),
     "CMP0184": Default({"_DEBUG": "/RTC1"}, r"RTC\w+", "CMAKE_MSVC_RUNTIME_CHECKS"),
 }
-FLAGS = re.compile(r"CMAKE_(C|CXX|\$\{\w+\})_FLAGS(_.+?)?(_INIT)?")
+_FLAGS = re.compile(r"CMAKE_.+_FLAGS_.+")
 _FOR_MSVC = re.compile(r"(^|\s)/(D ?\w|[OZGW]\w{1,3}\b|EH|M[DT])")
 _WITHOUT_THESE_FLAGS = {"RC", "ASM", "ASM_NASM", "ASM_MASM", "OBJC", "OBJCXX", "CSharp"}
 
@@ -57,10 +58,11 @@ def kept_by(scan: Scan, start: Site, sites: list[Site], edits: list[Edit]) -> It
 def relying_on_default(scan: Scan) -> dict[Site, list[Site]]:
     """The commands that replace, override, drop or test the flag, by their top `project()`."""
     default, found = DEFAULTS[scan.policy], defaultdict(list)
+    may_bear = re.compile(rf"_FLAGS_|[-/]{default.kin}\b")
     for site in scan.project.calls("string", "set", "if", "elseif"):
         if replacement(site):
-            relies = _replaces(site, default)
-        elif default.variable and "_FLAGS_" in site.command.text:
+            relies = _replaces(scan, site, default)
+        elif default.variable and may_bear.search(site.command.text):
             relies = _tests(site, default) or _overrides(scan, site, default)
         else:
             continue
@@ -88,11 +90,13 @@ def replaced(site: Site, flag: str) -> str | None:
         return None
 
 
-def _replaces(site: Site, default: Default) -> bool:
+def _replaces(scan: Scan, site: Site, default: Default) -> bool:
     pattern, text, *_ = replacement(site)
     flags = set(default.flags.values())
+    if "{" in pattern and "flag" in site.command.text.lower():
+        pattern = " ".join(map(str, scan.model.value(site, pattern).seen_items))
     # Such as /M, then the rest of the flag or a choice of letters.
-    if not re.search(rf"[-/\])]({default.kin}|{min(flags)[1]}\w*[\[(.])", pattern):
+    if not re.search(rf"^{default.kin}$|[-/\])]({default.kin}|{min(flags)[1]}\w*[\[(.])", pattern):
         return False
     # To remove a flag that is just gone does no harm.
     if not default.variable and (not text.strip() or _has_fallback(site.parent)):
@@ -117,17 +121,35 @@ def _tests(site: Site, default: Default) -> bool:
 
 def _overrides(scan: Scan, site: Site, default: Default) -> bool:
     """Whether it gives a configuration other flags, behind which CMake now adds its own."""
-    at = 1 if site.name == "string" else 0
-    name = FLAGS.fullmatch(site.words[at]) if site.name in ("set", "string") else None
-    if not name or not name[2]:
+    words = site.words[site.name == "string" :]
+    if site.name not in ("set", "string") or not words:
         return False
-    usual = {flag[1:] for end, flag in default.flags.items() if end == name[2] or "{" in name[2]}
-    added = " ".join(site.words[at + 1 :]).replace(f"${{{name[0]}}}", "")
+    name = words[0]
+    if not (name.startswith("${") or _FLAGS.fullmatch(name)):
+        return False
+    names = [item for item in scan.model.value(site, name).seen_items if item.start[:6] == "CMAKE_"]
+    usual = set()
+    for end, flag in default.flags.items():
+        variables = [f"CMAKE_{each}_FLAGS{end}" for each in ("C", "CXX")]
+        variables += [f"{variable}_INIT" for variable in variables]
+        if any(item.fits(variable) for item in names for variable in variables):
+            usual.add(flag[1:])
+    if not usual:
+        return False
+    added = " ".join(words[1:]).replace(f"${{{name}}}", "")
     texts = " ".join(map(str, scan.model.value(site, added).seen_items))
     if given := set(re.findall(rf"[-/]({default.kin})\b", texts)):
         return given != usual
-    keeps_the_rest = site.name == "string" or f"{{{name[0]}}}" in site.command.text
-    return bool(usual and not keeps_the_rest and _FOR_MSVC.search(texts))
+    keeps_the_rest = site.name == "string" or f"{{{name}}}" in site.command.text
+    return not keeps_the_rest and (bool(_FOR_MSVC.search(texts)) or _is_for_msvc(scan, site))
+
+
+def _is_for_msvc(scan: Scan, site: Site) -> bool:
+    """Under a test for it, or under none in a project that knows it."""
+    heads = [head for head in site.enclosing() if head.opener.name == "if"]
+    if not heads:
+        return site.file.is_directory and holds_any(scan.project, ["MSVC"])
+    return any("MSVC" in h.words and "NOT" not in h.words and h.name != "else" for h in heads)
 
 
 def putting_back(scan: Scan, start: Site, sites: list[Site]) -> list[Edit]:

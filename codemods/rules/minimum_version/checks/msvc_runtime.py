@@ -9,7 +9,6 @@ from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.checks.languages import enabled_languages
 from codemods.rules.minimum_version.checks.msvc_flags import (
-    FLAGS,
     kept_by,
     putting_back,
     relying_on_default,
@@ -104,7 +103,7 @@ def _flag_in(scan: Scan, sites: list[Site], variable: str, default: str) -> str 
     flag: str | None = default
     for site in sites:
         words = replacement(site)
-        name = words[2] if words else next(filter(FLAGS.fullmatch, site.words))
+        name = words[2] if words else site.words[site.name == "string"]
         items = scan.model.value(site, name).seen_items
         # A computed name is taken from a loop over the configurations that are built.
         if flag and any(item.start.startswith("CMAKE_") and item.fits(variable) for item in items):
