@@ -2,6 +2,7 @@
 
 from codemods import cst
 from codemods.cst import matchers, parse_module, parse_statements
+from codemods.cst.command_patterns import CommandPattern
 from codemods.engine.journal import InterruptedRunError
 from codemods.engine.plan import FileChange, Plan
 from codemods.engine.running import run
@@ -12,14 +13,17 @@ from codemods.project.discovery import Aside
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
+from codemods.project.rewriting import replace_match
 from codemods.project.words import offsets_of
 from codemods.rules.base import Description, Rule
 from codemods.rules.findings import Finding, Fix, Need, Rename
-from codemods.rules.settings import Settings
+from codemods.rules.rewrite.rule import rewrite_rule
+from codemods.rules.settings import Rewrite, Settings
 from codemods.version import __version__
 
 __all__ = [
     "Aside",
+    "CommandPattern",
     "Description",
     "Edit",
     "FileChange",
@@ -34,6 +38,7 @@ __all__ = [
     "Plan",
     "Project",
     "Rename",
+    "Rewrite",
     "Rule",
     "Settings",
     "Site",
@@ -47,6 +52,8 @@ __all__ = [
     "parse_module",
     "parse_statements",
     "recover",
+    "replace_match",
+    "rewrite_rule",
     "run",
     "write",
 ]

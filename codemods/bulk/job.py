@@ -10,7 +10,7 @@ from codemods.bulk.names import digest
 from codemods.bulk.tasks import Task
 from codemods.engine.registry import available_rules, built_in_rules, chosen_rules
 from codemods.engine.running import run
-from codemods.errors import UsageError
+from codemods.errors import UsageError, did_you_mean
 from codemods.rules.settings import Settings
 from codemods.version import __version__
 
@@ -73,7 +73,10 @@ class Job:
             tried.add(key)
             try:
                 settings = Settings(**self.overrides_for(task))
-                chosen_rules(rules, settings)
+                # A name that is like no rule's may be that of a repository's own rewrite.
+                known = [rule.name for rule in rules]
+                meant = tuple(name for name in settings.rule if did_you_mean(name, known, 0.8))
+                chosen_rules(rules, settings._replace(rule=meant))
                 # A plugin runs only in a worker, where it can neither hang nor print in the report.
                 settings = settings._replace(rule=(), skip=())
                 run(empty, settings, rules=built_in_rules(), texts={empty: ""})

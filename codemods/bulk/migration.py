@@ -149,7 +149,7 @@ class Migration:
             raise RepositoryError(describing.errors_in_brief(row))
         is_worth_verifying = task.verify and (steps or plan.open_doubts)
         if is_worth_verifying and (part := self._verify(plan, file, scratch, verified)) != plan:
-            plan, steps = part, steps_of(part, self._rules, self._clone.path)
+            plan, steps = part, steps_of(part, self._clone.path)
             self._describe(part)
         if not steps:
             if self._survey and self._survey.tip(task.branch):
@@ -211,7 +211,7 @@ class Migration:
         dropped = {fix.rule for fix in plan.fixes} - kept.keys()
         plan = plan._replace(findings=tuple(f for f in plan.findings if f.rule not in dropped))
         plan = plan.select(plan.fixes)
-        steps = steps_of(plan, self._rules, clone.path)
+        steps = steps_of(plan, clone.path)
         self._describe(plan)
         last = list(kept.values())[-1]
         is_as_planned = {step.rule.name for step in steps} == kept.keys()

@@ -40,7 +40,7 @@ def plan_clone(
         if file.map_path and not _is_inside(file.map_path, root):
             raise RepositoryError(f"{file.path}: rename-map is outside the repository")
         plan = run(folder, file.settings(overrides), rules=rules, fence=root)
-        return _fenced(plan, root), steps_of(plan, rules, root), file
+        return _fenced(plan, root), steps_of(plan, root), file
 
 
 def _fenced(plan: Plan, root: Path) -> Plan:
@@ -96,13 +96,13 @@ def _relink(link: Path, target: str) -> None:
     link.symlink_to(target)
 
 
-def steps_of(plan: Plan, rules: Sequence[type[Rule]], root: Path) -> list[RuleChanges]:
+def steps_of(plan: Plan, root: Path) -> list[RuleChanges]:
     all_fixes = plan.fixes
     steps = []
     done: set[str] = set()
     original: dict[Path, bytes | None] = {}
     current: dict[Path, bytes | None] = {}
-    for rule in rules:
+    for rule in plan.rules:
         if not (own := [fix for fix in all_fixes if fix.rule == rule.name]):
             continue
         done.add(rule.name)

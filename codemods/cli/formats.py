@@ -47,5 +47,8 @@ def annotations(plan: Plan) -> str:
         text = item.text if isinstance(item, Finding) else item.message
         return f"::{level} {properties}::{escaped(text)}\n"
 
-    lines = [annotation("warning" if f.fixed else "notice", f.rule, f) for f in plan.findings]
+    lines = []
+    for finding in plan.findings:
+        level = "warning" if finding.fixed or finding.fails_check else "notice"
+        lines.append(annotation(level, finding.rule, finding))
     return "".join(lines + [annotation("error", "cmake-codemod", e) for e in plan.errors])

@@ -9,11 +9,12 @@ import click
 
 from codemods.cli import terminal
 from codemods.cli.request import Request, group_by_settings
-from codemods.engine.registry import available_rules
+from codemods.engine.registry import available_rules, with_rewrites
 from codemods.engine.rename_maps import read_rename_map
-from codemods.engine.settings_file import COLORS, FORMATS
+from codemods.engine.settings_file import COLORS, FORMATS, find_settings_file, read_settings_file
 from codemods.errors import UsageError
-from codemods.rules.settings import parse_policy
+from codemods.rules.base import Rule
+from codemods.rules.settings import Settings, parse_policy
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _FILE = click.Path(path_type=Path, readable=False)
@@ -28,8 +29,14 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[_F], _F]:
     return decorate
 
 
+def rules_here(plugins: Sequence[Path] = ()) -> list[type[Rule]]:
+    """With the rewrites of the working directory's settings file."""
+    file = read_settings_file(find_settings_file(Path()))
+    return with_rewrites(available_rules(plugins), Settings(**file.fields))
+
+
 def complete_rule(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
-    return [rule.name for rule in available_rules() if rule.name.startswith(start)]
+    return [rule.name for rule in rules_here() if rule.name.startswith(start)]
 
 
 color_option = click.option(
@@ -104,6 +111,21 @@ rule_options = together(
         help="What an old name does: work and warn (default), stop CMake, or nothing.",
     ),
     click.option(
+        "--find",
+        multiple=True,
+        metavar="PATTERN",
+        help="Only look for calls such as 'set(<name> <values>...)'.",
+    ),
+    click.option(
+        "--replace",
+        multiple=True,
+        metavar="TEXT",
+        help="What to write for each, such as 'list(APPEND <name> <values>...)'.",
+    ),
+    click.option(
+        "--unless", multiple=True, metavar="PATTERN", help="Leave out these calls. Repeatable."
+    ),
+    click.option(
         "--exclude",
         multiple=True,
         metavar="GLOB",
@@ -134,6 +156,13 @@ def take_overrides(options: dict[str, Any]) -> dict[str, Any]:
     for name in ("prefix", "unsafe_fixes", "target_version"):
         if (value := options.pop(name)) is not None:
             overrides[name] = value
+    for name in ("find", "replace"):
+        for number, text in enumerate(options.pop(name)):
+            if number:
+                raise UsageError(f"give --{name} once; the settings file can have many [[rewrite]]")
+            overrides[name] = text
+    if unless := options.pop("unless"):
+        overrides["unless"] = unless
     # Verification reads this option too, so it stays.
     if accepted := options["accept_policies"]:
         overrides["accept_policy"] = accepted

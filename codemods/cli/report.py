@@ -9,7 +9,6 @@ from codemods.cli import formats, terminal
 from codemods.cli.request import Request
 from codemods.cli.terminal import Span, count, shown
 from codemods.engine.plan import Plan
-from codemods.engine.registry import available_rules
 from codemods.rules.findings import Finding
 from codemods.sequences import first_few
 
@@ -22,7 +21,7 @@ def show_findings(plan: Plan, request: Request, *, written: bool) -> None:
     elif request.format == "sarif":
         from codemods.cli.sarif import sarif_report
 
-        terminal.write_json(sarif_report(plan, available_rules(request.plugin)))
+        terminal.write_json(sarif_report(plan))
     elif request.stat:
         _show_counts(plan)
     else:
@@ -41,6 +40,8 @@ def list_left(plan: Plan, stream: TextIO) -> None:
 def _list(findings: Iterable[Finding], stream: TextIO, fixed: str = "") -> None:
     def line(finding: Finding) -> list[Span]:
         state = (f"[{fixed}]", "green") if finding.fixed else ("[left]", "yellow")
+        if finding.fails_check:
+            state = ("[found]", "yellow")
         place = f"{shown(finding.path)}:{finding.line}:{finding.column}:"
         return [(place, "bold"), " ", (finding.rule, "cyan"), " ", state, " ", finding.text]
 
@@ -76,7 +77,9 @@ def show_summary(plan: Plan, *, written: bool) -> None:
     if fixes:
         verb = "made" if written else "would make"
         parts = [f"{verb} {count(fixes, 'change')} in {count(len(plan.changes), 'file')}"]
-    if left := len(plan.findings) - fixes:
+    if found := sum(finding.fails_check for finding in plan.findings):
+        parts = [*(parts if fixes else ()), f"found {count(found, 'call')}"]
+    if left := len(plan.findings) - fixes - found:
         parts.append(f"{left:,} left for you")
     if plan.errors:
         parts.append(count(len(plan.errors), "error"))

@@ -10,7 +10,7 @@ from codemods.cli import terminal
 from codemods.cli.progress import progress_line
 from codemods.cst.nodes import decode
 from codemods.engine.plan import Plan, merge
-from codemods.engine.registry import available_rules, chosen_rules
+from codemods.engine.registry import available_rules, chosen_rules, with_rewrites
 from codemods.engine.rename_maps import extended_map, save_map
 from codemods.engine.running import run
 from codemods.engine.settings_file import SettingsFile, find_settings_file, read_settings_file
@@ -116,6 +116,7 @@ def _within_one_file(plan: Plan, path: Path) -> Plan:
 
 def _refuse_unknown_rules(file: SettingsFile, rules: Sequence[type[Rule]]) -> None:
     try:
-        chosen_rules(rules, Settings(**file.fields))
+        settings = Settings(**file.fields)
+        chosen_rules(with_rewrites(rules, settings), settings)
     except UsageError as error:
         raise UsageError(f"{file.path}: {error}") from None

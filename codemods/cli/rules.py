@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from codemods.cli import terminal
-from codemods.cli.options import color_option, complete_rule, plugin_option
-from codemods.engine.registry import available_rules, find_rule
+from codemods.cli.options import color_option, complete_rule, plugin_option, rules_here
+from codemods.engine.registry import find_rule
 from codemods.rules.base import Rule
 
 
@@ -15,7 +15,7 @@ from codemods.rules.base import Rule
 @color_option
 def rules(name: str | None, plugin: tuple[Path, ...]) -> None:
     """List the rules, or explain one."""
-    known = available_rules(plugin)
+    known = rules_here(plugin)
     if name is None:
         for rule in known:
             heading = [(rule.name, "bold"), (_when(rule), "dim")]

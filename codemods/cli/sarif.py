@@ -2,7 +2,6 @@
 
 import os
 from base64 import b64encode
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from textwrap import shorten
@@ -24,8 +23,9 @@ _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _LONGEST_DESCRIPTION = 1024
 
 
-def sarif_report(plan: Plan, rules: Sequence[type[Rule]]) -> dict[str, Any]:
-    driver = {"name": "cmake-codemod", "version": __version__, "rules": list(map(_rule, rules))}
+def sarif_report(plan: Plan) -> dict[str, Any]:
+    rules = list(map(_rule, plan.rules))
+    driver = {"name": "cmake-codemod", "version": __version__, "rules": rules}
     invocation = {
         "executionSuccessful": not plan.errors,
         "toolExecutionNotifications": [_item("error", error) for error in plan.errors],
@@ -75,7 +75,7 @@ def _results(plan: Plan) -> list[dict[str, Any]]:
     def result(finding: Finding) -> dict[str, Any]:
         # A finding has no end of its own, and takes the rest of its line.
         width = max(widths_of(finding.path).get(finding.line, 0), finding.column - 1)
-        level = "warning" if finding.fixed else "note"
+        level = "warning" if finding.fixed or finding.fails_check else "note"
         item = {"ruleId": finding.rule, **_item(level, finding, Position(finding.line, width + 1))}
         by_file: dict[Path, list[Any]] = {}
         for edit in in_order(finding.edits):

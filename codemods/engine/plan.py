@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from codemods.errors import FileError
 from codemods.language.policies import Version
+from codemods.rules.base import Rule
 from codemods.rules.findings import Doubt, Finding, Need, edits_of
 
 
@@ -37,6 +38,8 @@ class Plan(NamedTuple):
     target_version: str | None = None
     retry: "Callable[[Mapping[Doubt, str]], Plan] | None" = None
     """Makes the plan again with these `Settings.trials`. None once its fixes were picked over."""
+    rules: tuple[type[Rule], ...] = ()
+    """All that the run knew, in their order."""
 
     @property
     def held(self) -> list[Finding]:
@@ -158,4 +161,5 @@ def merge(plans: Sequence[Plan], base: Path) -> Plan:
         compose=compose,
         target_version=plans[0].target_version,
         retry=retry,
+        rules=tuple({rule.name: rule for plan in plans for rule in plan.rules}.values()),
     )

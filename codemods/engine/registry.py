@@ -13,7 +13,8 @@ from codemods.cst import nodes
 from codemods.errors import UsageError, did_you_mean
 from codemods.rules import base
 from codemods.rules.base import Rule
-from codemods.rules.settings import Settings
+from codemods.rules.rewrite.rule import rewrite_rule
+from codemods.rules.settings import Rewrite, Settings
 
 ENTRY_POINT_GROUP = "cmake_codemod.rules"
 
@@ -39,6 +40,21 @@ def available_rules(plugins: Sequence[str | os.PathLike[str]] = ()) -> list[type
     rules = [*built_in_rules(), *_installed()]
     for plugin in dict.fromkeys(map(Path, plugins)):
         rules += _rules_in(_load(plugin), str(plugin))
+    return _with_distinct_names(rules)
+
+
+def with_rewrites(rules: Sequence[type[Rule]], settings: Settings) -> list[type[Rule]]:
+    """`rules`, and those that the settings make of patterns."""
+    if settings.find is None and (settings.replace is not None or settings.unless):
+        raise UsageError(f"--{'unless' if settings.unless else 'replace'} needs --find")
+    made = [rewrite_rule(rewrite) for rewrite in settings.rewrite]
+    if settings.find is not None:
+        rewrite = Rewrite("find", settings.find, settings.replace, unless=settings.unless)
+        made.append(rewrite_rule(rewrite, job="find"))
+    return _with_distinct_names([*rules, *made])
+
+
+def _with_distinct_names(rules: Sequence[type[Rule]]) -> list[type[Rule]]:
     by_name: dict[str, type[Rule]] = {}
     for rule in rules:
         other = by_name.get(rule.name, rule)
@@ -85,7 +101,8 @@ def _runs_unnamed(rule: type[Rule], settings: Settings, narrowed: set[str]) -> b
         return False
     if settings.named_jobs:
         # Whoever names a plugin's file beside the job wants its rules too.
-        return rule.is_default and rule not in built_in_rules() and rule not in _installed()
+        others = [*built_in_rules(), *_installed(), *map(rewrite_rule, settings.rewrite)]
+        return rule.is_default and rule not in others
     return not job or bool(getattr(settings, job))
 
 

@@ -13,7 +13,7 @@ from codemods.engine.journal import read_between_writes
 from codemods.engine.misspellings import misspelt_suppressions
 from codemods.engine.passes import Pass, Progress, no_progress
 from codemods.engine.plan import FileChange, Plan, settled, without_unmade_renames
-from codemods.engine.registry import available_rules, chosen_rules
+from codemods.engine.registry import available_rules, chosen_rules, with_rewrites
 from codemods.errors import FileError, UsageError
 from codemods.project.project import Project
 from codemods.rules.base import Rule, model_of
@@ -43,7 +43,7 @@ def run(
     settings = settings or Settings()
     check_settings(settings)
     progress = progress or no_progress
-    rules = available_rules() if rules is None else rules
+    rules = with_rewrites(available_rules() if rules is None else rules, settings)
     if idle := _idle_rule(rules, settings):
         raise UsageError(f"the rule {idle.name} needs --{idle.job.replace('_', '-')}")
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
@@ -111,6 +111,7 @@ def _plan(
         compose=composer,
         target_version=settings.target_version,
         retry=retry,
+        rules=tuple(rules),
     )
 
 

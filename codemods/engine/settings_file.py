@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 import codemods.checks as checks
 from codemods.engine import toml_files
+from codemods.engine.registry import built_in_rules, with_rewrites
 from codemods.engine.rename_maps import read_rename_map
 from codemods.errors import UsageError
 from codemods.language.roles import SETTING_KINDS
-from codemods.rules.settings import CHECKS, JOBS, Settings, parse_policy
+from codemods.rules.settings import CHECKS, JOBS, Rewrite, Settings, parse_policy
 
 SETTINGS_NAME = ".cmake-codemod.toml"
 FORMATS = ("text", "json", "sarif", "github")
@@ -37,6 +38,39 @@ def _commands(name: str, value: Any) -> dict[str, dict[str, str]]:
     return commands
 
 
+def _one_or_more(name: str, value: Any) -> tuple[str, ...]:
+    return checks.strings(name, [value] if isinstance(value, str) else value)
+
+
+def _is_rule_name(value: Any) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch(r"[\w.-]+", value))
+
+
+_REWRITE_KEYS: dict[str, checks.Check] = {
+    "name": checks.check_that("a word such as no-glob", _is_rule_name),
+    "find": checks.string,
+    "replace": checks.string,
+    "message": checks.string,
+    "unless": _one_or_more,
+}
+
+
+def _rewrites(name: str, value: Any) -> tuple[Rewrite, ...]:
+    if not isinstance(value, list):
+        raise UsageError(f"start each {name} with [[{name}]]")
+    rewrites: dict[str, Rewrite] = {}
+    for number, item in enumerate(value, 1):
+        source = f"{name} {number}"
+        table = checks.checked(source, checks.table(source, item), _REWRITE_KEYS)
+        if not {"name", "find"} <= table.keys():
+            raise UsageError(f"{source} needs the keys name and find")
+        if table["name"] in rewrites:
+            raise UsageError(f"two rewrites are named {table['name']}")
+        rewrites[table["name"]] = Rewrite(**table)
+    with_rewrites(built_in_rules(), Settings(rewrite=tuple(rewrites.values())))
+    return tuple(rewrites.values())
+
+
 _kind = checks.one_of(*SETTING_KINDS)
 _RULE_KEYS: dict[str, checks.Check] = {
     "rule": checks.strings,
@@ -51,12 +85,13 @@ _RULE_KEYS: dict[str, checks.Check] = {
     "rename": checks.table_of(checks.string),
     "rename-map": checks.string,
     "commands": _commands,
+    "rewrite": _rewrites,
 }
 _COMMAND_KEYS: dict[str, checks.Check] = {
     "format": checks.one_of(*FORMATS),
     "color": checks.one_of(*COLORS),
     "jobs": checks.count,
-    "cmake": lambda name, value: checks.strings(name, [value] if isinstance(value, str) else value),
+    "cmake": _one_or_more,
     "accept-policy": lambda name, value: tuple(map(parse_policy, checks.strings(name, value))),
     "keep-verified": checks.boolean,
 }

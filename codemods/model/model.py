@@ -100,6 +100,10 @@ class Model:
         call = self.call(site)
         return call.roles[index] if call else Role()
 
+    def may_hide(self, site: Site, keyword: str) -> bool:
+        """Whether the project may give the command this keyword through a variable."""
+        return self._analyses.reaching.effects.may_hide(site, keyword)
+
     def parsed_arguments(self, site: Site) -> ParsedArguments | None:
         """None unless the command is `cmake_parse_arguments()`."""
         return ParsedArguments.of(self._analyses.calls.of(site))

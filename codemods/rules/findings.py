@@ -112,6 +112,8 @@ class Finding:
         """The old names of the renames that leave this to do. It is dropped if none is made."""
         self.required = required
         """The rule's job is not carried out unless this finding is fixed."""
+        self.fails_check = False
+        """It is what a search or a lint looks for, so `check` fails though there is no fix."""
         self.doubts: tuple[Doubt, ...] = ()
         """Those that its edits pass over; without edits, those that it reports."""
         self.fix = Fix(tuple(edits), unsafe)

@@ -13,8 +13,22 @@ from codemods.rules.findings import Doubt
 
 AliasMode = Literal["warn", "error", "none"]
 
-JOBS = ("target_version",)
+JOBS = (
+    "find",
+    "target_version",
+)
 """The settings that each ask for a job. A rule says in its `job` which one it carries out."""
+
+
+class Rewrite(NamedTuple):
+    """A rule that is made of a pattern. Without `replace`, a match fails `check`."""
+
+    name: str
+    find: str
+    replace: str | None = None
+    message: str = ""
+    unless: tuple[str, ...] = ()
+    """Patterns for the calls to leave out."""
 
 
 class Settings(NamedTuple):
@@ -45,6 +59,11 @@ class Settings(NamedTuple):
     """Such as "3.10" or "3.10...4.4". It turns the upgrade rules on."""
     accept_policy: tuple[str, ...] = ()
     """The policies whose new behaviour is wanted, so that an upgrade keeps nothing of the old."""
+    find: str | None = None
+    """A pattern, which with `replace` and `unless` makes the rule `find`."""
+    replace: str | None = None
+    unless: tuple[str, ...] = ()
+    rewrite: tuple[Rewrite, ...] = ()
     named_jobs: tuple[str, ...] = ()
     """The `JOBS` that run beside `rule`, in place of the default rules."""
     trials: Mapping[Doubt, str] = MappingProxyType({})

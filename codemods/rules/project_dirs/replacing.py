@@ -50,7 +50,7 @@ class _Read:
 def findings(rule: Rule) -> Iterator[Finding]:
     model = rule.model.whole
     top_of = cache(lambda file: Top(model, file))
-    model.expect([*_VARIABLES, "PROJECT_SOURCE_DIR", "PROJECT_BINARY_DIR", "PROJECT_NAME"])
+    model.expect(_VARIABLES)
     changes: dict[Listfile, dict[Edit, Finding]] = defaultdict(dict)
     for variable in _VARIABLES:
         for file, reads in _reads_by_project(rule, variable).items():
@@ -169,9 +169,9 @@ class _Replacer:
         """Why the read cannot be changed. If it can, this chooses the new name."""
         if why := read.obstacle or self._why_shared(read):
             return why
-        if self._top.is_set(self._variable):
-            return "the project sets it itself; use another variable for that"
         use = read.uses[0]
+        if self._top.is_set(self._variable, use.site):
+            return "the project sets it itself; use another variable for that"
         if use.via and not use.placeholders:
             return f"it is read in a way that cannot be rewritten ({use.via}); change it by hand"
         if read.file.aside:

@@ -92,12 +92,16 @@ class Top:
             found.insert(0 if site.definition else 1, f"{self._name}_{kind}")
         if kind != "NAME" and not (folders or ways.has_other_callers):
             found.append(f"CMAKE_CURRENT_{kind}")
-        return [name for name in found if not self.is_set(name)]
+        return [name for name in found if not self.is_set(name, site)]
 
-    def is_set(self, variable: str) -> bool:
-        """Whether the project gives the variable a value itself."""
+    def is_set(self, variable: str, site: Site) -> bool:
+        """Whether the project sets it: by name anywhere, or in any way before the command."""
+        writes = self._model.reaching(site, variable).traced
+        return self._is_set_by_name(variable) or any(write.name != "project" for write in writes)
+
+    def _is_set_by_name(self, variable: str) -> bool:
         if variable not in self._is_set:
-            sites = [u.site for u in self._model.uses(variable) if u.writes and u.is_certain]
+            sites = [use.site for use in self._model.spelled_uses(variable) if use.writes]
             for site in self._model.project.sites_with(variable):
                 if site.name in ("function", "macro", "foreach") and variable in site.words:
                     sites.append(site)
