@@ -87,6 +87,27 @@ def seen(source, own_folder=""):
             {},
             "endif(EXISTS ${PROJECT_SOURCE_DIR}/m.c)",
         ),
+        (
+            NO_COMPILER + "add_subdirectory(s)\n",
+            {
+                "s/CMakeLists.txt": "include(../t/CMakeLists.txt)\n" + SHOW,
+                "t/CMakeLists.txt": "project(t NONE)\n",
+            },
+            "${demo_SOURCE_DIR}",
+        ),
+        (
+            NO_COMPILER + 'option(${CMAKE_PROJECT_NAME}_TESTS "" ON)\n'
+            f"if(${{CMAKE_PROJECT_NAME}}_TESTS STREQUAL ON)\n{SHOW}endif()\n",
+            {},
+            "if(${PROJECT_NAME}_TESTS",
+        ),
+        (
+            NO_COMPILER + "add_custom_target(${CMAKE_PROJECT_NAME}_again cmake --build .)\n"
+            f"if(NOT {TOP_TEST})\n  add_dependencies(${{CMAKE_PROJECT_NAME}}_again x)\nendif()\n"
+            "add_custom_target(x)\n",
+            {},
+            "add_dependencies(${PROJECT_NAME}_again",
+        ),
     ],
 )
 def test_under_a_parent_it_sees_what_it_saw_alone(listfile, files, written):
@@ -112,6 +133,8 @@ def test_a_function_that_the_parent_calls_names_its_own_project():
         'get_filename_component(s "${CMAKE_SOURCE_DIR}" REALPATH)\n'
         'get_filename_component(b "${CMAKE_BINARY_DIR}" REALPATH)\n'
         'if(s STREQUAL b)\n  message(FATAL_ERROR "not in ${s}")\nendif()\n',
+        'file(REAL_PATH ${CMAKE_SOURCE_DIR} s)\nif("${s}" STREQUAL "${b}")\nendif()\n',
+        "add_compile_definitions($<$<STREQUAL:${CMAKE_PROJECT_NAME},demo>:TOP>)\n",
         f'cmake_dependent_option(TESTS "" ON "{TOP_TEST}" OFF)\n',
         "file(CREATE_LINK ${CMAKE_BINARY_DIR}/compile_commands.json ${CMAKE_SOURCE_DIR})\n",
         "set(top ${CMAKE_BINARY_DIR})\nfile(READ ${top}/CMakeCache.txt cache)\n",

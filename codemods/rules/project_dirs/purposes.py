@@ -19,7 +19,9 @@ _TOP_COMMAND = re.compile(
     rf"{_TOP_FILES}|--(build|install)\b|\s-p[\s=]+\"?\$\{{CMAKE_BINARY_DIR|CMAKE_MAKE_PROGRAM"
     r"|CMAKE_CPACK_COMMAND|\$\(MAKE\)|\bDEFER\s+DIRECTORY|VS_STARTUP_PROJECT|^(?i:try_compile|try_run)"
 )
-_TOP_VARIABLE = re.compile(r"CMAKE_(SOURCE_DIR|BINARY_DIR|PROJECT_NAME)\b(?!\}?/)|_IS_TOP_LEVEL")
+# An operand that is one variable, perhaps as a regular expression.
+_OPERAND = re.compile(r"\^?(?:\$\{)?(\w+)\}?/?\$?")
+_TOP_VARIABLE = re.compile(r"CMAKE_(SOURCE_DIR|BINARY_DIR|PROJECT_NAME)|\w+_IS_TOP_LEVEL")
 _LABEL = re.compile(r"(?<!\{)CMAKE_(SOURCE_DIR|BINARY_DIR|PROJECT_NAME)")
 
 
@@ -30,21 +32,29 @@ def is_top_path(variable: str, rest: str) -> bool:
     return is_guard or bool(_TOP_PATH.match(rest))
 
 
-def takes_the_top(model: Model, site: Site, index: int, is_bare: bool) -> bool:
+def takes_the_top(model: Model, site: Site, index: int, is_whole_folder: bool) -> bool:
     """Whether the command compares the argument, or needs the top of the build there."""
+    word = site.words[index]
+    # In `if(${CMAKE_PROJECT_NAME}_TESTS)`, it is only a part of a name.
+    is_value = bool(_OPERAND.fullmatch(word)) or "/" in word
     if operand := operand_at(site, index):
-        return operand.operator in COMPARISONS or operand.operator in ("", "DEFINED")
+        return is_value and (operand.operator in COMPARISONS or operand.operator in ("", "DEFINED"))
     if site.name in ("string", "cmake_path") and site.words[0] == "COMPARE":
-        return True
-    if model.role(site, index).kind is Kind.CONDITION_TEXT:
-        return "EXISTS" not in site.words[index]
+        return is_value
+    if "EQUAL" in word:
+        return "EQUAL:" in word or model.role(site, index).kind is Kind.CONDITION_TEXT
     if site.name == "set" and site.words[0].startswith("CMAKE_") and "CACHE" in site.words:
         return True
     if site.name == "message":
         # It shows the variable under its name, or complains of it.
-        guard = site.parent.command.text if site.parent else ""
-        return bool(_LABEL.search(site.command.text) or _TOP_VARIABLE.search(guard))
-    return is_bare and bool(_TOP_COMMAND.search(site.command.text))
+        is_guarded = site.parent is not None and _names_top_variable(site.parent.opener)
+        return is_guarded or bool(_LABEL.search(site.command.text))
+    return is_whole_folder and bool(_TOP_COMMAND.search(site.command.text))
+
+
+def _names_top_variable(site: Site) -> bool:
+    operands = filter(None, map(_OPERAND.fullmatch, site.words))
+    return site.name != "foreach" and any(_TOP_VARIABLE.fullmatch(found[1]) for found in operands)
 
 
 def is_in_decided_branch(model: Model, site: Site) -> bool:
@@ -71,7 +81,7 @@ def _tests_for_top(model: Model, head: Site) -> bool:
 def _compares_with_top(site: Site) -> bool:
     """A comparison of the source folder with the build folder asks something else."""
     text = site.command.text
-    if not _TOP_VARIABLE.search(text) or ("SOURCE_DIR" in text and "BINARY_DIR" in text):
+    if not _names_top_variable(site) or ("SOURCE_DIR" in text and "BINARY_DIR" in text):
         return False
     if site.name == "if":
         return "EQUAL" in text or "_IS_TOP_LEVEL" in text or "CMAKE_PROJECT_NAME" in site.words

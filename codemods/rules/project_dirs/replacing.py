@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
+from codemods.model.flow import Step
 from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.edits import Edit
@@ -139,8 +140,11 @@ class _Replacer:
         model, use = self._model, read.uses[0]
         if purposes.is_top_path(self._variable, read.rest):
             return True
-        if all(purposes.is_in_decided_branch(model, use.site) for use in read.uses):
-            return True
+        # A target that is named after the project must have the same name in every branch.
+        is_folder = self._variable.endswith("_DIR")
+        if is_folder or use.site.name in ("message", "set"):
+            if all(purposes.is_in_decided_branch(model, use.site) for use in read.uses):
+                return True
         if use.placeholders or use.via:
             before = read.file.text[: read.start].rpartition("\n")[2]
             return "STREQUAL" in before + read.rest
@@ -148,22 +152,27 @@ class _Replacer:
         site = read.file.site_at(read.start) or use.site
         index = sum(argument.offset <= read.start for argument in site.arguments) - 1
         is_bare = not read.rest.startswith("/")
-        if purposes.takes_the_top(model, site, index, is_bare):
+        if purposes.takes_the_top(model, site, index, is_bare and is_folder):
             return True
-        is_by_name = site.words[index] == self._variable
-        trail = model.flow(site, index, by_name=is_by_name) if is_bare else None
-        ends = [step for step in trail.steps if not step.passes_on] if trail else []
-        for_top = []
-        for step in ends:
-            rest = step.shape.after.filled("?") if step.shape else ""
-            if purposes.is_top_path(self._variable, rest) or (
-                not rest and purposes.takes_the_top(model, step.site, step.argument, True)
-            ):
-                for_top.append(step)
-        if any(step not in for_top and step.site.name != "message" for step in ends) and for_top:
+        ends = self._ends(site, index) if is_bare else []
+        for_top = [step for step in ends if self._needs_the_top(step, is_folder)]
+        if 0 < len(for_top) < len(ends):
             place = self._project.place(for_top[0].site)
             read.obstacle = f"{place} may need the top's; give each purpose a variable of its own"
         return bool(for_top) and not read.obstacle
+
+    def _ends(self, site: Site, index: int) -> list[Step]:
+        """Where an argument's value is used, after it has passed through variables."""
+        trail = self._model.flow(site, index, by_name=site.words[index] == self._variable)
+        if site.words[0] in ("REAL_PATH", "TO_CMAKE_PATH", "NORMAL_PATH", "ABSOLUTE_PATH"):
+            trail = self._model.flow_of_result(site)
+        steps = trail.steps if trail else ()
+        return [step for step in steps if not step.passes_on and step.site.name != "message"]
+
+    def _needs_the_top(self, step: Step, is_folder: bool) -> bool:
+        if rest := step.shape.after.filled("?") if step.shape else "":
+            return purposes.is_top_path(self._variable, rest)
+        return purposes.takes_the_top(self._model, step.site, step.argument, is_folder)
 
     def _obstacle(self, read: _Read) -> str:
         """Why the read cannot be changed. If it can, this chooses the new name."""

@@ -103,7 +103,8 @@ class Top:
         if variable not in self._is_set:
             sites = [use.site for use in self._model.spelled_uses(variable) if use.writes]
             for site in self._model.project.sites_with(variable):
-                if site.name in ("function", "macro", "foreach") and variable in site.words:
+                bound = {"function": site.words, "macro": site.words, "foreach": site.words[:1]}
+                if variable in bound.get(site.name, ()):
                     sites.append(site)
             self._is_set[variable] = any(map(self.runs, sites))
         return self._is_set[variable]
@@ -137,9 +138,12 @@ class Top:
 
     @cached_property
     def _has_hidden_project(self) -> bool:
-        """Whether a module or a macro calls `project()`."""
-        calls = [call for call in self._other_projects if not call.file.aside]
-        return any(call.definition or not call.file.is_directory for call in calls)
+        """Whether a macro or an included file calls `project()`, for its caller's folder."""
+        for call in self._other_projects:
+            is_included = any(site.name == "include" for site in self._model.callers(call.file))
+            if is_included or call.definition or not call.file.is_directory:
+                return True
+        return False
 
     @cached_property
     def _is_name_shared(self) -> bool:
