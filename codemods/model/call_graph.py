@@ -18,7 +18,7 @@ from codemods.project.listfile import Listfile, Site, Unit, file_of
 from codemods.project.project import Project
 from codemods.project.words import WORD
 
-_MOST_GUESSES = 40
+_MOST_GUESSES = 100
 _ENDS_IN_REFERENCE = re.compile(r"\}[^/]*/?$")
 # These can hold a file's name, but do not run it, or only as `callees` says.
 _ONLY_MENTION = frozenset(
@@ -143,7 +143,7 @@ class CallGraph:
         computing = self._computing(file)
         sites = list(computing.units.get(file, ()))
         for path, fitting in computing.unknown_paths.matching(key_of(file.path)):
-            if len(fitting) > _MOST_GUESSES and not path.is_given:
+            if computing.has_too_many and not path.is_given:
                 return True
             sites += [] if path.is_given else fitting
         return not all(map(self._is_seen_to_run, sites))
@@ -225,21 +225,24 @@ class _ByCallee:
     def __init__(self, sites: list[Site], callees: Callable[[Site], Callees]) -> None:
         self.units: dict[Unit, list[Site]] = defaultdict(list)
         self.unknown_paths: PatternIndex[Site] = PatternIndex()
-        self._by_folder: dict[tuple[Pattern, Path], list[Site]] = defaultdict(list)
+        self._by_folder: dict[Path, PatternIndex[Site]] = defaultdict(PatternIndex)
         for site in sites:
             for unit in callees(site).units:
                 self.units[unit].append(site)
             for path in callees(site).unknown_paths:
                 self.unknown_paths[caseless(path)].append(site)
-                self._by_folder[caseless(path), site.file.path.parent].append(site)
+                self._by_folder[site.file.path.parent][caseless(path)].append(site)
+        self.has_too_many = sum(bool(callees(s).unknown_paths) for s in sites) > _MOST_GUESSES
 
-    def fitting(self, file: Listfile) -> Iterator[tuple[Pattern, list[Site]]]:
-        """The commands whose unknown path fits. Of very many, only those in a folder around it."""
-        for path, sites in self.unknown_paths.matching(key_of(file.path)):
-            if len(sites) > _MOST_GUESSES:
-                folders = file.path.parents
-                sites = [s for folder in folders for s in self._by_folder.get((path, folder), ())]
-            yield path, sites
+    def fitting(self, file: Listfile) -> list[tuple[Pattern, list[Site]]]:
+        """The commands whose unknown path fits. Of very many, those in the nearest folder."""
+        key = key_of(file.path)
+        if not self.has_too_many:
+            return self.unknown_paths.matching(key)
+        for folder in file.path.parents:
+            if folder in self._by_folder and (found := self._by_folder[folder].matching(key)):
+                return found
+        return []
 
 
 def _may_lead_to(site: Site, file: Listfile) -> bool:

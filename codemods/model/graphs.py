@@ -54,6 +54,23 @@ def components(
                 lowest[caller] = min(lowest[caller], lowest[node])
 
 
+def gathered(
+    start: _Node,
+    successors: Callable[[_Node], Iterable[_Node]],
+    own_items: Callable[[_Node], Iterable[_Item]],
+    results: dict[_Node, frozenset[_Item]],
+) -> frozenset[_Item]:
+    """The items of `start` and of all that it leads to. Fills `results` for each of those."""
+    if start not in results:
+        for nodes in components(start, successors, results):
+            further = {results[s] for node in nodes for s in successors(node) if s in results}
+            items = frozenset[_Item]().union(*further, *map(own_items, nodes))
+            # Many nodes add nothing to what may be thousands of items, and so can share them.
+            items = next((other for other in further if len(other) == len(items)), items)
+            results |= dict.fromkeys(nodes, items)
+    return results[start]
+
+
 def least_fixed_point(
     start: _Node,
     needs: Callable[[_Node], Iterable[_Node]],

@@ -1,12 +1,13 @@
 """Which of two commands runs first, and which commands see a variable that one of them sets."""
 
 import enum
+from collections import defaultdict
 from collections.abc import Iterator
 
 from codemods.cst.nodes import last_command
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.effects import Effects
-from codemods.model.graphs import reachable
+from codemods.model.graphs import gathered, reachable
 from codemods.project.listfile import Listfile, Site, Unit
 
 
@@ -29,25 +30,33 @@ class Side(enum.Flag):
 class Ordering:
     def __init__(self, graph: CallGraph, effects: Effects) -> None:
         self._graph, self._effects = graph, effects
-        self._during: dict[Unit, dict[Unit, list[Site]]] = {}
+        self._around: dict[Unit, frozenset[Unit]] = {}
+        # The call graph turned round, as far as it was walked: each call with what it runs.
+        self._calls: dict[Unit, dict[Site, set[Unit]]] = defaultdict(lambda: defaultdict(set))
+        self._open_ended: dict[frozenset[Unit], bool] = {}
         self._running: dict[Site, dict[Unit, list[Site]]] = {}
         self._first_exits: dict[Unit, int | None] = {}
 
     def during(self, site: Site, unit: Unit) -> list[Site]:
         """The commands of `unit` during which `site` can run."""
-        return [site] if site.unit is unit else self._leading_to(site.unit).get(unit, [])
+        if site.unit is unit:
+            return [site]
+        around, found = self._leading_to(site.unit), []
+        for call, callees in self._calls[unit].items() if unit in around else ():
+            if site.unit in callees or not callees.isdisjoint(around):
+                found.append(call)
+        return sorted(found, key=lambda call: call.offset)
 
-    def _leading_to(self, start: Unit) -> dict[Unit, list[Site]]:
-        if start not in self._during:
-            found: dict[Unit, list[Site]] = {}
-            pending = [start]
-            for unit in pending:
-                for caller in self._graph.callers(unit):
-                    if caller.unit not in found and caller.unit is not start:
-                        pending.append(caller.unit)
-                    found.setdefault(caller.unit, []).append(caller)
-            self._during[start] = found
-        return self._during[start]
+    def _leading_to(self, start: Unit) -> frozenset[Unit]:
+        """The units during which `start` can run."""
+
+        def calling(unit: Unit) -> list[Unit]:
+            callers = self._graph.callers(unit)
+            for caller in callers:
+                self._calls[caller.unit][caller].add(unit)
+            return [caller.unit for caller in callers]
+
+        return gathered(start, calling, calling, self._around)
 
     def is_unconditional(self, site: Site) -> bool:
         """Whether the command runs each time that its unit does."""
@@ -96,9 +105,13 @@ class Ordering:
         return True
 
     def _may_be_before(self, first: Site, second: Site) -> bool:
-        around = [{site.unit, *self._leading_to(site.unit)} for site in (first, second)]
-        shared = around[0] & around[1]
-        if not shared or any(map(self._may_run_at_any_time, around[0] | around[1])):
+        if self._may_start_at_any_time(first) or self._may_start_at_any_time(second):
+            return True
+        shared = self._leading_to(first.unit) & self._leading_to(second.unit)
+        for one, other in ((first, second), (second, first)):
+            if one.unit is other.unit or one.unit in self._leading_to(other.unit):
+                shared |= {one.unit}
+        if not shared:
             return True
         return any(
             one.offset < other.offset or one.shares_loop_with(other) or other.name == "subdirs"
@@ -106,6 +119,12 @@ class Ordering:
             for one in self.during(first, unit)
             for other in self.during(second, unit)
         )
+
+    def _may_start_at_any_time(self, site: Site) -> bool:
+        around = self._leading_to(site.unit)
+        if around not in self._open_ended:
+            self._open_ended[around] = any(map(self._may_run_at_any_time, around))
+        return self._open_ended[around] or self._may_run_at_any_time(site.unit)
 
     def _may_run_at_any_time(self, unit: Unit) -> bool:
         if isinstance(unit, Listfile) and unit.is_directory:

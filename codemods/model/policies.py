@@ -10,9 +10,9 @@ from codemods.language.policies import Version, introduced_in, policy_version
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.callees import Absence
 from codemods.model.calls import Calls, Evaluate
-from codemods.model.graphs import least_fixed_point
+from codemods.model.graphs import gathered, least_fixed_point
 from codemods.model.policy_steps import SETTERS, Entry, PolicySteps, Step
-from codemods.project.listfile import Listfile, Site
+from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
 
 
@@ -32,9 +32,25 @@ class PolicySetting(NamedTuple):
     """The command that sets it, or the file that takes it over from whatever runs that."""
 
 
+class PolicySettings(NamedTuple):
+    """Each way in which a policy may be set, in two parts.
+
+    A computed `include()` can hand on thousands. Many commands share those, so they are kept apart.
+    """
+
+    near: frozenset[PolicySetting]
+    """What the command's own file sets, or one that runs it."""
+    far: frozenset[PolicySetting]
+
+    @property
+    def all(self) -> frozenset[PolicySetting]:
+        return self.near | self.far
+
+
 # What a policy may be. None stands for whatever it was when the unit started.
 _Settings = frozenset[PolicySetting | None]
 _UNCHANGED: _Settings = frozenset({None})
+_NO_SETTINGS = PolicySettings(frozenset(), frozenset())
 _UNKNOWN: _Settings = frozenset({PolicySetting(Policy.UNKNOWN)})
 
 
@@ -47,14 +63,14 @@ class Policies:
         self._each: dict[tuple[str, Version], _OnePolicy] = {}
         self._taken: dict[tuple[Site, Version], bool | None] = {}
 
-    def settings(self, site: Site, policy: str, oldest: Version = ()) -> frozenset[PolicySetting]:
+    def settings(self, site: Site, policy: str, oldest: Version = ()) -> PolicySettings:
         """On any CMake from `oldest` on that knows the policy. Without one, only versions count."""
         if (policy, oldest) not in self._each:
             self._each[policy, oldest] = _OnePolicy(self, policy, oldest)
         return self._each[policy, oldest].at(self.steps.before(site))
 
     def state(self, site: Site, policy: str) -> Policy:
-        states = {setting.state for setting in self.settings(site, policy)}
+        states = {setting.state for setting in self.settings(site, policy).all}
         defaults = (f"CMAKE_POLICY_DEFAULT_{policy}", "CMAKE_POLICY_VERSION_MINIMUM")
         if Policy.UNSET in states and any(map(self.project.files_with, defaults)):
             return Policy.UNKNOWN
@@ -62,7 +78,7 @@ class Policies:
 
     def may_be_old(self, site: Site, policy: str) -> bool:
         """Code of which it is not known what runs it is taken to have its project's minimum."""
-        states = {setting.state for setting in self.settings(site, policy)}
+        states = {setting.state for setting in self.settings(site, policy).all}
         if Policy.OLD in states or Policy.UNSET in states:
             return True
         minimum = self.project.minimum_version(site.file) if Policy.UNKNOWN in states else None
@@ -107,18 +123,27 @@ class _OnePolicy:
         self._inherited: dict[Entry, frozenset[PolicySetting]] = {}
         self._set_at: dict[Step | Listfile, frozenset[PolicySetting]] = {}
         self._passing_on: dict[Step | Listfile, Entry] = {}
-        self._whole: dict[Step, frozenset[PolicySetting]] = {}
+        self._whole: dict[Step, PolicySettings] = {}
+        self._united: dict[frozenset[Entry], frozenset[PolicySetting]] = {}
 
-    def at(self, step: Step) -> frozenset[PolicySetting]:
+    def at(self, step: Step) -> PolicySettings:
         if step not in self._whole:
             own = self._own(step)
-            self._whole[step] = frozenset(filter(None, own))
-            if None in own:
-                entry = self._steps.entry(step.unit)
-                inherited = least_fixed_point(entry, self._further, self._given, self._inherited)
-                # Most steps add nothing, and share what may be thousands of settings.
-                self._whole[step] = self._whole[step] | inherited if len(own) > 1 else inherited
+            near, far = self._at_start(step.unit) if None in own else _NO_SETTINGS
+            self._whole[step] = PolicySettings(near.union(filter(None, own)), far)
         return self._whole[step]
+
+    def _at_start(self, unit: Unit) -> PolicySettings:
+        if isinstance(unit, Site):
+            return self.at(self._steps.before(unit))
+        given = self._steps.given(unit)
+        entries = frozenset(self._further(given))
+        if entries not in self._united:
+            each = {gathered(e, self._further, self._set_in, self._inherited) for e in entries}
+            largest = max(each, key=len, default=_NO_SETTINGS.far)
+            united = largest.union(*each - {largest})
+            self._united[entries] = united if len(united) > len(largest) else largest
+        return PolicySettings(self._set_in(given), self._united[entries])
 
     def _further(self, entry: Entry) -> set[Entry]:
         """The entries of the units in which a step leaves the policy as it was."""
@@ -132,9 +157,8 @@ class _OnePolicy:
                 self._passing_on[source] = self._steps.entry(source.unit)
         return {self._passing_on[step] for step in self._passing_on.keys() & entry}
 
-    def _given(self, entry: Entry) -> frozenset[PolicySetting]:
-        inherited = map(self._inherited.__getitem__, self._further(entry))
-        return frozenset().union(*inherited, *map(self._set_at.__getitem__, entry))
+    def _set_in(self, entry: Entry) -> frozenset[PolicySetting]:
+        return frozenset().union(*map(self._set_at.__getitem__, entry))
 
     def _own(self, step: Step) -> _Settings:
         return least_fixed_point(step, self._needs, self._after, self._in_unit)

@@ -11,7 +11,7 @@ from codemods.cst.nodes import Block, Command, Function, If, Macro, Scope, State
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.calls import Calls
 from codemods.model.file_commands import INCLUDES
-from codemods.model.graphs import least_fixed_point, reachable
+from codemods.model.graphs import gathered, reachable
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
 
@@ -41,7 +41,7 @@ class PolicySteps:
         self._walks: dict[Unit, _Walk] = {}
         self._sharing: dict[Listfile, list[Site]] = {}
         self._minimum_version = cache(project.minimum_version)
-        self._shared: dict[Entry, Entry] = {}
+        self._given: dict[Unit, Entry] = {}
         self._entries: dict[Unit, Entry] = {}
 
     def before(self, site: Site) -> Step:
@@ -53,25 +53,25 @@ class PolicySteps:
         may_leave_early = any(s.name in ("return", "include_guard") for s in sites_in(unit))
         return steps if may_leave_early else steps[-1:]
 
+    def given(self, unit: Unit) -> Entry:
+        """From its callers. A definition keeps the policies under which it was made."""
+        if unit not in self._given:
+            sites = [unit] if isinstance(unit, Site) else self._graph.callers(unit)
+            self._given[unit] = frozenset(map(self.before, sites))
+            if isinstance(unit, Listfile) and self._graph.has_other_callers(unit):
+                self._given[unit] |= {unit}
+        return self._given[unit]
+
     def entry(self, unit: Unit) -> Entry:
-        return least_fixed_point(unit, self._passing_on, self._joined, self._entries)
+        """`given`, where the start of a caller gives way to that caller's own entry."""
 
-    def _given(self, unit: Unit) -> list[Step]:
-        """A function or a macro keeps the policies under which it was defined."""
-        sites = [unit] if isinstance(unit, Site) else self._graph.callers(unit)
-        return [self.before(site) for site in sites]
+        def unchanged_callers(unit: Unit) -> list[Unit]:
+            return [s.unit for s in self.given(unit) if isinstance(s, Step) and not s.site]
 
-    def _passing_on(self, unit: Unit) -> list[Unit]:
-        return [step.unit for step in self._given(unit) if not step.site]
+        def changes(unit: Unit) -> list[Step | Listfile]:
+            return [s for s in self.given(unit) if isinstance(s, Listfile) or s.site]
 
-    def _joined(self, unit: Unit) -> Entry:
-        steps = set(self._given(unit))
-        entry: Entry = frozenset(step for step in steps if step.site)
-        entry = entry.union(*{self._entries[step.unit] for step in steps if not step.site})
-        if isinstance(unit, Listfile) and self._graph.has_other_callers(unit):
-            entry |= {unit}
-        # Equal sets that are one object compare at once.
-        return self._shared.setdefault(entry, entry)
+        return gathered(unit, unchanged_callers, changes, self._entries)
 
     def _walk(self, unit: Unit) -> "_Walk":
         if unit not in self._walks:

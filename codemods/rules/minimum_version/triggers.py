@@ -2,13 +2,14 @@
 
 import enum
 from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from codemods.language.conditions import truth
 from codemods.language.policies import BY_MINIMUM, introduced_in
 from codemods.model.graphs import reachable
 from codemods.model.order import Order
-from codemods.model.policies import Policy, PolicySetting
+from codemods.model.policies import Policy, PolicySetting, PolicySettings
 from codemods.model.targets import Target
 from codemods.model.values import Value
 from codemods.project.edits import Edit
@@ -89,7 +90,9 @@ class Scan:
         self.consult = rule.consult
         self.row, self.policy, self._warns = check.row, check.policy, check.warns
         self._minimums, self._old_lines = minimums, old_lines
-        self._sources: dict[frozenset[PolicySetting], PolicySources] = {}
+        self._sources_of = cache(self._find_sources)
+        self._joined: dict[object, PolicySources] = {}
+        self._applies: dict[PolicySettings, bool] = {}
         self._directories: dict[Unit, set[Listfile]] = {}
         name = f"CMAKE_POLICY_DEFAULT_{self.policy}"
         self._defaults = [s for s in self.project.sites_with(name) if s.words[:2] == [name, "NEW"]]
@@ -118,9 +121,17 @@ class Scan:
         if self.policy in BY_MINIMUM:
             return self._minimums_below(site, BY_MINIMUM[self.policy])
         settings = self.model.policy_settings(site, self.policy, self.target.lower)
-        if settings not in self._sources:
-            self._sources[settings] = self._sources_of(settings)
-        return self._sources[settings]
+        near, far = map(self._sources_of, settings)
+        # The files of a folder differ in their settings, but mostly not in what those come to.
+        key = (*near.raised, *near.old_lines, near.stays_unset, near.may_be_new, settings.far)
+        if key not in self._joined:
+            self._joined[key] = PolicySources(
+                list(dict.fromkeys(near.raised + far.raised)),
+                list(dict.fromkeys(near.old_lines + far.old_lines)),
+                near.stays_unset or far.stays_unset,
+                near.may_be_new or far.may_be_new,
+            )
+        return self._joined[key]
 
     def _minimums_below(self, site: Site, since: tuple[int, ...]) -> PolicySources:
         """For what depends on the lower end of the version, and not on the policies."""
@@ -131,7 +142,7 @@ class Scan:
                 raised.append(minimum)
         return PolicySources(raised, [], stays_unset=False, may_be_new=False)
 
-    def _sources_of(self, settings: frozenset[PolicySetting]) -> PolicySources:
+    def _find_sources(self, settings: frozenset[PolicySetting]) -> PolicySources:
         raised, old_lines, stays_unset, may_be_new = [], [], False, False
         for state, source in sorted(settings, key=_place):
             minimum = self._minimums.get(source) if source else None
@@ -150,15 +161,24 @@ class Scan:
 
     def applies(self, site: Site) -> bool:
         """Whether the command loses the old behaviour, or keeps it with a warning."""
-        sources = self.policy_sources(site)
-        matters = sources.is_crossed or (self._warns and sources.stays_unset)
+        if self.policy in BY_MINIMUM:
+            matters = self.policy_sources(site).is_crossed
+        else:
+            settings = self.model.policy_settings(site, self.policy, self.target.lower)
+            if settings not in self._applies:
+                self._applies[settings] = any(map(self._matters, settings))
+            matters = self._applies[settings]
         # A later policy may hold the version as low as this one's.
         oldest = min(self.target.lower, introduced_in(self.policy))
         return matters and self.model.can_run(site, oldest)
 
+    def _matters(self, settings: frozenset[PolicySetting]) -> bool:
+        sources = self._sources_of(settings)
+        return sources.is_crossed or (self._warns and sources.stays_unset)
+
     def asks_for_old(self, site: Site) -> bool:
         """If so, what the model cannot work out is taken to rely on it."""
-        return bool(self.policy_sources(site).old_lines)
+        return bool(self._old_lines and self.policy_sources(site).old_lines)
 
     def calls(self, *names: str, holding: str = "") -> list[Site]:
         """The commands of these names, and with this text in them, that the policy applies to."""
