@@ -25,7 +25,7 @@ class Reference(NamedTuple):
         return self.start + len(self.namespace) + 2
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def references(text: str) -> tuple[Reference, ...]:
     """The outermost references in `text`."""
     found: list[Reference] = []

@@ -53,6 +53,8 @@ SETTING_KINDS = {
 class Access(enum.Flag):
     """What is done with the variable that an argument names."""
 
+    __hash__ = object.__hash__  # An enum's own is slow, and every write is looked up with one.
+
     NONE = 0
     READ = enum.auto()
     WRITE = enum.auto()

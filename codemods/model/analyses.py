@@ -12,7 +12,7 @@ from codemods.model.cmake_variables import CMakeVariables
 from codemods.model.computed_uses import ComputedUses
 from codemods.model.effects import Effects
 from codemods.model.evaluation import Evaluator
-from codemods.model.expansion import expand
+from codemods.model.expansion import Reads, expand
 from codemods.model.file_commands import FileCommands
 from codemods.model.flow import Flow, Stop
 from codemods.model.installed import InstalledFiles
@@ -51,9 +51,9 @@ class Analyses:
         self.index = WriteIndex(project, self.calls)
 
         graph, self._rough_reaching = self._make_pass(self._as_spelled, is_rough=True)
-        self.rough = Evaluator(self.calls, graph, self._rough_reaching, jumps=1)
+        self.rough = Evaluator(self.calls, graph, Reads(self._rough_reaching), jumps=1)
         self.graph, self.reaching = self._make_pass(self.rough.value)
-        self.evaluator = Evaluator(self.calls, self.graph, self.reaching, jumps=2)
+        self.evaluator = Evaluator(self.calls, self.graph, Reads(self.reaching), jumps=2)
 
         self.readers = Readers(project, self.calls, self.graph, self.reaching)
         self.ordering = Ordering(self.graph, self.reaching.effects)

@@ -177,7 +177,9 @@ def parameters(definition: Site) -> list[str]:
 
 
 def has_parameter(definition: Site, name: str) -> bool:
-    return name in parameters(definition) or bool(IMPLICIT_PARAMETER.fullmatch(name))
+    if name.startswith("ARG") and IMPLICIT_PARAMETER.fullmatch(name):
+        return True
+    return name in parameters(definition)
 
 
 class ParsedArguments(NamedTuple):

@@ -76,6 +76,8 @@ def add_writes(table: dict[_Key, Writes], key: _Key, writes: Writes) -> None:
 
 
 def _merge(table: dict[_Key, Writes], other: dict[_Key, Writes]) -> None:
+    if not other:
+        return
     both = {key: table[key] | other[key] for key in table.keys() & other.keys()}
     table |= other
     table |= both

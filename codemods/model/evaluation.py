@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from codemods.cst.nodes import Argument
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Calls, Write
-from codemods.model.expansion import Expander
+from codemods.model.expansion import Expander, Reads
 from codemods.model.graphs import components
 from codemods.model.operations import Operations
-from codemods.model.reaching import Reaching
 from codemods.model.states import ANY_WRITE, Source, State
 from codemods.model.values import ANY, GIVEN, NOTHING, Doubt, Value, any_of
 from codemods.project.listfile import Site
@@ -25,43 +24,45 @@ class Evaluator:
     places. Those are left to an evaluator with one jump less, and the last one gives up.
     """
 
-    def __init__(self, calls: Calls, graph: CallGraph, reaching: Reaching, jumps: int) -> None:
-        self._reaching = reaching
-        self._further = Evaluator(calls, graph, reaching, jumps - 1) if jumps else None
+    def __init__(self, calls: Calls, graph: CallGraph, reads: Reads, jumps: int) -> None:
+        self.reads, self._reaching = reads, reads.reaching
+        self._further = Evaluator(calls, graph, reads, jumps - 1) if jumps else None
         self._values: dict[State, Value] = {}
         self._arguments: dict[tuple[Site, Argument | str], Value] = {}
-        self._expander = Expander(reaching, self._solve)
+        self._expander = Expander(reads, self._solve)
         self._parameters = Operations(calls, graph, self._expander)
         # While a state is computed, the values that it needs are only noted and looked up.
         self._needed: list[State] = []
-        self._operations = Operations(calls, graph, Expander(reaching, self._look_up))
+        self._operations = Operations(calls, graph, Expander(reads, self._look_up))
 
     def value(self, site: Site, argument: Argument | str) -> Value:
-        if (site, argument) not in self._arguments:
+        if not (value := self._arguments.get((site, argument))):
             value = self._expander.expand(site, argument)
-            self._arguments[site, argument] = GIVEN if value.is_nothing else value
-        return self._arguments[site, argument]
+            value = self._arguments[site, argument] = GIVEN if value.is_nothing else value
+        return value
 
     def result(self, write: Write) -> Value:
         """What a command puts into the variable that one of its arguments names."""
         return self._solve(self._reaching.written(write, write.site.words[write.argument]))
 
     def _solve(self, root: State) -> Value:
-        if root not in self._values:
-            needs: dict[State, list[State]] = {}
+        if value := self._values.get(root):
+            return value
+        needs: dict[State, list[State]] = {}
 
-            def find_needs(state: State) -> list[State]:
-                value = self._computed(state)
-                needs[state] = self._needed
-                if all(map(self._values.__contains__, self._needed)):
-                    self._values[state] = value
-                return needs[state]
+        def find_needs(state: State) -> list[State]:
+            """Those of the states that it needs which have no value yet."""
+            value = self._computed(state)
+            needs[state] = self._needed
+            if not self._needed:
+                self._values[state] = value
+            return self._needed
 
-            for states in components(root, find_needs, self._values):
-                if len(states) > 1 or states[0] in needs[states[0]]:
-                    self._solve_cycle(states, needs)
-                elif states[0] not in self._values:
-                    self._values[states[0]] = self._computed(states[0])
+        for states in components(root, find_needs, self._values):
+            if len(states) > 1 or states[0] in needs[states[0]]:
+                self._solve_cycle(states, needs)
+            elif needs[states[0]]:
+                self._values[states[0]] = self._computed(states[0])
         return self._values[root]
 
     def _solve_cycle(self, states: list[State], needs: dict[State, list[State]]) -> None:
@@ -86,8 +87,10 @@ class Evaluator:
                     stale.update(users[state])
 
     def _look_up(self, state: State) -> Value:
+        if value := self._values.get(state):
+            return value
         self._needed.append(state)
-        return self._values.get(state, NOTHING)
+        return NOTHING
 
     def _computed(self, state: State) -> Value:
         self._needed = []

@@ -2,31 +2,40 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from typing import NamedTuple
 
 from codemods.cst.nodes import Argument, Bracket, Unquoted
 from codemods.language.references import Reference, references
-from codemods.model.patterns import Pattern
+from codemods.model.patterns import Pattern, remembered
 from codemods.model.reaching import Reaching
 from codemods.model.states import State
-from codemods.model.values import ANY, EMPTY, GIVEN, Doubt, Value, list_of
+from codemods.model.values import ANY, EMPTY, GIVEN, NOTHING, Doubt, Value, list_of
 from codemods.project.listfile import Site
 
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_SPECIAL = re.compile(r"[{;\\]")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", ";": "\\;"}
 
 
 def expand(argument: Argument | str, value_of: Callable[[Reference], Value]) -> Value:
+    value = EMPTY
+    for piece in _pieces(argument):
+        value = value.followed_by(piece if isinstance(piece, Value) else value_of(piece))
+    return value
+
+
+def _pieces(argument: Argument | str) -> list[Value | Reference]:
     if isinstance(argument, Bracket):
-        return Value.of(argument.value)
+        return [Value.of(argument.value)]
     text = argument if isinstance(argument, str) else argument.value
-    value, done = EMPTY, 0
+    pieces: list[Value | Reference] = []
+    done = 0
     for reference in references(text) if "{" in text else ():
         if reference.start > done:
-            value = value.followed_by(_unescaped(text[done : reference.start]))
-        value = value.followed_by(value_of(reference))
+            pieces.append(_unescaped(text[done : reference.start]))
+        pieces.append(reference)
         done = reference.end
-    return value.followed_by(_unescaped(text[done:])) if text[done:] else value
+    return [*pieces, _unescaped(text[done:])] if text[done:] else pieces
 
 
 def _unescaped(text: str) -> Value:
@@ -35,20 +44,60 @@ def _unescaped(text: str) -> Value:
     return Value.of(text)
 
 
+class _Read(NamedTuple):
+    """What a reference stands for."""
+
+    name: str
+    state: State | None
+    besides: Value | None = None
+    """What it may be whatever the state holds. None for a plain variable."""
+
+
+class Reads:
+    """The texts and the states of which arguments are made. Those are the same in every run."""
+
+    def __init__(self, reaching: Reaching) -> None:
+        self.reaching = reaching
+        self._parts: dict[tuple[Site, Argument | str], list[Value | _Read]] = {}
+
+    def parts(self, site: Site, argument: Argument | str) -> list[Value | _Read]:
+        if (parts := self._parts.get((site, argument))) is None:
+            parts = [p if isinstance(p, Value) else self._read(site, p) for p in _pieces(argument)]
+            self._parts[site, argument] = parts
+        return parts
+
+    def _read(self, site: Site, reference: Reference) -> _Read:
+        name, anywhere = reference.name, self.reaching.anywhere
+        if reference.inner or not name:
+            pattern = Pattern.spelled(name)
+            if reference.namespace or not pattern.has_known_part:
+                return _Read(name, None, ANY)
+            return _Read(name, anywhere.fitting(pattern), GIVEN)
+        if reference.namespace:
+            return _Read(
+                name, anywhere.cache(name) if reference.namespace == "CACHE" else None, GIVEN
+            )
+        return self.given_by_cmake(site, name) or _Read(name, self.reaching.referenced(site, name))
+
+    def given_by_cmake(self, site: Site, name: str) -> _Read | None:
+        value = self.reaching.given_by_cmake(site, name)
+        return _Read(name, self.reaching.anywhere.overrides(site, name), value) if value else None
+
+
 class Expander:
     """Expands with the values of the states that reach a command."""
 
-    def __init__(self, reaching: Reaching, look_up: Callable[[State], Value]) -> None:
-        self._reaching, self._look_up = reaching, look_up
+    def __init__(self, reads: Reads, look_up: Callable[[State], Value]) -> None:
+        self._reads, self._reaching, self._look_up = reads, reads.reaching, look_up
 
     def expand(self, site: Site, argument: Argument | str, own_name: str = "") -> Value:
         """`own_name` is a variable that is being added to."""
-
-        def value_of(reference: Reference) -> Value:
-            value = self._reference(site, reference)
-            return as_start(value) if reference.name == own_name else value
-
-        return expand(argument, value_of)
+        value = EMPTY
+        for part in self._reads.parts(site, argument):
+            if isinstance(part, _Read):
+                part = as_start(self._value(part)) if part.name == own_name else self._value(part)
+            value = part if value is EMPTY else value.followed_by(part)
+        return value
 
     def as_arguments(
         self, site: Site, argument: Argument, own_name: str = ""
@@ -59,7 +108,7 @@ class Expander:
 
     def joined(self, site: Site, arguments: Sequence[Argument], own_name: str = "") -> Value:
         """The list that `set()` makes of these arguments."""
-        if not re.search(r"[{;\\]", "".join([argument.text for argument in arguments])):
+        if not _SPECIAL.search("".join([argument.text for argument in arguments])):
             return Value.of(";".join([argument.value for argument in arguments]))
         return list_of([self.as_arguments(site, argument, own_name) for argument in arguments])
 
@@ -67,43 +116,27 @@ class Expander:
         """For a command that is given the variable's name."""
         if "{" in name:
             return ANY
-        return self._given_by_cmake(site, name) or self._held(self._reaching.before(site, name))
+        given = self._reads.given_by_cmake(site, name)
+        return self._value(given or _Read(name, self._reaching.before(site, name)))
 
     def cache_entry(self, name: str) -> Value:
         return self._look_up(self._reaching.anywhere.cache(name))
 
-    def _reference(self, site: Site, reference: Reference) -> Value:
-        name = reference.name
-        if reference.inner or not name:
-            pattern = Pattern.spelled(name)
-            if reference.namespace or not pattern.has_known_part:
-                return ANY
-            return self._look_up(self._reaching.anywhere.fitting(pattern)).either(GIVEN)
-        if reference.namespace:
-            return GIVEN.either(self.cache_entry(name)) if reference.namespace == "CACHE" else GIVEN
-        if given := self._given_by_cmake(site, name):
-            return given
-        state = self._reaching.referenced(site, name)
-        value = self._held(state)
+    def _value(self, read: _Read) -> Value:
+        _, state, besides = read
+        value = self._look_up(state) if state else NOTHING
+        if besides:
+            return besides.either(value)
+        if value.doubt is Doubt.ANYTHING and not value.firsts and not value.seen_items:
+            return GIVEN
         # A macro's arguments are expanded a second time in its body.
-        if state.write and state.write.site.name == "macro":
+        if state and state.write and state.write.site.name == "macro":
             if value.may_escape_semicolon or _holds_reference(value):
                 return value.doubted()
         return value
 
-    def _given_by_cmake(self, site: Site, name: str) -> Value | None:
-        value = self._reaching.given_by_cmake(site, name)
-        if value and (state := self._reaching.anywhere.overrides(site, name)):
-            return value.either(self._look_up(state))
-        return value
 
-    def _held(self, state: State) -> Value:
-        value = self._look_up(state)
-        is_unknown = value.doubt is Doubt.ANYTHING and not value.firsts and not value.seen_items
-        return GIVEN if is_unknown else value
-
-
-@lru_cache(maxsize=1024)
+@remembered
 def _holds_reference(value: Value) -> bool:
     return any("{" in text for item in value.seen_items for text in item.known)
 

@@ -1,5 +1,6 @@
 """Which commands may be given a keyword through a variable, as in `set(x 1 ${scope})`."""
 
+from functools import cache
 from typing import NamedTuple
 
 from codemods.cst.nodes import Argument
@@ -24,16 +25,12 @@ class HiddenKeywords:
         self, calls: Calls, graph: CallGraph, index: WriteIndex, evaluate: Evaluate
     ) -> None:
         self._calls, self._graph, self._index, self._evaluate = calls, graph, index, evaluate
+        self._lone_references = cache(_lone_references)
         self._spreads: dict[str, _Spread] = {}
 
     def may_hide(self, site: Site, keyword: str) -> bool:
-        if "{" not in site.command.text:
-            return False
-        arguments = list(filter(_is_one_reference, site.arguments))
-        if not arguments:
-            return False
-        spread = self._spread(keyword)
-        for argument in arguments:
+        for argument in self._lone_references(site) if "{" in site.command.text else ():
+            spread = self._spread(keyword)
             if argument.value in spread.variables:
                 return True
             if site.unit in spread.units:
@@ -54,6 +51,10 @@ class HiddenKeywords:
         return self._spreads[keyword]
 
 
-def _is_one_reference(argument: Argument) -> bool:
-    text = argument.value
-    return text.startswith("${") and any(found.end == len(text) for found in references(text)[:1])
+def _lone_references(site: Site) -> list[Argument]:
+    """The arguments that are one reference, with no text around it."""
+    found = []
+    for argument, text in zip(site.arguments, site.words, strict=True):
+        if text.startswith("${") and any(first.end == len(text) for first in references(text)[:1]):
+            found.append(argument)
+    return found

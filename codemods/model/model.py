@@ -1,5 +1,6 @@
 """The one object through which rules ask what a project's code means."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +32,9 @@ from codemods.model.values import Value
 from codemods.project.file_search import FileSearch
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
+
+# Most of a tree is sources and data, and none of those is CMake code.
+_MAY_BE_CODE = re.compile(r"(?s).*(?<!\.[ch])(?<!\.cc)(?<!\.[ch]pp)(?<!\.[ch]xx)(?<!\.xml)")
 
 _T = TypeVar("_T")
 _Ts = TypeVarTuple("_Ts")
@@ -81,7 +85,9 @@ class Model:
         """The files besides listfiles that may be edited, and name a command that takes one."""
         words = [spelling for name in SETTERS for spelling in (name, name.upper())]
         self.expect(words)
-        texts = {path: text for w in words for path, text in self.other_files_with(w).items()}
+        texts: dict[Path, str] = {}
+        for word in words:
+            texts |= self._search.texts(word, {}, _MAY_BE_CODE)
         return {path: texts[path] for path in sorted(self.project.editable(texts))}
 
     def analysis(self, build: Callable[["Model", *_Ts], _T], *arguments: *_Ts) -> _T:

@@ -1,10 +1,13 @@
 """Paths in a command's arguments, of which parts may be unknown."""
 
 import os
+import re
 from pathlib import Path
 
 from codemods.model.patterns import Hole, Pattern
 from codemods.project.listfile import Site
+
+_TO_TIDY = re.compile(r"(?:^|/)\.\.?(?:/|$)|//|/$")
 
 
 def source_folder(site: Site) -> Pattern:
@@ -22,6 +25,8 @@ def resolve(site: Site, path: Pattern) -> Pattern:
     path = path.changed(lambda text: text.replace("\\", "/"))
     if path.start and not path.is_absolute:
         path = Pattern.of(*source_folder(site), "/", *path)
+    if not _TO_TIDY.search(path.filled("x")):
+        return path
     steps: list[Pattern] = []
     for step in path.split("/"):
         if step.literal == ".." and steps[1:] and steps[-1].literal:

@@ -13,6 +13,9 @@ _T = TypeVar("_T")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:[/\\]")
 _TWO_LETTERS = re.compile(r"[A-Za-z0-9]{2}")
 
+remembered = lru_cache(maxsize=8192)
+"""For work on patterns and values, which each call of a wrapper and each turn of a loop repeats."""
+
 
 class Hole(enum.IntEnum):
     """Unknown text. Of two holes side by side, the first in this order stands for both."""
@@ -56,7 +59,7 @@ class Pattern(tuple[str | Hole, ...]):
         return cls(merged)
 
     @classmethod
-    @lru_cache(maxsize=4096)
+    @remembered
     def spelled(cls, text: str) -> "Pattern":
         """`text` with a hole for each variable reference."""
         parts: list[str | Hole] = []
@@ -70,6 +73,7 @@ class Pattern(tuple[str | Hole, ...]):
         """With a hole for each `*` in the known text."""
         return Pattern.of(*[part for piece in self.split("*") for part in (Hole.ITEM, *piece)][1:])
 
+    @remembered
     def then(self, other: "Pattern") -> "Pattern":
         if not self or not other:
             return self or other
@@ -108,6 +112,7 @@ class Pattern(tuple[str | Hole, ...]):
         return self[-1] if self and isinstance(self[-1], str) else ""
 
     @property
+    @remembered
     def has_known_part(self) -> bool:
         """Whether enough is known of a name to tell it from most others."""
         for part in self:
@@ -180,6 +185,7 @@ class Pattern(tuple[str | Hole, ...]):
         return [Pattern.of(*piece) for piece in pieces]
 
     @property
+    @remembered
     def file_name(self) -> "Pattern":
         """What follows the last known slash."""
         for index in reversed(range(len(self))):

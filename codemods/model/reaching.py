@@ -92,7 +92,7 @@ class Reaching:
         """The state that `${name}` reads. A macro's parameters are no variables, and come first."""
         definition = site.definition
         while definition:
-            if has_parameter(definition, name) and definition.name == "macro":
+            if definition.name == "macro" and has_parameter(definition, name):
                 return self.binding(definition, name)
             definition = definition.definition
         if site.name == "cmake_language" and site.words[0] == "DEFER":
@@ -101,13 +101,13 @@ class Reaching:
 
     def before(self, site: Site, name: str) -> State:
         site = site.opener
-        if (site, name) not in self._before:
+        if not (state := self._before.get((site, name))):
             if site.name == "while":
                 state = self._at(site.unit, site, site.offset + 1, name)
             else:
                 state = self._at(site.unit, site.parent, site.offset, name)
             self._before[site, name] = state
-        return self._before[site, name]
+        return state
 
     def given_by_cmake(self, site: Site, name: str) -> Value | None:
         """What CMake sets the variable to; None if it does not, or a loop or a call hides that."""
@@ -258,9 +258,11 @@ class Reaching:
     def entry(self, unit: Unit, name: str) -> State:
         if isinstance(unit, Site) and unit.name == "function" and has_parameter(unit, name):
             return self.binding(unit, name)
-        return self._states.get(
+        state = self._states.get(
             ("entry", unit), name, Source.EARLIER, lambda: self._given(unit, name)
         )
+        state.entered = unit
+        return state
 
     def _given(self, unit: Unit, name: str) -> list[State]:
         """The states with which the unit may start."""

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.calls import Call, Calls, ParsedArguments, parameters
 from codemods.model.evaluation import Evaluator
 from codemods.model.expansion import Expander
-from codemods.model.patterns import Hole, Pattern
+from codemods.model.patterns import Hole, Pattern, remembered
 from codemods.model.reaching import Reaching
 from codemods.model.states import State
 from codemods.model.values import EMPTY, GIVEN, ITEM, Doubt, Value, any_of, list_of
@@ -46,7 +46,7 @@ class Run(Evaluator):
     """The calls that lead to the command, outermost first."""
 
     def __init__(self, runs: "Runs") -> None:
-        super().__init__(runs.calls, runs.graph, runs.reaching, jumps=0)
+        super().__init__(runs.calls, runs.graph, runs.evaluator.reads, jumps=0)
         self._runs = runs
 
     def received(self, site: Site, arguments: Sequence[Argument]) -> list[Received]:
@@ -119,7 +119,7 @@ class _Narrowed(Run):
         keyword = name.removeprefix(f"{prefix[0]}_")
         if keyword == name or keyword in flags or (keyword in single) == (keyword in multiple):
             return None
-        expander = Expander(self._reaching, self._look_up)
+        expander = Expander(self.reads, self._look_up)
         unset = EMPTY.either(expander.cache_entry(name))
         given: list[Received] | None = None
         if not parsed.reads_argv:
@@ -153,7 +153,7 @@ class _InCall(_Narrowed):
         self._needed = []
         if state.write and state.site is self._head:
             return self._parameter(state)
-        if state is self._reaching.entry(self._head, state.name):
+        if state.entered is self._head:
             if not self._call:
                 return self._runs.evaluator._solve(state)
             return self._outer._solve(self._reaching.before(self._call, state.name))
@@ -194,7 +194,7 @@ class _InTurn(_Narrowed):
             return self._word
         # What earlier turns have left is in the state after the whole loop, and so outside.
         is_inside = site is not None and loop in site.enclosing()
-        if is_inside or (site is None and state is not self._reaching.entry(loop.unit, state.name)):
+        if is_inside or (site is None and state.entered is not loop.unit):
             return super()._computed(state)
         return self._outer._solve(state)
 
@@ -209,7 +209,7 @@ class Runs:
         self.calls, self.graph, self.reaching, self.evaluator = calls, graph, reaching, evaluator
         self.any = Run(self)
         self._of_definition: dict[Site, list[Run]] = {}
-        self._of_loop: dict[tuple[Run, Site], list[Run]] = {}
+        self._turn = cache(partial(_InTurn, self))
         self._reenters: dict[Site, bool] = {}
 
     def of(self, site: Site, *arguments: Argument | str) -> list[Run]:
@@ -223,12 +223,15 @@ class Runs:
         runs = self._calls_of(site.definition)
         loops = [head for head in site.enclosing() if head.name == "foreach"]
         for loop in reversed(loops):
-            turns = []
+            words = {}
             for run in runs:
-                varies = any(len(run.value(site, each).singles) > 1 for each in arguments)
-                turns += self._turns(run, loop) if varies else [run]
-            if len(turns) > len(runs) + _MOST_TURNS:
+                if any(len(run.value(site, each).singles) > 1 for each in arguments):
+                    words[run] = self._words_of(run, loop)
+            if sum(len(each) - 1 for each in words.values() if each) > _MOST_TURNS:
                 break
+            turns: list[Run] = []
+            for run in runs:
+                turns += [self._turn(run, loop, word) for word in words.get(run, ())] or [run]
             runs = turns
         return runs
 
@@ -264,17 +267,11 @@ class Runs:
             level = {each for each in level if not self._may_reenter(each)}
         return bool(level)
 
-    def _turns(self, outer: Run, loop: Site) -> list[Run]:
-        if (outer, loop) not in self._of_loop:
-            turns = [outer]
-            if loop.words and "{" not in loop.words[0] and not self._may_reenter(loop):
-                value = outer._solve(self.reaching.binding(loop, loop.words[0]))
-                if len(value.singles) > 1 and not (value.is_list or value.may_escape_semicolon):
-                    turns = []
-                    for word in sorted(value.singles, key=repr):
-                        turns.append(_InTurn(self, outer, loop, Value.one_of([word], value.doubt)))
-            self._of_loop[outer, loop] = turns
-        return self._of_loop[outer, loop]
+    def _words_of(self, outer: Run, loop: Site) -> list[Value]:
+        """What the loop's variable is in each turn; nothing if the turns cannot be told apart."""
+        if not loop.words or "{" in loop.words[0] or self._may_reenter(loop):
+            return []
+        return _each_single(outer._solve(self.reaching.binding(loop, loop.words[0])))
 
     def _may_reenter(self, head: Site) -> bool:
         """Whether a body can start again while it runs, so that two runs mix their values."""
@@ -286,6 +283,13 @@ class Runs:
                 called.update(self.graph.callees(site).units)
             self._reenters[head] = any(unit in self.graph.reachable(each) for each in called)
         return self._reenters[head]
+
+
+@remembered
+def _each_single(value: Value) -> list[Value]:
+    if len(value.singles) < 2 or value.is_list or value.may_escape_semicolon:
+        return []
+    return [Value.one_of([word], value.doubt) for word in sorted(value.singles, key=repr)]
 
 
 def _body_of(loop: Site) -> list[Site]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from codemods.model.calls import Write
 from codemods.model.graphs import reachable
+from codemods.project.listfile import Unit
 
 
 class Source(enum.Enum):
@@ -36,7 +37,16 @@ _JUMPS = (*ANY_WRITE, Source.ANYWHERE, Source.COMPUTED_NAME)
 class State:
     """What one variable may hold at some point."""
 
-    __slots__ = ("_earlier", "_find_earlier", "name", "site", "source", "write")
+    __slots__ = (
+        "_earlier",
+        "_find_earlier",
+        "entered",
+        "is_jump",
+        "name",
+        "site",
+        "source",
+        "write",
+    )
 
     def __init__(
         self,
@@ -48,6 +58,10 @@ class State:
         self.name, self.source, self.write = name, source, write
         self.site = write.site if write else None
         """The write, or the statement after which it holds."""
+        self.entered: Unit | None = None
+        """The file or definition at whose start it holds."""
+        self.is_jump = write.site.name in ("function", "macro") if write else source in _JUMPS
+        """Whether its value is put together from many places in the project."""
         self._find_earlier = find_earlier
         self._earlier: Sequence[State] | None = None
 
@@ -58,13 +72,6 @@ class State:
             self._earlier = self._find_earlier()
         return self._earlier
 
-    @property
-    def is_jump(self) -> bool:
-        """Whether its value is put together from many places in the project."""
-        if self.write:
-            return self.write.site.name in ("function", "macro")
-        return self.source in _JUMPS
-
     def history(self) -> Iterator["State"]:
         """This state and all earlier ones, without going into every write of the project."""
         return reachable([self], lambda s: () if s.source in ANY_WRITE else s.earlier)
@@ -74,7 +81,7 @@ class States:
     """Makes each state once, so that its value is worked out once."""
 
     def __init__(self) -> None:
-        self._states: dict[tuple[object, ...], State] = {}
+        self._states: dict[tuple[object, str], State] = {}
 
     def get(
         self,
@@ -84,6 +91,6 @@ class States:
         find_earlier: Callable[[], Sequence[State]],
         write: Write | None = None,
     ) -> State:
-        if (key := (*key, name)) not in self._states:
-            self._states[key] = State(name, source, find_earlier, write)
-        return self._states[key]
+        if not (state := self._states.get((key, name))):
+            state = self._states[key, name] = State(name, source, find_earlier, write)
+        return state

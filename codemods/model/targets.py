@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, TypeVar
 
 from codemods.cst.nodes import Argument
@@ -72,6 +72,7 @@ _Spelling = tuple[tuple[Site, ...], str, frozenset[Pattern]]
 class Targets:
     def __init__(self, project: Project, runs: Runs) -> None:
         self._project, self._runs = project, runs
+        self._with_names = cache(self._find_by_names)
         self._made_by: dict[Site, list[Target]] = {}
         self._by_spelling: dict[Unit, dict[_Spelling, list[Target]]] = {}
         self._named: dict[tuple[Site, Argument | str], Found[Target]] = {}
@@ -124,10 +125,10 @@ class Targets:
         # A name that is not known is still the same as where it is spelled alike.
         if value.literal is None and (alike := self._alike(run, site, argument)):
             return Found(alike, is_complete=False)
-        return self._with_names(sorted(value.words), _is_known(value))
+        return self._with_names(value.words, _is_known(value))
 
-    def _with_names(self, names: list[str], is_complete: bool) -> Found[Target]:
-        targets = [target for name in names for target in self._by_name.get(name, ())]
+    def _find_by_names(self, names: frozenset[str], is_complete: bool) -> Found[Target]:
+        targets = [target for name in sorted(names) for target in self._by_name.get(name, ())]
         is_complete = is_complete and not any(map(self.computed_names, names))
         return Found(dict.fromkeys(targets), is_complete)
 
@@ -253,7 +254,7 @@ class Targets:
                 for name in names_in(word, is_list_of_targets=are_linked) if "$<" in word else ():
                     if name.expression in ("", "TARGET_OBJECTS"):
                         names.add(name.text)
-            found.append(self._with_names(sorted(names), _is_known(value)))
+            found.append(self._with_names(frozenset(names), _is_known(value)))
         return _united(found)
 
 

@@ -3,10 +3,10 @@
 import enum
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import reduce
 from typing import NamedTuple
 
-from codemods.model.patterns import LIST_HOLES, Hole, Pattern
+from codemods.model.patterns import LIST_HOLES, Hole, Pattern, remembered
 
 Patterns = frozenset[Pattern]
 
@@ -55,7 +55,7 @@ class Value(NamedTuple):
     """Whether it has a backslash or a bracket, which can keep a semicolon from splitting."""
 
     @staticmethod
-    @lru_cache(maxsize=4096)
+    @remembered
     def of(text: str) -> "Value":
         first, *later = map(Pattern.of, text.split(";"))
         may_escape_semicolon = "\\" in text or "[" in text or "]" in text
@@ -96,14 +96,16 @@ class Value(NamedTuple):
         return self.seen_items | _UNSEEN_ITEMS[self.doubt]
 
     @property
+    @remembered
     def seen_items(self) -> Patterns:
         """Those of `items` that the visible code gives it. They are a hint, and prove nothing."""
         return self._patterns - _BLANK
 
     @property
-    def words(self) -> set[str]:
+    @remembered
+    def words(self) -> frozenset[str]:
         """Those of `items` that are wholly known. It may have others."""
-        return {word for item in self._patterns if (word := item.literal)}
+        return frozenset(word for item in self._patterns if (word := item.literal))
 
     @property
     def _patterns(self) -> Patterns:
@@ -115,6 +117,7 @@ class Value(NamedTuple):
         return bool(self.firsts)
 
     @property
+    @remembered
     def may_be_list(self) -> bool:
         """False only if it is certain to have no semicolon."""
         is_open = self.doubt is Doubt.ANYTHING
@@ -126,6 +129,7 @@ class Value(NamedTuple):
         return bool(self.doubt) or not self.singles.isdisjoint(_MAY_BE_BLANK)
 
     @property
+    @remembered
     def is_computed(self) -> bool:
         """Whether the project puts items into it that the model cannot work out."""
         return any(Hole.ANY in item or Hole.MANY in item for item in self._patterns)
@@ -149,9 +153,11 @@ class Value(NamedTuple):
         """Whether no text fits, as in code that never runs."""
         return not (self.singles or self.firsts or self.doubt)
 
+    @remembered
     def doubted(self, doubt: Doubt = Doubt.ANYTHING) -> "Value":
         return self if self.doubt >= doubt else self._replace(doubt=doubt)
 
+    @remembered
     def either(self, other: "Value") -> "Value":
         if self is other or other.is_nothing:
             return self
@@ -167,6 +173,7 @@ class Value(NamedTuple):
             self.may_escape_semicolon or other.may_escape_semicolon,
         )
 
+    @remembered
     def followed_by(self, other: "Value") -> "Value":
         if self is EMPTY or other is EMPTY:
             return other if self is EMPTY else self
@@ -192,6 +199,7 @@ class Value(NamedTuple):
         text = self.text and change(self.text)
         return Value(singles, firsts, middles, lasts, text, self.doubt, self.may_escape_semicolon)
 
+    @remembered
     def without_empty_items(self) -> "Value":
         """The list of the arguments that it gives without quotes; empty if it gives none."""
         if not self.firsts:
@@ -220,6 +228,7 @@ class Value(NamedTuple):
         texts = (item.filled("") for item in self._patterns)
         return self.has_escaped_semicolon or any(t.count("[") != t.count("]") for t in texts)
 
+    @remembered
     def any_item(self) -> "Value":
         """One of its items, which may be an empty one."""
         if not self.may_be_list:
@@ -230,6 +239,7 @@ class Value(NamedTuple):
         value = Value.one_of(items, Doubt.ANYTHING if self._is_shielded else doubt)
         return value._replace(may_escape_semicolon=self.may_escape_semicolon)
 
+    @remembered
     def some_items(self) -> "Value":
         """Any selection of its items, in any order."""
         if not self.may_be_list:
@@ -240,6 +250,7 @@ class Value(NamedTuple):
         doubt = Doubt.ANYTHING if is_open else Doubt.NONE
         return Value(_union(patterns, _BLANK), *lists, None, doubt, self.may_escape_semicolon)
 
+    @remembered
     def without(self, patterns: Patterns) -> "Value":
         """Without these among its `singles`."""
         if self.singles.isdisjoint(patterns):
@@ -250,10 +261,7 @@ class Value(NamedTuple):
 
 
 def any_of(values: Iterable[Value]) -> Value:
-    result = NOTHING
-    for value in values:
-        result = result.either(value)
-    return result
+    return reduce(Value.either, values, NOTHING)
 
 
 def list_of(arguments: Iterable[tuple[Value, bool]]) -> Value:
@@ -287,7 +295,7 @@ def _union(one: Patterns, other: Patterns) -> Patterns:
     return _capped(one | other) if one else other
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def _product(starts: Patterns, ends: Patterns) -> Patterns:
     if not starts or ends == _BLANK:
         return starts

@@ -146,7 +146,15 @@ class Tree:
         return [folder + os.sep + name for folder, names, _ in self._folders for name in names]
 
     def files_named(self, name: str) -> list[Path]:
-        return [Path(folder, name) for folder, names, _ in self._folders if name in names]
+        return [Path(folder, name) for folder in self._folders_with.get(name, ())]
+
+    @cached_property
+    def _folders_with(self) -> dict[str, list[str]]:
+        folders: dict[str, list[str]] = {}
+        for folder, names, _ in self._folders:
+            for name in names:
+                folders.setdefault(name, []).append(folder)
+        return folders
 
     def left_alone(self, paths: list[str]) -> set[str]:
         """Those of `paths` that git ignores or the user excluded."""

@@ -34,7 +34,7 @@ class FileSearch:
     ) -> Mapping[Path, str]:
         """The files below the given paths, and among `more`, that hold the name.
 
-        With `named`, only the files whose own name fits that pattern are read.
+        With `named`, only those of the first kind are read whose own name fits that pattern.
         """
         found = self._found.setdefault(named, {})
         if name not in found:
@@ -58,9 +58,8 @@ class FileSearch:
                 for name in found:
                     texts[name][path] = text
         for path, text in more.items():
-            if not named or named.fullmatch(path.name):
-                for name in wanted.in_data(encode(text)):
-                    texts[name][path] = text
+            for name in wanted.in_data(encode(text)):
+                texts[name][path] = text
         return texts
 
 
@@ -68,31 +67,50 @@ class _Names:
     """Finds which of many names a text holds, in one quick pass."""
 
     def __init__(self, names: Collection[str]) -> None:
-        self._names = {os.fsencode(name) for name in names}
-        # `re` skips quickly to a literal, and most names have an underscore.
+        # `re` skips quickly to a literal, and most names have an underscore in their last word.
         heads, tails = set(), defaultdict(set)
+        self._by_last_word: dict[bytes, list[bytes]] = defaultdict(list)
         self._others = []
-        for name in self._names:
-            if found := re.fullmatch(rb"\w*(\w)_(\w)([^\W_]*)", name):
+        for name in map(os.fsencode, names):
+            if found := re.search(rb"\w*(\w)_(\w)([^\W_]*)\Z", name):
                 heads.add(found[1])
                 tails[found[2]].add(found[3])
+                self._by_last_word[found[0]].append(name)
             else:
                 self._others.append(name)
         endings = (b"%s(?:%s)" % (first, b"|".join(sorted(rest))) for first, rest in tails.items())
         ending = rb"_(?<=[%s]_)(?:%s)(?!\w)" % (b"".join(sorted(heads)), b"|".join(endings))
         self._ending = re.compile(ending) if heads else None
-        self._longest = max(map(len, self._names), default=0)
+        self._longest = max(map(len, self._by_last_word), default=0)
 
     def in_data(self, data: bytes) -> set[str]:
-        found = {name for name in self._others if name in data}
+        found = [name for name in self._others if name in data]
         for match in self._ending.finditer(data) if self._ending else ():
-            before = data[max(match.end() - self._longest - 2, 0) : match.end()]
+            end = match.end()
+            before = data[max(end - self._longest - 2, 0) : end]
             word = before[len(before.rstrip(_WORD_BYTES)) :]
             # The first letter may belong to `-D` or to an escape.
-            found.update(
-                self._names.intersection((word, word[1:]) if word[0] in b"Dnt" else (word,))
-            )
+            for last in (word, word[1:]) if word[0] in b"Dnt" else (word,):
+                if last in self._by_last_word:
+                    found += [n for n in self._by_last_word[last] if data.endswith(n, 0, end)]
         return set(map(os.fsdecode, found))
+
+
+def files_matching(
+    project: Project, suffixes: tuple[str, ...], patterns: Collection[str]
+) -> dict[Path, str]:
+    """The files below the given paths in which one of the regular expressions is found.
+
+    Each should start with plain text, to which `re` skips quickly.
+    """
+    searches = [re.compile(encode(pattern)).search for pattern in patterns]
+    texts = {}
+    for path in sorted(path for tree in project.trees for path in tree.other_files):
+        if path.endswith(suffixes):
+            data = _read_data(path)
+            if any(search(data) for search in searches):
+                texts[Path(path)] = decode(data)
+    return texts
 
 
 def read_text(path: str) -> str:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -79,6 +79,7 @@ class Project:
             vars(self).pop(name, None)
         self._roots: dict[Path, tuple[Root, ...]] = {}
         self._calls: dict[tuple[str, ...], list[Site]] = {}
+        self._sites_with: dict[str, list[Site]] = {}
         self._definitions: dict[str, list[Site]] = {}
 
     def _take(self, path: Path) -> None:
@@ -283,10 +284,12 @@ class Project:
     def _vocabulary(self) -> str:
         return " ".join(self._words.by_word) + " "
 
-    def sites_with(self, word: str) -> Iterator[Site]:
+    def sites_with(self, word: str) -> Sequence[Site]:
         """The commands of all files that may hold `word`."""
-        for file in self.files_with(word):
-            yield from file.sites_with(word)
+        if word not in self._sites_with:
+            files = self.files_with(word)
+            self._sites_with[word] = [site for file in files for site in file.sites_with(word)]
+        return self._sites_with[word]
 
     def files_naming(self, name: str) -> list[Listfile]:
         """The files that may hold a lower-case name, in any letter case."""

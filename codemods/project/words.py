@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 WORD = re.compile(r"[A-Za-z0-9_]+")
+_WORD_LETTERS = frozenset(filter(WORD.match, map(chr, range(128))))
 _LEAD_INS = ("-D", "\\n", "\\r", "\\t")
 _WORD_OR_LEAD_IN = re.compile(r"([A-Za-z0-9_]+)|\\[nrt]|-D")
 _ONLY_WORDS = bytes(byte if WORD.match(chr(byte)) else ord(" ") for byte in range(256))
-_SCANS_BEFORE_INDEXING = 80
+_SCANS_BEFORE_INDEXING = 30
 
 _T = TypeVar("_T")
 
@@ -59,8 +60,9 @@ def offsets_of(word: str, text: str) -> list[int]:
     found = []
     at = text.find(word)
     while at >= 0:
-        before, end = text[max(at - 2, 0) : at], at + len(word)
-        if (before in _LEAD_INS or not WORD.match(before[-1:])) and not WORD.match(text, end):
-            found.append(at)
+        end = at + len(word)
+        if text[end : end + 1] not in _WORD_LETTERS:
+            if text[at - 1 : at] not in _WORD_LETTERS or text[at - 2 : at] in _LEAD_INS:
+                found.append(at)
         at = text.find(word, at + 1)
     return found

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import TYPE_CHECKING, NamedTuple
 
 from codemods.cst import Argument, Quoted, Unquoted, splice_arguments
@@ -124,7 +124,7 @@ class CustomCommandArguments(Rule):
         if form == "TARGET":
             yield from _faults_of_event(call, sections, hidden)
 
-    def _keywords_in(self, call: "Call", argument: Argument) -> set[str]:
+    def _keywords_in(self, call: "Call", argument: Argument) -> Set[str]:
         if not re.fullmatch(r'"?\$\{\w+\}"?', argument.text):
             return set()
         value = self.model.value(call.site, argument)
@@ -179,7 +179,7 @@ def _faults_of_comments(comments: Sequence[_Section]) -> Iterator[_Fault]:
 
 
 def _faults_of_event(
-    call: "Call", sections: Sequence[_Section], hidden: dict[Argument, set[str]]
+    call: "Call", sections: Sequence[_Section], hidden: dict[Argument, Set[str]]
 ) -> Iterator[_Fault]:
     named = next(section.values for section in sections if section.keyword.value == "TARGET")
     if not named or not all(hidden[value] for value in named[1:] if "{" in value.text):

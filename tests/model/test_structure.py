@@ -212,3 +212,13 @@ def test_unseen_code():
         "template": Absence.MISSING,
         **{absence.name.lower(): absence for absence in Absence},
     }
+
+
+def test_of_very_many_unknown_paths_only_the_nearest_lead_to_a_file():
+    files = {"case7/test.cmake": HERE}
+    for number in range(101):
+        files[f"case{number}/CMakeLists.txt"] = f"include(${{TEST}}.cmake) # in {number}\n"
+    project = Modelled("", files)
+    test = project.file("case7/test.cmake")
+    assert labels(project.model.callers(test)) == ["in 7"]
+    assert project.model.has_other_callers(test)

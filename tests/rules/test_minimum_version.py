@@ -416,3 +416,15 @@ def test_a_version_that_cannot_be_worked_out_holds_the_job():
     text = "file(READ oldest.txt OLDEST)\n" + minimum("${OLDEST}") + PROJECT
     (finding,) = run(lay("p", {"CMakeLists.txt": text}), Settings(target_version="3.10")).held
     assert "cannot be worked out" in finding.message
+
+
+def test_a_search_in_a_module_that_is_reached_in_very_many_ways_does_not_hang():
+    files = {
+        "CMakeLists.txt": minimum("3.10") + PROJECT + "include(m0.cmake)\n",
+        "m40.cmake": "file(STRINGS CMakeLists.txt lines REGEX project)\n",
+    }
+    for level in range(40):
+        files[f"m{level}.cmake"] = f"if(A)\n  include(m{level + 1}.cmake)\nendif()\n" * 2
+    root = lay("p", files)
+    plan = run(root, Settings(target_version="3.10...3.29"))
+    assert [finding.fixed for finding in plan.findings] == [True]

@@ -103,8 +103,10 @@ class Conversion:
                 f"the shell read the {min(found)!r} that {variable} can hold; make the variable a "
                 "list of plain words, as separate_arguments() does"
             )
-        if found := value.words & (self._call.keywords | keywords_of("execute_process")):
-            raise NotPlainError(f"{variable} can hold the keyword {min(found)}; spell the call out")
+        if keywords := value.words & (self._call.keywords | keywords_of("execute_process")):
+            raise NotPlainError(
+                f"{variable} can hold the keyword {min(keywords)}; spell the call out"
+            )
         are_paths = bool(value.seen_items) and all(item.is_absolute for item in value.seen_items)
         writes = self._model.reaching(self._site, reference[2:-1]).sites
         is_users = not value.is_complete and any("CACHE" in write.words for write in writes)

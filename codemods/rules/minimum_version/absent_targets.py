@@ -136,10 +136,10 @@ def _is_optional(model: Model, target: Target, use: Site) -> bool:
     heads = [head for head in _heads_around(model, made) if head not in around_use]
     if made is not target.site:
         heads += [head for head in target.site.enclosing() if head not in around_use]
-    if target.site.unit is not use.unit:
-        options = {option.name for option in model.options}
-        heads = [head for head in heads if not options.isdisjoint(head.words)]
-    return any(head.name == "if" and tested.isdisjoint(head.words) for head in heads)
+    heads = [head for head in heads if head.name == "if" and tested.isdisjoint(head.words)]
+    if not heads or target.site.unit is use.unit:
+        return bool(heads)
+    return any(option.name in head.words for head in heads for option in model.options)
 
 
 def _linked_words(model: Model, file: Listfile) -> set[str]:

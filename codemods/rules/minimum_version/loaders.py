@@ -1,6 +1,8 @@
 """Which targets can load code, or look up the program's own symbols, while they run."""
 
 import re
+from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 from codemods.language.references import all_references
@@ -9,6 +11,7 @@ from codemods.model.model import Model
 from codemods.model.patterns import Pattern
 from codemods.model.runs import Run
 from codemods.model.targets import LINKING, Target
+from codemods.project.file_search import files_matching
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan
 
@@ -22,8 +25,14 @@ _LOOKING_AT_ITSELF = (
     "backtrace_symbols backtrace_symbols_fd dladdr gtk_builder_connect_signals "
     "glade_xml_signal_autoconnect"
 ).split()
-_NO_COMMENT = r"(?m)^(?![ \t]*\*)(?:(?!//|/\*).)*"
-_CALL = re.compile(rf"{_NO_COMMENT}\b({'|'.join(_LOADING + _LOOKING_AT_ITSELF)})\b[\w ]*\(")
+_NAME = rf"\b({'|'.join(_LOADING + _LOOKING_AT_ITSELF)})\b"
+_CALL = re.compile(rf"(?![ \t]*\*)(?:(?!//|/\*).)*{_NAME}[\w ]*\(")  # But not in a comment.
+# Each of the names holds one of these, which are quicker to find.
+_PARTS_OF_NAMES = (
+    "dl(?:open|sym|addr)",
+    "Q(?:PluginLoader|Library)",
+    "_(?:module_open|LoadObject|dso_load|Initialize|library|symbols|connect_signals|signal_auto)",
+)
 _OWN_SYMBOLS = re.compile(
     rf"RTLD_DEFAULT|open\s*\(\s*(NULL|0|nullptr)\b|{'|'.join(_LOOKING_AT_ITSELF)}"
 )
@@ -76,31 +85,54 @@ def _place(scan: Scan, target: Target) -> str:
 
 def _loading_sources(model: Model) -> dict[Path, str]:
     """Each source that calls a loader, or includes a header that does, with the text that does."""
-    model.expect(_LOADING + _LOOKING_AT_ITSELF)
-    sources, headers = {}, {}
-    for name in _LOADING + _LOOKING_AT_ITSELF:
-        for path, text in model.other_files_with(name).items():
-            if path.suffix in _SOURCE_SUFFIXES and _CALL.search(text):
-                sources[path] = text
-            elif path.suffix in _HEADER_SUFFIXES and _CALL.search(text):
-                headers[path] = text
-    model.expect([header.stem for header in headers])
-    for header, text in headers.items():
-        include = re.compile(rf"include.*\b{re.escape(header.name)}")
-        for path, user in model.other_files_with(header.stem).items():
-            if path.suffix in _SOURCE_SUFFIXES and include.search(user):
-                sources.setdefault(path, text)
+    sources: dict[Path, str] = {}
+    headers: dict[str, str] = defaultdict(str)
+    suffixes = _SOURCE_SUFFIXES + _HEADER_SUFFIXES
+    for path, text in files_matching(model.project, suffixes, _PARTS_OF_NAMES).items():
+        places = [found.start() for part in _PARTS_OF_NAMES for found in re.finditer(part, text)]
+        if not any(_CALL.match(text, text.rfind("\n", 0, at) + 1) for at in places):
+            continue
+        if path.suffix in _SOURCE_SUFFIXES:
+            sources[path] = text
+        else:
+            headers[path.name] += text
+    if headers:
+        include = rf"#\s*include.*\b({'|'.join(map(re.escape, headers))})"
+        for path, text in files_matching(model.project, _SOURCE_SUFFIXES, [include]).items():
+            sources.setdefault(path, "".join(headers[name] for name in re.findall(include, text)))
     return sources
 
 
 def _compiling(model: Model, sources: list[Path]) -> set[Target]:
+    names = {source.name for source in sources}
+
+    @cache
+    def may_be_one(item: Pattern, folder: Path) -> bool:
+        if item.file_name.literal:
+            return item.file_name.literal in names
+        if item.is_absolute and item.start:
+            return any(item.fits(source.as_posix()) for source in sources)
+        # Of a list that the project computes, any source nearby may be a part.
+        return not item.is_given and any(map(item.file_name.fits, names_below(folder)))
+
+    @cache
+    def names_below(folder: Path) -> list[str]:
+        return [s.name for s in sources if s.parts[: len(folder.parts)] == folder.parts]
+
+    def compiles(run: Run, site: Site) -> bool:
+        folder = (run.calls[0] if run.calls else site).file.path.parent
+        for argument in site.arguments[1:]:
+            if any(may_be_one(item, folder) for item in run.value(site, argument).items):
+                return True
+        return False
+
     found = set()
-    for target in model.targets.all:
-        if target.kind != "CUSTOM" and _compiles(target.run, target.site, sources):
+    for target in model.targets.all if sources else ():
+        if target.kind != "CUSTOM" and compiles(target.run, target.site):
             found.add(target)
-    for site in model.project.calls("target_sources"):
+    for site in model.project.calls("target_sources") if sources else ():
         for run in model.runs(site, site.arguments[0]) if site.arguments else ():
-            if _compiles(run, site, sources):
+            if compiles(run, site):
                 found.update(model.targets.named_in(run, site, site.arguments[0]))
     return found
 
@@ -142,25 +174,4 @@ def _links_loader(scan: Scan, site: Site, carriers: set[Site]) -> bool:
             writes = set(scan.writes(each, reference.name, among=carriers)) - seen
             seen |= writes
             pending += writes
-    return False
-
-
-def _compiles(run: Run, site: Site, sources: list[Path]) -> bool:
-    folder = (run.calls[0] if run.calls else site).file.path.parent
-
-    def may_be(item: Pattern, source: Path) -> bool:
-        if item.file_name.literal:
-            return item.file_name.literal == source.name
-        if item.is_absolute and item.start:
-            return item.fits(source.as_posix())
-        # Of a list that the project computes, any source nearby may be a part.
-        is_near = source.is_relative_to(folder) and not item.is_given
-        return is_near and item.file_name.fits(source.name)
-
-    if not sources:
-        return False
-    for argument in site.arguments[1:]:
-        for item in run.value(site, argument).items:
-            if any(may_be(item, source) for source in sources):
-                return True
     return False

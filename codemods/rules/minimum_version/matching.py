@@ -216,8 +216,8 @@ def _modules_of(scan: Scan, site: Site) -> set[str]:
         return set()
     if written.startswith("${CMAKE_ROOT}/"):
         return {PurePosixPath(written).stem}
-    names = scan.model.value(site, site.arguments[0]).words
+    names = set(scan.model.value(site, site.arguments[0]).words)
     if "{" in written:
         # The model allows for an empty variable, which would leave only the rest of the name.
-        names.discard(Pattern.spelled(written).filled(""))
+        names -= {Pattern.spelled(written).filled("")}
     return names if site.name == "include" else {f"Find{name}" for name in names}

@@ -10,6 +10,7 @@ from codemods.cst.lines import comment_above
 from codemods.language.policies import Version, VersionRange, policies_between
 from codemods.model.graphs import reachable
 from codemods.model.model import Model
+from codemods.model.use import Use
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
@@ -165,10 +166,9 @@ def _in_variable(
     if not (too_low := sorted(v for v in values if parse(v) and raised(v, target) != v)):
         return
     name = argument.value.removeprefix("${").removesuffix("}")
-    uses = model.uses(name) if re.fullmatch(r"\w+", name) else []
-    writes = [use.site for use in uses if use.writes]
-    is_only_version = all(use.writes or use.site.name in VERSION_COMMANDS for use in uses)
-    holder = writes[0] if len(writes) == 1 and is_only_version else None
+    is_name = bool(re.fullmatch(r"\w+", name))
+    # Most other uses are spelled out, which is much quicker to see.
+    holder = is_name and _only_write(model.spelled_uses(name)) and _only_write(model.uses(name))
     if holder and holder.name == "set" and holder.words[1:] == too_low and not holder.file.aside:
         yield from _placed(Minimum(site, holder, holder.arguments[1]), model, target)
     else:
@@ -178,6 +178,13 @@ def _in_variable(
             "write it out here, and run again",
             holds_version=True,
         )
+
+
+def _only_write(uses: list[Use]) -> Site | None:
+    """If the variable is set once, and serves only as a version."""
+    writes = [use.site for use in uses if use.writes]
+    is_only_version = all(use.writes or use.site.name in VERSION_COMMANDS for use in uses)
+    return writes[0] if len(writes) == 1 and is_only_version else None
 
 
 def _placed(minimum: Minimum, model: Model, target: VersionRange) -> Iterator[Minimum | Obstacle]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from codemods.model.paths import resolve
 from codemods.model.patterns import Hole, Pattern, PatternIndex
@@ -22,7 +23,7 @@ _PART_OF_PATH = re.compile(
 
 def undeclared_files(scan: Scan) -> Iterator[Trigger]:
     """CMP0058: Ninja used to get an empty rule for each unknown file in the build folder."""
-    declared: PatternIndex[Site] | None = None
+    declared = _DeclaredFiles(scan)
     for site in scan.calls(*_STEPS, holding="DEPEND"):
         call = scan.model.call(site)
         arguments = [*call.get_all("DEPENDS"), *call.get_all("MAIN_DEPENDENCY")] if call else []
@@ -32,10 +33,7 @@ def undeclared_files(scan: Scan) -> Iterator[Trigger]:
             if scan.asks_for_old(site) and not is_known(value):
                 yield scan.trigger(site)
             for path in sorted(value.items, key=str):
-                if not _is_in_build_folder(scan, site, path):
-                    continue
-                declared = declared or _declared_files(scan)
-                if not _is_among(path.file_name, declared):
+                if _is_in_build_folder(scan, site, path) and not declared.has(path.file_name):
                     message = f"Ninja no longer has a rule for {path.file_name}; {scan.row.advice}"
                     yield scan.trigger(site, message=message)
 
@@ -53,17 +51,32 @@ def _is_in_build_folder(scan: Scan, site: Site, path: Pattern) -> bool:
     return "." in str(path.file_name) and not (is_source or is_listfile)
 
 
-def _declared_files(scan: Scan) -> PatternIndex[Site]:
-    """The names of the files that have a rule, or that are written while CMake runs."""
-    declared: PatternIndex[Site] = PatternIndex()
-    for file in scan.project.all_files:
-        for site in file.sites:
-            for index in _outputs_of(scan, site):
-                for path in scan.model.value(site, site.arguments[index]).items:
-                    # A name of which nothing is known would stand for every file.
-                    if path.file_name.known or site.name in (*_STEPS, "configure_file"):
-                        declared[resolve(site, path).file_name].append(site)
-    return declared
+class _DeclaredFiles:
+    """The files that have a rule, or that are written while CMake runs."""
+
+    def __init__(self, scan: Scan) -> None:
+        self._known: PatternIndex[Pattern] = PatternIndex()
+        self._further = _declared_names(scan)  # Most searches end long before the last one.
+
+    def has(self, name: Pattern) -> bool:
+        is_known = self._known.matching(name.literal) if name.literal else None
+        if is_known or (not name.literal and any(map(name.overlaps, self._known))):
+            return True
+        for other in self._further:
+            self._known[other].append(other)
+            if name.overlaps(other):
+                return True
+        return False
+
+
+def _declared_names(scan: Scan) -> Iterator[Pattern]:
+    others = (s for file in scan.project.all_files for s in file.sites if s.name not in _STEPS)
+    for site in chain(scan.project.calls(*_STEPS), others):
+        for index in _outputs_of(scan, site):
+            for path in scan.model.value(site, site.arguments[index]).items:
+                # A name of which nothing is known would stand for every file.
+                if path.file_name.known or site.name in (*_STEPS, "configure_file"):
+                    yield resolve(site, path).file_name
 
 
 def _outputs_of(scan: Scan, site: Site) -> list[int]:
@@ -77,12 +90,6 @@ def _outputs_of(scan: Scan, site: Site) -> list[int]:
     is_of_module = site.name.startswith(("bison_", "flex_", "qt", "externalproject_", "generate_"))
     is_writing = site.name.startswith(("configure_", "write_", "execute_process"))
     return indexes if is_of_module or is_writing else []
-
-
-def _is_among(name: Pattern, declared: PatternIndex[Site]) -> bool:
-    if name.literal:
-        return bool(declared.matching(name.literal))
-    return any(map(name.overlaps, declared))
 
 
 def parts_of_paths(scan: Scan) -> Iterator[Trigger]:

@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
 from codemods.language.modules import STANDARD_MODULES
 from codemods.language.policies import introduced_in, is_known_from, policy_version
 from codemods.model.callees import Absence
+from codemods.model.graphs import reachable
 from codemods.model.paths import resolve
 from codemods.project.discovery import Aside
 from codemods.project.listfile import Listfile, Site
@@ -117,28 +119,30 @@ def copies_of_modules(scan: Scan) -> Iterator[Trigger]:
 
 def install_order(scan: Scan) -> Iterator[Trigger]:
     """CMP0082: a subdirectory used to be installed after all that its parent installs."""
-    for site in scan.project.calls("install"):
-        if not _may_need_files(site):
-            continue
-        pending = sorted(scan.directories(site), key=lambda file: file.path)
-        for directory in pending:
-            for adding in scan.model.callers(directory):
-                if scan.applies(adding) and _installs_after(scan, adding):
-                    yield scan.trigger(site)._replace(decided_at=adding)
-                pending += [each for each in scan.directories(adding) if each not in pending]
+    installs: dict[Listfile, list[Site]] = defaultdict(list)
+    needing = list(filter(_may_need_files, scan.project.calls("install")))
+    for site in scan.project.calls("install") if needing else ():
+        for directory in scan.directories(site):
+            installs[directory].append(site)
+
+    @cache
+    def is_reordered(adding: Site) -> bool:
+        parents = scan.directories(adding) if scan.applies(adding) else ()
+        return any(scan.may_precede(adding, s) for parent in parents for s in installs[parent])
+
+    def around(directory: Listfile) -> list[Listfile]:
+        return [each for site in scan.model.callers(directory) for each in scan.directories(site)]
+
+    for site in needing:
+        nearest = sorted(scan.directories(site), key=lambda file: file.path)
+        for directory in reachable(nearest, around):
+            for adding in filter(is_reordered, scan.model.callers(directory)):
+                yield scan.trigger(site)._replace(decided_at=adding)
 
 
 def _may_need_files(install: Site) -> bool:
     for keyword, text in pairwise(install.words):
         if keyword == "SCRIPT" or (keyword == "CODE" and not _NEEDS_NO_FILE.fullmatch(text)):
-            return True
-    return False
-
-
-def _installs_after(scan: Scan, adding: Site) -> bool:
-    parents = scan.directories(adding)
-    for install in scan.project.calls("install"):
-        if not parents.isdisjoint(scan.directories(install)) and scan.may_precede(adding, install):
             return True
     return False
 

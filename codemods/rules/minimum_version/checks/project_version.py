@@ -16,12 +16,14 @@ _ByFile = dict[Listfile, list[Site]]
 
 def project_version(scan: Scan) -> Iterator[Trigger]:
     versioned = [site for site in scan.project.calls("project") if "VERSION" in site.words]
-    for site in scan.calls("project"):
-        if "VERSION" in site.words:
-            continue
+    variables = {
+        site: _variables(scan, site)
+        for site in scan.calls("project")
+        if "VERSION" not in site.words
+    }
+    scan.model.expect([name for names in variables.values() for name in names])
+    for site, names in variables.items():
         outer = [each for each in versioned if _is_outer(scan, each, site)]
-        prefixes = ["PROJECT", *sorted(scan.model.value(site, site.arguments[0]).words)]
-        names = [f"{prefix}_VERSION{part}" for prefix in prefixes for part in _PARTS]
         writes = {name: _writes(scan, site, name, outer) for name in names}
         own = {n: w for n, w in writes.items() if w and all(s.unit is site.unit for s in w)}
         sets = sorted({write for each in own.values() for write in each}, key=lambda s: s.offset)
@@ -30,6 +32,11 @@ def project_version(scan: Scan) -> Iterator[Trigger]:
         if edits := [*(_moving(site, sets) if moved else ()), *_restoring(site, saved)]:
             message = f"project() now empties {[*moved, *saved][0]}; set it below this line"
             yield Trigger(site, Verdict.KEEP, message, edits)
+
+
+def _variables(scan: Scan, project: Site) -> list[str]:
+    prefixes = ["PROJECT", *sorted(scan.model.value(project, project.arguments[0]).words)]
+    return [f"{prefix}_VERSION{part}" for prefix in prefixes for part in _PARTS]
 
 
 def _is_outer(scan: Scan, project: Site, site: Site) -> bool:

@@ -24,13 +24,13 @@ def quoted_names(scan: Scan) -> Iterator[Trigger]:
             argument = operand.argument
             value = scan.model.value(site, argument)
             words = sorted(filter(None, (item.literal for item in value.singles)))
-            names = [word for word in words if _is_looked_up(scan, site, operand, word)]
-            names = names or _computed_names(scan, site, operand, value)
-            if not names:
+            name = next((word for word in words if _is_looked_up(scan, site, operand, word)), "")
+            name = name or _computed_name(scan, site, operand, value)
+            if not name:
                 if value.is_computed and scan.asks_for_old(site):
                     yield scan.trigger(site)
                 continue
-            subject = f"{argument.text} at {scan.project.place(site)} for the variable {names[0]}"
+            subject = f"{argument.text} at {scan.project.place(site)} for the variable {name}"
             trigger = scan.trigger(site)._replace(subject=subject)
             is_one_word = not (value.may_be_list or value.may_be_empty)
             if is_one_word and re.fullmatch(r"[\w.${}-]+", argument.value):
@@ -76,8 +76,8 @@ def _is_looked_up(scan: Scan, site: Site, operand: Operand, word: str) -> bool:
     return is_in_manual(word) or bool(scan.writes(site, word))
 
 
-def _computed_names(scan: Scan, site: Site, operand: Operand, value: Value) -> list[str]:
-    """The variables that an operand may name, where only a part of it is known."""
+def _computed_name(scan: Scan, site: Site, operand: Operand, value: Value) -> str:
+    """A variable that an operand may name, where only a part of it is known."""
     text = operand.argument.value
     for item in sorted(value.singles, key=str):
         if item.literal is not None or not item.has_known_part:
@@ -85,17 +85,17 @@ def _computed_names(scan: Scan, site: Site, operand: Operand, value: Value) -> l
         if not _NAME.fullmatch(item.filled("x")):
             continue
         if not operand.operator:
-            return [text]  # As a text it would always be false.
+            return text  # As a text it would always be false.
         for name in scan.project.words_around(max(item.known, key=len)):
             if item.fits(name) and _is_looked_up(scan, site, operand, name):
-                return [name]
+                return name
     # A command before it may set a variable under that very spelling.
     is_set = "${" in text and any(
         scan.model.role(other, other.words.index(text)).access & (Access.WRITE | Access.CACHE)
         for other in site.file.sites_with(text)
         if text in other.words and other.unit is site.unit and other.offset < site.offset
     )
-    return [text] if is_set else []
+    return text if is_set else ""
 
 
 def _may_be(scan: Scan, site: Site, argument: cst.Argument, word: str) -> bool:

@@ -55,26 +55,29 @@ def _may_repeat(scan: Scan, site: Site, expression: str, text: str) -> bool:
 def matches_across_strings(scan: Scan) -> Iterator[Trigger]:
     """CMP0159: `file(STRINGS REGEX)` used to leave `CMAKE_MATCH_<n>` alone."""
     for site in matches(scan):
-        if "REGEX" in site.words and (reader := _next_reader(scan, site, {site})):
+        if "REGEX" in site.words and (reader := _next_reader(scan, site)):
             yield scan.trigger(site, also_runs=[reader])
 
 
-def _next_reader(scan: Scan, start: Site, seen: set[Site]) -> Site | None:
+def _next_reader(scan: Scan, search: Site) -> Site | None:
     """A command that reads the matches after this one, with no match of its own before it."""
-    matching: list[Site] = []
-    for site in start.file.sites_by_unit[start.unit]:
-        if site.offset <= start.offset:
-            continue
-        is_served = any(_has_run(other, site) for other in matching)
-        if "CMAKE_MATCH_" in site.command.text and not is_served:
-            return site
-        if "MATCHES" in site.words or (site.name == "string" and site.words[0] == "REGEX"):
-            matching.append(site)
-    unit = start.unit
-    has_own_scope = unit.is_directory if isinstance(unit, Listfile) else unit.name == "function"
-    for caller in () if has_own_scope or matching else scan.model.callers(unit):
-        if caller not in seen and (reader := _next_reader(scan, caller, seen | {caller})):
-            return reader
+    starts, seen = [search], {search}
+    for start in starts:
+        matching: list[Site] = []
+        for site in start.file.sites_by_unit[start.unit]:
+            if site.offset <= start.offset:
+                continue
+            if "CMAKE_MATCH_" in site.command.text:
+                if not any(_has_run(other, site) for other in matching):
+                    return site
+            if "MATCHES" in site.words or (site.name == "string" and site.words[0] == "REGEX"):
+                matching.append(site)
+        unit = start.unit
+        has_own_scope = unit.is_directory if isinstance(unit, Listfile) else unit.name == "function"
+        for caller in () if has_own_scope or matching else scan.model.callers(unit):
+            if caller not in seen:
+                seen.add(caller)
+                starts.append(caller)
     return None
 
 
