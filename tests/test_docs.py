@@ -57,7 +57,8 @@ def test_the_api_examples_run(monkeypatch, capsys):
 
 
 def test_the_settings_examples_are_valid():
-    settings, rename_map = code_in("settings.md", "toml")
+    settings, rename_map, commands = code_in("settings.md", "toml")
+    settings += commands
     listfile = "project(demo)\noption(WITH_ZSTD x)\n"
     lay(".", {".cmake-codemod.toml": settings, "map.toml": rename_map, "CMakeLists.txt": listfile})
     assert "DEMO_WITH_ZSTD" in tool("check", "--rename-map=map.toml", status=1).stdout
@@ -65,5 +66,11 @@ def test_the_settings_examples_are_valid():
 
 def test_links_lead_somewhere():
     for page in [REPOSITORY / "README.md", *DOCS.rglob("*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), (page, target)
+        text = page.read_text(encoding="utf-8")
+        for target, section in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            path = page.parent / target if target else page
+            assert path.exists(), (page, target)
+            if section:
+                headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8").lower())
+                anchors = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+                assert section in anchors, (page, target, section)

@@ -7,10 +7,10 @@ class FilterLLVMDefinitions(Rule):
 
     ## Why
 
-    LLVM's `HandleLLVMOptions` fills `LLVM_DEFINITIONS` with the top directory's definitions, as
-    one string. In an embedded build those are the parent project's. `add_definitions` then defines
-    them a second time, without their quotes, and the compiler reports a redefinition. If the
-    first entry has a value, that value also swallows the rest of the string.
+    A project that uses LLVM passes `LLVM_DEFINITIONS` to `add_definitions`. In an embedded build,
+    LLVM's `HandleLLVMOptions` has filled it with the parent project's definitions, as one string.
+    They are then defined a second time, without their quotes, and the compiler reports a
+    redefinition. If the first entry has a value, that value also swallows the rest of the string.
 
     ## Example
 
@@ -30,7 +30,8 @@ class FilterLLVMDefinitions(Rule):
 
     ## What it writes
 
-    The rule covers `add_definitions`, `add_compile_definitions`, `add_compile_options`,
+    The rule runs by default, and does nothing in a project without that variable.
+    It covers `add_definitions`, `add_compile_definitions`, `add_compile_options`,
     `target_compile_definitions` and `target_compile_options`, and follows the value through
     variables. At configure time the filter drops each macro that the directory or the target
     already defines, and splits the rest. If a macro has another value, which can be an ABI

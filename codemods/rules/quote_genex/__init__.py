@@ -41,6 +41,8 @@ class QuoteGenex(Rule):
     add_compile_options("$<$<CONFIG:Debug>:-Wall;-Wextra>")
     ```
 
+    The rule runs by default. With `--quote needed`, it leaves the expressions that cannot split.
+
     ## What it writes
 
     The rewrite depends on where the argument goes. The rule follows it through variables and
@@ -64,7 +66,7 @@ class QuoteGenex(Rule):
     | --- | --- |
     | `repair` | The expression is split today, and the build is wrong because of it. |
     | `guard` | A list in a variable would split it, or it works only because it is joined again. |
-    | `style` | It cannot split. `--quote needed` leaves these alone. |
+    | `style` | It cannot split. |
 
     A variable that CMake sets to one path, such as `CMAKE_CURRENT_SOURCE_DIR`, cannot split.
     `--quote needed` also leaves a guard whose variables are booleans: options, results of checks,
@@ -99,26 +101,39 @@ class QuoteGenex(Rule):
 
     ## When it holds back
 
-    - The command is unknown, or joins its arguments with nothing (`string(CONCAT)`), and the
-      expression is or may be split. The settings file's `[commands]` can describe a command.
-    - A variable outside the expression, but in its argument, may be a list that is meant to split.
-      Code that cannot be seen may make any variable one.
+    An expression is left, with a finding that gives the reason, in these cases.
+
+    It is not clear where its pieces go:
+
+    - The command is unknown, or joins its arguments with nothing, as `string(CONCAT)` does, and
+      the expression may be split. You can [describe](../settings.md#commands-from-elsewhere) a command.
+    - A variable beside it, in the same argument, may be a list that is meant to split. Code that
+      cannot be seen may make any variable a list.
+
+    The build depends on the split:
+
     - A keyword, such as `debug` or `PUBLIC`, stands inside it or in one of its lists.
-    - A later piece is a relative path, which is made absolute only while it is split, or a list
-      brings a `-D`, which CMake before 3.26 removes only then.
-    - It yields a list where a string is wanted (`COMPILE_FLAGS`).
+    - A later piece is a relative path, which CMake makes absolute only while it is split. Before
+      3.26, the same goes for removing a `-D`.
+    - A space in `$<BOOL:...>` or `$<STREQUAL:...>` is part of the value that is tested.
+
+    Quotes would not mend it:
+
+    - It yields a list where a string is wanted, as in `COMPILE_FLAGS`.
     - A later unquoted `${ARGN}` or `${var}` would split it again. That place is reported, also
       for an expression that is already quoted and holds a literal `;`.
-    - `cmake_parse_arguments(PARSE_ARGV)` would escape its semicolons, and no unquoted expansion
-      takes the backslashes out. Likewise if the project puts a `\\;` into one of its variables.
-    - `COMMAND_EXPAND_LISTS` is needed, but is newer than the project's `cmake_minimum_required`,
-      or could split or drop an argument: another one, one that `APPEND` adds, or this one.
-    - A space in `$<BOOL:...>` or `$<STREQUAL:...>` is part of the value that is tested.
-    - A comment stands inside a condition, an `$<IF:...>` or a list or property whose items are
-      looked at later, or a line's code would reach 300 columns.
-    - It stands where it is never evaluated: in `if()`, `add_definitions()` or the old form of
-      `add_test()`.
-    - It has no closing `>`.
+    - Its semicolons would stay escaped: by `cmake_parse_arguments(PARSE_ARGV)`, with no unquoted
+      expansion after it, or by a `\\;` in one of its variables.
+    - It needs `COMMAND_EXPAND_LISTS`, which is newer than the project's minimum version, or could
+      split or drop an argument, also one that `APPEND` adds.
+    - It has no closing `>`, or stands where it is never evaluated: in `if()`, `add_definitions()` or
+      the old form of `add_test()`.
+
+    Its layout cannot be kept:
+
+    - A comment stands inside a condition, an `$<IF:...>`, or a list or property whose items are
+      looked at later.
+    - A line's code would reach 300 columns.
 
     ## Limits
 
