@@ -8,6 +8,7 @@ from importlib import import_module
 import pytest
 
 from codemods.engine.registry import built_in_rules
+from codemods.rules.settings import JOBS
 from tests.support import REPOSITORY
 
 PACKAGE = REPOSITORY / "codemods"
@@ -46,6 +47,7 @@ def test_all_that_is_exported_is_documented(module):
 @pytest.mark.parametrize("layer", ["model", "engine", "cli", "bulk"])
 def test_no_rule_is_known_by_name(layer):
     names = [name for rule in built_in_rules() for name in (rule.name, rule.__module__)]
+    names = [name for name in names if name.replace("-", "_") not in JOBS]  # Those are options.
     for path in (PACKAGE / layer).rglob("*.py"):
         assert not [name for name in names if name in path.read_text(encoding="utf-8")], path
 

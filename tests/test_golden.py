@@ -7,6 +7,7 @@ CMake 4 must complain of `before`, and of `after` only if a finding is left.
 
 import re
 import shutil
+import tomllib
 from functools import cache
 from pathlib import Path
 
@@ -36,9 +37,10 @@ def outcome_of_nothing(language, cmake):
     return outcome(configure(lay(language, {"CMakeLists.txt": text}), DEBUG, cmake=cmake))
 
 
-def options_flipped(build):
+def options_flipped(build, removed):
     cache_text = (build.folder / "CMakeCache.txt").read_text()
     options = re.findall(r"(?m)^(?!CMAKE_|FETCHCONTENT_)(\w+):BOOL=(ON|OFF)$", cache_text)
+    options = [(name, value) for name, value in options if name not in removed]
     return [f"-D{name}={'OFF' if value == 'ON' else 'ON'}" for name, value in options]
 
 
@@ -74,6 +76,7 @@ def test_cmake_generates_the_build_that_was_meant(case):
         assert configure(case / "after", DEBUG).warnings == ""
 
     # The old names still steer the build, in a build directory that exists.
-    if flags := options_flipped(wanted):
+    settings = tomllib.loads(read_tree(case).get(".cmake-codemod.toml", b"").decode())
+    if flags := options_flipped(wanted, settings.get("remove-option", {})):
         default = outcome(wanted)
         assert outcome(after.configure(*flags)) == outcome(wanted.configure(*flags)) != default

@@ -97,6 +97,12 @@ rule_options = together(
         help="Only upgrade the project to this CMake, such as 3.10 or 3.10...4.4.",
     ),
     accept_policy_option,
+    click.option(
+        "--remove-option",
+        multiple=True,
+        metavar="NAME=VALUE",
+        help="Only fix an option at this value, and remove the choice. Repeatable.",
+    ),
     click.option("--prefix", metavar="PREFIX", help="Put this in front of every option's name."),
     click.option(
         "--rename",
@@ -166,7 +172,20 @@ def take_overrides(options: dict[str, Any]) -> dict[str, Any]:
     # Verification reads this option too, so it stays.
     if accepted := options["accept_policies"]:
         overrides["accept_policy"] = accepted
+    if pairs := options.pop("remove_option"):
+        overrides["remove_option"] = _parse_values(pairs)
     return overrides | take_renames(options)
+
+
+def _parse_values(pairs: Sequence[str]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for pair in pairs:
+        name, _, value = pair.partition("=")
+        if not name or not value:
+            raise UsageError(f"--remove-option takes NAME=VALUE, such as WITH_X=OFF, not '{pair}'")
+        if values.setdefault(name, value) != value:
+            raise UsageError(f"{name} cannot be fixed at both {values[name]} and {value}")
+    return values
 
 
 def take_renames(options: dict[str, Any]) -> dict[str, Any]:

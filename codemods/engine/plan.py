@@ -10,7 +10,7 @@ from typing import NamedTuple
 from codemods.errors import FileError
 from codemods.language.policies import Version
 from codemods.rules.base import Rule
-from codemods.rules.findings import Doubt, Finding, Need, edits_of
+from codemods.rules.findings import Doubt, Finding, Need, RemovedOption, edits_of
 
 
 class FileChange(NamedTuple):
@@ -60,6 +60,10 @@ class Plan(NamedTuple):
     def renames(self) -> dict[str, str]:
         """The options that this plan renames, old name to new."""
         return {fix.rename.old: fix.rename.new for fix in self.fixes if fix.rename}
+
+    @property
+    def removed_options(self) -> list[RemovedOption]:
+        return [option for fix in self.fixes for option in fix.fix.removed_options]
 
     def select(self, fixes: Iterable[Finding]) -> "Plan":
         """This plan with only the given fixes. The others remain as findings without edits."""

@@ -80,6 +80,7 @@ _RULE_KEYS: dict[str, checks.Check] = {
     "quote": CHECKS["quote"],
     "unsafe-fixes": checks.boolean,
     "target-version": CHECKS["target_version"],
+    "remove-option": CHECKS["remove_option"],
     "prefix": _prefix,
     "aliases": CHECKS["aliases"],
     "rename": checks.table_of(checks.string),
@@ -117,6 +118,7 @@ class SettingsFile(NamedTuple):
         if self.map_path:
             fields |= read_rename_map(self.map_path)
             fields["rename_map"] |= self.fields.get("rename_map", {})
+        fields["standing_jobs"] = tuple(j for j in JOBS if j in fields and j not in overrides)
         if "rule" in overrides:
             fields["skip"] = tuple(s for s in fields.get("skip", ()) if s not in overrides["rule"])
         if "exclude" in overrides:

@@ -31,12 +31,12 @@ def simplify(condition: Condition, facts: Facts) -> Condition | bool:
         return condition
     while isinstance(tree, Group):
         tree = tree.inner
-    words = _laid_out(condition, list(_words(tree)))
+    words = _laid_out(condition, list(words_of(tree)))
     # With an operand fewer, CMake may pair the others differently.
     reread = parse_tree(words[0])
     assert reread
     if _spelled(_grouped(reread)) != _spelled(_grouped(tree)):
-        words = _laid_out(condition, list(_words(_grouped(tree))))
+        words = _laid_out(condition, list(words_of(_grouped(tree))))
         reread = parse_tree(words[0])
         assert reread
     return Condition(reread, *words, condition.policy, condition.is_text)
@@ -98,18 +98,18 @@ def _grouped(tree: Tree, around: str = ";") -> Tree:
     return tree if around in (joint, ";") else Group(Unquoted("("), tree, Unquoted(")"))
 
 
-def _words(tree: Tree | Argument) -> Iterator[Argument]:
+def words_of(tree: Tree | Argument) -> Iterator[Argument]:
     if isinstance(tree, Argument):
         yield tree
     elif isinstance(tree, Test):
         yield from tree.words
     else:
         for part in tree:
-            yield from _words(part)
+            yield from words_of(part)
 
 
 def _spelled(tree: Tree) -> list[str]:
-    return [word.text for word in _words(tree)]
+    return [word.text for word in words_of(tree)]
 
 
 def _laid_out(old: Condition, words: Sequence[Argument]) -> tuple[list[Argument], str]:

@@ -10,6 +10,18 @@ _OWNED = re.compile(
     r"|COVERAGE_(COMMAND|EXTRA_FLAGS)|FeatureSummary_\w+|SITE|MAKECOMMAND"
     r"|WIN32|UNIX|APPLE|ANDROID|IOS|LINUX|BSD|MSVC|MINGW|MSYS|CYGWIN|XCODE|WINCE|WASI|EMSCRIPTEN"
 )
+# CMake's generators and modules, or a widely used toolchain file, read these. Projects have their
+# own variables of such names too.
+_MAY_BE_READ = re.compile(
+    r"(PROJECT|PACKAGE_FIND|MACOSX|MSVC|MSVC\d+|XCODE|WINDOWS|ANDROID|IOS|VS|QML|TK|NCURSES|UseSWIG"
+    r"|CPack|CVF|BU|FortranCInterface|VALGRIND|DRMEMORY|SLURM|DROP|(X_)?VCPKG|CONAN|HUNTER)_\w+"
+    r"|\w+_(LIB_DEPENDS|LINK_TYPE|UPDATE_OPTIONS|CMAKE_PATH|USE_FILE|POPULATED)"
+    r"|\w+_FIND_(REQUIRED|QUIETLY|COMPONENTS|VERSION)\w*|(CYGWIN|MSYS)_INSTALL_PATH"
+    r"|(BZR|CVS|GIT|HG|P4|SVN|SCP|PURIFY)COMMAND|UPDATE_(COMMAND|TYPE|OPTIONS)|BUILDNAME"
+    r"|DEFAULT_CTEST_CONFIGURATION_TYPE|NIGHTLY_START_TIME|SUBMIT_URL|TRIGGER_SITE|MINGW_GFORTRAN"
+    r"|(PURIFY|BOUNDSCHECKER)_\w+|COMPRESS_SUBMISSION|GET_PREREQUISITES_VERBOSE|CUSTOM_CONTENT"
+    r"|AIX|BORLAND|GHSMULTI|WATCOM|BEOS|MSVC\d+|VERBOSE"
+)
 ONE_PATH = re.compile(
     r"(CMAKE_(CURRENT_(FUNCTION_)?)?|PROJECT_)(SOURCE|BINARY|LIST)_(DIR|FILE)"
     r"|CMAKE_(C(TEST|PACK)_)?COMMAND|CMAKE_(ROOT|INSTALL_PREFIX|INSTALL_FULL_[A-Z]+DIR)"
@@ -28,6 +40,11 @@ NAME_LISTS = frozenset({"CMAKE_TRY_COMPILE_PLATFORM_VARIABLES"})
 def cmake_owns(name: str) -> bool:
     """Whether CMake, or one of its modules, gives this variable a meaning."""
     return bool(_OWNED.fullmatch(name))
+
+
+def cmake_may_read(name: str) -> bool:
+    """Whether a variable can count that no listfile reads. It leaves out the `Find` modules."""
+    return cmake_owns(name) or bool(_MAY_BE_READ.fullmatch(name))
 
 
 def is_in_manual(name: str) -> bool:

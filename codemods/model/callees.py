@@ -23,6 +23,7 @@ from codemods.project.project import Project
 
 RUNS_CODE = frozenset({*RUNS_FILES, "cmake_language", "project"})
 _MOST_FITTING = 24
+_CMAKES_MODULE = re.compile(r"\$\{CMAKE_ROOT\}/Modules/(\w+)\.cmake")
 _FETCHES = re.compile(r"cpm\w+package")
 # The variables that name files for `project()` to run.
 _PROJECT_HOOK = re.compile(
@@ -117,6 +118,9 @@ class CalleeFinder:
         if site.name == "cmake_language":
             verb = site.words[0] if site.words else ""
             return _ANY_CODE if verb in ("CALL", "EVAL", "DEFER") or "{" in verb else _NONE
+        by_path = _CMAKES_MODULE.fullmatch(site.words[0]) if site.words else None
+        if site.name == "include" and by_path and by_path[1] in STANDARD_MODULES:
+            return _NONE
         if site.name in RUNS_CODE and not self._opens_files:
             is_cmakes = site.name == "include" and not STANDARD_MODULES.isdisjoint(site.words[:1])
             return _NONE if is_cmakes else _ANY_CODE

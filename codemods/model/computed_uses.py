@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from codemods.language.references import all_references
@@ -55,6 +55,7 @@ class ComputedUses:
         # Each stage is only entered for a name that fits the one before.
         self._spellings: PatternIndex[Spelling] = PatternIndex()
         self._candidates: PatternIndex[_FindUse] = PatternIndex()
+        self._vague: PatternIndex[Spelling] = PatternIndex()
         self._uses: dict[Pattern, list[Use]] = defaultdict(list)
         for spelling in sources.spellings:
             if _JOINED_REFERENCE.search(spelling.text):
@@ -94,6 +95,17 @@ class ComputedUses:
         # need be. A package is taken to leave the variable alone.
         names = self._evaluator.value(spelling.site, spelling.text).seen_items
         self._add(names, partial(self._use_of, spelling))
+        for name in names:
+            if not name.has_known_part:
+                self._vague[name].append(spelling)
+
+    def of_any_name(self, name: str) -> Iterator[Use]:
+        """The uses that `of` leaves out, such as `${${a}_${b}}` with both parts unknown."""
+        self.of(name)
+        spellings = [each for _, found in self._vague.matching(name) for each in found]
+        # Those in a reference need not be followed, and one use is mostly enough.
+        spellings.sort(key=lambda spelling: not spelling.access)
+        return filter(None, map(self._use_of, dict.fromkeys(spellings)))
 
     def _add(self, names: Iterable[Pattern], find: _FindUse) -> None:
         for name in names:

@@ -1,7 +1,7 @@
 """The one object through which rules ask what a project's code means."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
@@ -10,7 +10,7 @@ from typing import TypeVar, TypeVarTuple
 from codemods.cst.nodes import Argument
 from codemods.cst.templates import template_as_code
 from codemods.language.policies import Version, introduced_in
-from codemods.language.roles import Role, Symbol
+from codemods.language.roles import Access, Role, Symbol
 from codemods.model.analyses import Analyses
 from codemods.model.callees import Callees
 from codemods.model.calls import Call, ParsedArguments
@@ -24,8 +24,10 @@ from codemods.model.policies import Policy, PolicySettings
 from codemods.model.policy_steps import SETTERS
 from codemods.model.reaching import Writes
 from codemods.model.runs import Run
+from codemods.model.scopes import hides_scope
 from codemods.model.scripts import Runners
 from codemods.model.targets import Targets
+from codemods.model.template_files import TemplateFiles
 from codemods.model.unseen import Unseen, find_unseen
 from codemods.model.use import Use
 from codemods.model.values import Value
@@ -125,6 +127,19 @@ class Model:
     def has_other_callers(self, unit: Unit) -> bool:
         """Whether something besides `callers` may run it."""
         return self._analyses.graph.has_other_callers(unit)
+
+    def reachable(self, unit: Unit) -> set[Unit]:
+        """The files and definitions that are known to be able to run while `unit` does."""
+        return self._analyses.graph.reachable(unit)
+
+    def may_run_other_code(self, unit: Unit) -> bool:
+        """Whether code of the project may run while `unit` does that is not `reachable`."""
+        return self._analyses.graph.may_run_other_code(unit)
+
+    def hides_scope(self, site: Site) -> bool:
+        """Whether a variable may bring `PARENT_SCOPE` or `CACHE` into a `set()`."""
+        call, effects = self.call(site), self._analyses.reaching.effects
+        return any(hides_scope(write, effects) for write in call.writes) if call else False
 
     def value(self, site: Site, argument: Argument | str, *, quickly: bool = False) -> Value:
         """`quickly` does not follow callers. Its answer is as true, but less precise."""
@@ -228,6 +243,10 @@ class Model:
         analyses = self.whole._analyses
         return list(find_unseen(analyses.project, analyses.graph, analyses.templates))
 
+    @property
+    def templates(self) -> TemplateFiles:
+        return self._analyses.templates
+
     def expect(self, names: Collection[str]) -> None:
         """Have one search of the other files serve all the names that will be asked about."""
         self._search.expect(names)
@@ -250,6 +269,15 @@ class Model:
         texts = {f.path: f.text for f in files if analyses.templates.commands_naming(f.path)}
         in_templates = analyses.template_uses.of(name, {**self.other_files_with(name), **texts})
         return [*found, *dict.fromkeys(in_templates)]
+
+    def computed_uses(self, name: str) -> list[Use]:
+        """Those of `uses` that put a variable's name together."""
+        return self.whole._analyses.computed_uses.of(name)
+
+    def readers_of_any(self, name: str) -> Iterator[Site]:
+        """The commands that read a joined name of which too little is known for `uses`."""
+        for use in self.whole._analyses.computed_uses.of_any_name(name):
+            yield from use.places if Access.READ in use.access else ()
 
     def respelling_hazard(self, use: Use, old: str, new: str) -> str | None:
         """Why handing on another name at this use could change more than what it names."""

@@ -1,12 +1,20 @@
 """A listfile's commands, each with where it stands."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
-from codemods.cst.nodes import Argument, Block, Command, Parenthesised, Statement, leaves
+from codemods.cst.nodes import (
+    Argument,
+    Block,
+    Command,
+    Parenthesised,
+    Statement,
+    leaves,
+)
+from codemods.project.edits import Edit
 from codemods.project.source import Source
 from codemods.project.words import WORD, offsets_by_word, offsets_of
 
@@ -118,6 +126,12 @@ class Listfile(Source):
         index = bisect_right(self._offsets, offset)
         return self.sites[index - 1] if index else None
 
+    def sites_between(self, start: int, end: int) -> list[Site]:
+        """The commands that reach into this stretch of the text."""
+        first = max(bisect_right(self._offsets, start) - 1, 0)
+        sites = self.sites[first : bisect_left(self._offsets, end)]
+        return [site for site in sites if site.command.end > start]
+
     def offsets_of(self, word: str) -> list[int]:
         """Where `word` stands, other than as a part of a longer one."""
         if len(self._scanned) >= _SCANS_BEFORE_INDEXING and WORD.fullmatch(word):
@@ -137,6 +151,14 @@ class Listfile(Source):
     def sites_with(self, word: str) -> list[Site]:
         """The commands that may hold `word`. The file is parsed only if it has the word at all."""
         return [site for site in dict.fromkeys(map(self.site_at, self.offsets_of(word))) if site]
+
+    def share_out(self, edits: Iterable[Edit], openers: Sequence[Site]) -> list[list[Edit]]:
+        """The edits for each of these statements, which are in order and do not nest."""
+        starts = [site.offset - len(site.command.leading) for site in openers]
+        shares: list[list[Edit]] = [[] for _ in starts]
+        for edit in edits:
+            shares[max(0, bisect_right(starts, edit.start) - 1)].append(edit)
+        return shares
 
     def calls(self, *names: str) -> list[Site]:
         """The commands with one of these lower-case names."""

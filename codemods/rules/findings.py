@@ -19,6 +19,15 @@ class Rename(NamedTuple):
     """The project that declares the option, if this is it."""
 
 
+class RemovedOption(NamedTuple):
+    """An option that is fixed at a value, with which verification configures the old tree."""
+
+    name: str
+    value: str
+    is_still_read: bool = False
+    """Some code reads the name where the option was not declared, so a `-D` still counts there."""
+
+
 class Need(NamedTuple):
     """A stretch of a file that a change of the named rule must edit."""
 
@@ -65,6 +74,7 @@ class Fix(NamedTuple):
     """The files whose minimum version the edits raise, and to what."""
     expected: tuple[str, ...] = ()
     """The policies whose effects on the build the finding announces as harmless."""
+    removed_options: tuple[RemovedOption, ...] = ()
     is_withheld: bool = False
     """Set by the engine where the edits are unsafe, and were not asked for."""
     shared: tuple[SharedEdits, ...] = ()

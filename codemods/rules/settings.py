@@ -15,6 +15,7 @@ AliasMode = Literal["warn", "error", "none"]
 
 JOBS = (
     "find",
+    "remove_option",
     "target_version",
 )
 """The settings that each ask for a job. A rule says in its `job` which one it carries out."""
@@ -53,6 +54,8 @@ class Settings(NamedTuple):
     """None keeps the aliases that are there, and makes new ones warn."""
     commands: Mapping[str, Mapping[str, str]] = MappingProxyType({})
     """For a lower-case command, what its arguments are: by keyword, and under "" by default."""
+    remove_option: Mapping[str, str] = MappingProxyType({})
+    """The options to remove, each with the value that it keeps."""
     unsafe_fixes: bool = False
     """Also make the changes that a rule knows how to make, but is not sure of."""
     target_version: str | None = None
@@ -66,6 +69,8 @@ class Settings(NamedTuple):
     rewrite: tuple[Rewrite, ...] = ()
     named_jobs: tuple[str, ...] = ()
     """The `JOBS` that run beside `rule`, in place of the default rules."""
+    standing_jobs: tuple[str, ...] = ()
+    """The `JOBS` that serve many runs or projects, so that a name which is missing is no error."""
     trials: Mapping[Doubt, str] = MappingProxyType({})
     """Set by verification: why CMake could not settle each doubt, or "" for one to pass over."""
 
@@ -75,7 +80,14 @@ def _target(name: str, value: Any) -> Any:
     return value
 
 
+def _fixed_value(name: str, value: Any) -> Any:
+    if not re.fullmatch(r"[\w.+-]+", checks.string(name, value)):
+        raise UsageError(f"{name} must be ON, OFF or another plain word, not {value!r}")
+    return value
+
+
 CHECKS: dict[str, checks.Check] = {
+    "remove_option": checks.table_of(_fixed_value),
     "quote": checks.one_of("all", "needed"),
     "aliases": checks.optional(checks.one_of("warn", "error", "none")),
     "target_version": checks.optional(_target),

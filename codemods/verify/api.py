@@ -58,6 +58,8 @@ def verify_plan(
     announced = {policy for fix in plan.fixes for policy in fix.fix.expected}
     expected = announced.difference(options.accept_policies)
     options = options._replace(accept_policies=[*options.accept_policies, *expected])
+    fixed = [f"{option.name}={option.value}" for option in plan.removed_options]
+    options = options._replace(defines=[*options.defines, *fixed])
     result = _verify(sides, plan.renames, options, progress, plan, blames=blames)
     seen = {policy for difference in result.accepted for policy in difference.policies}
     return result._replace(expected=tuple(sorted(expected & seen)))
@@ -74,7 +76,7 @@ def _parts(plan: Plan, before: Tree) -> Parts:
     def apply(fixes: Sequence[Finding]) -> tuple[Tree, Renames]:
         part = plan.select(fixes)
         tree = before.with_overlay(_overlay(before, part.changes, 1))
-        return tree, Renames(before, tree, part.renames, is_by_hand=False)
+        return tree, Renames(before, tree, part.renames, part.removed_options, is_by_hand=False)
 
     return Parts(plan.fixes, apply)
 
@@ -179,7 +181,8 @@ def _verify(
             runner = Runner(
                 sides, options, scratch, stop, with_stand_ins=Shortcut.STAND_INS in shortcuts
             )
-            known = Renames(sides.before, sides.after, renames, is_by_hand=not plan)
+            removed = plan.removed_options if plan else []
+            known = Renames(sides.before, sides.after, renames, removed, is_by_hand=not plan)
             parts = _parts(plan, sides.before) if plan and plan.fixes and blames else None
             result = Session(runner, known, parts, options, report, cmakes).verify()
             return result._replace(base=plan.base if plan else sides.after.root)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from codemods.project.listfile import Listfile
+from codemods.rules.findings import RemovedOption
 from codemods.rules.rename_options.aliases import tables_in
 from codemods.verify.facts import Aspect, Facts, Thing
 from codemods.verify.reading.file_api import CacheEntry
@@ -52,8 +53,15 @@ def _names_read(tree: Tree, names: set[str]) -> set[str]:
 
 class Renames:
     def __init__(
-        self, before: Tree, after: Tree, given: Mapping[str, str], *, is_by_hand: bool
+        self,
+        before: Tree,
+        after: Tree,
+        given: Mapping[str, str],
+        removed: Sequence[RemovedOption],
+        *,
+        is_by_hand: bool,
     ) -> None:
+        self._removed = removed
         earlier, now = _aliases(before), _aliases(after)
         self.names = {old: new for old, (new, _) in now.items() if old not in earlier} | {**given}
         old_words, words = (
@@ -90,6 +98,8 @@ class Renames:
         return _respelled(defines, self._old_names, respelled_win=True)
 
     def for_after(self, defines: Sequence[str], preset: str | None) -> list[str]:
+        unread = {option.name for option in self._removed if not option.is_still_read}
+        defines = [define for define in defines if name_in(define) not in unread]
         names = {old: new for old, new in self.made.items() if not self.still_works(old, preset)}
         defines = _respelled(defines, self._retired, respelled_win=False)
         return _respelled(defines, names, respelled_win=False)
@@ -100,6 +110,9 @@ class Renames:
         """Both caches under the new names."""
         given = set(map(name_in, defines))
         old_side, new_side = dict(before), dict(after)
+        for option in self._removed:
+            old_side.pop(option.name, None)
+            new_side.pop(option.name, None)
         for old, new in self.names.items():
             is_given = not given.isdisjoint((old, new))
             if is_given and (old not in before or before[old].type == "UNINITIALIZED"):

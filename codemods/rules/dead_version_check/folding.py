@@ -58,10 +58,7 @@ class Folder:
         groups: dict[Site, list[Site]] = defaultdict(list)
         for head in dead:
             groups[head.outermost()].append(head)
-        starts = [top.offset - len(top.command.leading) for top in groups]
-        shares: list[list[Edit]] = [[] for _ in starts]
-        for edit in edits:
-            shares[max(0, bisect_right(starts, edit.start) - 1)].append(edit)
+        shares = file.share_out(edits, list(groups))
         for heads, share in zip(groups.values(), shares, strict=True):
             yield self._finding(heads[0].opener, [dead[head] for head in heads], share)
 

@@ -1,0 +1,106 @@
+"""Takes a `-DNAME=VALUE` out of a command line, or an entry out of a preset."""
+
+import json
+import re
+from typing import NamedTuple
+
+from codemods.rules.names.other_files import command_lines
+from codemods.rules.names.other_files.judging import OtherFile
+from codemods.rules.names.other_files.kinds import FileKind
+
+_FLAG_START = re.compile(r"""(?P<outer>["']?)(?P<dash>-D) ?(?P<inner>["']?)\Z""")
+_FLAG_END = re.compile(r"""(:[A-Za-z]+)?=(["']?)(?P<value>[\w.+-]*)\2""")
+_ENDS_A_WORD = re.compile(r"""[\s"'`),;\]]|\Z""")
+_COLON = re.compile(r'"\s*:\s*')
+_ENDS_A_LINE = re.compile(r"[ \t]*(?P<continues>[\\^`]?)\r?(\n|\Z)")
+_CONTINUED = re.compile(r"[ \t]*[\\^`]\r?\n[ \t]*\Z")
+_COMMA_BEHIND = re.compile(r"""\s*,\s*(?=["'])|,(?=\s*[\])])""")
+_COMMA_BEFORE = re.compile(r"""(?<=["'\w}])\s*,\s*\Z""")
+
+
+class Setting(NamedTuple):
+    """A value that a file gives to a cache entry, and where all of that stands."""
+
+    value: str
+    start: int
+    end: int
+    is_item: bool
+    """Whether it is one of a list with commas, and no word of a command line."""
+
+
+def setting_at(file: OtherFile, start: int, end: int) -> Setting | None:
+    """For the name from `start` to `end`. None unless a plain value is given to it there."""
+    text = file.text
+    if not (flag := _FLAG_START.search(text, max(start - 6, 0), start)):
+        return _in_preset(text, start, end) if '"configurePresets"' in text else None
+    if not (rest := _FLAG_END.match(text, end)) or not text.startswith(flag["inner"], rest.end()):
+        return None
+    start, end = flag.start("dash"), rest.end() + len(flag["inner"])
+    if not _ENDS_A_WORD.match(text, end):
+        return None
+    if not (flag["outer"] and text.startswith(flag["outer"], end)):
+        return Setting(rest["value"], start, end, is_item=False)
+    has_comma = "," in (text[end + 1 : end + 2], text[: start - 1].rstrip()[-1:])
+    return Setting(rest["value"], start - 1, end + 1, has_comma)
+
+
+def _in_preset(text: str, start: int, end: int) -> Setting | None:
+    colon = _COLON.match(text, end)
+    try:
+        value, end = json.JSONDecoder().raw_decode(text, colon.end() if colon else end)
+    except ValueError:
+        return None
+    value = value.get("value") if isinstance(value, dict) else value
+    value = str(value).upper() if isinstance(value, bool) else value
+    return Setting(value, start - 1, end, is_item=True) if isinstance(value, str) else None
+
+
+def without(file: OtherFile, setting: Setting) -> str | None:
+    """The file's text without the setting. None where more would change than a command's words."""
+    text, (_, start, end, is_item) = file.text, setting
+    if is_item:
+        # In YAML, a list of flags is mostly a matrix, with one job for each.
+        span = None if file.path.suffix in (".yml", ".yaml") else _item_span(text, start, end)
+    else:
+        command = command_lines.command_at(text, text.index("-D", start) + 2)
+        # A document explains a flag that stands alone, and a script may choose between strings.
+        needs_program = file.kind is FileKind.DOCUMENT or text[start] != "-"
+        is_chosen = text.count("{{", command.start, start) > text.count("}}", command.start, start)
+        if needs_program and (command.arguments is None or is_chosen):
+            return None
+        span = _word_span(text, start, end)
+    return text[: span[0]] + text[span[1] :] if span else None
+
+
+def _item_span(text: str, start: int, end: int) -> tuple[int, int] | None:
+    comma = _COMMA_BEHIND.match(text, end)
+    if comma and text[comma.end()] in "\"'":
+        return start, comma.end()
+    if earlier := _COMMA_BEFORE.search(text, max(start - 200, 0), start):
+        return earlier.start(), end
+    before, after = text[:start].rstrip(), text[end:].lstrip()
+    if before.endswith("{") and after.startswith("}"):
+        return len(before), len(text) - len(after)
+    return None
+
+
+def _word_span(text: str, start: int, end: int) -> tuple[int, int] | None:
+    """Something must stay of the command, the value or the line that holds the flag."""
+    line_start = text.rfind("\n", 0, start) + 1
+    before = text[line_start:start].rstrip()
+    line_end = _ENDS_A_LINE.match(text, end)
+    if not before and line_end:
+        if line_end["continues"]:
+            return line_start, line_end.end()
+        if continued := _CONTINUED.search(text, max(line_start - 200, 0), start):
+            return continued.start(), end
+        # YAML folds lines into one, and so does a shell's array.
+        above = text[:line_start].rstrip().rpartition("\n")[2]
+        has_others = re.match(r"[ \t]*-D", text[line_end.end() :]) or re.search(r"-D|cmake ", above)
+        return (line_start, line_end.end()) if has_others else None
+    follows_a_word = text[start - 1] in " \t" and re.search(r"""[\w.}/)"']\Z""", before)
+    if follows_a_word and not re.search(r"\b(in|echo)\Z", before):
+        return line_start + len(before), end
+    if more := re.match(r"[ \t]+(?=[-$.])", text[end : end + 200]):
+        return start, end + more.end()
+    return None

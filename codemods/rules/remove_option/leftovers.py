@@ -1,0 +1,115 @@
+"""What still uses an option once its conditions are folded, and how that gets the value."""
+
+from collections.abc import Sequence
+
+from codemods.language.roles import Access
+from codemods.model.callees import Absence
+from codemods.model.model import Model
+from codemods.model.order import Side
+from codemods.model.use import Use
+from codemods.project.listfile import Site
+from codemods.project.words import offsets_of
+from codemods.rules.names.uses import plain
+from codemods.rules.remove_option.change import Change
+from codemods.rules.remove_option.option import DEPENDENT, FixedOption
+from codemods.rules.rename_options.unseen_code import unseen_beside
+from codemods.rules.unused_code.unseen_code import listings_of_variables
+
+
+class Leftovers:
+    def __init__(self, model: Model, option: FixedOption, change: Change) -> None:
+        self._model, self._option, self._change = model, option, change
+        self._reads = [use for use in option.reads if self._is_left(use)]
+        self._unseen = self._unseen_readers()
+        self._writes = [site for site in option.writes if site not in change.gone]
+        readers = [place for use in self._reads for place in use.places]
+        readers += [*self._unseen, *option.fixed_declarations]
+        self.readers = [site for site in dict.fromkeys(readers) if site not in change.gone]
+        if option.is_read_by_cmake:
+            self.readers += option.declarations
+
+    def _is_left(self, use: Use) -> bool:
+        change = self._change
+        if not use.via:
+            edit = change.edit_at(use.site.file, use.offset)
+            is_replaced = edit and not offsets_of(self._option.name, edit.text)
+            return not (is_replaced or use.site in change.gone)
+        for place in use.places:
+            is_folded = place.name in ("if", "elseif") and "{" not in change.texts.get(place, "{")
+            if not (is_folded or place in change.gone):
+                return True
+        return False
+
+    def _unseen_readers(self) -> list[Site]:
+        option = self._option
+        unseen = unseen_beside(self._model, option.uses)
+        unseen.take_in_hooks(option.uses)
+        uses = [*unseen.readers, *unseen.packages_reading(option.name, option.uses)]
+        sites = [use.site for use in uses if not self._is_hook_of_a_library(use.site)]
+        sites += self._model.analysis(listings_of_variables)
+        sites += self._model.readers_of_any(option.name)
+        return [site for site in sites if site not in self._change.gone and self._follows(site)]
+
+    def _is_hook_of_a_library(self, site: Site) -> bool:
+        """What vendored code may include is written for that code, and not for this project."""
+        model = self._model
+        is_hook = model.callees(site).absence in (Absence.COMPUTED, Absence.PACKAGE)
+        return is_hook and model.roles(site.file).is_vendored
+
+    def _follows(self, site: Site) -> bool:
+        return any(self._option.may_precede(first, site) for first in self._option.declarations)
+
+    @property
+    def is_read_where_not_offered(self) -> bool:
+        """There the name is still the user's to set."""
+        return not all(self._option.is_offered_at(use.site) for use in self._reads)
+
+    def obstacle(self) -> str | None:
+        """Why no `set()` in the declaration's place can do what the declaration did."""
+        option, place = self._option, self._model.project.place
+        if not self.readers:
+            return None
+        earlier = [*filter(option.changes, self._writes), *option.fixed_declarations]
+        for site in earlier:
+            for declaration in option.declarations:
+                if site is not declaration and option.may_precede(site, declaration):
+                    return f"{place(site)} may set it before {place(declaration)} declares it"
+        for site in option.declarations:
+            if site.name == DEPENDENT and option.changes(site) and "{" in "".join(site.words[3:]):
+                return f"its condition at {place(site)} is computed"
+        return None
+
+    def needs_cache(self) -> bool:
+        """Whether a normal variable would not do."""
+        option, model = self._option, self._model
+        if option.fixed_declarations or any(Access.CACHE in use.access for use in self._reads):
+            return True
+        for site in self._writes:
+            call = model.call(site)
+            if site.name != DEPENDENT and (not call or call.may_unset or "CACHE" in site.words):
+                return True
+        if option.is_read_by_cmake and option.name != "BUILD_SHARED_LIBS":
+            return True
+        if any(map(self._may_declare_it, self._unseen)):
+            return True
+        readers = [site for site in self.readers if site not in option.declarations]
+        return not all(self._sees_variable(site, option.declarations) for site in readers)
+
+    def _may_declare_it(self, site: Site) -> bool:
+        """Another project's `option()` may drop a normal variable, but keeps a cache entry."""
+        if self._model.callees(site).absence is Absence.PACKAGE:
+            return False
+        option = self._option
+        roots = self._model.project.roots(option.declarations[0].file)
+        own = tuple(plain(name) for root in roots for name in root.plain_names())
+        is_own = bool(option.reads) and plain(option.name).startswith(own)
+        return not is_own or "CACHE_VARIABLES" in site.words
+
+    def _sees_variable(self, reader: Site, declarations: Sequence[Site]) -> bool:
+        for site in declarations:
+            if any(head.name == "block" for head in site.enclosing()):
+                return False
+            sides = [region.side(reader) for region in self._model.regions_after(site)]
+            if all(Side.OUTSIDE in side for side in sides):
+                return False
+        return True

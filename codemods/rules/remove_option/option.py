@@ -1,0 +1,205 @@
+"""An option that is to go: what declares, changes and reads it, and what is known at each read."""
+
+import enum
+from collections.abc import Container
+from functools import cache, cached_property
+
+from codemods.cst.nodes import Block
+from codemods.language.conditions import is_false, truth
+from codemods.language.roles import Access, Kind
+from codemods.language.variables import cmake_may_read
+from codemods.model.call_graph import sites_in
+from codemods.model.guards import Guard, are_alternatives, guards_in_clause, guards_of
+from codemods.model.model import Model
+from codemods.model.order import Order
+from codemods.model.scopes import is_directory
+from codemods.model.use import Use
+from codemods.project.listfile import Site
+from codemods.project.words import offsets_of
+from codemods.rules.names.uses import may_edit, takes_lines
+from codemods.rules.rename_options import aliases
+from codemods.rules.rename_options.cmake_options import implied_uses
+
+RULE = "remove-option"
+DEPENDENT = "cmake_dependent_option"
+_IN_PLAIN_WRAPPER = ("option", "mark_as_advanced", "message")
+
+
+class Known(enum.IntEnum):
+    NOTHING = enum.auto()
+    TRUTH = enum.auto()
+    VALUE = enum.auto()
+
+
+class FixedOption:
+    def __init__(self, model: Model, name: str, value: str) -> None:
+        self._model, self.name, self.value = model, name, value
+        self.is_true = not is_false(value)
+        self.alias_rows = _alias_rows(model, name)
+        self.uses = [use for use in model.uses(name) if use.site not in self.alias_rows]
+        self.declarations: list[Site] = []
+        self.fixed_declarations: list[Site] = []
+        """Those that cannot be taken out."""
+        self.descriptions: list[Site] = []
+        """`mark_as_advanced()`, and what sets a property of the cache entry."""
+        self.writes: dict[Site, str | None] = {}
+        """With their value, if it is known."""
+        self.reads: list[Use] = []
+        self.outside: list[Use] = []
+        """The uses in other projects, scripts and cache files, which are no part of the build."""
+        self._guards = cache(self._guards_at)
+        for use in [*self.uses, *implied_uses(model, name)]:
+            self._sort_in(use)
+
+    def _sort_in(self, use: Use) -> None:
+        site = use.site
+        spelled_at = site.file.site_at(use.offset)
+        if spelled_at and spelled_at.name in ("else", "endif"):
+            return
+        if not self._may_run_in_build(use):
+            self.outside.append(use)
+        elif use.declares and use.is_certain:
+            self._add_declaration(use)
+        elif use.access is Access.CACHE and self._describes(use):
+            self.descriptions.append(site)
+        else:
+            if use.writes:
+                self.writes[site] = None if use.via or use.passed else self._value_set_by(site)
+            if Access.READ in use.access or not use.writes:
+                self.reads.append(use)
+
+    @cached_property
+    def _tops(self) -> list[Site]:
+        homes = [use for use in self.uses if use.is_option]
+        homes = homes or [use for use in self.uses if use.declares]
+        roots = [root for use in homes for root in self._model.project.roots(use.site.file)]
+        return list(dict.fromkeys(root.file.sites[0] for root in roots))
+
+    def _is_in_build(self, site: Site) -> bool:
+        """A definition counts even without callers, as a parent project may call it."""
+        sites = (site, site.outermost())
+        found = (self._model.during(each, top.file) for each in sites for top in self._tops)
+        return any(found) or not self._tops
+
+    def _may_run_in_build(self, use: Use) -> bool:
+        file = use.site.file
+        model = self._model
+        if use.writes and not (use.is_option or use.site.definition or file.is_directory):
+            # Only a path from the user leads to a toolchain or a cache file.
+            if not any(file in model.callees(site).units for site in model.callers(file)):
+                return False
+        if use.is_option or self._is_in_build(use.site):
+            return model.runners(use.site.unit).project
+        if use.writes or model.roles(file).is_script:
+            return False
+        return not file.calls("project")
+
+    def _add_declaration(self, use: Use) -> None:
+        site = use.site
+        if not (may_edit(site, RULE) and self._only_declares(use)):
+            self.fixed_declarations.append(site)
+            return
+        self.declarations.append(site)
+        if site.name == DEPENDENT:  # Where its condition fails, it sets its last argument.
+            self.writes[site] = self._model.value(site, site.arguments[-1]).literal
+
+    def _only_declares(self, use: Use) -> bool:
+        model, site = self._model, use.site
+        if use.via and not (site.words and model.value(site, site.words[0]).literal == self.name):
+            return False
+        if site.name in ("option", DEPENDENT, "set"):
+            return bool(model.role(site, 0).access) and not use.passed
+        callees = model.callees(site)
+        body = [inner.name for unit in callees.units for inner in sites_in(unit)]
+        return callees.is_sure and body.count("option") == 1 and set(body) <= {*_IN_PLAIN_WRAPPER}
+
+    def _describes(self, use: Use) -> bool:
+        site = use.site
+        is_property = site.name == "set_property" and site.words[1:3] == [self.name, "PROPERTY"]
+        is_listed = is_property or (site.name == "mark_as_advanced" and self.name in site.words)
+        return is_listed and may_edit(site, RULE)
+
+    def _value_set_by(self, site: Site) -> str | None:
+        call = self._model.call(site)
+        if site.name != "set" or not call or len(values := call.of_kind(Kind.VARIABLE)) != 1:
+            return None
+        return None if "{" in values[0].text else values[0].value
+
+    def known_at(self, site: Site, gone: Container[Site]) -> Known:
+        """What the variable holds at a command that may be rewritten, once `gone` has gone."""
+        model = self._model
+        if not (may_edit(site, RULE) and takes_lines(model, site) and self._is_in_build(site)):
+            return Known.NOTHING
+        known = Known.VALUE
+        if not self.is_offered_at(site):  # No variable is as false as this one.
+            known = Known.NOTHING if self.is_true else Known.TRUTH
+        for write in self.writes:
+            if write not in gone and self._known_after(write) < known:
+                if self.may_precede(write, site):
+                    known = self._known_after(write)
+        return known
+
+    def _known_after(self, write: Site) -> Known:
+        value = self.writes[write]
+        if value == self.value:
+            return Known.VALUE
+        is_alike = value is not None and truth(value) is truth(self.value) is not None
+        return Known.TRUTH if is_alike else Known.NOTHING
+
+    def changes(self, write: Site) -> bool:
+        return self._known_after(write) is Known.NOTHING
+
+    def may_precede(self, first: Site, second: Site) -> bool:
+        if first.unit is second.unit and is_directory(first.unit) and first.offset >= second.offset:
+            return first.shares_loop_with(second)  # Each run of it has a scope of its own.
+        if are_alternatives(first, second):
+            return False
+        return self._model.runs_before(first, second) is not Order.NEVER
+
+    def is_offered_at(self, site: Site) -> bool:
+        """False where the command can run although a condition keeps the option from existing."""
+        if any(not guards for guards in self._offers):
+            return True
+        holding = self._guards(site) | {*guards_in_clause(site)}
+        return any(guards <= holding for guards in self._offers)
+
+    @cached_property
+    def _offers(self) -> list[set[Guard]]:
+        """The guards of each statement after which the variable has been given a value."""
+        givers = {*self.declarations, *self.writes}
+        pending = list(self.declarations)
+        for site in pending:
+            if site.parent and site.parent.opener not in givers:
+                if _gives_in_each_branch(site.parent, givers):
+                    givers.add(site.parent.opener)
+                    pending.append(site.parent.opener)
+        return [self._guards(site) for site in pending]
+
+    def _guards_at(self, site: Site) -> set[Guard]:
+        """Without the likes of `if(NOT DEFINED X)`, which leave room for the user's value."""
+        guards = guards_of(self._model, site)
+        return {guard for guard in guards if not offsets_of(self.name, guard[1])}
+
+    @property
+    def is_read_by_cmake(self) -> bool:
+        return cmake_may_read(self.name)
+
+
+def _gives_in_each_branch(head: Site, givers: set[Site]) -> bool:
+    block = head.statement
+    assert isinstance(block, Block)
+    statements = {site.statement for site in givers}
+    has_else = block.clauses[-1].head.name.lower() == "else"
+    return has_else and all(statements.intersection(clause.body) for clause in block.clauses)
+
+
+def _alias_rows(model: Model, name: str) -> list[Site]:
+    """The rows that lead to the name, also from the names that it had before the last."""
+    rows = [row for table in aliases.own_tables(model) for row in table.rows]
+    names, found = [name], []
+    for new in names:
+        for row in rows:
+            if row.words[1] == new and row not in found:
+                found.append(row)
+                names.append(row.words[0])
+    return found

@@ -1,0 +1,108 @@
+"""Works out the change that removes some options from the listfiles."""
+
+from collections.abc import Sequence
+
+from codemods.model.liveness import Liveness
+from codemods.model.model import Model
+from codemods.project.edits import Edit
+from codemods.project.listfile import Listfile, Site
+from codemods.rules.remove_option.change import Change
+from codemods.rules.remove_option.leftovers import Leftovers
+from codemods.rules.remove_option.option import RULE, FixedOption
+from codemods.rules.remove_option.rewriting import Rewriting
+from codemods.rules.rename_options import aliases
+from codemods.rules.unused_code.search import find_unused, may_remove
+
+
+class Removal:
+    def __init__(self, model: Model, options: Sequence[FixedOption]) -> None:
+        self._model, self._options = model, options
+        self._unused: list[Site] = []
+        self._rewritings: dict[Listfile, Rewriting] = {}
+        self.change = Change(model, {})
+        self.leftovers: dict[FixedOption, Leftovers] = {}
+        self._settle()
+
+    def remove_what_only_dead_code_used(self) -> None:
+        model = self._model
+        before = Liveness(model, lambda site: may_remove(site, RULE))
+        # A file that nothing runs any more is listed, and stays whole.
+        staying = {
+            site
+            for site in before.names
+            if not before.is_needed(site) or site.file in self.change.orphans
+        }
+        self._unused = find_unused(model, RULE, self.change.texts, staying).unused()
+        if self._unused:
+            self._settle()
+
+    def _settle(self) -> None:
+        """A branch that goes can take a write along, and then more conditions fold."""
+        while True:
+            self.leftovers = {o: Leftovers(self._model, o, self.change) for o in self._options}
+            self._rewritings = {}
+            for option in self._options:
+                self._add(option)
+                self._add_value(option)
+            for site in self._unused:
+                self._in(site).remove(site)
+            edits = {file: rewriting.edits() for file, rewriting in self._rewritings.items()}
+            if edits == self.change.edits:
+                return
+            self.change = Change(self._model, edits)
+
+    def _in(self, site: Site) -> Rewriting:
+        if site.file not in self._rewritings:
+            self._rewritings[site.file] = Rewriting(self._model, site.file, self.change.gone)
+        return self._rewritings[site.file]
+
+    def _add(self, option: FixedOption) -> None:
+        for use in option.reads:
+            for site in use.places if use.via else [use.site]:
+                if use.is_certain and not site.file.aside:
+                    self._in(site).put_in(site, option)
+        for site in option.descriptions:
+            if site.name == "mark_as_advanced":
+                self._in(site).drop_name(site, option.name)
+            else:
+                self._in(site).remove(site)
+        for row in filter(lambda row: may_remove(row, RULE), option.alias_rows):
+            if row.name.endswith(aliases.FUNCTION_SUFFIX):
+                self._in(row).remove(row)
+            else:  # Code from elsewhere takes it by this name.
+                code = f'set({row.words[0]} {option.value} CACHE INTERNAL "")'
+                self._in(row).replace_declaration(row, option, code)
+
+    def _add_value(self, option: FixedOption) -> None:
+        leftovers = self.leftovers[option]
+        if leftovers.readers:
+            cache = ' CACHE INTERNAL ""' if leftovers.needs_cache() else ""
+            for site in option.declarations:
+                code = f"set({option.name} {option.value}{cache})"
+                self._in(site).replace_declaration(site, option, code)
+            return
+        plain_writes = [site for site in option.writes if site.words[0] == option.name]
+        for site in [*option.declarations, *plain_writes]:
+            is_plain = site.name in ("set", "unset") and "PARENT_SCOPE" not in site.words
+            if site in option.declarations or (is_plain and may_remove(site, RULE)):
+                self._in(site).remove(site)
+
+    def edits(self) -> list[Edit]:
+        """With an alias table that has lost all its rows, its function and its includes."""
+        project, gone = self._model.project, self.change.gone
+        for table in aliases.own_tables(self._model):
+            is_called = project.calls(f"{table.namespace}_set_old_names")
+            if table.rows and gone.issuperset(table.rows) and not is_called:
+                return self._without(table)
+        return [edit for edits in self.change.edits.values() for edit in edits]
+
+    def _without(self, table: aliases.Table) -> list[Edit]:
+        includers = aliases.includers(self._model.project, table) if table.is_whole_file else []
+        going = includers or [table.definition]
+        if all(may_remove(site, RULE) for site in going):
+            self._unused += going
+            self._settle()
+        edits = dict(self.change.edits)
+        if includers and self.change.gone.issuperset(includers):
+            edits[table.file] = [Edit(table.file.path, 0, len(table.file.text), "", deletes=True)]
+        return [edit for in_file in edits.values() for edit in in_file]

@@ -1,0 +1,3 @@
+function(add_reel turns)
+  message(STATUS "seen reel ${turns}")
+endfunction()

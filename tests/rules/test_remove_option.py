@@ -1,0 +1,299 @@
+"""`--remove-option`: the new tree builds what the old one does at that value."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from codemods import Settings, UsageError, run, write
+from codemods.language.genex_folding import fold_expressions
+from codemods.rules.remove_option import RemoveOption
+from codemods.testing import assert_rewrites
+from codemods.verify import Options, verify_plan
+from tests.real_cmake import configure
+from tests.rules.support import NO_COMPILER, project, rewrite, text_of
+from tests.support import CMAKE, REPOSITORY, lay, tool
+
+OPTION = 'option(DEMO_X "" ON)\n'
+SHOW = 'message(STATUS "seen ${DEMO_X}")\n'
+TEST = 'if(DEMO_X)\n  message(STATUS "seen on")\nelse()\n  message(STATUS "seen off")\nendif()\n'
+
+
+def removing(value="ON", name="DEMO_X", **more):
+    """As a settings file asks for it, so that a second run is no error."""
+    jobs = ("remove_option",)
+    return {"remove_option": {name: value, **more}, "named_jobs": jobs, "standing_jobs": jobs}
+
+
+def assert_removes(before, after, value="ON", files=None, files_after=None):
+    files = files or {}
+    return assert_rewrites(
+        RemoveOption,
+        {"CMakeLists.txt": NO_COMPILER + before, **files},
+        {"CMakeLists.txt": NO_COMPILER + after, **files, **(files_after or {})},
+        Settings(**removing(value)),
+    )
+
+
+REWRITES = {
+    "another spelling": (
+        "yes",
+        OPTION + "if(NOT DEMO_X)\n  a()\nendif()\nb(${DEMO_X})\n",
+        "b(yes)\n",
+    ),
+    "a comparison": ("ON", OPTION + "if(DEMO_X STREQUAL ON)\n  a()\nendif()\n", "a()\n"),
+    "a cached string": (
+        "gl",
+        'set(DEMO_X vk CACHE STRING "")\nset_property(CACHE DEMO_X PROPERTY STRINGS gl vk)\n'
+        'if(DEMO_X STREQUAL "vk")\n  a()\nendif()\nb(src/${DEMO_X}.c)\n',
+        "b(src/gl.c)\n",
+    ),
+    "a default of its own": (
+        "OFF",
+        'if(WIN32)\n  set(D ON)\nelse()\n  set(D OFF)\nendif()\noption(DEMO_X "" ${D})\n',
+        "",
+    ),
+    "an early return": (
+        "OFF",
+        OPTION + "a()\nif(NOT DEMO_X)\n  return()\nendif()\nif(B)\n  b()\nendif()\n",
+        "a()\n",
+    ),
+    "a line of a summary": (
+        "ON",
+        OPTION + 'message(STATUS "DEMO_X: ${DEMO_X}")\nadd_feature_info(X DEMO_X "x")\n',
+        'add_feature_info(X ON "x")\n',
+    ),
+    "a plain wrapper": (
+        "ON",
+        'macro(demo_option n)\n  option(${n} "" ON)\nendmacro()\ndemo_option(DEMO_X)\n'
+        "if(DEMO_X)\n  a()\nendif()\n",
+        "a()\n",
+    ),
+    "a computed name that is sure": (
+        "ON",
+        'set(P DEMO)\noption(${P}_X "" ON)\nif(${P}_X)\n  a()\nendif()\n',
+        "a()\n",
+    ),
+    "a write in the dead branch": (
+        "OFF",
+        OPTION + "if(DEMO_X)\n  set(DEMO_X ${B})\nendif()\nif(DEMO_X)\n  a()\nendif()\n",
+        "",
+    ),
+    "a write that changes nothing": (
+        "OFF",
+        OPTION + "if(WIN32)\n  set(DEMO_X FALSE)\nendif()\nif(DEMO_X)\n  a()\nendif()\n",
+        "",
+    ),
+    "a declaration in each branch": (
+        "ON",
+        f'if(A)\n  {OPTION}else()\n  option(DEMO_X "" OFF)\nendif()\nif(DEMO_X)\n  a()\nendif()\n',
+        "a()\n",
+    ),
+    "a platform's option": (
+        "ON",
+        f"if(APPLE)\n  {OPTION}endif()\nif(APPLE AND DEMO_X)\n  a()\nendif()\n",
+        "if(APPLE)\n  a()\nendif()\n",
+    ),
+    "a platform's option that all platforms test": (
+        "ON",
+        f"if(APPLE)\n  {OPTION}endif()\n{TEST}",
+        f"if(APPLE)\n  set(DEMO_X ON)\nendif()\n{TEST}",
+    ),
+    "a dependent option": (
+        "ON",
+        'cmake_dependent_option(DEMO_X "" ON "A OR B;UNIX" OFF)\n' + TEST,
+        "if((A OR B) AND UNIX)\n  set(DEMO_X ON)\nelse()\n  set(DEMO_X OFF)\nendif()\n" + TEST,
+    ),
+    "a dependent option that is off": (
+        "OFF",
+        'cmake_dependent_option(DEMO_X "" ON "UNIX" OFF)\nif(DEMO_X)\n  a()\nendif()\n',
+        "",
+    ),
+    "one of another option's conditions": (
+        "ON",
+        OPTION + 'cmake_dependent_option(Y "" ${DEMO_X} "DEMO_X;UNIX" OFF)\n',
+        'cmake_dependent_option(Y "" ON "UNIX" OFF)\n',
+    ),
+    "generator expressions": (
+        "OFF",
+        OPTION + "target_compile_definitions(t\n  PUBLIC $<$<BOOL:${DEMO_X}>:A>\n"
+        '  PRIVATE "$<IF:$<BOOL:${DEMO_X}>,B,C>")\n'
+        "target_link_libraries(t PRIVATE $<$<BOOL:${DEMO_X}>:m>)\n"
+        "add_test(NAME t COMMAND t $<$<BOOL:${DEMO_X}>:-v>)\n",
+        'target_compile_definitions(t\n  PRIVATE "C")\n'
+        "add_test(NAME t COMMAND t $<$<BOOL:OFF>:-v>)\n",
+    ),
+    "a suppressed command in the dead branch": (
+        "OFF",
+        OPTION + "if(DEMO_X)\n  a() # cmake-codemod: ignore\nendif()\n",
+        "set(DEMO_X OFF)\nif(DEMO_X)\n  a() # cmake-codemod: ignore\nendif()\n",
+    ),
+}
+
+
+@pytest.mark.parametrize(("value", "before", "after"), REWRITES.values(), ids=REWRITES)
+def test_the_choice_leaves_no_trace(value, before, after):
+    known = "".join(f"function({name})\nendfunction() # cmake-codemod: ignore\n" for name in "ab")
+    assert_removes(known + before, known + after, value)
+
+
+@pytest.mark.parametrize(
+    ("text", "folded"),
+    [
+        ("$<$<AND:$<BOOL:T>,$<CONFIG:Debug>>:a>", "$<$<CONFIG:Debug>:a>"),
+        ("$<$<OR:$<BOOL:T>,$<CONFIG:Debug>>:a,b>", "a,b"),
+        ("$<$<AND:$<NOT:$<BOOL:T>>,$<CONFIG:Debug>>:a>", ""),
+        ("$<IF:$<CONFIG:Debug>,$<$<BOOL:T>:a,b>,c>", "$<IF:$<CONFIG:Debug>,$<1:a,b>,c>"),
+        ("-DA=$<BOOL:F>$<1:x>", "-DA=0$<1:x>"),
+    ],
+)
+def test_generator_expressions_fold(text, folded):
+    assert fold_expressions(text, {"T": True, "F": False}) == folded
+
+
+TEMPLATE = "configure_file(t.in t.out)\n"
+FILES = {
+    "t.in": "#cmakedefine01 DEMO_X\n",
+    "inner/CMakeLists.txt": OPTION,
+    "third_party/lib/CMakeLists.txt": "cmake_minimum_required(VERSION 3.10)\n"
+    'option(DEMO_X "" OFF)\n' + TEST,
+}
+STILL_READ = {
+    "a template": OPTION + TEMPLATE,
+    "a template above the declaration's folder": "add_subdirectory(inner)\n" + TEMPLATE,
+    "declared in a function": f"function(f)\n{OPTION}endfunction()\nf()\n{TEMPLATE}",
+    "declared in a block": f"block()\n{OPTION}endblock()\n{TEMPLATE}",
+    "a vendored option": OPTION + "add_subdirectory(third_party/lib)\n",
+    "the cache": OPTION + 'message(STATUS "seen $CACHE{DEMO_X}")\n',
+    "a forced value": OPTION + TEST + 'set(DEMO_X OFF CACHE BOOL "" FORCE)\n' + TEST,
+    "a value for a while": OPTION + "set(DEMO_X OFF)\n" + TEST + "unset(DEMO_X)\n" + TEST,
+    "a loop that turns it off": OPTION + f"foreach(i 1 2)\n{TEST}set(DEMO_X OFF)\nendforeach()\n",
+    "a function that turns it off": OPTION
+    + "function(off name)\nset(${name} OFF PARENT_SCOPE)\nendfunction()\noff(DEMO_X)\n"
+    + TEST,
+    "a parameter of that name": OPTION + f"function(f DEMO_X)\n{TEST}endfunction()\nf(OFF)\n{TEST}",
+    "a caller's parameter": OPTION
+    + f"function(g)\n{TEST}endfunction()\nfunction(f DEMO_X)\ng()\nendfunction()\nf(OFF)\n",
+    "a loop's variable": OPTION + f"foreach(DEMO_X OFF)\n{TEST}endforeach()\n",
+    "a name that is handed on": OPTION
+    + 'function(f name)\nmessage(STATUS "seen ${${name}}")\nendfunction()\nf(DEMO_X)\n',
+    "a name of two unknown parts": OPTION
+    + 'function(g p k)\nmessage(STATUS "seen ${${p}_${k}}")\nendfunction()\n'
+    "function(f)\ng(${ARGN})\nendfunction()\nfunction(e)\nf(${ARGN})\nendfunction()\ne(DEMO X)\n",
+    "a while()": OPTION + 'while(DEMO_X)\nmessage(STATUS "seen once")\nbreak()\nendwhile()\n',
+    "a condition that may vanish": OPTION
+    + 'set(c "${B}" NOT UNIX)\nif(${c} OR DEMO_X)\nmessage(STATUS "seen on")\nendif()\n',
+    "a list of the cache": OPTION + "get_cmake_property(all CACHE_VARIABLES)\n"
+    'list(FILTER all INCLUDE REGEX "^DEMO")\nmessage(STATUS "seen ${all}")\n',
+    "a deferred call": OPTION + 'cmake_language(DEFER CALL message STATUS "seen ${DEMO_X}")\n'
+    "set(DEMO_X OFF)\n",
+    "a match that outlasts its test": OPTION
+    + 'if("a" MATCHES "(a)" OR DEMO_X)\nendif()\nmessage(STATUS "seen ${CMAKE_MATCH_1}")\n',
+}
+
+
+@pytest.mark.parametrize("body", STILL_READ.values(), ids=STILL_READ)
+def test_what_still_reads_it_sees_what_it_saw(body):
+    used = {name: text for name, text in FILES.items() if name.split("/")[0] in body}
+    root = project("p", body, used, head=NO_COMPILER)
+    seen = configure(root, "-DDEMO_X=ON").seen
+    assert not rewrite(root, **removing()).held
+    assert OPTION not in text_of(root)
+    assert configure(root).seen == seen != ""
+
+
+HELD = {
+    "may set it before": "if(WIN32)\n  set(DEMO_X OFF)\nendif()\n" + OPTION + TEST,
+    "is skipped": "# cmake-codemod: ignore\n" + OPTION + TEST,
+    "may do more": 'macro(demo_option n)\n  option(${n} "" ON)\n  add_definitions(-D${n})\n'
+    "endmacro()\ndemo_option(DEMO_X)\n",
+}
+
+
+@pytest.mark.parametrize(("reason", "body"), HELD.items(), ids=HELD)
+def test_an_option_that_cannot_go_holds_the_job_and_not_the_others(reason, body):
+    root = project("p", body + 'option(Y "" ON)\n', head=NO_COMPILER)
+    (held,) = rewrite(root, **removing(Y="ON")).held
+    assert reason in held.message
+    assert (root / "CMakeLists.txt").read_text() == NO_COMPILER + body
+
+
+FLAGS = {
+    "two in a row": ("ci.sh", "cmake -DDEMO_X=ON -D DEMO_X:BOOL=1 ..\n", "cmake ..\n"),
+    "quoted": ("ci.sh", 'cmake "-DDEMO_X=ON" -DDEMO_X="ON" .\n', "cmake .\n"),
+    "a middle line": ("ci.sh", "cmake \\\n  -DDEMO_X=ON \\\n  .\n", "cmake \\\n  .\n"),
+    "the last line": ("ci.bat", "cmake . ^\r\n  -DDEMO_X=ON\r\nrem\r\n", "cmake .\r\nrem\r\n"),
+    "a variable": ("ci.sh", 'CMAKE_ARGS="-DDEMO_X=ON -DA=1"\n', 'CMAKE_ARGS="-DA=1"\n'),
+    "folded lines": (
+        "ci.yml",
+        "run: >\n  cmake .\n  -DDEMO_X=ON\n  -DA=1\n",
+        "run: >\n  cmake .\n  -DA=1\n",
+    ),
+    "a list": ("b.py", 'run(["cmake", "-DDEMO_X=ON", "."])\n', 'run(["cmake", "."])\n'),
+    "all of a value": ("ci.yml", "cmake_args: -DDEMO_X=ON\n", None),
+    "a matrix": ("ci.yml", 'cmake_args: ["-DDEMO_X=ON", "-DA=1"]\n', None),
+    "a choice": ("ci.yml", "run: cmake . ${{ a && '-DDEMO_X=ON' || '' }}\n", None),
+    "a computed value": ("ci.sh", "cmake . -DDEMO_X=ON$more\n", None),
+    "an explanation": ("README.md", "* `-DDEMO_X=ON`: turns it on.\n", None),
+    "a preset's only entry": (
+        "CMakePresets.json",
+        '{"configurePresets": [{"cacheVariables": {\n "DEMO_X": {"value": true}\n}}]}',
+        '{"configurePresets": [{"cacheVariables": {}}]}',
+    ),
+}
+
+
+@pytest.mark.parametrize(("name", "before", "after"), FLAGS.values(), ids=FLAGS)
+def test_a_flag_leaves_a_command_or_is_listed(name, before, after):
+    findings = assert_removes(OPTION, "", "ON", {name: before}, {name: after or before})
+    assert [f.path.name for f in findings if not f.fixed] == ([] if after else [name])
+
+
+@pytest.mark.parametrize(
+    ("sample", "name"), [("released-aliases", "TAIL"), ("released-0.2.0/project", "ZIP_WITH_ZSTD")]
+)
+def test_the_aliases_of_a_released_version_go_with_the_option(sample, name):
+    root = Path(shutil.copytree(REPOSITORY / "tests/data" / sample, "p")).resolve()
+    rewrite(root, **removing("OFF", name))
+    assert f"renamed_option({name.removeprefix('ZIP_')} " not in text_of(root)
+    has_other_rows = name == "TAIL"
+    assert ("RenamedOptions" in text_of(root)) is has_other_rows
+    assert (root / "cmake/RenamedOptions.cmake").exists() is has_other_rows
+
+
+def test_missing_code_still_gets_the_name_from_before_a_rename():
+    root = project(
+        "p", 'option(X "" OFF)\nif(X)\nendif()\nadd_subdirectory(lib)\n', head=NO_COMPILER
+    )
+    write(run(root, Settings(prefix="DEMO_")))
+    rewrite(root, **removing())
+    lay(root, {"lib/CMakeLists.txt": 'message(STATUS "seen ${X}")\n'})
+    assert configure(root).seen == "ON"
+
+
+def test_verification_gives_the_value_to_the_old_tree_only():
+    body = 'option(DEMO_X "" OFF)\nfile(WRITE ${CMAKE_BINARY_DIR}/x.txt "${DEMO_X}")\n'
+    root = project("p", body, head=NO_COMPILER)
+    plan, options = run(root, Settings(**removing())), Options(cmake=CMAKE)
+    assert verify_plan(plan, options).passed
+    # A change that misses a read is caught.
+    (change,) = plan.changes
+    wrong = change._replace(after=change.after.replace(b'"ON"', b'"${DEMO_X}"'))
+    assert not verify_plan(plan._replace(changes=(wrong,)), options, blames=False).passed
+
+
+@pytest.mark.parametrize(
+    ("request_", "message"),
+    [({"DEMO_Y": "ON"}, "did you mean 'DEMO_X'"), ({"DEMO_X": "of"}, "must be ON or OFF")],
+)
+def test_a_wrong_name_or_value_is_bad_usage(request_, message):
+    with pytest.raises(UsageError, match=message):
+        run(project("p", OPTION, head=NO_COMPILER), Settings(remove_option=request_))
+
+
+def test_the_settings_file_outlives_the_option():
+    settings = {".cmake-codemod.toml": '[remove-option]\nDEMO_X = "OFF"\n'}
+    root = project("p", OPTION + SHOW, settings, head=NO_COMPILER)
+    tool("apply", cwd=root)
+    tool("check", cwd=root)
+    assert text_of(root).count("DEMO_X") == 1
