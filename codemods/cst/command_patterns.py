@@ -42,7 +42,7 @@ class Part(NamedTuple):
         text, is_quoted = content(argument), not isinstance(argument, Unquoted)
         names = [found for found in NAME.finditer(text) if found[1]]
         if not names:
-            return cls(_unescaped(text), is_quoted=is_quoted)
+            return cls(unescaped(text), is_quoted=is_quoted)
         if names[0][0] == text and not is_quoted:
             return cls(text, names[0][1], is_run=bool(names[0][2]))
         pieces: list[Part] = []
@@ -51,10 +51,10 @@ class Part(NamedTuple):
             # In quotes, the dots are the end of a sentence.
             if found[2] and not is_quoted:
                 raise UsageError(f"{found[0]} must be a whole argument, unlike in {text}")
-            pieces += map(cls, _ATOM.findall(_unescaped(text[done : found.start()])))
+            pieces += map(cls, _ATOM.findall(unescaped(text[done : found.start()])))
             pieces.append(cls(f"<{found[1]}>", found[1]))
             done = found.end(1) + 1
-        pieces += map(cls, _ATOM.findall(_unescaped(text[done:])))
+        pieces += map(cls, _ATOM.findall(unescaped(text[done:])))
         return cls(text, is_quoted=is_quoted, pieces=tuple(pieces))
 
     @property
@@ -62,7 +62,8 @@ class Part(NamedTuple):
         return [part for part in (self, *self.pieces) if part.name]
 
 
-def _unescaped(text: str) -> str:
+def unescaped(text: str) -> str:
+    """With a plain `<` for each that a backslash keeps from starting a name."""
     return re.sub(r"\\(<)|(\\.)", r"\1\2", text)
 
 
@@ -125,10 +126,13 @@ class Match:
                 self.captures.setdefault(part.name, arguments[span.start : span.stop])
         for part, (span, inner) in zip(pattern.parts, trail, strict=True):
             atoms = _ATOM.findall(content(arguments[span.start])) if inner else []
+            depth = 0
             for piece, (stretch, _) in zip(part.pieces, inner, strict=True):
+                depth += piece.text.endswith("{") - (piece.text == "}")
                 if piece.name:
                     text = "".join(atoms[stretch.start : stretch.stop])
-                    is_bare = is_plain(text) or not part.is_quoted
+                    # Inside `${}` it is a variable's name, and the quotes are not its own.
+                    is_bare = is_plain(text) or depth > 0 or not part.is_quoted
                     argument = Unquoted(text) if is_bare else Quoted(f'"{text}"')
                     self.captures.setdefault(piece.name, [argument])
 

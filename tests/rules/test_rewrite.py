@@ -92,6 +92,16 @@ def test_a_name_inside_an_argument_keeps_its_value(argument, wanted):
     assert rewritten(f"f({argument})", "f(<a>)", 'g(<a>.c "<a>!" \\<a>)') == f"g({wanted})"
 
 
+def test_a_variables_name_does_not_take_the_quotes_around_its_reference():
+    code = 'if("${${p}_MODE}" STREQUAL x)\nendif()'
+    after = rewritten(code, 'if("${<v>}" <rest>...)', "if(<v> <rest>...)")
+    assert after == "if(${p}_MODE STREQUAL x)\nendif()"
+
+
+def test_the_comments_of_the_replacement_are_written():
+    assert rewritten("f(a\n  b)", "f(<a> <b>)", "g(<a> # c\n  <b>)\n# d") == "g(a # c\n  b)\n# d"
+
+
 def test_a_footer_that_would_no_longer_repeat_its_opener_is_emptied():
     code = "if(A)\nelse(A)\nendif(A)\nforeach(x a)\nendforeach(x)\n"
     assert rewritten(code, "if(A)", "if(B)").startswith("if(B)\nelse()\nendif()\n")
