@@ -108,6 +108,11 @@ def seen(source, own_folder=""):
             {},
             "add_dependencies(${PROJECT_NAME}_again",
         ),
+        (
+            NO_COMPILER + f"function(show)\n{SHOW}endfunction()\nadd_subdirectory(sub)\n",
+            {"sub/CMakeLists.txt": MINIMUM + "project(sub NONE)\nshow()\n"},
+            "${demo_SOURCE_DIR}",
+        ),
     ],
 )
 def test_under_a_parent_it_sees_what_it_saw_alone(listfile, files, written):

@@ -32,12 +32,13 @@ class ProjectDirs(Rule):
     - What only the top of a build has, such as `CMakeCache.txt`, `compile_commands.json`,
       `CMakeFiles` and `install_manifest.txt`, and the folder given to `cmake --build`.
     - A cache entry that the parent shares, such as `CMAKE_RUNTIME_OUTPUT_DIRECTORY`.
-    - Scripts, toolchain files, and a nested project that nothing adds.
+    - Scripts, toolchain files, and a module or nested project that nothing runs.
 
     ## When it holds back
 
     - The code is installed, may also run in a script or as a toolchain file, or belongs to a nested
-      project that may be built by itself.
+      project that may be built by itself: one that states a minimum version, and is not seen to
+      need the top's files or commands.
     - No variable is sure to have the same value, or the project sets one of the three itself.
     - It includes a file that the project does not have, which may be the parent's.
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemods.cst.nodes import If
+from codemods.language.signatures import is_built_in
 from codemods.model.model import Model
 from codemods.project.listfile import Listfile, Site, Unit
 
@@ -167,10 +168,15 @@ class Top:
         return self._stands_alone[unit]
 
     def _needs_the_top(self, file: Listfile) -> bool:
-        """Whether it always names a source path that leads somewhere only from the top."""
-        for site in file.sites_with("CMAKE_SOURCE_DIR"):
-            if not site.parent and site.name not in ("if", "elseif", "endif"):
-                for path in _SOURCE_PATH.findall(site.command.text):
-                    if self.has(path) and not self.has(path, file):
-                        return True
+        """Whether it always uses a source path or a command that only the top can give it."""
+        for site in file.sites:
+            if site.parent or site.statement is not site.command:
+                continue
+            for path in _SOURCE_PATH.findall(site.command.text):
+                if self.has(path) and not self.has(path, file):
+                    return True
+            definitions = self._model.project.definitions(site.name)
+            if definitions and not is_built_in(site.name):
+                if not any(self._model.during(each, file) for each in definitions):
+                    return True
         return False
