@@ -65,6 +65,7 @@ def test_the_keys_that_the_second_version_added():
     }
     assert file.settings({}) == Settings(
         target_version="3.20...4.4",
+        standing_jobs=("target_version",),
         accept_policy=("CMP0065",),
         unsafe_fixes=True,
         rename_map={"WITH_ZSTD": "ZIP_WITH_ZSTD"},
