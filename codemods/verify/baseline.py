@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from codemods.verify.comparing import Change, changes_between
 from codemods.verify.facts import INTERFACE, Facts, Thing
+from codemods.verify.interpreters import with_one_name
 from codemods.verify.noise import without_noise
 from codemods.verify.reading.snapshot import Snapshot
 from codemods.verify.renames import Renames
 from codemods.verify.result import CannotTellError
 from codemods.verify.runner import Request, Run, Runner
+from codemods.verify.side_effects import dropped_modules
 from codemods.verify.trees.copy import A_FOLDER, Copy
 
 _CLOCK_TICK_SECONDS = 1.0
@@ -67,6 +69,8 @@ def facts_of(
     used = olds[0].used_libraries | new.used_libraries
     defines = [*befores[0].request.defines, *after.request.defines]
     caches = [renames.cache_facts(old.cache, new.cache, defines) for old in olds]
+    is_converted = "FindPythonInterp" in dropped_modules(befores[0], after)
+    python = olds[0].cache.get("PYTHON_EXECUTABLE") if is_converted else None
 
     def whole(snapshot: Snapshot, run: Run, cache: Facts) -> Facts:
         tree = run.request.tree
@@ -80,7 +84,8 @@ def facts_of(
             untouched = tree.files[name].read() if name in tree.files else untouched
             if (data := snapshot.written.get(name, untouched)) is not None:
                 facts |= snapshot.reader.facts(runner.path(name), data)
-        return facts | cache
+        facts |= cache
+        return with_one_name(facts, python.value) if python else facts
 
     return (
         [whole(old, befores[0], cache[0]) for old, cache in zip(olds, caches, strict=True)],

@@ -126,3 +126,11 @@ def test_a_fold_goes_with_the_raise_that_it_needs():
 def test_an_upgrade_can_skip_it():
     before = head("3.5") + OLD_ONLY
     assert upgraded(before, "3.10", skip=(DeadVersionCheck.name,))[1] == head() + OLD_ONLY
+
+
+def test_lines_that_the_upgrade_adds_move_out_with_their_branch():
+    body = "if(CMAKE_VERSION VERSION_GREATER 3.0)\n  find_package(OpenGL)\nendif()\n"
+    assert upgraded(head("3.5") + body, "3.11")[1] == head("3.11") + (
+        "if(NOT DEFINED OpenGL_GL_PREFERENCE)\n  set(OpenGL_GL_PREFERENCE LEGACY)\nendif()\n"
+        "find_package(OpenGL)\n"
+    )

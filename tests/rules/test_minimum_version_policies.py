@@ -113,6 +113,7 @@ KEPT = {
         'if(UNIX)\nset_target_properties(m PROPERTIES LINK_FLAGS "-s")\nendif()\n',
         LOADS,
     ),
+    "CMP0128": ("3.10", "3.10...4.4", C + "set(CMAKE_C_EXTENSIONS OFF)\n" + LIBRARY),
     "CMP0038": ("2.8.12", "3.10", C + LIBRARY + "target_link_libraries(a m a)\n"),
     "CMP0043 among other properties": (
         "2.8.12",
@@ -516,7 +517,14 @@ HELD = [
     ("CMP0098", "3.10...3.16", C + "flex_target(s scanner.l scanner.c)\n"),
     ("CMP0110", "3.10...3.18", NONE + 'add_test(NAME "\\"a b\\"" COMMAND x)\n'),
     ("CMP0126", "3.10...3.20", NONE + 'set(X 1)\nset(X 2 CACHE STRING "")\n'),
-    ("CMP0128", "3.10...3.21", C + "set(CMAKE_C_EXTENSIONS OFF)\n" + LIBRARY),
+    (
+        "CMP0128",
+        "3.10...3.21",
+        C
+        + "set(CMAKE_C_EXTENSIONS OFF)\n"
+        + LIBRARY
+        + "target_compile_features(a PUBLIC c_std_99)\n",
+    ),
     ("CMP0135", "3.10...3.23", NONE + "FetchContent_Declare(z URL z.tgz)\n"),
     ("CMP0140", "3.10...3.24", NONE + "return(0)\n"),
     ("CMP0146", "3.10...3.26", C + "find_package(CUDA)\n"),

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -157,6 +158,21 @@ def test_the_rewrite_of_a_retired_module_or_command_is_no_difference(body, note)
     result = verify_plan(plan, Options(CMAKE3))
     assert (result.outcome, texts(result), result.configurations) == ("identical", [], ("default",))
     assert note in " ".join(result.notes)
+
+
+@needs_posix("symbolic links")
+@pytest.mark.parametrize(("other", "outcome"), [("python3", "identical"), ("python2", "different")])
+def test_the_same_python_by_another_name_is_no_difference(other, outcome):
+    folder = lay("bin", {"python2": ""}).resolve()
+    for name in ("python", "python3"):
+        (folder / name).symlink_to(sys.executable)
+    before = (
+        f"set(PYTHON_EXECUTABLE {folder}/python CACHE FILEPATH x)\nfind_package(PythonInterp)\n"
+    )
+    after = f"set(PYTHON_EXECUTABLE {folder}/{other})\n"
+    use = "add_custom_target(t COMMAND ${PYTHON_EXECUTABLE} a.py)\n"
+    result = verify(*trees("3.16", "3.16", before + use, after + use), cmake=CMAKE3)
+    assert result.outcome == outcome
 
 
 def test_a_cmake_that_is_older_than_the_target_cannot_tell():

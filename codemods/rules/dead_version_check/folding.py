@@ -1,7 +1,7 @@
 """Finds the decided tests of a file, and folds them."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -13,7 +13,7 @@ from codemods.language.outcomes import Facts, outcome_of_part
 from codemods.language.policies import Version, is_known_from
 from codemods.language.simplifying import simplify
 from codemods.model.policies import Policy
-from codemods.project.edits import Edit
+from codemods.project.edits import Edit, apply_edits
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.base import Rule
 from codemods.rules.dead_version_check.oldest import Oldest, OldestCMake
@@ -59,7 +59,9 @@ class Folder:
         for head in dead:
             groups[head.outermost()].append(head)
         shares = file.share_out(edits, list(groups))
+        new_lines = sorted(e.start for e in self._other_edits[file.path] if "\n" in e.text)
         for heads, share in zip(groups.values(), shares, strict=True):
+            share = _as_one_around(new_lines, file, share)
             yield self._finding(heads[0].opener, [dead[head] for head in heads], share)
 
     def _finding(self, site: Site, reasons: Sequence[Oldest], edits: Sequence[Edit]) -> Finding:
@@ -109,6 +111,16 @@ def _is_decided(head: Site, facts: Facts) -> bool:
         if is_of_age and outcome_of_part(test, facts) is not None:
             return True
     return False
+
+
+def _as_one_around(new_lines: list[int], file: Listfile, edits: list[Edit]) -> list[Edit]:
+    """Lines that another rule adds must move out too. One wide edit waits for them."""
+    start = min((edit.start for edit in edits), default=0)
+    end = max((edit.end for edit in edits), default=0)
+    if bisect_right(new_lines, start) >= bisect_left(new_lines, end):
+        return edits
+    inside = [edit._replace(start=edit.start - start, end=edit.end - start) for edit in edits]
+    return [Edit(file.path, start, end, apply_edits(file.text[start:end], inside))]
 
 
 def _without_stale_comments(file: Listfile, dead: Iterable[Site], edits: list[Edit]) -> list[Edit]:

@@ -27,6 +27,10 @@ def replacing_command(site: Site, code: str) -> list[Edit]:
     return site.file.remove_statements([site.command])
 
 
+def under_a_test(site: Site, condition: str) -> Edit:
+    return site.file.replace(site.command, f"if({condition})\n  {site.command.text}\nendif()")
+
+
 def by_command(targets: Iterable[Target]) -> dict[Site, list[Target]]:
     """An edit beside a wrapper's command reaches the target of each call, so they go together."""
     found = defaultdict(list)

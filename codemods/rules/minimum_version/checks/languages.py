@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 
 from codemods.language.conditions import truth
+from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.checks.compile_checks import ALL_CHECKS
-from codemods.rules.minimum_version.matching import holds_any, matches
+from codemods.rules.minimum_version.matching import holds_any, matches, sites_holding
+from codemods.rules.minimum_version.properties import under_a_test
 from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict
 
 _LANGUAGES = frozenset(
@@ -23,30 +25,38 @@ _COMPILER_VARIABLE = re.compile(r"\b(CC|CXX|FC)\b")
 
 def extensions_without_standard(scan: Scan) -> Iterator[Trigger]:
     """CMP0128: `-std` is added only where the compiler's default is not what is asked for."""
-    languages = [
-        language
-        for language in ("C", "CXX")
-        if holds_any(scan.project, [f"*{language}_EXTENSIONS", f"*{language}_STANDARD"])
-    ]
-    for target in scan.targets(*COMPILED) if languages else ():
-        for language in languages:
-            extensions, standard = f"{language}_EXTENSIONS", f"{language}_STANDARD"
+    for language in ("C", "CXX"):
+        extensions, standard = f"{language}_EXTENSIONS", f"{language}_STANDARD"
+        if not holds_any(scan.project, [f"*{extensions}", f"*{standard}"]):
+            continue
+        edits = _only_with_a_standard(scan, language)
+        verdict = Verdict.KEEP if edits else Verdict.DOUBT
+        for target in scan.targets(*COMPILED):
             if scan.settings(target, standard):
                 effect = "a -std flag that only repeats the compiler's default can go"
                 yield scan.trigger(target.site, Verdict.EFFECT, message=effect)
-            elif not all(map(truth, scan.settings(target, extensions))):
-                message = (
-                    f"{extensions} OFF now adds a strict -std flag, also without {standard}; "
-                    f"{scan.row.advice}"
-                )
-                yield scan.trigger(target.site, message=message)
-    for language in languages:
-        for site in scan.calls(*ALL_CHECKS):
-            settings = scan.values(site, f"CMAKE_{language}_EXTENSIONS")
-            if not all(map(truth, settings)) and not scan.values(
-                site, f"CMAKE_{language}_STANDARD"
-            ):
-                yield scan.trigger(site)
+            elif edits != [] and not all(map(truth, scan.settings(target, extensions))):
+                yield scan.trigger(target.site, verdict, edits or ())
+        for site in scan.calls(*ALL_CHECKS) if edits != [] else ():
+            is_off = not all(map(truth, scan.values(site, f"CMAKE_{extensions}")))
+            if is_off and not scan.values(site, f"CMAKE_{standard}"):
+                yield scan.trigger(site, verdict, edits or ())
+
+
+def _only_with_a_standard(scan: Scan, language: str) -> list[Edit] | None:
+    """Has the extensions switched off only where the user gives a standard; None if it cannot."""
+    extensions, standard = f"CMAKE_{language}_EXTENSIONS", f"CMAKE_{language}_STANDARD"
+    edits = []
+    for site in sites_holding(scan.project, [extensions, f"{language}_EXTENSIONS"]):
+        if site.name != "set" or site.words[0] != extensions or len(site.words) != 2:
+            return None
+        if not any(head.name == "if" and head.words == [standard] for head in site.enclosing()):
+            code = "# Without a standard, this used to have no effect.\n"
+            edits.append(site.file.insert_before(site.statement, code))
+            edits.append(under_a_test(site, standard))
+    # The project's own standards and features would no longer meet the setting.
+    own = [f"*{language}_STANDARD", "target_compile_features", "*COMPILE_FEATURES"]
+    return None if edits and holds_any(scan.project, own) else edits
 
 
 def source_language(scan: Scan) -> Iterator[Trigger]:

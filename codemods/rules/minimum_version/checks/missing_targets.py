@@ -8,7 +8,7 @@ from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.absent_targets import absence, is_path
 from codemods.rules.minimum_version.matching import holds_any
-from codemods.rules.minimum_version.properties import replacing_command
+from codemods.rules.minimum_version.properties import replacing_command, under_a_test
 from codemods.rules.minimum_version.triggers import (
     MAY_BE_STATIC,
     Scan,
@@ -70,15 +70,10 @@ def build_events(scan: Scan) -> Iterator[Trigger]:
             elsewhere = [scan.is_elsewhere(site, target) for target in made]
             message = absence(scan, site, argument)
             if message and made and not any(elsewhere) and "{" not in argument.text:
-                edit = _under_a_test(site, argument)
+                edit = under_a_test(site, f"TARGET {argument.text}")
                 yield scan.trigger(site, Verdict.KEEP, [edit], message)
             elif message or (made and all(elsewhere)):
                 yield scan.trigger(site, message=message)
-
-
-def _under_a_test(site: Site, target: cst.Argument) -> Edit:
-    (test,) = cst.parse_statements(f"if(TARGET {target.text})\n  {site.command.text}\nendif()")
-    return site.file.replace(site.command, test)
 
 
 def property_of_target(scan: Scan) -> Iterator[Trigger]:
