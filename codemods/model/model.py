@@ -264,11 +264,19 @@ class Model:
         analyses = self.whole._analyses
         if symbol is not Symbol.VARIABLE:
             return analyses.symbol_uses(symbol).of(name, self.other_files_with(name))
-        found = [*self.spelled_uses(name), *analyses.computed_uses.of(name)]
+        return [
+            *self.spelled_uses(name),
+            *analyses.computed_uses.of(name),
+            *self.template_uses(name),
+        ]
+
+    def template_uses(self, name: str) -> list[Use]:
+        """Those of `uses` that fill the variable into a template, or run what is made from one."""
+        analyses = self.whole._analyses
         files = analyses.project.files_with(name)
         texts = {f.path: f.text for f in files if analyses.templates.commands_naming(f.path)}
         in_templates = analyses.template_uses.of(name, {**self.other_files_with(name), **texts})
-        return [*found, *dict.fromkeys(in_templates)]
+        return list(dict.fromkeys(in_templates))
 
     def computed_uses(self, name: str) -> list[Use]:
         """Those of `uses` that put a variable's name together."""

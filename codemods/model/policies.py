@@ -1,6 +1,7 @@
 """How a policy is set at a command."""
 
 import enum
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from codemods.cst.nodes import If, last_command
@@ -60,14 +61,13 @@ class Policies:
     ) -> None:
         self.project, self.calls, self.graph, self.evaluate = project, calls, graph, evaluate
         self.steps = PolicySteps(project, calls, graph)
-        self._each: dict[tuple[str, Version], _OnePolicy] = {}
+        # An upgrade asks about hundreds of policies, one after the other.
+        self._one_policy = lru_cache(maxsize=8)(partial(_OnePolicy, self))
         self._taken: dict[tuple[Site, Version], bool | None] = {}
 
     def settings(self, site: Site, policy: str, oldest: Version = ()) -> PolicySettings:
         """On any CMake from `oldest` on that knows the policy. Without one, only versions count."""
-        if (policy, oldest) not in self._each:
-            self._each[policy, oldest] = _OnePolicy(self, policy, oldest)
-        return self._each[policy, oldest].at(self.steps.before(site))
+        return self._one_policy(policy, oldest).at(self.steps.before(site))
 
     def state(self, site: Site, policy: str) -> Policy:
         states = {setting.state for setting in self.settings(site, policy).all}

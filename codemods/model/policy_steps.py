@@ -49,9 +49,7 @@ class PolicySteps:
         return walk.steps[bisect_left(walk.offsets, site.offset) - 1]
 
     def at_end(self, unit: Unit) -> list[Step]:
-        steps = self._walk(unit).steps
-        may_leave_early = any(s.name in ("return", "include_guard") for s in sites_in(unit))
-        return steps if may_leave_early else steps[-1:]
+        return self._walk(unit).ends
 
     def given(self, unit: Unit) -> Entry:
         """From its callers. A definition keeps the policies under which it was made."""
@@ -134,6 +132,11 @@ class _Walk:
             self._body(unit.module.body, (self.steps[0],))
         elif changing and isinstance(unit, Site) and isinstance(unit.statement, Block):
             self._body(unit.statement.clauses[0].body, (self.steps[0],))
+
+    @cached_property
+    def ends(self) -> list[Step]:
+        may_leave_early = any(s.name in ("return", "include_guard") for s in sites_in(self._unit))
+        return self.steps if may_leave_early else self.steps[-1:]
 
     def _note(self, offset: int, stack: _Stack) -> None:
         self.offsets.append(offset)

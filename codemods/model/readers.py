@@ -54,6 +54,7 @@ class Readers:
     ) -> None:
         self._project, self._calls, self._graph, self._reaching = project, calls, graph, reaching
         self._effects = reaching.effects
+        self._fitting: dict[Pattern, list[Read]] = {}
         self._sources: dict[tuple[str, Site | None], _Sources] = {}
 
     def of(self, write: Write, name: Pattern) -> list[Read]:
@@ -101,16 +102,15 @@ class Readers:
         return reads
 
     def _of_pattern(self, write: Write, name: Pattern) -> list[Read]:
-        word, definition = max(name.known, key=len), write.site.definition
-        units = None
-        if definition and is_local(write, self._effects):
-            units = self._graph.reachable(definition)
-        reads: list[Read] = []
-        for file in self._project.all_files:
-            for site in file.sites if word in file.text else ():
-                if word in site.command.text and (units is None or site.unit in units):
-                    reads += self._in(site, name)
-        return reads
+        if name not in self._fitting:
+            self._fitting[name] = []
+            for site in self._project.sites_with_part(max(name.known, key=len)):
+                self._fitting[name] += self._in(site, name)
+        definition = write.site.definition
+        if not definition or not is_local(write, self._effects):
+            return self._fitting[name]
+        units = self._graph.reachable(definition)
+        return [read for read in self._fitting[name] if read.site.unit in units]
 
     def _sources_of(self, name: str, function: Site | None) -> _Sources:
         """For the reads that can see a write in `function`, or with None for all."""

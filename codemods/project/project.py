@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -290,6 +290,17 @@ class Project:
             files = self.files_with(word)
             self._sites_with[word] = [site for file in files for site in file.sites_with(word)]
         return self._sites_with[word]
+
+    def sites_with_part(self, text: str) -> Iterator[Site]:
+        """The commands of all files that hold `text`, also as a part of a longer word."""
+        for file in self.all_files:
+            at = file.text.find(text)
+            while at >= 0:
+                site = file.site_at(at)
+                if site and at < site.command.end:
+                    yield site
+                    at = site.command.end - 1
+                at = file.text.find(text, at + 1)
 
     def files_naming(self, name: str) -> list[Listfile]:
         """The files that may hold a lower-case name, in any letter case."""

@@ -1,6 +1,7 @@
 """Finds the commands that a row of the policy table describes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -8,7 +9,9 @@ from pathlib import PurePosixPath
 
 from codemods import cst
 from codemods.language.signatures import is_built_in
-from codemods.model.patterns import Hole, Pattern
+from codemods.model.file_commands import INCLUDES
+from codemods.model.model import Model
+from codemods.model.patterns import Hole, Pattern, remembered
 from codemods.model.values import Value
 from codemods.project.listfile import Site
 from codemods.project.project import Project
@@ -86,8 +89,11 @@ class _Matcher:
 
     def sites(self) -> Iterator[Site]:
         for site in self._candidates():
-            if self._scan.applies(self._scan.deciding(site)) and self._accepts(site):
-                yield site
+            fits = self._fits(_line(site.words))
+            may_fit = not self._row.spelled and "{" in site.command.text
+            if (fits or may_fit) and self._scan.applies(self._scan.deciding(site)):
+                if fits or self._fits_by_value(site):
+                    yield site
 
     def _candidates(self) -> list[Site]:
         row = self._row
@@ -117,13 +123,9 @@ class _Matcher:
         return found
 
     def _has_word(self, text: str) -> bool:
-        return any(offsets_of(word, text) for word in self._words)
+        return any(word in text and offsets_of(word, text) for word in self._words)
 
-    def _accepts(self, site: Site) -> bool:
-        if self._fits(_line(site.words)):
-            return True
-        if self._row.spelled:
-            return False
+    def _fits_by_value(self, site: Site) -> bool:
         # Whoever asked for OLD had a reason, which may be in what cannot be worked out.
         is_suspect = not self._row.words and self._scan.asks_for_old(site)
         for index, argument in enumerate(site.arguments):
@@ -142,20 +144,24 @@ class _Matcher:
         """By the text alone, whether another value of an argument can make the command fit."""
         if not self._row.words or self._has_word(" ".join(site.words)):
             return True
-        return any(self._fits(_with(site, index, text)) for text in self._carried_texts)
+        return any(map(self._pattern.search, _lines(site, index, self._carried_texts)))
 
     @cached_property
     def _carried_texts(self) -> set[str]:
-        return {carrier.words[index] for carrier, index in self._carriers}
+        return {_line([carrier.words[index]]) for carrier, index in self._carriers}
 
     def _fits(self, line: str) -> bool:
         return (not self._row.words or self._has_word(line)) and bool(self._pattern.search(line))
 
     def _may_get_a_word(self, site: Site, index: int, value: Value) -> bool:
         """Where the model lost track of a value, it may still follow a word from its spelling."""
-        for carrier, at in self._carriers:
+        fitting = set()
+        for word, line in zip(self._words, _lines(site, index, self._words), strict=True):
+            if self._pattern.search(line) and value.fits(word):
+                fitting.add(word)
+        for carrier, at in self._carriers if fitting else ():
             word = carrier.words[at]
-            if word in self._words and value.fits(word) and self._fits(_with(site, index, word)):
+            if word in fitting:
                 trail = self._model.flow(carrier, at)
                 steps = trail.steps if trail else ()
                 if any(step.site is site and step.argument == index for step in steps):
@@ -170,27 +176,30 @@ def lines_of(site: Site, index: int, value: Value) -> Iterator[str]:
     and an empty one is `""`. What the project computes is `…`, and what it is given is `${}`.
     A list in quotes also stands as `…;…`.
     """
-    texts = [[_text_of(item)] for item in value.seen_items]
+    texts = list(map(_text_of, value.seen_items))
     if Pattern() in value.singles | value.firsts | value.middles | value.lasts:
         is_dropped = isinstance(site.arguments[index], cst.Unquoted)
         if not is_dropped:
-            texts.append([""])
+            texts.append('""')
         elif Pattern() in value.singles:
-            texts.append([])
+            texts.append("")
     if value.is_list and not isinstance(site.arguments[index], cst.Unquoted):
-        texts.append(["…;…"])
+        texts.append("…;…")
+    return _lines(site, index, texts)
+
+
+def _lines(site: Site, index: int, texts: Iterable[str]) -> Iterator[str]:
+    """With each of the texts in the place of one argument."""
+    before, after = _line(site.words[:index]), _line(site.words[index + 1 :])
     for text in texts:
-        yield _with(site, index, *text)
-
-
-def _with(site: Site, index: int, *texts: str) -> str:
-    return _line([*site.words[:index], *texts, *site.words[index + 1 :]])
+        yield " ".join(filter(None, (before, text, after)))
 
 
 def _line(words: Iterable[str]) -> str:
     return " ".join([_SPACE.sub("␣", word) or '""' for word in words])
 
 
+@remembered
 def _text_of(item: Pattern) -> str:
     text = "/" if item.is_absolute and not item.start else ""
     for part in item:
@@ -198,25 +207,35 @@ def _text_of(item: Pattern) -> str:
             text += part
         else:
             text += "…" if part in (Hole.ANY, Hole.MANY) else "${}"
-    return text
+    return _line([text])
 
 
 def _loading(scan: Scan, modules: Sequence[str]) -> Iterator[Site]:
     names = {*modules, *(module.removeprefix("Find") for module in modules)}
     if not any(map(scan.project.files_with, names)):
         return
-    for site in scan.calls("include", "find_package", "find_dependency"):
-        if not _modules_of(scan, site).isdisjoint(modules) and not scan.model.callees(site).units:
+    by_module = scan.model.analysis(_by_module)
+    sites = {site for module in modules for site in by_module.get(module, ())}
+    for site in sorted(sites, key=lambda site: (str(site.file.path), site.offset)):
+        if not scan.model.callees(site).units and scan.applies(site):
             yield site
 
 
-def _modules_of(scan: Scan, site: Site) -> set[str]:
+def _by_module(model: Model) -> dict[str, list[Site]]:
+    sites = defaultdict(list)
+    for site in model.project.calls(*INCLUDES):
+        for module in _modules_of(model, site) if site.arguments else ():
+            sites[module].append(site)
+    return sites
+
+
+def _modules_of(model: Model, site: Site) -> set[str]:
     written = site.words[0]
     if not WITHOUT_MODULE.isdisjoint(site.words):
         return set()
     if written.startswith("${CMAKE_ROOT}/"):
         return {PurePosixPath(written).stem}
-    names = set(scan.model.value(site, site.arguments[0]).words)
+    names = set(model.value(site, site.arguments[0]).words)
     if "{" in written:
         # The model allows for an empty variable, which would leave only the rest of the name.
         names -= {Pattern.spelled(written).filled("")}

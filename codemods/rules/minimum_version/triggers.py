@@ -2,7 +2,6 @@
 
 import enum
 from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from codemods.language.conditions import truth
@@ -90,7 +89,7 @@ class Scan:
         self.consult = rule.consult
         self.row, self.policy, self._warns = check.row, check.policy, check.warns
         self._minimums, self._old_lines = minimums, old_lines
-        self._sources_of = cache(self._find_sources)
+        self._sources: dict[frozenset[PolicySetting], PolicySources] = {}
         self._joined: dict[object, PolicySources] = {}
         self._applies: dict[PolicySettings, bool] = {}
         self._directories: dict[Unit, set[Listfile]] = {}
@@ -141,6 +140,11 @@ class Scan:
             if source in sources and minimum.old.lower < since <= minimum.at(self.target).lower:
                 raised.append(minimum)
         return PolicySources(raised, [], stays_unset=False, may_be_new=False)
+
+    def _sources_of(self, settings: frozenset[PolicySetting]) -> PolicySources:
+        if settings not in self._sources:
+            self._sources[settings] = self._find_sources(settings)
+        return self._sources[settings]
 
     def _find_sources(self, settings: frozenset[PolicySetting]) -> PolicySources:
         raised, old_lines, stays_unset, may_be_new = [], [], False, False

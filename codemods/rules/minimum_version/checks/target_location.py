@@ -80,7 +80,8 @@ def _closes_a_cycle(scan: Scan, reader: Site, located: list[Target]) -> bool:
 
 
 def _is_in_template(scan: Scan, name: str | None) -> bool:
-    return not name or any(use.site.name.startswith("configure_") for use in scan.model.uses(name))
+    uses = scan.model.template_uses(name) if name else []
+    return not name or any(use.site.name.startswith("configure_") for use in uses)
 
 
 def _takes_an_expression(scan: Scan, step: Step) -> bool:
