@@ -1,7 +1,7 @@
 """Commands, with their arguments matched against their signatures."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from codemods.cst.nodes import Argument, Unquoted
@@ -28,6 +28,11 @@ class Write(NamedTuple):
     access: Access
 
 
+@cache
+def _sets(access: Access) -> bool:
+    return bool(access & Access.SETS)
+
+
 class Call:
     """A command whose signature is known."""
 
@@ -43,7 +48,7 @@ class Call:
         self._signature, self._evaluate = signature, evaluate
         self.writes: list[Write] = []
         for index, role in enumerate(roles):
-            if role.access is not Access.NONE and role.access & Access.SETS:
+            if _sets(role.access):
                 self.writes.append(Write(site, index, role.access))
 
     @property

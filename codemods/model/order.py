@@ -33,6 +33,7 @@ class Ordering:
         self._around: dict[Unit, frozenset[Unit]] = {}
         # The call graph turned round, as far as it was walked: each call with what it runs.
         self._calls: dict[Unit, dict[Site, set[Unit]]] = defaultdict(lambda: defaultdict(set))
+        self._during: dict[tuple[Unit, Unit], list[Site]] = {}
         self._open_ended: dict[frozenset[Unit], bool] = {}
         self._running: dict[Site, dict[Unit, list[Site]]] = {}
         self._first_exits: dict[Unit, int | None] = {}
@@ -41,22 +42,26 @@ class Ordering:
         """The commands of `unit` during which `site` can run."""
         if site.unit is unit:
             return [site]
-        around, found = self._leading_to(site.unit), []
-        for call, callees in self._calls[unit].items() if unit in around else ():
-            if site.unit in callees or not callees.isdisjoint(around):
-                found.append(call)
-        return sorted(found, key=lambda call: call.offset)
+        around = self._leading_to(site.unit)
+        if unit not in around:
+            return []
+        if (site.unit, unit) not in self._during:
+            found = self._during[site.unit, unit] = []
+            for call, callees in self._calls[unit].items():
+                if site.unit in callees or not callees.isdisjoint(around):
+                    found.append(call)
+            found.sort(key=lambda call: call.offset)
+        return self._during[site.unit, unit]
 
     def _leading_to(self, start: Unit) -> frozenset[Unit]:
         """The units during which `start` can run."""
+        return gathered(start, self._calling, self._calling, self._around)
 
-        def calling(unit: Unit) -> list[Unit]:
-            callers = self._graph.callers(unit)
-            for caller in callers:
-                self._calls[caller.unit][caller].add(unit)
-            return [caller.unit for caller in callers]
-
-        return gathered(start, calling, calling, self._around)
+    def _calling(self, unit: Unit) -> list[Unit]:
+        callers = self._graph.callers(unit)
+        for caller in callers:
+            self._calls[caller.unit][caller].add(unit)
+        return [caller.unit for caller in callers]
 
     def is_unconditional(self, site: Site) -> bool:
         """Whether the command runs each time that its unit does."""

@@ -69,7 +69,7 @@ class State:
     def earlier(self) -> Sequence["State"]:
         """The states whose value, or a part of it, may still be there."""
         if self._earlier is None:
-            self._earlier = self._find_earlier()
+            self._earlier, self._find_earlier = self._find_earlier(), list  # Frees the closure.
         return self._earlier
 
     def history(self) -> Iterator["State"]:

@@ -112,6 +112,7 @@ class Tree:
         """The listfiles and folders in the tree that a link leads to."""
         self._excluded, self._whole = excluded, whole
         self._folders: list[tuple[str, list[str], list[os.DirEntry[str]]]] = []
+        self._by_name: dict[str, list[Path]] = {}
         self._with_gitignore: set[str] = set()
         self._submodules: set[str] = set()
         found = self._walk()
@@ -146,15 +147,9 @@ class Tree:
         return [folder + os.sep + name for folder, names, _ in self._folders for name in names]
 
     def files_named(self, name: str) -> list[Path]:
-        return [Path(folder, name) for folder in self._folders_with.get(name, ())]
-
-    @cached_property
-    def _folders_with(self) -> dict[str, list[str]]:
-        folders: dict[str, list[str]] = {}
-        for folder, names, _ in self._folders:
-            for name in names:
-                folders.setdefault(name, []).append(folder)
-        return folders
+        if name not in self._by_name:
+            self._by_name[name] = [Path(f, name) for f, names, _ in self._folders if name in names]
+        return self._by_name[name]
 
     def left_alone(self, paths: list[str]) -> set[str]:
         """Those of `paths` that git ignores or the user excluded."""

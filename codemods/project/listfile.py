@@ -1,6 +1,7 @@
 """A listfile's commands, each with where it stands."""
 
 import re
+import sys
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -47,7 +48,7 @@ class Site:
         self, file: "Listfile", command: Command, statement: Statement, parent: "Site | None"
     ) -> None:
         self.file, self.command, self.statement, self.parent = file, command, statement, parent
-        self.name, self.offset = command.name.lower(), command.offset
+        self.name, self.offset = sys.intern(command.name.lower()), command.offset
         self.opener = self
         self._arguments: Sequence[Argument] | None = None
         self._words: list[str] | None = None

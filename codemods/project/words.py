@@ -11,7 +11,7 @@ _WORD_LETTERS = frozenset(filter(WORD.match, map(chr, range(128))))
 _LEAD_INS = ("-D", "\\n", "\\r", "\\t")
 _WORD_OR_LEAD_IN = re.compile(r"([A-Za-z0-9_]+)|\\[nrt]|-D")
 _ONLY_WORDS = bytes(byte if WORD.match(chr(byte)) else ord(" ") for byte in range(256))
-_SCANS_BEFORE_INDEXING = 30
+_SCANS_BEFORE_INDEXING = 50
 
 _T = TypeVar("_T")
 

@@ -140,10 +140,11 @@ def _macros_in_flag_variables(model: Model) -> list[tuple[Site, str]]:
     """Where those take one of LLVM's macros away, or give it a value."""
     known, found = model.analysis(_known_flags), []
     for file in model.project.all_files:
-        if not _CONTRARY_FLAG.search(file.text):
-            continue
-        for site in file.calls("set", "string"):
-            if any(map(COMPILER_FLAGS.fullmatch, site.words[:2])):
+        offsets = [flag.start() for flag in _CONTRARY_FLAG.finditer(file.text)]
+        for site in filter(None, dict.fromkeys(map(file.site_at, offsets))):
+            if site.name in ("set", "string") and any(
+                map(COMPILER_FLAGS.fullmatch, site.words[:2])
+            ):
                 for flag in _CONTRARY_FLAG.findall(" ".join(site.words)):
                     if flag not in known and _is_llvms(flag, known):
                         found.append((site, flag))

@@ -73,7 +73,7 @@ def _appending_commands(model: Model) -> list[Site]:
     """Without those that add only dependencies, which the keyword leaves alone."""
     appending = []
     for site in model.project.calls("add_custom_command"):
-        if "APPEND" in site.words:
+        if "APPEND" in site.command.text and "APPEND" in site.words:
             kinds = {model.role(site, index).kind for index in range(len(site.arguments))}
             if Kind.COMMAND in kinds:
                 appending.append(site)

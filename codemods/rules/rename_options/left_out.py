@@ -44,10 +44,11 @@ def notes_on(chooser: Chooser) -> Iterator[str]:
 
 def _lacks_a_prefix(model: Model, prefix: str, option: Option) -> bool:
     """For an option whose name is computed."""
-    if re.match(r"\$\{(CMAKE_)?PROJECT_NAME\w*\}_", option.name):
+    if option.name.startswith(prefix) or re.match(r"\$\{(CMAKE_)?PROJECT_NAME\w*\}_", option.name):
         return False
     names = model.value(option.site, option.name, quickly=True).items
-    return not all(is_exempt(model, prefix, option.site, name.start) for name in names)
+    starts = sorted({name.start for name in names}, key=len)  # A short one is quick to rule out.
+    return not all(is_exempt(model, prefix, option.site, start) for start in starts)
 
 
 def findings_on(chooser: Chooser) -> Iterator[Finding]:

@@ -22,6 +22,7 @@ _NEW_SHELL = r"\n\s*- (?:name|run|uses):|\nFROM |```|\n\}"
 _STEP = rf"{_NEW_SHELL}|\n\s*\n|\nRUN "
 _NEW_JOB = r"\nFROM |\n\s*(?:runs-on|script):|\n##+ |\n\}"
 _CHECKOUT = re.compile(r"(?:git\b.* (?:checkout|switch|reset)|^\s*ref:)(.*)")
+_MAY_FETCH = re.compile("git|wget|curl|tar|unzip|ref:|repository:|actions/checkout")
 # A number, a commit, or a variable that holds one of these.
 _VERSION = r"\d\.\d|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b|\$[{(\s]*[\w.]*(?i:version|tag|release)"
 _HOLDER = re.compile(r"([A-Za-z_][\w-]*)\s*(?:[+:?]?=|:\s|<<|\.(?:append|extend)\()")
@@ -46,18 +47,24 @@ def builds_a_release(owner: Owner, text: str, command: CommandLine, is_document:
     path, _ = _source_of(text, command, is_document)
     if any(re.search(_VERSION, part) and owner.is_called(part) for part in path):
         return True
-    script = text[max(command.start - _FARTHEST, 0) : command.arguments or command.start]
     is_pinned, is_owners = False, True
-    for line in re.split(_NEW_JOB, script.replace("\\\n", " "))[-1].splitlines():
-        for step in line.split("&&"):
-            if fetch := _FETCH.search(step):
-                is_owners = owner.is_in(fetch[0])
-                is_pinned = bool(re.search(_VERSION, step)) if is_owners else is_pinned
-            elif "repository:" in step or "actions/checkout" in step:
-                is_owners = "actions/" in step or owner.is_called(step.rpartition("/")[2])
-            elif is_owners and (checkout := _CHECKOUT.search(step)):
-                is_pinned = bool(re.search(_VERSION, checkout[1]))
+    for step in _fetching_steps(text, command):
+        if fetch := _FETCH.search(step):
+            is_owners = owner.is_in(fetch[0])
+            is_pinned = bool(re.search(_VERSION, step)) if is_owners else is_pinned
+        elif "repository:" in step or "actions/checkout" in step:
+            is_owners = "actions/" in step or owner.is_called(step.rpartition("/")[2])
+        elif is_owners and (checkout := _CHECKOUT.search(step)):
+            is_pinned = bool(re.search(_VERSION, checkout[1]))
     return is_pinned
+
+
+@lru_cache(maxsize=512)
+def _fetching_steps(text: str, command: CommandLine) -> list[str]:
+    """The steps before a command, in its job, that may fetch or check out code."""
+    script = text[max(command.start - _FARTHEST, 0) : command.arguments or command.start]
+    job = re.split(_NEW_JOB, script.replace("\\\n", " "))[-1]
+    return [step for step in re.split(r"&&|\r?\n", job) if _MAY_FETCH.search(step)]
 
 
 def _commands_given(text: str, command: CommandLine, at: int) -> Iterator[CommandLine]:
