@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Protocol, TypeVar
 
 from codemods.cst import lines
 from codemods.cst.arguments import hanging_arguments
@@ -96,7 +97,7 @@ class Pruning:
                 found += self._new_heads(block, live)
         for start, (old, new) in self._indents.items():
             found.append(Splice(start, start + len(old), new))
-        found = _outermost(found)
+        found = outermost(found)
         return sorted(found + lines.gaps_left_by(self._text, [*found, *beside], body_starts))
 
     def _settle(self, removed: set[Statement], changed: set[Block]) -> None:
@@ -238,10 +239,20 @@ def _relaid(inside: str, old: str, new: str) -> str:
     return code[2:-1]
 
 
-def _outermost(splices: Iterable[Splice]) -> list[Splice]:
-    """Without those that lie in a stretch that is cut or replaced anyway."""
-    kept: list[Splice] = []
-    for splice in sorted(splices, key=lambda splice: (splice.start, -splice.end)):
-        if not kept or splice.start >= kept[-1].end:
-            kept.append(splice)
+class _Stretch(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+_S = TypeVar("_S", bound=_Stretch)
+
+
+def outermost(changes: Iterable[_S]) -> list[_S]:
+    """In order, and without those that lie in a stretch that is cut or replaced anyway."""
+    kept: list[_S] = []
+    for change in sorted(changes, key=lambda change: (change.start, -change.end)):
+        if not kept or change.start >= kept[-1].end:
+            kept.append(change)
     return kept

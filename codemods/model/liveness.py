@@ -17,6 +17,7 @@ from codemods.model.call_graph import is_below
 from codemods.model.calls import Call
 from codemods.model.model import Model
 from codemods.model.scopes import is_directory
+from codemods.model.visibility import is_in_function, is_own_variable, may_run_during
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.words import WORD, offsets_of, words_in
 
@@ -174,20 +175,6 @@ class Liveness:
         return count == len(offsets_of(name, site.command.text))
 
 
-def may_run_during(model: Model, site: Site, unit: Unit) -> bool:
-    if site.unit in model.reachable(unit) or model.may_run_other_code(unit):
-        return True
-    return site.definition is not None and model.has_other_callers(site.definition)
-
-
-def is_own_variable(model: Model, write: Site) -> bool:
-    """Whether the variable ends with the function, or the directory, whose command sets it."""
-    call, unit = model.call(write), write.unit
-    if not call or any(each.access & (Access.PARENT | Access.CACHE) for each in call.writes):
-        return False
-    return unit.name == "function" if isinstance(unit, Site) else unit.is_directory
-
-
 def _variables_set_by(call: Call) -> list[str]:
     """Empty if one is a cache entry, unless that only remembers the answer of a check."""
     site = call.site
@@ -206,8 +193,6 @@ def may_set_matches(model: Model, site: Site) -> bool:
         return False
     if "CMAKE_MATCH_" in site.file.text:
         return True
-    is_in_function = site.definition is not None and site.definition.name == "function"
-    has_own_scope = is_in_function or is_directory(site.unit)
-    return not has_own_scope and any(
-        "CMAKE_MATCH_" in c.file.text for c in model.callers(site.unit)
-    )
+    if is_in_function(site) or is_directory(site.unit):
+        return False
+    return any("CMAKE_MATCH_" in caller.file.text for caller in model.callers(site.unit))

@@ -82,7 +82,8 @@ def _target(name: str, value: Any) -> Any:
 
 def _fixed_value(name: str, value: Any) -> Any:
     if not re.fullmatch(r"[\w.+-]+", checks.string(name, value)):
-        raise UsageError(f"{name} must be ON, OFF or another plain word, not {value!r}")
+        option = name.partition(".")[2]
+        raise UsageError(f"{option} can be fixed at ON, OFF or another plain word, not {value!r}")
     return value
 
 

@@ -123,6 +123,24 @@ REWRITES = {
         'target_compile_definitions(t\n  PRIVATE "C")\n'
         "add_test(NAME t COMMAND t $<$<BOOL:OFF>:-v>)\n",
     ),
+    "expressions that must stay": (
+        "ON",
+        OPTION + "target_include_directories(t PUBLIC $<$<BOOL:${DEMO_X}>:/src>)\n"
+        "target_include_directories(t SYSTEM PRIVATE $<$<NOT:$<BOOL:${DEMO_X}>>:/src>)\n"
+        "target_link_libraries(t debug $<$<NOT:$<BOOL:${DEMO_X}>>:m>)\n",
+        "target_include_directories(t PUBLIC $<$<BOOL:ON>:/src>)\n"
+        "target_link_libraries(t debug $<$<NOT:$<BOOL:ON>>:m>)\n",
+    ),
+    "an expression in a list": (
+        "OFF",
+        OPTION + "set(L m)\nlist(APPEND L $<$<BOOL:${DEMO_X}>:z>)\nlink_libraries(${L})\n",
+        "set(L m)\nlink_libraries(${L})\n",
+    ),
+    "beside another option's value": (
+        "ON",
+        OPTION + 'option(Y "" ON)\nif(${DEMO_X} AND ${Y})\n  a()\nendif()\n',
+        'option(Y "" ON)\nif(${Y})\n  a()\nendif()\n',
+    ),
     "a suppressed command in the dead branch": (
         "OFF",
         OPTION + "if(DEMO_X)\n  a() # cmake-codemod: ignore\nendif()\n",

@@ -183,6 +183,11 @@ KEPT = {
         "a.cmake": "include(${CMAKE_CURRENT_LIST_DIR}/b.cmake)\n",
         "b.cmake": "set(A 1)\n" + function("f"),
     },
+    "a module that a package file includes": {
+        "CMakeLists.txt": NO_COMPILER + "include(Tools.cmake)\nconfigure_file(c.in c)\n",
+        "c.in": "include(@PROJECT_SOURCE_DIR@/Tools.cmake)\n",
+        "Tools.cmake": function("f"),
+    },
     "a file that does not parse": {
         "CMakeLists.txt": NO_COMPILER + "set(A 1)\n" + function("f"),
         "third_party/x/CMakeLists.txt": "F(${A}\n",
@@ -210,6 +215,14 @@ def test_a_cache_entry_that_nothing_reads_is_reported_and_stays():
     before = NO_COMPILER + dedent(body)
     findings = assert_rewrites(UnusedCode, before, before.replace("set(A ${FOR_DEAD_CODE})\n", ""))
     assert [finding.line for finding in findings if not finding.fixed] == [3, 5]
+
+
+def test_a_document_outside_the_given_folder_counts():
+    files = {"cmake/Tools.cmake": function("demo_tool"), "README.md": "Call demo_tool.\n"}
+    root = project("p", "include(cmake/Tools.cmake)\n", files, head=NO_COMPILER)
+    assert not run(root / "cmake", Settings(**ONLY)).changes
+    (root / "README.md").unlink()
+    assert run(root / "cmake", Settings(**ONLY)).changes
 
 
 def test_review_can_take_unrelated_code_apart_but_not_a_chain():

@@ -2,29 +2,32 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Container, Iterable, Mapping
+from collections.abc import Collection, Container, Mapping
 
+from codemods.cst.branches import outermost
 from codemods.cst.nodes import Argument, Command, If, Quoted, Statement, Unquoted, last_command
 from codemods.language.conditions import parse_condition, parse_condition_text
-from codemods.language.genex_folding import fold_expressions
 from codemods.language.outcomes import Facts, outcome
 from codemods.language.references import references
 from codemods.language.roles import Kind
 from codemods.language.simplifying import simplify
+from codemods.model.guards import guards_of
 from codemods.model.liveness import may_set_matches
 from codemods.model.model import Model
 from codemods.model.policies import Policy
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.project.words import offsets_of
+from codemods.rules.remove_option.expressions import folded_argument
 from codemods.rules.remove_option.option import DEPENDENT, RULE, FixedOption, Known
 from codemods.rules.unused_code.search import commands_of, may_remove
 
 # Nobody names a variable like these, so a comparison takes them as text.
 _CONSTANTS: dict[str, str | None] = dict.fromkeys(("ON", "OFF", "TRUE", "FALSE", "YES", "NO"))
 _TEXT_POLICIES = {DEPENDENT: "CMP0127", "add_feature_info": "CMP0183"}
-_LISTS = {Kind.LIST, Kind.JOINED, Kind.DEFINITIONS, Kind.PATHS}
-_ONLY_ADDS = re.compile(r"target_\w+|add_(compile|link)_\w+|(include|link)_\w+ies|list")
+_ONLY_ADDS = re.compile(
+    r"target_\w+|add_(compile|link)_\w+|(include|link)_\w+ies|list|mark_as_advanced"
+)
 _SCOPES = ("PRIVATE", "PUBLIC", "INTERFACE")
 
 
@@ -76,7 +79,7 @@ class Rewriting:
             self._drop(site, arguments)
         for site, code in self._replacements.items():
             self._edits.append(file.replace(site.statement, code))
-        return _outermost([*file.fold(blocks, self._removing), *self._edits])
+        return outermost([*file.fold(blocks, self._removing), *self._edits])
 
     def _known(self, sites: Collection[Site]) -> dict[FixedOption, Known]:
         known: dict[FixedOption, Known] = {}
@@ -100,6 +103,8 @@ class Rewriting:
 
         def is_one_word(argument: Argument) -> bool:
             value = model.value(first, argument)
+            if argument.text in model.analysis(_references_to_options):
+                return not (value.is_list or value.is_computed)  # A user gives it ON or OFF.
             return not (value.may_be_list or value.may_be_empty)
 
         new = {policy for policy in policies if model.policy(first, policy) is Policy.NEW}
@@ -147,7 +152,7 @@ class Rewriting:
             text = argument.text
             if isinstance(argument, Quoted | Unquoted) and "{" in text:
                 if "$<BOOL:" in text:
-                    text = self._folded(site, index, truths)
+                    text = folded_argument(self._model, site, index, truths)
                 text = _filled_in(text, values)
             texts[argument] = text
         if site.name in _TEXT_POLICIES and (condition := self._condition_in(site)):
@@ -193,43 +198,27 @@ class Rewriting:
             parts = [f"({part})" if "OR" in part.split() else part for part in parts]
         return " AND ".join(parts) or True
 
-    def _folded(self, site: Site, index: int, truths: Mapping[str, bool]) -> str:
-        """The argument with its generator expressions folded, where all its readers take that."""
-        model, text = self._model, site.arguments[index].text
-        takers = [(site, index)]
-        if trail := model.flow(site, index):
-            if not trail.is_complete:
-                return text
-            takers = [(step.site, step.argument) for step in trail.steps if not step.passes_on]
-        folded = fold_expressions(text, truths)
-        # An empty word of a command line is still a word.
-        kinds = _LISTS if folded in ("", '""') else {*_LISTS, Kind.STRING, Kind.COMMAND}
-        if not all(model.role(*taker).kind in kinds for taker in takers):
-            return text
-        # In an expression, a relative source starts from its target's folder.
-        for taker, _ in takers:
-            if taker.name == "target_sources" and folded.strip('"'):
-                targets = model.targets.named(taker, taker.arguments[0])
-                if not targets or any(t.origin.file is not taker.file for t in targets):
-                    return text
-        return folded
-
     def _drop(self, site: Site, arguments: list[Argument]) -> None:
         """Also a keyword, or the whole command, that is left with nothing."""
         staying = [argument for argument in site.arguments if argument not in arguments]
         for argument, following in zip(staying, [*staying[1:], None], strict=False):
             if argument.text in _SCOPES and (not following or following.text in _SCOPES):
                 arguments = [*arguments, argument]
-        left = [argument.value for argument in site.arguments if argument not in arguments]
-        if site.name == "mark_as_advanced":
-            is_idle = set(left) <= {"CLEAR", "FORCE"}
-        else:
-            subjects = 2 if site.name == "list" else int(site.name.startswith("target_"))
-            is_idle = len(left) <= subjects and bool(_ONLY_ADDS.fullmatch(site.name))
+        values = []
+        for index, argument in enumerate(site.arguments):
+            if argument not in arguments and not self._model.role(site, index).is_keyword:
+                values.append(argument)
+        subjects = int(site.name == "list" or site.name.startswith("target_"))
+        is_idle = len(values) <= subjects and bool(_ONLY_ADDS.fullmatch(site.name))
         if is_idle:
             self.remove(site)
         else:
             self._edits += self._file.remove_arguments(site.command, arguments)
+
+
+def _references_to_options(model: Model) -> set[str]:
+    """To those that always have a value."""
+    return {f"${{{each.name}}}" for each in model.options if not guards_of(model, each.site)}
 
 
 def _filled_in(text: str, values: Mapping[str, str]) -> str:
@@ -243,12 +232,3 @@ def _only_shows(site: Site, values: Mapping[str, str]) -> bool:
         return False
     name = references(text)[0].name
     return f"${{{name}}}" in values and len(offsets_of(name, text)) > 1
-
-
-def _outermost(edits: Iterable[Edit]) -> list[Edit]:
-    """Without those that lie in a stretch that is cut or replaced anyway."""
-    kept: list[Edit] = []
-    for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end, edit.text)):
-        if not kept or edit.start >= kept[-1].end:
-            kept.append(edit)
-    return kept

@@ -50,9 +50,9 @@ def find_unused(
             return liveness
         for site in left:
             for name in liveness.names[site]:
-                model.expect(others.words_to_search(site, name))
+                others.files.expect(site, name)
         for site, name in _names_of(liveness, left):
-            if others.is_named_elsewhere(site, name):
+            if others.files.tell_of(site, name):
                 liveness.keep(site)
             else:
                 liveness.keep_for(site, others.indirect_users(site, name))

@@ -1,0 +1,48 @@
+"""Folds `$<BOOL:${OPTION}>` in an argument, where every command that gets it takes the result."""
+
+from collections.abc import Mapping
+
+from codemods.cst.nodes import Quoted
+from codemods.language.genex_folding import fold_expressions
+from codemods.language.roles import Kind
+from codemods.model.model import Model
+from codemods.project.listfile import Site
+
+_LISTS = (Kind.LIST, Kind.JOINED, Kind.DEFINITIONS, Kind.PATHS)
+
+
+def folded_argument(model: Model, site: Site, index: int, truths: Mapping[str, bool]) -> str:
+    """The new text, which is empty or `""` if the argument can go."""
+    text = site.arguments[index].text
+    takers = [(site, index)]
+    if trail := model.flow(site, index):
+        if not trail.is_complete:
+            return text
+        takers = [(step.site, step.argument) for step in trail.steps if not step.passes_on]
+    folded = fold_expressions(text, truths)
+    if content := folded.strip('"'):
+        is_taken = all(_takes_bare(model, *taker, content) for taker in takers)
+    else:
+        is_taken = all(_does_without(model, *taker, is_own=not trail) for taker in takers)
+    return folded if is_taken else text
+
+
+def _takes_bare(model: Model, site: Site, index: int, content: str) -> bool:
+    role = model.role(site, index)
+    if role.kind is not Kind.PATHS or content.startswith("$<"):
+        return role.kind in (*_LISTS, Kind.STRING, Kind.COMMAND)
+    if role.keyword in ("PUBLIC", "INTERFACE"):
+        return False  # `install(EXPORT)` refuses a bare path into the sources.
+    if site.name != "target_sources":
+        return True
+    # In an expression, a relative source starts from its target's folder.
+    targets = model.targets.named(site, site.arguments[0])
+    return bool(targets) and all(target.origin.file is site.file for target in targets)
+
+
+def _does_without(model: Model, site: Site, index: int, is_own: bool) -> bool:
+    """An empty word of a command line is still a word, as is an empty variable in quotes."""
+    if not is_own and isinstance(site.arguments[index], Quoted):
+        return False
+    is_required = site.words[index - 1] in ("debug", "optimized", "general")
+    return model.role(site, index).kind in _LISTS and not is_required
