@@ -47,7 +47,9 @@ def options_flipped(build, removed):
 def test_apply_writes_the_after_tree_and_prints_the_findings(case):
     tree, after = case / "before", read_tree(case / "after")
     wanted = (case / "findings.txt").read_text(encoding="utf-8")
-    status = int("until then the version" in wanted)
+    status = int(
+        "until then the version" in wanted or bool(re.search(r"the \w+ \S+ is not ren", wanted))
+    )
     findings = tool("apply", cwd=tree, status=status).stdout
     assert read_tree(tree) == after
     assert findings == wanted
@@ -58,6 +60,12 @@ def test_apply_writes_the_after_tree_and_prints_the_findings(case):
 def test_cmake_generates_the_build_that_was_meant(case):
     if any(b"check_symbol_exists" in data for data in read_tree(case).values()):
         require_compiler()
+    if b"[rename-target]" in read_tree(case).get(".cmake-codemod.toml", b""):
+        # The build's own folders are named after the targets.
+        require_compiler()
+        done = tool("apply", "--dry-run", "--verify", "--cmake", CMAKE, cwd=case / "before")
+        assert "Identical: CMake generates the same build" in done.stderr
+        return
     overlay = read_tree(case / "meant")
     is_upgrade = b"target-version" in read_tree(case).get(".cmake-codemod.toml", b"")
     cmake = CMAKE3 if is_upgrade else CMAKE

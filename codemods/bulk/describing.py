@@ -31,7 +31,7 @@ def fill_row(row: Row, plan: Plan) -> None:
             row.left.append(Remark(*place, finding.text, finding.rule))
     row.errors = [Remark(name(e.path), e.line, e.column, e.message) for e in plan.errors]
     row.changed = [name(change.path) for change in plan.changes]
-    row.renames = plan.renames
+    row.renames = {fix.rename.old: fix.rename.new for fix in plan.fixes if fix.rename}
     row.held_by = sorted({finding.details.get("policy", finding.rule) for finding in plan.held})
     if not plan.files_checked:
         row.notes.append("There is no CMake file to rewrite.")

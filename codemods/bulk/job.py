@@ -11,7 +11,7 @@ from codemods.bulk.tasks import Task
 from codemods.engine.registry import available_rules, built_in_rules, chosen_rules
 from codemods.engine.running import run
 from codemods.errors import UsageError, did_you_mean
-from codemods.rules.settings import Settings
+from codemods.rules.settings import JOBS, Settings
 from codemods.version import __version__
 
 
@@ -44,6 +44,10 @@ class Job:
             fields["accept_policy"] = tuple(task.verify.accept_policies)
         return fields
 
+    def settings_for(self, task: Task) -> dict[str, Any]:
+        """`overrides_for`, with the jobs told that a repository may lack a name."""
+        return self.overrides_for(task) | {"standing_jobs": JOBS}
+
     def fingerprint(self, task: Task, rules_digest: str) -> str:
         """Changes with everything but the base that could change the task's result."""
         verify = task.verify and task.verify._replace(jobs=None, timeout=None)
@@ -72,7 +76,7 @@ class Job:
                 continue
             tried.add(key)
             try:
-                settings = Settings(**self.overrides_for(task))
+                settings = Settings(**self.settings_for(task))
                 # A name that is like no rule's may be that of a repository's own rewrite.
                 known = [rule.name for rule in rules]
                 meant = tuple(name for name in settings.rule if did_you_mean(name, known, 0.8))

@@ -142,7 +142,7 @@ class Migration:
         row.base_branch, row.base_commit = base.branch, base.commit
         row.clone = workspace.clone_name(task)
         self._reporter.step("rewriting")
-        overrides = self._job.overrides_for(task)
+        overrides = self._job.settings_for(task)
         plan, steps, file = plan_clone(self._clone.path, row.subdirectory, overrides, self._rules)
         self._describe(plan)
         if row.errors:

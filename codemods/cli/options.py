@@ -14,6 +14,7 @@ from codemods.engine.rename_maps import read_rename_map
 from codemods.engine.settings_file import COLORS, FORMATS, find_settings_file, read_settings_file
 from codemods.errors import UsageError
 from codemods.rules.base import Rule
+from codemods.rules.findings import SYMBOL_KINDS
 from codemods.rules.settings import Settings, parse_policy
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -110,6 +111,24 @@ rule_options = together(
         metavar="OLD=NEW",
         help="Rename a cache variable, or with OLD_*=NEW_* many. Repeatable.",
     ),
+    click.option(
+        "--rename-variable",
+        multiple=True,
+        metavar="OLD=NEW",
+        help="Only rename a normal variable, or with OLD_*=NEW_* many. Repeatable.",
+    ),
+    click.option(
+        "--rename-command",
+        multiple=True,
+        metavar="OLD=NEW",
+        help="Only rename a function or a macro. Repeatable.",
+    ),
+    click.option(
+        "--rename-target",
+        multiple=True,
+        metavar="OLD=NEW",
+        help="Only rename a target; its files keep their names. Repeatable.",
+    ),
     click.option("--rename-map", type=_FILE, metavar="FILE", help="Read renames from a TOML file."),
     click.option(
         "--aliases",
@@ -169,6 +188,9 @@ def take_overrides(options: dict[str, Any]) -> dict[str, Any]:
             overrides[name] = text
     if unless := options.pop("unless"):
         overrides["unless"] = unless
+    for kind in SYMBOL_KINDS:
+        if pairs := options.pop(f"rename_{kind}"):
+            overrides[f"rename_{kind}"] = _parse_renames(f"--rename-{kind}", pairs)
     # Verification reads this option too, so it stays.
     if accepted := options["accept_policies"]:
         overrides["accept_policy"] = accepted
@@ -192,7 +214,7 @@ def take_renames(options: dict[str, Any]) -> dict[str, Any]:
     """As `take_overrides`, for `--rename` and `--rename-map` alone."""
     overrides: dict[str, Any] = {}
     if renames := options.pop("rename"):
-        overrides["rename"] = _parse_renames(renames)
+        overrides["rename"] = _parse_renames("--rename", renames)
     if rename_map := options.pop("rename_map"):
         overrides |= read_rename_map(rename_map)
     return overrides
@@ -213,12 +235,12 @@ def take_request(options: dict[str, Any]) -> Request:
     return Request(groups, overrides, **{name: options.pop(name) for name in names})
 
 
-def _parse_renames(pairs: Sequence[str]) -> dict[str, str]:
+def _parse_renames(option: str, pairs: Sequence[str]) -> dict[str, str]:
     renames: dict[str, str] = {}
     for pair in pairs:
         old, _, new = pair.partition("=")
         if not old or not new:
-            raise UsageError(f"--rename takes OLD=NEW, not '{pair}'")
+            raise UsageError(f"{option} takes OLD=NEW, not '{pair}'")
         if renames.setdefault(old, new) != new:
             raise UsageError(f"{old} cannot be renamed to both {renames[old]} and {new}")
     return renames

@@ -84,15 +84,19 @@ class Request(NamedTuple):
 
     def refuse_unwritable_map(self, plan: Plan) -> None:
         """The map is saved last, when it is too late to stop."""
-        if self.save_map and (plan.renames or not self.save_map.exists()):
+        if self.save_map and (plan.renames_by_kind or not self.save_map.exists()):
             save_map(self.save_map, _map_text(self.save_map, plan), is_trial=True)
 
     def save_renames(self, plan: Plan, *, written: bool) -> None:
         if not (path := self.save_map):
             return
         has_map = path.is_file() and path.stat().st_size > 0
-        if has_map and not (written and plan.renames):
-            why = "Only a run that writes adds to a map" if plan.renames else "Nothing was renamed"
+        if has_map and not (written and plan.renames_by_kind):
+            why = (
+                "Only a run that writes adds to a map"
+                if plan.renames_by_kind
+                else "Nothing was renamed"
+            )
             terminal.say(f"{why}, so {path} stays as it is.")
         else:
             save_map(path, _map_text(path, plan))
@@ -100,7 +104,8 @@ class Request(NamedTuple):
 
 def _map_text(path: Path, plan: Plan) -> str:
     projects = {fix.rename.project for fix in plan.fixes if fix.rename}
-    return extended_map(path, plan.renames, projects.pop() if len(projects) == 1 else None)
+    project = projects.pop() if len(projects) == 1 else None
+    return extended_map(path, plan.renames_by_kind, project)
 
 
 def _within_one_file(plan: Plan, path: Path) -> Plan:

@@ -46,9 +46,9 @@ def verify(folders: tuple[Path, ...], against: str | None, format: str, **option
     chosen = take_verify_options(options, read_settings_file(find_settings_file(here)))
     with verify_view.verifying() as progress:
         if against is None:
-            result = verify_trees(folders[0], folders[1], chosen, progress, renames=renames)
+            result = verify_trees(folders[0], folders[1], chosen, progress, **renames)
         else:
-            result = verify_revision(here, against, chosen, progress, renames=renames)
+            result = verify_revision(here, against, chosen, progress, **renames)
     if format == "json":
         terminal.write_json({"version": 1, **result.as_json()})
     else:
@@ -57,9 +57,11 @@ def verify(folders: tuple[Path, ...], against: str | None, format: str, **option
     return verify_view.exit_status(result)
 
 
-def _whole_renames(options: dict[str, Any]) -> dict[str, str]:
+def _whole_renames(options: dict[str, Any]) -> dict[str, Any]:
     overrides = take_renames(options)
     renames = {**overrides.get("rename_map", {}), **overrides.get("rename", {})}
-    if pattern := next((old for old in renames if "*" in old), None):
+    symbols = overrides.get("symbol_map", {})
+    old_names = [old for names in (renames, *symbols.values()) for old in names]
+    if pattern := next((old for old in old_names if "*" in old), None):
         raise UsageError(f"verify needs whole names, not '{pattern}'; apply --save-map writes them")
-    return renames
+    return {"renames": renames, "symbols": symbols}

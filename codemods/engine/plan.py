@@ -59,7 +59,16 @@ class Plan(NamedTuple):
     @property
     def renames(self) -> dict[str, str]:
         """The options that this plan renames, old name to new."""
-        return {fix.rename.old: fix.rename.new for fix in self.fixes if fix.rename}
+        return self.renames_by_kind.get("option", {})
+
+    @property
+    def renames_by_kind(self) -> dict[str, dict[str, str]]:
+        """The same under "option", and under each other kind of which it renames any."""
+        by_kind: dict[str, dict[str, str]] = {}
+        for fix in self.fixes:
+            if rename := fix.rename:
+                by_kind.setdefault(rename.kind, {})[rename.old] = rename.new
+        return by_kind
 
     @property
     def removed_options(self) -> list[RemovedOption]:

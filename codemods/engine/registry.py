@@ -84,7 +84,7 @@ def chosen_rules(rules: Sequence[type[Rule]], settings: Settings) -> list[type[R
     narrowed = {rule.job for rule in rules if rule.name in settings.rule}
     chosen = []
     for rule in rules:
-        if rule.name in settings.skip or (rule.job and not getattr(settings, rule.job)):
+        if rule.name in settings.skip or (rule.job and not rule.has_work(settings)):
             continue
         if rule.name in settings.rule or _runs_unnamed(rule, settings, narrowed):
             chosen.append(rule)
@@ -103,7 +103,7 @@ def _runs_unnamed(rule: type[Rule], settings: Settings, narrowed: set[str]) -> b
         # Whoever names a plugin's file beside the job wants its rules too.
         others = [*built_in_rules(), *_installed(), *map(rewrite_rule, settings.rewrite)]
         return rule.is_default and rule not in others
-    return not job or bool(getattr(settings, job))
+    return rule.has_work(settings)
 
 
 def _installed() -> list[type[Rule]]:

@@ -11,34 +11,51 @@ import codemods.checks as checks
 from codemods.engine import toml_files
 from codemods.engine.journal import patiently, write_durably
 from codemods.errors import UsageError
+from codemods.rules.findings import SYMBOL_KINDS
 
+_TABLES = {"option": "rename"} | {kind: f"rename-{kind}" for kind in SYMBOL_KINDS}
 _KEYS = {
     "version": checks.format_version,
     "project": checks.string,
-    "rename": checks.table_of(checks.string),
+    **dict.fromkeys(_TABLES.values(), checks.table_of(checks.string)),
 }
+
+ByKind = Mapping[str, Mapping[str, str]]
+"""Old to new names, under "option" and each other kind."""
 
 
 def read_rename_map(path: Path) -> dict[str, Any]:
     """The fields of `Settings` that a rename map sets."""
+    by_kind, project = _read(path)
+    fields: dict[str, Any] = {
+        "rename_map": by_kind.pop("option", {}),
+        "rename_map_project": project,
+    }
+    # A bulk workspace knows its job by these fields, so a map of options sets no others.
+    return fields | {"symbol_map": by_kind} if by_kind else fields
+
+
+def _read(path: Path) -> tuple[dict[str, dict[str, str]], str | None]:
     table = toml_files.parse_toml(path, toml_files.read_text(path))
-    is_bare = not isinstance(table.get("rename"), dict)
+    is_bare = not any(isinstance(table.get(key), dict) for key in _TABLES.values())
     values = checks.checked(path, {"rename": table} if is_bare else table, _KEYS)
-    return {"rename_map": values["rename"], "rename_map_project": values.get("project")}
+    by_kind = {kind: values[key] for kind, key in _TABLES.items() if values.get(key)}
+    return by_kind, values.get("project")
 
 
-def extended_map(path: Path, renames: Mapping[str, str], project: str | None) -> str:
+def extended_map(path: Path, renames: ByKind, project: str | None) -> str:
     """The text of the map at `path`, if there is one, with `renames` added."""
-    earlier = read_rename_map(path) if path.is_file() else {}
-    earlier_project = earlier.get("rename_map_project")
+    by_kind, earlier_project = _read(path) if path.is_file() else ({}, None)
     if project and earlier_project and project != earlier_project:
         raise UsageError(f"{path}: this is the map of {earlier_project}, not of {project}")
-    names = {}
-    for old, new in earlier.get("rename_map", {}).items():
-        newest = renames.get(new, new)
-        if newest != old:  # Otherwise the option has its old name back.
-            names[old] = newest
-    return _formatted({**names, **renames}, project or earlier_project)
+    for kind, added in renames.items():
+        names = dict(added)
+        for old, new in by_kind.get(kind, {}).items():
+            newest = added.get(new, new)
+            if newest != old:  # Otherwise it has its old name back.
+                names.setdefault(old, newest)
+        by_kind[kind] = names
+    return _formatted(by_kind, project or earlier_project)
 
 
 def save_map(path: Path, text: str, *, is_trial: bool = False) -> None:
@@ -66,14 +83,15 @@ def _replace(path: Path, data: bytes, is_trial: bool) -> None:
         staged.unlink(missing_ok=True)
 
 
-def _formatted(renames: Mapping[str, str], project: str | None) -> str:
+def _formatted(by_kind: ByKind, project: str | None) -> str:
     lines = ["version = 1"]
     if project and project.isprintable():  # TOML cannot hold bytes that are not UTF-8.
         lines.append(f"project = {_quoted(project)}")
-    lines += ["", "[rename]"]
-    for old, new in sorted(renames.items()):
-        key = old if re.fullmatch(r"[A-Za-z0-9_-]+", old) else _quoted(old)
-        lines.append(f"{key} = {_quoted(new)}")
+    for kind in [kind for kind in _TABLES if kind in by_kind] or ["option"]:
+        lines += ["", f"[{_TABLES[kind]}]"]
+        for old, new in sorted(by_kind.get(kind, {}).items()):
+            key = old if re.fullmatch(r"[A-Za-z0-9_-]+", old) else _quoted(old)
+            lines.append(f"{key} = {_quoted(new)}")
     return "\n".join(lines) + "\n"
 
 

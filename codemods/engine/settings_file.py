@@ -85,6 +85,9 @@ _RULE_KEYS: dict[str, checks.Check] = {
     "aliases": CHECKS["aliases"],
     "rename": checks.table_of(checks.string),
     "rename-map": checks.string,
+    "rename-variable": CHECKS["rename_variable"],
+    "rename-command": CHECKS["rename_command"],
+    "rename-target": CHECKS["rename_target"],
     "commands": _commands,
     "rewrite": _rewrites,
 }
@@ -118,6 +121,8 @@ class SettingsFile(NamedTuple):
         if self.map_path:
             fields |= read_rename_map(self.map_path)
             fields["rename_map"] |= self.fields.get("rename_map", {})
+        if "rename_map" in overrides:
+            fields.pop("symbol_map", None)
         fields["standing_jobs"] = tuple(j for j in JOBS if j in fields and j not in overrides)
         if "rule" in overrides:
             fields["skip"] = tuple(s for s in fields.get("skip", ()) if s not in overrides["rule"])

@@ -1,4 +1,4 @@
-"""Where the text of an argument names a target."""
+"""What a target may be called, and where the text of an argument names one."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,18 @@ from typing import NamedTuple
 from codemods.language import genex
 from codemods.language.genex_parameters import Takes, takes_target
 
+RESERVED = frozenset(
+    "all clean help install preinstall edit_cache rebuild_cache "
+    "ALL_BUILD ZERO_CHECK INSTALL".split()
+)
+# These names are CMake's only in a project that has one of the words.
+RESERVED_WITH = {
+    "test": ("enable_testing", "ENABLE_TESTING", "CTest", "Dart"),
+    "RUN_TESTS": ("enable_testing", "ENABLE_TESTING", "CTest", "Dart"),
+    "package": ("CPack", "CPackConfig"),
+    "PACKAGE": ("CPack", "CPackConfig"),
+    "package_source": ("CPack", "CPackSourceConfig"),
+}
 _OPENING = re.compile(r".*(?:>|\$<\w+):")
 
 
@@ -15,6 +27,10 @@ class Name(NamedTuple):
     text: str
     expression: str
     """The generator expression that takes it for a target; "" if it is an item of the list."""
+
+
+def is_valid_name(name: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z0-9_.+-]+", name))
 
 
 def names_in(text: str, *, is_list_of_targets: bool) -> list[Name]:

@@ -15,6 +15,7 @@ from codemods.model.evaluation import Evaluator
 from codemods.model.expansion import Reads, expand
 from codemods.model.file_commands import FileCommands
 from codemods.model.flow import Flow, Stop
+from codemods.model.guards import Guards
 from codemods.model.installed import InstalledFiles
 from codemods.model.name_sources import NameSources
 from codemods.model.order import Ordering
@@ -25,7 +26,7 @@ from codemods.model.readers import Readers
 from codemods.model.runs import Runs
 from codemods.model.scripts import Scripts
 from codemods.model.spelled_uses import SpelledUses
-from codemods.model.symbol_uses import SymbolUses
+from codemods.model.symbol_uses import SymbolUses, ends_the_way
 from codemods.model.targets import Targets
 from codemods.model.template_files import TemplateFiles
 from codemods.model.template_uses import TemplateUses
@@ -105,7 +106,7 @@ class Analyses:
                 self.project,
                 self.runs,
                 self.rough,
-                self.flow(is_sentence),
+                self.flow(ends_the_way),
                 self.passed,
                 self.templates,
             )
@@ -118,6 +119,10 @@ class Analyses:
     @cached_property
     def targets(self) -> Targets:
         return Targets(self.project, self.runs)
+
+    @cached_property
+    def guards(self) -> Guards:
+        return Guards(self.graph)
 
     @cached_property
     def installed(self) -> InstalledFiles:
@@ -135,7 +140,9 @@ class Analyses:
     def passed(self) -> PassedNames:
         readers = Readers(self.project, self.calls, self.graph, self._rough_reaching)
         flow = Flow(self.project, self.calls, readers, self.rough.value, is_sentence)
-        return PassedNames(self.project, self.calls, flow, lambda: self.templates, self.policies)
+        return PassedNames(
+            self.project, self.calls, flow, lambda: self.templates, self.policies, self.rough.value
+        )
 
     @cached_property
     def spelled_uses(self) -> SpelledUses:

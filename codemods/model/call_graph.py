@@ -129,7 +129,7 @@ class CallGraph:
         if unit not in self._has_others:
             if isinstance(unit, Site):
                 has_others = not self.callers(unit) or self.is_called_indirectly(unit)
-            elif not self.known_callers(unit) or self._has_doubtful_caller(unit):
+            elif not self.known_callers(unit) or self.has_doubtful_caller(unit):
                 has_others = True
             elif unit.is_directory:
                 has_others = bool(unit.calls("project", "cmake_minimum_required"))
@@ -138,7 +138,7 @@ class CallGraph:
             self._has_others[unit] = has_others
         return self._has_others[unit]
 
-    def _has_doubtful_caller(self, file: Listfile) -> bool:
+    def has_doubtful_caller(self, file: Listfile) -> bool:
         """Whether `callers` leaves one out: as one of too many, or as not seen to run."""
         computing = self._computing(file)
         sites = list(computing.units.get(file, ()))

@@ -1,58 +1,115 @@
-"""The conditions under which a command runs, as they are written."""
+"""The conditions under which a command runs, and the builds that it is a part of."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
 from codemods.cst.nodes import If
 from codemods.language.conditions import Group, Junction, Tree, parse_condition
 from codemods.language.simplifying import words_of
-from codemods.model.model import Model
-from codemods.project.listfile import Site
-
-Guard = tuple[bool, str]
-"""A condition's text, and whether it holds. One text need not give one answer everywhere."""
+from codemods.model.call_graph import CallGraph
+from codemods.project.listfile import Listfile, Site, Unit
 
 
-def guards_of(model: Model, site: Site) -> set[Guard]:
-    """Those around the command, and around the calls that lead to it while there is only one."""
-    guards: set[Guard] = set()
-    seen = set()
-    while site not in seen:
-        seen.add(site)
+class Guard(NamedTuple):
+    """A condition, and the result that it must have."""
+
+    test: Unit | str
+    """An `if()` or its text; or whether a `return()`, or code with several callers, has run."""
+    is_true: bool
+
+
+class Guards:
+    def __init__(self, graph: CallGraph) -> None:
+        self._graph = graph
+        self._tops: dict[Unit, set[Listfile]] = {}
+
+    def of(self, site: Site, calls: Collection[Site] = ()) -> frozenset[Guard]:
+        """What holds each time that the command runs, through these calls if they are given."""
+        chain = [*calls, site]
+        guards = set()
+        while callers := self._graph.callers(chain[0].unit):
+            if len(callers) > 1 or callers[0] in chain:
+                guards.add(Guard(chain[0].unit, True))
+                break
+            chain.insert(0, callers[0])
+        if definition := chain[0].definition:
+            guards |= self.of(definition)
+        return frozenset(guards.union(*map(self._within_unit, chain)))
+
+    def written(self, site: Site) -> set[Guard]:
+        """Only the conditions, by their texts, and the ways out of a directory."""
+        guards = set()
+        for guard in as_spelled(self.of(site)):
+            test = guard.test
+            # In a module, a `return()` mostly guards against a second `include()`.
+            leaves = isinstance(test, Site) and test.name == "return" and test.file.is_directory
+            if isinstance(test, str) or leaves:
+                guards.add(guard)
+        return guards
+
+    def _within_unit(self, site: Site) -> Iterator[Guard]:
         for head in site.enclosing():
-            guards.update(guards_in_clause(head))
-        # In a module, a `return()` mostly guards against a second `include()`.
-        for stop in site.file.calls("return") if site.file.is_directory else ():
-            if stop.unit is site.unit and stop.offset < site.offset:
-                guards.add((False, model.project.place(stop)))
-        callers = model.callers(site.unit)
-        if len(callers) == 1:
-            site = callers[0]
-    return guards
+            yield from guards_in_clause(head)
+        for leaving in site.file.calls("return", "break", "continue"):
+            if leaving.unit is site.unit and leaving.offset < site.offset:
+                if leaving.name == "return" or leaving.shares_loop_with(site):
+                    yield Guard(leaving, False)
+
+    def share_a_build(self, sites: Iterable[Site], other: Site) -> bool:
+        """False only if `other` is in a project that is configured apart from all the commands."""
+        tops = {top for site in sites for top in self.tops(site.unit)}
+        others = self.tops(other.unit)
+        return not (tops.isdisjoint(others) and all(map(self._stands_alone, tops | others)))
+
+    def _stands_alone(self, file: Listfile) -> bool:
+        is_project = file.is_directory and file.calls("project", "cmake_minimum_required")
+        return bool(is_project) and not self._graph.has_doubtful_caller(file)
+
+    def tops(self, start: Unit) -> set[Listfile]:
+        """The files that nothing runs, and from which this code can be reached."""
+        if start not in self._tops:
+            tops = self._tops[start] = set()
+            seen, pending = {start}, [start]
+            for unit in pending:
+                callers: list[Unit] = [site.unit for site in self._graph.callers(unit)]
+                if isinstance(unit, Site):
+                    callers = callers or [unit.unit]
+                elif not callers:
+                    tops.add(unit)
+                pending += [caller for caller in dict.fromkeys(callers) if caller not in seen]
+                seen.update(callers)
+        return self._tops[start]
 
 
 def guards_in_clause(head: Site) -> Iterator[Guard]:
     """What holds in the body that `head` opens."""
-    if not isinstance(head.statement, If):
-        return
-    for clause in head.statement.clauses:
-        condition = parse_condition(clause.head.arguments)
-        text = " ".join(argument.text for argument in clause.head.arguments)
-        if clause.head is not head.command:
-            yield False, text
-        elif head.name == "else":
-            return
-        else:
-            parts = _conjuncts(condition.tree) if condition else [text]
-            yield from ((True, part) for part in parts)
-            return
+    for clause in head.statement.clauses if isinstance(head.statement, If) else ():
+        earlier = head.file.site_at(clause.head.offset)
+        if earlier and earlier.name != "else" and earlier.offset <= head.offset:
+            yield Guard(earlier, earlier is head)
 
 
-def _conjuncts(tree: Tree) -> list[str]:
+def as_spelled(guards: Iterable[Guard]) -> frozenset[Guard]:
+    """With texts for conditions. That one text gives one answer is likely, and not certain."""
+    found = set()
+    for test, is_true in guards:
+        if not isinstance(test, Site) or test.name not in ("if", "elseif"):
+            found.add(Guard(test, is_true))
+            continue
+        condition = parse_condition(test.arguments) if is_true else None
+        whole = [argument.text for argument in test.arguments]
+        for words in _conjuncts(condition.tree) if condition else [whole]:
+            is_negated = words[:1] == ["NOT"] and {"AND", "OR"}.isdisjoint(words)
+            found.add(Guard(" ".join(words[is_negated:]), is_true != is_negated))
+    return frozenset(found)
+
+
+def _conjuncts(tree: Tree) -> list[list[str]]:
     if isinstance(tree, Group):
         return _conjuncts(tree.inner)
     if isinstance(tree, Junction) and tree.word.text == "AND":
         return [*_conjuncts(tree.left), *_conjuncts(tree.right)]
-    return [" ".join(word.text for word in words_of(tree))]
+    return [[word.text for word in words_of(tree)]]
 
 
 def are_alternatives(one: Site, other: Site) -> bool:
@@ -60,3 +117,17 @@ def are_alternatives(one: Site, other: Site) -> bool:
     branches = {head.opener: head for head in one.enclosing()}
     is_apart = any(branches.get(head.opener, head) is not head for head in other.enclosing())
     return is_apart and not one.definition and not one.shares_loop_with(other)
+
+
+def one_holds(ways: Iterable[frozenset[Guard]], given: frozenset[Guard]) -> bool:
+    """Whether all the guards of one of the ways hold, whenever those that are given do."""
+    opposed = {Guard(test, not is_true) for test, is_true in given}
+    left = [way - given for way in ways if way.isdisjoint(opposed)]
+    if not all(left):
+        return True
+    # Otherwise they can only complete each other, as an if() and its else() do.
+    guards = frozenset[Guard]().union(*left)
+    for test, is_true in guards:
+        if Guard(test, not is_true) in guards:
+            return all(one_holds(left, frozenset({Guard(test, each)})) for each in (True, False))
+    return False

@@ -17,6 +17,7 @@ from codemods.model.calls import Call, ParsedArguments
 from codemods.model.file_commands import RUNS_FILES
 from codemods.model.file_roles import Roles
 from codemods.model.flow import Stop, Trail
+from codemods.model.guards import Guards
 from codemods.model.options import Option, find_options
 from codemods.model.order import Order, Region
 from codemods.model.patterns import Pattern
@@ -220,6 +221,10 @@ class Model:
     def targets(self) -> Targets:
         return self._analyses.targets
 
+    @property
+    def guards(self) -> Guards:
+        return self._analyses.guards
+
     def calls_under(self, policy: str, *names: str) -> list[Site]:
         """The commands of the files and templates to rewrite that the policy can apply to."""
         sites = [site for file in self.project.files for site in file.calls(*names)]
@@ -255,17 +260,19 @@ class Model:
         """The texts of the files besides listfiles that hold the name."""
         return self._search.texts(name, self._analyses.templates.texts)
 
-    def spelled_uses(self, name: str) -> list[Use]:
+    def spelled_uses(self, name: str, with_locals: bool = False) -> list[Use]:
         """Those of `uses` that spell the name in a listfile, which are quicker to find."""
-        return list(dict.fromkeys(self.whole._analyses.spelled_uses.of(name)))
+        return list(dict.fromkeys(self.whole._analyses.spelled_uses.of(name, with_locals)))
 
-    def uses(self, name: str, symbol: Symbol = Symbol.VARIABLE) -> list[Use]:
+    def uses(
+        self, name: str, symbol: Symbol = Symbol.VARIABLE, *, with_locals: bool = False
+    ) -> list[Use]:
         """Where a name is spelled, computed, handed on, or filled into a template."""
         analyses = self.whole._analyses
         if symbol is not Symbol.VARIABLE:
             return analyses.symbol_uses(symbol).of(name, self.other_files_with(name))
         return [
-            *self.spelled_uses(name),
+            *self.spelled_uses(name, with_locals),
             *analyses.computed_uses.of(name),
             *self.template_uses(name),
         ]

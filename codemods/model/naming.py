@@ -18,6 +18,7 @@ MARK = "\ue000"
 """Stands for a name in the text that has come to be around it."""
 NO_CODE = (Kind.MESSAGE, Kind.HELP, Kind.PATTERN, Kind.CONDITION, Kind.CONDITION_TEXT)
 _WORD_OF_CODE = re.compile(rf"\\[nrt]|((?:\$\{{\w+\}}|::|[\w.+{MARK}-])+)([ \t]*\()?")
+_BUILDS_ITSELF = re.compile(r"--build \$\{(CMAKE|PROJECT)_BINARY_DIR\} (?!.*--build)")
 _TESTED = {Meaning.TARGET: Names.TARGET, Meaning.COMMAND: Names.COMMAND}
 
 
@@ -139,9 +140,9 @@ class Namings:
                 return role.names, earlier == index - 1
         elif role.names:
             return role.names, True
-        # A build that is run as a command may be this one.
         if site.words[index - 1] == "--target":
-            return Names.TARGET, False
+            # The build that the command runs may be another's.
+            return Names.TARGET, bool(_BUILDS_ITSELF.search(" ".join(site.words[:index])))
         return self._behind_hidden_word(call, index), False
 
     def _may_vanish(self, site: Site, index: int) -> bool:

@@ -9,7 +9,7 @@ from codemods.language.conditions import Meaning
 from codemods.language.roles import Access, Kind
 from codemods.language.signatures import is_built_in
 from codemods.language.variables import NAME_LISTS
-from codemods.model.calls import Calls, operand_at
+from codemods.model.calls import Calls, Evaluate, ParsedArguments, operand_at
 from codemods.model.flow import Flow, Shape, Step, Trail
 from codemods.model.patterns import Pattern
 from codemods.model.policies import Policies
@@ -36,8 +36,8 @@ class PassedName(NamedTuple):
     derived: tuple[tuple[Shape, Site], ...]
     """Other variables' names that are made from it."""
     compared: tuple[Step, ...]
-    consumed_at: Site | None
-    """A command in which the name's text may count."""
+    consumers: tuple[Site, ...]
+    """The commands in which the name's text may count."""
     is_complete: bool
     variables: tuple[tuple[Site, Pattern], ...]
 
@@ -59,9 +59,12 @@ class PassedNames:
         flow: Flow,
         templates: Callable[[], TemplateFiles],
         policies: Policies,
+        evaluate: Evaluate,
     ) -> None:
         self._project, self._calls, self._flow = project, calls, flow
         self._templates, self._policies = templates, policies
+        self._evaluate = evaluate
+        self._keywords: dict[Site, set[str]] = {}
         self._by_trail: dict[int, PassedName] = {}
         self._longer_words: dict[str, set[str]] = {}
 
@@ -85,22 +88,24 @@ class PassedNames:
         access = Access.READ if places else Access.NONE
         unknown, derived, compared = [], [], []
         is_word = False
-        consumed: Site | None = None
+        consumers: list[Site] = []
         for step in trail.steps:
             site, role = step.site, self._calls.role(step.site, step.argument)
             how = self._as_name(step)
             if step.reference and "cmakedefine" in site.words[step.argument]:
-                access, consumed = access | Access.READ, site
+                access |= Access.READ
+                consumers.insert(0, site)
                 places.append(site)
             elif how and step.shape is None and _is_part_of_a_name(step, role.kind):
-                consumed = consumed or site
+                consumers.append(site)
             elif how and (not step.shape or step.shape.is_bare or role.kind is Kind.CONDITION_TEXT):
                 if site.definition and site.definition.name == "function":
                     how &= ~Access.PARENT
                 access |= how
                 places.append(site)
                 is_word |= step.shape is None or role.kind is Kind.CONDITION_TEXT
-                consumed = consumed or (site if step.shape is None else None)
+                if step.shape is None:
+                    consumers.append(site)
             elif how and step.shape:
                 derived.append((step.shape, site))
             elif step.passes_on:
@@ -110,7 +115,7 @@ class PassedNames:
             elif role.kind in (Kind.MESSAGE, Kind.HELP) or is_sentence(site, step.argument):
                 continue
             elif not self._ignores_text(step):
-                consumed = consumed or site
+                consumers.append(site)
                 if self._calls.is_unknown(site) and step.shape == Shape():
                     unknown.append(site)
         return PassedName(
@@ -120,7 +125,7 @@ class PassedNames:
             is_word,
             tuple(dict.fromkeys(derived)),
             tuple(compared),
-            consumed,
+            tuple(dict.fromkeys(consumers)),
             trail.is_complete or any(name.literal in NAME_LISTS for _, name in trail.variables),
             trail.variables,
         )
@@ -165,11 +170,27 @@ class PassedNames:
         # As an option's default, one name is as false as another.
         return step.argument == 2 and Access.OPTION in self._calls.role(site, 0).access
 
+    def parser_of(self, passed: PassedName, keyword: str) -> Site | None:
+        """A `cmake_parse_arguments()` on the name's way that takes this word for a keyword."""
+        for site, _ in passed.variables:
+            if site.name == "cmake_parse_arguments":
+                if site not in self._keywords:
+                    lists = (ParsedArguments.of(self._calls.of(site)) or ())[1:4]
+                    self._keywords[site] = {
+                        w for each in lists for w in self._evaluate(site, each).words
+                    }
+                if keyword in self._keywords[site]:
+                    return site
+        return None
+
     def differences(self, passed: PassedName, old: str, new: str) -> Iterator[str]:
         """Why handing on `new` in place of `old` could change more than the variable."""
         place = self._project.place
-        if site := self._filled_in(passed) or passed.consumed_at:
+        if site := self._filled_in(passed) or next(iter(passed.consumers), None):
             yield f"{site.command.name}() at {place(site)} uses the name's text"
+        for name in (old, new):
+            if site := self.parser_of(passed, name):
+                yield f"{name} is a keyword at {place(site)}"
         if not passed.is_complete:
             yield "the name is handed on where it cannot be followed"
         for shape, site in passed.derived:

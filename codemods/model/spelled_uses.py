@@ -7,7 +7,7 @@ from codemods.cst.nodes import Argument, Bracket
 from codemods.language.references import all_references
 from codemods.language.roles import Access, Kind
 from codemods.model.call_graph import CallGraph, sites_in
-from codemods.model.calls import Calls, operand_at
+from codemods.model.calls import Calls, operand_at, parameters
 from codemods.model.passed_names import PassedNames
 from codemods.model.use import Use, passed_use, tells_empty_from_unset
 from codemods.project.listfile import Site
@@ -15,6 +15,7 @@ from codemods.project.project import Project
 from codemods.project.words import offsets_of
 
 _CONFIGURES_ANOTHER_PROJECT = re.compile(r"externalproject_|fetchcontent_|cpm|set_package_prop")
+COMPARED_WITH_ITS_NAME = "A comparison with the name"
 _ANYTHING = Access.READ | Access.WRITE
 
 
@@ -29,17 +30,23 @@ class SpelledUses:
         self._project, self._calls, self._graph = project, calls, graph
         self._passed = passed
 
-    def of(self, name: str) -> Iterator[Use]:
+    def of(self, name: str, with_locals: bool = False) -> Iterator[Use]:
+        """`with_locals` adds loop variables and the parameters of functions."""
         for site in self._project.sites_with(name):
             # A footer must go on repeating its opener, so the two are one place.
             judged = site.opener if site.name in ("else", "endif", "endwhile") else site
             for index, argument in enumerate(site.arguments):
                 if name in argument.text:
-                    for use in self._in_argument(name, site, index):
+                    for use in self._in_argument(name, site, index, with_locals):
                         yield use if judged is site else use._replace(site=judged, places=(judged,))
 
-    def _in_argument(self, name: str, site: Site, index: int) -> Iterator[Use]:
-        argument, binder = site.arguments[index], self._calls.binder(site, name)
+    def _in_argument(self, name: str, site: Site, index: int, with_locals: bool) -> Iterator[Use]:
+        argument = site.arguments[index]
+        binder = macro_with_parameter(site, name) if with_locals else self._calls.binder(site, name)
+        if with_locals and argument.value == name and self._binds(site, index):
+            offset = argument.offset + argument.text.index(name)
+            yield Use(site, offset, Access.LOCAL | Access.WRITE, (site.opener,))
+            return
         for reference, _ in () if isinstance(argument, Bracket) else all_references(argument.text):
             is_cache = reference.namespace == "CACHE"
             if reference.name == name and (is_cache or not (reference.namespace or binder)):
@@ -58,6 +65,13 @@ class SpelledUses:
         else:
             yield from self._as_value(name, site, index)
 
+    def _binds(self, site: Site, index: int) -> bool:
+        """Whether the argument is a loop's or a function's own variable, or repeats that."""
+        head = site.opener
+        if head.name == "macro" or head.words[index : index + 1] != [site.words[index]]:
+            return False
+        return self._calls.role(head, index).access is Access.LOCAL
+
     def _as_name(self, name: str, site: Site, index: int, access: Access) -> Iterator[Use]:
         argument = site.arguments[index]
         offset = argument.offset + argument.text.index(name)
@@ -72,7 +86,7 @@ class SpelledUses:
             if site.name != "macro" and self._lends_its_variable(name, site):
                 yield use._replace(access=Access.WRITE, via=site.command.name, is_certain=False)
         elif self._is_compared_with_its_name(name, site, index):
-            yield use._replace(via="A comparison with the name")
+            yield use._replace(via=COMPARED_WITH_ITS_NAME)
         elif not self._passed.is_quoted_operand(site, index):
             yield use
         elif self._passed.access_at(site, index):
@@ -121,6 +135,10 @@ class SpelledUses:
 
     def _handed_on(self, name: str, site: Site, index: int) -> Iterator[Use]:
         passed, word = self._passed.of(site, index), site.words[index]
+        if passed and self._passed.parser_of(passed, word):
+            definitions = self._calls.definitions(site)
+            if definitions and all(index >= len(parameters(each)) for each in definitions):
+                return  # It is a keyword of the call.
         is_item = name in word.split(";")
         unknown = passed.unknown_commands if passed else [site] if word == name else []
         for command in unknown if is_item else ():
@@ -134,6 +152,14 @@ class SpelledUses:
             use = passed_use(site, 0, passed, is_call=not self._calls.of(site))
             # A word in a sentence is at most a part of a condition.
             yield use if is_item else use._replace(access=Access.READ)
+
+
+def macro_with_parameter(site: Site, name: str) -> Site | None:
+    """The macro around a command in which `${name}` is replaced before the command runs."""
+    definition = site.definition
+    while definition and not (definition.name == "macro" and name in parameters(definition)):
+        definition = definition.definition
+    return definition
 
 
 def _in_code(name: str, site: Site, argument: Argument) -> Iterator[Use]:

@@ -7,19 +7,22 @@ from functools import cached_property
 from pathlib import Path
 
 from codemods.cst.nodes import Bracket
+from codemods.language import signatures
+from codemods.language.properties import property_kind
 from codemods.language.references import references
 from codemods.language.roles import Access, Kind, Names, Result, Symbol
 from codemods.language.target_names import names_in
 from codemods.model.call_graph import sites_in
+from codemods.model.calls import parameters
 from codemods.model.evaluation import Evaluator
 from codemods.model.flow import Flow, Step, Trail
 from codemods.model.ingredients import IngredientIndex
 from codemods.model.naming import MARK, NO_CODE, Naming, Namings, Part
-from codemods.model.passed_names import PassedNames
+from codemods.model.passed_names import PassedNames, is_sentence
 from codemods.model.patterns import Pattern, PatternIndex
 from codemods.model.runs import Runs
 from codemods.model.template_files import TemplateFiles
-from codemods.model.use import Use
+from codemods.model.use import Taker, Use
 from codemods.model.values import Value, any_of
 from codemods.project.listfile import Site
 from codemods.project.project import Project
@@ -28,6 +31,7 @@ _COMPUTED = "A computed name"
 _SPREAD = "A list that is handed on"
 _MAKE_TEXT = ("string", "list", "cmake_path", "get_filename_component", "separate_arguments")
 _NAME = re.compile(r"[\w.+:-]+")
+_NAMES_OF_OTHER_THINGS = ("EXPORT_NAME", "FOLDER", "PROJECT_LABEL")
 _PROJECT_NAMES = ("${PROJECT_NAME}", "${CMAKE_PROJECT_NAME}")
 _MAY_COMPUTE_A_NAME = re.compile(r"[\w.+:}-]\$\{|\}[\w.+:-]|PROJECT_NAME")
 
@@ -82,31 +86,37 @@ class SymbolUses:
                     yield from self._in_longer_text(site, index, name)
 
     def _calls_of(self, name: str) -> Iterator[Use]:
-        sites = list(self._project.calls(name))
+        for site in self._project.calls(name):
+            yield Use(site, site.offset, Access.READ, (site,), text=site.command.name)
         # A definition that is replaced stays, with an underscore before its name.
-        if not set(self._calls.own.of(name)).isdisjoint(self._calls.own.of(f"_{name}")):
-            sites += self._project.calls(f"_{name}")
-        for site in sites:
-            yield Use(site, site.offset + len(site.name) - len(name), Access.READ, (site,))
+        is_replaced = not set(self._calls.own.of(name)).isdisjoint(self._calls.own.of(f"_{name}"))
+        for use in self._spelled(f"_{name}") if is_replaced and not name.startswith("__") else ():
+            if not use.declares:
+                yield use._replace(offset=use.offset + 1, text=use.text[1:])
 
     def _of_part(self, part: Part, name: str) -> Iterator[Use]:
         site, index = part.site, part.argument
         for naming in self._namings.of(site, index, site.words[index]):
             if naming.start == part.start and naming.text == part.text:
                 use = Use(site, part.offset, naming.access, (site,), is_certain=naming.is_certain)
-                yield use._replace(may_be_file=naming.may_be_file)
+                taker = Taker(site, index, part.offset, part.text, naming.may_be_file)
+                yield use._replace(text=part.text, takers=(taker,))
                 return
         if self._calls.is_unknown(site):
-            yield _doubt(site, part.offset, f"{site.command.name}()")
+            yield _doubt(site, part.offset, f"{site.command.name}()")._replace(text=part.text)
         elif trail := self._flow.follow(site, index):
-            yield from self._along(trail, site, part.offset, name)
+            yield from self._along(trail, part, name)
+        elif self._is_read_back(site, index):
+            yield _doubt(site, part.offset, _COMPUTED)
 
-    def _along(self, trail: Trail, site: Site, offset: int, name: str) -> Iterator[Use]:
-        """The uses of a name that `site` hands on."""
-        places, namings, others = [], [], []
+    def _along(self, trail: Trail, source: Part, name: str) -> Iterator[Use]:
+        """The uses of a name that is handed on. A `source` without text is a command's result."""
+        site = source.site
+        offset = source.offset if source.text else site.offset
+        takers, namings, others = [], [], []
         for step in trail.steps:
-            if naming := self._naming_at(step, name):
-                places.append(step.site)
+            if naming := self._naming_after(source, step, name):
+                takers.append(_taker(step, naming))
                 namings.append(naming)
             else:
                 others.append(step)
@@ -116,9 +126,7 @@ class SymbolUses:
             yield _doubt(site, offset, f"{command.command.name}()")._replace(places=(command,))
         if namings:
             # A variable of the same name would not follow a respelling.
-            passed = passed._replace(
-                consumed_at=passed.consumed_at or next(iter(passed.places), None)
-            )
+            passed = passed._replace(consumers=passed.consumers + passed.places)
             access = Access.NONE
             for naming in namings:
                 access |= naming.access
@@ -126,13 +134,45 @@ class SymbolUses:
                 site,
                 offset,
                 access,
-                tuple(dict.fromkeys(places)),
+                tuple(dict.fromkeys(taker.site for taker in takers)),
                 is_certain=all(naming.is_certain for naming in namings),
                 passed=passed,
-                may_be_file=any(naming.may_be_file for naming in namings),
+                text=source.text,
+                takers=tuple(dict.fromkeys(takers)),
             )
-        elif not trail.is_complete:
+        elif not trail.is_complete or any(self._is_read_back(*step[:2]) for step in others):
             yield _doubt(site, offset, _COMPUTED)
+
+    def _is_read_back(self, site: Site, index: int) -> bool:
+        """Whether the argument goes into a property of the project's own, which it reads."""
+        name = property_set_by(site, index)
+        if not name or property_kind(name) or name in _NAMES_OF_OTHER_THINGS:
+            return False
+        readers = self._project.sites_with(name)
+        return any(s.name.startswith("get_") or f",{name}>" in s.command.text for s in readers)
+
+    def _naming_after(self, source: Part, step: Step, name: str) -> Naming | None:
+        """A wrapper such as `install(${ARGN})` takes the keywords of its call."""
+        wrapper, call = step.site.definition, source.site
+        spread = step.site.arguments[step.argument].text
+        if (
+            wrapper in self._calls.definitions(call)
+            and wrapper
+            and spread in ("${ARGN}", "${ARGV}")
+        ):
+            skipped = len(parameters(wrapper)) if spread == "${ARGN}" else 0
+            words = list(step.site.words)
+            words[step.argument : step.argument + 1] = call.words[skipped:]
+            index = step.argument + source.argument - skipped
+            is_plain = source.text == call.words[source.argument] and source.argument >= skipped
+            bound = self._calls.of(step.site) and signatures.bind(step.site.name, words)
+            if bound and is_plain and "{" not in "".join(words[:index]):
+                names = bound[1][index].names
+                if names is not Names.PROGRAM:
+                    return (
+                        Naming(0, MARK, names) if names and names.symbol is self._symbol else None
+                    )
+        return self._naming_at(step, name)
 
     def _naming_at(self, step: Step, name: str) -> Naming | None:
         """How a command takes the name that reaches it, if for a name at all."""
@@ -190,7 +230,7 @@ class SymbolUses:
         for call in self._text_operations.making(name):
             site = call.site
             trail = self._flow.follow_result(site)
-            for use in self._along(trail, site, site.offset, name) if trail else ():
+            for use in self._along(trail, Part(site, 0, 0, ""), name) if trail else ():
                 if use.passed:
                     yield use._replace(via=_COMPUTED, is_certain=False)
         if self._symbol is Symbol.COMMAND:
@@ -211,6 +251,9 @@ class SymbolUses:
                     if not naming.is_certain or Pattern.spelled(naming.text).has_known_part:
                         continue
                     items = self._value(site, naming.text).items
+                    if site.definition:
+                        # Whoever calls a wrapper from outside hands it a command of their own.
+                        items = frozenset(item for item in items if not item.is_given)
                     if not all(item.has_known_part for item in items):
                         uses.append(_doubt(site, site.arguments[index].offset, _COMPUTED))
         return uses
@@ -309,6 +352,29 @@ class SymbolUses:
             if any(each.text == name for each in names_in(text, is_list_of_targets=False)):
                 return True
         return path in self._templates.texts and bool(self._namings.in_code(name, text))
+
+
+def property_set_by(site: Site, index: int) -> str | None:
+    """The property of a target or a directory of which the argument is a value."""
+    words = site.words
+    if site.name == "set_property" and words[0] != "GLOBAL" and "PROPERTY" in words[: index - 1]:
+        return words[words.index("PROPERTY") + 1]
+    if site.name == "set_target_properties" and "PROPERTIES" in words[: index - 1]:
+        return words[index - 1]
+    return None
+
+
+def ends_the_way(site: Site, index: int) -> bool:
+    """Where a name is not followed further."""
+    name = property_set_by(site, index)
+    return is_sentence(site, index) or bool(name and "{" not in name)
+
+
+def _taker(step: Step, naming: Naming) -> Taker:
+    assert step.reference
+    argument, start = step.site.arguments[step.argument], step.reference.start
+    text = argument.text[start : step.reference.end]
+    return Taker(step.site, step.argument, argument.offset + start, text, naming.may_be_file)
 
 
 def _taken(value: Value, naming: Naming) -> frozenset[Pattern]:

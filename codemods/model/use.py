@@ -21,6 +21,16 @@ class Placeholders(NamedTuple):
     offsets: tuple[int, ...]
 
 
+class Taker(NamedTuple):
+    """An argument that takes a target's or a command's name, and the text that gives it there."""
+
+    site: Site
+    argument: int
+    offset: int
+    text: str
+    may_be_file: bool
+
+
 class Use(NamedTuple):
     site: Site
     offset: int
@@ -35,9 +45,15 @@ class Use(NamedTuple):
     tells_empty_from_unset: bool = False
     """Whether an empty variable could act otherwise than none."""
     passed: PassedName | None = None
-    may_be_file: bool = False
-    """Whether the name stands for a library, a program or a file where there is no such target."""
     placeholders: Placeholders | None = None
+    text: str = ""
+    """For a target or a command, what stands at `offset`: the name, or what it is made from."""
+    takers: tuple[Taker, ...] = ()
+
+    @property
+    def may_be_file(self) -> bool:
+        """Whether the name stands for a library, a program or a file if there is no such target."""
+        return any(taker.may_be_file for taker in self.takers)
 
     @property
     def declares(self) -> bool:

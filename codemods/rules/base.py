@@ -83,6 +83,12 @@ class Rule:
         """The version to upgrade to. No rewrite may need a CMake newer than its `lower` end."""
         return parse_target(self.settings.target_version or "")
 
+    @classmethod
+    def has_work(cls, settings: Settings) -> bool:
+        """Whether the settings ask for the rule's job, if it has one."""
+        job = cls.job or cls.joins
+        return not job or bool(getattr(settings, job))
+
     def wants(self, file: Listfile) -> bool:
         """Whether `file` is worth parsing for this rule's `visit_X` methods."""
         return not self.triggers or any(text.lower() in file.lowered for text in self.triggers)

@@ -9,14 +9,19 @@ from typing import NamedTuple
 from codemods.language.policies import Version
 from codemods.project.edits import Edit
 
+SYMBOL_KINDS = ("variable", "command", "target")
+"""What can be renamed besides options."""
+
 
 class Rename(NamedTuple):
-    """An option's change of name, which maps, verification and reports take up."""
+    """A change of name, which maps, verification and reports take up."""
 
     old: str
     new: str
     project: str | None = None
-    """The project that declares the option, if this is it."""
+    """The project that declares the name, if this is it."""
+    kind: str = "option"
+    """Or one of `SYMBOL_KINDS`."""
 
 
 class RemovedOption(NamedTuple):

@@ -16,6 +16,9 @@ AliasMode = Literal["warn", "error", "none"]
 JOBS = (
     "find",
     "remove_option",
+    "rename_command",
+    "rename_target",
+    "rename_variable",
     "target_version",
 )
 """The settings that each ask for a job. A rule says in its `job` which one it carries out."""
@@ -49,7 +52,12 @@ class Settings(NamedTuple):
     rename_map: Mapping[str, str] = MappingProxyType({})
     """Old to new names, of which a project may have any or none."""
     rename_map_project: str | None = None
-    """The project whose options `rename_map` holds."""
+    """The project whose names `rename_map` and `symbol_map` hold."""
+    rename_variable: Mapping[str, str] = MappingProxyType({})
+    rename_command: Mapping[str, str] = MappingProxyType({})
+    rename_target: Mapping[str, str] = MappingProxyType({})
+    symbol_map: Mapping[str, Mapping[str, str]] = MappingProxyType({})
+    """As `rename_map`, under each of "variable", "command" and "target"."""
     aliases: AliasMode | None = None
     """None keeps the aliases that are there, and makes new ones warn."""
     commands: Mapping[str, Mapping[str, str]] = MappingProxyType({})
@@ -94,6 +102,10 @@ CHECKS: dict[str, checks.Check] = {
     "target_version": checks.optional(_target),
     "accept_policy": lambda name, value: [parse_policy(text) for text in value],
     "rename_map": checks.table_of(checks.string),
+    "rename_variable": checks.table_of(checks.string),
+    "rename_command": checks.table_of(checks.string),
+    "rename_target": checks.table_of(checks.string),
+    "symbol_map": checks.table_of(checks.table_of(checks.string)),
     "commands": checks.table_of(checks.table),
 }
 

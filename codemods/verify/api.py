@@ -10,6 +10,7 @@ from threading import Event
 
 from codemods.engine.passes import Progress
 from codemods.engine.plan import FileChange, Plan
+from codemods.engine.rename_maps import ByKind
 from codemods.engine.running import StrPath
 from codemods.project.discovery import top_of
 from codemods.project.ignoring import repository_of
@@ -60,7 +61,7 @@ def verify_plan(
     options = options._replace(accept_policies=[*options.accept_policies, *expected])
     fixed = [f"{option.name}={option.value}" for option in plan.removed_options]
     options = options._replace(defines=[*options.defines, *fixed])
-    result = _verify(sides, plan.renames, options, progress, plan, blames=blames)
+    result = _verify(sides, plan.renames_by_kind, options, progress, plan, blames=blames)
     seen = {policy for difference in result.accepted for policy in difference.policies}
     return result._replace(expected=tuple(sorted(expected & seen)))
 
@@ -76,7 +77,9 @@ def _parts(plan: Plan, before: Tree) -> Parts:
     def apply(fixes: Sequence[Finding]) -> tuple[Tree, Renames]:
         part = plan.select(fixes)
         tree = before.with_overlay(_overlay(before, part.changes, 1))
-        return tree, Renames(before, tree, part.renames, part.removed_options, is_by_hand=False)
+        return tree, Renames(
+            before, tree, part.renames_by_kind, part.removed_options, is_by_hand=False
+        )
 
     return Parts(plan.fixes, apply)
 
@@ -88,8 +91,12 @@ def verify_trees(
     progress: Progress | None = None,
     *,
     renames: Mapping[str, str] | None = None,
+    symbols: ByKind | None = None,
 ) -> Result:
-    """Compare two source folders, as `verify_plan` does. `renames` maps old to new options."""
+    """Compare two source folders, as `verify_plan` does.
+
+    `renames` maps old to new options, and `symbols` does so under "variable" and "target".
+    """
 
     def tree(folder: StrPath, place: CopyPlace) -> Tree:
         root = Path(os.path.realpath(folder))
@@ -104,7 +111,7 @@ def verify_trees(
         place = place._replace(reserved=frozenset("../" * up + name for up, name in steps))
         return Sides(tree(before, place), tree(after, place))
 
-    return _verify(sides, renames or {}, options, progress)
+    return _verify(sides, {"option": renames or {}, **(symbols or {})}, options, progress)
 
 
 def verify_revision(
@@ -114,6 +121,7 @@ def verify_revision(
     progress: Progress | None = None,
     *,
     renames: Mapping[str, str] | None = None,
+    symbols: ByKind | None = None,
 ) -> Result:
     """Compare a git revision with the working tree at `folder`, as `verify_trees` does."""
 
@@ -128,7 +136,7 @@ def verify_revision(
             raise CannotTellError(f"'{revision}' has no {source / _TOP_LISTFILE}")
         return Sides(before, after)
 
-    return _verify(sides, renames or {}, options, progress)
+    return _verify(sides, {"option": renames or {}, **(symbols or {})}, options, progress)
 
 
 def _source_of(base: Path, options: Options, changed: list[Path]) -> Path:
@@ -160,7 +168,7 @@ def _tree(source: Path, around: Path, options: Options, place: CopyPlace) -> Tre
 
 def _verify(
     find_sides: Callable[[CopyPlace], Sides],
-    renames: Mapping[str, str],
+    renames: ByKind,
     options: Options,
     progress: Progress | None,
     plan: Plan | None = None,

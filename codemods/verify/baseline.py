@@ -88,6 +88,9 @@ def facts_of(
         return with_one_name(facts, python.value) if python else facts
 
     return (
-        [whole(old, befores[0], cache[0]) for old, cache in zip(olds, caches, strict=True)],
-        whole(new, after, caches[0][1]),
+        [
+            renames.old_names.in_old_tree(whole(old, befores[0], cache[0]))
+            for old, cache in zip(olds, caches, strict=True)
+        ],
+        renames.old_names.in_new_tree(whole(new, after, caches[0][1])),
     )

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from codemods.engine.rename_maps import ByKind
 from codemods.project.listfile import Listfile
 from codemods.rules.findings import RemovedOption
 from codemods.rules.rename_options.aliases import tables_in
 from codemods.verify.facts import Aspect, Facts, Thing
+from codemods.verify.old_names import OldNames
 from codemods.verify.reading.file_api import CacheEntry
 from codemods.verify.trees.tree import Tree, is_preset_file
 
@@ -56,14 +58,21 @@ class Renames:
         self,
         before: Tree,
         after: Tree,
-        given: Mapping[str, str],
+        by_kind: ByKind,
         removed: Sequence[RemovedOption],
         *,
         is_by_hand: bool,
     ) -> None:
         self._removed = removed
+        given = by_kind.get("option", {})
+        self.old_names = OldNames(by_kind.get("target", {}), by_kind.get("variable", {}))
         earlier, now = _aliases(before), _aliases(after)
         self.names = {old: new for old, (new, _) in now.items() if old not in earlier} | {**given}
+        # Both sides get one spelling, also of two names that are swapped.
+        self._in_help = dict(self.names)
+        for names in by_kind.values():
+            for old, new in names.items():
+                self._in_help[old] = min(old, new) if names.get(new) == old else new
         old_words, words = (
             set(_WORD.findall(tree.code)) if self.names else set() for tree in (before, after)
         )
@@ -136,8 +145,8 @@ class Renames:
         for name, entry in cache.items():
             said = " ".join(entry.properties.get("HELPSTRING", "").split())
             said = _SET_FROM_OUTSIDE.sub("", said)
-            if self.names:
-                said = _NAME_IN_HELP.sub(lambda word: self.names.get(word[0], word[0]), said)
+            if self._in_help:
+                said = _NAME_IN_HELP.sub(lambda word: self._in_help.get(word[0], word[0]), said)
             value = entry.value
             if entry.type == "BOOL" and value.upper() in (*_TRUE, *_FALSE):
                 value = "ON" if is_true(value) else "OFF"

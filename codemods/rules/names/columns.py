@@ -13,7 +13,7 @@ def keep_columns(project: Project, rule: str, edits: Mapping[str, list[Edit]]) -
     old_names: dict[Path, dict[Edit, str]] = defaultdict(dict)
     for old, found in edits.items():
         for edit in found:
-            if edit.end - edit.start == len(old) and "\n" not in edit.text:
+            if edit.end > edit.start and edit.text and "\n" not in edit.text:
                 old_names[edit.path][edit] = old
     for file in project.files:
         if names := old_names.get(file.path):

@@ -1,6 +1,7 @@
 """Reasons to leave a name that have nothing to do with how its uses are rewritten."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import pairwise
 
@@ -20,10 +21,12 @@ def refuse_unparsable(project: Project, old: str) -> None:
             raise CannotRename(f"{project.show(file.path)} mentions it, but cannot be parsed")
 
 
-def enumerated(model: Model, old: str, new: str) -> str | None:
+def enumerated(
+    model: Model, old: str, new: str, lists_it: Callable[[Site], bool] = bool
+) -> str | None:
     """Why code that goes through all variables may notice the new name."""
     project = model.project
-    for listing in model.analysis(_listings):
+    for listing in filter(lists_it, model.analysis(_listings)):
         filters = model.analysis(_name_filters, listing)
         for site, pattern in filters:
             if pattern.search(old) and (pattern.groups or not pattern.match(new)):

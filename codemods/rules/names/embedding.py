@@ -1,9 +1,14 @@
 """Which other projects a project builds with its own."""
 
 import re
+from collections.abc import Collection, Iterator
 
+from codemods.model.callees import Absence
 from codemods.model.model import Model
+from codemods.model.template_files import FILLING_COMMANDS
+from codemods.model.unseen import Unseen
 from codemods.project.listfile import Listfile, Site
+from codemods.rules.names import packages
 from codemods.rules.names.owners import Owner
 
 # One pattern for each, since `re` skips quickly only to a single literal.
@@ -15,6 +20,24 @@ _BRINGS_IN = (
     "cpmfindpackage",
 )
 _ADDRESS = re.compile(r"URL|REPO|\w+_REPOSITORY")
+
+
+def missing_code(model: Model, sites: Collection[Site]) -> Iterator[Unseen]:
+    """What the builds of these commands run, is not on disk, and may know the project's names."""
+    for code in model.unseen:
+        site = code.site
+        if code.absence in (Absence.PACKAGE, Absence.COMPUTED) or site.name in FILLING_COMMANDS:
+            continue
+        is_known = packages.name_of(code) in packages.LIBRARIES or is_itself(model, code)
+        if not (is_known or site.file.aside or model.roles(site.file).is_installed):
+            if model.guards.share_a_build(sites, site):
+                yield code
+
+
+def is_itself(model: Model, code: Unseen) -> bool:
+    """As where a test finds or adds the project that it is a part of."""
+    names = [name for root in model.project.roots(code.site.file) for name in root.plain_names()]
+    return Owner(names, True).is_called(packages.name_of(code))
 
 
 def embeds_code(model: Model) -> bool:

@@ -1,12 +1,26 @@
-"""Renames that replace a prefix: `OLD_*=NEW_*`."""
+"""Pairs of names as a user gives them, also as `OLD_*=NEW_*`."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
 
+from codemods.errors import UsageError
 from codemods.language.variables import cmake_owns
 
 
 def is_pattern(old: str, new: str) -> bool:
     return old.endswith("*") and new.endswith("*")
+
+
+def refuse_invalid_pattern(old: str, new: str) -> None:
+    if not (is_pattern(old, new) and re.fullmatch(r"[\w.+-]*\*" * 2, old + new)):
+        raise UsageError(f"'{old}={new}' needs one * at the end of each name")
+
+
+def refuse_merging(renames: Iterable[tuple[str, str]]) -> None:
+    targets: dict[str, str] = {}
+    for old, new in renames:
+        if targets.setdefault(new, old) != old:
+            raise UsageError(f"{targets[new]} and {old} cannot both be renamed to {new}")
 
 
 def expanded(renames: Mapping[str, str], names: Collection[str]) -> dict[str, str]:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from codemods.language.roles import Kind
 from codemods.language.signatures import is_built_in
 from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
+from codemods.project.words import offsets_of
 
 _ABOUT_A_MACRO = re.compile(
     r"(?i)#\s*(cmake)?define|#\s*if(n?def|\s+!?defined)|_definitions\b|\b(c|cxx|cpp)_?flags\b"
@@ -16,6 +18,42 @@ _ABOUT_A_MACRO = re.compile(
 )
 _FLAG = re.compile(r"-D ?$")
 _PART_OF_CODE = re.compile(r"(ENV\{|[@/.])$")
+
+
+class Prose(NamedTuple):
+    """A name in a text for people, with the rest of its line."""
+
+    file: Listfile
+    offset: int
+    before: str
+    name: str
+    after: str
+    argument: tuple[Site, int] | None
+    """None in a comment."""
+
+    def respelled(self, new: str) -> Edit:
+        return Edit(self.file.path, self.offset, self.offset + len(self.name), new)
+
+
+def in_prose(
+    model: Model, rule: str, name: str, uses: Collection[tuple[Path, int]], any_case: bool = False
+) -> Iterator[Prose]:
+    """`uses` are the places where the name is code."""
+    project = model.project
+    for file in project.files_naming(name.lower()) if any_case else project.files_with(name):
+        if file.aside or file.error or model.roles(file).is_template:
+            continue
+        for at in offsets_of(name.lower(), file.lowered) if any_case else file.offsets_of(name):
+            if (file.path, at) in uses or file.is_suppressed(rule, at):
+                continue
+            end = at + len(name)
+            before = file.text[file.text.rfind("\n", 0, at) + 1 : at]
+            after = file.text[end : at + 200].partition("\n")[0]
+            found = _argument_at(file, at)
+            if found and (before.endswith("{") or not _is_for_people(model, *found)):
+                continue
+            if not _PART_OF_CODE.search(before):
+                yield Prose(file, at, before, file.text[at:end], after, found)
 
 
 def prose_edits(
@@ -27,25 +65,16 @@ def prose_edits(
     *,
     is_split: bool,
 ) -> Iterator[Edit]:
-    """`uses` are the places where the name is code. After a split, a comment may mean either."""
-    for file in model.project.files_with(old):
-        if file.aside or file.error or model.roles(file).is_template:
+    """For a variable or an option. After a split, a comment may mean either name."""
+    for prose in in_prose(model, rule, old, uses):
+        _, _, before, _, after, found = prose
+        line = f"{before}{old}{after}"
+        if _ABOUT_A_MACRO.search(line) or new in line:
             continue
-        for at in file.offsets_of(old):
-            if (file.path, at) in uses or file.is_suppressed(rule, at):
-                continue
-            before = file.text[file.text.rfind("\n", 0, at) + 1 : at]
-            after = file.text[at + len(old) : at + 200].partition("\n")[0]
-            found = _argument_at(file, at)
-            if found and (before.endswith("{") or not _is_for_people(model, *found)):
-                continue
-            line = f"{before}{old}{after}"
-            if _ABOUT_A_MACRO.search(line) or _PART_OF_CODE.search(before) or new in line:
-                continue
-            is_flag = bool(_FLAG.search(before))
-            is_label = found is not None and _is_label(*found, before, old, after)
-            if (is_flag or found or not is_split) and (is_label or _is_a_name(before, old, after)):
-                yield Edit(file.path, at, at + len(old), new)
+        is_flag = bool(_FLAG.search(before))
+        is_label = found is not None and _is_label(*found, before, old, after)
+        if (is_flag or found or not is_split) and (is_label or _is_a_name(before, old, after)):
+            yield prose.respelled(new)
 
 
 def _argument_at(file: Listfile, at: int) -> tuple[Site, int] | None:

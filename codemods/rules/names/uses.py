@@ -3,15 +3,26 @@
 import re
 from collections.abc import Sequence
 
+from codemods.language.conditions import truth
 from codemods.model.model import Model
 from codemods.project.listfile import Site
 from codemods.sequences import first_few
 
 NAME = re.compile(r"[0-9]*[A-Za-z_][A-Za-z0-9_.+-]*")
+_KEYWORD = re.compile(
+    r"AND|OR|NOT|DEFINED|COMMAND|POLICY"
+    r"|TARGET|TEST|EXISTS|MATCHES|IN_LIST|(STR|VERSION_)?(LESS|GREATER|EQUAL)(_EQUAL)?"
+    r"|CACHE|FORCE|PARENT_SCOPE|ARG[NCV]\d*"
+)
 
 
 class CannotRename(Exception):
     """Why something keeps its name."""
+
+
+def is_variable_name(name: str) -> bool:
+    """Not a keyword or a constant, which a condition would take for something else."""
+    return bool(NAME.fullmatch(name)) and not _KEYWORD.fullmatch(name) and truth(name) is None
 
 
 def may_edit(site: Site, rule: str) -> bool:

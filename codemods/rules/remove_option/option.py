@@ -9,7 +9,7 @@ from codemods.language.conditions import is_false, truth
 from codemods.language.roles import Access, Kind
 from codemods.language.variables import cmake_may_read
 from codemods.model.call_graph import sites_in
-from codemods.model.guards import Guard, are_alternatives, guards_in_clause, guards_of
+from codemods.model.guards import Guard, are_alternatives, as_spelled, guards_in_clause
 from codemods.model.model import Model
 from codemods.model.order import Order
 from codemods.model.scopes import is_directory
@@ -160,7 +160,7 @@ class FixedOption:
         """False where the command can run although a condition keeps the option from existing."""
         if any(not guards for guards in self._offers):
             return True
-        holding = self._guards(site) | {*guards_in_clause(site)}
+        holding = self._guards(site) | as_spelled(guards_in_clause(site))
         return any(guards <= holding for guards in self._offers)
 
     @cached_property
@@ -177,8 +177,10 @@ class FixedOption:
 
     def _guards_at(self, site: Site) -> set[Guard]:
         """Without the likes of `if(NOT DEFINED X)`, which leave room for the user's value."""
-        guards = guards_of(self._model, site)
-        return {guard for guard in guards if not offsets_of(self.name, guard[1])}
+        guards = self._model.guards.written(site)
+        return {
+            g for g in guards if not (isinstance(g.test, str) and offsets_of(self.name, g.test))
+        }
 
     @property
     def is_read_by_cmake(self) -> bool:

@@ -11,7 +11,6 @@ from codemods.language.outcomes import Facts, outcome
 from codemods.language.references import references
 from codemods.language.roles import Kind
 from codemods.language.simplifying import simplify
-from codemods.model.guards import guards_of
 from codemods.model.liveness import may_set_matches
 from codemods.model.model import Model
 from codemods.model.policies import Policy
@@ -218,7 +217,7 @@ class Rewriting:
 
 def _references_to_options(model: Model) -> set[str]:
     """To those that always have a value."""
-    return {f"${{{each.name}}}" for each in model.options if not guards_of(model, each.site)}
+    return {f"${{{each.name}}}" for each in model.options if not model.guards.written(each.site)}
 
 
 def _filled_in(text: str, values: Mapping[str, str]) -> str:

@@ -212,7 +212,7 @@ class RenameOptions(Rule):
                 prefix = _DEFAULT_PREFIX
             elif self._in_llvm(with_options):
                 prefix, only_in = _DEFAULT_PREFIX, "LLVM"
-            elif with_options and not settings.target_version:
+            elif with_options and not (settings.target_version or settings.symbol_map):
                 self.notes.append("No option was renamed; --prefix or --rename OLD=NEW does that.")
         if settings.aliases:
             from codemods.rules.rename_options.alias_modes import alias_findings

@@ -15,10 +15,11 @@ from codemods.project.edits import Edit
 from codemods.project.licences import licence_header
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.findings import Fix, SharedEdits
+from codemods.rules.names import old_name_copies
 from codemods.rules.names.option_blocks import OptionBlocks
 from codemods.rules.names.spans import Span, SpanFinder
 from codemods.rules.names.uses import takes_lines
-from codemods.rules.rename_options import aliases, old_name_copies
+from codemods.rules.rename_options import aliases
 from codemods.rules.rename_options.aliases import AliasMode, Table
 from codemods.rules.rename_options.collecting import collect_uses
 from codemods.rules.rename_options.unseen_code import UnseenCode

@@ -1,13 +1,12 @@
 """From what the user asked for to the renames to try."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from codemods.errors import UsageError, did_you_mean
-from codemods.language.conditions import truth
 from codemods.language.roles import Access
 from codemods.model.model import Model
 from codemods.model.order import Order
@@ -17,20 +16,16 @@ from codemods.rules.names.embedding import embeds_code
 from codemods.rules.names.patterns import (
     expanded,
     is_pattern,
+    refuse_invalid_pattern,
+    refuse_merging,
 )
-from codemods.rules.names.uses import NAME, takes_lines
+from codemods.rules.names.uses import NAME, is_variable_name, takes_lines
 from codemods.rules.rename_options import aliases, cmake_options, wrappers
 from codemods.rules.rename_options.collecting import without_alias_rows
 from codemods.rules.rename_options.prefixing import cached_values, is_exempt
 from codemods.rules.rename_options.unseen_code import unseen_beside
 from codemods.rules.rename_options.uses import decides_a_default
 from codemods.rules.settings import Settings
-
-_KEYWORD = re.compile(
-    r"AND|OR|NOT|DEFINED|COMMAND|POLICY"
-    r"|TARGET|TEST|EXISTS|MATCHES|IN_LIST|(STR|VERSION_)?(LESS|GREATER|EQUAL)(_EQUAL)?"
-    r"|CACHE|FORCE|PARENT_SCOPE|ARG[NCV]\d*"
-)
 
 
 class Request(NamedTuple):
@@ -50,23 +45,15 @@ def refuse_invalid(settings: Settings) -> None:
     renames = {**settings.rename_map, **settings.rename}
     for old, new in renames.items():
         if "*" in old + new:
-            if not (is_pattern(old, new) and re.fullmatch(r"[\w.+-]*\*" * 2, old + new)):
-                raise UsageError(f"'{old}={new}' needs one * at the end of each name")
+            refuse_invalid_pattern(old, new)
             continue
         if not re.fullmatch(r"[\w.+/-]+", old):
             raise UsageError(f"'{old}' is not a valid name for a variable")
-        if not NAME.fullmatch(new) or _KEYWORD.fullmatch(new) or truth(new) is not None:
+        if not is_variable_name(new):
             raise UsageError(f"'{new}' is not a valid name for a variable")
         if old == new and old in settings.rename:
             raise UsageError(f"{old} cannot be renamed to itself")
-    _refuse_merging(pair for pair in renames.items() if not is_pattern(*pair))
-
-
-def _refuse_merging(renames: Iterable[tuple[str, str]]) -> None:
-    targets: dict[str, str] = {}
-    for old, new in renames:
-        if targets.setdefault(new, old) != old:
-            raise UsageError(f"{targets[new]} and {old} cannot both be renamed to {new}")
+    refuse_merging(pair for pair in renames.items() if not is_pattern(*pair))
 
 
 class Chooser:
@@ -119,7 +106,7 @@ class Chooser:
             requests.pop(old, None)
             if old != new and (request := self._named(old, new)):
                 requests[old] = request
-        _refuse_merging((request.old, request.new) for request in requests.values())
+        refuse_merging((request.old, request.new) for request in requests.values())
         return list(requests.values())
 
     def _named(self, old: str, new: str) -> Request | None:

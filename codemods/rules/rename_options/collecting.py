@@ -1,8 +1,6 @@
 """All uses of a name. One that must go on using the old name says why in its `via`."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from codemods.language.roles import Access
 from codemods.model.model import Model
@@ -10,10 +8,10 @@ from codemods.model.use import Use
 from codemods.project.discovery import Aside
 from codemods.project.listfile import Site
 from codemods.project.project import Project
-from codemods.rules.names.other_files.kinds import FileKind, kind_of
-from codemods.rules.names.uses import CannotRename, takes_lines
+from codemods.rules.names.templates import with_own_templates
+from codemods.rules.names.uses import CannotRename
 from codemods.rules.rename_options.aliases import FUNCTION_SUFFIX, INSERTED
-from codemods.rules.rename_options.uses import is_editable
+from codemods.rules.rename_options.uses import RULE, is_editable
 
 
 def without_alias_rows(uses: Sequence[Use]) -> list[Use]:
@@ -28,7 +26,7 @@ def _is_inserted(site: Site) -> bool:
 
 def collect_uses(model: Model, old: str, new: str) -> list[Use]:
     found = [_if_respelled(model, use, old, new) for use in without_alias_rows(model.uses(old))]
-    found = _with_own_templates(model, old, found)
+    found = with_own_templates(model, RULE, old, found)
     in_scripts = any(_runs_apart(model, use.site) for use in found) or any(
         file.text.startswith("-D", at - 2)
         for file in model.project.files_with(old)
@@ -45,42 +43,6 @@ def _if_respelled(model: Model, use: Use, old: str, new: str) -> Use:
         is_in_call = use.writes or use.places == (use.site,)
         return use._replace(via=f"{use.site.command.name}()" if is_in_call else "A computed name")
     return use
-
-
-def _with_own_templates(model: Model, old: str, uses: Sequence[Use]) -> list[Use]:
-    """A template that takes the new name is one use, in all the commands that fill it in."""
-    found = []
-    by_template: dict[Path, list[Use]] = defaultdict(list)
-    for use in uses:
-        if use.placeholders:
-            by_template[use.placeholders.path].append(use)
-        else:
-            found.append(use)
-    for path, fillers in by_template.items():
-        sites = tuple(use.site for use in fillers)
-        if _is_own_template(model, old, path, sites):
-            found.append(fillers[0]._replace(via="", places=sites))
-        else:
-            found += fillers
-    return found
-
-
-def _is_own_template(model: Model, old: str, path: Path, fillers: Sequence[Site]) -> bool:
-    """Whether it may be edited, and nothing but the project's own CMake code fills it in."""
-    for site in fillers:
-        if not (is_editable(site) and takes_lines(model, site)) or model.binder(site, old):
-            return False
-    texts = model.other_files_with(old)
-    for other, text in texts.items():
-        kind = kind_of(model.project, other)
-        may_fill = kind is FileKind.OTHER_BUILD or (kind is FileKind.SCRIPT and path.name in text)
-        if may_fill and other != path:
-            return False
-    return model.analysis(_may_be_edited, path, texts.get(path, ""))
-
-
-def _may_be_edited(model: Model, path: Path, text: str) -> bool:
-    return bool(model.project.editable({path: text}))
 
 
 def _runs_apart(model: Model, site: Site) -> bool:

@@ -1,6 +1,5 @@
 """Tries each rename, and reports it as one change or says why it is left."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +8,8 @@ from codemods.language.roles import Access
 from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.edits import Edit
-from codemods.rules.findings import Finding, Fix, Rename, SharedEdits
+from codemods.rules.findings import Finding, Fix, Rename
+from codemods.rules.names.binding import bind
 from codemods.rules.names.columns import keep_columns
 from codemods.rules.names.other_files import in_listfiles
 from codemods.rules.names.other_files.mentions import UNCLEAR, Mention, OtherFiles
@@ -54,7 +54,7 @@ class Renamer:
             row = table.get(rename.request.old, Fix())
             edits = tuple(dict.fromkeys([*rename.edits, *row.edits]))
             fixes[rename.request.old] = Fix(edits, bool(rename.doubt), shared=row.shared)
-        partners = _bind(fixes, together)
+        partners = bind(fixes, together)
         for rename in renames:
             old = rename.request.old
             self._report(rename, fixes[old], old in table, sorted(partners[old] - {old}))
@@ -192,20 +192,6 @@ class Renamer:
                 RULE, path, *position, message, (), {"mention": old}, offset, follows=(old,)
             )
             self.findings.append(finding)
-
-
-def _bind(fixes: dict[str, Fix], together: Sequence[set[str]]) -> dict[str, set[str]]:
-    """Has each fix bring those that it only goes together with, and returns their names."""
-    alone = dict(fixes)
-    partners: dict[str, set[str]] = defaultdict(set)
-    for names in together:
-        parts = [alone[name] for name in sorted(names)]
-        shared = [SharedEdits(edit for part in parts for edit in part.edits)]
-        shared += dict.fromkeys(group for part in parts for group in part.shared)
-        for name in names:
-            fixes[name] = fixes[name]._replace(shared=(*fixes[name].shared, *shared))
-            partners[name] |= names
-    return partners
 
 
 def _home(uses: Sequence[Use]) -> Use | None:

@@ -16,10 +16,10 @@ from codemods.model.policies import Policy
 from codemods.model.use import Use
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site, Unit
+from codemods.rules.names import old_name_copies
 from codemods.rules.names.option_blocks import OptionBlocks
 from codemods.rules.names.spans import Span, SpanFinder
 from codemods.rules.names.uses import CannotRename
-from codemods.rules.rename_options import old_name_copies
 from codemods.rules.rename_options.uses import RULE, is_editable
 
 _OPTION_HONOURS_VARIABLES = (3, 13)

@@ -16,8 +16,8 @@ from codemods.project import helper_files
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.project.project import Project
+from codemods.rules.names import old_name_copies
 from codemods.rules.names.option_blocks import OptionBlocks
-from codemods.rules.rename_options import old_name_copies
 from codemods.rules.rename_options.strategy import Rewrite, needs_the_cache, side_of
 from codemods.rules.rename_options.uses import is_editable
 

@@ -9,7 +9,16 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from codemods.verify.facts import BUILD_STEP, COMPILE_STEP, LINK_STEP, Aspect, Facts, Thing, Value
+from codemods.verify.facts import (
+    BUILD_STEP,
+    COMPILE_STEP,
+    CUSTOM_STEP,
+    LINK_STEP,
+    Aspect,
+    Facts,
+    Thing,
+    Value,
+)
 from codemods.verify.reading import words
 from codemods.verify.reading.output import Output
 
@@ -75,7 +84,7 @@ def step_facts(
                     event = Thing(_CUSTOM, f"custom command {when} linking", name, target)
                     facts[event] = {Aspect("command", "command"): tuple(words.split(command))}
         elif step.kind == "custom":
-            thing = Thing(_CUSTOM, "custom command for", name, target)
+            thing = Thing(_CUSTOM, CUSTOM_STEP, name, target)
             aspects[Aspect("command", "command")] = tuple(line)
         else:
             thing = Thing("target", BUILD_STEP, name, target)

@@ -1,9 +1,9 @@
 """The policies on the names of targets."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from codemods.language.target_names import RESERVED, RESERVED_WITH, is_valid_name
 from codemods.model.targets import Target
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import holds_any
@@ -16,20 +16,6 @@ from codemods.rules.minimum_version.triggers import (
     is_guarded_by,
 )
 
-_RESERVED = frozenset(
-    "all clean help install preinstall edit_cache rebuild_cache "
-    "ALL_BUILD ZERO_CHECK INSTALL".split()
-)
-# These names are CMake's only in a project that has one of the words.
-_RESERVED_WITH = {
-    "test": ("enable_testing", "ENABLE_TESTING", "CTest", "Dart"),
-    "RUN_TESTS": ("enable_testing", "ENABLE_TESTING", "CTest", "Dart"),
-    "package": ("CPack", "CPackConfig"),
-    "PACKAGE": ("CPack", "CPackConfig"),
-    "package_source": ("CPack", "CPackSourceConfig"),
-}
-_VALID = re.compile(r"[A-Za-z0-9_.+-]+")
-
 
 def target_names(scan: Scan) -> Iterator[Trigger]:
     """CMP0037."""
@@ -38,8 +24,8 @@ def target_names(scan: Scan) -> Iterator[Trigger]:
             yield scan.trigger(target.site)
         for item in sorted(target.name.items, key=str) if not target.name.is_list else ():
             name = item.filled("x")
-            is_reserved = name in _RESERVED or holds_any(scan.project, _RESERVED_WITH.get(name, ()))
-            if is_reserved or not _VALID.fullmatch(name):
+            is_reserved = name in RESERVED or holds_any(scan.project, RESERVED_WITH.get(name, ()))
+            if is_reserved or not is_valid_name(name):
                 subject = f"{item} at {scan.project.place(target.site)}"
                 verdict = Verdict.BREAKS if target.name.literal else Verdict.DOUBT
                 yield scan.trigger(target.site, verdict)._replace(subject=subject)

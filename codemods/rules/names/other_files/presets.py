@@ -1,12 +1,14 @@
-"""Finds the cache variables of a presets file, with their places in its text."""
+"""Finds the cache variables and the targets of a presets file, with their places in its text."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 # CMake takes comments in presets files, which the standard library's reader would not.
 _STRING_CONTENT = r'(?:[^"\\\n]|\\.)*'
 _TOKEN = re.compile(rf'"{_STRING_CONTENT}"?|//[^\n]*|/\*.*?(?:\*/|\Z)|[][{{}}:,]', re.DOTALL)
 _PATH = ["", "configurePresets", "", "cacheVariables"]
+_PATH_OF_TARGETS = ["", "buildPresets", "", "targets"]
 
 
 class Key(NamedTuple):
@@ -33,27 +35,34 @@ def _is_open(array: str) -> bool:
 
 
 def cache_variables(text: str) -> list[Key]:
-    keys = []
+    return [key for path, key, is_key in _strings(text) if is_key and path == _PATH]
+
+
+def build_targets(text: str) -> list[Key]:
+    """A preset has one, or an array of them."""
+    found = _strings(text)
+    return [key for path, key, is_key in found if not is_key and path[:4] == _PATH_OF_TARGETS]
+
+
+def _strings(text: str) -> Iterator[tuple[list[str], Key, bool]]:
+    """Each string, with the keys that lead to it, and whether it is a key itself."""
     # The key under which each open object or array stands, and where it starts.
     path: list[str] = []
-    starts: list[int] = []
-    string: re.Match[str] | None = None
+    starts = [0]
     key = ""
-    for token in _TOKEN.finditer(text):
+    tokens = [token for token in _TOKEN.finditer(text) if token[0][0] != "/"]
+    for index, token in enumerate(tokens):
         sign = token[0][0]
         if sign == '"':
-            string = token
-        elif sign == ":" and string:
-            key = string[0][1:-1]
-            if path == _PATH:
-                keys.append(Key(key, string.start() + 1, starts[-1]))
-            string = None
+            string = Key(token[0][1:-1], token.start() + 1, starts[-1])
+            is_key = index + 1 < len(tokens) and tokens[index + 1][0] == ":"
+            yield list(path) if is_key else [*path, key], string, is_key
+            key = string.name if is_key else ""
         elif sign in "{[":
             path.append(key)
             starts.append(token.start())
-            key, string = "", None
-        elif sign != "/":
+            key = ""
+        elif sign != ":":
             if sign in "}]" and path:
                 del path[-1], starts[-1]
-            key, string = "", None
-    return keys
+            key = ""

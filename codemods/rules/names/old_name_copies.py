@@ -1,4 +1,4 @@
-"""Lines that give the old name the option's value, for code that goes on reading that name."""
+"""Lines that give the old name the new one's value, for code that goes on reading that name."""
 
 import re
 from collections.abc import Iterable
@@ -13,15 +13,15 @@ _AFTER = -_GROUPS * _LINES
 UNSETTING = 2 * _AFTER
 
 
-def for_readers(readers: Iterable[str]) -> str:
+def for_readers(readers: Iterable[str], what: str = "options") -> str:
     """The comment that says for whom a copy is."""
     names = ["".join(c if c.isprintable() else "?" for c in name) for name in sorted(readers)]
     if len(names) == 1:
-        return f"# {names[0]} reads options by their old names."
+        return f"# {names[0]} reads {what} by their old names."
     second = re.sub(r"^(A|Added|The) ", lambda found: found[0].lower(), names[1])
     if names[2:]:
         second = "other code"
-    return f"# {names[0]} and {second} read options by their old names."
+    return f"# {names[0]} and {second} read {what} by their old names."
 
 
 def copy_before(site: Site, comment: str, code: str, number: int) -> list[Edit]:

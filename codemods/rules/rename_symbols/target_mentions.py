@@ -1,0 +1,114 @@
+"""A target's name in comments, presets, scripts and documents."""
+
+import re
+
+from codemods.model.model import Model
+from codemods.project.edits import Edit
+from codemods.project.words import offsets_of
+from codemods.rules.names.other_files import destinations, presets
+from codemods.rules.names.other_files.command_lines import CommandLine, Reader, command_at
+from codemods.rules.names.other_files.judging import OtherFile
+from codemods.rules.names.other_files.kinds import FileKind
+from codemods.rules.names.other_files.mentions import OtherFiles
+from codemods.rules.names.other_files.verdicts import Verdict, is_ordinary, line_around
+from codemods.rules.names.owners import Owner, owner_of
+from codemods.rules.names.prose import in_prose
+from codemods.rules.names.renamer import Change
+
+_WORD = r"""["']?[\w$({][^\s;&|`]*\s+"""
+_TARGET_OPTION = re.compile(rf"""(?<!\S)(--target[\s=]+|-t\s+)({_WORD})*["']?$""")
+_BUILD_TOOL = re.compile(
+    r"(?:(?:^|[`$>:;&|('\"]|\bsudo|\b[Rr]un|RUN|COMMAND|^\s*[-#*])\s*|=\S*\s+)"
+    r"(?P<tool>(?:g|n|mingw32-)?make|ninja|\$[({](?:CMAKE_MAKE_PROGRAM|MAKE)[)}])\s+"
+    rf"(?P<words>(?:-\S+\s+|\.\S*\s+|{_WORD})*)$"
+)
+_TAKES_A_VALUE = re.compile(r"(?<!\S)-[CfIt]\s+$")
+_IN_LONGER_WORD = re.compile(r"[-+/=]|[.:]+\w")
+UNCLEAR = "{old} is mentioned here; if that means the target, it is now {new}"
+
+
+def follow(
+    model: Model, rule: str, other_files: OtherFiles, change: Change, is_custom: bool
+) -> None:
+    """The file of a library or a program keeps its name, so the word alone may mean that."""
+    old, new = change.old, change.new
+    as_code = {(use.site.file.path, use.offset) for use in change.uses}
+    for prose in in_prose(model, rule, old, as_code):
+        before, after = prose.before, prose.after
+        is_name = is_custom and not is_ordinary(old) and not model.spelled_uses(old)
+        is_built = _BUILD_TOOL.search(before) or _TARGET_OPTION.search(before)
+        if _is_whole(before, after) and (is_name or is_built or _is_called_target(before, after)):
+            change.edits.append(prose.respelled(new))
+    for site in model.project.sites_with(old):
+        for argument in site.arguments if not site.file.aside else ():
+            before, _ = line_around(site.file.text, argument.offset, argument.end)
+            if argument.value == old and "COMMAND" in site.words and _BUILD_TOOL.search(before):
+                change.doubts.append(f"{model.project.place(site)} may build it by its name")
+    files = list(other_files.files_with(old))
+    owner = owner_of(model.project, change.uses)
+    has_other_make = any(_has_rule(file, old) for file in files)
+    for file in files:
+        for at, verdict in _judge(file, old, owner, has_other_make).items():
+            if verdict is Verdict.RENAME and other_files.may_edit(file.path):
+                change.edits.append(Edit(file.path, at, at + len(old), new))
+            else:
+                message = UNCLEAR.format(old=old, new=new)
+                change.mentions.append(other_files.mention(file, at, message))
+
+
+def _is_whole(before: str, after: str) -> bool:
+    return not before.endswith(("-", "/", ".", "$", "{", "::")) and not _IN_LONGER_WORD.match(after)
+
+
+def _is_called_target(before: str, after: str) -> bool:
+    """As in "the `docs` target". Without the quotes, it may be any word."""
+    if not (before.endswith(("`", "'", '"')) and after.startswith(("`", "'", '"', '\\"'))):
+        return False
+    return bool(re.search(r"(?i)\btarget \W+$", before) or re.match(r"(?i)\W+ target\b", after))
+
+
+def _has_rule(file: OtherFile, name: str) -> bool:
+    """Whether `make NAME` also works without CMake."""
+    if file.kind is not FileKind.OTHER_BUILD:
+        return False
+    return bool(
+        re.search(rf"(?m)^{re.escape(name)}\S*\s*:|_PROGRAMS\b.*\b{re.escape(name)}\b", file.text)
+    )
+
+
+def _judge(file: OtherFile, name: str, owner: Owner, has_other_make: bool) -> dict[int, Verdict]:
+    text = file.text
+    if file.path.suffix == ".json" and '"buildPresets"' in text:
+        return {
+            key.offset: Verdict.RENAME for key in presets.build_targets(text) if key.name == name
+        }
+    if file.kind in (FileKind.HISTORY, FileKind.SOURCE):
+        return {}
+    verdicts = {}
+    is_document = file.kind is FileKind.DOCUMENT
+    for at in offsets_of(name, text):
+        before, after = line_around(text, at, at + len(name))
+        if not _is_whole(before, after):
+            continue
+        tool = _BUILD_TOOL.search(before)
+        if _TARGET_OPTION.search(before):
+            command = command_at(text, at)
+            if "--build" not in text[command.start : command.end]:
+                continue
+            is_sure = True
+        elif tool and not _TAKES_A_VALUE.search(before):
+            # In a sentence, "make" is a verb.
+            if is_document and not re.match(r"\s*($|[`'\"&;#|\\]|-|\w+=)", after):
+                continue
+            is_sure = tool["tool"] == "ninja" or not has_other_make
+        elif _is_called_target(before, after):
+            is_sure = not has_other_make
+        else:
+            continue
+        # Only the folders that the script has entered, and what it has fetched, tell whose it is.
+        start = at - len(before) + (tool.start("tool") if tool else len(before))
+        command = CommandLine(Reader.CMAKE, start, start, start)
+        is_ours = destinations.is_for(owner, text, command, at, is_document) is not False
+        is_ours = is_ours and not destinations.builds_a_release(owner, text, command, is_document)
+        verdicts[at] = Verdict.RENAME if is_sure and is_ours else Verdict.LIST
+    return verdicts

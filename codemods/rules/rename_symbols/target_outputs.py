@@ -1,0 +1,191 @@
+"""Keeps the names of what a renamed target builds, installs and exports."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from codemods.language.target_names import is_valid_name
+from codemods.model.guards import one_holds
+from codemods.model.model import Model
+from codemods.model.targets import PropertyWrite, Target
+from codemods.model.use import Taker, Use
+from codemods.project.listfile import Site
+from codemods.rules.names.renamer import Change
+from codemods.rules.names.uses import CannotRename, may_edit
+
+_MAY_BE_SHARED = ("SHARED", "MODULE", "DEFAULT", "COMPUTED")
+_HAVE_A_FILE = ("EXECUTABLE", "STATIC", *_MAY_BE_SHARED)
+_GETTERS = ("get_target_property", "get_property", "get_directory_property")
+_LISTS_OF_NAMES = ("LINK_LIBRARIES", "INTERFACE_LINK_LIBRARIES", "BUILDSYSTEM_TARGETS")
+
+
+def keep(
+    model: Model, rule: str, change: Change, targets: Sequence[Target], uses: Sequence[Use]
+) -> None:
+    takers = list(dict.fromkeys(taker for use in uses for taker in use.takers))
+    headers = [taker for taker in takers if taker.site.name == "generate_export_header"]
+    is_exported = any(_exports(model, taker.site) for taker in takers)
+    for taker in headers:
+        _keep_header(model, change, taker)
+    for target in targets:
+        if target.kind == "CUSTOM":
+            continue
+        wanted = {}
+        if target.kind in _HAVE_A_FILE:
+            wanted["OUTPUT_NAME"] = change.old
+        if is_exported and target.kind != "ALIAS":
+            wanted["EXPORT_NAME"] = change.old
+        if headers or _has_export_macro(model, target):
+            wanted["DEFINE_SYMBOL"] = re.sub(r"\W|^(?=\d)", "_", change.old) + "_EXPORTS"
+        anchor = _anchor(model, target, change.old)
+        added = {}
+        for name, value in wanted.items():
+            if _is_missing(model, target, anchor, name, [taker.site for taker in headers]):
+                added[name] = value
+        if lines := _lines(change, target, added):
+            _insert(model, rule, change, target, anchor, lines)
+        for site, *_ in takers:
+            if site.name in _GETTERS and site.words[-1] in added:
+                where = model.project.place(site)
+                change.doubts.append(f"{where} reads its {site.words[-1]}, which would be set")
+    change.doubts += _doubts(model, change, targets, takers)
+
+
+def _exports(model: Model, site: Site) -> bool:
+    if site.name != "install":
+        return site.name == "export"
+    return any("EXPORT" in model.value(site, argument).words for argument in site.arguments)
+
+
+def _has_export_macro(model: Model, target: Target) -> bool:
+    if target.kind != "EXECUTABLE":
+        return target.kind in _MAY_BE_SHARED
+    for name in ("CMAKE_ENABLE_EXPORTS", "CMAKE_EXECUTABLE_ENABLE_EXPORTS"):
+        if model.project.files_with(name):
+            return True
+    return bool(model.targets.properties_of(target, "ENABLE_EXPORTS"))
+
+
+def _keep_header(model: Model, change: Change, taker: Taker) -> None:
+    """The header and its macros are named after the target, unless they have a `BASE_NAME`."""
+    site = taker.site
+    if "BASE_NAME" not in site.words:
+        if model.value(site, site.arguments[0]).text != change.old:
+            raise CannotRename(f"{model.project.place(site)} names a header after each target")
+        words = f"BASE_NAME {change.old}"
+        change.edits.append(site.file.add_arguments(site.command, words, site.arguments[0]))
+
+
+def _is_missing(
+    model: Model, target: Target, anchor: Site, name: str, headers: Sequence[Site]
+) -> bool:
+    """Whether there is a way on which the project does not set the property itself."""
+    guards = model.guards
+    writes = [w for w in model.targets.properties_of(target, name) if w.name.value == name]
+    readers = headers if name == "DEFINE_SYMBOL" else ()
+    ways = []
+    for write in writes:
+        if all(map(write.site.precedes_always, readers)):
+            ways.append(guards.of(write.site, write.run.calls))
+    if one_holds(ways, guards.of(target.site, target.run.calls)):
+        return False
+    for site in _inside(anchor, writes, readers) if anchor is not target.site else ():
+        where = model.project.place(site)
+        raise CannotRename(f"its {name} would have to be set before {where}, which serves others")
+    return True
+
+
+def _lines(change: Change, target: Target, properties: Mapping[str, str]) -> list[str]:
+    lines = [f"set_target_properties({change.new} PROPERTIES"] if properties else []
+    for name, value in properties.items():
+        lines.append(f"  {name} {value}" if is_valid_name(value) else f'  {name} "{value}"')
+    if lines:
+        lines[-1] += ")"
+        in_one = " ".join(map(str.strip, lines))
+        lines = [in_one] if len(in_one) <= 80 or len(properties) == 1 else lines
+    if change.keeps_old_name:
+        site, real = target.site, change.new
+        if target.kind == "ALIAS":
+            # Where its target is renamed too, the edits collide, and the later is made anew.
+            real = site.arguments[-1].text
+            change.edits.append(site.file.replace(site.arguments[-1], real))
+        lines.append(f"{site.name}({change.old} ALIAS {real})")
+        change.remarks.append("the old name stays as an ALIAS")
+    return lines
+
+
+def _insert(
+    model: Model, rule: str, change: Change, target: Target, anchor: Site, lines: list[str]
+) -> None:
+    """Right after the target is made, so that the project's own properties still win."""
+    is_shared = anchor is not target.site and (anchor.definition or target.kind == "ALIAS")
+    if is_shared or not may_edit(anchor, rule):
+        raise CannotRename(f"{model.project.place(target.site)} makes other targets too")
+    if not model.guards.of(target.site, target.run.calls) <= model.guards.of(anchor):
+        lines = [f"if(TARGET {change.new})", *(f"  {line}" for line in lines), "endif()"]
+    change.edits.append(anchor.file.insert_after(anchor.statement, "\n".join(lines)))
+
+
+def _anchor(model: Model, target: Target, name: str) -> Site:
+    """The command that makes this target and no other, or else the call or the loop around it."""
+    if all(each.name.text == name for each in model.targets.made_by(target.site)):
+        return target.site
+    loops = [head for head in target.origin.enclosing() if head.name == "foreach"]
+    if not loops and target.origin is target.site:
+        raise CannotRename(f"{model.project.place(target.site)} makes it by a name that varies")
+    return loops[-1] if loops else target.origin
+
+
+def _inside(
+    anchor: Site, writes: Sequence[PropertyWrite], headers: Sequence[Site]
+) -> Iterator[Site]:
+    """Those that may run during the call or the loop."""
+    for write in writes:
+        origin = write.run.calls[0] if write.run.calls else write.site
+        if origin is anchor or anchor in origin.enclosing():
+            yield write.site
+    yield from (site for site in headers if site.definition or anchor in site.enclosing())
+
+
+def _doubts(
+    model: Model, change: Change, targets: Sequence[Target], takers: Sequence[Taker]
+) -> Iterator[str]:
+    """The places where CMake turns the name into text."""
+    project, old = model.project, change.old
+    suffixes = [".dir", "_autogen"]
+    if any(taker.site.name == "gtest_discover_tests" for taker in takers):
+        suffixes.append("_TESTS")
+    for suffix in suffixes:
+        for site in project.sites_with(old + suffix):
+            yield f"{project.place(site)} has {old}{suffix}, which CMake names after it"
+    for site, *_ in takers:
+        if "OBJECTS" in site.words and site.name == "install":
+            if any(target.kind == "OBJECT" for target in targets):
+                yield f"{project.place(site)} installs its objects into a folder of its name"
+        as_text = r"\$<TARGET_NAME(_IF_EXISTS)?:|\$<TARGET_PROPERTY:[^,]*,NAME>"
+        is_read = site.name in _GETTERS and site.words[-1] == "NAME"
+        if is_read or (re.search(as_text, site.command.text) and "link" not in site.name):
+            yield f"{project.place(site)} turns its name into text"
+    for site in model.analysis(_turning_names_into_text):
+        if site.words[-1] == "BUILDSYSTEM_TARGETS" or _may_list(model, site, targets):
+            yield f"{project.place(site)} reads the names of targets, and makes text of them"
+
+
+def _may_list(model: Model, getter: Site, targets: Sequence[Target]) -> bool:
+    """Whether one of the targets may be among the libraries that the command reads."""
+    users = set(model.targets.with_users(targets)).difference(targets)
+    owners = model.targets.named(getter, getter.arguments[-2 if getter.name == _GETTERS[0] else 2])
+    return bool(users) and not (owners and users.isdisjoint(owners))
+
+
+def _turning_names_into_text(model: Model) -> list[Site]:
+    """As a project does that writes `-l${library}` into a pkg-config file."""
+    found = []
+    for site in model.project.calls(*_GETTERS):
+        if site.words[1:] and site.words[-1] in _LISTS_OF_NAMES and not site.file.aside:
+            trail = model.flow_of_result(site)
+            for step in trail.steps if trail else ():
+                is_bare = step.shape is not None and step.shape.is_bare
+                is_harmless = step.site.name == "message" or "$<TARGET_" in step.site.command.text
+                if not (is_bare or is_harmless or site in found):
+                    found.append(site)
+    return found

@@ -1,0 +1,160 @@
+"""Whether a variable is the project's alone, or also CMake's, a package's or a user's."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from codemods.language.roles import Access
+from codemods.language.variables import cmake_owns, is_in_manual
+from codemods.model.callees import Absence
+from codemods.model.model import Model
+from codemods.model.use import Use
+from codemods.project.listfile import Site
+from codemods.rules.names import packages
+from codemods.rules.names.conflicts import enumerated
+from codemods.rules.names.embedding import is_itself, missing_code
+from codemods.rules.names.uses import CannotRename
+
+_OF_A_PROJECT = r"(SOURCE|BINARY)_DIR|VERSION(_(MAJOR|MINOR|PATCH|TWEAK))?"
+_OF_A_PROJECT += "|DESCRIPTION|HOMEPAGE_URL|IS_TOP_LEVEL"
+_ALSO_CMAKES = re.compile(
+    rf"PROJECT_(NAME|{_OF_A_PROJECT})|MSVC(\d+|_IDE|_(TOOLSET_)?VERSION)|XCODE_VERSION|ARG[NCV]\d*"
+    r"|BORLAND|WATCOM|WINDOWS_(PHONE|STORE)|ANDROID_(ABI|NDK|PLATFORM|STL)|PACKAGE_FIND_\w+"
+)
+# What follows a command's first argument and `_` in the variables that it sets or reads.
+_ENDINGS = {
+    "project": _OF_A_PROJECT,
+    "find_package": r"FOUND|DIR|ROOT|CONFIG|FIND_\w+|CONSIDERED_\w+",
+    "find_package_handle_standard_args": r"(\w+_)?FOUND",
+    "select_library_configurations": r"LIBRAR(Y|IES)(_DEBUG|_RELEASE)?|FOUND",
+    "pkg_check_modules": r"\w+",
+    "pkg_search_module": r"\w+",
+    "fetchcontent_declare": r"(SOURCE|BINARY)_DIR|POPULATED",
+}
+_PUBLIC = re.compile(r"(?!_)(.*_)?[A-Z][A-Z0-9]*")
+_DECLARING = re.compile(r"(cmake_dependent_)?option|find_(file|library|path|program)")
+
+
+def is_for_users(site: Site) -> bool:
+    """Whether the command makes a cache entry that users see."""
+    if site.name in ("set", "get_filename_component"):
+        return "CACHE" in site.words and "INTERNAL" not in site.words
+    return bool(_DECLARING.fullmatch(site.name)) and "NO_CACHE" not in site.words
+
+
+def owner_of(model: Model, name: str, uses: Sequence[Use]) -> str | None:
+    """The end of a sentence on who else gives the name a meaning, in the builds of these uses."""
+    if cmake_owns(name) or _ALSO_CMAKES.fullmatch(name):
+        return "is a name that CMake owns"
+    sites = [use.site for use in uses if not use.via]
+    for site, pattern in model.analysis(_claims):
+        if pattern.fullmatch(name) and model.guards.share_a_build(sites, site):
+            return f"belongs to {site.command.name}() at {model.project.place(site)}"
+    return None
+
+
+def _claims(model: Model) -> list[tuple[Site, re.Pattern[str]]]:
+    """The commands that use variables without spelling them, each with a pattern of these."""
+    project, claims = model.project, []
+    for site in project.calls(*_ENDINGS):
+        for start in sorted(model.value(site, site.arguments[0]).words) if site.words else ():
+            start = re.escape(start) if site.name == "project" else f"(?i:{re.escape(start)})"
+            claims.append((site, re.compile(f"{start}_({_ENDINGS[site.name]})")))
+    for site in project.calls("check_type_size"):
+        for name in map(re.escape, site.words[1:2]):
+            claims.append((site, re.compile(f"HAVE_{name}|{name}_(CODE|KEYS)")))
+    for code in model.unseen:
+        site, package = code.site, packages.name_of(code)
+
+        if (
+            package not in ("", "pkgconfig")
+            and not is_itself(model, code)
+            and site.name != "add_subdirectory"
+        ):
+            if code.absence in (Absence.PACKAGE, Absence.FETCHED) and not model.callees(site).units:
+                stem = re.sub(r"^lib(?=...)|(interp|libs)$", "", package)
+                claims.append((site, re.compile(rf"(?i)(lib)?{'[_-]?'.join(stem)}_.+")))
+    return claims
+
+
+def refuse_unless_own(model: Model, name: str, uses: Sequence[Use], spelled: Sequence[Use]) -> None:
+    place = model.project.place
+    for use in uses:
+        if use.access & Access.SETS_CACHE and use.is_certain and not use.site.file.aside:
+            if site := next(filter(is_for_users, _writers(use)), None):
+                raise CannotRename(f"{place(site)} makes it a cache entry for users; use --rename")
+    is_invented = name.startswith("CMAKE_") and not is_in_manual(name)
+    if not is_invented and (why := owner_of(model, name, uses)):
+        raise CannotRename(f"it {why}")
+    if not any(use.writes for use in uses):
+        if not any(model.runners(use.site.unit).script for use in spelled):
+            raise CannotRename("the project never sets it; if users do, use --rename")
+    for use in spelled:
+        for site in use.places:
+            if site.name == "check_type_size":
+                _refuse_derived(model, site, f"HAVE_{name}", f"{name}_CODE", f"{name}_KEYS")
+            elif site.name == "foreach" and "ZIP_LISTS" in site.words:
+                _refuse_derived(model, site, f"{name}_0", f"{name}_1")
+
+
+def _writers(use: Use) -> Sequence[Site]:
+    return use.passed.places if use.passed else use.places
+
+
+def _refuse_derived(model: Model, site: Site, *names: str) -> None:
+    for name in names:
+        if any(use.is_certain for use in model.uses(name, with_locals=True)):
+            raise CannotRename(f"{model.project.place(site)} makes the name {name} from it")
+
+
+def doubts(
+    model: Model, name: str, new: str, uses: Sequence[Use], spelled: Sequence[Use]
+) -> Iterator[str]:
+    """Why code that cannot be seen, or a user, may share the variable."""
+    place = model.project.place
+    if name.startswith("CMAKE_"):
+        yield "it has CMake's prefix, so one of CMake's modules may read it"
+    if all(use.access is Access.WRITE for use in uses):
+        yield "the project never reads it, so it may be meant for CMake, a package or a parent"
+    writes = {site for use in spelled if use.writes for site in (use.site, *use.places)}
+    for use in spelled:
+        site, file = use.site, use.site.file
+        if model.runners(site.unit).script or Access.LOCAL in use.access:
+            continue
+        if _is_switch(model, name, use):
+            yield f"{place(site)} tests it before it is set, so users may give it; see --rename"
+        if use.writes and Access.PARENT in use.access and not site.definition:
+            if file.calls("project") and not model.callers(file):
+                yield f"{place(site)} hands it to a parent project"
+        if model.roles(file).is_installed and _PUBLIC.fullmatch(name) and _is_exposed(use):
+            yield f"{place(site)} sets it in an installed module, for other projects to read"
+    is_cached = any(use.access & Access.SETS_CACHE for use in spelled)
+
+    def lists_it(listing: Site) -> bool:
+        is_listed = is_cached or listing.words[-1] == "VARIABLES"
+        return is_listed and model.guards.share_a_build(writes, listing)
+
+    if why := enumerated(model, name, new, lists_it):
+        yield why
+    for code in missing_code(model, writes):
+        if not writes.isdisjoint(model.reaching(code.site, name).sites):
+            yield f"{code.name} at {place(code.site)} {code.absence.value}, and may read it"
+
+
+def _is_switch(model: Model, name: str, use: Use) -> bool:
+    """As in `if(NOT DEFINED X)`, where only the branches below set it."""
+    site = use.site
+    if site.name not in ("if", "elseif") or use.passed:
+        return False
+    at = next(i for i, a in enumerate([*site.arguments, None]) if not a or a.end > use.offset)
+    if site.words[at - 1 : at] == ["STREQUAL"]:
+        return False
+    if not model.callers(site.unit) and not (site.file.is_directory and not site.definition):
+        return False  # Whoever runs this code sets it.
+    return all(site in write.enclosing() for write in model.reaching(site, name).sites)
+
+
+def _is_exposed(use: Use) -> bool:
+    """Whether the write outlasts the module's own functions."""
+    definition = use.site.definition
+    is_local = definition is not None and definition.name == "function"
+    return use.writes and (not is_local or bool(use.access & (Access.PARENT | Access.SETS_CACHE)))

@@ -1,0 +1,189 @@
+"""Renames a normal variable."""
+
+from collections.abc import Collection, Sequence
+
+from codemods.language.roles import Access
+from codemods.model.calls import operand_at
+from codemods.model.spelled_uses import COMPARED_WITH_ITS_NAME, macro_with_parameter
+from codemods.model.template_files import FILLING_COMMANDS
+from codemods.model.use import Use
+from codemods.project.edits import Edit
+from codemods.project.listfile import Site
+from codemods.rules.names import old_name_copies
+from codemods.rules.names.owners import Owner
+from codemods.rules.names.prose import prose_edits
+from codemods.rules.names.renamer import Change, Renamer
+from codemods.rules.names.templates import with_own_templates
+from codemods.rules.names.uses import NAME, CannotRename, is_variable_name
+from codemods.rules.rename_symbols import variable_owners
+from codemods.rules.rename_symbols.script_flags import rename_flags
+
+
+class VariableRenamer(Renamer):
+    kind, definers = "variable", "set"
+
+    def is_valid(self, name: str) -> bool:
+        return is_variable_name(name)
+
+    def own_names(self) -> Collection[str]:
+        names = set()
+        for file in self.project.files:
+            for call in filter(None, map(self.model.call, file.sites)):
+                for write in call.writes:
+                    if not variable_owners.is_for_users(call.site):
+                        names.add(call.site.words[write.argument])
+        return sorted(filter(NAME.fullmatch, names))
+
+    def uses(self, name: str) -> list[Use]:
+        found = []
+        for use in self.model.uses(name, with_locals=True):
+            # The variables of a template are those of whatever runs the file that it becomes.
+            if not (self.model.roles(use.site.file).is_template or self._is_plain_word(use, name)):
+                found.append(use)
+        return found
+
+    def defines(self, use: Use) -> bool:
+        return use.writes and use.is_certain
+
+    def is_stand_in(self, use: Use, old: str, new: str) -> bool:
+        copy = [old, f"${{{new}}}"]
+        if use.site.name == "unset":
+            return any(site.words == copy for site in use.site.file.calls("set"))
+        is_beside_a_template = bool(use.site.file.calls(*FILLING_COMMANDS, "string", "file"))
+        return (
+            use.site.name == "set"
+            and use.site.words == copy
+            and is_beside_a_template
+            and any(site.words == [old] for site in use.site.file.calls("unset"))
+        )
+
+    def may_come_back(self, is_recorded: bool) -> bool:
+        return is_recorded
+
+    def reaches_library(self, owner: Owner) -> bool:
+        return False  # Its normal variables are its own.
+
+    def holds_name(self, change: Change, use: Use) -> bool:
+        is_own = use.is_certain and not use.site.file.aside
+        return is_own or self._meets(use, change.old, change.new, self._spelled(change.uses))
+
+    def refuse_taken(self, change: Change) -> None:
+        if why := variable_owners.owner_of(self.model, change.new, change.uses):
+            raise CannotRename(f"{change.new} {why}")
+        for use in change.uses:
+            if macro := macro_with_parameter(use.site, change.new):
+                where = self.project.place(macro)
+                raise CannotRename(f"{change.new} is taken, by a parameter at {where}")
+
+    def rename_own(self, change: Change) -> None:
+        model, old, new = self.model, change.old, change.new
+        uses = with_own_templates(model, self.rule, old, change.uses)
+        spelled = self._spelled(uses)
+        variable_owners.refuse_unless_own(model, old, uses, spelled)
+        for use in uses:
+            if self._is_spelled(use):
+                self._respell(change, use)
+            elif use.via == COMPARED_WITH_ITS_NAME and self.may_edit(use.site):
+                self._respell_comparison(change, use)
+            elif self._fills_a_template(use):
+                self._copy_for(change, use)
+            elif self._meets(use, old, old, spelled):
+                self._object_to(change, use)
+        rename_flags(model, self.rule, self.other_files, change, spelled)
+        change.doubts += variable_owners.doubts(model, old, new, uses, spelled)
+        as_code = {(use.site.file.path, use.offset) for use in uses}
+        as_code.update((edit.path, edit.start) for edit in change.edits)
+        change.edits += prose_edits(model, self.rule, old, new, as_code, is_split=False)
+
+    def rename_uses(self, change: Change, has_stand_in: bool) -> None:
+        uses = change.uses
+        if not has_stand_in:
+            uses = with_own_templates(self.model, self.rule, change.old, uses)
+        for use in self._spelled(uses):
+            self._respell(change, use)
+
+    def _spelled(self, uses: Sequence[Use]) -> list[Use]:
+        return list(filter(self._is_spelled, uses))
+
+    def _is_spelled(self, use: Use) -> bool:
+        """Whether it is the project's own, and follows if the name is spelled anew."""
+        return not use.via and self.may_edit(use.site) and not self._is_path_variable(use)
+
+    def _respell(self, change: Change, use: Use) -> None:
+        old, new = change.old, change.new
+        if hazard := self.model.respelling_hazard(use, old, new):
+            raise CannotRename(f"{self.project.place(use.site)} hands its name on, and {hazard}")
+        if use.placeholders:
+            path, offsets = use.placeholders
+            change.edits += [Edit(path, at, at + len(old), new) for at in offsets]
+        else:
+            change.respell(use.site, use.offset, old)
+
+    def _respell_comparison(self, change: Change, use: Use) -> None:
+        """`if(X MATCHES "^X$")` asks whether X is undefined, so both sides change."""
+        site, old = use.site, change.old
+        if old in self.model.value(site, f"${{{old}}}").words:
+            raise CannotRename(f"{self.project.place(site)} compares it with its own name")
+        other = [argument for argument in site.arguments if argument.offset > use.offset][1]
+        change.respell(site, use.offset, old)
+        change.respell(site, other.offset + other.text.index(old), old)
+
+    def _is_plain_word(self, use: Use, name: str) -> bool:
+        """In `if(kind STREQUAL SHARED)`, a name that is not set there stands for itself."""
+        for index, argument in enumerate(use.site.arguments):
+            operand = operand_at(use.site, index) if argument.offset == use.offset else None
+            if operand and operand.operator == "STREQUAL" and not operand.is_left:
+                return not self.model.reaching(use.site, name).sites
+        return False
+
+    def _is_path_variable(self, use: Use) -> bool:
+        """For one of the `PATH_VARS`, the template reads `@PACKAGE_<name>@`."""
+        call = self.model.call(use.site) if use.site.name in FILLING_COMMANDS else None
+        return any(a.offset == use.offset for a in call.get_all("PATH_VARS")) if call else False
+
+    def _fills_a_template(self, use: Use) -> bool:
+        site = use.site
+        fills = site.name in FILLING_COMMANDS or site.words[:1] == ["CONFIGURE"]
+        return fills and use.access is Access.READ and self.may_edit(site)
+
+    def _copy_for(self, change: Change, use: Use) -> None:
+        """As for `#cmakedefine`, whose macro has to keep its name."""
+        site, old = use.site, change.old
+        if old in self.renames.values():
+            raise CannotRename(f"{self.project.place(site)} has to go on reading the old name")
+        number = list(self.renames).index(old)
+        comment = old_name_copies.for_readers(
+            [use.via or site.words[0].rpartition("/")[2]], "variables"
+        )
+        copy = f'set({old} "${{{change.new}}}")'
+        change.edits += old_name_copies.copy_before(site, comment, copy, number)
+        order = old_name_copies.UNSETTING + number
+        change.edits.append(site.file.insert_after(site.statement, f"unset({old})", order))
+
+    def _meets(self, use: Use, old: str, name: str, spelled: Sequence[Use]) -> bool:
+        """Whether a value could pass between the `spelled` uses and one of `name` that stays."""
+        if use.access is not Access.WRITE:
+            writes = _sites([each for each in spelled if each.writes])
+            for place in use.places:
+                if not writes.isdisjoint(self.model.reaching(place, old).sites):
+                    return True
+        if use.writes:
+            writes = _sites([use])
+            for place in _sites([each for each in spelled if each.access is not Access.WRITE]):
+                if not writes.isdisjoint(self.model.reaching(place, name).sites):
+                    return True
+        return False
+
+    def _object_to(self, change: Change, use: Use) -> None:
+        if not self.may_edit(use.site):
+            raise CannotRename(self.why_kept(use.site))
+        verb = "set" if use.writes else "read"
+        how = f"through {use.via[0].lower() + use.via[1:] if ' ' in use.via else use.via}"
+        where = self.project.place(use.site)
+        if use.is_certain:
+            raise CannotRename(f"{where} {verb}s it {how}")
+        change.doubts.append(f"{where} may {verb} it {how}")
+
+
+def _sites(uses: Sequence[Use]) -> set[Site]:
+    return {site for use in uses for site in (use.site, *use.places)}

@@ -1,0 +1,371 @@
+"""Variables, commands and targets: what follows a rename, and what holds it back."""
+
+import re
+
+import pytest
+
+import codemods
+from codemods import Settings, UsageError
+from codemods.language.module_commands import is_defined_by_a_module
+from codemods.verify import Options, Outcome, verify_plan, verify_trees
+from tests.real_cmake import configure
+from tests.rules.support import NO_COMPILER, body_of, left, project, rewrite
+from tests.support import CMAKE, HEAD, lay, read_tree, require, require_compiler, tool
+
+
+def settings_for(kind, pairs, **more):
+    names = dict(pair.split("=") for pair in pairs.split())
+    return {f"rename_{kind}": names, "named_jobs": (f"rename_{kind}",), **more}
+
+
+def plan_for(kind, pairs, body, files=None, head=NO_COMPILER, **more):
+    root = project("p", body, files, head)
+    return codemods.run(root, Settings(**settings_for(kind, pairs, **more)))
+
+
+def renamed(kind, pairs, body, files=None, **more):
+    """The top listfile afterwards. A second run must change nothing."""
+    root = project("p", body, files, NO_COMPILER)
+    assert left(rewrite(root, **settings_for(kind, pairs, **more))) == ""
+    return body_of(root)
+
+
+def marked(text, old, new):
+    """A text has `%` where the name is to change."""
+    return text.replace("%", old), text.replace("%", new)
+
+
+FOLLOWS = {
+    "variable": {
+        "a function's parameter, which it hands to its caller": (
+            "function(f %)\n  set(% ${%}1 PARENT_SCOPE)\nendfunction(f %)\nf(a)\nmessage(${%})\n"
+        ),
+        "a loop variable": "foreach(% a b)\n  message(${%})\nendforeach(%)\n",
+        "not a macro's parameter, even inside a loop of that name": (
+            "macro(m OLD)\n  foreach(% a)\n    message(${OLD})\n  endforeach()\nendmacro()\n"
+            "set(% 1)\nmessage(${%})\n"
+        ),
+        "not a word that is compared before the variable is set": (
+            "if(kind STREQUAL OLD)\n  set(% 1)\nendif()\nmessage(${%})\n"
+        ),
+        "both sides of the old test for an undefined variable": (
+            'set(% 1)\nif(% MATCHES "^%$")\nendif()\nmessage(${%})\n'
+        ),
+        "not the keyword of a function": (
+            'function(f)\n  cmake_parse_arguments(A "" INTO OLD ${ARGN})\n'
+            "  set(${A_INTO} ${A_OLD} PARENT_SCOPE)\nendfunction()\n"
+            "set(% a)\nf(INTO result OLD ${%})\n"
+        ),
+        "the result of a check": "check_include_file(a.h %)\nif(%)\nendif()\n",
+    },
+    "command": {
+        "the name by which an override calls": (
+            "function(%)\nendfunction()\nfunction(%)\n  if(COMMAND _%)\n    _%()\n  endif()\n"
+            "endfunction()\n%()\n"
+        ),
+        "a callback": (
+            "function(%)\nendfunction()\nfunction(run hook)\n  cmake_language(CALL ${hook})\n"
+            "endfunction()\nrun(%)\nset(OLD 1)\n"
+        ),
+    },
+    "target": {
+        "through a wrapper that hands on its keywords": (
+            "macro(my_install)\n  install(${ARGN})\nendmacro()\nadd_library(% INTERFACE)\n"
+            "my_install(TARGETS % DESTINATION OLD)\nmy_install(FILES OLD DESTINATION a)\n"
+        ),
+        "a property that links, and not one that names a file": (
+            "add_library(% INTERFACE)\nadd_library(b a.c)\nset(name OLD)\n"
+            "set_property(TARGET b PROPERTY INTERFACE_LINK_LIBRARIES %)\n"
+            "set_property(TARGET b PROPERTY OUTPUT_NAME ${name})\n"
+        ),
+        "a build of the project's own folder": (
+            "add_custom_target(%)\n"
+            "add_test(NAME OLD COMMAND cmake --build ${CMAKE_BINARY_DIR} --target %)\n"
+        ),
+        "a link under the condition that makes the library": (
+            "if(ON_A)\n  add_library(% INTERFACE)\nendif()\n"
+            "if(ON_A)\n  link_libraries(%)\nendif()\nif(TARGET %)\n  link_libraries(%)\nendif()\n"
+        ),
+        "no file name where each branch sets its own": (
+            "add_executable(% m.c)\nif(WIN32)\n  set_property(TARGET % PROPERTY OUTPUT_NAME a)\n"
+            "else()\n  set_property(TARGET % PROPERTY OUTPUT_NAME b)\nendif()\n"
+        ),
+    },
+}
+
+
+@pytest.mark.parametrize(("kind", "name"), [(k, name) for k in FOLLOWS for name in FOLLOWS[k]])
+def test_what_follows(kind, name):
+    before, after = marked(FOLLOWS[kind][name], "OLD", "NEW")
+    assert renamed(kind, "OLD=NEW", before, aliases="none") == after
+
+
+LIBRARY = "add_library(old STATIC a.c)\n"
+READ = "set(OLD 1)\nmessage(${OLD})\n"
+FUNCTION = "function(old)\nendfunction()\nold()\n"
+REFUSALS = [
+    ("variable", "OLD=NEW", READ + "foreach(NEW a)\nendforeach()", "NEW is taken"),
+    ("variable", "OLD=NEW", "set(OLD 1)\nmacro(m NEW)\nmessage(${OLD})\nendmacro()", "parameter"),
+    ("variable", "OLD=S_a", READ + 'set(C a CACHE STRING "")\nmessage(${S_${C}})', "is taken"),
+    ("variable", "OLD=demo_VERSION", READ, "belongs to project"),
+    ("variable", "OLD=ITEMS", READ + "foreach(x IN LISTS OLD)\nendforeach()", "is a keyword"),
+    ("variable", "OLD=NEW", "if(OLD)\nendif()", "never sets it"),
+    ("variable", "OLD=NEW", "find_path(OLD a.h)\nmessage(${OLD})", "use --rename"),
+    ("variable", "OLD=NEW", "check_type_size(int OLD)\nif(HAVE_OLD)\nendif()", "HAVE_OLD"),
+    ("variable", "OLD=NEW", READ + "message(${OLD}) # cmake-codemod: ignore", "suppressed"),
+    ("variable", "OLD=NEW", 'install(CODE "set(OLD 1)")', "not read as a listfile"),
+    ("variable", "OLD=B B=C", READ + 'set(B 1 CACHE STRING "")', "B is taken"),
+    ("command", "old=new", "function(old)\n  _old()\nendfunction()", "overrides"),
+    ("command", "msg=new", "function(msg)\nendfunction()", "one of CMake's modules"),
+    ("command", "old=new", FUNCTION + "old() # cmake-codemod: ignore", "suppressed"),
+    ("target", "old=a::b", LIBRARY, "only an ALIAS"),
+    ("target", "old=new", "ExternalProject_Add(old URL a)", "folders and steps"),
+    ("target", "old=new", "foreach(t old b)\nadd_library(${t} ${t}.c)\nendforeach()", "text"),
+    ("target", "old=new", LIBRARY + "install(TARGETS old) # cmake-codemod: ignore", "suppressed"),
+    (
+        "target",
+        "old=new",
+        "if(A)\nadd_library(old UNKNOWN IMPORTED)\nelse()\n" + LIBRARY + "endif()",
+        "imports a target",
+    ),
+    (
+        "target",
+        "old=new",
+        "function(f t)\nadd_library(${t} a.c)\ngenerate_export_header(${t})\nendfunction()\n"
+        "f(old)\nf(b)",
+        "names a header",
+    ),
+]
+
+
+@pytest.mark.parametrize(("kind", "pairs", "body", "why"), REFUSALS)
+def test_refusals_hold_the_job(kind, pairs, body, why):
+    plan = plan_for(kind, pairs, body, unsafe_fixes=True)
+    assert why in left(plan)
+    assert plan.held and not plan.changes
+
+
+DOUBTS = [
+    ("variable", "if(NOT DEFINED old)\nset(old 1)\nendif()", "users may give it"),
+    ("variable", "set(old 1)", "never reads it"),
+    ("variable", "set(old 1)\nset(old ${old} PARENT_SCOPE)", "to a parent"),
+    ("variable", "set(old 1)\nmessage(${old})\nadd_subdirectory(gone)", "not on disk"),
+    ("command", FUNCTION + 'file(WRITE g.cmake "old()")', "cannot be followed"),
+    ("command", FUNCTION + "add_subdirectory(gone)", "not on disk"),
+    ("command", "function(old)\nset(n ${CMAKE_CURRENT_FUNCTION})\nendfunction()", "as text"),
+    ("target", f"if(NOT TARGET old)\n{LIBRARY}endif()", "no package or parent"),
+    ("target", f"if(OWN)\n{LIBRARY}endif()\nlink_libraries(old)", "may mean a library"),
+    ("target", LIBRARY + "get_target_property(n old OUTPUT_NAME)", "reads its OUTPUT_NAME"),
+    ("target", LIBRARY + "file(REMOVE CMakeFiles/old.dir/a.o)", "old.dir"),
+    ("target", LIBRARY + "from_a_package(old)", "cannot be followed"),
+    (
+        "target",
+        LIBRARY + "add_library(b b.c)\nset_target_properties(b PROPERTIES HELPER old)\n"
+        "get_target_property(helper b HELPER)",
+        "cannot be followed",
+    ),
+    (
+        "target",
+        LIBRARY + "add_library(b b.c)\ntarget_link_libraries(b old)\n"
+        'get_target_property(libs b LINK_LIBRARIES)\nfile(WRITE b.pc "-l${libs}")',
+        "makes text of them",
+    ),
+    (
+        "target",
+        "foreach(t old b)\nadd_executable(${t} m.c)\nadd_test(NAME ${t} COMMAND ${t})\n"
+        "endforeach()",
+        "the test at",
+    ),
+]
+
+
+@pytest.mark.parametrize(("kind", "body", "why"), DOUBTS)
+def test_doubts_are_unsafe_fixes(kind, body, why):
+    (finding,) = plan_for(kind, "old=new", body, aliases="none").held
+    assert why in finding.message
+    assert finding.withheld
+
+
+def test_a_vendored_folders_variable_of_the_same_name_is_another():
+    inner = "project(z NONE)\nset(OLD z)\nmessage(${OLD})\n"
+    before, after = marked("set(% 1)\nadd_subdirectory(vendor/z)\nmessage(${%})\n", "OLD", "NEW")
+    assert renamed("variable", "OLD=NEW", before, {"vendor/z/CMakeLists.txt": inner}) == after
+    reading = {"vendor/z/CMakeLists.txt": "message(${OLD})\n"}
+    assert "vendored" in left(plan_for("variable", "OLD=NEW", before, reading))
+
+
+def test_a_package_file_still_gets_its_path_variable():
+    body = (
+        "include(CMakePackageConfigHelpers)\nset(OLD include)\n"
+        "configure_package_config_file(c.in c.out INSTALL_DESTINATION lib PATH_VARS OLD)\n"
+    )
+    renamed("variable", "OLD=NEW", body, {"c.in": "@PACKAGE_OLD@\n"})
+    assert configure("p").seen == "${PACKAGE_PREFIX_DIR}/include"
+
+
+def test_a_flag_follows_to_a_script_and_not_to_the_compiler():
+    body = (
+        "set(flags -D%=1)\nadd_definitions(-DOLD=1)\n"
+        "add_custom_target(t COMMAND ${CMAKE_COMMAND} ${flags} -P s.cmake)\n"
+    )
+    before, after = marked(body, "OLD", "NEW")
+    files = {"s.cmake": "message(${OLD})\n", "ci.sh": "cmake -DOLD=2 -P s.cmake\ncc -DOLD=2 a.c\n"}
+    assert renamed("variable", "OLD=NEW", before, files) == after
+    assert read_tree("p")["ci.sh"] == b"cmake -DNEW=2 -P s.cmake\ncc -DOLD=2 a.c\n"
+
+
+def test_swapped_names_go_together():
+    plan = plan_for("variable", "A=B B=A", "set(A 1)\nset(B 2)\nmessage(${A}${B})\n")
+    (change,) = plan.select(plan.fixes[:1]).changes
+    assert change.after.decode().endswith("set(B 1)\nset(A 2)\nmessage(${B}${A})\n")
+
+
+def test_a_pattern_renames_what_it_can_and_holds_nothing():
+    plan = plan_for("variable", "A_*=B_*", "set(A_1 1)\nset(A_2 2)\nmessage(${A_1})\n")
+    assert plan.renames_by_kind == {"variable": {"A_1": "B_1"}}
+    assert left(plan) and not plan.held
+
+
+@pytest.mark.parametrize(
+    ("kind", "pairs", "error"),
+    [
+        ("variable", "ODL=NEW", "did you mean 'OLD'"),
+        ("variable", "OLD=ON", "not a valid name"),
+        ("variable", "X_*=Y_*", "no variable starts with X_"),
+        ("command", "old=a-b", "not a valid name"),
+        ("command", "old=a OLD=b", "are one command"),
+        ("target", "old=new b=new", "cannot both"),
+    ],
+)
+def test_bad_requests(kind, pairs, error):
+    with pytest.raises(UsageError, match=error):
+        plan_for(kind, pairs, READ + FUNCTION + LIBRARY)
+
+
+def test_a_function_without_effects_on_its_caller_is_forwarded_by_a_function():
+    module = 'function(show text)\n  message(STATUS "seen ${text}")\nendfunction()\n'
+    body = "include(m.cmake)\ninstall(FILES m.cmake DESTINATION lib)\n"
+    renamed("command", "show=demo_show", body, {"m.cmake": module})
+    user = NO_COMPILER + 'include(../p/m.cmake)\nshow("a\\\\.b")\n'
+    assert configure(lay("user", {"CMakeLists.txt": user})).seen == "a\\.b"
+
+
+def test_the_table_has_the_commands_of_cmakes_modules():
+    root = re.search(r"CMAKE_ROOT:INTERNAL=(.*)", _cache_of_nothing())[1]
+    for path in lay(root, {}).glob("Modules/*.cmake"):
+        if not re.match(r"CMake(Determine|Test|System|Common|Generic)", path.name):
+            code = re.sub(r"(?s)#\[(=*)\[.*?\]\1\]", "", path.read_text(errors="replace"))
+            names = re.findall(r"(?im)^\s*(?:function|macro)\s*\(\s*([a-z]\w*)[\s)]", code)
+            assert all(map(is_defined_by_a_module, names)), path
+
+
+def _cache_of_nothing():
+    build = configure(lay("nothing", {"CMakeLists.txt": NO_COMPILER}))
+    return (build.folder / "CMakeCache.txt").read_text()
+
+
+def test_a_target_from_a_wrapper_gets_its_lines_after_the_call():
+    body = "function(f t)\n  if(A)\n    add_library(${t} STATIC a.c)\n  endif()\nendfunction()\n"
+    assert renamed("target", "old=new", body + "f(old)\nf(b)\n") == body + (
+        "f(new)\nif(TARGET new)\n  set_target_properties(new PROPERTIES OUTPUT_NAME old)\n"
+        "  add_library(old ALIAS new)\nendif()\nf(b)\n"
+    )
+
+
+def test_a_link_that_may_mean_the_systems_library_keeps_the_name():
+    body = "if(OWN)\n  add_library(m INTERFACE)\nendif()\nlink_libraries(m)\n"
+    assert renamed("target", "m=new", body).endswith("ALIAS new)\nendif()\nlink_libraries(m)\n")
+
+
+def test_an_alias_and_its_target_are_renamed_in_one_run():
+    body = "add_library(a INTERFACE)\nadd_library(k::a ALIAS a)\n"
+    assert renamed("target", "a=b k::a=K::A", body).endswith("add_library(k::a ALIAS b)\n")
+    configure("p")
+
+
+def test_a_project_that_finds_the_export_keeps_its_name():
+    user = NO_COMPILER + "find_package(demo)\nlink_libraries(old)\n"
+    renamed("target", "old=new", LIBRARY, {"example/CMakeLists.txt": user})
+    assert read_tree("p")["example/CMakeLists.txt"] == user.encode()
+
+
+def test_commands_that_build_a_target_follow_unless_they_may_mean_another():
+    script = (
+        "make -j2 %\ncmake --build . --target all %\nmake -C docs html\n"
+        "docker build --target docs\n"
+        "git clone https://example.org/otter.git && cd otter\nmake docs\n"
+    )
+    before, after = marked(script, "docs", "new")
+    prose = "To make docs for it, run `ninja %`.\n"
+    files = {"ci.sh": before, "README.md": marked(prose, "docs", "new")[0]}
+    plan = codemods.write(plan_for("target", "docs=new", "add_custom_target(docs)\n", files))
+    assert read_tree("p")["ci.sh"].decode() == after
+    assert read_tree("p")["README.md"].decode() == marked(prose, "docs", "new")[1]
+    assert [finding.line for finding in plan.findings if not finding.fixed] == [6]
+
+
+EVERY_KIND = """\
+add_library(objects OBJECT a.c)
+add_library(headers INTERFACE)
+add_library(sail SHARED $<TARGET_OBJECTS:objects> b.c)
+target_link_libraries(sail PUBLIC headers)
+add_executable(gen m.c)
+add_custom_command(OUTPUT made.txt COMMAND gen)
+add_custom_target(docs ALL DEPENDS made.txt sail)
+add_custom_target(more DEPENDS made.txt)
+install(TARGETS sail headers EXPORT e)
+install(EXPORT e DESTINATION lib)
+"""
+
+
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+def test_a_right_rename_of_targets_is_identical(generator):
+    require_compiler()
+    require("ninja" if generator == "Ninja" else "make")
+    pairs = "objects=z_1 headers=z_2 sail=z_3 gen=z_4 docs=z_5"
+    plan = plan_for("target", pairs, EVERY_KIND, head=HEAD)
+    assert len(plan.fixes) == 5
+    result = verify_plan(plan, Options(cmake=CMAKE, generator=generator))
+    assert result.outcome is Outcome.IDENTICAL, result.differences
+
+
+def test_a_rename_by_hand_that_renames_the_program_too_is_different():
+    require_compiler()
+    trees = [project(name, f"add_executable({name} m.c)\n") for name in ("old", "new")]
+    result = verify_trees(*trees, Options(cmake=CMAKE), symbols={"target": {"old": "new"}})
+    assert "output file" in " ".join(difference.text for difference in result.differences)
+
+
+OWNER = "set(V 1)\nfunction(add_part)\nendfunction()\nadd_library(core INTERFACE)\nmessage(${V})\n"
+ASKED = ("--rename-variable=V=W", "--rename-command=add_part=demo_part", "--rename-target=core=d")
+
+
+def test_a_saved_map_mends_old_names_that_come_back():
+    root = project("p", OWNER, head=NO_COMPILER)
+    tool("apply", root, *ASKED, "--save-map", "map.toml")
+    tool("check", root, "--rename-map", "map.toml")
+    clean = (root / "CMakeLists.txt").read_text()
+    lay(root, {"CMakeLists.txt": clean + "set(V 2)\nadd_part()\ninstall(TARGETS core)\n"})
+    tool("apply", root, "--rename-map", "map.toml")
+    assert body_of(root).endswith("set(W 2)\ndemo_part()\ninstall(TARGETS d)\n")
+
+
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [
+        ("add_subdirectory(demo)", "demo_part()\nlink_libraries(d)\n"),
+        ("find_package(demo)", "demo_part()\nlink_libraries(core)\n"),
+        ("add_subdirectory(otter)", "add_part()\nlink_libraries(core)\n"),
+    ],
+)
+def test_a_map_moves_only_the_users_of_its_library(start, end):
+    head = NO_COMPILER.replace("demo", "app")
+    root = project("app", f"{start}\nadd_part()\nlink_libraries(core)\n", head=head)
+    names = {"command": {"add_part": "demo_part"}, "target": {"core": "d"}}
+    rewrite(root, symbol_map=names, rename_map_project="demo")
+    assert body_of(root) == f"{start}\n{end}"
+
+
+def test_the_settings_file_may_name_what_the_project_lacks():
+    root = project("p", OWNER, {".cmake-codemod.toml": '[rename-target]\ngone = "a"\ncore = "d"\n'})
+    assert "core to d" in tool("check", root, status=1).stdout
