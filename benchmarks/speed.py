@@ -27,6 +27,18 @@ JOBS = {
     "rename": ["apply", "--dry-run", "--prefix", "X_"],
     "upgrade": ["apply", "--dry-run", "--target-version", "3.10...4.4"],
 }
+# What should take no longer than a job, on the same tree. The names are OpenCV's.
+BESIDE = {
+    "check": [["check", "--find", "include_directories(<folders>...)"]],
+    "rename": [
+        ["apply", "--dry-run", "--rule", "unused-code"],
+        ["apply", "--dry-run", "--rule", "project-dirs"],
+        ["apply", "--dry-run", "--remove-option", "WITH_EIGEN=ON"],
+        ["apply", "--dry-run", "--rename-variable", "OPENCV_LINKER_LIBS=LINKED"],
+        ["apply", "--dry-run", "--rename-command", "ocv_warnings_disable=ocv_no_warnings"],
+        ["apply", "--dry-run", "--rename-target", "opencv_version=version"],
+    ],
+}
 HEAD = "cmake_minimum_required(VERSION 3.16)\nproject(demo C)\n"
 USE = "add_library(t@ a.c)\ntarget_compile_options(t@ PRIVATE $<$<CONFIG:Debug>:-Wall -g>)\n"
 OPTION = 'option(WITH_X@ "x" ON)\nif(WITH_X@)\n  add_definitions(-DX@)\nendif()\n'
@@ -92,21 +104,27 @@ def race(title, runs, turns):
         seconds, memory = medians[name] = [
             statistics.median(r[name][i] for r in rounds) for i in (0, 1)
         ]
-        print(f"  {name:15}{seconds:8.3f} s{memory:6.0f} MB")
+        print(f"  {seconds:8.3f} s{memory:6.0f} MB  {name}")
     return medians
 
 
-def compare(arguments, tree, release, turns):
+def compare(job, tree, release, turns):
+    arguments = JOBS[job]
     runs = {"ours": ([TOOL, *arguments], tree)}
     if release:
         runs["release"] = ([release, *arguments], tree)
     for name, flags in PEERS.items():
         if shutil.which(name):
             runs[name] = ([name, *flags], tree)
+    others = {" ".join(other[-2:]): ([TOOL, *other], tree) for other in BESIDE.get(job, ())}
+    runs |= others
     medians = race(f"{' '.join(arguments)} on {tree.name}", runs, turns)
     ours, _ = medians.pop("ours")
     for name, (seconds, _) in medians.items():
-        print(f"  {ours / seconds:.2f} times {name}")
+        if name in others:
+            print(f"  {name} takes {seconds / ours:.2f} times as long")
+        else:
+            print(f"  {ours / seconds:.2f} times {name}")
 
 
 def start_up(folder, turns):
@@ -153,9 +171,9 @@ def main():
     parser.add_argument("--turns", type=int, default=9)
     parser.add_argument("--only-trees", action="store_true", help="leave out generated projects")
     options = parser.parse_args()
-    for job, arguments in JOBS.items():
+    for job in JOBS:
         for tree in getattr(options, job):
-            compare(arguments, tree.resolve(), options.release, options.turns)
+            compare(job, tree.resolve(), options.release, options.turns)
     for measure in () if options.only_trees else (start_up, scaling):
         with TemporaryDirectory() as scratch:
             measure(Path(scratch), options.turns)
