@@ -1,34 +1,36 @@
 """Takes out of a generator expression the parts that some known truths decide."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from codemods.language.genex import Expression, Part, parse, spell
 
+_TruthOf = Callable[[str], bool | None]
 _Folded = str | bool
 """A bool for what the truths decide, so that a `1` or a `0` that was written stays."""
 
 
-def fold_expressions(text: str, truths: Mapping[str, bool]) -> str:
-    """`truths` has what may stand in `$<BOOL:...>`, such as `${WITH_X}`."""
-    return "".join(_text(_fold(part, truths, is_nested=False)) for part in parse(text).parts)
+def fold_expressions(text: str, truth_of: _TruthOf) -> str:
+    """`truth_of` is given what stands in a `$<BOOL:...>`, and gives None unless it knows it."""
+    return "".join(_text(_fold(part, truth_of, is_nested=False)) for part in parse(text).parts)
 
 
 def _text(folded: _Folded) -> str:
     return str(int(folded)) if isinstance(folded, bool) else folded
 
 
-def _fold_all(parts: Sequence[Part], truths: Mapping[str, bool]) -> _Folded:
-    folded = [_fold(part, truths, is_nested=True) for part in parts]
+def _fold_all(parts: Sequence[Part], truth_of: _TruthOf) -> _Folded:
+    folded = [_fold(part, truth_of, is_nested=True) for part in parts]
     return folded[0] if len(folded) == 1 else "".join(map(_text, folded))
 
 
-def _fold(part: Part, truths: Mapping[str, bool], is_nested: bool) -> _Folded:
+def _fold(part: Part, truth_of: _TruthOf, is_nested: bool) -> _Folded:
     if not isinstance(part, Expression):
         return part.text
-    if part.name == "BOOL" and len(part.parameters) == 1 and spell(part.parameters[0]) in truths:
-        return truths[spell(part.parameters[0])]
-    head = _fold_all(part.head, truths)
-    parameters = [_fold_all(parameter, truths) for parameter in part.parameters]
+    if part.name == "BOOL" and len(part.parameters) == 1:
+        if (truth := truth_of(spell(part.parameters[0]))) is not None:
+            return truth
+    head = _fold_all(part.head, truth_of)
+    parameters = [_fold_all(parameter, truth_of) for parameter in part.parameters]
     match head, parameters:
         case False, [_, *_]:
             return ""

@@ -166,7 +166,7 @@ def test_the_choice_leaves_no_trace(value, before, after):
     ],
 )
 def test_generator_expressions_fold(text, folded):
-    assert fold_expressions(text, {"T": True, "F": False}) == folded
+    assert fold_expressions(text, {"T": True, "F": False}.get) == folded
 
 
 TEMPLATE = "configure_file(t.in t.out)\n"
@@ -298,6 +298,17 @@ def test_verification_gives_the_value_to_the_old_tree_only():
     (change,) = plan.changes
     wrong = change._replace(after=change.after.replace(b'"ON"', b'"${DEMO_X}"'))
     assert not verify_plan(plan._replace(changes=(wrong,)), options, blames=False).passed
+
+
+def test_verification_takes_a_folded_expression_for_the_same_usage_requirement():
+    body = OPTION + (
+        "add_library(t INTERFACE)\n"
+        "target_compile_definitions(t INTERFACE "
+        "$<$<BOOL:${DEMO_X}>:A> $<$<NOT:$<BOOL:${DEMO_X}>>:B>)\n"
+    )
+    plan = run(project("p", body, head=NO_COMPILER), Settings(**removing()))
+    assert b"(t INTERFACE A)" in plan.changes[0].after
+    assert verify_plan(plan, Options(cmake=CMAKE)).passed
 
 
 @pytest.mark.parametrize(

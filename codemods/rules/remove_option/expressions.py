@@ -19,7 +19,7 @@ def folded_argument(model: Model, site: Site, index: int, truths: Mapping[str, b
         if not trail.is_complete:
             return text
         takers = [(step.site, step.argument) for step in trail.steps if not step.passes_on]
-    folded = fold_expressions(text, truths)
+    folded = fold_expressions(text, truths.get)
     if content := folded.strip('"'):
         is_taken = all(_takes_bare(model, *taker, content) for taker in takers)
     else:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from codemods.language import genex
+from codemods.language.conditions import is_false
+from codemods.language.genex_folding import fold_expressions
 from codemods.verify.facts import Aspect, Value
 
 
@@ -14,7 +16,7 @@ def property_aspect(key: str) -> Aspect:
 
 def property_items(key: str, value: str) -> Value:
     try:
-        items = list(_items(genex.parse(value).parts))
+        items = list(_items(genex.parse(_without_constants(value)).parts))
     except genex.TooDeepError:
         return (value,)
     if key.endswith("_DIRECTORIES"):
@@ -22,6 +24,12 @@ def property_items(key: str, value: str) -> Value:
     if not key.endswith("COMPILE_DEFINITIONS"):
         return tuple(items)
     return tuple(sorted({macro for item in items for macro in _macros_in(item)}))
+
+
+def _without_constants(value: str) -> str:
+    """`$<$<BOOL:ON>:a>` and `$<1:a>` give `a`, which is what removing an option leaves."""
+    value = re.sub(r"\$<([01]):", r"$<$<BOOL:\1>:", value)
+    return fold_expressions(value, lambda text: None if "$" in text else not is_false(text))
 
 
 def _items(parts: Sequence[genex.Part]) -> Iterator[str]:
