@@ -249,11 +249,12 @@ class Effects:
         given = {}
         names, stable = parameters(definition), self._stable_parameters(definition)
         for index, argument in enumerate(call.arguments):
-            if not re.search(r"[;\\]", argument.text):
+            text = argument.text
+            if ";" not in text and "\\" not in text:
                 given[f"ARGV{index}"] = argument.value
                 if index < len(names) and names[index] in stable:
                     given[names[index]] = argument.value
-            if isinstance(argument, Unquoted) and re.search("[;{]", argument.text):
+            if isinstance(argument, Unquoted) and (";" in text or "{" in text):
                 break
         return given
 
@@ -279,7 +280,10 @@ class Effects:
 
 
 def _is_in_block(site: Site) -> bool:
-    return any(head.name == "block" for head in site.enclosing())
+    head = site.parent
+    while head and head is not site.definition and head.name != "block":
+        head = head.parent
+    return head is not site.definition
 
 
 def _takes_arguments(definition: Site) -> bool:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from codemods.cst.nodes import Unquoted
 from codemods.language.references import Reference
 from codemods.language.roles import Access, Kind, Result
-from codemods.model.call_graph import sites_in
 from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, Write, parameters
 from codemods.model.patterns import Pattern
 from codemods.model.readers import Read, Readers
@@ -283,7 +282,7 @@ def _received(
 
     names = parameters(definition)
     rest: tuple[str, ...] = ()
-    if any(site.name == "cmake_parse_arguments" for site in sites_in(definition)):
+    if any(site.unit is definition for site in definition.file.calls("cmake_parse_arguments")):
         rest = (*keywords, *filter(_KEYWORD.fullmatch, reversed(call.words[:index])))[:12]
     if index < len(names):
         yield _Onward(holder(names[index], index + 1), tears=True)

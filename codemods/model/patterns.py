@@ -73,7 +73,6 @@ class Pattern(tuple[str | Hole, ...]):
         """With a hole for each `*` in the known text."""
         return Pattern.of(*[part for piece in self.split("*") for part in (Hole.ITEM, *piece)][1:])
 
-    @remembered
     def then(self, other: "Pattern") -> "Pattern":
         if not self or not other:
             return self or other
@@ -87,6 +86,7 @@ class Pattern(tuple[str | Hole, ...]):
     def __str__(self) -> str:
         return self.filled("...")
 
+    @remembered
     def filled(self, filler: str) -> str:
         """The text with `filler` in each hole."""
         return "".join([part if isinstance(part, str) else filler for part in self])
@@ -217,6 +217,8 @@ class PatternIndex(Generic[_T]):
         return iter(self._things)
 
     def matching(self, text: str) -> list[tuple[Pattern, list[_T]]]:
+        if not self._things:
+            return []
         if text not in self._matching:
             edges = [
                 e for n in sorted(self._edge_lengths) for e in (text[:n], text[len(text) - n :])

@@ -316,6 +316,7 @@ def _shifted(given: list[Received], index: int) -> Value:
     return given[index].value if index < len(given) else GIVEN
 
 
+@remembered
 def _one_by_one(received: Received) -> list[Received]:
     value = received.value
     if not received.is_split or value.literal is None or value.may_escape_semicolon:

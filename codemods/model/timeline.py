@@ -29,7 +29,7 @@ class Timeline:
         """The last command between two offsets that may set the variable."""
         last = None
         for sites in self._sites_setting(name):
-            if site := _last(sites, start, end):
+            if sites and (site := _last(sites, start, end)):
                 last, start = site, site.offset
         while site := _last(self._unread, start, end):
             self._read(site)

@@ -4,6 +4,7 @@ import enum
 import re
 from collections.abc import Callable, Iterable
 from functools import reduce
+from itertools import product, starmap
 from typing import NamedTuple
 
 from codemods.model.patterns import LIST_HOLES, Hole, Pattern, remembered
@@ -266,6 +267,11 @@ def any_of(values: Iterable[Value]) -> Value:
 
 def list_of(arguments: Iterable[tuple[Value, bool]]) -> Value:
     """The list of these arguments. Each has a flag that says whether an empty value is left out."""
+    return _list_of(*arguments)
+
+
+@remembered
+def _list_of(*arguments: tuple[Value, bool]) -> Value:
     result, may_be_none = NOTHING, True
     for value, can_vanish in arguments:
         if value.is_nothing:
@@ -304,11 +310,12 @@ def _product(starts: Patterns, ends: Patterns) -> Patterns:
     if len(starts) * len(ends) > _MOST_PATTERNS:
         # The smaller side is more likely to be the text that is written out.
         starts, ends = (_TOO_MANY, ends) if len(starts) > len(ends) else (starts, _TOO_MANY)
-    products = (start.then(end) for start in starts for end in ends)
-    return _capped(frozenset(map(_shortened, products)))
+    return _capped(frozenset(starmap(_joined, product(starts, ends))))
 
 
-def _shortened(pattern: Pattern) -> Pattern:
+@remembered
+def _joined(start: Pattern, end: Pattern) -> Pattern:
+    pattern = start.then(end)
     if len(pattern) > 16 or len(pattern.end) > _LONGEST_TEXT:
         return Pattern.of(pattern.start[:100], Hole.ANY)
     return pattern

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from pathlib import Path
 
 from codemods.cst.nodes import (
     Argument,
@@ -112,6 +113,10 @@ class Listfile(Source):
     def is_directory(self) -> bool:
         """Whether it is a directory's `CMakeLists.txt`, and no module or script."""
         return self.path.name.lower() == "cmakelists.txt"
+
+    @cached_property
+    def folder(self) -> Path:
+        return self.path.parent
 
     @cached_property
     def sites(self) -> list[Site]:

@@ -360,7 +360,7 @@ class Project:
 
     def roots(self, file: Listfile) -> tuple[Root, ...]:
         """The projects that `file` lies in, innermost first."""
-        return self._roots_in(file.path.parent)
+        return self._roots_in(file.folder)
 
     def _roots_in(self, folder: Path) -> tuple[Root, ...]:
         if folder not in self._roots:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from codemods.language.conditions import truth
 from codemods.language.policies import BY_MINIMUM, introduced_in
 from codemods.model.graphs import reachable
+from codemods.model.model import Model
 from codemods.model.order import Order
+from codemods.model.patterns import PatternIndex
 from codemods.model.policies import Policy, PolicySetting, PolicySettings
 from codemods.model.targets import Target
 from codemods.model.values import Value
@@ -272,13 +274,7 @@ class Scan:
         """A computed name of which nothing is known would otherwise stand for every variable."""
         if name in write.words:
             return True
-        call = self.model.call(write)
-        named = [write.arguments[each.argument] for each in call.writes] if call else []
-        for argument in named:
-            items = self.model.value(write, argument).items if "{" in argument.text else ()
-            if any(item.has_known_part and item.fits(name) for item in items):
-                return True
-        return False
+        return bool(self.model.analysis(_computed_names, write).matching(name))
 
     def _leads_to(self, write: Site, site: Site) -> bool:
         """Where the model loses track it names every write, also those of other projects."""
@@ -296,6 +292,17 @@ class Scan:
         )
         escapes = not {"CACHE", "PARENT_SCOPE"}.isdisjoint(write.words) or write.name == "option"
         return (escapes or not is_elsewhere) and self.may_precede(write, site)
+
+
+def _computed_names(model: Model, write: Site) -> PatternIndex[Site]:
+    names: PatternIndex[Site] = PatternIndex()
+    call = model.call(write)
+    for each in call.writes if call else ():
+        argument = write.arguments[each.argument]
+        for item in model.value(write, argument).items if "{" in argument.text else ():
+            if item.has_known_part:
+                names[item].append(write)
+    return names
 
 
 def _place(setting: PolicySetting) -> tuple[str, int]:

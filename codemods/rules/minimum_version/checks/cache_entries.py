@@ -13,6 +13,7 @@ from codemods.rules.minimum_version.matching import spellings_of
 from codemods.rules.minimum_version.seen_order import is_seen_to_come_first
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, are_alternatives
 
+_NORMAL = Access.WRITE | Access.PARENT
 _SEARCHES = ("find_file", "find_library", "find_path", "find_program")
 _RELATIVE = re.compile(r"[\w.][\w./+-]*")
 _OPTIONS_OF_MODULES = {"CTest": ["BUILD_TESTING"], "Dart": ["BUILD_TESTING"]}
@@ -167,15 +168,21 @@ def _entries(scan: Scan, sites: list[Site]) -> list[_Entry]:
 
 def _normal_writes(scan: Scan, entry: _Entry) -> list[Site]:
     """The commands that may have made a normal variable with the entry's name."""
-    site, found = entry.site, []
-    # Within the wrapper, in the same call.
-    for write in site.file.sites_by_unit[site.unit] if site is not entry.origin else ():
-        is_alike = write.name != "unset" and write.words[1:] and write.words[0] == site.words[0]
-        if is_alike and write.offset < site.offset and not are_alternatives(write, site):
-            if _sets_variable(scan, write, 0):
-                found.append(write)
+    is_wrapped = entry.site is not entry.origin
+    found = list(scan.model.analysis(_writes_in_wrapper, entry.site)) if is_wrapped else []
     if spelled := _spelled_writes(scan, entry):
         found += scan.writes(entry.origin, entry.name, among=spelled)
+    return found
+
+
+def _writes_in_wrapper(model: Model, site: Site) -> list[Site]:
+    """Those that spell the name as the command does, and come before it in the same call."""
+    found = []
+    for write in site.file.sites_by_unit[site.unit]:
+        is_alike = write.name != "unset" and write.words[1:] and write.words[0] == site.words[0]
+        if is_alike and write.offset < site.offset and not are_alternatives(write, site):
+            if model.role(write, 0).access & _NORMAL:
+                found.append(write)
     return found
 
 
@@ -216,7 +223,7 @@ def _sets_any(scan: Scan, site: Site) -> bool:
 
 
 def _sets_variable(scan: Scan, site: Site, index: int) -> bool:
-    return bool(_access(scan, site, index) & (Access.WRITE | Access.PARENT))
+    return bool(_access(scan, site, index) & _NORMAL)
 
 
 def _about(scan: Scan, entry: _Entry, writes: list[Site]) -> Trigger:

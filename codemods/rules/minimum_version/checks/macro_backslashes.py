@@ -43,5 +43,6 @@ def last_backslashes(scan: Scan) -> Iterator[Trigger]:
     """CMP0053: in the macro's body, such a backslash escapes nothing."""
     for file in scan.project.all_files:
         for site in file.sites if "\\\\" in file.text else ():
-            if any(map(_LAST_BACKSLASH.search, site.words)) and _is_macro(scan, site.name):
-                yield scan.trigger(site)
+            if "\\\\" in site.command.text and _is_macro(scan, site.name):
+                if any(map(_LAST_BACKSLASH.search, site.words)):
+                    yield scan.trigger(site)

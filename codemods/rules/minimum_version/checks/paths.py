@@ -48,7 +48,7 @@ def export_files(scan: Scan) -> Iterator[Trigger]:
     for site in matches(scan) if spellings else ():
         for argument in site.arguments:
             export = spellings.get(argument.value)
-            for item in scan.model.value(site, argument).items if not export else ():
+            for item in scan.model.value(site, argument).items if names and not export else ():
                 # A file of the same name in the source tree is another one.
                 if not item.literal and item.file_name in names:
                     export = names[item.file_name]
