@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from codemods.language.references import all_references
+from codemods.language.references import all_references, references
 from codemods.language.roles import Access, Result
 from codemods.model.call_graph import sites_in
 from codemods.model.calls import Call, Calls
@@ -95,9 +95,10 @@ class ComputedUses:
         # need be. A package is taken to leave the variable alone.
         names = self._evaluator.value(spelling.site, spelling.text).seen_items
         self._add(names, partial(self._use_of, spelling))
-        for name in names:
-            if not name.has_known_part:
-                self._vague[name].append(spelling)
+        # A reference alone only hands on a name that is spelled or joined elsewhere.
+        if not all(name.has_known_part for name in names):
+            if references(spelling.text)[0][:2] != (0, len(spelling.text)):
+                self._vague[Pattern.spelled(spelling.text)].append(spelling)
 
     def of_any_name(self, name: str) -> Iterator[Use]:
         """The uses that `of` leaves out, such as `${${a}_${b}}` with both parts unknown."""

@@ -236,6 +236,16 @@ def test_an_option_that_cannot_go_holds_the_job_and_not_the_others(reason, body)
     assert (root / "CMakeLists.txt").read_text() == NO_COMPILER + body
 
 
+def test_a_cache_file_is_listed_and_declares_nothing():
+    files = {
+        "caches/small.cmake": 'set(DEMO_X OFF CACHE BOOL "")\n',
+        "caches/tiny.cmake": "include(${CMAKE_CURRENT_LIST_DIR}/small.cmake)\n",
+    }
+    hook = "include(${HOOK})\n"
+    findings = assert_removes(hook + OPTION, hook, files=files)
+    assert [f.path.name for f in findings if not f.fixed] == ["small.cmake"]
+
+
 FLAGS = {
     "two in a row": ("ci.sh", "cmake -DDEMO_X=ON -D DEMO_X:BOOL=1 ..\n", "cmake ..\n"),
     "quoted": ("ci.sh", 'cmake "-DDEMO_X=ON" -DDEMO_X="ON" .\n', "cmake .\n"),

@@ -73,7 +73,10 @@ class Leftovers:
         for site in earlier:
             for declaration in option.declarations:
                 if site is not declaration and option.may_precede(site, declaration):
-                    return f"{place(site)} may set it before {place(declaration)} declares it"
+                    return (
+                        f"{place(site)} may set it before {place(declaration)} declares it; "
+                        "move the declaration up and run again"
+                    )
         for site in option.declarations:
             if site.name == DEPENDENT and option.changes(site) and "{" in "".join(site.words[3:]):
                 return f"its condition at {place(site)} is computed"

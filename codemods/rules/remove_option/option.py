@@ -9,12 +9,13 @@ from codemods.language.conditions import is_false, truth
 from codemods.language.roles import Access, Kind
 from codemods.language.variables import cmake_may_read
 from codemods.model.call_graph import sites_in
+from codemods.model.graphs import reachable
 from codemods.model.guards import Guard, are_alternatives, as_spelled, guards_in_clause
 from codemods.model.model import Model
 from codemods.model.order import Order
 from codemods.model.scopes import is_directory
 from codemods.model.use import Use
-from codemods.project.listfile import Site
+from codemods.project.listfile import Listfile, Site
 from codemods.project.words import offsets_of
 from codemods.rules.names.uses import may_edit, takes_lines
 from codemods.rules.rename_options import aliases
@@ -22,7 +23,6 @@ from codemods.rules.rename_options.cmake_options import implied_uses
 
 RULE = "remove-option"
 DEPENDENT = "cmake_dependent_option"
-_IN_PLAIN_WRAPPER = ("option", "mark_as_advanced", "message")
 
 
 class Known(enum.IntEnum):
@@ -86,13 +86,17 @@ class FixedOption:
         model = self._model
         if use.writes and not (use.is_option or use.site.definition or file.is_directory):
             # Only a path from the user leads to a toolchain or a cache file.
-            if not any(file in model.callees(site).units for site in model.callers(file)):
+            if not any(f.is_directory for f in reachable([file], self._known_includers)):
                 return False
         if use.is_option or self._is_in_build(use.site):
             return model.runners(use.site.unit).project
         if use.writes or model.roles(file).is_script:
             return False
         return not file.calls("project")
+
+    def _known_includers(self, file: Listfile) -> list[Listfile]:
+        callers = self._model.callers(file)
+        return [site.file for site in callers if file in self._model.callees(site).units]
 
     def _add_declaration(self, use: Use) -> None:
         site = use.site
@@ -110,8 +114,9 @@ class FixedOption:
         if site.name in ("option", DEPENDENT, "set"):
             return bool(model.role(site, 0).access) and not use.passed
         callees = model.callees(site)
-        body = [inner.name for unit in callees.units for inner in sites_in(unit)]
-        return callees.is_sure and body.count("option") == 1 and set(body) <= {*_IN_PLAIN_WRAPPER}
+        body = [inner for unit in callees.units for inner in sites_in(unit)]
+        acting = [inner for inner in body if inner.name not in ("mark_as_advanced", "message")]
+        return callees.is_sure and len(acting) == 1 and acting[0].name in ("option", "set")
 
     def _describes(self, use: Use) -> bool:
         site = use.site

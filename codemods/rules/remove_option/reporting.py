@@ -66,7 +66,8 @@ def _why_it_stays(model: Model, option: FixedOption) -> str | None:
             return f"the module at {place(site)} declares it"
         if not may_edit(site, RULE):
             return f"its declaration at {place(site)} is skipped"
-        return f"{site.command.name}() at {place(site)} may do more than declare it"
+        wrapper = f"{site.command.name}() at {place(site)}"
+        return f"{wrapper} may do more than declare it; put a plain option() there and run again"
     for site in option.declarations:
         if re.search(r"\bCACHE\s+(FILE)?PATH\b", site.command.text):
             return f"it is a path, which CMake makes absolute at {place(site)}"
