@@ -243,3 +243,11 @@ def test_a_module_of_two_projects_is_left():
     files = {"a/CMakeLists.txt": listfile, "b/CMakeLists.txt": listfile, "shared.cmake": SHOW}
     plan = rewrite(lay("p", files), rule=("project-dirs",))
     assert (plan.changes, "no variable is sure" in left(plan)) == ((), True)
+
+
+def test_the_alias_function_of_a_rename_still_reads_the_cache_of_the_whole_build():
+    root = project("p", 'option(A "" ON)\nmessage(STATUS "seen ${A}")\n', head=NO_COMPILER)
+    rewrite(root, prefix="DEMO_")
+    rewrite(root, rule=("project-dirs",))
+    build = configure(lay("parent", {"CMakeLists.txt": PARENT}))
+    assert build.configure("-DA=OFF").seen == "OFF"

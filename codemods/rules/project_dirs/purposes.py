@@ -17,7 +17,8 @@ _TOP_PATH = re.compile(rf"/?({_TOP_FILES})")
 # A command with one of these takes a bare folder for the whole build.
 _TOP_COMMAND = re.compile(
     rf"{_TOP_FILES}|--(build|install)\b|\s-p[\s=]+\"?\$\{{CMAKE_BINARY_DIR|CMAKE_MAKE_PROGRAM"
-    r"|CMAKE_CPACK_COMMAND|\$\(MAKE\)|\bDEFER\s+DIRECTORY|VS_STARTUP_PROJECT|^(?i:try_compile|try_run)"
+    r"|CMAKE_CPACK_COMMAND|\$\(MAKE\)|\bDEFER\s+DIRECTORY|VS_STARTUP_PROJECT"
+    r"|^(?i:try_compile|try_run|load_cache)"
 )
 # An operand that is one variable, perhaps as a regular expression.
 _OPERAND = re.compile(r"\^?(?:\$\{)?(\w+)\}?/?\$?")
