@@ -21,7 +21,7 @@ from codemods.model.guards import Guards
 from codemods.model.options import Option, find_options
 from codemods.model.order import Order, Region
 from codemods.model.patterns import Pattern
-from codemods.model.policies import Policy, PolicySettings
+from codemods.model.policies import Policy, PolicySetting, PolicySettings
 from codemods.model.policy_steps import SETTERS
 from codemods.model.reaching import Writes
 from codemods.model.runs import Run
@@ -205,13 +205,18 @@ class Model:
         """How a policy is set at the command, on a CMake that knows the policy."""
         return self._analyses.policies.state(site, policy)
 
-    def policy_settings(self, site: Site, policy: str, oldest: Version = ()) -> PolicySettings:
+    def policy_settings(
+        self, site: Site, policy: str, oldest: Version = ()
+    ) -> frozenset[PolicySetting]:
         """Each way in which a policy may be set at the command, on a CMake from `oldest` on."""
+        return self.policy_settings_in_parts(site, policy, oldest).all
+
+    def policy_settings_in_parts(self, site: Site, policy: str, oldest: Version) -> PolicySettings:
         return self._analyses.policies.settings(site, policy, oldest)
 
     def version_sources(self, site: Site, oldest: Version = ()) -> set[Site | Listfile]:
         """The sources of the policy version at the command, whatever single policies are set."""
-        return {source for _, source in self.policy_settings(site, "", oldest).all if source}
+        return {source for _, source in self.policy_settings(site, "", oldest) if source}
 
     def can_run(self, site: Site, oldest: Version) -> bool:
         """False for a command that a test of CMake's age keeps for versions before `oldest`."""

@@ -107,7 +107,7 @@ def test_policies(minimum, body, expected):
 def test_a_policy_is_traced_to_the_commands_that_set_it():
     body = f"cmake_policy(VERSION 3.5) # version\nif(X)\n{SET_OLD[:-1]} # old\nendif()\n{HERE}"
     project = Modelled(body)
-    assert project.model.policy_settings(project["here"], "CMP0077").all == {
+    assert project.model.policy_settings(project["here"], "CMP0077") == {
         (Policy.UNSET, project["version"]),
         (Policy.OLD, project["old"]),
     }

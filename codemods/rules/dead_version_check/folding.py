@@ -98,7 +98,7 @@ class Folder:
         if not is_known_from(site.words[1], oldest):
             return False
         settings = self._model.policy_settings(site, site.words[1], oldest)
-        return {setting.state for setting in settings.all} == {Policy.NEW}
+        return {setting.state for setting in settings} == {Policy.NEW}
 
 
 def _is_decided(head: Site, facts: Facts) -> bool:

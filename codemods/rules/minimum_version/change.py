@@ -139,7 +139,7 @@ class Change:
             all(policy_lines.implies(minimum.at(self.goal), policy) for minimum in versions)
             and all(
                 state is not Policy.OLD or source in gone
-                for state, source in model.policy_settings(site, policy, self.goal.lower).all
+                for state, source in model.policy_settings(site, policy, self.goal.lower)
             )
             for policy in line.policies
         )

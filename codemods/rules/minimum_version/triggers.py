@@ -121,7 +121,7 @@ class Scan:
     def policy_sources(self, site: Site) -> PolicySources:
         if self.policy in BY_MINIMUM:
             return self._minimums_below(site, BY_MINIMUM[self.policy])
-        settings = self.model.policy_settings(site, self.policy, self.target.lower)
+        settings = self.model.policy_settings_in_parts(site, self.policy, self.target.lower)
         near, far = map(self._sources_of, settings)
         # The files of a folder differ in their settings, but mostly not in what those come to.
         key = (*near.raised, *near.old_lines, near.stays_unset, near.may_be_new, settings.far)
@@ -170,7 +170,7 @@ class Scan:
         if self.policy in BY_MINIMUM:
             matters = self.policy_sources(site).is_crossed
         else:
-            settings = self.model.policy_settings(site, self.policy, self.target.lower)
+            settings = self.model.policy_settings_in_parts(site, self.policy, self.target.lower)
             if settings not in self._applies:
                 self._applies[settings] = any(map(self._matters, settings))
             matters = self._applies[settings]
