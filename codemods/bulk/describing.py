@@ -4,11 +4,11 @@ import os
 import textwrap
 from pathlib import Path
 
-from codemods.bulk import markdown
-from codemods.bulk.markdown import code, one_line
+from codemods.bulk import sections
 from codemods.bulk.planning import RuleChanges
 from codemods.bulk.rows import Count, Remark, Row
 from codemods.engine.plan import Plan
+from codemods.markdown import bullets, code, one_line, plain, table
 
 _WIDTH = 72
 _MOST_FILES = 20
@@ -75,7 +75,7 @@ def commit_message(step: RuleChanges) -> str:
         width = max(map(len, renames))
         paragraphs.append("\n".join(f"    {old:{width}} -> {new}" for old, new in renames.items()))
     paragraphs.append(f"{_extent(step)}:")
-    paragraphs.append(textwrap.indent(markdown.bullets(_files(step), _MOST_FILES), "  "))
+    paragraphs.append(textwrap.indent(bullets(_files(step), _MOST_FILES), "  "))
     paragraphs.append(f"Made by cmake-codemod, with the rule {step.rule.name}.")
     return "\n\n".join("\n".join(map(one_line, text.split("\n"))) for text in paragraphs)
 
@@ -84,21 +84,21 @@ def pull_request(row: Row, steps: list[RuleChanges]) -> tuple[str, str]:
     """The title, and the body in Markdown."""
     parts = ["This branch was made by cmake-codemod, with one commit for each rule."]
     if row.held_by:
-        parts[0] += f" The job is held by {markdown.plain(', '.join(row.held_by))}: see below."
+        parts[0] += f" The job is held by {plain(', '.join(row.held_by))}: see below."
     for step in steps:
-        parts += [f"## {markdown.plain(_heading(step))}", *_reasons(step)]
+        parts += [f"## {plain(_heading(step))}", *_reasons(step)]
         if pairs := [(code(old), code(new)) for old, new in _renames(step).items()]:
-            parts.append(markdown.table(("Old name", "New name"), pairs[:_MOST_RENAMES]))
+            parts.append(table(("Old name", "New name"), pairs[:_MOST_RENAMES]))
             if len(pairs) > _MOST_RENAMES:
                 parts.append("The commit message lists the other names.")
-        parts += [f"{_extent(step)}:", markdown.bullets(list(map(code, step.files)), _MOST_FILES)]
+        parts += [f"{_extent(step)}:", bullets(list(map(code, step.files)), _MOST_FILES)]
     parts.append("## Verification")
     if row.verification:
-        parts += markdown.verification(row.verification, _MOST_ITEMS)
+        parts += sections.verification(row.verification, _MOST_ITEMS)
     else:
         parts.append("The change was not verified with CMake.")
     if row.left:
-        parts += ["## Left for a person", markdown.remarks(row.left, _MOST_ITEMS)]
+        parts += ["## Left for a person", sections.remarks(row.left, _MOST_ITEMS)]
     return _title(row, steps), "\n\n".join(parts) + "\n"
 
 

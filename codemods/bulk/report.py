@@ -7,13 +7,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 import codemods.checks as checks
-from codemods.bulk import markdown
+from codemods.bulk import sections
 from codemods.bulk.files import as_json, write_whole
-from codemods.bulk.markdown import code, plain
 from codemods.bulk.rows import Count, Row, Status, Verification
 from codemods.bulk.tasks import Shard
 from codemods.bulk.workspace import REPORT_JSON, REPORT_MARKDOWN
 from codemods.errors import UsageError
+from codemods.markdown import block, code, plain, table
 from codemods.version import __version__
 
 VERSION = 1
@@ -67,10 +67,10 @@ class Report:
         parts = [f"# cmake-codemod bulk{shard}", self.summary]
         if counts := self.counts:
             totals = [(code(rule), f"{c.fixed:,}", f"{c.left:,}") for rule, c in counts.items()]
-            parts.append(markdown.table(("Rule", "Changes", "Left for a person"), totals))
+            parts.append(table(("Rule", "Changes", "Left for a person"), totals))
         header = ("Repository", "Status", "Changes", "Left", "Verification", "Files")
         rows = sorted(self.rows, key=lambda row: row.status is not Status.FAILED)
-        parts.append(markdown.table(header, map(_cells, rows)))
+        parts.append(table(header, map(_cells, rows)))
         parts += [paragraph for row in rows for paragraph in _details(row)]
         return "\n\n".join(parts) + "\n"
 
@@ -126,15 +126,15 @@ def _verdict(result: Verification) -> str:
 
 
 def _details(row: Row) -> list[str]:
-    parts = [markdown.block(row.error)] if row.error else []
+    parts = [block(row.error)] if row.error else []
     if row.errors[1:]:
-        parts += ["Errors:", markdown.remarks(row.errors, _MOST_ITEMS)]
+        parts += ["Errors:", sections.remarks(row.errors, _MOST_ITEMS)]
     if result := row.verification:
         has_gaps = result.notes or result.accepted or (result.coverage and result.coverage.not_run)
         if result.outcome != "identical" or has_gaps:
-            parts += markdown.verification(result, _MOST_ITEMS)
+            parts += sections.verification(result, _MOST_ITEMS)
     if row.left:
-        parts += ["Left for a person:", markdown.remarks(row.left, _MOST_ITEMS)]
+        parts += ["Left for a person:", sections.remarks(row.left, _MOST_ITEMS)]
     parts += [f"Note: {plain(note)}" for note in row.notes]
     place = code(row.url) + (f", branch {code(row.branch)}" if row.commits else "")
     return [f"## {code(row.name)}", place, *parts] if parts else []

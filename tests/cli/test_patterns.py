@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 
 import pytest
+from markdown_it import MarkdownIt
 
 from tests.bulk.support import Remote, bulk, manifest
 from tests.real_cmake import configure
@@ -125,3 +126,10 @@ def test_bulk_commits_a_pattern_and_a_repositorys_own_rewrite():
     assert remote.subjects("own") == ["Replace old_add_test() with new_add_test()"]
     said = tool("bulk", "manifest.txt", "--workspace=ws", "--rule=quote-genx", status=2).stderr
     assert "did you mean 'quote-genex'?" in said
+
+
+def test_a_backtick_in_a_pattern_does_not_end_its_code_in_a_pull_request():
+    manifest(Remote("lib", {"CMakeLists.txt": NO_COMPILER + "say(a)\n"}))
+    (row,) = bulk("--find=say(<a>)", '--replace=say("`" @team <a>)').values()
+    page = MarkdownIt().render(Path("ws", row["pull_request"]["body_file"]).read_text())
+    assert "<code>say(&quot;`&quot; @team &lt;a&gt;)</code>" in page

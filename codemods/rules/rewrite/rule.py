@@ -8,6 +8,7 @@ from typing import ClassVar, TypeVar
 from codemods.cst.command_patterns import NAME, CommandPattern, Match
 from codemods.cst.replacements import Replacement
 from codemods.errors import LimitError, UsageError
+from codemods.markdown import code
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.project.rewriting import replace_match
@@ -56,13 +57,13 @@ class RewriteRule(Rule):
 
     @classmethod
     def manual(cls) -> str:
-        find, replace = _one_line(cls.rewrite.find), _one_line(cls.rewrite.replace or "")
+        find, replace = code(_one_line(cls.rewrite.find)), _one_line(cls.rewrite.replace or "")
         if cls.replacement:
-            does = f"Replaces `{find}` with `{replace}`" if replace else f"Removes `{find}`"
+            does = f"Replaces {find} with {code(replace)}" if replace else f"Removes {find}"
         else:
-            does = f"Reports `{find}`"
+            does = f"Reports {find}"
         for other in cls.exceptions:
-            does += f", but not `{_one_line(other.text)}`"
+            does += f", but not {code(_one_line(other.text))}"
         return f"# {cls.name}\n\n{does}.\n\n{cls.rewrite.message}".rstrip() + "\n"
 
     @classmethod
@@ -162,11 +163,11 @@ class RewriteRule(Rule):
         return None
 
 
-def _one_line(code: str) -> str:
-    return " ".join(code.split())
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
-def _shortened(code: str) -> str:
+def _shortened(call: str) -> str:
     """On one line, a comment would seem to swallow the rest."""
-    text = _one_line(re.sub(r"(?s)\s#.*", " ...", code) if "\n" in code else code)
+    text = _one_line(re.sub(r"(?s)\s#.*", " ...", call) if "\n" in call else call)
     return text if len(text) <= _LONGEST_CALL else f"{text[:_LONGEST_CALL]} ..."
