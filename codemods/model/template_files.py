@@ -1,7 +1,9 @@
 """Which files a project fills in as templates, and which variables they name."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 from codemods.cst.templates import template_as_code
@@ -26,6 +28,8 @@ class TemplateFiles:
             if site.arguments
             for item in sorted(evaluate(site, site.arguments[0]).seen_items, key=str)
         ]
+        for site in project.calls(*FILLING_COMMANDS):
+            self.inputs += [(path, site) for path in _in_other_projects(project, evaluate, site)]
         self._caseless_inputs = [(caseless(path), site) for path, site in self.inputs]
         self._named: PatternIndex[Site] = PatternIndex()
         for path, site in self._caseless_inputs:
@@ -96,6 +100,17 @@ class TemplateFiles:
         for file in self._project.all_files if self.on_text else ():
             names.update(re.findall(r"@(\w+)@", file.text))
         return names
+
+
+def _in_other_projects(project: Project, evaluate: Evaluate, site: Site) -> Iterator[Pattern]:
+    """In a module or a definition, `PROJECT_SOURCE_DIR` is that of whichever project runs it."""
+    start, _, rest = "".join(site.words[:1]).partition("/")
+    if start == "${PROJECT_SOURCE_DIR}" and (site.definition or not site.file.is_directory):
+        folders = {call.file.path.parent for call in project.calls("project")}
+        folders.difference_update(root.folder for root in project.roots(site.file)[:1])
+        for folder, name in product(sorted(folders), sorted(evaluate(site, rest).words)):
+            if (folder / name).is_file():
+                yield resolve(site, Pattern.of((folder / name).as_posix()))
 
 
 def _is_named(path: Pattern) -> bool:

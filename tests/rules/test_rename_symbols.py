@@ -369,3 +369,15 @@ def test_a_map_moves_only_the_users_of_its_library(start, end):
 def test_the_settings_file_may_name_what_the_project_lacks():
     root = project("p", OWNER, {".cmake-codemod.toml": '[rename-target]\ngone = "a"\ncore = "d"\n'})
     assert "core to d" in tool("check", root, status=1).stdout
+
+
+def test_a_function_fills_in_the_template_of_each_project_that_calls_it():
+    files = {
+        "a/CMakeLists.txt": "project(a NONE)\nfunction(fill)\n"
+        "  configure_file(${PROJECT_SOURCE_DIR}/pc.in pc.out)\nendfunction()\nfill()\n",
+        "b/CMakeLists.txt": "project(b NONE)\nfill()\n",
+        "a/pc.in": "a @OLD@\n",
+        "b/pc.in": "b @OLD@\n",
+    }
+    renamed("variable", "OLD=NEW", "set(OLD 1)\nadd_subdirectory(a)\nadd_subdirectory(b)\n", files)
+    assert configure("p").seen == "a 1 | b 1"

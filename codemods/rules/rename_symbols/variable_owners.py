@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from codemods.language.roles import Access
-from codemods.language.variables import cmake_owns, is_in_manual
+from codemods.language.variables import cmake_may_read, cmake_owns, is_in_manual
+from codemods.model.call_graph import sites_in
 from codemods.model.callees import Absence
 from codemods.model.model import Model
 from codemods.model.use import Use
@@ -16,10 +17,7 @@ from codemods.rules.names.uses import CannotRename
 
 _OF_A_PROJECT = r"(SOURCE|BINARY)_DIR|VERSION(_(MAJOR|MINOR|PATCH|TWEAK))?"
 _OF_A_PROJECT += "|DESCRIPTION|HOMEPAGE_URL|IS_TOP_LEVEL"
-_ALSO_CMAKES = re.compile(
-    rf"PROJECT_(NAME|{_OF_A_PROJECT})|MSVC(\d+|_IDE|_(TOOLSET_)?VERSION)|XCODE_VERSION|ARG[NCV]\d*"
-    r"|BORLAND|WATCOM|WINDOWS_(PHONE|STORE)|ANDROID_(ABI|NDK|PLATFORM|STL)|PACKAGE_FIND_\w+"
-)
+_ALSO_CMAKES = re.compile(rf"PROJECT_(NAME|{_OF_A_PROJECT})|ARG[NCV]\d*")
 # What follows a command's first argument and `_` in the variables that it sets or reads.
 _ENDINGS = {
     "project": _OF_A_PROJECT,
@@ -111,8 +109,8 @@ def doubts(
 ) -> Iterator[str]:
     """Why code that cannot be seen, or a user, may share the variable."""
     place = model.project.place
-    if name.startswith("CMAKE_"):
-        yield "it has CMake's prefix, so one of CMake's modules may read it"
+    for each in filter(cmake_may_read, (name, new)):
+        yield f"CMake or one of its modules may read {each}"
     if all(use.access is Access.WRITE for use in uses):
         yield "the project never reads it, so it may be meant for CMake, a package or a parent"
     writes = {site for use in spelled if use.writes for site in (use.site, *use.places)}
@@ -130,11 +128,18 @@ def doubts(
     is_cached = any(use.access & Access.SETS_CACHE for use in spelled)
 
     def lists_it(listing: Site) -> bool:
-        is_listed = is_cached or listing.words[-1] == "VARIABLES"
+        # A project may go through all variables only to pick the cache entries.
+        asks_cache = any(
+            s.name == "get_property" and "CACHE" in s.words for s in sites_in(listing.unit)
+        )
+        is_listed = is_cached or (listing.words[-1] == "VARIABLES" and not asks_cache)
         return is_listed and model.guards.share_a_build(writes, listing)
 
     if why := enumerated(model, name, new, lists_it):
         yield why
+    for site in model.readers_of_any(name):
+        if not writes.isdisjoint(model.reaching(site, name).sites):
+            yield f"{place(site)} may read it through a computed name"
     for code in missing_code(model, writes):
         if not writes.isdisjoint(model.reaching(code.site, name).sites):
             yield f"{code.name} at {place(code.site)} {code.absence.value}, and may read it"

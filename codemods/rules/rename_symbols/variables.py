@@ -91,6 +91,11 @@ class VariableRenamer(Renamer):
                 self._object_to(change, use)
         rename_flags(model, self.rule, self.other_files, change, spelled)
         change.doubts += variable_owners.doubts(model, old, new, uses, spelled)
+        filled = {use.via or (use.placeholders and use.placeholders.path.name) for use in uses}
+        for mention in self.other_files.placeholders(old, new):
+            if mention.path.name not in filled:
+                where = f"{self.project.show(mention.path)}:{mention.position.line}"
+                change.doubts.append(f"{where} has it, and may be filled in as a template")
         as_code = {(use.site.file.path, use.offset) for use in uses}
         as_code.update((edit.path, edit.start) for edit in change.edits)
         change.edits += prose_edits(model, self.rule, old, new, as_code, is_split=False)
