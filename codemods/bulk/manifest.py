@@ -1,6 +1,5 @@
 """Reads the list of repositories, as text or as TOML."""
 
-import os
 import re
 import sys
 from collections.abc import Callable
@@ -55,11 +54,6 @@ def read_manifest(path: Path) -> list[Entry]:
     return entries
 
 
-def _for_system(text: str) -> str:
-    """`text` as a path or an argument, which has the manifest's UTF-8 in any locale."""
-    return os.fsdecode(text.encode())
-
-
 def _from_lines(path: Path, text: str, folders: list[Path]) -> list[Entry]:
     entries = []
     for number, whole_line in enumerate(text.split("\n"), 1):
@@ -70,19 +64,15 @@ def _from_lines(path: Path, text: str, folders: list[Path]) -> list[Entry]:
             line = re.sub(r"(^|\s)#.*", "", line).strip(_INVISIBLE)
         if line:
             toml_files.refuse_unreadable(f"{path}:{number}", line)
-            entries.append(Entry(Location.parse(_for_system(line), folders), f"{path}:{number}"))
+            entries.append(Entry(Location.parse(line, folders), f"{path}:{number}"))
     return entries
 
 
-def _text(name: str, value: Any) -> str:
-    return _for_system(checks.string(name, value))
-
-
 def _git_name(is_valid: Callable[[str], bool]) -> checks.Check:
-    def check(name: str, value: Any) -> str:
-        if not is_valid(text := _text(name, value)):
+    def check(name: str, value: Any) -> Any:
+        if not is_valid(checks.string(name, value)):
             raise UsageError(f"{name} is not a valid git name")
-        return text
+        return value
 
     return check
 
@@ -104,12 +94,12 @@ _RULE_KEYS: dict[str, checks.Check] = {
     "exclude": checks.strings,
 }
 _ENTRY_KEYS: dict[str, checks.Check] = {
-    "url": _text,
-    "path": _text,
+    "url": checks.string,
+    "path": checks.string,
     "ref": _git_name(is_ref_name),
-    "subdirectory": _text,
+    "subdirectory": checks.string,
     "branch": _git_name(is_branch_name),
-    "rename-map": _text,
+    "rename-map": checks.string,
     "verify": _verify,
     **_RULE_KEYS,
 }
