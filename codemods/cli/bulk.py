@@ -124,7 +124,7 @@ def bulk(manifest: Path, workspace: Path, format: str, **options: Any) -> int:
         raise
     bulk_view.show_report(report, workspace, format)
     if not shard:
-        bulk_view.warn_of_unused(job.overrides.get("rename", {}), report)
+        bulk_view.warn_of_unused(job.overrides, report)
     return 0 if report.succeeded else 1
 
 

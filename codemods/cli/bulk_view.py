@@ -1,16 +1,19 @@
-"""What `bulk` shows: progress while it runs, and the rows when it is done."""
+"""What `bulk` shows when it is done."""
 
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
 from codemods.bulk.report import Report
 from codemods.bulk.rows import Row, Status
 from codemods.bulk.workspace import REPORT_MARKDOWN
 from codemods.cli import terminal
 from codemods.cli.terminal import Span, count
+from codemods.rules.findings import SYMBOL_KINDS
 from codemods.sequences import first_few
 
 STYLES = {
@@ -27,11 +30,12 @@ _WIDEST_NAME = 32
 
 
 def result_in_brief(row: Row) -> str:
-    parts = [f"{count(row.changes, 'change')} in {count(len(row.changed), 'file')}"]
-    parts = parts if row.changes else []
+    parts = []
     if row.status is Status.HELD:
-        parts = [f"{parts[0]} {row.progress}"] if parts else []
-        parts.insert(0, f"held by {first_few(row.held_by, 5)}")
+        parts.append(f"held by {first_few(row.held_by, 5)}")
+    if row.changes:
+        extent = f"{count(row.changes, 'change')} in {count(len(row.changed), 'file')}"
+        parts.append(f"{extent} {row.progress}" if row.progress else extent)
     if row.left:
         parts.append(f"{len(row.left):,} left for you")
     if row.verification:
@@ -73,8 +77,14 @@ def _wrapped(text: str) -> list[str]:
     return textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
 
 
-def warn_of_unused(old_names: Iterable[str], report: Report) -> None:
+def warn_of_unused(overrides: Mapping[str, Any], report: Report) -> None:
     """A name that no repository has may be a typing mistake, which `apply` would refuse."""
     renamed = {old for row in report.rows for old in row.renames}
-    if unused := [name for name in old_names if name not in renamed]:
+    unused = []
+    for field in ("rename", *(f"rename_{kind}" for kind in SYMBOL_KINDS)):
+        fold = str.lower if field == "rename_command" else str
+        for pattern in overrides.get(field, {}):
+            if not any(fnmatchcase(fold(old), fold(pattern)) for old in renamed):
+                unused.append(pattern)
+    if unused:
         terminal.say((f"Renamed in no repository: {', '.join(unused)}.", "yellow"))

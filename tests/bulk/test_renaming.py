@@ -74,3 +74,10 @@ def test_an_entrys_prefix_wins_over_the_command_lines():
     found = bulk("--prefix=ALL_", "--dry-run")
     names = [row["renames"]["WITH_ZSTD"] for row in found.values()]
     assert names == ["OWN_WITH_ZSTD", "ALL_WITH_ZSTD"]
+
+
+def test_a_pattern_that_renames_is_not_called_unused_and_a_mistyped_variable_is():
+    manifest(Remote("zip", {"CMakeLists.txt": LIBRARY}))
+    renames = ["--rename=WITH_*=ZIP_*", "--rename-variable=typo=zip_typo"]
+    done = tool("bulk", "manifest.txt", "--workspace=ws", "--dry-run", *renames)
+    assert "Renamed in no repository: typo." in done.stderr
