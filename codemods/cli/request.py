@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from codemods.cli import terminal
 from codemods.cli.progress import progress_line
 from codemods.cst.nodes import decode
+from codemods.engine.journal import InterruptedRunError
 from codemods.engine.plan import Plan, merge
 from codemods.engine.registry import available_rules, chosen_rules, with_rewrites
 from codemods.engine.rename_maps import extended_map, save_map
@@ -74,11 +75,16 @@ class Request(NamedTuple):
         settings = [group.file.settings(self.overrides) for group in self.groups]
         for group in self.groups:
             _refuse_unknown_rules(group.file, rules)
+        plans = []
         with progress_line() as progress:
-            plans = [
-                run(group.paths, own, rules=rules, texts=texts, progress=progress)
-                for group, own in zip(self.groups, settings, strict=True)
-            ]
+            for group, own in zip(self.groups, settings, strict=True):
+                try:
+                    plans.append(run(group.paths, own, rules=rules, texts=texts, progress=progress))
+                except UsageError as error:
+                    if len(self.groups) > 1 and not isinstance(error, InterruptedRunError):
+                        where = f"{group.paths[0]} has other settings, so it is a run of its own"
+                        raise UsageError(f"{error} ({where})") from None
+                    raise
         plan = merge(plans, common_base([Path(os.path.realpath(path)) for path in paths]))
         return plan if stdin is None else _within_one_file(plan, paths[0])
 
@@ -91,13 +97,10 @@ class Request(NamedTuple):
         if not (path := self.save_map):
             return
         has_map = path.is_file() and path.stat().st_size > 0
-        if has_map and not (written and plan.renames_by_kind):
-            why = (
-                "Only a run that writes adds to a map"
-                if plan.renames_by_kind
-                else "Nothing was renamed"
-            )
-            terminal.say(f"{why}, so {path} stays as it is.")
+        if has_map and not plan.renames_by_kind:
+            terminal.say(f"Nothing was renamed, so {path} stays as it is.")
+        elif has_map and not written:
+            terminal.say(f"Only a run that writes adds to a map, so {path} stays as it is.")
         else:
             save_map(path, _map_text(path, plan))
 

@@ -91,6 +91,18 @@ def chosen_rules(rules: Sequence[type[Rule]], settings: Settings) -> list[type[R
     return chosen
 
 
+def refuse_idle_requests(rules: Sequence[type[Rule]], settings: Settings) -> None:
+    """A rule without its job, or a job without its rules, would seem to find nothing to do."""
+    chosen = chosen_rules(rules, settings)
+    for rule in rules:
+        option = f"--{rule.job.replace('_', '-')}"
+        if rule.name not in settings.skip:
+            if rule.name in settings.rule and rule not in chosen:
+                raise UsageError(f"the rule {rule.name} needs {option}")
+        elif rule.job in settings.named_jobs and all(other.job != rule.job for other in chosen):
+            raise UsageError(f"{option} needs the rule {rule.name}, which is skipped")
+
+
 def _runs_unnamed(rule: type[Rule], settings: Settings, narrowed: set[str]) -> bool:
     job = rule.job or rule.joins
     if not (rule.is_default or rule.joins):

@@ -37,7 +37,8 @@ def read_rename_map(path: Path) -> dict[str, Any]:
 
 def _read(path: Path) -> tuple[dict[str, dict[str, str]], str | None]:
     table = toml_files.parse_toml(path, toml_files.read_text(path))
-    is_bare = not any(isinstance(table.get(key), dict) for key in _TABLES.values())
+    has_table = any(isinstance(table.get(key), dict) for key in _TABLES.values())
+    is_bare = not (has_table or isinstance(table.get("version"), int))
     values = checks.checked(path, {"rename": table} if is_bare else table, _KEYS)
     by_kind = {kind: values[key] for kind, key in _TABLES.items() if values.get(key)}
     return by_kind, values.get("project")

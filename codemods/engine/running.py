@@ -8,13 +8,19 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from codemods.engine.clashes import without_clashes
 from codemods.engine.composing import Composer
 from codemods.engine.journal import read_between_writes
 from codemods.engine.misspellings import misspelt_suppressions
 from codemods.engine.passes import Pass, Progress, no_progress
 from codemods.engine.plan import FileChange, Plan, settled, without_unmade_renames
-from codemods.engine.registry import available_rules, chosen_rules, with_rewrites
-from codemods.errors import FileError, UsageError
+from codemods.engine.registry import (
+    available_rules,
+    chosen_rules,
+    refuse_idle_requests,
+    with_rewrites,
+)
+from codemods.errors import FileError
 from codemods.project.project import Project
 from codemods.rules.base import Rule, model_of
 from codemods.rules.findings import Doubt, Finding
@@ -44,23 +50,13 @@ def run(
     check_settings(settings)
     progress = progress or no_progress
     rules = with_rewrites(available_rules() if rules is None else rules, settings)
-    if idle := _idle_rule(rules, settings):
-        raise UsageError(f"the rule {idle.name} needs --{idle.job.replace('_', '-')}")
+    refuse_idle_requests(rules, settings)
     given = [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
     with _collector_paused():
         progress("Finding files", 0, 0)
         exclusion = (settings.exclude, settings.exclude_base, settings.force_exclude)
         project = read_between_writes(lambda: Project(given, *exclusion, texts, fence))
         return _plan(project, settings, rules, progress)
-
-
-def _idle_rule(rules: Sequence[type[Rule]], settings: Settings) -> type[Rule] | None:
-    """A rule that is asked for without its job."""
-    chosen = chosen_rules(rules, settings)
-    for rule in rules:
-        if rule.name in settings.rule and rule.name not in settings.skip and rule not in chosen:
-            return rule
-    return None
 
 
 def _plan(
@@ -78,7 +74,7 @@ def _plan(
     findings = [f for f in first.findings() if broken.isdisjoint(_paths_of(f))]
     if not settings.unsafe_fixes:
         findings = [_withheld_if_unsafe(finding) for finding in findings]
-    findings, changes, faults = _compose_checked(composer, findings)
+    findings, changes, faults = _compose_checked(composer, without_clashes(findings))
     if new := [change.path for change in changes if change.before is None]:
         from codemods.engine.new_files import unlisted
 

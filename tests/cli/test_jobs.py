@@ -1,15 +1,20 @@
 """Which rules run with a job, and whether it was carried out."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from codemods import Settings, UsageError, run
 from codemods.engine.registry import available_rules, chosen_rules
 from codemods.engine.settings_file import SettingsFile
+from tests.real_cmake import configure
 from tests.support import lay, tool
 
 HEAD = "cmake_minimum_required(VERSION {})\nproject(demo NONE)\n"
+OPTIONS = HEAD.format("3.16") + (
+    'option(A "" ON)\noption(B "" OFF)\nset(text hello)\nmessage(STATUS "seen ${A} ${B} ${text}")\n'
+)
 TARGET = {"target_version": "3.10"}
 WATCHED = ("quote-genex", "rename-options", "exec-program", "minimum-version")
 
@@ -70,3 +75,30 @@ def test_a_target_beyond_the_known_policies_is_refused():
 def test_only_prose_that_nothing_includes_may_fail_to_parse(text, top, status):
     root = lay("p", {"CMakeLists.txt": HEAD.format("3.5") + top, "README.cmake": text})
     assert "README.cmake" in tool("apply", "--target-version=3.10", root, status=status).stderr
+
+
+def test_a_job_whose_rule_the_settings_skip_is_an_error_and_no_success():
+    lay(".", {"CMakeLists.txt": OPTIONS, ".cmake-codemod.toml": 'skip = ["rename-variables"]'})
+    said = tool("apply", "--rename-variable=text=words", status=2).stderr
+    assert "--rename-variable needs the rule rename-variables, which is skipped" in said
+
+
+def test_an_option_that_is_removed_is_not_also_renamed():
+    lay(".", {"CMakeLists.txt": OPTIONS, "README.md": "Turn A off.\n"})
+    done = tool("apply", "--remove-option=A=ON", "--prefix=P_", "--save-map=map.toml", "--verify")
+    assert "P_A" not in done.stdout
+    assert Path("map.toml").read_text().endswith('[rename]\nB = "P_B"\n')
+
+
+def test_a_variable_does_not_get_the_name_that_an_option_gets():
+    root = lay("p", {"CMakeLists.txt": OPTIONS})
+    done = tool("apply", "--rename-variable=text=P_A", "--prefix=P_", root, status=1)
+    assert "the option A gets that name" in done.stdout
+    assert configure(root).seen == "ON OFF hello"
+
+
+def test_an_error_names_the_path_that_has_other_settings_and_lacks_the_name():
+    other = {"q/CMakeLists.txt": HEAD.format("3.16"), "q/.cmake-codemod.toml": ""}
+    lay(".", {"p/CMakeLists.txt": OPTIONS, **other})
+    said = tool("apply", "--rename-variable=text=words", "p", "q", status=2).stderr
+    assert "there is no variable text (q has other settings" in said

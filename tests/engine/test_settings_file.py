@@ -151,3 +151,8 @@ def test_latin_1_may_stand_in_a_comment_but_not_in_a_pattern_that_would_then_mat
     assert "rename X to P_X" in tool("check", status=1).stdout
     lay(".", {NAME: "exclude = ['Größe']".encode("latin-1")})
     assert "save the file as UTF-8" in tool("apply", status=2).stderr
+
+
+def test_a_map_of_a_later_version_says_so_whatever_its_tables_are_called():
+    lay(".", {**FILES, "map.toml": 'version = 2\n[options]\nX = "P_X"'})
+    assert "upgrade cmake-codemod" in tool("check", "--rename-map=map.toml", status=2).stderr
