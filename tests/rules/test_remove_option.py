@@ -89,6 +89,16 @@ REWRITES = {
         f'if(A)\n  {OPTION}else()\n  option(DEMO_X "" OFF)\nendif()\nif(DEMO_X)\n  a()\nendif()\n',
         "a()\n",
     ),
+    "a default for each platform": (
+        "ON",
+        f'if(A)\n  {OPTION}else()\n  option(DEMO_X "" OFF)\nendif()\nwhile(DEMO_X)\nendwhile()\n',
+        "set(DEMO_X ON)\nwhile(DEMO_X)\nendwhile()\n",
+    ),
+    "a missing module, which may change it": (
+        "ON",
+        OPTION + "if(DEMO_X)\n  include(lib/Gone.cmake)\nendif()\n" + TEST,
+        "set(DEMO_X ON)\ninclude(lib/Gone.cmake)\n" + TEST,
+    ),
     "a platform's option": (
         "ON",
         f"if(APPLE)\n  {OPTION}endif()\nif(APPLE AND DEMO_X)\n  a()\nendif()\n",
@@ -218,6 +228,22 @@ def test_what_still_reads_it_sees_what_it_saw(body):
     assert not rewrite(root, **removing()).held
     assert OPTION not in text_of(root)
     assert configure(root).seen == seen != ""
+
+
+@pytest.mark.parametrize(
+    ("name", "reader"),
+    [
+        ("BUILD_TESTING", "include(CTest)\n"),
+        ("CMAKE_POSITION_INDEPENDENT_CODE", "add_library(t t.c)\n"),
+        ("ZLIB_USE_STATIC_LIBS", "find_package(PNG)\n"),
+    ],
+)
+def test_cmake_and_packages_get_a_variable_that_leaves_a_parent_alone(name, reader):
+    before, after = (f'option({name} "" ON)\n', f"set({name} OFF)\n")
+    settings = Settings(**removing("OFF", name))
+    assert_rewrites(
+        RemoveOption, NO_COMPILER + before + reader, NO_COMPILER + after + reader, settings
+    )
 
 
 HELD = {

@@ -58,7 +58,7 @@ class RemoveOption(Rule):
     on disk. Where a normal variable would not reach all of those, it is a `CACHE INTERNAL` entry.
 
     - If the project changes the option itself, as when a package is missing, the tests that can
-      follow that change stay.
+      follow that change stay. So do those after an `include()` of a file that is not on disk.
     - If the option exists only under a condition, such as `if(APPLE)`, it gets its value only
       there. A test that runs elsewhere too stays, unless the value is false.
     - A dependent option still has its other value where its own condition fails.

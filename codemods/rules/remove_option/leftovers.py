@@ -1,11 +1,11 @@
 """What still uses an option once its conditions are folded, and how that gets the value."""
 
-from collections.abc import Sequence
-
 from codemods.language.roles import Access
+from codemods.language.variables import cmake_may_read
 from codemods.model.callees import Absence
 from codemods.model.model import Model
 from codemods.model.order import Side
+from codemods.model.policies import Policy
 from codemods.model.use import Use
 from codemods.project.listfile import Site
 from codemods.project.words import offsets_of
@@ -13,6 +13,7 @@ from codemods.rules.names.uses import plain
 from codemods.rules.remove_option.change import Change
 from codemods.rules.remove_option.option import DEPENDENT, FixedOption
 from codemods.rules.rename_options.unseen_code import unseen_beside
+from codemods.rules.unused_code.other_users import OtherUsers
 from codemods.rules.unused_code.unseen_code import listings_of_variables
 
 
@@ -25,8 +26,19 @@ class Leftovers:
         readers = [place for use in self._reads for place in use.places]
         readers += [*self._unseen, *option.fixed_declarations]
         self.readers = [site for site in dict.fromkeys(readers) if site not in change.gone]
-        if option.is_read_by_cmake:
+        if self._is_for_others():
             self.readers += option.declarations
+
+    def _is_for_others(self) -> bool:
+        """For CMake; or, if the project never reads it, maybe for a package or a toolchain."""
+        option, others = self._option, self._model.analysis(OtherUsers)
+        if cmake_may_read(option.name):
+            return True
+        for site in [] if option.reads else option.declarations:
+            is_early = any(site.offset < each.offset for each in site.file.calls("project")[:1])
+            if is_early or others.is_for_cmake(site, option.name):
+                return True
+        return False
 
     def _is_left(self, use: Use) -> bool:
         change = self._change
@@ -44,8 +56,8 @@ class Leftovers:
         option = self._option
         unseen = unseen_beside(self._model, option.uses)
         unseen.take_in_hooks(option.uses)
-        uses = [*unseen.readers, *unseen.packages_reading(option.name, option.uses)]
-        sites = [use.site for use in uses if not self._is_hook_of_a_library(use.site)]
+        sites = [use.site for use in unseen.readers if not self._is_hook_of_a_library(use.site)]
+        sites += [use.site for use in unseen.packages_reading(option.name, option.uses)]
         sites += self._model.analysis(listings_of_variables)
         sites += self._model.readers_of_any(option.name)
         return [site for site in sites if site not in self._change.gone and self._follows(site)]
@@ -85,18 +97,24 @@ class Leftovers:
     def needs_cache(self) -> bool:
         """Whether a normal variable would not do."""
         option, model = self._option, self._model
-        if option.fixed_declarations or any(Access.CACHE in use.access for use in self._reads):
+        if any(Access.CACHE in use.access for use in self._reads):
             return True
+        for site in option.fixed_declarations:
+            if site.name == "set" or model.policy(site, "CMP0077") is not Policy.NEW:
+                return True
         for site in self._writes:
             call = model.call(site)
             if site.name != DEPENDENT and (not call or call.may_unset or "CACHE" in site.words):
                 return True
-        if option.is_read_by_cmake and option.name != "BUILD_SHARED_LIBS":
-            return True
         if any(map(self._may_declare_it, self._unseen)):
             return True
-        readers = [site for site in self.readers if site not in option.declarations]
-        return not all(self._sees_variable(site, option.declarations) for site in readers)
+        for reader in self.readers:
+            if reader in option.declarations:  # It stands for readers that may be anywhere.
+                roots = model.project.roots(reader.file)
+                reader = roots[0].file.sites[-1] if roots else reader
+            if reader not in option.declarations and not self._sees_variable(reader):
+                return True
+        return False
 
     def _may_declare_it(self, site: Site) -> bool:
         """Another project's `option()` may drop a normal variable, but keeps a cache entry."""
@@ -108,8 +126,8 @@ class Leftovers:
         is_own = bool(option.reads) and plain(option.name).startswith(own)
         return not is_own or "CACHE_VARIABLES" in site.words
 
-    def _sees_variable(self, reader: Site, declarations: Sequence[Site]) -> bool:
-        for site in declarations:
+    def _sees_variable(self, reader: Site) -> bool:
+        for site in self._option.declarations:
             if any(head.name == "block" for head in site.enclosing()):
                 return False
             sides = [region.side(reader) for region in self._model.regions_after(site)]

@@ -7,8 +7,8 @@ from functools import cache, cached_property
 from codemods.cst.nodes import Block
 from codemods.language.conditions import is_false, truth
 from codemods.language.roles import Access, Kind
-from codemods.language.variables import cmake_may_read
 from codemods.model.call_graph import sites_in
+from codemods.model.callees import Absence
 from codemods.model.graphs import reachable
 from codemods.model.guards import Guard, are_alternatives, as_spelled, guards_in_clause
 from codemods.model.model import Model
@@ -135,6 +135,10 @@ class FixedOption:
         model = self._model
         if not (may_edit(site, RULE) and takes_lines(model, site) and self._is_in_build(site)):
             return Known.NOTHING
+        for missing in model.analysis(_missing_includes):  # It may set any variable.
+            if missing not in gone and self.may_precede(missing, site):
+                if any(self.may_precede(first, missing) for first in self.declarations):
+                    return Known.NOTHING
         known = Known.VALUE
         if not self.is_offered_at(site):  # No variable is as false as this one.
             known = Known.NOTHING if self.is_true else Known.TRUTH
@@ -187,9 +191,10 @@ class FixedOption:
             g for g in guards if not (isinstance(g.test, str) and offsets_of(self.name, g.test))
         }
 
-    @property
-    def is_read_by_cmake(self) -> bool:
-        return cmake_may_read(self.name)
+
+def _missing_includes(model: Model) -> list[Site]:
+    unread = (Absence.MISSING, Absence.UNREADABLE)
+    return [c.site for c in model.unseen if c.site.name == "include" and c.absence in unread]
 
 
 def _gives_in_each_branch(head: Site, givers: set[Site]) -> bool:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from codemods.cst.nodes import If
 from codemods.model.liveness import Liveness
 from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.remove_option.change import Change
 from codemods.rules.remove_option.leftovers import Leftovers
-from codemods.rules.remove_option.option import RULE, FixedOption
+from codemods.rules.remove_option.option import DEPENDENT, RULE, FixedOption
 from codemods.rules.remove_option.rewriting import Rewriting
 from codemods.rules.rename_options import aliases
 from codemods.rules.unused_code.search import find_unused, may_remove
@@ -79,7 +80,7 @@ class Removal:
             cache = ' CACHE INTERNAL ""' if leftovers.needs_cache() else ""
             for site in option.declarations:
                 code = f"set({option.name} {option.value}{cache})"
-                self._in(site).replace_declaration(site, option, code)
+                self._in(site).replace_declaration(_with_its_block(site, option), option, code)
             return
         plain_writes = [site for site in option.writes if site.words[0] == option.name]
         for site in [*option.declarations, *plain_writes]:
@@ -106,3 +107,14 @@ class Removal:
         if includers and self.change.gone.issuperset(includers):
             edits[table.file] = [Edit(table.file.path, 0, len(table.file.text), "", deletes=True)]
         return [edit for in_file in edits.values() for edit in in_file]
+
+
+def _with_its_block(site: Site, option: FixedOption) -> Site:
+    """The `if()` around a declaration, if all that its branches do is choose the default."""
+    opener = site.parent.opener if site.parent else site
+    if not (isinstance(opener.statement, If) and may_remove(opener, RULE)):
+        return site
+    plain = [(each.statement,) for each in option.declarations if each.name != DEPENDENT]
+    clauses = opener.statement.clauses
+    has_else = clauses[-1].head.name.lower() == "else"
+    return opener if has_else and all(tuple(c.body) in plain for c in clauses) else site

@@ -97,7 +97,7 @@ def _report(rule: Rule, model: Model, removal: Removal) -> None:
             unasked.append(option)
         if leftovers.readers:
             reader = leftovers.readers[0]
-            who = "CMake" if reader in option.declarations else project.place(reader)
+            who = "CMake or a package" if reader in option.declarations else project.place(reader)
             rule.notes.append(f"{option.name} is now set to {option.value}, as {who} may read it.")
     flag_edits, mentions = other_files.flags_and_mentions(model, unasked)
 

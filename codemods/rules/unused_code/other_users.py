@@ -43,7 +43,7 @@ class OtherUsers:
             command = name.lower()
             is_cmakes = signatures.signatures(command) or _CALLED_BY_CMAKE.fullmatch(command)
             return bool(is_cmakes) or not is_private(model, site.file)
-        if self._is_for_cmake(site, name) or model.hides_scope(site):
+        if self.is_for_cmake(site, name) or model.hides_scope(site):
             return True
         if name in self.files.placeholders and self.files.meets_templates(site):
             return True
@@ -59,13 +59,14 @@ class OtherUsers:
 
     def may_read_setting(self, site: Site, name: str) -> bool:
         """For a cache entry. That a script sets it, or a document explains it, reads nothing."""
-        if self._is_for_cmake(site, name) or not is_private(self._model, site.file):
+        if self.is_for_cmake(site, name) or not is_private(self._model, site.file):
             return True
         if name in self.files.placeholders:
             return True
         return any(self.unseen_users(site)) or any(self.indirect_users(site, name))
 
-    def _is_for_cmake(self, site: Site, name: str) -> bool:
+    def is_for_cmake(self, site: Site, name: str) -> bool:
+        """Whether CMake, one of its modules or a package reads a variable of this name."""
         if cmake_may_read(name):
             return True
         if name in SHARED_BY_TYPE_CHECKS and site.name != "check_type_size":
@@ -85,6 +86,7 @@ class OtherUsers:
                 names.update(plain(item.start) for item in value.seen_items)
         if names or self._project.calls("include"):
             own = {plain(site.words[0]) for site in self._project.calls("project") if site.words}
+            own |= {name.removeprefix("lib") for name in own}
             names |= (packages.INSTALLED | packages.LIBRARIES) - own
         return tuple({name.rstrip("0123456789") or name for name in names if name})
 
