@@ -59,14 +59,16 @@ class Guards:
         """False only if `other` is in a project that is configured apart from all the commands."""
         tops = {top for site in sites for top in self.tops(site.unit)}
         others = self.tops(other.unit)
-        return not (tops.isdisjoint(others) and all(map(self._stands_alone, tops | others)))
+        if not tops or not others or not tops.isdisjoint(others):
+            return True
+        return not all(map(self._stands_alone, tops | others))
 
     def _stands_alone(self, file: Listfile) -> bool:
         is_project = file.is_directory and file.calls("project", "cmake_minimum_required")
         return bool(is_project) and not self._graph.has_doubtful_caller(file)
 
     def tops(self, start: Unit) -> set[Listfile]:
-        """The files that nothing runs, and from which this code can be reached."""
+        """The projects, and the files that nothing runs, from which this code can be reached."""
         if start not in self._tops:
             tops = self._tops[start] = set()
             seen, pending = {start}, [start]
@@ -74,7 +76,7 @@ class Guards:
                 callers: list[Unit] = [site.unit for site in self._graph.callers(unit)]
                 if isinstance(unit, Site):
                     callers = callers or [unit.unit]
-                elif not callers:
+                elif not callers or (unit.is_directory and unit.calls("project")):
                     tops.add(unit)
                 pending += [caller for caller in dict.fromkeys(callers) if caller not in seen]
                 seen.update(callers)

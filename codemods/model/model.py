@@ -282,6 +282,10 @@ class Model:
             *self.template_uses(name),
         ]
 
+    def spelled_uses_of(self, name: str, symbol: Symbol) -> list[Use]:
+        """As `spelled_uses`, for a target or a command."""
+        return self.whole._analyses.symbol_uses(symbol).spelled(name)
+
     def template_uses(self, name: str) -> list[Use]:
         """Those of `uses` that fill the variable into a template, or run what is made from one."""
         analyses = self.whole._analyses

@@ -35,6 +35,9 @@ _NAMES_OF_OTHER_THINGS = ("EXPORT_NAME", "FOLDER", "PROJECT_LABEL")
 _PROJECT_NAMES = ("${PROJECT_NAME}", "${CMAKE_PROJECT_NAME}")
 _MAY_COMPUTE_A_NAME = re.compile(r"[\w.+:}-]\$\{|\}[\w.+:-]|PROJECT_NAME")
 
+_Found = Use | list[Site]
+"""A use; or the commands that hand the name on, whose wrappers are still to be looked into."""
+
 
 class SymbolUses:
     """A name is followed from where it is spelled or put together, as a variable's is.
@@ -63,18 +66,25 @@ class SymbolUses:
     def of(self, name: str, texts: Mapping[Path, str]) -> list[Use]:
         """`texts` are the files besides listfiles that may hold the name."""
         name = self._folded(name)
-        uses = [*self._spelled(name), *self._put_together(name), *self._in_files(name, texts)]
+        uses: list[Use] = []
+        for found in (*self._spelled(name), *self._put_together(name)):
+            uses += [found] if isinstance(found, Use) else self._in_callees(found, name)
+        uses += self._in_files(name, texts)
         explained = {place for use in uses if use.via != _SPREAD for place in use.places}
         return [
             use for use in dict.fromkeys(uses) if use.via != _SPREAD or use.site not in explained
         ]
+
+    def spelled(self, name: str) -> list[Use]:
+        """Those that spell the name in a listfile, which are quicker to find."""
+        return [use for use in self._spelled(self._folded(name)) if isinstance(use, Use)]
 
     def _sites_with(self, name: str) -> list[Site]:
         if self._symbol is Symbol.COMMAND:
             return self._project.sites_naming(name)
         return list(self._project.sites_with(name))
 
-    def _spelled(self, name: str) -> Iterator[Use]:
+    def _spelled(self, name: str) -> Iterator[_Found]:
         if self._symbol is Symbol.COMMAND:
             yield from self._calls_of(name)
         for site in self._sites_with(name):
@@ -91,10 +101,10 @@ class SymbolUses:
         # A definition that is replaced stays, with an underscore before its name.
         is_replaced = not set(self._calls.own.of(name)).isdisjoint(self._calls.own.of(f"_{name}"))
         for use in self._spelled(f"_{name}") if is_replaced and not name.startswith("__") else ():
-            if not use.declares:
+            if isinstance(use, Use) and not use.declares:
                 yield use._replace(offset=use.offset + 1, text=use.text[1:])
 
-    def _of_part(self, part: Part, name: str) -> Iterator[Use]:
+    def _of_part(self, part: Part, name: str) -> Iterator[_Found]:
         site, index = part.site, part.argument
         for naming in self._namings.of(site, index, site.words[index]):
             if naming.start == part.start and naming.text == part.text:
@@ -109,7 +119,7 @@ class SymbolUses:
         elif self._is_read_back(site, index):
             yield _doubt(site, part.offset, _COMPUTED)
 
-    def _along(self, trail: Trail, source: Part, name: str) -> Iterator[Use]:
+    def _along(self, trail: Trail, source: Part, name: str) -> Iterator[_Found]:
         """The uses of a name that is handed on. A `source` without text is a command's result."""
         site = source.site
         offset = source.offset if source.text else site.offset
@@ -120,7 +130,7 @@ class SymbolUses:
                 namings.append(naming)
             else:
                 others.append(step)
-        yield from self._in_callees([site, *[step.site for step in others if step.passes_on]], name)
+        yield [site, *[step.site for step in others if step.passes_on]]
         passed = self._passed.summed(trail._replace(steps=tuple(others)))
         for command in passed.unknown_commands:
             yield _doubt(site, offset, f"{command.command.name}()")._replace(places=(command,))
@@ -218,20 +228,22 @@ class SymbolUses:
                 if step.shape is None and self._naming_at(step, name):
                     yield _doubt(site, offset, _COMPUTED)._replace(places=(step.site,))
 
-    def _put_together(self, name: str) -> Iterator[Use]:
+    def _put_together(self, name: str) -> Iterator[_Found]:
         for pattern, parts in self._computed_parts.matching(name):
             for part in parts:
                 is_name = self._may_be(part, pattern, name)
                 for use in self._of_part(part, name) if is_name is not None else ():
                     # What only may be the name, and cannot be followed, is too vague to count.
-                    if is_name or use.via != _COMPUTED:
+                    if not isinstance(use, Use):
+                        yield use if is_name else []
+                    elif is_name or use.via != _COMPUTED:
                         is_certain = bool(is_name) and use.is_certain
                         yield use._replace(via=use.via or _COMPUTED, is_certain=is_certain)
         for call in self._text_operations.making(name):
             site = call.site
             trail = self._flow.follow_result(site)
             for use in self._along(trail, Part(site, 0, 0, ""), name) if trail else ():
-                if use.passed:
+                if isinstance(use, Use) and use.passed:
                     yield use._replace(via=_COMPUTED, is_certain=False)
         if self._symbol is Symbol.COMMAND:
             yield from self._calls_of_any_command

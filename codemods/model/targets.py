@@ -100,6 +100,10 @@ class Targets:
                 by_name[name].append(target)
         return by_name
 
+    def with_name(self, name: str) -> list[Target]:
+        """Those that are seen to have it, in some run."""
+        return self._by_name.get(name, [])
+
     @cached_property
     def _computed_names(self) -> PatternIndex[Target]:
         index: PatternIndex[Target] = PatternIndex()

@@ -381,3 +381,16 @@ def test_a_function_fills_in_the_template_of_each_project_that_calls_it():
     }
     renamed("variable", "OLD=NEW", "set(OLD 1)\nadd_subdirectory(a)\nadd_subdirectory(b)\n", files)
     assert configure("p").seen == "a 1 | b 1"
+
+
+def test_a_project_that_a_folder_of_its_own_adds_again_is_still_one_build():
+    files = {"test/CMakeLists.txt": "if(AGAIN)\n  add_subdirectory(.. top)\nendif()\n"}
+    before, after = marked("add_custom_target(%)\nadd_subdirectory(test)\n", "old", "new")
+    assert renamed("target", "old=new", before, files) == after
+
+
+def test_a_fetched_project_may_read_only_what_looks_like_a_setting():
+    fetch = "FetchContent_Declare(otter URL a.zip)\nFetchContent_MakeAvailable(otter)\n"
+    body = "set(TESTS OFF)\nset(FILES a.c)\nmessage(${TESTS}${FILES})\ninclude(fetch.cmake)\n"
+    plan = plan_for("variable", "TESTS=A FILES=B", body, {"fetch.cmake": fetch})
+    assert plan.renames_by_kind == {"variable": {"FILES": "B"}}

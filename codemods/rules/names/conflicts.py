@@ -15,9 +15,11 @@ from codemods.rules.names.uses import CannotRename
 _RUN_PROGRAMS = ("add_test", "execute_process", "externalproject_add", "add_custom_command")
 
 
-def refuse_unparsable(project: Project, old: str) -> None:
-    for file in project.files_with(old):
-        if file.aside in (None, Aside.OTHER_NAME) and file.error and offsets_of(old, file.text):
+def refuse_unparsable(project: Project, old: str, any_case: bool = False) -> None:
+    word = old.lower() if any_case else old
+    for file in project.files_naming(word) if any_case else project.files_with(word):
+        text = file.lowered if any_case else file.text
+        if file.aside in (None, Aside.OTHER_NAME) and file.error and offsets_of(word, text):
             raise CannotRename(f"{project.show(file.path)} mentions it, but cannot be parsed")
 
 

@@ -26,7 +26,7 @@ def missing_code(model: Model, sites: Collection[Site]) -> Iterator[Unseen]:
     """What the builds of these commands run, is not on disk, and may know the project's names."""
     for code in model.unseen:
         site = code.site
-        if code.absence in (Absence.PACKAGE, Absence.COMPUTED) or site.name in FILLING_COMMANDS:
+        if code.absence not in (Absence.MISSING, Absence.FETCHED) or site.name in FILLING_COMMANDS:
             continue
         is_known = packages.name_of(code) in packages.LIBRARIES or is_itself(model, code)
         if not (is_known or site.file.aside or model.roles(site.file).is_installed):

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from codemods.errors import UsageError, did_you_mean
@@ -57,6 +57,7 @@ class Renamer(ABC):
     kind: ClassVar[str]
     definers: ClassVar[str]
     """A pattern of the commands that define such a name."""
+    ignores_case: ClassVar[bool] = False
 
     def __init__(self, model: Model, settings: Settings, rule: str) -> None:
         self.model, self.project, self.settings, self.rule = model, model.project, settings, rule
@@ -86,6 +87,10 @@ class Renamer(ABC):
         """Whether the use is in code that an earlier rename wrote to keep the old name."""
 
     @abstractmethod
+    def holder(self, change: Change) -> Site | None:
+        """A command of the project that uses the new name already. It may add doubts."""
+
+    @abstractmethod
     def refuse_taken(self, change: Change) -> None:
         """For a new name that CMake or a package has."""
 
@@ -102,7 +107,7 @@ class Renamer(ABC):
 
     def folded(self, name: str) -> str:
         """The same for all the spellings of one name."""
-        return name
+        return name.lower() if self.ignores_case else name
 
     def reaches_library(self, owner: Owner) -> bool:
         """Whether the names of that library can be used here."""
@@ -173,7 +178,7 @@ class Renamer(ABC):
             is_own = self._is_own(change, home, has_stand_in)
         try:
             if is_own is not None:
-                refuse_unparsable(self.project, old)
+                refuse_unparsable(self.project, old, self.ignores_case)
             if is_own:
                 self.refuse_taken(change)
                 if self.defines(home) and not self.may_edit(home.site):
@@ -244,15 +249,20 @@ class Renamer(ABC):
 
     def _drop_taken(self, works: dict[str, _Work]) -> list[set[str]]:
         """A new name is free if its holder is renamed too. Returns those that only go together."""
-        holders = {old: list(self._holders(work)) for old, work in works.items()}
+        holders = {}
+        for old, (change, _, is_own) in works.items():
+            needs_a_free_name = is_own and old != self.folded(change.new)
+            holder = self.holder(change) if needs_a_free_name else None
+            holders[old] = holder and self.project.place(holder)
+
         while taken := [
             old
             for old, work in works.items()
             if holders[old] and self.folded(work.change.new) not in works
         ]:
             for old in taken:
-                work, where = works.pop(old), self.project.place(holders[old][0].site)
-                why = f"{work.change.new} is taken, at {where}"
+                work = works.pop(old)
+                why = f"{work.change.new} is taken, at {holders[old]}"
                 self._leave(work.change, work.home.site.file, work.home.offset, why)
         groups = {old: {old} for old in works}
         for old, work in works.items():
@@ -260,15 +270,6 @@ class Renamer(ABC):
                 joined = groups[old] | groups[self.folded(work.change.new)]
                 groups |= dict.fromkeys(joined, joined)
         return [names for old, names in groups.items() if len(names) > 1 and old == min(names)]
-
-    def _holders(self, work: _Work) -> Iterator[Use]:
-        change = work.change
-        if work.is_own and self.folded(change.old) != self.folded(change.new):
-            yield from (use for use in self.uses(change.new) if self.holds_name(change, use))
-
-    def holds_name(self, change: Change, use: Use) -> bool:
-        """Whether this use of the new name stands in the way."""
-        return use.is_certain
 
     def _finding(self, change: Change, file: Listfile, offset: int, message: str) -> Finding:
         details = {"old": change.old, "new": change.new, "symbol": self.kind}

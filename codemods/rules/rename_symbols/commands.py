@@ -27,12 +27,10 @@ _REACHES_THE_CALLER = re.compile(r"PARENT_SCOPE|PROPAGATE")
 
 class CommandRenamer(Renamer):
     kind, definers = "command", "function|macro"
+    ignores_case = True
 
     def is_valid(self, name: str) -> bool:
         return bool(re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name))
-
-    def folded(self, name: str) -> str:
-        return name.lower()
 
     def own_names(self) -> Collection[str]:
         sites = [site for file in self.project.files for site in file.calls("function", "macro")]
@@ -53,6 +51,9 @@ class CommandRenamer(Renamer):
         searches = [site for site in self.project.calls("find_package") if site.words]
         is_found = any(owner.is_called(site.words[0]) for site in searches)
         return is_found or super().reaches_library(owner)
+
+    def holder(self, change: Change) -> Site | None:
+        return next((use.site for use in self.uses(change.new) if use.is_certain), None)
 
     def refuse_taken(self, change: Change) -> None:
         if why := _why_cmakes(change.new):

@@ -165,27 +165,29 @@ def _doubts(
         is_read = site.name in _GETTERS and site.words[-1] == "NAME"
         if is_read or (re.search(as_text, site.command.text) and "link" not in site.name):
             yield f"{project.place(site)} turns its name into text"
-    for site in model.analysis(_turning_names_into_text):
-        if site.words[-1] == "BUILDSYSTEM_TARGETS" or _may_list(model, site, targets):
+    for site in project.calls(*_GETTERS):
+        if _may_list(model, site, targets) and model.analysis(_makes_text, site):
             yield f"{project.place(site)} reads the names of targets, and makes text of them"
 
 
 def _may_list(model: Model, getter: Site, targets: Sequence[Target]) -> bool:
-    """Whether one of the targets may be among the libraries that the command reads."""
+    """Whether one of the targets may be among the names that the command reads."""
+    if getter.file.aside or len(getter.words) < 2 or getter.words[-1] not in _LISTS_OF_NAMES:
+        return False
+    if getter.words[-1] == "BUILDSYSTEM_TARGETS":
+        return True
+    if len(getter.words) < 3 or all(target.kind in ("EXECUTABLE", "CUSTOM") for target in targets):
+        return False
     users = set(model.targets.with_users(targets)).difference(targets)
     owners = model.targets.named(getter, getter.arguments[-2 if getter.name == _GETTERS[0] else 2])
     return bool(users) and not (owners and users.isdisjoint(owners))
 
 
-def _turning_names_into_text(model: Model) -> list[Site]:
+def _makes_text(model: Model, getter: Site) -> bool:
     """As a project does that writes `-l${library}` into a pkg-config file."""
-    found = []
-    for site in model.project.calls(*_GETTERS):
-        if site.words[1:] and site.words[-1] in _LISTS_OF_NAMES and not site.file.aside:
-            trail = model.flow_of_result(site)
-            for step in trail.steps if trail else ():
-                is_bare = step.shape is not None and step.shape.is_bare
-                is_harmless = step.site.name == "message" or "$<TARGET_" in step.site.command.text
-                if not (is_bare or is_harmless or site in found):
-                    found.append(site)
-    return found
+    trail = model.flow_of_result(getter)
+    for step in trail.steps if trail else ():
+        is_bare = step.shape is not None and step.shape.is_bare
+        if not (is_bare or step.site.name == "message" or "$<TARGET_" in step.site.command.text):
+            return True
+    return False

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from codemods.language.roles import Names, Symbol
+from codemods.language.roles import Access, Names, Symbol
 from codemods.language.target_names import RESERVED, RESERVED_WITH, is_valid_name
 from codemods.model.guards import Guard, as_spelled, one_holds
 from codemods.model.targets import Target
@@ -43,7 +43,14 @@ class TargetRenamer(Renamer):
         return sorted({name for target in own for name in target.name.words})
 
     def uses(self, name: str) -> list[Use]:
-        return self.model.uses(name, Symbol.TARGET)
+        uses = self.model.uses(name, Symbol.TARGET)
+        if not any(use.declares and use.is_certain for use in uses):
+            for target in self.model.targets.with_name(name):
+                site = target.origin
+                uses.append(
+                    Use(site, site.offset, Access.DECLARE, (target.site,), "A computed name")
+                )
+        return uses
 
     def is_stand_in(self, use: Use, old: str, new: str) -> bool:
         if not use.declares or use.site.words[:2] != [old, "ALIAS"]:
@@ -60,8 +67,14 @@ class TargetRenamer(Renamer):
         is_found = any(owner.is_called(site.words[0]) for site in searches)
         return not is_found and super().reaches_library(owner)
 
-    def holds_name(self, change: Change, use: Use) -> bool:
-        return use.is_certain or use.declares
+    def holder(self, change: Change) -> Site | None:
+        sites = [
+            use.site
+            for use in self.model.spelled_uses_of(change.new, Symbol.TARGET)
+            if use.is_certain
+        ]
+        sites += [target.origin for target in self.model.targets.with_name(change.new)]
+        return next(iter(sites), None)
 
     def refuse_taken(self, change: Change) -> None:
         if change.new in RESERVED or change.new in RESERVED_WITH:
@@ -97,7 +110,7 @@ class TargetRenamer(Renamer):
         target_mentions.follow(self.model, self.rule, self.other_files, change, is_custom)
 
     def rename_uses(self, change: Change, has_stand_in: bool) -> None:
-        targets = [t for t in self.model.targets.all if change.new in t.name.words]
+        targets = self.model.targets.with_name(change.new)
         made = self._when_made(change, targets)
         for use in change.uses:
             if self.may_edit(use.site) and self._is_in_build(use, targets):
@@ -107,6 +120,9 @@ class TargetRenamer(Renamer):
         """The targets of the old name."""
         targets, place = [], self.project.place
         makers = [use for use in change.uses if use.declares]
+        for use in makers:
+            if not use.takers:
+                raise CannotRename(f"{place(use.site)} computes its name")
         for site in dict.fromkeys(site for use in makers for site in use.places):
             if site.name in ("add_library", "add_executable", "add_custom_target"):
                 targets += [

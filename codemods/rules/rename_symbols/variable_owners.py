@@ -28,6 +28,7 @@ _ENDINGS = {
     "pkg_search_module": r"\w+",
     "fetchcontent_declare": r"(SOURCE|BINARY)_DIR|POPULATED",
 }
+_JOINED = re.compile(r"\}_\$\{")
 _PUBLIC = re.compile(r"(?!_)(.*_)?[A-Z][A-Z0-9]*")
 _DECLARING = re.compile(r"(cmake_dependent_)?option|find_(file|library|path|program)")
 
@@ -137,12 +138,35 @@ def doubts(
 
     if why := enumerated(model, name, new, lists_it):
         yield why
-    for site in model.readers_of_any(name):
-        if not writes.isdisjoint(model.reaching(site, name).sites):
+    for site in model.readers_of_any(name) if _has_parts_in(model, name) else ():
+        if _JOINED.search(site.command.text) and not writes.isdisjoint(
+            model.reaching(site, name).sites
+        ):
             yield f"{place(site)} may read it through a computed name"
     for code in missing_code(model, writes):
+        # A project that is fetched knows nothing of this one, but may be given settings.
+        if code.absence is Absence.FETCHED and not any(
+            _may_be_setting(w, code.site) for w in writes
+        ):
+            continue
         if not writes.isdisjoint(model.reaching(code.site, name).sites):
             yield f"{code.name} at {place(code.site)} {code.absence.value}, and may read it"
+
+
+def _may_be_setting(write: Site, fetch: Site) -> bool:
+    """It stands above the command that brings the code in, or turns something on or off."""
+    if write.unit is fetch.unit and write.offset < fetch.offset:
+        return True
+    return write.name == "set" and "".join(write.words[1:2]).upper() in ("ON", "OFF")
+
+
+def _has_parts_in(model: Model, name: str) -> bool:
+    """Whether the code has two words that `${${a}_${b}}` could join to the name."""
+    for gap in re.finditer("_", name):
+        parts = name[: gap.start()], name[gap.end() :]
+        if all(part and any(model.project.sites_with(part)) for part in parts):
+            return True
+    return False
 
 
 def _is_switch(model: Model, name: str, use: Use) -> bool:

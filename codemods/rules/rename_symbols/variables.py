@@ -63,9 +63,15 @@ class VariableRenamer(Renamer):
     def reaches_library(self, owner: Owner) -> bool:
         return False  # Its normal variables are its own.
 
-    def holds_name(self, change: Change, use: Use) -> bool:
-        is_own = use.is_certain and not use.site.file.aside
-        return is_own or self._meets(use, change.old, change.new, self._spelled(change.uses))
+    def holder(self, change: Change) -> Site | None:
+        spelled = self._spelled(change.uses)
+        for use in self.uses(change.new):
+            is_own = use.is_certain and not use.site.file.aside
+            if is_own or self._meets(use, change.old, change.new, spelled):
+                if use.is_certain:
+                    return use.site
+                change.doubts.append(f"{self.project.place(use.site)} may use {change.new} already")
+        return None
 
     def refuse_taken(self, change: Change) -> None:
         if why := variable_owners.owner_of(self.model, change.new, change.uses):
