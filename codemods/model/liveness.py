@@ -7,17 +7,17 @@ removes code must ask about those, and `keep` what they may use.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from types import MappingProxyType
 
 from codemods.cst.nodes import Block, Bracket
 from codemods.language.references import all_references
 from codemods.language.roles import Access
 from codemods.language.side_effects import only_sets_variables, variables_set_with
-from codemods.model.call_graph import is_below
 from codemods.model.calls import Call
 from codemods.model.model import Model
 from codemods.model.scopes import is_directory
-from codemods.model.visibility import is_in_function, is_own_variable, may_run_during
+from codemods.model.visibility import is_in_function, is_own_variable, may_run_anywhere
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.words import WORD, offsets_of, words_in
 
@@ -145,22 +145,22 @@ class Liveness:
             self._newly_mentioned.add(word)
 
     def _need_writes_of(self, name: str) -> None:
-        mentions = self._mentions.pop(name)
-        for writes in self._variables[name].values():
+        """All but those whose function or directory has ended before any mention can run."""
+        model, mentions = self._model, self._mentions.pop(name)
+        units = {site.unit for site in mentions}
+        is_open = cache(lambda: any(self._may_mean_any(site, name) for site in mentions))
+        for unit, writes in self._variables[name].items():
             for write in writes:
                 if write in self._needed:
                     continue
-                if any(self._may_see(site, write, name) for site in mentions):
-                    self._pending.append(write)
+                if is_own_variable(model, write) and units.isdisjoint(model.reachable(unit)):
+                    if not (model.may_run_other_code(unit) or is_open()):
+                        continue
+                self._pending.append(write)
 
-    def _may_see(self, site: Site, write: Site, name: str) -> bool:
-        """False only for a command that is sure to mean another variable of that name."""
-        model, unit = self._model, write.unit
-        if not is_own_variable(model, write):
-            return True
-        if is_directory(unit) and (not is_directory(site.unit) or is_below(site.file, write.file)):
-            return True
-        return may_run_during(model, site, unit) or not self._uses_at_once(site, name)
+    def _may_mean_any(self, site: Site, name: str) -> bool:
+        """Whether the command may get at a variable of that name in any scope."""
+        return may_run_anywhere(self._model, site) or not self._uses_at_once(site, name)
 
     def _uses_at_once(self, site: Site, name: str) -> bool:
         """False if the command may hand the name on, to be looked up somewhere else."""

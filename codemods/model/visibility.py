@@ -50,6 +50,11 @@ def holders(model: Model, write: Site) -> Iterator[Unit]:
 def may_run_during(model: Model, site: Site, unit: Unit) -> bool:
     if site.unit in model.reachable(unit) or model.may_run_other_code(unit):
         return True
+    return may_run_anywhere(model, site)
+
+
+def may_run_anywhere(model: Model, site: Site) -> bool:
+    """As a callback can, or a command that other projects call."""
     return site.definition is not None and model.has_other_callers(site.definition)
 
 

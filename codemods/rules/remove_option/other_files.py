@@ -16,6 +16,7 @@ from codemods.rules.names.other_files.verdicts import Verdict
 from codemods.rules.names.owners import owner_of
 from codemods.rules.remove_option.change import Change
 from codemods.rules.remove_option.option import RULE, FixedOption
+from codemods.rules.rename_options import aliases
 from codemods.sequences import common_start
 
 _MENTIONED = "{name} is mentioned here; if that means the option, it is now always {value}"
@@ -88,7 +89,7 @@ def unnamed_files(model: Model, change: Change) -> dict[Path, Site]:
     project = model.project
     found = {}
     for file, site in change.orphans.items():
-        if site.file not in change.orphans:
+        if site.file not in change.orphans and not aliases.tables_in(file):
             found[file.path.parent if file.is_directory else file.path] = site
     texts = {file: change.text_of(file) for file in change.edits}
     for site, text in change.texts.items():

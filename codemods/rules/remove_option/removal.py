@@ -19,6 +19,7 @@ class Removal:
     def __init__(self, model: Model, options: Sequence[FixedOption]) -> None:
         self._model, self._options = model, options
         self._unused: list[Site] = []
+        self._deleted: list[Listfile] = []
         self._rewritings: dict[Listfile, Rewriting] = {}
         self.change = Change(model, {})
         self.leftovers: dict[FixedOption, Leftovers] = {}
@@ -34,6 +35,7 @@ class Removal:
             if not before.is_needed(site) or site.file in self.change.orphans
         }
         self._unused = find_unused(model, RULE, self.change.texts, staying).unused()
+        self._remove_empty_alias_tables()
         if self._unused:
             self._settle()
 
@@ -89,24 +91,23 @@ class Removal:
                 self._in(site).remove(site)
 
     def edits(self) -> list[Edit]:
-        """With an alias table that has lost all its rows, its function and its includes."""
-        project, gone = self._model.project, self.change.gone
-        for table in aliases.own_tables(self._model):
-            is_called = project.calls(f"{table.namespace}_set_old_names")
-            if table.rows and gone.issuperset(table.rows) and not is_called:
-                return self._without(table)
-        return [edit for edits in self.change.edits.values() for edit in edits]
-
-    def _without(self, table: aliases.Table) -> list[Edit]:
-        includers = aliases.includers(self._model.project, table) if table.is_whole_file else []
-        going = includers or [table.definition]
-        if all(may_remove(site, RULE) for site in going):
-            self._unused += going
-            self._settle()
         edits = dict(self.change.edits)
-        if includers and self.change.gone.issuperset(includers):
-            edits[table.file] = [Edit(table.file.path, 0, len(table.file.text), "", deletes=True)]
+        for file in self._deleted:
+            edits[file] = [Edit(file.path, 0, len(file.text), "", deletes=True)]
         return [edit for in_file in edits.values() for edit in in_file]
+
+    def _remove_empty_alias_tables(self) -> None:
+        """With their function, or with their file and its includes."""
+        project = self._model.project
+        for table in aliases.own_tables(self._model):
+            if not table.rows or not self.change.gone.issuperset(table.rows):
+                continue
+            includers = aliases.includers(project, table) if table.is_whole_file else []
+            going = includers or [table.definition]
+            is_called = project.calls(f"{table.namespace}_set_old_names")
+            if not is_called and all(may_remove(site, RULE) for site in going):
+                self._unused += going
+                self._deleted += [table.file] if includers else []
 
 
 def _with_its_block(site: Site, option: FixedOption) -> Site:

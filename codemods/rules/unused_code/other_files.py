@@ -1,7 +1,7 @@
 """The templates, documents and scripts that name a variable or a command."""
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from codemods.model.liveness import DEFINERS
@@ -21,6 +21,7 @@ class OtherFiles:
 
     def __init__(self, model: Model) -> None:
         self._model, self._project = model, model.project
+        self._has_word = cache(self._search)
 
     @cached_property
     def placeholders(self) -> set[str]:
@@ -63,13 +64,13 @@ class OtherFiles:
 
     def tell_of(self, site: Site, name: str) -> bool:
         """Whether a document or a script has it, or a listfile that cannot be parsed."""
-        for word in dict.fromkeys(self._public_words(site, name)):
-            if word in self._words_around or any(f.error for f in self._project.files_with(word)):
-                return True
-            for path, text in self._model.other_files_with(word).items():
-                if self._counts(path, text) and offsets_of(word, text):
-                    return True
-        return False
+        return any(map(self._has_word, self._public_words(site, name)))
+
+    def _search(self, word: str) -> bool:
+        if word in self._words_around or any(f.error for f in self._project.files_with(word)):
+            return True
+        texts = self._model.other_files_with(word).items()
+        return any(self._counts(path, text) and offsets_of(word, text) for path, text in texts)
 
     def _counts(self, path: Path, text: str) -> bool:
         kind = kind_of(self._project, path)

@@ -122,12 +122,16 @@ class OtherUsers:
         if site.name in DEFINERS:
             yield from (use.site for use in model.uses(name, Symbol.COMMAND) if use.via)
             return
-        uses = model.uses(name) if self.files.meets_templates(site) else model.computed_uses(name)
-        users: list[Site] = []
-        for use in uses:
-            if use.via and use.access & (Access.READ | Access.CACHE):
-                users += use.places
+        users = model.analysis(_indirect_readers, name, self.files.meets_templates(site))
         is_own = visibility.is_own_variable(model, site)
         for user in chain(users, model.readers_of_any(name)):
             if not is_own or visibility.may_run_during(model, user, site.unit):
                 yield user
+
+
+def _indirect_readers(model: Model, name: str, with_templates: bool) -> list[Site]:
+    readers: list[Site] = []
+    for use in model.uses(name) if with_templates else model.computed_uses(name):
+        if use.via and use.access & (Access.READ | Access.CACHE):
+            readers += use.places
+    return readers

@@ -1,14 +1,15 @@
 """Makes one change of all the unused code that belongs together, and reports unread settings."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, groupby, product
 
 from codemods.cst.nodes import Block, last_command
 from codemods.language.roles import Access
 from codemods.model.graphs import reachable
 from codemods.model.liveness import DEFINERS, Liveness
 from codemods.model.model import Model
+from codemods.model.visibility import is_local
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.project.words import WORD, words_in
@@ -17,6 +18,8 @@ from codemods.rules.names.uses import may_edit, some
 from codemods.rules.unused_code.other_users import OtherUsers
 from codemods.rules.unused_code.search import commands_of, find_unused
 
+_Name = tuple[str, Site | None]
+"""In lower case, and with its function if it is local."""
 _DECLARE = """
     option cmake_dependent_option set find_file find_library find_path find_program
     """.split()
@@ -24,8 +27,8 @@ _DECLARE = """
 
 def report_unused(rule: Rule) -> None:
     model = rule.model.whole
-    settings = _settings_without_readers(model, rule.name)
-    model.expect(settings.values())
+    # One search of the other files serves these and the unused code.
+    model.expect([site.words[0] for site in _unread_settings(model, rule.name, lambda _: True)])
     liveness = find_unused(model, rule.name)
 
     edits: dict[Site, list[Edit]] = {}
@@ -36,21 +39,22 @@ def report_unused(rule: Rule) -> None:
         removal = file.remove_statements(site.statement for site in sites)
         edits.update(zip(by_statement, file.share_out(removal, list(by_statement)), strict=True))
         unused |= by_statement
-    for statements in _connected(unused, liveness):
+    for statements in _connected(model, unused, liveness):
         sites = [site for statement in statements for site in unused[statement]]
-        names = dict.fromkeys(shown_name(site, liveness) for site in sites)
+        names = dict.fromkeys(_shown_name(site, liveness) for site in sites)
         changes = [edit for statement in statements for edit in edits[statement]]
         first = sites[0]
         rule.report(first.command, f"nothing uses {some(list(names))}", *changes, file=first.file)
 
     others = model.analysis(OtherUsers)
-    for site, name in _settings_without_readers(model, rule.name, liveness).items():
+    for site in _unread_settings(model, rule.name, liveness.is_needed):
+        name = site.words[0]
         if not others.may_read_setting(site, name):
             message = f"nothing reads the cache entry {name}; it stays, since users may set it"
             rule.report(site.command, message, file=site.file)
 
 
-def shown_name(site: Site, liveness: Liveness) -> str:
+def _shown_name(site: Site, liveness: Liveness) -> str:
     return liveness.names[site][0] + "()" * (site.name in DEFINERS)
 
 
@@ -78,42 +82,46 @@ def _is_left_empty(head: Site, liveness: Liveness) -> bool:
     return not any(site and liveness.is_needed(site) for site in body)
 
 
-def _connected(unused: Mapping[Site, list[Site]], liveness: Liveness) -> Iterator[list[Site]]:
+def _connected(
+    model: Model, unused: Mapping[Site, list[Site]], liveness: Liveness
+) -> Iterator[list[Site]]:
     """The statements that name one another, so that review cannot take one without the other."""
-    defined: set[str] = set()
-    for sites in unused.values():
-        defined.update(name.lower() for site in sites for name in liveness.names[site])
-    links: dict[Site | str, list[Site | str]] = defaultdict(list)
+    defined: set[_Name] = set()
+    for site in chain.from_iterable(unused.values()):
+        function = site.definition if is_local(model, site) else None
+        defined.update((name.lower(), function) for name in liveness.names[site])
+    naming: dict[_Name, list[Site]] = defaultdict(list)
+    named: dict[Site, set[_Name]] = defaultdict(set)
     for statement in unused:
         for site in commands_of(statement):
-            for word in defined & words_in(site.command.text.lower()):
-                links[statement].append(word)
-                links[word].append(statement)
+            words = words_in(site.command.text.lower())
+            named[statement] |= defined.intersection(product(words, (None, site.definition)))
+        for name in named[statement]:
+            naming[name].append(statement)
+
+    def neighbours(statement: Site) -> list[Site]:
+        return [other for name in named[statement] for other in naming.pop(name, ())]
+
     order = {statement: index for index, statement in enumerate(unused)}
     done: set[Site] = set()
     for statement in unused:
         if statement not in done:
-            start: list[Site | str] = [statement]
-            group = [n for n in reachable(start, links.__getitem__) if isinstance(n, Site)]
+            group = sorted(reachable([statement], neighbours), key=order.__getitem__)
             done.update(group)
-            yield sorted(group, key=order.__getitem__)
+            yield group
 
 
-def _settings_without_readers(
-    model: Model, rule: str, liveness: Liveness | None = None
-) -> dict[Site, str]:
-    """The cache entries for users whose name no listfile has but to declare or describe them."""
-    found = {}
+def _unread_settings(model: Model, rule: str, runs: Callable[[Site], bool]) -> list[Site]:
+    """The cache entries for users that no command which `runs` does more than describe."""
+    found = []
     for site in model.project.calls(*_DECLARE):
-        if site.name == "set" and "CACHE" not in site.words:
-            continue
-        if not (may_edit(site, rule) and _declares(model, site)) or "REQUIRED" in site.words:
+        if "REQUIRED" in site.words or not (_declares(model, site) and may_edit(site, rule)):
             continue
         name = site.words[0]
-        sites = model.project.sites_with(name) if WORD.fullmatch(name) else [site]
-        readers = (other for other in sites if _may_read(model, other, name))
-        if WORD.fullmatch(name) and not any(not liveness or liveness.is_needed(r) for r in readers):
-            found[site] = name
+        if WORD.fullmatch(name) and runs(site):
+            sites = model.project.sites_with(name)
+            if not any(runs(other) and _may_read(model, other, name) for other in sites):
+                found.append(site)
     return found
 
 
