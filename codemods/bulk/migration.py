@@ -7,7 +7,7 @@ from pathlib import Path
 
 from codemods.bulk import describing
 from codemods.bulk.clone import Clone
-from codemods.bulk.commits import Draft, Series, made_by_rules, make_series, same_files
+from codemods.bulk.commits import Draft, Series, change_of, made_by_rules, make_series, same_files
 from codemods.bulk.failure import RepositoryError
 from codemods.bulk.files import write_whole
 from codemods.bulk.job import Job, Mode
@@ -160,10 +160,10 @@ class Migration:
         else:
             self._reporter.step("committing")
             series = self._series(base, steps)
-            if kept := self._kept_by_reviewer(base, series):
+            if (kept := self._kept_by_reviewer(base, series)) is not None:
                 self._commit_reviewed(base, plan, kept, file, scratch)
             else:
-                self._record(commit_branch(self._clone, row.branch, series), steps)
+                self._record(commit_branch(self._clone, row.branch, series, base.commit), steps)
 
     def _describe(self, plan: Plan) -> None:
         describing.fill_row(self._row, plan)
@@ -195,13 +195,16 @@ class Migration:
         campaign = self._job.campaign(self._task)
         return make_series(self._clone, base.commit, drafts, self._row.branch, campaign)
 
-    def _kept_by_reviewer(self, base: Base, series: Series) -> dict[str, str]:
+    def _kept_by_reviewer(self, base: Base, series: Series) -> dict[str, str] | None:
         """The commits by rule, if the clone's branch has this series with some of it dropped."""
         clone = self._clone
         if clone.is_new or self._job.redo or not (tip := clone.tip(self._row.branch)):
-            return {}
+            return None
+        if tip == base.commit and not change_of(clone, tip, self._row.branch):
+            return {}  # All were dropped. A branch that was merged would end in one of ours.
         change, kept = made_by_rules(clone, clone.commits_between(base.commit, tip))
-        return kept if change.work == series.change.work and len(kept) < len(series.commits) else {}
+        is_a_part = change.work == series.change.work and len(kept) < len(series.commits)
+        return kept if is_a_part else None
 
     def _commit_reviewed(
         self, base: Base, plan: Plan, kept: dict[str, str], file: SettingsFile, scratch: Path
@@ -213,13 +216,16 @@ class Migration:
         plan = plan.select(plan.fixes)
         steps = steps_of(plan, clone.path)
         self._describe(plan)
+        row.notes.append(f"A commit was dropped in the clone: {', '.join(sorted(dropped))}.")
+        if not kept:
+            row.status, row.verification = Status.UNCHANGED, None
+            return
         last = list(kept.values())[-1]
         is_as_planned = {step.rule.name for step in steps} == kept.keys()
         if not (is_as_planned and same_files(clone, self._series(base, steps).commits[-1], last)):
             raise foreign(row.branch, "in the workspace's clone")
         if self._task.verify and self._verify(plan, file, scratch, None) != plan:
             raise RepositoryError("the commits that were kept do not pass verification alone")
-        row.notes.append(f"A commit was dropped in the clone: {', '.join(sorted(dropped))}.")
         clone.show(row.branch)
         steps.sort(key=lambda step: list(kept).index(step.rule.name))
         self._record(list(kept.values()), steps)

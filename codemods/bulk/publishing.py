@@ -19,11 +19,11 @@ from codemods.bulk.remote import Remote, StaleError
 _SECONDS_UNTIL_ABANDONED = 5
 
 
-def commit_branch(clone: Clone, branch: str, series: Series) -> list[str]:
+def commit_branch(clone: Clone, branch: str, series: Series, base: str) -> list[str]:
     """Put the series on the branch, unless it is there already. Returns the commits."""
     tip = None if clone.is_new else clone.tip(branch)
     change = change_of(clone, tip, branch) if tip else None
-    if tip and not change:
+    if tip not in (None, base) and not change:
         raise foreign(branch, "in the workspace's clone")
     commits = series.commits
     if tip and change == series.change and same_files(clone, tip, commits[-1]):

@@ -85,6 +85,16 @@ def test_the_report_follows_a_reviewer_who_drops_a_commit(dropped):
     assert (b"# marked" in Path("ws", row["patch"]).read_bytes()) == (kept["rule"] == "mark")
 
 
+def test_a_reviewer_may_drop_the_only_commit():
+    remote = Remote("lib")
+    manifest(remote)
+    git("-C", clone_of(bulk()["lib"]), "reset", "--hard", "HEAD^")
+    row = bulk("--push")["lib"]
+    assert (row["status"], row["patch"], remote.tip()) == ("unchanged", None, "")
+    assert row["notes"] == ["A commit was dropped in the clone: quote-genex."]
+    assert bulk("--push", "--redo")["lib"]["commits"][0]["id"] == remote.tip()
+
+
 def test_a_commit_that_was_dropped_on_the_remote_is_not_brought_back():
     remote = Remote("lib")
     manifest(remote)
