@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ _KEYS = {
     "project": checks.string,
     **dict.fromkeys(_TABLES.values(), checks.table_of(checks.string)),
 }
+_BEFORE_A_COMMENT = re.compile(r"""^(\s*("[^"]*"|'[^']*'|[^\s#]))*""")
 
 ByKind = Mapping[str, Mapping[str, str]]
 """Old to new names, under "option" and each other kind."""
@@ -26,7 +28,7 @@ ByKind = Mapping[str, Mapping[str, str]]
 
 def read_rename_map(path: Path) -> dict[str, Any]:
     """The fields of `Settings` that a rename map sets."""
-    by_kind, project = _read(path)
+    by_kind, project = _parsed(path, toml_files.read_text(path))
     fields: dict[str, Any] = {
         "rename_map": by_kind.pop("option", {}),
         "rename_map_project": project,
@@ -35,8 +37,8 @@ def read_rename_map(path: Path) -> dict[str, Any]:
     return fields | {"symbol_map": by_kind} if by_kind else fields
 
 
-def _read(path: Path) -> tuple[dict[str, dict[str, str]], str | None]:
-    table = toml_files.parse_toml(path, toml_files.read_text(path))
+def _parsed(path: Path, text: str) -> tuple[dict[str, dict[str, str]], str | None]:
+    table = toml_files.parse_toml(path, text)
     has_table = any(isinstance(table.get(key), dict) for key in _TABLES.values())
     is_bare = not (has_table or isinstance(table.get("version"), int))
     values = checks.checked(path, {"rename": table} if is_bare else table, _KEYS)
@@ -46,7 +48,8 @@ def _read(path: Path) -> tuple[dict[str, dict[str, str]], str | None]:
 
 def extended_map(path: Path, renames: ByKind, project: str | None) -> str:
     """The text of the map at `path`, if there is one, with `renames` added."""
-    by_kind, earlier_project = _read(path) if path.is_file() else ({}, None)
+    old_text = toml_files.read_text(path) if path.is_file() else ""
+    by_kind, earlier_project = _parsed(path, old_text)
     if project and earlier_project and project != earlier_project:
         raise UsageError(f"{path}: this is the map of {earlier_project}, not of {project}")
     for kind, added in renames.items():
@@ -56,7 +59,7 @@ def extended_map(path: Path, renames: ByKind, project: str | None) -> str:
             if newest != old:  # Otherwise it has its old name back.
                 names.setdefault(old, newest)
         by_kind[kind] = names
-    return _formatted(by_kind, project or earlier_project)
+    return _with_comments(_formatted(by_kind, project or earlier_project), old_text)
 
 
 def save_map(path: Path, text: str, *, is_trial: bool = False) -> None:
@@ -84,7 +87,7 @@ def _replace(path: Path, data: bytes, is_trial: bool) -> None:
         staged.unlink(missing_ok=True)
 
 
-def _formatted(by_kind: ByKind, project: str | None) -> str:
+def _formatted(by_kind: ByKind, project: str | None) -> list[str]:
     lines = ["version = 1"]
     if project and project.isprintable():  # TOML cannot hold bytes that are not UTF-8.
         lines.append(f"project = {_quoted(project)}")
@@ -93,7 +96,29 @@ def _formatted(by_kind: ByKind, project: str | None) -> str:
         for old, new in sorted(by_kind.get(kind, {}).items()):
             key = old if re.fullmatch(r"[A-Za-z0-9_-]+", old) else _quoted(old)
             lines.append(f"{key} = {_quoted(new)}")
-    return "\n".join(lines) + "\n"
+    return lines
+
+
+def _with_comments(lines: list[str], old_text: str) -> str:
+    """Each comment of the old text stays above or behind its key or heading."""
+    comments: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    above = ""
+    for line in old_text.splitlines():
+        if line.lstrip().startswith("#"):
+            above += f"{line}\n"
+        elif line.strip():
+            comments[_key_of(line)].append((above, _BEFORE_A_COMMENT.sub("", line).rstrip()))
+            above = ""
+    text = ""
+    for line in lines:
+        found = comments[_key_of(line)]
+        before, after = found.pop(0) if found else ("", "")
+        text += f"{before}{line}{after}\n"
+    return text + above
+
+
+def _key_of(line: str) -> str:
+    return re.split("[=#]", line)[0].strip("\"' \t")
 
 
 def _quoted(text: str) -> str:

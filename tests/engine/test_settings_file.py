@@ -156,3 +156,27 @@ def test_latin_1_may_stand_in_a_comment_but_not_in_a_pattern_that_would_then_mat
 def test_a_map_of_a_later_version_says_so_whatever_its_tables_are_called():
     lay(".", {**FILES, "map.toml": 'version = 2\n[options]\nX = "P_X"'})
     assert "upgrade cmake-codemod" in tool("check", "--rename-map=map.toml", status=2).stderr
+
+
+def test_a_map_that_was_saved_over_two_renames_of_one_name_can_be_read():
+    library = 'option(A "" ON)\nadd_library(t INTERFACE)\n'
+    user = "set(A OFF)\nadd_subdirectory(${DEMO} d)\nlink_libraries(t)\n"
+    lay("p", {"CMakeLists.txt": HEAD + library})
+    root = lay("user", {"CMakeLists.txt": HEAD.replace("demo", "user") + user})
+    tool("apply", "p", "--rename=A=B", "--rename-target=t=t2", "--save-map=map.toml")
+    tool("apply", "p", "--rename=B=C", "--rename-target=t2=t3", "--save-map=map.toml")
+    tool("check", "p", "--rename-map=map.toml")
+    tool("apply", root, "--rename-map=map.toml")
+    assert (
+        (root / "CMakeLists.txt")
+        .read_text()
+        .endswith("set(C OFF)\nadd_subdirectory(${DEMO} d)\nlink_libraries(t3)\n")
+    )
+
+
+def test_the_comments_in_a_map_stay_when_a_run_adds_to_it():
+    old = '# Ours.\nversion = 1\n\n[rename]\n# Until 3.0.\nB = "P_B"  # Much used.\n# End.\n'
+    lay(".", {**THREE, "map.toml": old})
+    tool("apply", "--rename=A=P_A", "--save-map=map.toml")
+    new = old.replace("[rename]\n", '[rename]\nA = "P_A"\n').replace("1\n", '1\nproject = "demo"\n')
+    assert Path("map.toml").read_text() == new

@@ -50,7 +50,7 @@ def test_a_name_of_llvms_package_is_taken_only_where_that_is_found():
         ({"rename": {"plain": "Z"}}, "no cache variable"),
         ({"prefix": "P_", "rename": {"OTHER": "P_WITH_X"}}, "cannot both"),
         ({"prefix": "$"}, "not a valid prefix"),
-        ({"rename_map": {"A": "Z", "B": "Z"}}, "cannot both"),
+        ({"rename_map": {"WITH_X": "Z", "OTHER": "Z"}}, "cannot both"),
     ],
 )
 def test_a_wrong_request(settings, message):

@@ -239,7 +239,7 @@ def test_a_pattern_renames_what_it_can_and_holds_nothing():
 )
 def test_bad_requests(kind, pairs, error):
     with pytest.raises(UsageError, match=error):
-        plan_for(kind, pairs, READ + FUNCTION + LIBRARY)
+        plan_for(kind, pairs, READ + FUNCTION + LIBRARY + "add_custom_target(b)\n")
 
 
 def test_a_function_without_effects_on_its_caller_is_forwarded_by_a_function():

@@ -134,7 +134,6 @@ class Renamer(ABC):
                 raise UsageError(f"'{new}' is not a valid name for a {self.kind}")
             if (other := by_folded.setdefault(self.folded(old), old)) != old:
                 raise UsageError(f"{other} and {old} are one {self.kind}")
-        patterns.refuse_merging((old, self.folded(new)) for old, new in found.items())
         return found
 
     def run(self) -> None:
@@ -142,6 +141,8 @@ class Renamer(ABC):
         for old, new in self.renames.items():
             if work := self._attempt(old, new):
                 works[self.folded(old)] = work
+        # Only here, as a map may have several earlier names of which the project has one.
+        patterns.refuse_merging((w.change.old, self.folded(w.change.new)) for w in works.values())
         together = self._drop_taken(works)
         keep_columns(self.project, self.rule, {o: work.change.edits for o, work in works.items()})
         fixes = {}

@@ -53,7 +53,7 @@ def refuse_invalid(settings: Settings) -> None:
             raise UsageError(f"'{new}' is not a valid name for a variable")
         if old == new and old in settings.rename:
             raise UsageError(f"{old} cannot be renamed to itself")
-    refuse_merging(pair for pair in renames.items() if not is_pattern(*pair))
+    refuse_merging(pair for pair in settings.rename.items() if not is_pattern(*pair))
 
 
 class Chooser:
@@ -106,7 +106,9 @@ class Chooser:
             requests.pop(old, None)
             if old != new and (request := self._named(old, new)):
                 requests[old] = request
-        refuse_merging((request.old, request.new) for request in requests.values())
+        # A map may have several earlier names of one option, of which a project has only one.
+        pending = [request for request in requests.values() if not request.is_done]
+        refuse_merging((r.old, r.new) for r in pending if r.is_declared or self._own_uses(r.old))
         return list(requests.values())
 
     def _named(self, old: str, new: str) -> Request | None:
