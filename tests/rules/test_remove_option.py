@@ -315,6 +315,15 @@ def test_the_aliases_of_a_released_version_go_with_the_option(sample, name):
     assert (root / "cmake/RenamedOptions.cmake").exists() is has_other_rows
 
 
+def test_an_own_option_in_front_of_cmakes_leaves_its_value_there():
+    body = 'option(BUILD_TESTING "" ON)\n' + TEST.replace("DEMO_X", "BUILD_TESTING")
+    root = project("p", body, head=NO_COMPILER)
+    write(run(root, Settings(rename={"BUILD_TESTING": "DEMO_X"})))
+    rewrite(root, **removing("OFF"))
+    assert "DEMO_X" not in text_of(root)
+    assert "set(BUILD_TESTING OFF)\n" in text_of(root)
+
+
 def test_missing_code_still_gets_the_name_from_before_a_rename():
     root = project(
         "p", 'option(X "" OFF)\nif(X)\nendif()\nadd_subdirectory(lib)\n', head=NO_COMPILER

@@ -20,6 +20,7 @@ from codemods.project.words import offsets_of
 from codemods.rules.names.uses import may_edit, takes_lines
 from codemods.rules.rename_options import aliases
 from codemods.rules.rename_options.cmake_options import implied_uses
+from codemods.rules.unused_code.search import commands_of, may_remove
 
 RULE = "remove-option"
 DEPENDENT = "cmake_dependent_option"
@@ -36,7 +37,9 @@ class FixedOption:
         self._model, self.name, self.value = model, name, value
         self.is_true = not is_false(value)
         self.alias_rows = _alias_rows(model, name)
-        self.uses = [use for use in model.uses(name) if use.site not in self.alias_rows]
+        self.followers = _followers(model, name)
+        inserted = {*self.alias_rows, *(s for group in self.followers for s in group)}
+        self.uses = [use for use in model.uses(name) if use.site not in inserted]
         self.declarations: list[Site] = []
         self.fixed_declarations: list[Site] = []
         """Those that cannot be taken out."""
@@ -214,4 +217,15 @@ def _alias_rows(model: Model, name: str) -> list[Site]:
             if row.words[1] == new and row not in found:
                 found.append(row)
                 names.append(row.words[0])
+    return found
+
+
+def _followers(model: Model, name: str) -> list[list[Site]]:
+    """The commands with which a rename has the option follow one of CMake's, and then set that."""
+    found = []
+    for site in model.project.sites_with(f"_{name}_DEFAULT"):
+        origin = site.file.site_at(site.offset - 1)
+        if site.name == "if" and origin and origin.words[:3] == ["_origin", "CACHE", name]:
+            if may_remove(site, RULE):
+                found.append([origin, *commands_of(site)])
     return found

@@ -69,6 +69,12 @@ class Removal:
                 self._in(site).drop_name(site, option.name)
             else:
                 self._in(site).remove(site)
+        for origin, opener, *inside in option.followers:
+            (cmakes,) = (
+                site.words[0] for site in inside if site.words[1:] == [f"${{{option.name}}}"]
+            )
+            self._in(origin).remove(origin)
+            self._in(opener).replace_declaration(opener, option, f"set({cmakes} {option.value})")
         for row in filter(lambda row: may_remove(row, RULE), option.alias_rows):
             if row.name.endswith(aliases.FUNCTION_SUFFIX):
                 self._in(row).remove(row)
