@@ -121,9 +121,17 @@ def changes_between(old: Facts, new: Facts, show: wording.Show) -> list[Change]:
                 if (aspect, one, two) not in said:
                     phrases = wording.changes(aspect, one, two, show)
                     said[aspect, one, two] = phrases or [f"{aspect.noun} changed"]
-                digest = 0 if aspect.shape in ("set", "list") else hash(two)
-                changes += (Change(thing, aspect, text, digest) for text in said[aspect, one, two])
+                for text in said[aspect, one, two]:
+                    digest = 0 if _says_it_all(aspect, text) else hash(two)
+                    changes.append(Change(thing, aspect, text, digest))
     return changes
+
+
+def _says_it_all(aspect: Aspect, phrase: str) -> bool:
+    """If so, the change is the same whatever else changes in that value, as other lines may."""
+    if aspect.shape == "lines":
+        return "`" in phrase and "..." not in phrase
+    return aspect.shape in ("set", "list")
 
 
 def _without_consequences(changes: list[Change]) -> list[Change]:

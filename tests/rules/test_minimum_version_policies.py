@@ -380,6 +380,11 @@ def test_the_build_is_kept_where_the_number_alone_changes_it(name):
             C + 'string(REPLACE /W3 /W4 CMAKE_C_FLAGS "${CMAKE_C_FLAGS}")\n',
             '  set(CMAKE_C_FLAGS "/W3 ${CMAKE_C_FLAGS}")\nendif()\nstring(',
         ),
+        (
+            "3.20",
+            'project(demo CXX)\nif(" ${CMAKE_CXX_FLAGS} " MATCHES " /GR ")\nendif()\n',
+            'set(CMAKE_CXX_FLAGS "/GR ${CMAKE_CXX_FLAGS}")',
+        ),
         ("3.18", C + "enable_language(CUDA)\n", "ARCHITECTURES OFF)\nendif()\nenable_language"),
         (
             "3.19",

@@ -188,6 +188,15 @@ def test_a_copied_readme_that_follows_the_minimum_is_no_difference():
     assert len(plan.changes) == 2 and verify_plan(plan, Options(CMAKE3)).passed
 
 
+def test_a_policy_is_found_for_one_line_of_a_file_in_which_another_quotes_the_minimum():
+    code = (
+        'set(CPACK_NEEDS "cmake ${CMAKE_MINIMUM_REQUIRED_VERSION}")\n'
+        "set(CPACK_RESOURCE_FILE_LICENSE ${CMAKE_CURRENT_LIST_FILE})\ninclude(CPack)\n"
+    )
+    result = verify(*trees("3.23", "3.24", code), cmake=CMAKE3)
+    assert result.outcome == "identical" and "CMP0133" in " ".join(result.notes)
+
+
 @pytest.mark.parametrize(("more", "outcome"), [("", "identical"), ("!", "different")])
 def test_a_generated_file_may_follow_the_minimum_that_it_quotes(more, outcome):
     code = 'file(WRITE ${{CMAKE_BINARY_DIR}}/needs "cmake ${{CMAKE_MINIMUM_REQUIRED_VERSION}}{}")\n'

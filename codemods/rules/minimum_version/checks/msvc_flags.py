@@ -58,11 +58,11 @@ def kept_by(scan: Scan, start: Site, sites: list[Site], edits: list[Edit]) -> It
 def relying_on_default(scan: Scan) -> dict[Site, list[Site]]:
     """The commands that replace, override, drop or test the flag, by their top `project()`."""
     default, found = DEFAULTS[scan.policy], defaultdict(list)
-    may_bear = re.compile(rf"_FLAGS_|[-/]{default.kin}\b")
+    may_bear = re.compile(rf"_FLAGS_|[-/\]]{default.kin}\b")
     for site in scan.project.calls("string", "set", "if", "elseif"):
         if replacement(site):
             relies = _replaces(scan, site, default)
-        elif default.variable and may_bear.search(site.command.text):
+        elif may_bear.search(site.command.text):
             relies = _tests(site, default) or _overrides(scan, site, default)
         else:
             continue
@@ -115,14 +115,18 @@ def _has_fallback(head: Site | None) -> bool:
 
 
 def _tests(site: Site, default: Default) -> bool:
+    """A test around the flag's replacement is judged with that."""
     flag = min(default.flags.values())[1:]
-    return bool(re.search(rf"_FLAGS_\S+ MATCHES \S*[-/\]]{flag}", " ".join(site.words)))
+    name = "_FLAGS_" if default.variable else "_FLAGS"
+    if not re.search(rf"{name}\S* +MATCHES +\S*[-/\]]{flag}\b(?!-)", " ".join(site.words)):
+        return False
+    return not any(s.parent is site and replacement(s) for s in site.file.calls("string"))
 
 
 def _overrides(scan: Scan, site: Site, default: Default) -> bool:
     """Whether it gives a configuration other flags, behind which CMake now adds its own."""
     words = site.words[site.name == "string" :]
-    if site.name not in ("set", "string") or not words:
+    if site.name not in ("set", "string") or not (words and default.variable):
         return False
     name = words[0]
     if not (name.startswith("${") or _FLAGS.fullmatch(name)):

@@ -27,12 +27,10 @@ _ADDS_STATIC = re.compile(r"[-/]MTd?\b")
 def runtime_flags(scan: Scan) -> Iterator[Trigger]:
     """The variable takes the place of the commands if it can do so for all of them."""
     for start, sites in relying_on_default(scan).items():
-        tests_around = {site.parent for site in sites}
         by_body: dict[tuple[Listfile, Site | None], list[Site]] = defaultdict(list)
         for site in sites:
-            if site not in tests_around:
-                outermost = _only_for(site)
-                by_body[outermost.file, outermost.parent].append(site)
+            outermost = _only_for(site)
+            by_body[outermost.file, outermost.parent].append(site)
         bodies, choices = list(by_body.values()), []
         for body in bodies:
             is_alone = all(other is body or are_alternatives(other[0], body[0]) for other in bodies)
