@@ -8,7 +8,8 @@ from typing import Any
 
 from codemods.bulk.names import digest
 from codemods.bulk.tasks import Task
-from codemods.engine.registry import available_rules, built_in_rules, chosen_rules
+from codemods.engine.choosing import chosen_rules
+from codemods.engine.registry import available_rules, built_in_rules
 from codemods.engine.running import run
 from codemods.errors import UsageError, did_you_mean
 from codemods.rules.settings import JOBS, Settings

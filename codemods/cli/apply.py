@@ -72,7 +72,9 @@ def apply(dry_run: bool, interactive: bool, **options: Any) -> int:
 
 
 def _exit_status(plan: Plan) -> int:
-    return 2 if plan.errors else int(bool(plan.held))
+    if plan.errors:
+        return 2
+    return 1 if plan.held else 0
 
 
 def _plan_after_recovery(request: Request) -> Plan:
@@ -89,7 +91,8 @@ def _filter(request: Request, stdin: bytes) -> int:
         raise UsageError("`apply -` prints the rewritten file; for a report use `check -`")
     plan = request.plan(stdin)
     request.save_renames(plan, written=True)
-    terminal.write_bytes(plan.changes[0].after or b"" if plan.changes else stdin)
+    rewritten = plan.changes[0].after if plan.changes else stdin
+    terminal.write_bytes(rewritten or b"")
     report.list_left(plan, sys.stderr)
     report.show_summary(plan, written=True)
     return _exit_status(plan)

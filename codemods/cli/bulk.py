@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from codemods.cli import terminal
-from codemods.cli.options import accept_policy_option, color_option, rule_options, take_overrides
+from codemods.cli.options import accept_policy_option, color_option, rule_options
+from codemods.cli.overrides import take_overrides
 from codemods.cli.verify_options import (
     keep_verified_option,
     refuse_without_verify,
@@ -100,8 +101,9 @@ def bulk(manifest: Path, workspace: Path, format: str, **options: Any) -> int:
     # Windows can wait for no more than 63 pipes.
     jobs = min(options["jobs"] or os.cpu_count() or 1, 60 if os.name == "nt" else 1024)
     shard = Shard.parse(options["shard"]) if options["shard"] is not None else None
+    mode = Mode.PUSH if options["push"] else Mode.COMMIT
     job = Job(
-        mode=Mode.DRY_RUN if options["dry_run"] else Mode.PUSH if options["push"] else Mode.COMMIT,
+        mode=Mode.DRY_RUN if options["dry_run"] else mode,
         overrides=take_overrides(options),
         plugins=tuple(path.absolute() for path in options["plugin"]),
         accept_differences=options["accept_differences"],

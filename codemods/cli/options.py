@@ -8,13 +8,11 @@ from typing import Any, TypeVar
 import click
 
 from codemods.cli import terminal
+from codemods.cli.overrides import take_overrides
 from codemods.cli.request import Request, group_by_settings
 from codemods.engine.registry import available_rules, with_rewrites
-from codemods.engine.rename_maps import read_rename_map
 from codemods.engine.settings_file import COLORS, FORMATS, find_settings_file, read_settings_file
-from codemods.errors import UsageError
 from codemods.rules.base import Rule
-from codemods.rules.findings import SYMBOL_KINDS
 from codemods.rules.settings import Settings, parse_policy
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -174,52 +172,6 @@ run_options = together(
 """The options of `apply` and `check`, which `take_request` reads."""
 
 
-def take_overrides(options: dict[str, Any]) -> dict[str, Any]:
-    """Remove the rule options from `options`, and return the `Settings` fields that they set."""
-    plain = {name: options.pop(name) for name in ("rule", "skip", "quote", "aliases", "exclude")}
-    overrides = {name: value for name, value in plain.items() if value}
-    for name in ("prefix", "unsafe_fixes", "target_version"):
-        if (value := options.pop(name)) is not None:
-            overrides[name] = value
-    for name in ("find", "replace"):
-        for number, text in enumerate(options.pop(name)):
-            if number:
-                raise UsageError(f"give --{name} once; the settings file can have many [[rewrite]]")
-            overrides[name] = text
-    if unless := options.pop("unless"):
-        overrides["unless"] = unless
-    for kind in SYMBOL_KINDS:
-        if pairs := options.pop(f"rename_{kind}"):
-            overrides[f"rename_{kind}"] = _parse_renames(f"--rename-{kind}", pairs)
-    # Verification reads this option too, so it stays.
-    if accepted := options["accept_policies"]:
-        overrides["accept_policy"] = accepted
-    if pairs := options.pop("remove_option"):
-        overrides["remove_option"] = _parse_values(pairs)
-    return overrides | take_renames(options)
-
-
-def _parse_values(pairs: Sequence[str]) -> dict[str, str]:
-    values: dict[str, str] = {}
-    for pair in pairs:
-        name, _, value = pair.partition("=")
-        if not name or not value:
-            raise UsageError(f"--remove-option takes NAME=VALUE, such as WITH_X=OFF, not '{pair}'")
-        if values.setdefault(name, value) != value:
-            raise UsageError(f"{name} cannot be fixed at both {values[name]} and {value}")
-    return values
-
-
-def take_renames(options: dict[str, Any]) -> dict[str, Any]:
-    """As `take_overrides`, for `--rename` and `--rename-map` alone."""
-    overrides: dict[str, Any] = {}
-    if renames := options.pop("rename"):
-        overrides["rename"] = _parse_renames("--rename", renames)
-    if rename_map := options.pop("rename_map"):
-        overrides |= read_rename_map(rename_map)
-    return overrides
-
-
 def take_request(options: dict[str, Any]) -> Request:
     """Remove what `run_options` added from `options`, except `jobs`."""
     overrides = take_overrides(options)
@@ -233,14 +185,3 @@ def take_request(options: dict[str, Any]) -> Request:
     options["format"] = options["format"] or (not is_plain and defaults.get("format")) or "text"
     names = ("paths", "plugin", "stdin_filename", "save_map", "format", "stat")
     return Request(groups, overrides, **{name: options.pop(name) for name in names})
-
-
-def _parse_renames(option: str, pairs: Sequence[str]) -> dict[str, str]:
-    renames: dict[str, str] = {}
-    for pair in pairs:
-        old, _, new = pair.partition("=")
-        if not old or not new:
-            raise UsageError(f"{option} takes OLD=NEW, not '{pair}'")
-        if renames.setdefault(old, new) != new:
-            raise UsageError(f"{old} cannot be renamed to both {renames[old]} and {new}")
-    return renames

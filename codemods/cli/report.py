@@ -72,13 +72,14 @@ def show_summary(plan: Plan, *, written: bool) -> None:
         [(f"{shown(error.path)}:{error.line}:{error.column}:", "bold red"), " ", error.message]
         for error in plan.errors
     ]
-    fixes = len(plan.fixes)
-    parts = ["nothing was rewritten" if written else "nothing to rewrite"]
-    if fixes:
+    parts = []
+    if fixes := len(plan.fixes):
         verb = "made" if written else "would make"
-        parts = [f"{verb} {count(fixes, 'change')} in {count(len(plan.changes), 'file')}"]
+        parts.append(f"{verb} {count(fixes, 'change')} in {count(len(plan.changes), 'file')}")
     if found := sum(finding.fails_check for finding in plan.findings):
-        parts = [*(parts if fixes else ()), f"found {count(found, 'call')}"]
+        parts.append(f"found {count(found, 'call')}")
+    if not parts:
+        parts.append("nothing was rewritten" if written else "nothing to rewrite")
     if left := len(plan.findings) - fixes - found:
         parts.append(f"{left:,} left for you")
     if plan.errors:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from codemods.cli import terminal
 from codemods.cli.progress import progress_line
 from codemods.cst.nodes import decode
+from codemods.engine.choosing import chosen_rules
 from codemods.engine.journal import InterruptedRunError
 from codemods.engine.plan import Plan, merge
-from codemods.engine.registry import available_rules, chosen_rules, with_rewrites
+from codemods.engine.registry import available_rules, with_rewrites
 from codemods.engine.rename_maps import extended_map, save_map
 from codemods.engine.running import run
 from codemods.engine.settings_file import SettingsFile, find_settings_file, read_settings_file

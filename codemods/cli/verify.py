@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from codemods.cli import terminal
-from codemods.cli.options import accept_policy_option, color_option, jobs_option, take_renames
+from codemods.cli.options import accept_policy_option, color_option, jobs_option
+from codemods.cli.overrides import take_renames
 from codemods.cli.verify_options import take_verify_options, verify_options
 from codemods.engine.settings_file import find_settings_file, read_settings_file
 from codemods.errors import UsageError

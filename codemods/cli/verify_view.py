@@ -36,7 +36,9 @@ _STYLES = {Outcome.IDENTICAL: "bold green", Outcome.REPAIRED: "bold green"}
 
 
 def exit_status(result: Result) -> int:
-    return 0 if result.passed else 2 if result.outcome is Outcome.UNKNOWN else 1
+    if result.passed:
+        return 0
+    return 2 if result.outcome is Outcome.UNKNOWN else 1
 
 
 @contextmanager

@@ -62,10 +62,10 @@ class _Taken:
         return offset + shifts[bisect_right(ends, offset)]
 
 
-def _precedence(fix: Finding) -> tuple[bool, int]:
+def _precedence(finding: Finding) -> tuple[bool, int]:
     """A rename or a raise spans the project, and a wide edit would hide a narrow one."""
-    spans_project = bool(fix.rename or fix.fix.minimums)
-    return not spans_project, max((edit.end - edit.start for edit in fix.fix.edits), default=0)
+    spans_project = bool(finding.rename or finding.fix.minimums)
+    return not spans_project, max((edit.end - edit.start for edit in finding.fix.edits), default=0)
 
 
 def _found_again(

@@ -8,18 +8,14 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from codemods.engine.choosing import chosen_rules, refuse_idle_requests
 from codemods.engine.clashes import without_clashes
 from codemods.engine.composing import Composer
 from codemods.engine.journal import read_between_writes
 from codemods.engine.misspellings import misspelt_suppressions
 from codemods.engine.passes import Pass, Progress, no_progress
 from codemods.engine.plan import FileChange, Plan, settled, without_unmade_renames
-from codemods.engine.registry import (
-    available_rules,
-    chosen_rules,
-    refuse_idle_requests,
-    with_rewrites,
-)
+from codemods.engine.registry import available_rules, with_rewrites
 from codemods.errors import FileError
 from codemods.project.project import Project
 from codemods.rules.base import Rule, model_of

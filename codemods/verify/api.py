@@ -51,8 +51,8 @@ def verify_plan(
             raise CannotTellError("the changes lie on several drives; verify one drive at a time")
         source = _source_of(plan.base, options, [change.path for change in plan.changes])
         tree = _tree(source, _monorepo(source, options), options, place)
-        before = tree.with_overlay(_overlay(tree, plan.changes, 0))
-        after = _overlay(tree, plan.changes, 1)
+        before = tree.with_overlay(_overlay(tree, plan.changes, is_new=False))
+        after = _overlay(tree, plan.changes, is_new=True)
         doubts = [doubt for fix in plan.fixes for doubt in fix.doubts]
         return Sides(before, tree.with_overlay(after), after.keys(), doubts)
 
@@ -66,17 +66,18 @@ def verify_plan(
     return result._replace(expected=tuple(sorted(expected & seen)))
 
 
-def _overlay(tree: Tree, changes: Sequence[FileChange], side: int) -> dict[str, File | None]:
-    return {
-        tree.name_of(path): None if texts[side] is None else File(str(path), texts[side])
-        for path, *texts in changes
-    }
+def _overlay(tree: Tree, changes: Sequence[FileChange], *, is_new: bool) -> dict[str, File | None]:
+    files: dict[str, File | None] = {}
+    for change in changes:
+        data = change.after if is_new else change.before
+        files[tree.name_of(change.path)] = None if data is None else File(str(change.path), data)
+    return files
 
 
 def _parts(plan: Plan, before: Tree) -> Parts:
     def apply(fixes: Sequence[Finding]) -> tuple[Tree, Renames]:
         part = plan.select(fixes)
-        tree = before.with_overlay(_overlay(before, part.changes, 1))
+        tree = before.with_overlay(_overlay(before, part.changes, is_new=True))
         return tree, Renames(
             before, tree, part.renames_by_kind, part.removed_options, is_by_hand=False
         )

@@ -87,10 +87,8 @@ def facts_of(
         facts |= cache
         return with_one_name(facts, python.value) if python else facts
 
-    return (
-        [
-            renames.old_names.in_old_tree(whole(old, befores[0], cache[0]))
-            for old, cache in zip(olds, caches, strict=True)
-        ],
-        renames.old_names.in_new_tree(whole(new, after, caches[0][1])),
-    )
+    old_facts = []
+    for old, (old_cache, _) in zip(olds, caches, strict=True):
+        old_facts.append(renames.old_names.in_old_tree(whole(old, befores[0], old_cache)))
+    _, new_cache = caches[0]
+    return old_facts, renames.old_names.in_new_tree(whole(new, after, new_cache))

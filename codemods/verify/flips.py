@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from codemods.language.conditions import is_false
 from codemods.verify.reading.file_api import CacheEntry
-from codemods.verify.renames import Cache, Renames, is_true
+from codemods.verify.renames import Cache, Renames
 
 _BOOLEAN_WORDS = ("ON", "YES", "TRUE", "OFF", "NO", "FALSE")
 
@@ -39,7 +40,7 @@ def _other_value(entry: CacheEntry) -> str:
         if choice and choice != entry.value:
             return choice
     if entry.type == "BOOL" or entry.value.upper() in _BOOLEAN_WORDS:
-        return "OFF" if is_true(entry.value) else "ON"
+        return "ON" if is_false(entry.value) else "OFF"
     if entry.value.isdecimal():
         return "0" if entry.value == "1" else str(int(entry.value) + 1)
     return "other"  # As a path it is relative, and so stays in the scratch folder.

@@ -84,9 +84,9 @@ class Judge:
             cause = f"the new tree does not configure:\n{after.errors}"
             return Verdict(Result(Outcome.BROKEN, cause=cause))
         old, new, changes, unstable = baseline.compare(after, self._renames)
-        crossing = policies.Crossing.between(before, after)
+        versions = policies.VersionChange.between(before, after)
         is_blind = (
-            crossing and crossing.low < _OLDEST_FOR_CMAKE_4 and configuration.cmake.version >= (4,)
+            versions and versions.low < _OLDEST_FOR_CMAKE_4 and configuration.cmake.version >= (4,)
         )
         with self._explaining:
             changes = search.traced(after, changes)
@@ -110,7 +110,7 @@ class Judge:
             notes.append(f"{start}: {said}.")
         if search.was_cut_short:
             notes.append(f"The search for policies stopped after {policies.MOST_RUNS} runs.")
-        adds_to_cmake_3 = crossing and self._cmake_3 and crossing.high[:2] > self._cmake_3
+        adds_to_cmake_3 = versions and self._cmake_3 and versions.high[:2] > self._cmake_3
         if is_blind and not (counted or adds_to_cmake_3):
             return _needing_cmake_3(configuration, "only with the policies of 3.5")
         outcome = Outcome.DIFFERENT if counted else Outcome.IDENTICAL

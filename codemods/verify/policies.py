@@ -19,7 +19,7 @@ _USUAL = {"CMP0065": "link", "CMP0060": "link", "CMP0022": "export", "CMP0102": 
 Policies = tuple[str, ...]
 
 
-class Crossing(NamedTuple):
+class VersionChange(NamedTuple):
     """The policy versions between which two runs differ."""
 
     low: Version
@@ -27,7 +27,7 @@ class Crossing(NamedTuple):
     is_lowered: bool
 
     @classmethod
-    def between(cls, before: Run, after: Run) -> "Crossing | None":
+    def between(cls, before: Run, after: Run) -> "VersionChange | None":
         old, new = before.trace.versions, after.trace.versions
         if old == new:
             return None
@@ -59,8 +59,8 @@ class PolicySearch:
         return [change._replace(policies=self._known[change]) for change in changes]
 
     def _search(self, after: Run, wanted: set[Change]) -> None:
-        crossing = Crossing.between(self._baseline.before, after)
-        lower = after if crossing and crossing.is_lowered else None
+        versions = VersionChange.between(self._baseline.before, after)
+        lower = after if versions and versions.is_lowered else None
         places = {change.place for change in wanted}
         found: dict[str, set[Change]] = {}
 
@@ -87,7 +87,7 @@ class PolicySearch:
             if wanted and (first is None or first != together):
                 halve(other, together if first == set() else effect(other))
 
-        groups = self._candidates(crossing)
+        groups = self._candidates(versions)
         for policy, category in _USUAL.items():
             is_likely = any(change.category == category for change in wanted)
             if is_likely and any(policy in group for group in groups):
@@ -99,11 +99,11 @@ class PolicySearch:
             credit(effect(active), active)
         self._known |= dict.fromkeys(wanted, ())
 
-    def _candidates(self, crossing: Crossing | None) -> list[Policies]:
+    def _candidates(self, versions: VersionChange | None) -> list[Policies]:
         """The policies that may differ between the trees, the likeliest groups first."""
         named = re.findall(r"\bCMP\d{4}\b", " ".join(self._runner.sides.changed_lines))
         policies = {policy for policy in named if int(policy[3:]) <= LAST_POLICY}
-        policies |= set(policies_between(crossing.low, crossing.high) if crossing else ())
+        policies |= set(policies_between(versions.low, versions.high) if versions else ())
         version = self._baseline.before.request.cmake.version
         policies = {policy for policy in policies if introduced_in(policy) <= version}
         accepted = policies.intersection(self._accepted)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from codemods.engine.rename_maps import ByKind
+from codemods.language.conditions import is_false
 from codemods.project.listfile import Listfile
 from codemods.rules.findings import RemovedOption
 from codemods.rules.rename_options.aliases import tables_in
@@ -18,8 +19,7 @@ _NAME_IN_HELP = re.compile(r"-D|\w+")
 _SET_FROM_OUTSIDE = re.compile(
     r"^(No help, variable specified on the command line\.|Set from \S+)$"
 )
-_TRUE = ("1", "ON", "YES", "TRUE", "Y")
-_FALSE = ("0", "OFF", "NO", "FALSE", "N")
+_BOOLEAN_WORDS = ("1", "ON", "YES", "TRUE", "Y", "0", "OFF", "NO", "FALSE", "N")
 
 Cache = Mapping[str, CacheEntry]
 
@@ -148,9 +148,9 @@ class Renames:
             if self._in_help:
                 said = _NAME_IN_HELP.sub(lambda word: self._in_help.get(word[0], word[0]), said)
             value = entry.value
-            if entry.type == "BOOL" and value.upper() in (*_TRUE, *_FALSE):
-                value = "ON" if is_true(value) else "OFF"
-            is_advanced = is_true(entry.properties.get("ADVANCED", ""))
+            if entry.type == "BOOL" and value.upper() in _BOOLEAN_WORDS:
+                value = "OFF" if is_false(value) else "ON"
+            is_advanced = not is_false(entry.properties.get("ADVANCED", ""))
             facts[Thing("cache", "cache entry", name)] = {
                 Aspect("value"): (value,),
                 Aspect("type"): (entry.type,),
@@ -159,11 +159,6 @@ class Renames:
                 Aspect("choices"): (entry.properties.get("STRINGS", ""),),
             }
         return facts
-
-
-def is_true(value: str) -> bool:
-    word = value.upper()
-    return word not in (*_FALSE, "", "IGNORE", "NOTFOUND") and not word.endswith("-NOTFOUND")
 
 
 def _respelled(defines: Sequence[str], names: Mapping[str, str], respelled_win: bool) -> list[str]:

@@ -13,7 +13,7 @@ from codemods.verify.configuration import Configuration
 from codemods.verify.flips import Flip, flips_for, grouped
 from codemods.verify.judging import Judge, Parts, Verdict
 from codemods.verify.options import Options
-from codemods.verify.policies import Crossing
+from codemods.verify.policies import VersionChange
 from codemods.verify.renames import Renames, name_in
 from codemods.verify.result import Outcome, Result
 from codemods.verify.runner import Request, Run, Runner
@@ -159,8 +159,8 @@ class Session:
             verdict = verdicts[configuration] = self._judge.judge(configuration, before, after)
             if before.snapshot and after.snapshot and not verdict.needs_cmake_3:
                 self._newest_compared = max(self._newest_compared, configuration.cmake.version)
-                if (crossing := Crossing.between(before, after)) and not crossing.is_lowered:
-                    self._raised_to = max(self._raised_to, crossing.high[:2])
+                if (versions := VersionChange.between(before, after)) and not versions.is_lowered:
+                    self._raised_to = max(self._raised_to, versions.high[:2])
                 self._ran_before[configuration.cmake.version].update(before.trace.lines)
                 self._ran_after.update(after.trace.lines)
                 if not configuration.is_for_renames:

@@ -61,10 +61,13 @@ class Sides:
         """The changed listfiles that are code under test, so that a plain copy of one is too."""
         self.documents = set(filter(self._only_tells_how_to_configure, rewritten or ()))
         others = {*(rewritten or ())}.intersection(before.files, after.files) - {*self.changed}
-        trees = before, after
-        code = {n: [template_as_code(decode(t.files[n].read())) for t in trees] for n in others}
-        self.templates = {name: (old, new) for name, (old, new) in code.items() if old and new}
+        self.templates: dict[str, tuple[str, str]] = {}
         """The CMake code that a plan changes in files that are not listfiles, old and new."""
+        for name in others:
+            old = template_as_code(decode(before.files[name].read()))
+            new = template_as_code(decode(after.files[name].read()))
+            if old and new:
+                self.templates[name] = old, new
         self.is_edited = edited_commands(self.templates.values())
         self.layout = self._layout()
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from codemods import Settings, UsageError, run
-from codemods.engine.registry import available_rules, chosen_rules
+from codemods.engine.choosing import chosen_rules
+from codemods.engine.registry import available_rules
 from codemods.engine.settings_file import SettingsFile
 from tests.real_cmake import configure
 from tests.support import lay, tool
