@@ -12,6 +12,7 @@ from codemods.engine.choosing import chosen_rules
 from codemods.engine.registry import available_rules, built_in_rules
 from codemods.engine.running import run
 from codemods.errors import UsageError, did_you_mean
+from codemods.rules.names.patterns import is_pattern, refuse_merging
 from codemods.rules.settings import JOBS, Settings
 from codemods.version import __version__
 
@@ -39,6 +40,7 @@ class Job:
         fields = self.overrides | task.entry.overrides
         # Most repositories lack most names, which is an error for `rename` and not for a map.
         if renames := fields.pop("rename", None):
+            refuse_merging(pair for pair in renames.items() if not is_pattern(*pair))
             fields["rename_map"] = {**fields.get("rename_map", {}), **renames}
             fields.setdefault("rename_map_project", None)
         if task.verify and task.verify.accept_policies:

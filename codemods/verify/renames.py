@@ -1,6 +1,7 @@
 """What a rename means for the `-D` arguments and the cache of each side."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from codemods.engine.rename_maps import ByKind
@@ -15,6 +16,7 @@ from codemods.verify.trees.tree import Tree, is_preset_file
 
 _WORD = re.compile(r"[\w.+-]+")
 _REFERENCE = re.compile(r"\$(?:CACHE)?\{([\w.+-]+)\}")
+_ALIAS_TARGET = re.compile(r"([\w.+-]+)\s+ALIAS\s")
 _NAME_IN_HELP = re.compile(r"-D|\w+")
 _SET_FROM_OUTSIDE = re.compile(
     r"^(No help, variable specified on the command line\.|Set from \S+)$"
@@ -36,6 +38,16 @@ def _aliases(tree: Tree) -> dict[str, tuple[str, bool]]:
         for table in tables_in(Listfile(tree.root / name, text=text))
         for row in table.rows
     }
+
+
+def _names_in_use(names: Mapping[str, str], before: Tree) -> Mapping[str, str]:
+    """Of several earlier names of one thing, only the one that the old tree goes by."""
+    counts = Counter(names.values())
+    if len(counts) == len(names):
+        return names
+    kept_as_aliases = {*_aliases(before), *_ALIAS_TARGET.findall(before.code)}
+    in_use = set(_WORD.findall(before.code)) - kept_as_aliases
+    return {old: new for old, new in names.items() if counts[new] == 1 or old in in_use}
 
 
 def _names_read(tree: Tree, names: set[str]) -> set[str]:
@@ -64,6 +76,7 @@ class Renames:
         is_by_hand: bool,
     ) -> None:
         self._removed = removed
+        by_kind = {kind: _names_in_use(names, before) for kind, names in by_kind.items()}
         given = by_kind.get("option", {})
         self.old_names = OldNames(by_kind.get("target", {}), by_kind.get("variable", {}))
         earlier, now = _aliases(before), _aliases(after)

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -8,7 +9,18 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import CMAKE, CMAKE3, PROGRAM, git, lay, needs_posix, read_tree, tool
+from tests.support import (
+    CMAKE,
+    CMAKE3,
+    HEAD,
+    PROGRAM,
+    SOURCES,
+    git,
+    lay,
+    needs_posix,
+    read_tree,
+    tool,
+)
 from tests.verify.pairs import NO_COMPILER, SHOWS_CMP0054, project
 
 WITH = ("--cmake", CMAKE)
@@ -224,3 +236,12 @@ def test_names_that_are_not_ascii_work_under_a_locale_that_is_not_utf_8():
     said = subprocess.run(command, env=plain, capture_output=True, check=True).stderr
     assert b"Identical" in said
     assert read_tree(root)["grün/CMakeLists.txt"] == b"message(${P_TAIL})\n"
+
+
+def test_a_second_rename_is_verified_with_the_map_that_holds_both():
+    body = 'option(A "" ON)\nadd_library(z a.c)\nif(A)\n  add_executable(m m.c)\nendif()\n'
+    lay("before", {**SOURCES, "CMakeLists.txt": HEAD + body})
+    tool("apply", "before", "--rename=A=B", "--rename-target=z=y", "--save-map=map.toml")
+    shutil.copytree("before", "after")
+    tool("apply", "after", "--rename=B=C", "--rename-target=y=x", "--save-map=map.toml")
+    assert "Identical" in tool("verify", "before", "after", "--rename-map=map.toml").stderr
