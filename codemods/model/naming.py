@@ -35,10 +35,6 @@ class Naming(NamedTuple):
         is_new = self.names in (Names.NEW_TARGET, Names.NEW_COMMAND)
         return Access.DECLARE if is_new else Access.READ
 
-    @property
-    def may_be_file(self) -> bool:
-        return self.names in (Names.TARGET_OR_FILE, Names.PROGRAM)
-
 
 class Part(NamedTuple):
     """A text in an argument, from `start` of its value on."""

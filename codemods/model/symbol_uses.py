@@ -109,7 +109,7 @@ class SymbolUses:
         for naming in self._namings.of(site, index, site.words[index]):
             if naming.start == part.start and naming.text == part.text:
                 use = Use(site, part.offset, naming.access, (site,), is_certain=naming.is_certain)
-                taker = Taker(site, index, part.offset, part.text, naming.may_be_file)
+                taker = Taker(site, index, part.offset, part.text, naming.names)
                 yield use._replace(text=part.text, takers=(taker,))
                 return
         if self._calls.is_unknown(site):
@@ -386,7 +386,7 @@ def _taker(step: Step, naming: Naming) -> Taker:
     assert step.reference
     argument, start = step.site.arguments[step.argument], step.reference.start
     text = argument.text[start : step.reference.end]
-    return Taker(step.site, step.argument, argument.offset + start, text, naming.may_be_file)
+    return Taker(step.site, step.argument, argument.offset + start, text, naming.names)
 
 
 def _taken(value: Value, naming: Naming) -> frozenset[Pattern]:

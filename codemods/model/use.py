@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from codemods.language.roles import Access
+from codemods.language.roles import Access, Names
 from codemods.model.passed_names import PassedName
 from codemods.project.listfile import Site
 
@@ -28,7 +28,11 @@ class Taker(NamedTuple):
     argument: int
     offset: int
     text: str
-    may_be_file: bool
+    names: Names
+
+    @property
+    def may_be_file(self) -> bool:
+        return self.names in (Names.TARGET_OR_FILE, Names.PROGRAM)
 
 
 class Use(NamedTuple):

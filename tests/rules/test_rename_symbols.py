@@ -78,6 +78,9 @@ FOLLOWS = {
             "set_property(TARGET b PROPERTY INTERFACE_LINK_LIBRARIES %)\n"
             "set_property(TARGET b PROPERTY OUTPUT_NAME ${name})\n"
         ),
+        "not a program that has the name of a custom target": (
+            "add_custom_target(% COMMAND OLD --all)\nadd_custom_target(b DEPENDS %)\n"
+        ),
         "a build of the project's own folder": (
             "add_custom_target(%)\n"
             "add_test(NAME OLD COMMAND cmake --build ${CMAKE_BINARY_DIR} --target %)\n"
@@ -157,6 +160,11 @@ DOUBTS = [
     ("target", f"if(OWN)\n{LIBRARY}endif()\nlink_libraries(old)", "may mean a library"),
     ("target", LIBRARY + "get_target_property(n old OUTPUT_NAME)", "reads its OUTPUT_NAME"),
     ("target", LIBRARY + "file(REMOVE CMakeFiles/old.dir/a.o)", "old.dir"),
+    (
+        "target",
+        "add_executable(old m.c)\nif(CMAKE_CROSSCOMPILING)\nendif()\nadd_custom_target(t old)",
+        "may mean a library or a file",
+    ),
     ("target", LIBRARY + "from_a_package(old)", "cannot be followed"),
     (
         "target",

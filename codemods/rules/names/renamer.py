@@ -1,54 +1,33 @@
 """Renames the variables, the commands or the targets of a project: each everywhere or nowhere."""
 
+import enum
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from codemods.errors import UsageError, did_you_mean
-from codemods.language.signatures import keywords_of
 from codemods.model.model import Model
 from codemods.model.use import Use
-from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.findings import Finding, Fix, Rename
 from codemods.rules.names import patterns
 from codemods.rules.names.binding import bind
+from codemods.rules.names.change import Change
 from codemods.rules.names.columns import keep_columns
 from codemods.rules.names.conflicts import refuse_unparsable
 from codemods.rules.names.embedding import embeds, embeds_code
-from codemods.rules.names.other_files.mentions import Mention, OtherFiles
+from codemods.rules.names.other_files.mentions import OtherFiles
 from codemods.rules.names.owners import Owner
-from codemods.rules.names.uses import CannotRename, may_edit, some
+from codemods.rules.names.uses import CannotRename, may_edit
 from codemods.rules.settings import Settings
 
 
-class Change:
-    """One rename, as it is worked out."""
-
-    def __init__(self, old: str, new: str, uses: list[Use], keeps_old_name: bool) -> None:
-        self.old, self.new, self.uses = old, new, uses
-        self.keeps_old_name = keeps_old_name
-        """Whether something may go on standing under the old name, such as an `ALIAS`."""
-        self.edits: list[Edit] = []
-        self.doubts: list[str] = []
-        """Why the edits may change a build. With any, they need `--unsafe-fixes`."""
-        self.remarks: list[str] = []
-        self.mentions: list[Mention] = []
-        """The places that may mean the name, which are left to a person."""
-
-    def respell(self, site: Site, offset: int, text: str, new: str = "") -> None:
-        if self.new in keywords_of(site.name) and site.file.text[offset - 1] not in "{@":
-            raise CannotRename(f"{self.new} is a keyword of {site.command.name}()")
-        self.edits.append(Edit(site.file.path, offset, offset + len(text), new or self.new))
-
-
-class _Work(NamedTuple):
-    change: Change
-    home: Use
-    """Where it is reported."""
-    is_own: bool
-    """False where the name is a library's, or was renamed before and has come back."""
+class _Task(enum.Enum):
+    NOTHING = enum.auto()
+    RENAME = enum.auto()
+    FOLLOW = enum.auto()
+    """The definition has the new name already, here or in a library."""
 
 
 class Renamer(ABC):
@@ -137,66 +116,98 @@ class Renamer(ABC):
         return found
 
     def run(self) -> None:
-        works: dict[str, _Work] = {}
+        changes: dict[str, Change] = {}
         for old, new in self.renames.items():
-            if work := self._attempt(old, new):
-                works[self.folded(old)] = work
+            if change := self._attempt(old, new):
+                changes[self.folded(old)] = change
         # Only here, as a map may have several earlier names of which the project has one.
-        patterns.refuse_merging((w.change.old, self.folded(w.change.new)) for w in works.values())
-        together = self._drop_taken(works)
-        keep_columns(self.project, self.rule, {o: work.change.edits for o, work in works.items()})
-        fixes = {}
-        for old, (change, *_) in works.items():
-            fixes[old] = Fix(tuple(dict.fromkeys(change.edits)), unsafe=bool(change.doubts))
+        own = [change for change in changes.values() if change.is_own]
+        patterns.refuse_merging((change.old, self.folded(change.new)) for change in own)
+        together = self._drop_taken(changes)
+        keep_columns(self.project, self.rule, {old: each.edits for old, each in changes.items()})
+        fixes = {old: Fix(tuple(dict.fromkeys(each.edits))) for old, each in changes.items()}
         partners = bind(fixes, together)
-        for old, work in works.items():
+        for old, change in changes.items():
             others = sorted(partners[old] - {old})
-            is_unsafe = any(works[name].change.doubts for name in (old, *others))
-            self._report(work, fixes[old]._replace(unsafe=is_unsafe), others)
+            change.doubts += [doubt for name in others for doubt in changes[name].doubts[:1]]
+            self._report(change, fixes[old]._replace(unsafe=bool(change.doubts)), others)
 
-    def _attempt(self, old: str, new: str) -> _Work | None:
+    def _attempt(self, old: str, new: str) -> Change | None:
         found = self.uses(old)
         uses = [use for use in found if not self.is_stand_in(use, old, new)]
-        has_stand_in = len(uses) < len(found)
-        is_reused = self.folded(old) in self._new_names
+        has_stand_in, is_reused = len(uses) < len(found), self.folded(old) in self._new_names
         change = Change(old, new, uses, self.settings.aliases != "none" and not is_reused)
-        # A name that merely fits a computed one does not exist.
-        home = min(
-            (use for use in uses if use.is_certain or use.text), key=self._rank, default=None
-        )
-        if not any(self.may_edit(use.site) for use in uses if use.is_certain or use.text):
-            is_done = has_stand_in or self._is_used(new)
-            if is_done or old not in self._must_exist:
-                return None
-        if not home:
+        task = self._task(change, has_stand_in, is_reused)
+        if task is _Task.NOTHING:
+            return None
+        if not (home := self._home(change)):
             self._report_missing(change)
             return None
-        if old in self._must_exist:
-            is_own: bool | None = self.defines(home) or not has_stand_in
-        elif is_reused and self._is_defined(new):
-            return None  # After a swap, the old name is right again.
-        else:
-            is_own = self._is_own(change, home, has_stand_in)
+        change.is_own = task is _Task.RENAME
         try:
-            if is_own is not None:
-                refuse_unparsable(self.project, old, self.ignores_case)
-            if is_own:
+            refuse_unparsable(self.project, old, self.ignores_case)
+            if change.is_own:
                 self.refuse_taken(change)
                 if self.defines(home) and not self.may_edit(home.site):
                     raise CannotRename(self.why_kept(home.site, "defines"))
                 self.rename_own(change)
-            elif is_own is not None:
+            elif is_reused:
+                raise CannotRename(f"another {self.kind} is called so now, and may be meant")
+            else:
                 self.rename_uses(change, has_stand_in)
         except CannotRename as reason:
             self._leave(change, home.site.file, home.offset, str(reason))
             return None
-        if not is_own:
-            edited = {(edit.path, edit.start) for edit in change.edits}
-            home = next((use for use in uses if (use.site.file.path, use.offset) in edited), home)
-        return _Work(change, home, bool(is_own)) if change.edits else None
+        return change if change.edits else None
 
-    def _rank(self, use: Use) -> tuple[bool, ...]:
-        return not self.defines(use), bool(use.site.file.aside), not use.is_certain, bool(use.via)
+    def _home(self, change: Change) -> Use | None:
+        """Where the name is defined, or else used. One that merely fits a pattern has no home."""
+        edited = {(edit.path, edit.start) for edit in change.edits} if not change.is_own else ()
+
+        def rank(use: Use) -> tuple[bool, ...]:
+            file = use.site.file
+            is_left = (file.path, use.offset) not in edited
+            return (
+                is_left,
+                not self.defines(use),
+                bool(file.aside),
+                not use.is_certain,
+                bool(use.via),
+            )
+
+        return min(
+            (use for use in change.uses if use.is_certain or use.text), key=rank, default=None
+        )
+
+    def _task(self, change: Change, has_stand_in: bool, is_reused: bool) -> _Task:
+        old, new, home = change.old, change.new, self._home(change)
+        is_editable = any(self.may_edit(u.site) for u in change.uses if u.is_certain or u.text)
+        if old in self._must_exist:
+            if not is_editable and (has_stand_in or self._is_used(new)):
+                return _Task.NOTHING
+            is_left_over = home and has_stand_in and not self.defines(home)
+            return _Task.FOLLOW if is_left_over else _Task.RENAME
+        # After a swap, the old name is right again.
+        if not (home and is_editable) or (is_reused and self._is_defined(new)):
+            return _Task.NOTHING
+        return self._task_if_present(change, home, has_stand_in)
+
+    def _task_if_present(self, change: Change, home: Use, has_stand_in: bool) -> _Task:
+        """For a name from a map, the settings file or `bulk`, which may be a stranger's."""
+        is_in_map = change.old not in self._asked
+        owner = self.settings.rename_map_project if is_in_map else None
+        is_here = not owner or owner in self._project_names(home.site)
+        is_done = is_here and self._is_defined(change.new)
+        if self.defines(home) and not home.site.file.aside:
+            if not (is_here and self.may_edit(home.site)):
+                return _Task.NOTHING
+            has_come_back = is_done and (has_stand_in or self.may_come_back(bool(owner)))
+            return _Task.FOLLOW if has_come_back else _Task.RENAME
+        is_librarys = is_in_map and self.reaches_library(Owner([owner] if owner else [], True))
+        if self.defines(home):
+            # That is refused, which tells that this copy of the library is not renamed yet.
+            return _Task.RENAME if is_librarys else _Task.NOTHING
+        return _Task.FOLLOW if is_done or is_librarys else _Task.NOTHING
 
     def _is_used(self, name: str) -> bool:
         return any(use.is_certain and self.may_edit(use.site) for use in self.uses(name))
@@ -216,24 +227,6 @@ class Renamer(ABC):
                 return
         raise UsageError(f"there is no {self.kind} {old}{did_you_mean(old, self.own_names())}")
 
-    def _is_own(self, change: Change, home: Use, has_stand_in: bool) -> bool | None:
-        """For a name that a project need not have.
-
-        False if only uses are left to follow the name, and None if there is nothing to do.
-        """
-        is_in_map = change.old not in self._asked
-        owner = self.settings.rename_map_project if is_in_map else None
-        is_here = not owner or owner in self._project_names(home.site)
-        is_done = is_here and self._is_defined(change.new)
-        if self.defines(home) and not home.site.file.aside:
-            if not (is_here and self.may_edit(home.site)):
-                return None
-            return not (is_done and (has_stand_in or self.may_come_back(bool(owner))))
-        is_librarys = is_in_map and self.reaches_library(Owner([owner] if owner else [], True))
-        if self.defines(home):
-            return is_librarys or None  # This copy of the library is not renamed yet.
-        return False if is_done or is_librarys else None
-
     def may_come_back(self, is_recorded: bool) -> bool:
         """Whether a definition of the old name, beside one of the new, is a use that came back.
 
@@ -248,59 +241,44 @@ class Renamer(ABC):
         why = f"skipped: {site.file.aside.value}" if site.file.aside else "suppressed"
         return f"{self.project.place(site)} {verb} it, and is {why}"
 
-    def _drop_taken(self, works: dict[str, _Work]) -> list[set[str]]:
+    def _drop_taken(self, changes: dict[str, Change]) -> list[set[str]]:
         """A new name is free if its holder is renamed too. Returns those that only go together."""
         holders = {}
-        for old, (change, _, is_own) in works.items():
-            needs_a_free_name = is_own and old != self.folded(change.new)
-            holder = self.holder(change) if needs_a_free_name else None
-            holders[old] = holder and self.project.place(holder)
-
-        while taken := [
-            old
-            for old, work in works.items()
-            if holders[old] and self.folded(work.change.new) not in works
-        ]:
+        for old, change in changes.items():
+            if change.is_own and old != self.folded(change.new) and (site := self.holder(change)):
+                holders[old] = site
+        waits_for = {old: self.folded(changes[old].new) for old in holders}
+        while taken := [old for old, new in waits_for.items() if new not in changes]:
             for old in taken:
-                work = works.pop(old)
-                why = f"{work.change.new} is taken, at {holders[old]}"
-                self._leave(work.change, work.home.site.file, work.home.offset, why)
-        groups = {old: {old} for old in works}
-        for old, work in works.items():
-            if holders[old]:
-                joined = groups[old] | groups[self.folded(work.change.new)]
-                groups |= dict.fromkeys(joined, joined)
+                change = changes.pop(old)
+                del waits_for[old]
+                why = f"{change.new} is taken, at {self.project.place(holders[old])}"
+                home = self._home(change) or change.uses[0]
+                self._leave(change, home.site.file, home.offset, why)
+        groups = {old: {old} for old in changes}
+        for old, new in waits_for.items():
+            joined = groups[old] | groups[new]
+            groups |= dict.fromkeys(joined, joined)
         return [names for old, names in groups.items() if len(names) > 1 and old == min(names)]
 
-    def _finding(self, change: Change, file: Listfile, offset: int, message: str) -> Finding:
+    def _add_finding(self, change: Change, file: Listfile, offset: int, message: str) -> Finding:
         details = {"old": change.old, "new": change.new, "symbol": self.kind}
-        finding = Finding(
-            self.rule, file.path, *file.position(offset), message, (), details, offset
-        )
+        line, column = file.position(offset)
+        finding = Finding(self.rule, file.path, line, column, message, (), details, offset)
         finding.required = change.old in self._asked
+        self.findings.append(finding)
         return finding
 
     def _leave(self, change: Change, file: Listfile, offset: int, why: str) -> None:
-        message = f"the {self.kind} {change.old} is not renamed to {change.new}: {why}"
-        self.findings.append(self._finding(change, file, offset, message))
+        self._add_finding(change, file, offset, change.refusal(self.kind, why))
 
-    def _report(self, work: _Work, fix: Fix, others: Sequence[str]) -> None:
-        change = work.change
-        old, new = change.old, change.new
-        parts = [f"rename the {self.kind} {old} to {new}", *dict.fromkeys(change.remarks)]
-        if not work.is_own:
-            parts[0] = f"the {self.kind} {old} has been renamed; use {new}"
-        if others:
-            parts.append(f"it goes together with {some(others)}")
-        if change.doubts and self.settings.unsafe_fixes:
-            parts.append(f"check it, as {change.doubts[0]}")
-        elif change.doubts:
-            parts = [f"the {self.kind} {old} is not renamed to {new}: {change.doubts[0]}"]
-        finding = self._finding(change, work.home.site.file, work.home.offset, "; ".join(parts))
+    def _report(self, change: Change, fix: Fix, partners: Sequence[str]) -> None:
+        old, home = change.old, self._home(change) or change.uses[0]
+        message = change.message(self.kind, partners, self.settings.unsafe_fixes)
+        finding = self._add_finding(change, home.site.file, home.offset, message)
+        names = self._project_names(home.site) if change.is_own else []
+        finding.rename = Rename(old, change.new, names[-1] if names else None, self.kind)
         finding.fix = fix
-        names = self._project_names(work.home.site) if work.is_own else []
-        finding.rename = Rename(old, new, names[-1] if names else None, self.kind)
-        self.findings.append(finding)
         for path, offset, position, message in change.mentions:
             mention = Finding(self.rule, path, *position, message, (), {"mention": old}, offset)
             mention.follows = (old,)

@@ -90,7 +90,8 @@ class RenameVariables(_RenameSymbols):
 
     - The project tests it before it sets it, or a script or a document gives it to CMake.
     - The project never reads it, hands it to a parent, or sets it in an installed module.
-    - A name that is only partly known, or code that is missing or fetched, may share its value.
+    - A name that is only partly known, or code that is missing, may share its value.
+    - It may be a setting for a fetched project: it stands above the fetch, or is `ON` or `OFF`.
     - The project picks variables by a pattern, or gives this one to a run of CMake that is not
       known.
 
@@ -206,6 +207,7 @@ class RenameTargets(_RenameSymbols):
 
     - Each argument that takes a target, also in generator expressions, properties, tests and custom
       commands, and through variables, loops and wrappers.
+    - The first word of a `COMMAND`, if the target is a program.
     - `${PROJECT_NAME}`, or another variable that always holds the name and is also used as text,
       gives way to the new name where a target is meant.
     - `cmake --build --target`, `make`, `ninja` and build presets, in scripts, documents and
@@ -225,9 +227,9 @@ class RenameTargets(_RenameSymbols):
     loop, the lines follow the call or the loop. A name that CMake reserves gets no `ALIAS`.
 
     An `ALIAS` can be linked, run and read. Such a use keeps the old name if it is computed, skipped
-    or suppressed, or if it also runs where the target is not made, and may then mean a system's
-    library. Package files, and projects in the tree that are configured by themselves, keep the
-    export's name.
+    or suppressed. So does one that may mean a system's library where the target is not made, or a
+    program of the host in a project that tests `CMAKE_CROSSCOMPILING`. Package files, and projects
+    in the tree that are configured by themselves, keep the export's name.
 
     ## When it holds back
 

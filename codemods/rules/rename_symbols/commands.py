@@ -13,12 +13,13 @@ from codemods.model.use import Use
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.project.words import offsets_of
+from codemods.rules.names.change import Change
 from codemods.rules.names.embedding import missing_code
 from codemods.rules.names.other_files.kinds import FileKind
 from codemods.rules.names.other_files.verdicts import is_ordinary, line_around
 from codemods.rules.names.owners import Owner
 from codemods.rules.names.prose import in_prose
-from codemods.rules.names.renamer import Change, Renamer
+from codemods.rules.names.renamer import Renamer
 from codemods.rules.names.uses import CannotRename
 
 _COUNTS_ARGUMENTS = re.compile(r"PARSE_ARG[VN]|ARGC|ARGV[\d$]")

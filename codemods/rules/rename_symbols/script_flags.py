@@ -11,12 +11,12 @@ from codemods.model.use import Use
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.project.words import offsets_of
+from codemods.rules.names.change import Change
 from codemods.rules.names.other_files import command_lines, judging
 from codemods.rules.names.other_files.kinds import FileKind
 from codemods.rules.names.other_files.mentions import OtherFiles
 from codemods.rules.names.other_files.verdicts import Verdict
 from codemods.rules.names.owners import owner_of
-from codemods.rules.names.renamer import Change
 from codemods.rules.names.uses import CannotRename, may_edit
 
 _RUNS_CMAKE = re.compile(

@@ -3,17 +3,18 @@
 import re
 
 from codemods.model.model import Model
+from codemods.model.use import Use
 from codemods.project.edits import Edit
 from codemods.project.words import offsets_of
+from codemods.rules.names.change import Change
 from codemods.rules.names.other_files import destinations, presets
 from codemods.rules.names.other_files.command_lines import CommandLine, Reader, command_at
 from codemods.rules.names.other_files.judging import OtherFile
 from codemods.rules.names.other_files.kinds import FileKind
-from codemods.rules.names.other_files.mentions import OtherFiles
+from codemods.rules.names.other_files.mentions import Mention, OtherFiles
 from codemods.rules.names.other_files.verdicts import Verdict, is_ordinary, line_around
 from codemods.rules.names.owners import Owner, owner_of
 from codemods.rules.names.prose import in_prose
-from codemods.rules.names.renamer import Change
 
 _WORD = r"""["']?[\w$({][^\s;&|`]*\s+"""
 _TARGET_OPTION = re.compile(rf"""(?<!\S)(--target[\s=]+|-t\s+)({_WORD})*["']?$""")
@@ -24,7 +25,7 @@ _BUILD_TOOL = re.compile(
 )
 _TAKES_A_VALUE = re.compile(r"(?<!\S)-[CfIt]\s+$")
 _IN_LONGER_WORD = re.compile(r"[-+/=]|[.:]+\w")
-UNCLEAR = "{old} is mentioned here; if that means the target, it is now {new}"
+_UNCLEAR = "{old} is mentioned here; if that means the target, it is now {new}"
 
 
 def follow(
@@ -52,8 +53,13 @@ def follow(
             if verdict is Verdict.RENAME and other_files.may_edit(file.path):
                 change.edits.append(Edit(file.path, at, at + len(old), new))
             else:
-                message = UNCLEAR.format(old=old, new=new)
+                message = _UNCLEAR.format(old=old, new=new)
                 change.mentions.append(other_files.mention(file, at, message))
+
+
+def mention_of(use: Use, change: Change) -> Mention:
+    file, message = use.site.file, _UNCLEAR.format(old=change.old, new=change.new)
+    return Mention(file.path, use.offset, file.position(use.offset), message)
 
 
 def _is_whole(before: str, after: str) -> bool:

@@ -9,7 +9,7 @@ from codemods.model.model import Model
 from codemods.model.targets import PropertyWrite, Target
 from codemods.model.use import Taker, Use
 from codemods.project.listfile import Site
-from codemods.rules.names.renamer import Change
+from codemods.rules.names.change import Change
 from codemods.rules.names.uses import CannotRename, may_edit
 
 _MAY_BE_SHARED = ("SHARED", "MODULE", "DEFAULT", "COMPUTED")

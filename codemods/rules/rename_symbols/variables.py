@@ -10,9 +10,10 @@ from codemods.model.use import Use
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.names import old_name_copies
+from codemods.rules.names.change import Change
 from codemods.rules.names.owners import Owner
 from codemods.rules.names.prose import prose_edits
-from codemods.rules.names.renamer import Change, Renamer
+from codemods.rules.names.renamer import Renamer
 from codemods.rules.names.templates import with_own_templates
 from codemods.rules.names.uses import NAME, CannotRename, is_variable_name
 from codemods.rules.rename_symbols import variable_owners
