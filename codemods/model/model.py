@@ -125,6 +125,10 @@ class Model:
         """The commands that may run a file, a function or a macro."""
         return self._analyses.graph.callers(unit)
 
+    def known_callers(self, file: Listfile) -> list[Site]:
+        """Those of `callers` that are known to give the file's name."""
+        return self._analyses.graph.known_callers(file)
+
     def has_other_callers(self, unit: Unit) -> bool:
         """Whether something besides `callers` may run it."""
         return self._analyses.graph.has_other_callers(unit)

@@ -251,3 +251,137 @@ def test_the_alias_function_of_a_rename_still_reads_the_cache_of_the_whole_build
     rewrite(root, rule=("project-dirs",))
     build = configure(lay("parent", {"CMakeLists.txt": PARENT}))
     assert build.configure("-DA=OFF").seen == "OFF"
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        'if("x${CMAKE_SOURCE_DIR}" STREQUAL "x${PROJECT_SOURCE_DIR}")',
+        'if("_${CMAKE_PROJECT_NAME}_" STREQUAL "_demo_")',
+        'string(FIND "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" at)\nif(at EQUAL 0)',
+        'get_filename_component(CMAKE_SOURCE_DIR "${CMAKE_SOURCE_DIR}" ABSOLUTE)\n'
+        f"if({TOP_TEST})",
+    ],
+)
+def test_a_test_for_the_top_still_fails_under_a_parent(test):
+    root, _ = embeddable(f'{test}\n  message(STATUS "seen top")\nendif()\n')
+    assert (seen(root), seen(lay("parent", {"CMakeLists.txt": PARENT}))) == ("top", "")
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        f"if(NOT {TOP_TEST})",
+        "get_directory_property(has_parent PARENT_DIRECTORY)\nif(has_parent)",
+        f"if({TOP_TEST})\n  set(below OFF)\nelse()\n  set(below ON)\nendif()\nif(below)",
+    ],
+)
+def test_a_module_that_only_runs_below_a_parent_means_the_parent(condition):
+    _, plan = embeddable(f"{condition}\n  include(m.cmake)\nendif()\n", {"m.cmake": SHOW_SOURCE})
+    assert plan.findings == ()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "add_test(t ctest --build-and-test a b --build-options -DDEMO=${CMAKE_SOURCE_DIR})\n",
+        "add_custom_target(t clang-tidy -p ${CMAKE_BINARY_DIR} -I${CMAKE_SOURCE_DIR})\n",
+        "include(${CMAKE_SOURCE_DIR}/conan.cmake)\n",
+        'set(CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR}/cmake CACHE PATH "")\n',
+    ],
+)
+def test_the_projects_sources_are_its_own_also_beside_what_means_the_top(body):
+    root, _ = embeddable(body, {"conan.cmake": "", "cmake/M.cmake": ""})
+    assert body.replace("CMAKE_SOURCE_DIR", "PROJECT_SOURCE_DIR") in text_of(root)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "add_custom_target(t ${CMAKE_COMMAND} -S ${CMAKE_SOURCE_DIR} -B ${CMAKE_BINARY_DIR})\n",
+        "add_custom_target(t cpack WORKING_DIRECTORY ${CMAKE_BINARY_DIR})\n",
+        'set(EXECUTABLE_OUTPUT_PATH ${CMAKE_BINARY_DIR}/bin CACHE PATH "")\n',
+        "include(CMakePrintHelpers)\ncmake_print_variables(CMAKE_BINARY_DIR)\n",
+    ],
+)
+def test_a_command_for_the_whole_build_keeps_the_top(body):
+    assert embeddable(body)[1].findings == ()
+
+
+def test_a_module_that_ci_also_runs_as_a_script_is_left():
+    files = {"version.cmake": SHOW, "ci.sh": "cmake -P ./version.cmake\n"}
+    _, plan = embeddable("include(version.cmake)\n", files)
+    assert (plan.changes, "a script runs this code too" in left(plan)) == ((), True)
+
+
+def test_a_name_that_a_function_also_uses_as_text_is_left():
+    body = """\
+        function(define name)
+          add_compile_definitions(${name}="${${name}}")
+        endfunction()
+        define(CMAKE_SOURCE_DIR)
+        """
+    assert embeddable(body)[1].changes == ()
+
+
+@pytest.mark.parametrize(
+    "need",
+    [
+        "if(WIN32)\n  include_directories(${CMAKE_SOURCE_DIR}/include)\nendif()\n",
+        "include_directories(${HEADERS}/more)\n",
+        "add_library(t INTERFACE)\ntarget_link_libraries(t INTERFACE demo)\n",
+    ],
+)
+def test_a_nested_project_that_needs_the_top_is_a_part_of_it(need):
+    body = "set(HEADERS include)\nadd_library(demo INTERFACE)\nadd_subdirectory(sub)\n"
+    sub = MINIMUM + "project(sub NONE)\n" + need + SHOW
+    _, plan = embeddable(body, {"sub/CMakeLists.txt": sub, "include/a.h": ""})
+    assert (len(plan.changes), left(plan)) == (1, "")
+
+
+def test_an_example_that_can_find_the_package_is_changed_only_as_an_unsafe_fix():
+    sub = MINIMUM + "project(sub NONE)\nif(NOT TARGET demo)\n  find_package(demo)\nendif()\n"
+    sub += "add_library(t INTERFACE)\ntarget_link_libraries(t INTERFACE demo)\n" + SHOW_SOURCE
+    body = "add_library(demo INTERFACE)\nadd_subdirectory(sub)\n"
+    root, plan = embeddable(body, {"sub/CMakeLists.txt": sub})
+    assert plan.changes == ()
+    rewrite(root, rule=("project-dirs",), unsafe_fixes=True)
+    assert "${demo_SOURCE_DIR}" in text_of(root)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "include(installed.cmake)\ninstall(FILES installed.cmake DESTINATION share)\n",
+        f"if({TOP_TEST})\n  set(out ${{CMAKE_BINARY_DIR}}/made.cmake)\nendif()\n",
+        "if(EXTRA)\n  add_subdirectory(${EXTRA} extra)\nendif()\n",
+    ],
+)
+def test_a_use_that_cannot_meet_a_file_does_not_hold_it_back(other):
+    body = 'file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/made.cmake "")\n'
+    body += "include(${CMAKE_BINARY_DIR}/made.cmake)\n"
+    files = {
+        "installed.cmake": "set(log ${CMAKE_BINARY_DIR}/log.txt)\n",
+        "consumer/CMakeLists.txt": MINIMUM + "project(consumer NONE)\n" + SHOW,
+    }
+    embeddable(body + other, files)
+    assert configure(lay("parent", {"CMakeLists.txt": PARENT})).succeeded
+
+
+def test_a_use_of_the_whole_folder_ties_a_held_file_to_the_others():
+    body = """\
+        include(installed.cmake)
+        install(FILES installed.cmake DESTINATION share)
+        file(WRITE ${CMAKE_BINARY_DIR}/own.h "")
+        include_directories(${CMAKE_BINARY_DIR})
+        """
+    files = {"installed.cmake": 'file(WRITE ${CMAKE_BINARY_DIR}/held.h "")\n'}
+    assert embeddable(body, files)[1].changes == ()
+
+
+def test_a_part_that_the_project_beside_it_adds_may_mean_that_one():
+    part = MINIMUM + f"if({TOP_TEST})\n  project(part NONE)\nendif()\n" + SHOW_SOURCE
+    whole = NO_COMPILER + "add_subdirectory(../part part)\n"
+    root = lay("p", {"whole/CMakeLists.txt": whole, "part/CMakeLists.txt": part})
+    plan = rewrite(root, rule=("project-dirs",))
+    assert (plan.changes, "the project beside this one" in left(plan)) == ((), True)

@@ -27,8 +27,8 @@ class ProjectDirs(Rule):
 
     These stay, without a finding:
 
-    - A comparison, such as a test for being the top project or a guard against in-source builds,
-      and the branches that a test for being the top project decides.
+    - A comparison, such as a test for being the top project or a guard against in-source builds.
+    - The branches that a test for being the top decides, and code that runs only below a parent.
     - What only the top of a build has, such as `CMakeCache.txt`, `compile_commands.json`,
       `CMakeFiles` and `install_manifest.txt`, and the folder given to `cmake --build`.
     - A cache entry that the parent shares, such as `CMAKE_RUNTIME_OUTPUT_DIRECTORY`.
@@ -36,16 +36,20 @@ class ProjectDirs(Rule):
 
     ## When it holds back
 
-    - The code is installed, may also run in a script or as a toolchain file, or belongs to a nested
-      project that may be built by itself: one that states a minimum version, and is not seen to
-      need the top's files or commands.
+    - The code is installed, or also runs in a script or as a toolchain file.
     - No variable is sure to have the same value, or the project sets one of the three itself.
     - It includes a file that the project does not have, which may be the parent's.
 
-    A file that one command writes must stay where the next one reads it. So while one use of
-    `CMAKE_BINARY_DIR` or `CMAKE_PROJECT_NAME` is held back, all are. Change that use by hand, or
-    [suppress](../settings.md#suppression) it, and run again. A path also stays if a use that is
-    vendored, suppressed or meant for the top names it.
+    These are left too, but `--unsafe-fixes` changes them:
+
+    - The code belongs to a nested project that may be built by itself. That is one with a minimum
+      version of its own, which is not seen to need the top's files, commands or targets.
+    - The project calls `project()` only when it is the top, and a project beside it adds it.
+    - A computed `include()` may run the code before `project()`.
+    - The use must agree with one that is left, since a file that one command writes must stay where
+      the next one reads it. A use of the whole build folder may mean any file in it, and all uses
+      of the project's name go together. Change the one that is left by hand, or
+      [suppress](../settings.md#suppression) it, and run again.
     """
 
     name = "project-dirs"

@@ -1,97 +1,129 @@
 """Tells the uses that mean the top of the build on purpose."""
 
 import re
+from collections.abc import Iterable
 
-from codemods.language.conditions import COMPARISONS, Operand, parse_condition
+from codemods.language.conditions import COMPARISONS, truth
 from codemods.language.roles import Kind
 from codemods.model.calls import operand_at
+from codemods.model.guards import Guard, as_spelled, guards_in_clause
 from codemods.model.model import Model
 from codemods.project.listfile import Site
 
+SOURCE_DIR, BINARY_DIR, NAME = VARIABLES = (
+    "CMAKE_SOURCE_DIR",
+    "CMAKE_BINARY_DIR",
+    "CMAKE_PROJECT_NAME",
+)
+
 # What CMake, CPack and package managers put only at the top of a build.
-_TOP_FILES = (
-    r"CMakeCache\.txt|CMakeFiles|\$\{CMAKE_FILES_DIRECTORY\}|compile_commands\.json|install_manifest"
-    r"|CPack(Source)?Config\.cmake|_CPack_Packages|build\.ninja|_deps\b|conan|vcpkg_installed"
+_CMAKES_FILES = r"CMakeCache\.txt|CMakeFiles|\$\{CMAKE_FILES_DIRECTORY\}|compile_commands\.json"
+_BUILD_FILES = (
+    rf"{_CMAKES_FILES}|install_manifest|CPack(Source)?Config\.cmake|_CPack_Packages"
+    r"|build\.ninja|_deps\b|conan|vcpkg_installed"
 )
-_TOP_PATH = re.compile(rf"/?({_TOP_FILES})")
-# A command with one of these takes a bare folder for the whole build.
-_TOP_COMMAND = re.compile(
-    rf"{_TOP_FILES}|--(build|install)\b|\s-p[\s=]+\"?\$\{{CMAKE_BINARY_DIR|CMAKE_MAKE_PROGRAM"
-    r"|CMAKE_CPACK_COMMAND|\$\(MAKE\)|\bDEFER\s+DIRECTORY|VS_STARTUP_PROJECT"
-    r"|^(?i:try_compile|try_run|load_cache)"
-)
-# An operand that is one variable, perhaps as a regular expression.
-_OPERAND = re.compile(r"\^?(?:\$\{)?(\w+)\}?/?\$?")
-_TOP_VARIABLE = re.compile(r"CMAKE_(SOURCE_DIR|BINARY_DIR|PROJECT_NAME)|\w+_IS_TOP_LEVEL")
-_LABEL = re.compile(r"(?<!\{)CMAKE_(SOURCE_DIR|BINARY_DIR|PROJECT_NAME)")
+_TOP_PATHS = {
+    SOURCE_DIR: re.compile(rf"/?({_CMAKES_FILES})"),
+    # A CMakeLists.txt in the build folder is the sign of an in-source build.
+    BINARY_DIR: re.compile(rf"/?({_BUILD_FILES}|CMakeLists\.txt)"),
+}
+# A command with one of these takes the folder itself for that of the whole build.
+_RUNS_CMAKE_AGAIN = r'CMAKE_COMMAND\}"?\s+("?-\S+\s+)*(-[SH])?"?\$\{CMAKE_SOURCE_DIR\}[^/]'
+_TOP_COMMANDS = {
+    SOURCE_DIR: re.compile(
+        rf"{_CMAKES_FILES}|{_RUNS_CMAKE_AGAIN}|\bDEFER\s+DIRECTORY|VS_STARTUP_PROJECT"
+    ),
+    BINARY_DIR: re.compile(
+        rf"{_BUILD_FILES}|{_RUNS_CMAKE_AGAIN}|--(build|install)\b(?!-)|\bDEFER\s+DIRECTORY"
+        r'|\s-p[\s=]+"?\$\{CMAKE_BINARY_DIR|CMAKE_MAKE_PROGRAM|\$\(MAKE\)'
+        r"|CMAKE_CPACK_COMMAND|\scpack\s|^(?i:try_compile|try_run|load_cache)"
+    ),
+}
+# One variable, perhaps padded for a comparison, as in "x${NAME}" or "^${NAME}$".
+_WHOLE_VALUE = re.compile(r"\w+|[\^_xX ]*\$\{\w+\}[$_xX ]*")
+_SHARED_ENTRY = re.compile(r"CMAKE_\w+|(EXECUTABLE|LIBRARY)_OUTPUT_PATH")
+_TOP_VARIABLE = re.compile(r"CMAKE_(SOURCE_DIR|BINARY_DIR|PROJECT_NAME)(?!\}?\w\w)")
 
 
 def is_top_path(variable: str, rest: str) -> bool:
     """`rest` is the text behind the reference."""
-    # A CMakeLists.txt in the build folder is the sign of an in-source build.
-    is_guard = variable == "CMAKE_BINARY_DIR" and rest.startswith("/CMakeLists.txt")
-    return is_guard or bool(_TOP_PATH.match(rest))
+    return variable != NAME and bool(_TOP_PATHS[variable].match(rest))
 
 
-def takes_the_top(model: Model, site: Site, index: int, is_whole_folder: bool) -> bool:
+def takes_the_top(model: Model, site: Site, index: int, variable: str, rest: str) -> bool:
     """Whether the command compares the argument, or needs the top of the build there."""
-    word = site.words[index]
-    # In `if(${CMAKE_PROJECT_NAME}_TESTS)`, it is only a part of a name.
-    is_value = bool(_OPERAND.fullmatch(word)) or "/" in word
+    words, text = site.words, site.command.text
+    # In `if(${CMAKE_PROJECT_NAME}_TESTS)`, the variable gives only a part of a name.
+    is_value = variable != NAME or bool(_WHOLE_VALUE.fullmatch(words[index]))
     if operand := operand_at(site, index):
-        return is_value and (operand.operator in COMPARISONS or operand.operator in ("", "DEFINED"))
-    if site.name in ("string", "cmake_path") and site.words[0] == "COMPARE":
-        return is_value
-    if "EQUAL" in word:
-        return "EQUAL:" in word or model.role(site, index).kind is Kind.CONDITION_TEXT
-    if site.name == "set" and site.words[0].startswith("CMAKE_") and "CACHE" in site.words:
+        return is_value and operand.operator in (*COMPARISONS, "", "DEFINED")
+    if site.name in ("string", "cmake_path") and words[0] in ("COMPARE", "FIND", "IS_PREFIX"):
+        # A search for the folder in any path is no test for being the top.
+        return is_value and (words[0] == "COMPARE" or text.count("_DIR") > 1)
+    if "EQUAL" in words[index]:
+        return "EQUAL:" in words[index] or model.role(site, index).kind is Kind.CONDITION_TEXT
+    if site.name == "set" and _SHARED_ENTRY.fullmatch(words[0]) and "CACHE" in words:
         return True
-    if site.name == "message":
+    if site.name in ("message", "cmake_print_variables"):
         # It shows the variable under its name, or complains of it.
-        is_guarded = site.parent is not None and _names_top_variable(site.parent.opener)
-        return is_guarded or bool(_LABEL.search(site.command.text))
-    return is_whole_folder and bool(_TOP_COMMAND.search(site.command.text))
+        is_guarded = site.parent and _compares_top(site.parent.opener.command.text)
+        return bool(is_guarded or re.search(rf"(?<![{{@]){variable}", text))
+    is_folder = variable != NAME and not rest.startswith("/")
+    return is_folder and bool(_TOP_COMMANDS[variable].search(text))
 
 
-def _names_top_variable(site: Site) -> bool:
-    operands = filter(None, map(_OPERAND.fullmatch, site.words))
-    return site.name != "foreach" and any(_TOP_VARIABLE.fullmatch(found[1]) for found in operands)
+def only_at_top(model: Model, site: Site) -> bool | None:
+    """True in a branch for the top project, False in code that runs only below a parent."""
+    if (is_top := _decided(model, site, _conditions_around(site))) is not None:
+        return is_top
+    # A whole folder that only the top adds is changed, since parents find ways to add it too.
+    return False if _decided(model, site, model.guards.written(site)) is False else None
 
 
-def is_in_decided_branch(model: Model, site: Site) -> bool:
-    """Whether the command runs only in the top project, or only below another one."""
-    for head in site.enclosing():
-        first = head.opener
-        if head.name == "if" and "OR" not in head.words and _tests_for_top(model, head):
-            return True
-        if head is not first and "AND" not in first.words and _tests_for_top(model, first):
-            return True
-    return False
+def _conditions_around(site: Site) -> frozenset[Guard]:
+    return as_spelled(guard for head in site.enclosing() for guard in guards_in_clause(head))
 
 
-def _tests_for_top(model: Model, head: Site) -> bool:
-    if _compares_with_top(head):
+def _decided(model: Model, site: Site, guards: Iterable[Guard]) -> bool | None:
+    found = set()
+    for condition, is_true in guards:
+        text = str(condition)
+        # Of a false OR each side is false. Other junctions say nothing of one side.
+        if " AND " in text or (is_true and " OR " in text):
+            continue
+        for test in text.split(" OR "):
+            if (at_top := _result_at_top(model, site, test.removeprefix("NOT "))) is not None:
+                found.add(at_top == (is_true != test.startswith("NOT ")))
+    return all(found) if found else None
+
+
+def _result_at_top(model: Model, site: Site, test: str) -> bool | None:
+    """None unless it is a test for being the top project, or a variable that holds its result."""
+    if _tests_for_top(test):
         return True
-    condition = parse_condition(head.arguments)
-    for operand in condition.operands.values() if condition else ():
-        if not operand.operator and _is_flag_for_top(model, head, operand):
-            return True
-    return False
+    name = test.strip('"${}')
+    if name == NAME:
+        return False  # Before project(), only a parent has given it a value.
+    writes = model.reaching(site, name).sites if name.isidentifier() else ()
+    if any(write.name == "option" or "CACHE" in write.words for write in writes):
+        return None  # The user may choose otherwise.
+    for write in writes:
+        if "PARENT_DIRECTORY" in write.words:
+            return False
+        if write.name == "string" and _tests_for_top(write.command.text):
+            return write.words[1] == "EQUAL"
+        if write.name == "set" and len(write.words) == 2:
+            for condition, is_true in _conditions_around(write):
+                if _tests_for_top(str(condition)):
+                    return bool(truth(write.words[1])) == is_true
+    return None
 
 
-def _compares_with_top(site: Site) -> bool:
-    """A comparison of the source folder with the build folder asks something else."""
-    text = site.command.text
-    if not _names_top_variable(site) or ("SOURCE_DIR" in text and "BINARY_DIR" in text):
-        return False
-    if site.name == "if":
-        return "EQUAL" in text or "_IS_TOP_LEVEL" in text or "CMAKE_PROJECT_NAME" in site.words
-    return site.name == "string" and site.words[0] == "COMPARE"
+def _tests_for_top(text: str) -> bool:
+    # A comparison of the source folder with the build folder asks something else.
+    is_guard = "SOURCE_DIR" in text and "BINARY_DIR" in text
+    return "_IS_TOP_LEVEL" in text or (_compares_top(text) and not is_guard)
 
 
-def _is_flag_for_top(model: Model, head: Site, operand: Operand) -> bool:
-    """Whether the variable holds the result of such a test, and is no default for an option."""
-    writes = model.reaching(head, operand.argument.value).sites
-    if any(site.name not in ("set", "string") or "CACHE" in site.words for site in writes):
-        return False
-    return any(_compares_with_top(site.parent.opener if site.parent else site) for site in writes)
+def _compares_top(text: str) -> bool:
+    return ("EQUAL" in text or "MATCHES" in text) and bool(_TOP_VARIABLE.search(text))

@@ -1,133 +1,93 @@
-"""Decides each use of the three variables, and makes the edits."""
+"""Decides each read of the three variables, and makes the edits."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from functools import cache
-from pathlib import Path
+from functools import cache, cached_property
 
-from codemods.model.flow import Step
-from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.edits import Edit
-from codemods.project.listfile import Listfile, Site
+from codemods.project.file_search import files_matching
+from codemods.project.listfile import Listfile
 from codemods.rules.base import Rule
 from codemods.rules.findings import Finding
-from codemods.rules.project_dirs import purposes
+from codemods.rules.project_dirs.purposes import (
+    NAME,
+    SOURCE_DIR,
+    VARIABLES,
+    is_top_path,
+    only_at_top,
+    takes_the_top,
+)
+from codemods.rules.project_dirs.reads import Read, reads_by_project
 from codemods.rules.project_dirs.tops import Top, ways_to
 
-_SOURCE_DIR = "CMAKE_SOURCE_DIR"
-_VARIABLES = (_SOURCE_DIR, "CMAKE_BINARY_DIR", "CMAKE_PROJECT_NAME")
-_PATH = re.compile(r"/([\w.+/-]+)")
-
-
-@dataclass
-class _Read:
-    """A place that spells the variable, in a listfile or a template."""
-
-    file: Listfile
-    start: int
-    end: int
-    uses: list[Use] = field(default_factory=list)
-    """A template has one for each command that fills it in."""
-    stays: bool = False
-    """It is meant for the top, or is not ours to change."""
-    obstacle: str = ""
-    new: str = ""
-
-    @property
-    def rest(self) -> str:
-        """The text behind the reference's closing `}` or `@`."""
-        return self.file.text[self.end + 1 : self.end + 200].partition("\n")[0]
-
-    @property
-    def path(self) -> str:
-        """As much of the path below the folder as is spelled out."""
-        found = _PATH.match(self.rest)
-        return found[1].rstrip("/") if found else ""
+_RUNS_SCRIPT = r"-P\s+\S*?([\w.+-]+\.cmake)"
+_SHELL_CODE = (".sh", ".bat", ".ps1", ".py", ".yml", ".yaml", ".md", ".mk", "Makefile")
+_BY_HAND = "choose a variable by hand"
+_IN_SCRIPT = "a script runs this code too; pass the value in a variable of your own"
 
 
 def findings(rule: Rule) -> Iterator[Finding]:
     model = rule.model.whole
-    top_of = cache(lambda file: Top(model, file))
-    model.expect(_VARIABLES)
+    model.expect(VARIABLES)
+    decider = _Decider(rule)
     changes: dict[Listfile, dict[Edit, Finding]] = defaultdict(dict)
-    for variable in _VARIABLES:
-        for file, reads in _reads_by_project(rule, variable).items():
-            for read, message in _Replacer(rule, top_of(file), variable).decide(reads):
-                line, column = read.file.position(read.start)
-                found = Finding(rule.name, read.file.path, line, column, message, offset=read.start)
-                if read.obstacle:
-                    yield found
+    for variable in VARIABLES:
+        for file, reads in reads_by_project(model, variable).items():
+            for read in decider.to_report(model.analysis(Top, file), reads):
+                if read.new:
+                    changes[read.file][_edit(read)] = _finding(rule, read)
                 else:
-                    changes[read.file][_edit(read)] = found
+                    yield _finding(rule, read)
     for file, by_edit in changes.items():
-        spacing = file.keep_columns(by_edit, rule.name) if file in rule.project.files else {}
+        safe = [edit for edit, found in by_edit.items() if not found.fix.unsafe]
+        spacing = file.keep_columns(safe, rule.name) if file in rule.project.files else {}
         for edit, found in by_edit.items():
             yield found.with_fix(found.fix._replace(edits=(edit, *spacing.get(edit, ()))))
 
 
-def _edit(read: _Read) -> Edit:
+def _finding(rule: Rule, read: Read) -> Finding:
+    fault = f"{read.variable} is the parent's in a subproject"
+    message = f"{fault}, but {read.obstacle}" if read.obstacle else f"use {read.new}: {fault}"
+    place = read.file.path, *read.file.position(read.start)
+    is_unsafe = bool(read.new and read.obstacle)
+    return Finding(rule.name, *place, message, offset=read.start, unsafe=is_unsafe)
+
+
+def _edit(read: Read) -> Edit:
     if not read.new.startswith('"'):
         return Edit(read.file.path, read.start, read.end, read.new)
     opening = "@" if read.file.text[read.end] == "@" else "${"
     return Edit(read.file.path, read.start - len(opening), read.end + 1, read.new.strip('"'))
 
 
-def _reads_by_project(rule: Rule, variable: str) -> dict[Listfile, list[_Read]]:
-    """By the top project's `CMakeLists.txt`."""
-    model = rule.model.whole
-    texts = model.other_files_with(variable)
-    template = cache(lambda path: Listfile(path, text=texts.get(path)))
-    reads: dict[tuple[Path, int], _Read] = {}
-    for use in model.uses(variable):
-        if use.placeholders:
-            file, offsets = template(use.placeholders.path), use.placeholders.offsets
-        elif use.is_certain and not use.writes and not model.roles(use.site.file).is_template:
-            file, offsets = use.site.file, (use.offset,)
-        else:
-            continue
-        for at in offsets:
-            reads.setdefault((file.path, at), _Read(file, at, at + len(variable))).uses.append(use)
-    by_project = defaultdict(list)
-    for read in reads.values():
-        entries = [entry for use in read.uses for entry in _entries_of(model, use.site)]
-        for top in dict.fromkeys(entry.file for entry in entries):
-            by_project[top].append(replace(read))
-    return by_project
+class _Decider:
+    def __init__(self, rule: Rule) -> None:
+        self._rule, self._model, self._project = rule, rule.model.whole, rule.project
+        self._other_use = cache(self._find_other_use)
 
-
-def _entries_of(model: Model, site: Site) -> list[Site]:
-    """None for a script, nor for a file that `project()` runs: it runs in `try_compile()` too."""
-    entries = ways_to(model, site).entries
-    is_hook = all(entry.name == "project" and entry is not site for entry in entries)
-    return [] if is_hook or not model.runners(site.unit).project else entries
-
-
-class _Replacer:
-    """For one variable in one project."""
-
-    def __init__(self, rule: Rule, top: Top, variable: str) -> None:
-        self._rule, self._top, self._variable = rule, top, variable
-        self._model, self._project = rule.model.whole, rule.project
-
-    def decide(self, reads: list[_Read]) -> Iterator[tuple[_Read, str]]:
-        """The reads to report, each with its message."""
+    def to_report(self, top: Top, reads: list[Read]) -> list[Read]:
+        """Decides the reads of one variable in one project."""
+        # What only the top runs, or has, is no concern of the rest under a parent.
+        reads = [read for read in reads if not self._is_only_the_tops(read)]
         for read in reads:
-            read.stays = self._means_the_top(read) or self._is_not_ours(read)
+            read.stays = self._is_not_ours(read) or self._means_the_top(top, read)
             if not read.stays:
-                read.obstacle = self._obstacle(read)
-        self._keep_together(reads)
-        for read in reads:
-            if read.stays or read.file.aside:
-                continue
-            if read.obstacle:
-                yield read, f"{self._variable} is the parent's in a subproject, but {read.obstacle}"
-            else:
-                yield read, f"use {read.new}: {self._variable} is the parent's in a subproject"
+                self._choose(top, read)
+        self._keep_together(top, reads)
+        return [read for read in reads if not (read.stays or read.file.aside)]
 
-    def _is_not_ours(self, read: _Read) -> bool:
+    def _is_only_the_tops(self, read: Read) -> bool:
+        return is_top_path(read.variable, read.rest) or self._is_in_branch(read, for_top=True)
+
+    def _is_in_branch(self, read: Read, *, for_top: bool) -> bool:
+        # A target that is named after the project must have the same name in every branch.
+        if read.variable == NAME and read.uses[0].site.name not in ("message", "set"):
+            return False
+        return all(self._model.analysis(only_at_top, use.site) is for_top for use in read.uses)
+
+    def _is_not_ours(self, read: Read) -> bool:
         if any(use.site.file.is_suppressed(self._rule.name, use.site.offset) for use in read.uses):
             return True
         if read.uses[0].placeholders:
@@ -136,101 +96,127 @@ class _Replacer:
         makes_file = read.uses[0].site.name in ("configure_file", "file", "add_custom_command")
         return self._model.roles(read.file).is_vendored and not makes_file
 
-    def _means_the_top(self, read: _Read) -> bool:
-        model, use = self._model, read.uses[0]
-        if purposes.is_top_path(self._variable, read.rest):
+    def _means_the_top(self, top: Top, read: Read) -> bool:
+        """A value that goes both to the top's purposes and to others gets an obstacle."""
+        model, use, variable = self._model, read.uses[0], read.variable
+        if self._is_in_branch(read, for_top=False):
             return True
-        # A target that is named after the project must have the same name in every branch.
-        is_folder = self._variable.endswith("_DIR")
-        if is_folder or use.site.name in ("message", "set"):
-            if all(purposes.is_in_decided_branch(model, use.site) for use in read.uses):
-                return True
+        if variable == SOURCE_DIR and read.path != "CMakeLists.txt" and top.has(read.path):
+            return False
         if use.placeholders or use.via:
-            before = read.file.text[: read.start].rpartition("\n")[2]
-            return "STREQUAL" in before + read.rest
+            return "STREQUAL" in read.file.text[: read.start].rpartition("\n")[2] + read.rest
         # The use in a footer such as `endif(...)` is known under its opener.
         site = read.file.site_at(read.start) or use.site
         index = sum(argument.offset <= read.start for argument in site.arguments) - 1
-        is_bare = not read.rest.startswith("/")
-        if purposes.takes_the_top(model, site, index, is_bare and is_folder):
+        if takes_the_top(model, site, index, variable, read.rest):
             return True
-        ends = self._ends(site, index) if is_bare else []
-        for_top = [step for step in ends if self._needs_the_top(step, is_folder)]
-        if 0 < len(for_top) < len(ends):
-            place = self._project.place(for_top[0].site)
-            read.obstacle = f"{place} may need the top's; give each purpose a variable of its own"
-        return bool(for_top) and not read.obstacle
+        if read.rest.startswith("/"):
+            return False
 
-    def _ends(self, site: Site, index: int) -> list[Step]:
-        """Where an argument's value is used, after it has passed through variables."""
-        trail = self._model.flow(site, index, by_name=site.words[index] == self._variable)
+        trail = model.flow(site, index, by_name=site.words[index] == variable)
         if site.words[0] in ("REAL_PATH", "TO_CMAKE_PATH", "NORMAL_PATH", "ABSOLUTE_PATH"):
-            trail = self._model.flow_of_result(site)
-        steps = trail.steps if trail else ()
-        return [step for step in steps if not step.passes_on and step.site.name != "message"]
+            trail = model.flow_of_result(site)
+        for_top, has_other_purpose = None, False
+        for step in trail.steps if trail else ():
+            if step.passes_on or step.site.name == "message":
+                continue
+            rest = step.shape.after.filled("?") if step.shape else ""
+            is_taken = takes_the_top(model, step.site, step.argument, variable, rest)
+            if is_taken or is_top_path(variable, rest):
+                for_top = for_top or step.site
+            else:
+                has_other_purpose = True
+        if for_top and has_other_purpose:
+            place = self._project.place(for_top)
+            read.obstacle = f"{place} may need the top's; give each purpose a variable of its own"
+        return bool(for_top) and not has_other_purpose
 
-    def _needs_the_top(self, step: Step, is_folder: bool) -> bool:
-        if rest := step.shape.after.filled("?") if step.shape else "":
-            return purposes.is_top_path(self._variable, rest)
-        return purposes.takes_the_top(self._model, step.site, step.argument, is_folder)
-
-    def _obstacle(self, read: _Read) -> str:
-        """Why the read cannot be changed. If it can, this chooses the new name."""
-        if why := read.obstacle or self._why_shared(read):
-            return why
-        use = read.uses[0]
-        if self._top.is_set(self._variable, use.site):
-            return "the project sets it itself; use another variable for that"
-        if use.via and not use.placeholders:
-            return f"it is read in a way that cannot be rewritten ({use.via}); change it by hand"
-        if read.file.aside:
-            return read.file.aside.value
-        if self._variable == _SOURCE_DIR and use.site.name in ("include", "add_subdirectory"):
-            is_whole = read.rest[len(read.path) + 1 :].startswith((")", '"', " "))
-            if is_whole and ".." not in read.path and not self._top.has(read.path):
-                return f"the project has no {read.path}, so the parent's may be meant"
-        choices = [self._top.replacements(use.site, self._variable) for use in read.uses]
+    def _choose(self, top: Top, read: Read) -> None:
+        """Gives the read its new name, an obstacle, or both."""
+        read.obstacle = read.obstacle or self._why_unchangeable(top, read)
+        if read.obstacle:
+            return
+        read.obstacle, is_final = self._why_shared(top, read.uses)
+        if is_final:
+            return
+        choices = [top.replacements(use.site, read.variable) for use in read.uses]
         for new in choices[0]:
             fits_here = not new.startswith('"') or read.file.text[read.end] in "}@"
             if fits_here and all(new in names for names in choices):
                 read.new = new
-                return ""
-        return "no variable is sure to have its value here; save it in one beside project()"
+                break
+        if not read.new:
+            unsure = "no variable is sure to have its value here; save it in one beside project()"
+            read.obstacle = read.obstacle or unsure
+        elif self._model.respelling_hazard(read.uses[0], read.variable, read.new):
+            read.obstacle = read.obstacle or "its name is used as text too; change it by hand"
 
-    def _why_shared(self, read: _Read) -> str:
-        """Why the code may also run where the project is not the top."""
-        for use in read.uses:
+    def _why_unchangeable(self, top: Top, read: Read) -> str:
+        use = read.uses[0]
+        if top.is_set(read.variable, use.site):
+            return "the project sets it itself; use another variable for that"
+        if use.via and not use.placeholders:
+            reader = use.via.replace("A ", "a ").replace("The ", "the ")
+            return f"{reader} reads it in a way that cannot be rewritten; change it by hand"
+        if read.file.aside:
+            return read.file.aside.value
+        if read.variable == SOURCE_DIR and use.site.name in ("include", "add_subdirectory"):
+            if read.path and ".." not in read.path and not top.has(read.path):
+                return f"the project has no {read.path}, so the parent's may be meant"
+        return ""
+
+    def _why_shared(self, top: Top, uses: list[Use]) -> tuple[str, bool]:
+        """Why the code may also run where the project is not the top, and whether that is sure."""
+        for use in uses:
             if self._model.runners(use.site.unit).script:
-                return "a script runs this code too; pass the value in a variable of your own"
-            for file in ways_to(self._model, use.site).units:
-                if isinstance(file, Listfile) and (why := self._other_use_of(file)):
-                    return f"{self._project.show(file.path)} {why}; choose a variable by hand"
-        return ""
+                return _IN_SCRIPT, True
+            for file in ways_to(self._model, use.site).files:
+                if found := self._other_use(top, file):
+                    return found
+        if top.is_part_of_sibling:
+            return f"the project beside this one that adds it may be meant; {_BY_HAND}", False
+        return "", False
 
-    def _other_use_of(self, file: Listfile) -> str:
-        if self._top.may_stand_alone(file):
-            return "may also be built by itself"
-        if self._model.roles(file).is_installed:
-            return "is installed for other projects"
-        if self._model.roles(file).is_toolchain:
-            return "may be a toolchain file"
-        if not file.is_directory and self._model.has_other_callers(file):
-            return "may be run in ways that cannot be followed"
-        return ""
+    def _find_other_use(self, top: Top, file: Listfile) -> tuple[str, bool] | None:
+        name, roles = self._project.show(file.path), self._model.roles(file)
+        if file.is_directory:
+            is_alone = top.may_stand_alone(file)
+            return (f"{name} may also be built by itself; {_BY_HAND}", False) if is_alone else None
+        if file.path.name in self._scripts or "cmake_script_mode_file" in file.lowered:
+            return _IN_SCRIPT, True
+        if roles.is_installed:
+            return f"{name} is installed for other projects; {_BY_HAND}", True
+        if roles.is_toolchain:
+            return f"{name} may be a toolchain file; {_BY_HAND}", True
+        if self._model.has_other_callers(file):
+            return f"{name} may be run in ways that cannot be followed; {_BY_HAND}", False
+        return None
 
-    def _keep_together(self, reads: list[_Read]) -> None:
+    @cached_property
+    def _scripts(self) -> set[str]:
+        """The names of the files that shell scripts, CI files and documents give to `cmake -P`."""
+        texts = files_matching(self._project, _SHELL_CODE, [_RUNS_SCRIPT]).values()
+        return {name for text in texts for name in re.findall(_RUNS_SCRIPT, text)}
+
+    def _keep_together(self, top: Top, reads: list[Read]) -> None:
         """Under a parent, what one command makes must still be found by the next."""
+
+        def folder(read: Read) -> str:
+            """The first step of its path; "" if it may be any."""
+            return read.path.partition("/")[0] if read.variable != NAME else ""
+
         free = [read for read in reads if not (read.stays or read.obstacle)]
-        held = next((read for read in reads if read.obstacle and not read.stays), None)
-        is_source = self._variable == _SOURCE_DIR
-        kept: dict[str, _Read] = {}
+        kept: dict[str, Read] = {}
         for read in reads:
-            if read.path and (read.stays or read.obstacle):
-                # The parent's sources never had the project's files.
-                if not (is_source and self._top.has(read.path)):
-                    kept.setdefault(read.path.partition("/")[0], read)
+            if read.variable == SOURCE_DIR and (not read.path or top.has(read.path)):
+                continue  # The parent's sources never had the project's files.
+            if read.obstacle or (read.stays and folder(read)):
+                kept.setdefault(folder(read), read)
+        # A free use of the whole folder may look for a held file, and for all the others.
+        held = next((read for read in kept.values() if read.obstacle), None)
+        if held and held.variable != SOURCE_DIR and not all(map(folder, free)):
+            kept.setdefault("", held)
         for read in free:
-            other = kept.get(read.path.partition("/")[0]) or (None if is_source else held)
-            if other:
+            if other := kept.get(folder(read)) or kept.get(""):
                 line = other.file.position(other.start).line
                 read.obstacle = f"it must agree with {self._project.show(other.file.path)}:{line}"

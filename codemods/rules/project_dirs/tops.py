@@ -1,16 +1,23 @@
 """Which variables name the top project's folders and name at a command, in any parent."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from codemods.cst.nodes import If
 from codemods.language.signatures import is_built_in
+from codemods.model.guards import one_holds
 from codemods.model.model import Model
 from codemods.project.listfile import Listfile, Site, Unit
 
 _SOURCE_PATH = re.compile(r"\$\{CMAKE_SOURCE_DIR\}/([\w.+-]+(?:/[\w.+-]+)*)")
+_OWN_FOLDER = re.compile(r"\$\{(?!CMAKE_)(\w+)\}/")
+# How a nested project prepares for being built by itself.
+_DOES_WITHOUT_TOP = re.compile(
+    r"NOT\s+TARGET|_IS_TOP_LEVEL|CMAKE_(SOURCE_DIR|PROJECT_NAME)\W+STREQUAL"
+    r"|STREQUAL\W+CMAKE_(SOURCE_DIR|PROJECT_NAME)"
+)
 
 
 class Ways(NamedTuple):
@@ -18,16 +25,25 @@ class Ways(NamedTuple):
 
     entries: list[Site]
     """The commands of top `CMakeLists.txt` files during which it may run."""
-    units: list[Unit]
-    """The files and definitions on the way from there."""
+    files: list[Listfile]
+    """The files on the way from there, the nearest first."""
     has_other_callers: bool
-    """Whether one of those definitions may be called from anywhere."""
+    """Whether a definition on the way may be called from anywhere."""
 
 
 def ways_to(model: Model, site: Site) -> Ways:
     if model.analysis(_is_top, site.unit):
         return Ways([site], [], False)
     return model.analysis(_find_ways, site.unit)
+
+
+def tops_of(model: Model, site: Site) -> list[Listfile]:
+    """None for a script, nor for a file that `project()` runs: it runs in `try_compile()` too."""
+    entries = ways_to(model, site).entries
+    is_hook = all(entry.name == "project" and entry is not site for entry in entries)
+    if is_hook or not model.runners(site.unit).project:
+        return []
+    return [entry.file for entry in entries]
 
 
 def _find_ways(model: Model, start: Unit) -> Ways:
@@ -38,13 +54,25 @@ def _find_ways(model: Model, start: Unit) -> Ways:
         if isinstance(unit, Site) and model.has_other_callers(unit):
             callers = [*callers, unit]  # Whoever calls it does so after its definition.
             has_others = True
+        elif isinstance(unit, Listfile) and _is_run_from_outside(model, unit):
+            continue
         for caller in callers:
             if model.analysis(_is_top, caller.unit):
                 entries.append(caller)
             elif caller.unit not in seen:
                 seen.add(caller.unit)
                 units.append(caller.unit)
-    return Ways(entries, units, has_others)
+    return Ways(entries, [unit for unit in units if isinstance(unit, Listfile)], has_others)
+
+
+def _is_run_from_outside(model: Model, file: Listfile) -> bool:
+    """A whole project or a toolchain file, to which only a path that could be anything leads."""
+    if model.known_callers(file):
+        return False
+    is_project = file.is_directory and file.calls("project")
+    return (
+        bool(is_project and file.calls("cmake_minimum_required")) or model.roles(file).is_toolchain
+    )
 
 
 def _is_top(model: Model, unit: Unit) -> bool:
@@ -68,63 +96,42 @@ class Top:
     def __init__(self, model: Model, file: Listfile) -> None:
         self._model, self.file = model, file
         self._calls = [site for site in file.calls("project") if site.words and not site.definition]
-        self._is_set: dict[str, bool] = {}
-        self._stands_alone: dict[Listfile, bool] = {}
-
-    def runs(self, site: Site) -> bool:
-        return any(entry.file is self.file for entry in ways_to(self._model, site).entries)
 
     def replacements(self, site: Site, variable: str) -> list[str]:
         """The variables with the same value, best first. A name in quotes is that text."""
         ways = ways_to(self._model, site)
         if any(entry.file is not self.file for entry in ways.entries):
             return []
-        folders = [u for u in ways.units if isinstance(u, Listfile) and u.is_directory]
+        folders = [file for file in ways.files if file.is_directory]
         is_after = all(map(self._follows_project, ways.entries))
+        is_guess = any(map(self._model.has_other_callers, set(ways.files).difference(folders)))
+        if is_guess:
+            # The fix is unsafe anyway, and most of these ways are never taken.
+            is_after = any(map(self._follows_project, ways.entries))
+        is_open = is_guess or ways.has_other_callers
         is_nested = self._has_hidden_project or any(file.calls("project") for file in folders)
+
         kind = variable.removeprefix("CMAKE_").removeprefix("PROJECT_")
         found = []
-        if is_after and not (is_nested or ways.has_other_callers):
+        if is_after and not (is_nested or is_open):
             found.append(f"PROJECT_{kind}")
-        if is_after and self._name and kind == "NAME":
-            found.append(f'"{self._name}"')
-        elif is_after and self._name and not self._is_name_shared:
+        if is_after and self._name and (kind == "NAME" or is_guess or not self._is_name_shared):
+            by_name = f'"{self._name}"' if kind == "NAME" else f"{self._name}_{kind}"
             # A parent may call a function, and then PROJECT_SOURCE_DIR is the parent's.
-            found.insert(0 if site.definition else 1, f"{self._name}_{kind}")
-        if kind != "NAME" and not (folders or ways.has_other_callers):
+            found.insert(0 if site.definition else 1, by_name)
+        if kind != "NAME" and not (folders or is_open):
             found.append(f"CMAKE_CURRENT_{kind}")
         return [name for name in found if not self.is_set(name, site)]
 
     def is_set(self, variable: str, site: Site) -> bool:
-        """Whether the project sets it: by name anywhere, or in any way before the command."""
-        writes = self._model.reaching(site, variable).traced
-        return self._is_set_by_name(variable) or any(write.name != "project" for write in writes)
-
-    def _is_set_by_name(self, variable: str) -> bool:
-        if variable not in self._is_set:
-            sites = [use.site for use in self._model.spelled_uses(variable) if use.writes]
-            for site in self._model.project.sites_with(variable):
-                bound = {"function": site.words, "macro": site.words, "foreach": site.words[:1]}
-                if variable in bound.get(site.name, ()):
-                    sites.append(site)
-            self._is_set[variable] = any(map(self.runs, sites))
-        return self._is_set[variable]
+        """Whether the project may have given it a value of its own by then."""
+        return any(write.name != "project" for write in self._model.reaching(site, variable).sites)
 
     def _follows_project(self, site: Site) -> bool:
-        for call in self._calls:
-            head = call.parent
-            if (
-                head
-                and isinstance(block := head.statement, If)
-                and site.offset > block.footer.offset
-            ):
-                # Each branch, down to an else(), may have its own project().
-                heads = {c.parent for c in self._calls if c.parent and c.parent.statement is block}
-                if head.name == "else" and len(heads) == len(block.clauses):
-                    call = head.opener
-            if call.precedes_always(site):
-                return True
-        return False
+        """Each branch of an `if()` may have a `project()` of its own."""
+        guards = self._model.guards
+        earlier = [guards.of(call) for call in self._calls if call.offset < site.offset]
+        return one_holds(earlier, guards.of(site))
 
     @cached_property
     def _name(self) -> str | None:
@@ -133,14 +140,14 @@ class Top:
         return name if name and re.fullmatch(r"[A-Za-z0-9_.+-]+", name) else None
 
     @cached_property
-    def _other_projects(self) -> list[Site]:
-        calls = self._model.project.calls("project")
-        return [c for c in calls if c.words and c not in self._calls and self.runs(c)]
+    def _nested_calls(self) -> list[Site]:
+        calls = [call for call in self._model.project.calls("project") if call not in self._calls]
+        return [call for call in calls if call.words and self.file in tops_of(self._model, call)]
 
     @cached_property
     def _has_hidden_project(self) -> bool:
         """Whether a macro or an included file calls `project()`, for its caller's folder."""
-        for call in self._other_projects:
+        for call in self._nested_calls:
             is_included = any(site.name == "include" for site in self._model.callers(call.file))
             if is_included or call.definition or not call.file.is_directory:
                 return True
@@ -148,35 +155,55 @@ class Top:
 
     @cached_property
     def _is_name_shared(self) -> bool:
-        values = [self._model.value(call, call.arguments[0]) for call in self._other_projects]
+        values = [self._model.value(call, call.arguments[0]) for call in self._nested_calls]
         return any(value.fits(self._name or "") for value in values)
 
     def has(self, path: str, beside: Listfile | None = None) -> bool:
         """Whether the project, or the folder of another file, has this file or folder."""
+        if not path:
+            return False
         full = f"\n{(beside or self.file).path.parent.as_posix()}/{path}"
         paths = self._model.project.all_paths
         return f"{full}\n" in paths or f"{full}/" in paths
 
-    def may_stand_alone(self, unit: Unit) -> bool:
-        """Whether it starts a nested project that may also be the top of a build."""
-        if isinstance(unit, Site) or not (unit.is_directory and unit.calls("project")):
+    @cached_property
+    def is_part_of_sibling(self) -> bool:
+        """Whether it is written to be added by a project beside it, as Clang is by LLVM."""
+        if all(not call.parent for call in self._calls):
             return False
-        if unit not in self._stands_alone:
-            is_guarded = any(call.parent for call in unit.calls("project"))
-            is_whole = bool(unit.calls("cmake_minimum_required"))
-            self._stands_alone[unit] = is_guarded or (is_whole and not self._needs_the_top(unit))
-        return self._stands_alone[unit]
+        callers = self._model.callers(self.file)
+        return any(not site.file.path.is_relative_to(self.file.path.parent) for site in callers)
+
+    def may_stand_alone(self, file: Listfile) -> bool:
+        """Whether it starts a nested project that may also be the top of a build."""
+        calls = file.calls("project")
+        if any(call.parent for call in calls):
+            return True
+        is_whole = bool(calls and file.calls("cmake_minimum_required"))
+        return is_whole and not self._needs_the_top(file)
 
     def _needs_the_top(self, file: Listfile) -> bool:
-        """Whether it always uses a source path or a command that only the top can give it."""
+        """Whether it uses a file, command, folder or target that only the top can give it."""
+        packages = [site.words[0].lower() for site in file.calls("find_package") if site.words]
+        if _DOES_WITHOUT_TOP.search(file.text) or (self._name or "").lower() in packages:
+            return False
+        for path in _SOURCE_PATH.findall(file.text):
+            if self.has(path) and not self.has(path, file):
+                return True
         for site in file.sites:
-            if site.parent or site.statement is not site.command:
-                continue
-            for path in _SOURCE_PATH.findall(site.command.text):
-                if self.has(path) and not self.has(path, file):
-                    return True
-            definitions = self._model.project.definitions(site.name)
-            if definitions and not is_built_in(site.name):
-                if not any(self._model.during(each, file) for each in definitions):
-                    return True
+            if not site.parent and site.statement is site.command:
+                for makers in self._makers(site):
+                    if makers and not any(self._model.during(each, file) for each in makers):
+                        return True
         return False
+
+    def _makers(self, site: Site) -> Iterator[Sequence[Site]]:
+        """For each thing that the command cannot do without, the commands that may make it."""
+        model = self._model
+        if not is_built_in(site.name):
+            yield model.project.definitions(site.name)
+        for name in _OWN_FOLDER.findall(site.command.text):
+            yield model.reaching(site, name).sites
+        for argument in site.arguments[1:] if site.name == "target_link_libraries" else ():
+            made = model.targets.named(site, argument)
+            yield [each.origin for each in made if each.kind != "IMPORTED" and each.name.literal]
