@@ -9,6 +9,7 @@ from codemods.verify.runner import Run
 
 _CPACK = r"generated file .*/CPack\w*Config\.cmake|cache entry CPACK_\w+"
 OF_POLICIES = {
+    "CMP0001": r"cache entry (CMAKE_BACKWARDS_COMPATIBILITY|(EXECUTABLE|LIBRARY)_OUTPUT_PATH)",
     "CMP0102": r"cache entry .*",
     "CMP0133": _CPACK,
     "CMP0161": _CPACK,

@@ -188,6 +188,11 @@ def test_a_copied_readme_that_follows_the_minimum_is_no_difference():
     assert len(plan.changes) == 2 and verify_plan(plan, Options(CMAKE3)).passed
 
 
+def test_the_cache_entries_that_come_with_a_minimum_of_2_4_are_no_difference():
+    result = verify(*trees("2.4", "3.10", "add_custom_target(t)\n"), cmake=CMAKE3)
+    assert result.outcome == "identical" and "CMP0001" in " ".join(result.notes)
+
+
 def test_a_policy_is_found_for_one_line_of_a_file_in_which_another_quotes_the_minimum():
     code = (
         'set(CPACK_NEEDS "cmake ${CMAKE_MINIMUM_REQUIRED_VERSION}")\n'
