@@ -233,6 +233,8 @@ MANY_FLAGS = "".join(f"  -Wa-warning-with-a-long-name-{n}\n" for n in range(4))
     [
         "get_target_property(all t COMPILE_OPTIONS)",
         "set(name COMPILE_OPTIONS)\nget_property(all TARGET t PROPERTY ${name})",
+        "set(what TARGET t PROPERTY COMPILE_OPTIONS)\nget_property(all ${what})",
+        "set(what t COMPILE_OPTIONS)\nget_target_property(all ${what})",
     ],
 )
 def test_a_flag_can_still_be_removed_from_a_property_that_is_read_back(flags, read):
@@ -242,6 +244,23 @@ def test_a_flag_can_still_be_removed_from_a_property_that_is_read_back(flags, re
     assert rewrite(root).fixes
     seen = configure(root).flags()
     assert ("-g" in seen, "-Werror" in seen) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "setting", ["{T}target_compile_options(t PRIVATE {flags})", "add_compile_options({flags})\n{T}"]
+)
+def test_a_pattern_still_finds_an_item_of_a_property_that_is_read_back(setting):
+    body = setting.format(T=T, flags=f"$<1:\n  -g {'-w ' * 40}\n  -Werror\n  -O1>")
+    body += """
+        get_target_property(all t COMPILE_OPTIONS)
+        set_property(TARGET t PROPERTY COMPILE_OPTIONS "")
+        if("${all}" MATCHES ";-Werror;")
+          message(STATUS "seen strict")
+        endif()
+    """
+    root = project("p", body)
+    assert rewrite(root).fixes
+    assert configure(root).seen == "strict"
 
 
 def test_a_property_that_is_read_back_whole_keeps_the_better_layout():

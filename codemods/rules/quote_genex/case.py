@@ -68,7 +68,7 @@ class Case:
     @cached_property
     def read_back_at(self) -> Site | None:
         """A command that reads the split expression back from its property, item by item."""
-        if len(self.occurrence.pieces) == 1 or self.destination.kind in BROKEN_BY_SPLITTING:
+        if len(self.occurrence.pieces) == 1 or self.destination.kind in (Kind.STRING, Kind.COMMAND):
             return None
         for site, index, _ in self.destinations.receivers(self.occurrence):
             if reader := reader_of(self.model, site, index):

@@ -29,7 +29,7 @@ def reader_of(model: Model, site: Site, index: int) -> Site | None:
 def _reader(model: Model, name: str) -> Site | None:
     for site, position in model.analysis(_reads):
         asked = model.value(site, site.arguments[position])
-        if asked.fits(name) or asked.fits(f"INTERFACE_{name}"):
+        if any(item.fits(name) or item.fits(f"INTERFACE_{name}") for item in asked.items):
             trail = model.flow_of_result(site)
             if not trail or not trail.is_complete or any(map(_takes_apart, trail.steps)):
                 return site
@@ -46,8 +46,11 @@ def _reads(model: Model) -> list[tuple[Site, int]]:
                 reads.append((site, _NAME_POSITIONS[site.name]))
         elif "PROPERTY" in words[:-1] and not _WITHOUT_BUILD_PROPERTIES.fullmatch(words[1]):
             reads.append((site, words.index("PROPERTY") + 1))
+        elif words and "PROPERTY" not in words:  # A variable brings the keyword, and the name.
+            reads.append((site, -1))
     return reads
 
 
 def _takes_apart(step: Step) -> bool:
-    return looks_at_items(step) or step.shape is None or step.site.name == "foreach"
+    is_searched = step.site.name == "foreach" or "MATCHES" in step.site.words
+    return is_searched or looks_at_items(step) or step.shape is None
