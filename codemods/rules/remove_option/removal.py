@@ -73,7 +73,7 @@ class Removal:
             (cmakes,) = (
                 site.words[0] for site in inside if site.words[1:] == [f"${{{option.name}}}"]
             )
-            self._in(origin).remove(origin)
+            self._in(origin).remove_with_comment(origin)
             self._in(opener).replace_declaration(opener, option, f"set({cmakes} {option.value})")
         for row in filter(lambda row: may_remove(row, RULE), option.alias_rows):
             if row.name.endswith(aliases.FUNCTION_SUFFIX):

@@ -46,6 +46,10 @@ class Rewriting:
     def remove(self, site: Site) -> None:
         self._removing.add(site.statement)
 
+    def remove_with_comment(self, site: Site) -> None:
+        """Also where its paragraph goes on."""
+        self._edits.append(self._file.cut(site.statement)[0])
+
     def drop_name(self, site: Site, name: str) -> None:
         self._dropped[site] += [argument for argument in site.arguments if argument.value == name]
 
