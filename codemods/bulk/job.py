@@ -8,8 +8,7 @@ from typing import Any
 
 from codemods.bulk.names import digest
 from codemods.bulk.tasks import Task
-from codemods.engine.choosing import chosen_rules
-from codemods.engine.registry import available_rules, built_in_rules
+from codemods.engine.registry import available_rules, built_in_rules, find_rule
 from codemods.engine.running import run
 from codemods.errors import UsageError, did_you_mean
 from codemods.rules.names.patterns import is_pattern, refuse_merging
@@ -81,9 +80,9 @@ class Job:
             try:
                 settings = Settings(**self.settings_for(task))
                 # A name that is like no rule's may be that of a repository's own rewrite.
-                known = [rule.name for rule in rules]
-                meant = tuple(name for name in settings.rule if did_you_mean(name, known, 0.8))
-                chosen_rules(rules, settings._replace(rule=meant))
+                for name in (*settings.rule, *settings.skip):
+                    if did_you_mean(name, [rule.name for rule in rules], 0.8):
+                        find_rule(rules, name)
                 # A plugin runs only in a worker, where it can neither hang nor print in the report.
                 settings = settings._replace(rule=(), skip=())
                 run(empty, settings, rules=built_in_rules(), texts={empty: ""})

@@ -127,6 +127,11 @@ def bulk(manifest: Path, workspace: Path, format: str, **options: Any) -> int:
     bulk_view.show_report(report, workspace, format)
     if not shard:
         bulk_view.warn_of_unused(job.overrides, report)
+    for name in (*job.overrides.get("rule", ()), *job.overrides.get("skip", ())):
+        # Only the repositories could tell that it is none of their own rewrites.
+        lacks = [f"there is no rule '{name}'" in (row.error or "") for row in report.rows]
+        if lacks and all(lacks):
+            raise UsageError(f"there is no rule '{name}', and no repository has such a rewrite")
     return 0 if report.succeeded else 1
 
 

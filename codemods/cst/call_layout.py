@@ -1,10 +1,11 @@
 """Lays a rewritten call's arguments out, so that it keeps its lines and comments."""
 
+import re
 from typing import NamedTuple
 
 from codemods.cst.command_patterns import Match
 from codemods.cst.lexer import split_trivia
-from codemods.cst.style import Style
+from codemods.cst.style import Style, indentation
 
 _USUAL_INDENTS = (2, 4, 8)
 _LONGEST_LINE = 200
@@ -46,9 +47,12 @@ class Layout:
     """Line breaks stay where they are, and comments go with their argument."""
 
     def __init__(self, match: Match, indent: str, style: Style, lines: list[list[Word]]) -> None:
+        """`indent` is deeper than the call's if the replacement puts it into a block."""
         self._match, self._indent, self._style = match, indent, style
-        leadings = [argument.leading or "" for argument in match.arguments]
-        self._gaps = [_Gap.of(text) for text in (*leadings, match.command.closing)]
+        deeper = indent.removeprefix(indentation(match.command))
+        self._gaps = []
+        for text in (*(argument.leading for argument in match.arguments), match.command.closing):
+            self._gaps.append(_Gap.of(re.sub(r"\n(?![\r\n])", f"\n{deeper}", text or "")))
         self._carried = {word.origin for words in lines for word in words}
         # By the index of the argument that they belong to; the `(` is -1. Each is written once.
         self._comments = {-1: _Gap(self._gaps[0].behind)}
@@ -85,8 +89,11 @@ class Layout:
                 code += space if words or own.inline else ""
             elif index == 0:
                 code += self._gaps[0].space if "\n" not in self._gaps[0].space and is_heir else ""
+            elif word.text == ")" or code.endswith("("):
+                # A group that the replacement spells is as tight as it is there.
+                code += space if word.gap is None else word.gap
             else:
-                code += space or ("" if word.text == ")" or code.endswith("(") else " ")
+                code += space or " "
             if is_heir and len(code) < _LONGEST_LINE and "\n" not in code:
                 columns.note(word.origin if index else 0, column + len(code))
             code += own.inline + word.text

@@ -17,6 +17,9 @@ NAME = re.compile(r"\\.|\$<|<([A-Za-z_][\w-]*)>(\.\.\.)?", re.DOTALL)
 _ATOM = re.compile(r"\\.|\$(?:ENV|CACHE)?\{|\$<|.", re.DOTALL)
 _CLOSERS = {"${": "}", "$ENV{": "}", "$CACHE{": "}", "$<": ">"}
 _PLAIN = re.compile(r'[^\s"\\$;()#\[\]]+')
+# The manual's ways to write a repeated or optional argument, or a choice.
+_OTHER_NOTATION = re.compile(r"\.\.\.\]?|\[.*<\w.*|.*>(\.\.\.)?\]|<[\w-]+(\|[\w-]+)+>")
+_SPLITS = re.compile(r"[{;]")
 _CONDITIONS = ("if", "elseif", "else", "endif", "while", "endwhile")
 
 _Trail = tuple[tuple[range, "_Trail"], ...]
@@ -40,6 +43,11 @@ class Part(NamedTuple):
     @classmethod
     def of(cls, argument: Argument) -> "Part":
         text, is_quoted = content(argument), not isinstance(argument, Unquoted)
+        if not is_quoted and _OTHER_NOTATION.fullmatch(text):
+            raise UsageError(
+                f"'{text}' means nothing here: write <name> for one argument, "
+                "<name>... for any number or none, or plain text in quotes"
+            )
         names = [found for found in NAME.finditer(text) if found[1]]
         if not names:
             return cls(unescaped(text), is_quoted=is_quoted)
@@ -126,13 +134,14 @@ class Match:
                 self.captures.setdefault(part.name, arguments[span.start : span.stop])
         for part, (span, inner) in zip(pattern.parts, trail, strict=True):
             atoms = _ATOM.findall(content(arguments[span.start])) if inner else []
+            is_in_quotes = bool(inner) and not isinstance(arguments[span.start], Unquoted)
             depth = 0
             for piece, (stretch, _) in zip(part.pieces, inner, strict=True):
                 depth += piece.text.endswith("{") - (piece.text == "}")
                 if piece.name:
                     text = "".join(atoms[stretch.start : stretch.stop])
                     # Inside `${}` it is a variable's name, and the quotes are not its own.
-                    is_bare = is_plain(text) or depth > 0 or not part.is_quoted
+                    is_bare = is_plain(text) or depth > 0 or not is_in_quotes
                     argument = Unquoted(text) if is_bare else Quoted(f'"{text}"')
                     self.captures.setdefault(piece.name, [argument])
 
@@ -228,8 +237,10 @@ class _Search:
             return [(known, ())] if token == part.text else []
         text = content(token)
         if part.is_quoted == isinstance(token, Unquoted):
+            # `-D<name>` takes "-DA=b c" as `<name>` does, and the name then keeps the quotes.
+            is_taken_whole = part.pieces and not (part.is_quoted or _SPLITS.search(part.text))
             # In a condition, quotes also decide whether a word is a variable's name.
-            if not is_plain(text) or self._pattern.name in _CONDITIONS:
+            if not (is_plain(text) or is_taken_whole) or self._pattern.name in _CONDITIONS:
                 return []
         if part.pieces:
             return list(self.ways(part.pieces, _ATOM.findall(text), known))

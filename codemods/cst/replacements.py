@@ -48,7 +48,8 @@ class Replacement:
         lines = [_words(*pair, match) for pair in zip(templates, self.parts, strict=True)]
         # The command that takes most of the call's arguments also takes its layout.
         heir = max(lines, key=lambda words: sum(word.origin is not None for word in words))
-        layout = Layout(match, indent, style, lines)
+        heirs_indent = indentation(templates[lines.index(heir)])
+        layout = Layout(match, heirs_indent, style, lines)
         code = ""
         for original, template, words in zip(self.commands, templates, lines, strict=True):
             is_alike = (template.name.lower() in STRUCTURE) == (call.name.lower() in STRUCTURE)

@@ -26,7 +26,7 @@ BULK = ["bulk", "manifest.txt", "--workspace=ws"]
         (["-DX=1"], "", "-D needs --verify"),
         (["--verify", "--cmake=absent"], "", "cannot find CMake (absent)"),
         (["--workspace=manifest.txt"], "", "the workspace must be a folder"),
-        ([], "skip = ['nothing']", "repository 1: there is no rule 'nothing'"),
+        ([], "skip = ['quote-gen']", "repository 1: there is no rule 'quote-gen'"),
         ([], "verify = ['--presets=x']", "repository 1: verify: No such option"),
         ([], "verify = ['--source-dir=..']", "must be a folder inside the repository"),
     ],

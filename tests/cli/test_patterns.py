@@ -133,3 +133,14 @@ def test_a_backtick_in_a_pattern_does_not_end_its_code_in_a_pull_request():
     (row,) = bulk("--find=say(<a>)", '--replace=say("`" @team <a>)').values()
     page = MarkdownIt().render(Path("ws", row["pull_request"]["body_file"]).read_text())
     assert "<code>say(&quot;`&quot; @team &lt;a&gt;)</code>" in page
+
+
+def test_bulk_skips_a_repositorys_own_rewrite():
+    manifest(Remote("lib", WITH_REWRITES))
+    assert bulk("--skip=new-test-macro")["lib"]["commits"] == []
+
+
+def test_a_rule_that_no_repository_has_is_bad_usage():
+    manifest(Remote("lib", WITH_REWRITES))
+    said = tool("bulk", "manifest.txt", "--workspace=ws", "--rule=nonsense", status=2).stderr
+    assert "no repository has such a rewrite" in said

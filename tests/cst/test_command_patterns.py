@@ -84,3 +84,14 @@ def test_open_ended_names_stay_within_the_steps_and_repeated_ones_give_up():
     assert captures("f(<a>x<b>x<c>x<d>y)", f"f({'x' * 2000})") is None
     with pytest.raises(LimitError):
         captures("f(<a>... <x> <b>... <y> <c>... <x> <y>)", code)
+
+
+@pytest.mark.parametrize("notation", ["...", "[<b>]", "[<b>...]", "[KEY <b>]", "<ON|OFF>"])
+def test_other_notation_of_the_manual_is_refused_and_not_taken_as_text(notation):
+    with pytest.raises(UsageError, match="means nothing here"):
+        CommandPattern(f"f(<a> {notation})")
+
+
+def test_a_part_of_a_quoted_argument_is_found_and_keeps_the_quotes():
+    assert captures("f(-D<d>)", 'f("-DA=b c")') == {"d": '"A=b c"'}
+    assert captures("f($<LINK_ONLY:<l>>)", 'f("$<LINK_ONLY:${L}>")') == {"l": '"${L}"'}

@@ -98,6 +98,16 @@ def test_a_variables_name_does_not_take_the_quotes_around_its_reference():
     assert after == "if(${p}_MODE STREQUAL x)\nendif()"
 
 
+def test_a_call_that_moves_into_a_block_is_indented_in_all_its_lines():
+    after = rewritten("f(a\n  b # c\n\n  d\n)\n", "f(<a>...)", "if(A)\n  f(<a>...)\nendif()")
+    assert after == "if(A)\n  f(a\n    b # c\n\n    d\n  )\nendif()\n"
+
+
+def test_a_group_that_moves_gets_no_spaces_inside_its_parentheses():
+    patterns = "if((<a> OR <b>) AND <c>)", "if(<c> AND (<b> OR <a>))"
+    assert rewritten("if((A OR B) AND C)\nendif()", *patterns) == "if(C AND (B OR A))\nendif()"
+
+
 def test_the_comments_of_the_replacement_are_written():
     assert rewritten("f(a\n  b)", "f(<a> <b>)", "g(<a> # c\n  <b>)\n# d") == "g(a # c\n  b)\n# d"
 
