@@ -15,12 +15,9 @@ _FILE_VERBS = frozenset(
 )
 # With these, a command seeds later random numbers, or has the build watch a folder.
 _KEYWORDS_WITH_EFFECTS = frozenset({"RANDOM", "CONFIGURE_DEPENDS"})
-# The other checks stop CMake, or change how targets are linked.
-_CHECK = re.compile(r"check_(?!ipo_|pie_|language)\w+")
-SHARED_BY_TYPE_CHECKS = frozenset(
-    "HAVE_SYS_TYPES_H HAVE_STDINT_H HAVE_STDDEF_H HAVE_CSTDINT HAVE_CSTDDEF".split()
-)
-"""`check_type_size()` reads these, and checks for the headers itself where they are not set."""
+# The other checks run a program, stop CMake, or change how targets are linked.
+_CHECK = re.compile(r"check_(?!ipo_|pie_|language|\w*_runs)\w+")
+_SET_BY_EACH_TYPE_CHECK = "HAVE_SYS_TYPES_H HAVE_STDINT_H HAVE_STDDEF_H HAVE_CSTDINT HAVE_CSTDDEF"
 
 
 def only_sets_variables(command: str, words: Sequence[str]) -> bool:
@@ -36,4 +33,4 @@ def variables_set_with(command: str, result: str) -> list[str]:
     """Those that the command sets besides the one that it is given for its result."""
     if command != "check_type_size":
         return []
-    return [f"HAVE_{result}", f"{result}_CODE", f"{result}_KEYS", *sorted(SHARED_BY_TYPE_CHECKS)]
+    return [f"HAVE_{result}", f"{result}_CODE", f"{result}_KEYS", *_SET_BY_EACH_TYPE_CHECK.split()]

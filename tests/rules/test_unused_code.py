@@ -159,6 +159,9 @@ KEPT = {
     "for an unknown package": "set(A 1)\nfind_package(Wind)\n",
     "for its command": "find_package(Wind)\n" + function("f", "set(a 1)\nwind_add()\n") + "f()\n",
     "for a package behind a known one": "set(ZLIB_USE_STATIC_LIBS 1)\nfind_package(PNG)\n",
+    "for a fetched library": "set(INSTALL_GTEST OFF)\nFetchContent_MakeAvailable(googletest)\n",
+    "an answer for a check": "set(HAVE_S 1)\nset(R_EXITCODE 0)\ncheck_type_size(int S)\n"
+    "check_c_source_runs(code R)\nmessage(${S})\n",
     "for missing code": function("hook") + "set(A 1)\nadd_subdirectory(gone)\n",
     "for a package's template": "set(A 1)\nconfigure_file(${Wind_DIR}/a.in a)\n",
     "for a bundle": "set(MACOSX_BUNDLE_ICON_FILE a.icns)\n",

@@ -7,7 +7,7 @@ from itertools import chain
 
 from codemods.language import signatures
 from codemods.language.roles import Access, Symbol
-from codemods.language.side_effects import SHARED_BY_TYPE_CHECKS
+from codemods.language.side_effects import variables_set_with
 from codemods.language.variables import cmake_may_read
 from codemods.model import visibility
 from codemods.model.graphs import reachable
@@ -69,12 +69,21 @@ class OtherUsers:
         """Whether CMake, one of its modules or a package reads a variable of this name."""
         if cmake_may_read(name):
             return True
-        if name in SHARED_BY_TYPE_CHECKS and site.name != "check_type_size":
-            return bool(self._project.calls("check_type_size", "test_big_endian"))
+        if name in self._read_by_type_checks and site.name != "check_type_size":
+            return True
         # One package can look for another, and so read its settings too.
         if self._packages and re.fullmatch(r"\w+_ROOT(_DIR)?|[^_]+_DIR", name):
             return True
         return plain(name.removeprefix("PC_")).startswith(self._packages)
+
+    @cached_property
+    def _read_by_type_checks(self) -> set[str]:
+        """A check does not work out again what one of these says."""
+        names = set()
+        for site in self._project.calls("check_type_size", "test_big_endian"):
+            for word in site.words[:2]:
+                names.update(variables_set_with("check_type_size", word))
+        return names
 
     @cached_property
     def _packages(self) -> tuple[str, ...]:
@@ -84,11 +93,11 @@ class OtherUsers:
             if site.arguments:
                 value = self._model.value(site, site.arguments[0], quickly=True)
                 names.update(plain(item.start) for item in value.seen_items)
-        if names or self._project.calls("include"):
+        if names or self._project.calls("include", "enable_language"):
             own = {plain(site.words[0]) for site in self._project.calls("project") if site.words}
             own |= {name.removeprefix("lib") for name in own}
             names |= (packages.INSTALLED | packages.LIBRARIES) - own
-        return tuple({name.rstrip("0123456789") or name for name in names if name})
+        return tuple({re.sub(r"(?<=..)\d$", "", name) for name in names if name})
 
     def _may_be_called_unseen(self, definition: Site) -> bool:
         if self._model.has_other_callers(definition):

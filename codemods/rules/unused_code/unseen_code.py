@@ -25,7 +25,7 @@ def listings_of_variables(model: Model) -> list[Site]:
 
 
 class UnseenCode:
-    """A well-known package reads only the variables that are named after it, and does not count."""
+    """A well-known package that is installed reads only the variables that are named after it."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
@@ -74,12 +74,11 @@ class UnseenCode:
         if site.name not in RUNS_CODE and is_built_in(site.name):
             return False
         absence = self._model.callees(site).absence
-        if not absence or site.name not in RUNS_CODE:
-            return bool(absence) and not packages.is_known(site.name.split("_")[0])
-        if absence not in (Absence.PACKAGE, Absence.FETCHED):
-            return True
-        adds_several = site.name == "fetchcontent_makeavailable" and len(site.words) > 1
-        return adds_several or not packages.is_known(packages.name_of(Unseen(site, absence)))
+        if absence is not Absence.PACKAGE:
+            return absence is not None
+        if site.name in RUNS_CODE:
+            return not packages.is_known(packages.name_of(Unseen(site, absence)))
+        return not packages.is_known(site.name.split("_")[0])
 
     def _has_own_template(self, site: Site) -> bool:
         paths = [path for path, filler in self._model.templates.inputs if filler is site]
