@@ -1,5 +1,6 @@
 """The conditions under which a command runs, and the builds that it is a part of."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ class Guard(NamedTuple):
     """A condition, and the result that it must have."""
 
     test: Unit | str
-    """An `if()` or its text; or whether a `return()`, or code with several callers, has run."""
+    """An `if()` or its text; or whether a loop, a `return()`, a file or a definition has run."""
     is_true: bool
 
 
@@ -32,6 +33,8 @@ class Guards:
                 guards.add(Guard(chain[0].unit, True))
                 break
             chain.insert(0, callers[0])
+        if chain[0].definition or not chain[0].file.is_directory:
+            guards.add(Guard(chain[0].unit, True))
         if definition := chain[0].definition:
             guards |= self.of(definition)
         return frozenset(guards.union(*map(self._within_unit, chain)))
@@ -50,6 +53,9 @@ class Guards:
     def _within_unit(self, site: Site) -> Iterator[Guard]:
         for head in site.enclosing():
             yield from guards_in_clause(head)
+            is_over_words = head.name == "foreach" and not re.search(r"\{|LISTS", head.command.text)
+            if head.name in ("foreach", "while") and not is_over_words:
+                yield Guard(head, True)
         for leaving in site.file.calls("return", "break", "continue"):
             if leaving.unit is site.unit and leaving.offset < site.offset:
                 if leaving.name == "return" or leaving.shares_loop_with(site):

@@ -165,6 +165,7 @@ DOUBTS = [
         "add_executable(old m.c)\nif(CMAKE_CROSSCOMPILING)\nendif()\nadd_custom_target(t old)",
         "may mean a library or a file",
     ),
+    ("target", LIBRARY + 'set_property(TARGET old PROPERTY OUTPUT_NAME "")', "may empty"),
     ("target", LIBRARY + "from_a_package(old)", "cannot be followed"),
     (
         "target",
@@ -402,3 +403,24 @@ def test_a_fetched_project_may_read_only_what_looks_like_a_setting():
     body = "set(TESTS OFF)\nset(FILES a.c)\nmessage(${TESTS}${FILES})\ninclude(fetch.cmake)\n"
     plan = plan_for("variable", "TESTS=A FILES=B", body, {"fetch.cmake": fetch})
     assert plan.renames_by_kind == {"variable": {"FILES": "B"}}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "function(never_called)\n  set_property(TARGET old PROPERTY OUTPUT_NAME z)\nendfunction()",
+        "foreach(x ${MAYBE})\n  set_property(TARGET old PROPERTY OUTPUT_NAME z)\nendforeach()",
+        "set(t b)\nif(A)\n  set(t old)\nendif()\nset_property(TARGET ${t} PROPERTY OUTPUT_NAME z)",
+    ],
+)
+def test_the_files_name_is_kept_where_the_project_only_may_set_it(code):
+    assert "PROPERTIES OUTPUT_NAME old" in renamed("target", "old=new", f"{LIBRARY}{code}\n")
+
+
+def test_the_export_keeps_its_name_where_a_wrapper_is_handed_the_keyword():
+    body = (
+        'function(f)\n  cmake_parse_arguments(A "" "" "T;MORE" ${ARGN})\n'
+        "  install(TARGETS ${A_T} ${A_MORE})\nendfunction()\n"
+        "f(T old MORE EXPORT e)\ninstall(EXPORT e DESTINATION lib)\n"
+    )
+    assert "EXPORT_NAME old" in renamed("target", "old=new", LIBRARY + body)

@@ -243,7 +243,7 @@ class RenameTargets(_RenameSymbols):
     - The name goes to a command, a property or generated code that cannot be followed.
     - It is made only `if(NOT TARGET OLD)`; or it has no `ALIAS`, and may mean a library or a file.
     - The project turns the names of targets into text, spells the folder `OLD.dir`, installs the
-      target's objects, or reads a property that would be written.
+      target's objects, reads a property that would be written, or may empty `OUTPUT_NAME`.
 
     ## Limits
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from codemods.language.target_names import is_valid_name
 from codemods.model.guards import one_holds
 from codemods.model.model import Model
+from codemods.model.patterns import Pattern
 from codemods.model.targets import PropertyWrite, Target
 from codemods.model.use import Taker, Use
 from codemods.project.listfile import Site
@@ -53,6 +54,8 @@ def keep(
 def _exports(model: Model, site: Site) -> bool:
     if site.name != "install":
         return site.name == "export"
+    if site.definition and any("EXPORT" in each.words for each in model.project.calls("install")):
+        return True  # A wrapper may be handed the keyword.
     return any("EXPORT" in model.value(site, argument).words for argument in site.arguments)
 
 
@@ -84,7 +87,10 @@ def _is_missing(
     readers = headers if name == "DEFINE_SYMBOL" else ()
     ways = []
     for write in writes:
-        if all(map(write.site.precedes_always, readers)):
+        names = [write.run.value(write.site, owner).text for owner in write.owners]
+        if target.name.text in filter(None, names) and all(
+            map(write.site.precedes_always, readers)
+        ):
             ways.append(guards.of(write.site, write.run.calls))
     if one_holds(ways, guards.of(target.site, target.run.calls)):
         return False
@@ -157,6 +163,10 @@ def _doubts(
     for suffix in suffixes:
         for site in project.sites_with(old + suffix):
             yield f"{project.place(site)} has {old}{suffix}, which CMake names after it"
+    for target in targets:
+        for write in model.targets.properties_of(target, "OUTPUT_NAME"):
+            if all(Pattern() in write.run.value(write.site, each).singles for each in write.values):
+                yield f"{project.place(write.site)} may empty its OUTPUT_NAME, so the file follows"
     for site, *_ in takers:
         if "OBJECTS" in site.words and site.name == "install":
             if any(target.kind == "OBJECT" for target in targets):
