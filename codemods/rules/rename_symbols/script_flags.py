@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from codemods.language.roles import Access
 from codemods.model.model import Model
-from codemods.model.order import Order
 from codemods.model.use import Use
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
@@ -18,6 +16,7 @@ from codemods.rules.names.other_files.mentions import OtherFiles
 from codemods.rules.names.other_files.verdicts import Verdict
 from codemods.rules.names.owners import owner_of
 from codemods.rules.names.uses import CannotRename, may_edit
+from codemods.rules.rename_symbols.variable_owners import is_set_before
 
 _RUNS_CMAKE = re.compile(
     r"CMAKE_COMMAND|CMAKE_(CACHE_)?ARGS|CMAKE_FLAGS|--build-options|\bcmake\s|\s-P\s"
@@ -40,21 +39,13 @@ def rename_flags(
     # The files that can be run by themselves, and may then take the variable from outside.
     takers: set[Listfile] = set()
     for use in spelled:
-        if not _is_set_before(model, use, spelled):
+        if not is_set_before(model, use, spelled):
             takers |= guards.tops(use.site.unit) | {use.site.file}
     for flag in _flags(model, old) if takers else ():
         _in_listfile(model, rule, change, takers, flag)
     _in_other_files(model, other_files, change, _scripts_among(takers), spelled)
     if any(model.runners(use.site.unit).script for use in spelled):
         _doubt_generated_code(model, change)
-
-
-def _is_set_before(model: Model, read: Use, uses: Sequence[Use]) -> bool:
-    for use in uses:
-        if use.writes and Access.READ not in use.access:
-            if use is read or model.runs_before(use.site, read.site) is Order.ALWAYS:
-                return True
-    return False
 
 
 def _flags(model: Model, name: str) -> Iterator[_Flag]:

@@ -87,10 +87,8 @@ def _is_missing(
     readers = headers if name == "DEFINE_SYMBOL" else ()
     ways = []
     for write in writes:
-        names = [write.run.value(write.site, owner).text for owner in write.owners]
-        if target.name.text in filter(None, names) and all(
-            map(write.site.precedes_always, readers)
-        ):
+        names = {write.run.value(write.site, owner).text for owner in write.owners} - {None}
+        if target.name.text in names and all(map(write.site.precedes_always, readers)):
             ways.append(guards.of(write.site, write.run.calls))
     if one_holds(ways, guards.of(target.site, target.run.calls)):
         return False

@@ -137,7 +137,8 @@ class TargetUses:
             return False
         guards = self._model.guards
         given = guards.of(use.site) | guards.of(taker.site)
-        return one_holds(self._ways, given | as_spelled(given))
+        given |= as_spelled(given)
+        return any(way <= given for way in self._ways) or one_holds(self._ways, given)
 
     def _finds_the_export(self, site: Site) -> bool:
         """As an example does that can also be built by itself."""
@@ -150,8 +151,8 @@ class TargetUses:
         return False
 
     @cached_property
-    def _ways(self) -> set[frozenset[Guard]]:
-        """Under any of these, the target exists."""
+    def _ways(self) -> list[frozenset[Guard]]:
+        """Under any of these, the target exists. The weakest conditions come first."""
         guards, change = self._model.guards, self._change
         ways = {guards.of(target.site, target.run.calls) for target in self._targets}
         for name in (change.old, change.new):
@@ -160,7 +161,7 @@ class TargetUses:
             # This command would stop CMake without the target.
             if use.site.name == "add_dependencies" and not use.via:
                 ways.add(guards.of(use.site))
-        return ways | set(map(as_spelled, ways))
+        return sorted(ways | set(map(as_spelled, ways)), key=len)
 
 
 def _takes_an_alias(taker: Taker) -> bool:

@@ -8,6 +8,7 @@ from codemods.language.variables import cmake_may_read, cmake_owns, is_in_manual
 from codemods.model.call_graph import sites_in
 from codemods.model.callees import Absence
 from codemods.model.model import Model
+from codemods.model.order import Order
 from codemods.model.use import Use
 from codemods.project.listfile import Site
 from codemods.rules.names import packages
@@ -119,7 +120,7 @@ def doubts(
         site, file = use.site, use.site.file
         if model.runners(site.unit).script or Access.LOCAL in use.access:
             continue
-        if _is_switch(model, name, use):
+        if not is_set_before(model, use, spelled) and _is_switch(model, name, use):
             yield f"{place(site)} tests it before it is set, so users may give it; see --rename"
         if use.writes and Access.PARENT in use.access and not site.definition:
             if file.calls("project") and not model.callers(file):
@@ -166,6 +167,14 @@ def _has_parts_in(model: Model, name: str) -> bool:
         parts = name[: gap.start()], name[gap.end() :]
         if all(part and any(model.project.sites_with(part)) for part in parts):
             return True
+    return False
+
+
+def is_set_before(model: Model, read: Use, uses: Sequence[Use]) -> bool:
+    for use in uses:
+        if use.writes and Access.READ not in use.access:
+            if use is read or model.runs_before(use.site, read.site) is Order.ALWAYS:
+                return True
     return False
 
 
