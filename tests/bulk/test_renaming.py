@@ -81,3 +81,13 @@ def test_a_pattern_that_renames_is_not_called_unused_and_a_mistyped_variable_is(
     renames = ["--rename=WITH_*=ZIP_*", "--rename-variable=typo=zip_typo"]
     done = tool("bulk", "manifest.txt", "--workspace=ws", "--dry-run", *renames)
     assert "Renamed in no repository: typo." in done.stderr
+
+
+def test_a_target_that_a_repository_lacks_is_no_error_and_one_that_is_refused_holds_it():
+    core = "add_library(core INTERFACE)\n"
+    bodies = {"has": core, "lacks": "", "taken": core + "add_custom_target(zip_core)\n"}
+    remotes = [Remote(n, {"CMakeLists.txt": START.format(n) + body}) for n, body in bodies.items()]
+    manifest(*remotes)
+    report = bulk("--rename-target", "core=zip_core", "--push", status=1)
+    assert list(statuses(report).values()) == ["pushed", "unchanged", "held"]
+    assert "core -> zip_core" in remotes[0].git("log", "-1", "--format=%B", BRANCH)
