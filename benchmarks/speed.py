@@ -33,7 +33,7 @@ BESIDE = {
     "rename": [
         ["apply", "--dry-run", "--rule", "unused-code"],
         ["apply", "--dry-run", "--rule", "project-dirs"],
-        ["apply", "--dry-run", "--remove-option", "WITH_EIGEN=ON"],
+        ["apply", "--dry-run", "--remove-option", "OPENCV_ENABLE_ALLOCATOR_STATS=OFF"],
         ["apply", "--dry-run", "--rename-variable", "OPENCV_LINKER_LIBS=LINKED"],
         ["apply", "--dry-run", "--rename-command", "ocv_warnings_disable=ocv_no_warnings"],
         ["apply", "--dry-run", "--rename-target", "opencv_version=version"],

@@ -180,6 +180,10 @@ KEPT = {
         "CMakeLists.txt": NO_COMPILER + "set(DEMO_RELEASE 1.2)\n",
         "setup.py": "grep('DEMO_RELEASE', 'CMakeLists.txt')\n",
     },
+    "a check that a source is waiting for": {
+        "CMakeLists.txt": NO_COMPILER + "check_include_file(a.h HAVE_A_H)\n",
+        "a.c": "#ifdef HAVE_A_H\n#endif\n",
+    },
     "a module that nothing includes": {"CMakeLists.txt": NO_COMPILER, "Tools.cmake": function("f")},
     "what an installed module includes": {
         "CMakeLists.txt": NO_COMPILER + "include(a.cmake)\ninstall(FILES a.cmake DESTINATION x)\n",

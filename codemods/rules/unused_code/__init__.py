@@ -50,7 +50,8 @@ class UnusedCode(Rule):
     | a variable of CMake's, or one that is named after a package | CMake, or a `Find` module |
     | a variable that is set before `project()` | a toolchain file |
     | a variable that a template, a script or a document names | those, and their readers |
-    | a command that one of those names, or in a module with an `.rst:` comment | other projects |
+    | a check whose result a source file names | that file, once a header passes it on |
+    | a command that a document names, or in a module with an `.rst:` comment | other projects |
     | `PARENT_SCOPE` outside a function, and `CACHE INTERNAL` | a parent project |
     | an installed module, a `Find` module, a script, a file that nothing runs | whoever runs it |
     | all that is in scope when fetched, missing or generated code runs | that code |
@@ -58,6 +59,7 @@ class UnusedCode(Rule):
     | a variable that is in scope when the project lists its `VARIABLES` | that code |
 
     A function's own variables go in any file, unless something that it runs may read them.
+    Code that another rule's change leaves unused goes in the next run.
 
     A parent project can call any function of a project that it adds. If yours do, name the
     function in a document, or mark it with `# cmake-codemod: ignore[unused-code]`.

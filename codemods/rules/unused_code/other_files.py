@@ -64,6 +64,11 @@ class OtherFiles:
 
     def tell_of(self, site: Site, name: str) -> bool:
         """Whether a document or a script has it, or a listfile that cannot be parsed."""
+        if site.name.startswith("check_"):
+            # If a source tests the result, the mistake is that no header passes it on.
+            for path, text in self._model.other_files_with(name).items():
+                if kind_of(self._project, path) is FileKind.SOURCE and offsets_of(name, text):
+                    return True
         return any(map(self._has_word, self._public_words(site, name)))
 
     def _search(self, word: str) -> bool:
