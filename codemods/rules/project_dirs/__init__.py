@@ -4,6 +4,10 @@ from codemods.rules.base import Rule
 class ProjectDirs(Rule):
     """Makes a project work inside another one, by naming its own folders in place of the top's.
 
+    ```sh
+    cmake-codemod apply --rule project-dirs --verify
+    ```
+
     ## Why
 
     Under `add_subdirectory()` or FetchContent, `CMAKE_SOURCE_DIR`, `CMAKE_BINARY_DIR` and
@@ -12,8 +16,7 @@ class ProjectDirs(Rule):
 
     ## What it writes
 
-    It runs with `--rule project-dirs`, on listfiles and on the templates that they fill in. For a
-    project `kite`:
+    It changes listfiles, and the templates that they fill in. For a project `kite`:
 
     | Where the code runs | `CMAKE_SOURCE_DIR` becomes | `CMAKE_PROJECT_NAME` becomes |
     | --- | --- | --- |

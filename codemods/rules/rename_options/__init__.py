@@ -12,6 +12,15 @@ _OPTION = re.compile(r"option[ \t]*\(")
 class RenameOptions(Rule):
     """Renames options across a whole project, and keeps every old name working.
 
+    ```sh
+    cmake-codemod apply --rule rename-options --prefix DEMO_ --dry-run     # all the options
+    cmake-codemod apply --rule rename-options --rename FAST=DEMO_FAST      # one
+    ```
+
+    The new name goes into listfiles, templates, presets, scripts and documents. Whoever still
+    passes the old name gets the same build, and a warning. Without `--rule`, the default rules
+    run too.
+
     ## Why
 
     An option such as `BUILD_TESTS` clashes with every other project that has one. Renamed by
@@ -44,7 +53,9 @@ class RenameOptions(Rule):
     unset(WITH_ZSTD)
     ```
 
-    where `config.h.in` has `#cmakedefine WITH_ZSTD`, whose macro has to keep its name.
+    The included file has the [aliases](#aliases), which keep `-DWITH_ZSTD=OFF` working. The
+    `set()` is there because `config.h.in` has `#cmakedefine WITH_ZSTD`, whose macro has to keep
+    its name.
 
     ## What is renamed
 
@@ -58,84 +69,27 @@ class RenameOptions(Rule):
     | `--rename 'OLD_*=NEW_*'` | every cache variable that starts so, unless it is `INTERNAL` |
     | `--rename-map FILE` | those in a TOML map, of which a project may have any or none |
 
-    A prefix leaves the names that CMake owns (`BUILD_TESTING`, `CMAKE_*`), those of a package
-    that the project finds, of a package manager or of a project below `contrib/`, and those that
-    start with the prefix or with their project's name. It also leaves cached strings and paths,
-    and names them in the summary. `--rename` takes any of these, except a name that CMake
-    documents. `--save-map FILE` adds a run's renames to a map.
+    A prefix leaves these names, all of which `--rename` takes unless CMake documents them:
 
-    With the map in CI, `check` fails when a merged branch brings an old name back, and `apply`
-    mends it. Code that catches the old name on purpose, to warn or to forward it, stays.
+    - those that start with the prefix, or with their project's name;
+    - CMake's own, such as `BUILD_TESTING` and `CMAKE_*`;
+    - those of a package that the project finds, a package manager, or a project below `contrib/`;
+    - cached strings and paths.
 
     `--rename BUILD_TESTING=NEW` and `--rename BUILD_SHARED_LIBS=NEW` give the project an option of
     its own. It follows CMake's until it is set itself, and from then on decides for this project
     and what it adds. CMake's option goes on working without a warning, so scripts and documents
     keep it.
 
-    ## What follows
-
-    - References, conditions, and commands that take a variable's name. A C macro, a target, a
-      parameter or an environment variable of the same name stays.
-    - `@OLD@` and `${OLD}` in the project's templates, unless one is also installed, copied, or
-      filled in by another build system.
-    - Messages, feature summaries, help strings and comments. A name without an underscore may be
-      an ordinary word, so it changes only where it is written as code, or labels its own value. A
-      feature keeps its name if the summary goes into a file. Aligned arguments stay aligned.
-    - Presets, `-C` scripts and `CMakeSettings.json`.
-    - A wrapper that also uses the name as text goes on getting the old name. It declares
-      `option(P_${name})` and sets `${name}` from it, which renames all its options at once. If they
-      do not all get one prefix, it looks each new name up in a table above the calls.
-    - If the project also sets the option as a normal variable, and more than the name's prefix
-      changes, the two are split: the cache entry takes the new name, and the variable keeps the
-      old one. Where the order of reads and writes is not certain, both take the new name.
-
-    ## Code that keeps the old name
-
-    - `#cmakedefine`, computed names, installed modules, and vendored or suppressed code get the
-      old name from a `set()` before them, and an `unset()` follows.
-    - So does a package, if the option is named after it, stands right above `find_package`, or is
-      never read by the project.
-    - A fetched project, a file that is downloaded or missing, and the commands that these may
-      define get all old names. They stand between `demo_set_old_names()` and
-      `demo_unset_old_names()`, which the alias file defines.
-
-    Readers in a row share these lines, as do readers in many files. Libraries that are known to
-    prefix all their variables, such as GoogleTest, fmt and those that CMake has a module for, get
-    only a name that starts with theirs. Findings name the code that is missing, fetched or
-    included by a computed path, and the summary names the packages that could not be read.
-
-    ## Scripts and documents
-
-    | Place | What happens |
-    | --- | --- |
-    | `-DOLD=` for cmake, also in a variable or array | renamed, if it is for this project |
-    | the same for another project, or for a fixed release of this one | listed |
-    | a code span, table or text in a document | renamed; listed if it may mean a word or a macro |
-    | CI files above the given folder, `CMakeUserPresets.json`, flags in templates | listed |
-    | `-DOLD=ON` in a source file | listed |
-    | compiler flags, variables of scripts and other builds | not listed |
-    | changelogs, and the documents of an earlier version, such as `docs/v1.4/` | not listed |
-
-    A column after a name keeps its place where there is room. The list is grouped by option.
-
-    ## Following a library
-
-    With a map, a repository that only uses the library gets the new names in `set()`,
-    `CMAKE_ARGS`, presets and scripts, and no aliases. If the map has a `project`, a name changes
-    only where that project is the one fetched, added or configured; a doubt is listed.
-
-    That project's packaging follows too, with or without a listfile: Debian, RPM, Conan, vcpkg,
-    Spack, Nix, Yocto, Gentoo, Homebrew. A recipe is the project's if it declares that name, or
-    declares none and has it in its path. In it, `-DOLD=` and `"OLD"` as an argument change.
-    Spack's `define_from_variant("OLD")` gets the variant that it took from the old name.
-
     ## Aliases
 
-    `cmake/RenamedOptions.cmake` holds one function, and a line for each old name, below the
-    licence header that its neighbours share. Later renames add to it, and replace the function
-    that an earlier version wrote. The table goes into the listfile itself if that is an installed
-    module, or if the new file would be ignored by git or lie outside the working directory. A
-    folder that may be configured by itself includes it too.
+    An alias keeps an old name working. `--aliases` says how:
+
+    | `--aliases` | An old name |
+    | --- | --- |
+    | `warn` | works, with a warning (the default) |
+    | `error` | stops CMake, unless the new name is set too |
+    | `none` | does nothing |
 
     | The user or a parent project | The new name |
     | --- | --- |
@@ -147,15 +101,84 @@ class RenameOptions(Rule):
 
     The value of the old cache entry is never changed, so an older revision still finds it.
 
-    | `--aliases` | An old name |
-    | --- | --- |
-    | `warn` | works, with a warning (the default) |
-    | `error` | stops CMake, unless the new name is set too |
-    | `none` | does nothing |
+    `cmake/RenamedOptions.cmake` holds one function, and a line for each old name, below the
+    licence header that its neighbours share. Later renames add to it, and replace the function
+    that an earlier version wrote. The table goes into the listfile itself if that is an installed
+    module, or if the new file would be ignored by git or lie outside the working directory. A
+    folder that may be configured by itself includes it too.
 
-    Run again with another value to change or remove the aliases that are there. They stay while
+    Run again with another `--aliases` to change or remove those that are there. They stay while
     `demo_set_old_names()` is called. With `none` from the start, fetched code gets `set()` lines,
     which its own `option()` obeys only under CMP0077.
+
+    ## What follows
+
+    These take the new name:
+
+    - References, conditions, and commands that take a variable's name. A C macro, a target, a
+      parameter or an environment variable of the same name stays.
+    - `@OLD@` and `${OLD}` in the project's templates, unless one is also installed, copied, or
+      filled in by another build system.
+    - Messages, feature summaries, help strings and comments. A name without an underscore may be
+      an ordinary word, so it changes only where it is written as code, or labels its own value. A
+      feature keeps its name if the summary goes into a file. Aligned arguments stay aligned.
+    - Presets, `-C` scripts and `CMakeSettings.json`.
+
+    Two cases need more than a new name:
+
+    - **A wrapper also uses the name as text.** It goes on getting the old name. It declares
+      `option(P_${name})` and sets `${name}` from it, which renames all its options at once. If they
+      do not all get one prefix, it looks each new name up in a table above the calls.
+    - **The project also sets the option as a normal variable.** If more than the name's prefix
+      changes, the two are split: the cache entry takes the new name, and the variable keeps the
+      old one. Where the order of reads and writes is not certain, both take the new name.
+
+    ## Code that keeps the old name
+
+    Code that cannot take the new name is given the value under the old one:
+
+    - `#cmakedefine`, computed names, installed modules, and vendored or suppressed code get the
+      old name from a `set()` before them, and an `unset()` follows.
+    - So does a package, if the option is named after it, stands right above `find_package`, or is
+      never read by the project.
+    - A fetched project, a file that is downloaded or missing, and the commands that these may
+      define get all old names. They stand between `demo_set_old_names()` and
+      `demo_unset_old_names()`, which the alias file defines.
+
+    Readers in a row share these lines, as do readers in many files. Libraries that are known to
+    prefix all their variables, such as GoogleTest, fmt and those that CMake has a module for, get
+    only a name that starts with theirs.
+
+    ## Scripts and documents
+
+    What surely means this option is renamed. What may mean it is listed for you.
+
+    | Place | What happens |
+    | --- | --- |
+    | `-DOLD=` for cmake, also in a variable or array | renamed, if it is for this project |
+    | the same for another project, or for a fixed release of this one | listed |
+    | a code span, table or text in a document | renamed; listed if it may mean a word or a macro |
+    | CI files above the given folder, `CMakeUserPresets.json`, flags in templates | listed |
+    | `-DOLD=ON` in a source file | listed |
+    | compiler flags, variables of scripts and other builds | not listed |
+    | changelogs, and the documents of an earlier version, such as `docs/v1.4/` | not listed |
+
+    A column after a name keeps its place where there is room.
+
+    ## Following a library
+
+    `--save-map FILE` adds a run's renames to a [map](../settings.md#rename-maps). With the map in
+    CI, `check` fails when a merged branch brings an old name back, and `apply` mends it. Code that
+    catches the old name on purpose, to warn or to forward it, stays.
+
+    With the map, a repository that only uses the library gets the new names in `set()`,
+    `CMAKE_ARGS`, presets and scripts, and no aliases. If the map has a `project`, a name changes
+    only where that project is the one fetched, added or configured; a doubt is listed.
+
+    That project's packaging follows too, with or without a listfile: Debian, RPM, Conan, vcpkg,
+    Spack, Nix, Yocto, Gentoo, Homebrew. A recipe is the project's if it declares that name, or
+    declares none and has it in its path. In it, `-DOLD=` and `"OLD"` as an argument change.
+    Spack's `define_from_variant("OLD")` gets the variant that it took from the old name.
 
     ## When it holds back
 
