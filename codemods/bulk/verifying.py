@@ -85,7 +85,8 @@ def _as_row(result: "Result", redact: Callable[[str], str]) -> Verification:
 
 def refuse_unverified(verification: Verification, accept_differences: bool) -> str | None:
     """Why the change must not be committed, if it must not."""
-    if verification.outcome == "different" and accept_differences:
+    # With a cause, some configuration was not compared, so its differences were not seen.
+    if verification.outcome == "different" and accept_differences and not verification.cause:
         return None
     if refusal := _REFUSALS.get(verification.outcome):
         detail = next(iter(verification.differences), verification.cause or "")

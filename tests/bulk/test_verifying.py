@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 from tests.bulk.support import Remote, bulk, manifest, plugin, statuses
@@ -38,6 +39,23 @@ def test_only_a_repository_that_passes_verification_is_committed():
     assert found["same"]["reused"]
     body = Path("ws", found["different"]["pull_request"]["body_file"]).read_text()
     assert "CMake generates a different build" in body
+
+
+def test_differences_are_not_accepted_while_a_configuration_was_not_compared():
+    presets = [
+        {"name": name, "generator": "Ninja", "cacheVariables": {"STOP": stop}}
+        for name, stop in (("works", "OFF"), ("stops", "ON"))
+    ]
+    files = {
+        "CMakeLists.txt": START + "if(STOP)\n  message(FATAL_ERROR stop)\nendif()\n",
+        "CMakePresets.json": json.dumps({"version": 3, "configurePresets": presets}),
+        "extra": "add_custom_target(new ALL COMMAND echo)\n",
+    }
+    manifest(Remote("half", files))
+    verifying = ["--verify", "--preset", "works", "--preset", "stops", "--accept-differences"]
+    found = bulk("--plugin", plugin(APPENDING), *verifying, status=1)
+    assert found["half"]["verification"]["outcome"] == "different"
+    assert statuses(found) == {"half": "failed"}
 
 
 def test_an_entry_has_its_own_folder_and_arguments_or_opts_out():
