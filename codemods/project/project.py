@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from pathlib import Path
@@ -15,16 +15,10 @@ from codemods.project.discovery import Aside, Tree
 from codemods.project.letter_case import Spellings
 from codemods.project.listfile import Listfile, Site
 from codemods.project.roots import Root, minimums_in
-from codemods.project.words import WordSearch, offsets_of
-
-# A pattern for each, since `re` skips quickly only to a single literal.
-_DEFINITIONS = [
-    re.compile(rf'{kind}[ \t]*\((?:\s|#.*)*"?([^\s")]+)') for kind in ("function", "macro")
-]
-_FROM_TEXTS = "all_files _words _lowered _vocabulary _defining _project_folders".split()
+from codemods.project.searches import Searches, by_path
 
 
-class Project:
+class Project(Searches):
     """`files` may be rewritten. `all_files` adds the rest of their projects, read on demand.
 
     Paths are absolute, with links resolved. `base` is what they are shown relative to.
@@ -74,13 +68,10 @@ class Project:
         self.files = [file for file in self._files.values() if not file.aside]
 
     def _forget(self) -> None:
-        """Drop all that was worked out from the files' texts."""
-        for name in _FROM_TEXTS:
+        super()._forget()
+        for name in ("all_files", "_project_folders"):
             vars(self).pop(name, None)
         self._roots: dict[Path, tuple[Root, ...]] = {}
-        self._calls: dict[tuple[str, ...], list[Site]] = {}
-        self._sites_with: dict[str, list[Site]] = {}
-        self._definitions: dict[str, list[Site]] = {}
 
     def _take(self, path: Path) -> None:
         if path not in self._files:
@@ -258,92 +249,7 @@ class Project:
                     path.name
                 ):
                     self.listfile(path, why)
-        return sorted(self._files.values(), key=_path)
-
-    def files_with(self, word: str) -> list[Listfile]:
-        """The files that may hold `word`."""
-        return self._words.having(word)
-
-    @cached_property
-    def _words(self) -> WordSearch[Listfile]:
-        return WordSearch({file: file.text for file in self.all_files})
-
-    @cached_property
-    def _lowered(self) -> WordSearch[Listfile]:
-        return WordSearch({file: file.lowered for file in self.all_files})
-
-    def words_around(self, text: str) -> list[str]:
-        """The words in all files of which `text` is a part."""
-        words, found, at = self._vocabulary, [], 0
-        while (at := words.find(text, at)) >= 0:
-            start, at = words.rfind(" ", 0, at) + 1, words.index(" ", at)
-            found.append(words[start:at])
-        return found
-
-    @cached_property
-    def _vocabulary(self) -> str:
-        return " ".join(self._words.by_word) + " "
-
-    def sites_with(self, word: str) -> Sequence[Site]:
-        """The commands of all files that may hold `word`."""
-        if word not in self._sites_with:
-            files = self.files_with(word)
-            self._sites_with[word] = [site for file in files for site in file.sites_with(word)]
-        return self._sites_with[word]
-
-    def sites_with_part(self, text: str) -> Iterator[Site]:
-        """The commands of all files that hold `text`, also as a part of a longer word."""
-        for file in self.all_files:
-            at = file.text.find(text)
-            while at >= 0:
-                site = file.site_at(at)
-                if site and at < site.command.end:
-                    yield site
-                    at = site.command.end - 1
-                at = file.text.find(text, at + 1)
-
-    def files_naming(self, name: str) -> list[Listfile]:
-        """The files that may hold a lower-case name, in any letter case."""
-        return self._lowered.having(name)
-
-    def sites_naming(self, file_name: str) -> list[Site]:
-        """The commands of all files that hold a file's name, in any letter case."""
-        name = file_name.encode("ascii", "replace").decode().lower()
-        return [
-            site
-            for file in self._lowered.having(name)
-            for site in dict.fromkeys(map(file.site_at, offsets_of(name, file.lowered)))
-            if site and file_name.lower() in site.command.text.lower()
-        ]
-
-    def calls(self, *names: str) -> list[Site]:
-        """The commands of all files that have one of these lower-case names."""
-        if names not in self._calls:
-            files = sorted({f for name in names for f in self._lowered.having(name)}, key=_path)
-            self._calls[names] = [site for file in files for site in file.calls(*names)]
-        return list(self._calls[names])
-
-    @cached_property
-    def _defining(self) -> dict[str, list[tuple[Listfile, int]]]:
-        places = defaultdict(list)
-        for file in self.all_files:
-            for pattern in _DEFINITIONS:
-                for found in pattern.finditer(file.lowered):
-                    places["" if "{" in found[1] else found[1]].append((file, found.start()))
-        return places
-
-    def definitions(self, name: str) -> list[Site]:
-        """The `function()` and `macro()` commands that define the lower-case `name`.
-
-        Those whose name is computed are found under the empty one.
-        """
-        if name not in self._definitions:
-            self._definitions[name] = []
-            for file, offset in self._defining.get(name, ()):
-                site = file.site_at(offset)
-                if site and site.offset == offset and site.name in ("function", "macro"):
-                    self._definitions[name].append(site)
-        return self._definitions[name]
+        return sorted(self._files.values(), key=by_path)
 
     def folders_of_project(self, name: str) -> list[Path]:
         """The folders whose `CMakeLists.txt` calls `project(name)`."""
@@ -383,10 +289,6 @@ class Project:
                 return None
             versions.append(version)
         return min(versions, default=None)
-
-
-def _path(file: Listfile) -> str:
-    return str(file.path)
 
 
 def relative(path: Path, base: Path) -> str:
