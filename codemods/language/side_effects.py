@@ -1,7 +1,6 @@
 """The commands that do nothing but set variables."""
 
 import re
-from collections.abc import Sequence
 
 _COMMANDS = frozenset(
     """
@@ -10,23 +9,21 @@ _COMMANDS = frozenset(
     cmake_host_system_information
     """.split()
 )
-_FILE_VERBS = frozenset(
-    "READ STRINGS GLOB GLOB_RECURSE REAL_PATH RELATIVE_PATH TO_CMAKE_PATH TO_NATIVE_PATH".split()
+_READS_FILES = re.compile(
+    r"(?i:file)\s*\(\s*(READ|STRINGS|GLOB|GLOB_RECURSE|(REAL|RELATIVE|TO_CMAKE|TO_NATIVE)_PATH)\s"
 )
-# With these, a command seeds later random numbers, or has the build watch a folder.
-_KEYWORDS_WITH_EFFECTS = frozenset({"RANDOM", "CONFIGURE_DEPENDS"})
+# With these, a command moves on the random numbers, or has the build watch a folder.
+_HAS_EFFECT = re.compile(r"\b(RANDOM|CONFIGURE_DEPENDS)\b")
 # The other checks run a program, stop CMake, or change how targets are linked.
 _CHECK = re.compile(r"check_(?!ipo_|pie_|language|\w*_runs)\w+")
 _SET_BY_EACH_TYPE_CHECK = "HAVE_SYS_TYPES_H HAVE_STDINT_H HAVE_STDDEF_H HAVE_CSTDINT HAVE_CSTDDEF"
 
 
-def only_sets_variables(command: str, words: Sequence[str]) -> bool:
+def only_sets_variables(command: str, code: str) -> bool:
     """For one of CMake's own commands. Which variables, and in what scope, its signature says."""
-    if command == "file":
-        is_listed = bool(words) and words[0] in _FILE_VERBS
-    else:
-        is_listed = command in _COMMANDS or bool(_CHECK.fullmatch(command))
-    return is_listed and _KEYWORDS_WITH_EFFECTS.isdisjoint(words)
+    if not (command in _COMMANDS or _CHECK.fullmatch(command) or _READS_FILES.match(code)):
+        return False
+    return not _HAS_EFFECT.search(code)
 
 
 def variables_set_with(command: str, result: str) -> list[str]:

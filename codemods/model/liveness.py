@@ -70,6 +70,7 @@ class Liveness:
             self._needed_with[reader].append(site)
 
     def _add_file(self, file: Listfile, may_remove: Callable[[Site], bool]) -> None:
+        given = self._model.analysis(_names_given_in, file)
         last_heads: dict[Site, Site] = {}
         for site in file.sites:
             is_block = isinstance(site.statement, Block)
@@ -83,8 +84,8 @@ class Liveness:
                 continue
             if site.name in _GO_WHEN_EMPTY:
                 self._add_head(site)
-            elif (names := self._names_given_by(site)) and may_remove(site):
-                self._add_definition(site, names)
+            elif site in given and may_remove(site):
+                self._add_definition(site, given[site])
             else:
                 self._pending.append(site)
 
@@ -96,17 +97,6 @@ class Liveness:
             self._pending.append(head)
         elif any(clause.head is head.command and not clause.body for clause in clauses):
             self._needed_with[head.opener].append(head)
-
-    def _names_given_by(self, site: Site) -> list[str]:
-        """Empty for a command that does more than to give names a meaning."""
-        if site.name in DEFINERS:
-            names = site.words[:1]
-        elif only_sets_variables(site.name, site.words) and not may_set_matches(self._model, site):
-            call = self._model.call(site)
-            names = _variables_set_by(call) if call else []
-        else:
-            return []
-        return names if all(map(WORD.fullmatch, names)) else []
 
     def _add_definition(self, site: Site, names: list[str]) -> None:
         self.names[site] = names
@@ -173,6 +163,19 @@ class Liveness:
             elif not isinstance(argument, Bracket):
                 count += sum(found.name == name for found, _ in all_references(argument.text))
         return count == len(offsets_of(name, site.command.text))
+
+
+def _names_given_in(model: Model, file: Listfile) -> dict[Site, list[str]]:
+    """For each command that does no more than give names a meaning."""
+    given = {}
+    for site in file.sites:
+        names = site.words[:1] if site.name in DEFINERS else []
+        if only_sets_variables(site.name, site.command.text) and not may_set_matches(model, site):
+            call = model.call(site)
+            names = _variables_set_by(call) if call else []
+        if names and all(map(WORD.fullmatch, names)):
+            given[site] = names
+    return given
 
 
 def _variables_set_by(call: Call) -> list[str]:

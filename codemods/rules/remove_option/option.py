@@ -139,9 +139,8 @@ class FixedOption:
         if not (may_edit(site, RULE) and takes_lines(model, site) and self._is_in_build(site)):
             return Known.NOTHING
         for missing in model.analysis(_missing_includes):  # It may set any variable.
-            if missing not in gone and self.may_precede(missing, site):
-                if any(self.may_precede(first, missing) for first in self.declarations):
-                    return Known.NOTHING
+            if missing not in gone and self._may_come_between(missing, site):
+                return Known.NOTHING
         known = Known.VALUE
         if not self.is_offered_at(site):  # No variable is as false as this one.
             known = Known.NOTHING if self.is_true else Known.TRUTH
@@ -150,6 +149,16 @@ class FixedOption:
                 if self.may_precede(write, site):
                     known = self._known_after(write)
         return known
+
+    def _may_come_between(self, other: Site, read: Site) -> bool:
+        """Whether a command may run after the declaration, and before the read."""
+        for first in self.declarations:
+            if first.precedes_always(read):
+                steps = self._model.during(other, read.unit)
+                later = [step for step in steps if step.offset > first.offset]
+                return any(s.offset < read.offset or s.shares_loop_with(read) for s in later)
+        is_later = any(self.may_precede(first, other) for first in self.declarations)
+        return is_later and self.may_precede(other, read)
 
     def _known_after(self, write: Site) -> Known:
         value = self.writes[write]
