@@ -1,5 +1,7 @@
 """What still uses an option once its conditions are folded, and how that gets the value."""
 
+from itertools import islice
+
 from codemods.language.roles import Access
 from codemods.language.variables import cmake_may_read
 from codemods.model.callees import Absence
@@ -22,9 +24,11 @@ class Leftovers:
         self._model, self._option, self._change = model, option, change
         self._reads = [use for use in option.reads if self._is_left(use)]
         self._unseen = self._unseen_readers()
+        # Finding all of these is slow. One is enough, as a cache entry then serves the others.
+        self._vague = list(islice(filter(self._follows, model.readers_of_any(option.name)), 1))
         self._writes = [site for site in option.writes if site not in change.gone]
         readers = [place for use in self._reads for place in use.places]
-        readers += [*self._unseen, *option.fixed_declarations]
+        readers += [*self._unseen, *self._vague, *option.fixed_declarations]
         self.readers = [site for site in dict.fromkeys(readers) if site not in change.gone]
         if self._is_for_others():
             self.readers += option.declarations
@@ -59,8 +63,7 @@ class Leftovers:
         sites = [use.site for use in unseen.readers if not self._is_hook_of_a_library(use.site)]
         sites += [use.site for use in unseen.packages_reading(option.name, option.uses)]
         sites += self._model.analysis(listings_of_variables)
-        sites += self._model.readers_of_any(option.name)
-        return [site for site in sites if site not in self._change.gone and self._follows(site)]
+        return list(filter(self._follows, sites))
 
     def _is_hook_of_a_library(self, site: Site) -> bool:
         """What vendored code may include is written for that code, and not for this project."""
@@ -69,7 +72,8 @@ class Leftovers:
         return is_hook and model.roles(site.file).is_vendored
 
     def _follows(self, site: Site) -> bool:
-        return any(self._option.may_precede(first, site) for first in self._option.declarations)
+        firsts = [] if site in self._change.gone else self._option.declarations
+        return any(self._option.may_precede(first, site) for first in firsts)
 
     @property
     def is_read_where_not_offered(self) -> bool:
@@ -97,7 +101,7 @@ class Leftovers:
     def needs_cache(self) -> bool:
         """Whether a normal variable would not do."""
         option, model = self._option, self._model
-        if any(Access.CACHE in use.access for use in self._reads):
+        if self._vague or any(Access.CACHE in use.access for use in self._reads):
             return True
         for site in option.fixed_declarations:
             if site.name == "set" or model.policy(site, "CMP0077") is not Policy.NEW:
