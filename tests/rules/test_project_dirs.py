@@ -385,3 +385,21 @@ def test_a_part_that_the_project_beside_it_adds_may_mean_that_one():
     root = lay("p", {"whole/CMakeLists.txt": whole, "part/CMakeLists.txt": part})
     plan = rewrite(root, rule=("project-dirs",))
     assert (plan.changes, "the project beside this one" in left(plan)) == ((), True)
+
+
+def test_a_build_folder_that_the_project_moves_may_hold_any_file():
+    mover = "set(CMAKE_BINARY_DIR ${CMAKE_BINARY_DIR}/out)\nfile(WRITE ${CMAKE_BINARY_DIR}/a x)\n"
+    body = "add_subdirectory(sub)\nfile(READ ${CMAKE_BINARY_DIR}/out/a text)\n"
+    embeddable(body, {"sub/CMakeLists.txt": mover})
+    assert configure(lay("parent", {"CMakeLists.txt": PARENT})).succeeded
+
+
+def test_a_name_that_is_defined_before_project_is_the_sign_of_a_parent():
+    head = MINIMUM + "if(NOT DEFINED PROJECT_NAME)\n  set(alone ON)\nendif()\nproject(demo NONE)\n"
+    assert embeddable(f"if(NOT alone)\n{SHOW}endif()\n", head=head)[1].findings == ()
+
+
+def test_a_test_for_spaces_in_the_path_is_no_test_for_the_top():
+    body = 'if(NOT CMAKE_SOURCE_DIR MATCHES " ")\n  set(a ${CMAKE_SOURCE_DIR}/a)\nendif()\n'
+    root, _ = embeddable(body)
+    assert "set(a ${PROJECT_SOURCE_DIR}/a)" in text_of(root)

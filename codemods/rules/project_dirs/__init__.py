@@ -41,13 +41,13 @@ class ProjectDirs(Rule):
 
     - The code is installed, or also runs in a script or as a toolchain file.
     - No variable is sure to have the same value, or the project sets one of the three itself.
-    - It includes a file that the project does not have, which may be the parent's.
 
     These are left too, but `--unsafe-fixes` changes them:
 
     - The code belongs to a nested project that may be built by itself. That is one with a minimum
       version of its own, which is not seen to need the top's files, commands or targets.
     - The project calls `project()` only when it is the top, and a project beside it adds it.
+    - It includes a file that the project does not have, which may be the parent's.
     - A computed `include()` may run the code before `project()`.
     - The use must agree with one that is left, since a file that one command writes must stay where
       the next one reads it. A use of the whole build folder may mean any file in it, and all uses

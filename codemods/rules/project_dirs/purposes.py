@@ -42,6 +42,8 @@ _TOP_COMMANDS = {
 # One variable, perhaps padded for a comparison, as in "x${NAME}" or "^${NAME}$".
 _WHOLE_VALUE = re.compile(r"\w+|[\^_xX ]*\$\{\w+\}[$_xX ]*")
 _SHARED_ENTRY = re.compile(r"CMAKE_\w+|(EXECUTABLE|LIBRARY)_OUTPUT_PATH")
+# Before project(), only a parent has given these a value.
+_HAS_PARENT = re.compile(r"(DEFINED )?(CMAKE_)?PROJECT_NAME")
 _TOP_VARIABLE = re.compile(r"CMAKE_(SOURCE_DIR|BINARY_DIR|PROJECT_NAME)(?!\}?\w\w)")
 
 
@@ -99,30 +101,31 @@ def _decided(model: Model, site: Site, guards: Iterable[Guard]) -> bool | None:
 
 def _result_at_top(model: Model, site: Site, test: str) -> bool | None:
     """None unless it is a test for being the top project, or a variable that holds its result."""
-    if _tests_for_top(test):
-        return True
-    name = test.strip('"${}')
-    if name == NAME:
-        return False  # Before project(), only a parent has given it a value.
-    writes = model.reaching(site, name).sites if name.isidentifier() else ()
+    name, result = test.strip('"${}'), _direct_result(site, test)
+    if result is not None or not name.isidentifier():
+        return result
+    writes = model.reaching(site, name).sites
     if any(write.name == "option" or "CACHE" in write.words for write in writes):
         return None  # The user may choose otherwise.
     for write in writes:
         if "PARENT_DIRECTORY" in write.words:
             return False
-        if write.name == "string" and _tests_for_top(write.command.text):
+        if write.name == "string" and _direct_result(write, write.command.text):
             return write.words[1] == "EQUAL"
         if write.name == "set" and len(write.words) == 2:
             for condition, is_true in _conditions_around(write):
-                if _tests_for_top(str(condition)):
-                    return bool(truth(write.words[1])) == is_true
+                if (result := _direct_result(write, str(condition))) is not None:
+                    return bool(truth(write.words[1])) == (is_true == result)
     return None
 
 
-def _tests_for_top(text: str) -> bool:
-    # A comparison of the source folder with the build folder asks something else.
-    is_guard = "SOURCE_DIR" in text and "BINARY_DIR" in text
-    return "_IS_TOP_LEVEL" in text or (_compares_top(text) and not is_guard)
+def _direct_result(site: Site, test: str) -> bool | None:
+    if _HAS_PARENT.fullmatch(test) and site.file.calls("project"):
+        return False
+    # A comparison with the build folder, or with a pattern, asks something else.
+    is_other = "SOURCE_DIR" in test and "BINARY_DIR" in test
+    is_other |= "MATCHES" in test and test.count("_DIR") == 1
+    return True if "_IS_TOP_LEVEL" in test or (_compares_top(test) and not is_other) else None
 
 
 def _compares_top(text: str) -> bool:

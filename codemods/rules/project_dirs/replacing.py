@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property
 
-from codemods.model.use import Use
 from codemods.project.edits import Edit
 from codemods.project.file_search import files_matching
 from codemods.project.listfile import Listfile
@@ -24,6 +23,7 @@ from codemods.rules.project_dirs.tops import Top, ways_to
 
 _RUNS_SCRIPT = r"-P\s+\S*?([\w.+-]+\.cmake)"
 _SHELL_CODE = (".sh", ".bat", ".ps1", ".py", ".yml", ".yaml", ".md", ".mk", "Makefile")
+_RUN_A_FILE = ("include", "add_subdirectory")
 _BY_HAND = "choose a variable by hand"
 _IN_SCRIPT = "a script runs this code too; pass the value in a variable of your own"
 
@@ -136,7 +136,7 @@ class _Decider:
         read.obstacle = read.obstacle or self._why_unchangeable(top, read)
         if read.obstacle:
             return
-        read.obstacle, is_final = self._why_shared(top, read.uses)
+        read.obstacle, is_final = self._why_unsure(top, read)
         if is_final:
             return
         choices = [top.replacements(use.site, read.variable) for use in read.uses]
@@ -158,21 +158,19 @@ class _Decider:
         if use.via and not use.placeholders:
             reader = use.via.replace("A ", "a ").replace("The ", "the ")
             return f"{reader} reads it in a way that cannot be rewritten; change it by hand"
-        if read.file.aside:
-            return read.file.aside.value
-        if read.variable == SOURCE_DIR and use.site.name in ("include", "add_subdirectory"):
-            if read.path and ".." not in read.path and not top.has(read.path):
-                return f"the project has no {read.path}, so the parent's may be meant"
-        return ""
+        return read.file.aside.value if read.file.aside else ""
 
-    def _why_shared(self, top: Top, uses: list[Use]) -> tuple[str, bool]:
-        """Why the code may also run where the project is not the top, and whether that is sure."""
-        for use in uses:
+    def _why_unsure(self, top: Top, read: Read) -> tuple[str, bool]:
+        """Why another project may be meant, and whether that rules an unsafe fix out too."""
+        for use in read.uses:
             if self._model.runners(use.site.unit).script:
                 return _IN_SCRIPT, True
             for file in ways_to(self._model, use.site).files:
                 if found := self._other_use(top, file):
                     return found
+        if read.variable == SOURCE_DIR and read.uses[0].site.name in _RUN_A_FILE:
+            if read.path and ".." not in read.path and not top.has(read.path):
+                return f"the project has no {read.path}, so the parent's may be meant", False
         if top.is_part_of_sibling:
             return f"the project beside this one that adds it may be meant; {_BY_HAND}", False
         return "", False
@@ -203,12 +201,14 @@ class _Decider:
 
         def folder(read: Read) -> str:
             """The first step of its path; "" if it may be any."""
-            return read.path.partition("/")[0] if read.variable != NAME else ""
+            if read.variable == NAME or top.is_set(read.variable, read.uses[0].site):
+                return ""
+            return read.path.partition("/")[0]
 
         free = [read for read in reads if not (read.stays or read.obstacle)]
         kept: dict[str, Read] = {}
         for read in reads:
-            if read.variable == SOURCE_DIR and (not read.path or top.has(read.path)):
+            if read.variable == SOURCE_DIR and (not folder(read) or top.has(read.path)):
                 continue  # The parent's sources never had the project's files.
             if read.obstacle or (read.stays and folder(read)):
                 kept.setdefault(folder(read), read)
