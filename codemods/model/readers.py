@@ -75,9 +75,11 @@ class Readers:
             file = read.site.file
             if is_hidden or not is_directory(read.site.unit) or may_reach_directory(write, file):
                 reads.append(read)
-        if is_hidden or not (ends_with_call or is_directory_variable(write)):
+        is_unspelled = is_hidden or site.words[write.argument] != literal
+        # Where there are two reasons for doubt, `CALLED` also stands for a computed name.
+        if is_unspelled or not (ends_with_call or is_directory_variable(write)):
             reads += sources.unexplained[Source.CALLED]
-        if is_hidden or site.words[write.argument] != literal:
+        if is_unspelled:
             for source in (Source.UNSEEN, Source.COMPUTED_NAME, Source.OUTSIDE):
                 reads += sources.unexplained[source]
         return list(dict.fromkeys(reads))

@@ -185,3 +185,20 @@ def test_a_name_that_is_read_in_is_an_uncertain_use(source, found):
 def test_a_programs_exit_status_is_no_name():
     body = "execute_process(COMMAND x RESULT_VARIABLE failed)\nif(${failed})\nendif()"
     assert Modelled(body).model.uses("TAIL") == []
+
+
+def test_a_computed_name_reaches_a_read_that_generated_code_may_also_reach():
+    project = Modelled(
+        """
+        function(f parameter)
+          set(V_X 0)
+          set(kind X)
+          set(V_${kind} 1) # write
+          include(${CMAKE_BINARY_DIR}/made.cmake)
+          message(${V_X}) # read
+        endfunction()
+        f(a)
+        """
+    )
+    trail = project.model.flow(project["write"], 1)
+    assert labels(step.site for step in trail.steps) == ["read"]
