@@ -18,6 +18,11 @@ _OF_A_PROJECT = ("PROJECT_SOURCE_DIR", "CMAKE_SOURCE_DIR", "PROJECT_NAME", "CMAK
 _FOLDER_OF_PROJECT = re.compile(r"(.+)_(SOURCE|BINARY)_DIR")
 
 
+def may_call_project(site: Site) -> bool:
+    """For a `cmake_language()`."""
+    return bool(re.search(r"(?i)\bproject\s*\(|\bCALL\W+project\b", site.command.text))
+
+
 class CMakeVariables:
     """What they hold unless the project sets them itself."""
 
@@ -62,7 +67,9 @@ class CMakeVariables:
             # Before its own `project()`, a directory still belongs to the one around it.
             roots = roots[: 2 if roots[0].file is site.file else 1]
             roots += self._adding_projects(site.file)
-            is_sure &= not self._has_project_in_module
+            is_sure &= not self._has_hidden_project
+        # Another `project()` in the same directory changes only the name.
+        is_sure &= name.endswith("DIR") or not self._has_hidden_project
         doubt = Doubt.NONE if is_sure else Doubt.ITEM
         if name.endswith("DIR"):
             return Value.one_of([folder_pattern(root.folder) for root in roots], doubt)
@@ -88,6 +95,9 @@ class CMakeVariables:
         return self._adders[file]
 
     @cached_property
-    def _has_project_in_module(self) -> bool:
+    def _has_hidden_project(self) -> bool:
+        """Whether `project()` may run from elsewhere than a directory's own commands."""
+        if any(map(may_call_project, self._project.calls("cmake_language"))):
+            return True
         sites = self._project.calls("project")
         return any(site.definition or not site.file.is_directory for site in sites)

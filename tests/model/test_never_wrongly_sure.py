@@ -96,6 +96,14 @@ PROJECTS = {
         f"set(CMAKE_PROJECT_INCLUDE {TOP}/hook.cmake)\nproject(inner NONE)\n{PROBE}",
         {"hook.cmake": "set(V new)"},
     ),
+    "an included file calls project() again": (
+        f"include(again.cmake)\nset(V ${{PROJECT_NAME}})\n{PROBE}",
+        {"again.cmake": "project(new NONE)"},
+    ),
+    "cmake_language() calls project() again": (
+        f"cmake_language(CALL project new NONE)\nset(V ${{PROJECT_NAME}})\n{PROBE}",
+        {},
+    ),
     "the project sets PROJECT_NAME": (
         f"set(PROJECT_NAME new)\nset(V ${{PROJECT_NAME}})\n{PROBE}",
         {},

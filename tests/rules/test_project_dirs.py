@@ -37,6 +37,11 @@ def seen(source, own_folder=""):
             {"early.cmake": SHOW_SOURCE},
             "${CMAKE_CURRENT_SOURCE_DIR}",
         ),
+        (
+            NO_COMPILER + "add_subdirectory(sub)\n",
+            {"sub/CMakeLists.txt": "cmake_language(CALL project sub NONE)\n" + SHOW_SOURCE},
+            "${demo_SOURCE_DIR}",
+        ),
         (NO_COMPILER + "set(PROJECT_NAME other)\n" + SHOW, {}, "${PROJECT_BINARY_DIR} demo"),
         (
             NO_COMPILER + 'cmake_parse_arguments(PROJECT "" NAME "" NAME other)\n' + SHOW,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemods.language.signatures import is_built_in
+from codemods.model.cmake_variables import may_call_project
 from codemods.model.guards import one_holds
 from codemods.model.model import Model
 from codemods.project.listfile import Listfile, Site, Unit
@@ -147,6 +148,8 @@ class Top:
     @cached_property
     def _has_hidden_project(self) -> bool:
         """Whether a macro or an included file calls `project()`, for its caller's folder."""
+        if any(map(may_call_project, self._model.project.calls("cmake_language"))):
+            return True
         for call in self._nested_calls:
             is_included = any(site.name == "include" for site in self._model.callers(call.file))
             if is_included or call.definition or not call.file.is_directory:
