@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from codemods.cli import terminal
 from codemods.engine.rename_maps import read_rename_map
 from codemods.errors import UsageError
 from codemods.rules.findings import SYMBOL_KINDS
@@ -32,9 +31,6 @@ def take_overrides(options: dict[str, Any]) -> dict[str, Any]:
     if pairs := options.pop("remove_option"):
         form = "NAME=VALUE, such as WITH_X=OFF"
         overrides["remove_option"] = _parse_pairs("--remove-option", pairs, form, "fixed at")
-    rules = overrides.get("rule")
-    if rules and "rename-options" not in rules and ("prefix" in overrides or options["rename"]):
-        terminal.say("No option is renamed, as --rule leaves that out; add --rule rename-options.")
     return overrides | take_renames(options)
 
 

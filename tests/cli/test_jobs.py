@@ -103,9 +103,3 @@ def test_an_error_names_the_path_that_has_other_settings_and_lacks_the_name():
     lay(".", {"p/CMakeLists.txt": OPTIONS, **other})
     said = tool("apply", "--rename-variable=text=words", "p", "q", status=2).stderr
     assert "there is no variable text (q has other settings" in said
-
-
-def test_a_prefix_that_the_named_rules_leave_out_is_not_dropped_in_silence():
-    root = lay("prefixed", {"CMakeLists.txt": 'option(WITH_X "" ON)\n'})
-    done = tool("check", root, "--prefix", "X_", "--rule", "quote-genex")
-    assert "add --rule rename-options" in done.stderr
