@@ -262,6 +262,11 @@ def test_an_option_that_cannot_go_holds_the_job_and_not_the_others(reason, body)
     assert (root / "CMakeLists.txt").read_text() == NO_COMPILER + body
 
 
+def test_a_missing_module_of_another_project_cannot_change_it():
+    files = {"conan/CMakeLists.txt": NO_COMPILER + "include(build/info.cmake)\n"}
+    assert_removes(OPTION + TEST, 'message(STATUS "seen on")\n', files=files)
+
+
 def test_a_cache_file_is_listed_and_declares_nothing():
     files = {
         "caches/small.cmake": 'set(DEMO_X OFF CACHE BOOL "")\n',

@@ -4,7 +4,7 @@ import enum
 from collections.abc import Container
 from functools import cache, cached_property
 
-from codemods.cst.nodes import Block
+from codemods.cst.nodes import Block, Statement
 from codemods.language.conditions import is_false, truth
 from codemods.language.roles import Access, Kind
 from codemods.model.call_graph import sites_in
@@ -15,7 +15,7 @@ from codemods.model.model import Model
 from codemods.model.order import Order
 from codemods.model.scopes import is_directory
 from codemods.model.use import Use
-from codemods.project.listfile import Listfile, Site
+from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.words import offsets_of
 from codemods.rules.names.uses import may_edit, takes_lines
 from codemods.rules.rename_options import aliases
@@ -50,6 +50,7 @@ class FixedOption:
         self.reads: list[Use] = []
         self.outside: list[Use] = []
         """The uses in other projects, scripts and cache files, which are no part of the build."""
+        self._changes: list[tuple[Site, Known]] = []
         self._guards = cache(self._guards_at)
         for use in [*self.uses, *implied_uses(model, name)]:
             self._sort_in(use)
@@ -133,32 +134,38 @@ class FixedOption:
             return None
         return None if "{" in values[0].text else values[0].value
 
-    def known_at(self, site: Site, gone: Container[Site]) -> Known:
-        """What the variable holds at a command that may be rewritten, once `gone` has gone."""
+    def set_aside(self, gone: Container[Site]) -> None:
+        """From now on, `known_at` takes these commands for gone."""
         model = self._model
-        if not (may_edit(site, RULE) and takes_lines(model, site) and self._is_in_build(site)):
-            return Known.NOTHING
+        changes = {write: self._known_after(write) for write in self.writes}
         for missing in model.analysis(_missing_includes):  # It may set any variable.
-            if missing not in gone and self._may_come_between(missing, site):
-                return Known.NOTHING
+            is_later = any(self.may_precede(first, missing) for first in self.declarations)
+            if is_later and self._is_in_build(missing):
+                changes[missing] = Known.NOTHING
+        # What a later statement of a file may precede, an earlier one may too.
+        first_statements: dict[tuple[Unit, Known], Site] = {}
+        self._changes = []
+        for site in sorted(changes, key=lambda site: site.offset):
+            if site not in gone and changes[site] is not Known.VALUE:
+                statement = [site, *site.enclosing()][-1].opener
+                if first_statements.setdefault((site.unit, changes[site]), statement) is statement:
+                    self._changes.append((site, changes[site]))
+
+    def known_at(self, site: Site) -> Known:
+        """What the variable holds at a command that may be rewritten."""
+        if not (may_edit(site, RULE) and takes_lines(self._model, site)):
+            return Known.NOTHING
+        if not self._is_in_build(site):
+            return Known.NOTHING
         known = Known.VALUE
         if not self.is_offered_at(site):  # No variable is as false as this one.
             known = Known.NOTHING if self.is_true else Known.TRUTH
-        for write in self.writes:
-            if write not in gone and self._known_after(write) < known:
-                if self.may_precede(write, site):
-                    known = self._known_after(write)
+        for change, known_after in self._changes:
+            if known is Known.NOTHING:
+                break
+            if known_after < known and self.may_precede(change, site):
+                known = known_after
         return known
-
-    def _may_come_between(self, other: Site, read: Site) -> bool:
-        """Whether a command may run after the declaration, and before the read."""
-        for first in self.declarations:
-            if first.precedes_always(read):
-                steps = self._model.during(other, read.unit)
-                later = [step for step in steps if step.offset > first.offset]
-                return any(s.offset < read.offset or s.shares_loop_with(read) for s in later)
-        is_later = any(self.may_precede(first, other) for first in self.declarations)
-        return is_later and self.may_precede(other, read)
 
     def _known_after(self, write: Site) -> Known:
         value = self.writes[write]
@@ -187,12 +194,12 @@ class FixedOption:
     @cached_property
     def _offers(self) -> list[set[Guard]]:
         """The guards of each statement after which the variable has been given a value."""
-        givers = {*self.declarations, *self.writes}
+        givers = {site.statement for site in [*self.declarations, *self.writes]}
         pending = list(self.declarations)
         for site in pending:
-            if site.parent and site.parent.opener not in givers:
+            if site.parent and site.parent.statement not in givers:
                 if _gives_in_each_branch(site.parent, givers):
-                    givers.add(site.parent.opener)
+                    givers.add(site.parent.statement)
                     pending.append(site.parent.opener)
         return [self._guards(site) for site in pending]
 
@@ -209,12 +216,11 @@ def _missing_includes(model: Model) -> list[Site]:
     return [c.site for c in model.unseen if c.site.name == "include" and c.absence in unread]
 
 
-def _gives_in_each_branch(head: Site, givers: set[Site]) -> bool:
+def _gives_in_each_branch(head: Site, givers: set[Statement]) -> bool:
     block = head.statement
     assert isinstance(block, Block)
-    statements = {site.statement for site in givers}
     has_else = block.clauses[-1].head.name.lower() == "else"
-    return has_else and all(statements.intersection(clause.body) for clause in block.clauses)
+    return has_else and all(givers.intersection(clause.body) for clause in block.clauses)
 
 
 def _alias_rows(model: Model, name: str) -> list[Site]:

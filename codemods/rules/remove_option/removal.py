@@ -45,6 +45,7 @@ class Removal:
             self.leftovers = {o: Leftovers(self._model, o, self.change) for o in self._options}
             self._rewritings = {}
             for option in self._options:
+                option.set_aside(self.change.gone)
                 self._add(option)
                 self._add_value(option)
             for site in self._unused:
@@ -56,7 +57,7 @@ class Removal:
 
     def _in(self, site: Site) -> Rewriting:
         if site.file not in self._rewritings:
-            self._rewritings[site.file] = Rewriting(self._model, site.file, self.change.gone)
+            self._rewritings[site.file] = Rewriting(self._model, site.file)
         return self._rewritings[site.file]
 
     def _add(self, option: FixedOption) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Container, Mapping
+from collections.abc import Collection, Mapping
 
 from codemods.cst.branches import outermost
 from codemods.cst.nodes import Argument, Command, If, Quoted, Statement, Unquoted, last_command
@@ -31,9 +31,8 @@ _SCOPES = ("PRIVATE", "PUBLIC", "INTERFACE")
 
 
 class Rewriting:
-    def __init__(self, model: Model, file: Listfile, gone: Container[Site]) -> None:
-        """`gone` are the commands that are already known to go."""
-        self._model, self._file, self._gone = model, file, gone
+    def __init__(self, model: Model, file: Listfile) -> None:
+        self._model, self._file = model, file
         self._readers: dict[Site, set[FixedOption]] = defaultdict(set)
         self._removing: set[Statement] = set()
         self._dropped: dict[Site, list[Argument]] = defaultdict(list)
@@ -88,7 +87,7 @@ class Rewriting:
         known: dict[FixedOption, Known] = {}
         for site in sites:
             for option in self._readers.get(site, ()):
-                here = option.known_at(site, self._gone)
+                here = option.known_at(site)
                 known[option] = min(here, known.get(option, here))
         return known
 

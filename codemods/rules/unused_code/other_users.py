@@ -13,7 +13,6 @@ from codemods.model import visibility
 from codemods.model.graphs import reachable
 from codemods.model.liveness import DEFINERS
 from codemods.model.model import Model
-from codemods.model.order import Order
 from codemods.model.visibility import holders, is_private, outlasts
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.rules.names import packages
@@ -107,16 +106,7 @@ class OtherUsers:
     def unseen_users(self, site: Site) -> Iterator[Site]:
         """The commands that run code which cannot be seen, and which may use any name."""
         for scope in self._scopes(site):
-            if site.name in DEFINERS:
-                users = self._unseen.calling(scope)
-            else:
-                users = self._unseen.reading(scope)
-                if isinstance(scope, Listfile):  # The first `project()` runs a toolchain file.
-                    users = [*scope.calls("project")[:1], *users]
-            for user in users:
-                is_deferred = user.name == "cmake_language"
-                if is_deferred or self._model.runs_before(site, user) is not Order.NEVER:
-                    yield user
+            yield from self._unseen.after(site, scope)
 
     def _scopes(self, site: Site) -> list[Unit]:
         """The files and definitions during which the name may exist."""

@@ -1,16 +1,21 @@
 """The commands through which something that cannot be read gets at all names in their scope."""
 
+import math
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import takewhile
 
 from codemods.language.signatures import is_built_in
 from codemods.model.call_graph import sites_in
 from codemods.model.callees import RUNS_CODE, Absence
+from codemods.model.liveness import DEFINERS
 from codemods.model.model import Model
+from codemods.model.order import Order
 from codemods.model.patterns import Hole, Pattern
 from codemods.model.template_files import FILLING_COMMANDS
 from codemods.model.unseen import Unseen
-from codemods.project.listfile import Site, Unit, file_of
+from codemods.project.listfile import Listfile, Site, Unit
 from codemods.rules.names import packages
 
 _LISTS_OF_NAMES = frozenset({"VARIABLES", "CACHE_VARIABLES", "COMMANDS", "MACROS"})
@@ -30,24 +35,53 @@ class UnseenCode:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._own = cache(self._find_in)
-        self.reading = cache(self._find_reading)
-        """What may read any variable while a file or a definition runs."""
-        self.calling = cache(self._find_calling)
-        """Those of `reading` that may also call any of the project's commands."""
+        self._users = cache(self._find_users)
 
-    def _find_reading(self, scope: Unit) -> list[Site]:
-        found = [site for unit in self._model.reachable(scope) for site in self._own(unit)]
-        return sorted(found, key=lambda site: (file_of(site.unit).path, site.offset))
+    def after(self, site: Site, scope: Unit) -> Iterator[Site]:
+        """What may use the name that a command gives, from then until `scope` ends."""
+        model = self._model
+        deferred, by_unit = self._users(scope, site.name in DEFINERS)
+        yield from deferred
+        steps = model.during(site, scope)
+        start = steps[0].offset if steps else 0
+        for end, users in by_unit:
+            following = takewhile(lambda u: model.runs_before(site, u) is not Order.NEVER, users)
+            if first := next(following, None):
+                yield first
+                yield from following
+            elif end < start:
+                return  # All the others are earlier still.
 
-    def _find_calling(self, scope: Unit) -> list[Site]:
-        found = []
-        for site in self.reading(scope):
-            absence = self._model.callees(site).absence
-            if site.name == "cmake_language" and "EVAL" not in site.words:
-                continue  # The model knows which names it may call.
-            if absence not in (None, Absence.PACKAGE) or {"COMMANDS", "MACROS"} & set(site.words):
-                found.append(site)
-        return found
+    def _find_users(
+        self, scope: Unit, for_commands: bool
+    ) -> tuple[list[Site], list[tuple[float, list[Site]]]]:
+        """Those that may be deferred; and the others by unit, with their end, the latest first."""
+        deferred, by_unit = [], []
+        for unit in self._model.reachable(scope):
+            users = self._own(unit)
+            if for_commands:
+                users = list(filter(self._may_call_any, users))
+            elif unit is scope and isinstance(unit, Listfile):
+                # The first `project()` runs a toolchain file.
+                users = [*unit.calls("project")[:1], *users]
+            deferred += [user for user in users if user.name == "cmake_language"]
+            if users:
+                users = sorted(users, key=lambda user: -user.offset)
+                by_unit.append((self._end_of(users[0], scope), users))
+        return deferred, sorted(by_unit, key=lambda each: -each[0])
+
+    def _end_of(self, site: Site, scope: Unit) -> float:
+        """The offset in `scope` after which the command no longer runs."""
+        if self._model.runs_before(sites_in(scope)[-1], site) is not Order.NEVER:
+            return math.inf
+        return max((step.offset for step in self._model.during(site, scope)), default=math.inf)
+
+    def _may_call_any(self, site: Site) -> bool:
+        if site.name == "cmake_language" and "EVAL" not in site.words:
+            return False  # The model knows which names it may call.
+        if "COMMANDS" in site.words or "MACROS" in site.words:
+            return True
+        return self._model.callees(site).absence not in (None, Absence.PACKAGE)
 
     def _find_in(self, unit: Unit) -> list[Site]:
         return list(filter(self._is_open, sites_in(unit)))
