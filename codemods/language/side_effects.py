@@ -1,6 +1,8 @@
-"""The commands that do nothing but set variables."""
+"""The commands that do nothing but set variables, and the modules that only define commands."""
 
 import re
+
+from codemods.language.signatures import commands_of_module
 
 _COMMANDS = frozenset(
     """
@@ -24,6 +26,13 @@ def only_sets_variables(command: str, code: str) -> bool:
     if not (command in _COMMANDS or _CHECK.fullmatch(command) or _READS_FILES.match(code)):
         return False
     return not _HAS_EFFECT.search(code)
+
+
+def commands_only_defined_by(module: str) -> list[str]:
+    """Empty unless it is one of CMake's, and including it has no other effect."""
+    if module.startswith("Check") or module == "CMakeDependentOption":
+        return commands_of_module(module)
+    return []
 
 
 def variables_set_with(command: str, result: str) -> list[str]:

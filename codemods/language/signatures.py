@@ -161,6 +161,10 @@ def _lines() -> dict[str, list[tuple[str, str]]]:
     return dict(lines)
 
 
+def commands_of_module(module: str) -> list[str]:
+    return [name for name, forms in _lines().items() if forms[0][0] == module]
+
+
 def known_commands() -> list[str]:
     return list(_lines())
 

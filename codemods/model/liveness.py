@@ -13,7 +13,11 @@ from types import MappingProxyType
 from codemods.cst.nodes import Block, Bracket
 from codemods.language.references import all_references
 from codemods.language.roles import Access
-from codemods.language.side_effects import only_sets_variables, variables_set_with
+from codemods.language.side_effects import (
+    commands_only_defined_by,
+    only_sets_variables,
+    variables_set_with,
+)
 from codemods.model.calls import Call
 from codemods.model.model import Model
 from codemods.model.scopes import is_directory
@@ -21,7 +25,8 @@ from codemods.model.visibility import is_in_function, is_own_variable, may_run_a
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.words import WORD, offsets_of, words_in
 
-DEFINERS = ("function", "macro")
+DEFINERS = ("function", "macro", "include")
+"""The commands that give others their meaning. See `commands_from` for an `include()`."""
 _GO_WHEN_EMPTY = ("if", "elseif", "else", "foreach")
 # These are done with a variable when they end. Others may keep its name for later.
 _USE_AT_ONCE = frozenset("if elseif while foreach function macro set unset list string".split())
@@ -169,13 +174,28 @@ def _names_given_in(model: Model, file: Listfile) -> dict[Site, list[str]]:
     """For each command that does no more than give names a meaning."""
     given = {}
     for site in file.sites:
-        names = site.words[:1] if site.name in DEFINERS else []
-        if only_sets_variables(site.name, site.command.text) and not may_set_matches(model, site):
+        names = []
+        if site.name == "include":
+            names = commands_from(model, site)
+        elif site.name in DEFINERS:
+            names = site.words[:1]
+        elif only_sets_variables(site.name, site.command.text) and not may_set_matches(model, site):
             call = model.call(site)
             names = _variables_set_by(call) if call else []
         if names and all(map(WORD.fullmatch, names)):
             given[site] = names
     return given
+
+
+def commands_from(model: Model, include: Site) -> list[str]:
+    """Those that the project calls, if the module is CMake's and does no more than define them."""
+    if len(include.words) != 1 or model.callees(include).units:
+        return []
+    return model.analysis(_called_commands_of, include.words[0])
+
+
+def _called_commands_of(model: Model, module: str) -> list[str]:
+    return [name for name in commands_only_defined_by(module) if model.project.calls(name)]
 
 
 def _variables_set_by(call: Call) -> list[str]:

@@ -42,6 +42,11 @@ def seen(source, own_folder=""):
             {"sub/CMakeLists.txt": "cmake_language(CALL project sub NONE)\n" + SHOW_SOURCE},
             "${demo_SOURCE_DIR}",
         ),
+        (
+            MINIMUM + "include(start.cmake)\nadd_subdirectory(sub)\n",
+            {"start.cmake": "project(demo NONE)\n", "sub/CMakeLists.txt": SHOW},
+            "${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${PROJECT_NAME}",
+        ),
         (NO_COMPILER + "set(PROJECT_NAME other)\n" + SHOW, {}, "${PROJECT_BINARY_DIR} demo"),
         (
             NO_COMPILER + 'cmake_parse_arguments(PROJECT "" NAME "" NAME other)\n' + SHOW,

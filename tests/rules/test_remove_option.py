@@ -69,6 +69,32 @@ REWRITES = {
         "if(DEMO_X)\n  a()\nendif()\n",
         "a()\n",
     ),
+    "a wrapper that chooses the default, and prints": (
+        "ON",
+        'function(demo_option n)\n  cmake_parse_arguments(A LATE "" "" ${ARGN})\n  if(A_LATE)\n'
+        '    option(${n} "" OFF)\n  else()\n    option(${n} "" ON)\n  endif()\n'
+        '  add_feature_info(${n} ${n} "")\nendfunction()\ndemo_option(DEMO_X LATE)\n'
+        "if(DEMO_X)\n  a()\nendif()\n",
+        "a()\n",
+    ),
+    "a wrapper that gives way to a variable": (
+        "ON",
+        'macro(demo_set n)\n  if(NOT DEFINED ${n})\n    set(${n} OFF CACHE BOOL "")\n  endif()\n'
+        "endmacro()\ndemo_set(DEMO_X)\nif(DEMO_X)\n  a()\nendif()\n",
+        "a()\n",
+    ),
+    "its name as text beside its value": (
+        "ON",
+        OPTION + "add_definitions(-DDEMO_X=${DEMO_X})\n",
+        "add_definitions(-DDEMO_X=ON)\n",
+    ),
+    "the modules that only it needed": (
+        "OFF",
+        "include(CMakeDependentOption)\ninclude(CheckTypeSize)\ninclude(CheckSymbolExists)\n"
+        'cmake_dependent_option(DEMO_X "" ON UNIX OFF)\n'
+        "if(DEMO_X)\n  check_type_size(int S)\n  a(${S})\nendif()\n",
+        "include(CheckSymbolExists)\n",
+    ),
     "a computed name that is sure": (
         "ON",
         'set(P DEMO)\noption(${P}_X "" ON)\nif(${P}_X)\n  a()\nendif()\n',
@@ -249,8 +275,11 @@ def test_cmake_and_packages_get_a_variable_that_leaves_a_parent_alone(name, read
 HELD = {
     "may set it before": "if(WIN32)\n  set(DEMO_X OFF)\nendif()\n" + OPTION + TEST,
     "is skipped": "# cmake-codemod: ignore\n" + OPTION + TEST,
-    "may do more": 'macro(demo_option n)\n  option(${n} "" ON)\n  add_definitions(-D${n})\n'
-    "endmacro()\ndemo_option(DEMO_X)\n",
+    "may do more": 'macro(demo_option n)\n  if(APPLE)\n    option(${n} "" ON)\n  endif()\n'
+    "endmacro()\ndemo_option(DEMO_X)\n" + TEST,
+    "is computed": 'foreach(n X Z)\n  option(DEMO_${n} "" ON)\nendforeach()\n' + TEST,
+    "still sees the user's value": 'cmake_dependent_option(DEMO_X "" ON WIN32 OFF)\n'
+    "unset(DEMO_X)\n" + TEST,
 }
 
 
@@ -262,8 +291,41 @@ def test_an_option_that_cannot_go_holds_the_job_and_not_the_others(reason, body)
     assert (root / "CMakeLists.txt").read_text() == NO_COMPILER + body
 
 
-def test_a_missing_module_of_another_project_cannot_change_it():
-    files = {"conan/CMakeLists.txt": NO_COMPILER + "include(build/info.cmake)\n"}
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        'option(${ARGV0} "" ON)\nmessage(STATUS "seen ${${ARGV0}}")\nlist(APPEND ALL ${ARGV0})\n',
+        'foreach(n ${ARGN})\noption(${n} "" ON)\nendforeach()\n',
+    ],
+    ids=["keeps a list", "declares several"],
+)
+def test_a_wrapper_that_does_more_stays_and_gets_the_value(wrapper):
+    call = f"macro(demo_option)\n{wrapper}endmacro()\ndemo_option(DEMO_X DEMO_Z)\n"
+    root = project("p", call + TEST + 'message(STATUS "seen ${ALL} ${DEMO_Z}")\n', head=NO_COMPILER)
+    seen = configure(root, "-DDEMO_X=OFF").seen
+    (held,) = rewrite(root, **removing("OFF")).held
+    assert "its value is now fixed" in held.message
+    assert "if(DEMO_X)" not in text_of(root)
+    assert configure(root).seen == seen
+
+
+def test_a_parent_keeps_its_own_entry_of_a_common_name():
+    body = 'option(BUILD_TESTING "" ON)\nadd_subdirectory(lib)\n'
+    root = project("p", body, head=NO_COMPILER)
+    rewrite(root, **removing("OFF", "BUILD_TESTING"))
+    show = 'message(STATUS "seen ${BUILD_TESTING}")\n'
+    old_library = 'cmake_minimum_required(VERSION 3.10)\noption(BUILD_TESTING "" ON)\n'
+    lay(root, {"lib/CMakeLists.txt": old_library + show})
+    parent = 'option(BUILD_TESTING "" ON)\nadd_subdirectory(../p p)\n' + show
+    assert configure(root).seen == "OFF"
+    assert configure(project("app", parent, head=NO_COMPILER)).seen == "OFF | ON"
+
+
+@pytest.mark.parametrize(
+    "body", ["include(build/info.cmake)\n", "get_cmake_property(v VARIABLES)\n"]
+)
+def test_another_project_in_the_tree_neither_changes_nor_reads_it(body):
+    files = {"conan/CMakeLists.txt": NO_COMPILER + body}
     assert_removes(OPTION + TEST, 'message(STATUS "seen on")\n', files=files)
 
 

@@ -37,6 +37,20 @@ REMOVED = {
         "set(T 1)\nif(NOT T)\n  message(b)\nendif()\n",
     ),
     "a check": ("check_include_file(a.h HAVE_A_H)\ncheck_type_size(int SIZEOF_INT)\n", ""),
+    "the module of the last check": (
+        "include(CheckTypeSize)\ninclude(CheckIncludeFile)\ncheck_type_size(int S)\n"
+        "check_include_file(a.h A)\nmessage(${A})\n",
+        "include(CheckIncludeFile)\ncheck_include_file(a.h A)\nmessage(${A})\n",
+    ),
+    "not a module that brings another check along": (
+        "include(CheckTypeSize)\ncheck_type_size(int S)\n"
+        "check_include_file(a.h A)\nmessage(${A})\n",
+        "include(CheckTypeSize)\ncheck_include_file(a.h A)\nmessage(${A})\n",
+    ),
+    "not a module that a package may count on": (
+        "include(CheckIncludeFile)\nfind_package(Wind)\ncheck_include_file(a.h A)\n",
+        "include(CheckIncludeFile)\nfind_package(Wind)\n",
+    ),
     "a local that only another function has too": (
         function("f", "  set(n 1)\n")
         + function("g", "  set(n 2)\n  message(${n})\n")
@@ -238,6 +252,12 @@ def test_review_can_take_unrelated_code_apart_but_not_a_chain():
     assert [fix.message for fix in plan.fixes] == ["nothing uses A, B", "nothing uses OTHER"]
     (change,) = plan.select(plan.fixes[:1]).changes
     assert change.after.decode() == NO_COMPILER + "set(OTHER 1)\n"
+
+
+def test_review_cannot_take_a_module_from_its_check():
+    body = "include(CheckIncludeFile)\nmessage(a)\ncheck_include_file(a.h HAVE_A)\n"
+    plan = run(lay("p", {"CMakeLists.txt": NO_COMPILER + body}), Settings(**ONLY))
+    assert [fix.message for fix in plan.fixes] == ["nothing uses HAVE_A"]
 
 
 def test_the_variables_of_cmakes_own_templates_are_known():

@@ -1,6 +1,7 @@
 """Which variables name the top project's folders and name at a command, in any parent."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from codemods.language.signatures import is_built_in
 from codemods.model.cmake_variables import may_call_project
+from codemods.model.graphs import reachable
 from codemods.model.guards import one_holds
 from codemods.model.model import Model
 from codemods.project.listfile import Listfile, Site, Unit
@@ -78,13 +80,32 @@ def _is_run_from_outside(model: Model, file: Listfile) -> bool:
 
 def _is_top(model: Model, unit: Unit) -> bool:
     """Whether it starts a project that lies in no other, or that the user named and none adds."""
-    if isinstance(unit, Site) or not (unit.is_directory and unit.calls("project")):
+    if isinstance(unit, Site) or not (unit.is_directory and _project_calls(model, unit)):
         return False
     project, folder = model.project, unit.path.parent
     if folder in project.paths or unit.path in project.paths:
         return len(project.roots(unit)) == 1 or not model.callers(unit)
     folders = model.analysis(_source_folders)
     return folders.isdisjoint(folder.parents) and not model.roles(unit).is_vendored
+
+
+def _project_calls(model: Model, file: Listfile) -> list[Site]:
+    """Its own; or if it has none, those in the modules that it includes and the macros it calls."""
+    own = [site for site in file.calls("project") if site.words and not site.definition]
+    return own or model.analysis(_calls_on_behalf).get(file, [])
+
+
+def _calls_on_behalf(model: Model) -> dict[Unit, list[Site]]:
+    def runners(unit: Unit) -> list[Unit]:
+        is_in_own_scope = unit.name == "function" if isinstance(unit, Site) else unit.is_directory
+        callers = [] if is_in_own_scope else model.callers(unit)
+        return [site.unit for site in callers if model.callees(site).is_sure]
+
+    found = defaultdict(list)
+    for call in model.project.calls("project"):
+        for unit in reachable([call.unit], runners) if call.words else ():
+            found[unit].append(call)
+    return found
 
 
 def _source_folders(model: Model) -> set[Path]:
@@ -96,7 +117,7 @@ class Top:
 
     def __init__(self, model: Model, file: Listfile) -> None:
         self._model, self.file = model, file
-        self._calls = [site for site in file.calls("project") if site.words and not site.definition]
+        self._calls = _project_calls(model, file)
 
     def replacements(self, site: Site, variable: str) -> list[str]:
         """The variables with the same value, best first. A name in quotes is that text."""
@@ -131,7 +152,11 @@ class Top:
     def _follows_project(self, site: Site) -> bool:
         """Each branch of an `if()` may have a `project()` of its own."""
         guards = self._model.guards
-        earlier = [guards.of(call) for call in self._calls if call.offset < site.offset]
+        earlier = []
+        for call in self._calls:
+            steps = self._model.during(call, self.file)
+            if all(step.offset < site.offset for step in steps):
+                earlier.append(guards.of(call))
         return one_holds(earlier, guards.of(site))
 
     @cached_property

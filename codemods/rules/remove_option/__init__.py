@@ -37,8 +37,8 @@ class RemoveOption(Rule):
     ## What it removes
 
     `--remove-option NAME=VALUE` is a [job](../command-line.md#jobs), and is repeatable. It takes an
-    `option()` or a `cmake_dependent_option()`, also through a wrapper that does no more, with any
-    of CMake's spellings of true and false. It takes a cached string with a plain word too.
+    `option()` or a `cmake_dependent_option()`, also through a wrapper, with any of CMake's
+    spellings of true and false. It takes a cached string with a plain word too.
 
     - The declaration goes with its comment, its `mark_as_advanced()`, and the aliases of a rename.
     - Conditions fold, also those of `cmake_dependent_option()` and `$<BOOL:...>`. A dead branch
@@ -56,6 +56,8 @@ class RemoveOption(Rule):
     `set(NAME VALUE)` takes the declaration's place if something still reads the name: a template,
     a computed name, an installed module, CMake itself, or code that is suppressed, vendored or not
     on disk. Where a normal variable would not reach all of those, it is a `CACHE INTERNAL` entry.
+    A parent project's entry of that name keeps its value, unless the name starts with the
+    project's, or the project's own code may write to the entry.
 
     - If the project changes the option itself, as when a package is missing, the tests that can
       follow that change stay. So do those after an `include()` of a file that is not on disk.
@@ -65,9 +67,16 @@ class RemoveOption(Rule):
 
     ## What it leaves
 
-    The option stays, with a finding and exit status 1, if its declaration is suppressed or
-    skipped, if its wrapper does more than declare it, or if the project may give it another value
-    before it is declared.
+    The option stays, with a finding and exit status 1, if:
+
+    - its declaration is suppressed or skipped, or its name is computed;
+    - the project may give it another value before it is declared;
+    - its wrapper may change it, or may leave it undeclared although it is to be true;
+    - it is a dependent option, and some code sees the cache entry behind it, as after `unset()`.
+
+    A wrapper's call goes if the wrapper only declares the option and prints. If it does more, the
+    call stays below a `CACHE INTERNAL` entry with the value, all else is removed, and the exit
+    status is 1. Once you have kept what you need of it, put a plain `option()` there and run again.
     """
 
     name = "remove-option"

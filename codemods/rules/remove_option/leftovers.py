@@ -24,11 +24,11 @@ class Leftovers:
         self._model, self._option, self._change = model, option, change
         self._reads = [use for use in option.reads if self._is_left(use)]
         self._unseen = self._unseen_readers()
-        # Finding all of these is slow. One is enough, as a cache entry then serves the others.
+        # Finding all of these is slow. One stands for the others, which may be anywhere.
         self._vague = list(islice(filter(self._follows, model.readers_of_any(option.name)), 1))
         self._writes = [site for site in option.writes if site not in change.gone]
         readers = [place for use in self._reads for place in use.places]
-        readers += [*self._unseen, *self._vague, *option.fixed_declarations]
+        readers += [*self._unseen, *self._vague, *option.fixed_declarations, *option.busy_wrappers]
         self.readers = [site for site in dict.fromkeys(readers) if site not in change.gone]
         if self._is_for_others():
             self.readers += option.declarations
@@ -48,8 +48,12 @@ class Leftovers:
         change = self._change
         if not use.via:
             edit = change.edit_at(use.site.file, use.offset)
-            is_replaced = edit and not offsets_of(self._option.name, edit.text)
-            return not (is_replaced or use.site in change.gone)
+            if not edit or use.site in change.gone:
+                return use.site not in change.gone
+            name = self._option.name
+            if use.site.file.text[use.offset - 1] == "{" and use.site.name not in ("if", "elseif"):
+                return f"{{{name}}}" in edit.text  # `-DX=${X}` has become `-DX=ON`.
+            return bool(offsets_of(name, edit.text))
         for place in use.places:
             is_folded = place.name in ("if", "elseif") and "{" not in change.texts.get(place, "{")
             if not (is_folded or place in change.gone):
@@ -62,7 +66,7 @@ class Leftovers:
         unseen.take_in_hooks(option.uses)
         sites = [use.site for use in unseen.readers if not self._is_hook_of_a_library(use.site)]
         sites += [use.site for use in unseen.packages_reading(option.name, option.uses)]
-        sites += self._model.analysis(listings_of_variables)
+        sites += filter(option.is_in_build, self._model.analysis(listings_of_variables))
         return list(filter(self._follows, sites))
 
     def _is_hook_of_a_library(self, site: Site) -> bool:
@@ -94,41 +98,76 @@ class Leftovers:
                         "move the declaration up and run again"
                     )
         for site in option.declarations:
-            if site.name == DEPENDENT and option.changes(site) and "{" in "".join(site.words[3:]):
-                return f"its condition at {place(site)} is computed"
+            if site.name == DEPENDENT and option.changes(site):
+                if "{" in "".join(site.words[3:]):
+                    return f"its condition at {place(site)} is computed"
+                if self._is_cache_entry_read():
+                    return (
+                        f"where its condition at {place(site)} fails, other code still sees the "
+                        "user's value; put a plain option() there and run again"
+                    )
         return None
 
-    def needs_cache(self) -> bool:
-        """Whether a normal variable would not do."""
+    def setting(self) -> str:
+        """The code that gives the option its value."""
+        option = self._option
+        variable = f"set({option.name} {option.value})"
+        entry = f'set({option.name} {option.value} CACHE INTERNAL "")'
+        if option.busy_wrappers or any(map(self._may_set_cache_entry, self._writes)):
+            return entry
+        if not (self._is_cache_entry_read() or self._may_be_declared_again()):
+            return variable
+        if self._has_own_name():
+            return entry
+        # A parent project may have an entry of this name for itself, which must keep its value.
+        return f"if(NOT DEFINED {option.name})\n  {entry}\nendif()\n{variable}"
+
+    def _may_set_cache_entry(self, write: Site) -> bool:
+        """A normal variable would hide what it sets."""
+        return any(
+            "CACHE" in site.words or self._model.may_hide(site, "CACHE")
+            for site in self._option.setters[write]
+        )
+
+    def _is_cache_entry_read(self) -> bool:
+        """By its own name, after an `unset()`, or where a normal variable does not reach."""
         option, model = self._option, self._model
-        if self._vague or any(Access.CACHE in use.access for use in self._reads):
+        if any(Access.CACHE in use.access for use in self._reads):
             return True
-        for site in option.fixed_declarations:
-            if site.name == "set" or model.policy(site, "CMP0077") is not Policy.NEW:
-                return True
-        for site in self._writes:
-            call = model.call(site)
-            if site.name != DEPENDENT and (not call or call.may_unset or "CACHE" in site.words):
-                return True
-        if any(map(self._may_declare_it, self._unseen)):
-            return True
+        for write in self._writes:
+            for call in map(model.call, option.setters[write]):
+                if not call or call.may_unset:
+                    return True
         for reader in self.readers:
-            if reader in option.declarations:  # It stands for readers that may be anywhere.
-                roots = model.project.roots(reader.file)
+            if reader in option.declarations or reader in self._vague:
+                # It stands for readers that may be anywhere.
+                roots = model.project.roots(option.declarations[0].file)
                 reader = roots[0].file.sites[-1] if roots else reader
             if reader not in option.declarations and not self._sees_variable(reader):
                 return True
         return False
 
+    def _may_be_declared_again(self) -> bool:
+        """Another `option()` may drop a normal variable, but keeps a cache entry."""
+        for site in self._option.fixed_declarations:
+            if site.name == "set" or self._model.policy(site, "CMP0077") is not Policy.NEW:
+                return True
+        return any(map(self._may_declare_it, self._unseen))
+
     def _may_declare_it(self, site: Site) -> bool:
-        """Another project's `option()` may drop a normal variable, but keeps a cache entry."""
-        if self._model.callees(site).absence is Absence.PACKAGE:
+        model = self._model
+        if "CACHE_VARIABLES" in site.words:
+            return True
+        if model.callees(site).absence in (None, Absence.PACKAGE) or self._has_own_name():
             return False
+        # Unlike another project, a module has the policies of the code that includes it.
+        return site.name != "include" or model.policy(site, "CMP0077") is not Policy.NEW
+
+    def _has_own_name(self) -> bool:
         option = self._option
         roots = self._model.project.roots(option.declarations[0].file)
         own = tuple(plain(name) for root in roots for name in root.plain_names())
-        is_own = bool(option.reads) and plain(option.name).startswith(own)
-        return not is_own or "CACHE_VARIABLES" in site.words
+        return bool(option.reads) and plain(option.name).startswith(own)
 
     def _sees_variable(self, reader: Site) -> bool:
         for site in self._option.declarations:

@@ -1,23 +1,25 @@
 """An option that is to go: what declares, changes and reads it, and what is known at each read."""
 
 import enum
+from collections import defaultdict
 from collections.abc import Container
 from functools import cache, cached_property
 
 from codemods.cst.nodes import Block, Statement
 from codemods.language.conditions import is_false, truth
 from codemods.language.roles import Access, Kind
-from codemods.model.call_graph import sites_in
 from codemods.model.callees import Absence
 from codemods.model.graphs import reachable
 from codemods.model.guards import Guard, are_alternatives, as_spelled, guards_in_clause
 from codemods.model.model import Model
 from codemods.model.order import Order
+from codemods.model.passed_names import PassedName
 from codemods.model.scopes import is_directory
 from codemods.model.use import Use
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.words import offsets_of
 from codemods.rules.names.uses import may_edit, takes_lines
+from codemods.rules.remove_option.wrappers import Wrapper
 from codemods.rules.rename_options import aliases
 from codemods.rules.rename_options.cmake_options import implied_uses
 from codemods.rules.unused_code.search import commands_of, may_remove
@@ -43,10 +45,14 @@ class FixedOption:
         self.declarations: list[Site] = []
         self.fixed_declarations: list[Site] = []
         """Those that cannot be taken out."""
+        self.busy_wrappers: list[Site] = []
+        """Those of `declarations` that do more. They stay, and get the value before them."""
         self.descriptions: list[Site] = []
         """`mark_as_advanced()`, and what sets a property of the cache entry."""
         self.writes: dict[Site, str | None] = {}
         """With their value, if it is known."""
+        self.setters: dict[Site, list[Site]] = defaultdict(list)
+        """For each of `writes`, itself; or if it hands the name on, the commands that get it."""
         self.reads: list[Use] = []
         self.outside: list[Use] = []
         """The uses in other projects, scripts and cache files, which are no part of the build."""
@@ -69,6 +75,7 @@ class FixedOption:
         else:
             if use.writes:
                 self.writes[site] = None if use.via or use.passed else self._value_set_by(site)
+                self.setters[site] += use.passed.places if use.passed else use.places
             if Access.READ in use.access or not use.writes:
                 self.reads.append(use)
 
@@ -79,7 +86,7 @@ class FixedOption:
         roots = [root for use in homes for root in self._model.project.roots(use.site.file)]
         return list(dict.fromkeys(root.file.sites[0] for root in roots))
 
-    def _is_in_build(self, site: Site) -> bool:
+    def is_in_build(self, site: Site) -> bool:
         """A definition counts even without callers, as a parent project may call it."""
         sites = (site, site.outermost())
         found = (self._model.during(each, top.file) for each in sites for top in self._tops)
@@ -92,7 +99,7 @@ class FixedOption:
             # Only a path from the user leads to a toolchain or a cache file.
             if not any(f.is_directory for f in reachable([file], self._known_includers)):
                 return False
-        if use.is_option or self._is_in_build(use.site):
+        if use.is_option or self.is_in_build(use.site):
             return model.runners(use.site.unit).project
         if use.writes or model.roles(file).is_script:
             return False
@@ -103,24 +110,35 @@ class FixedOption:
         return [site.file for site in callers if file in self._model.callees(site).units]
 
     def _add_declaration(self, use: Use) -> None:
-        site = use.site
-        if not (may_edit(site, RULE) and self._only_declares(use)):
-            self.fixed_declarations.append(site)
-            return
-        self.declarations.append(site)
-        if site.name == DEPENDENT:  # Where its condition fails, it sets its last argument.
-            self.writes[site] = self._model.value(site, site.arguments[-1]).literal
-
-    def _only_declares(self, use: Use) -> bool:
         model, site = self._model, use.site
-        if use.via and not (site.words and model.value(site, site.words[0]).literal == self.name):
+        is_named = not use.via or model.value(site, "".join(site.words[:1])).literal == self.name
+        if not (is_named and may_edit(site, RULE)):
+            self.fixed_declarations.append(site)
+        elif site.name in ("option", DEPENDENT, "set") and not use.passed:
+            self.declarations.append(site)
+            if site.name == DEPENDENT:  # Where its condition fails, it sets its last argument.
+                self.writes[site] = model.value(site, site.arguments[-1]).literal
+        elif not (use.passed and self._add_wrapper(site, use.passed)):
+            self.fixed_declarations.append(site)
+
+    def _add_wrapper(self, site: Site, passed: PassedName) -> bool:
+        """False if the option's value after the call is not certain."""
+        if not (passed.is_complete and self._model.callees(site).is_sure):
             return False
-        if site.name in ("option", DEPENDENT, "set"):
-            return bool(model.role(site, 0).access) and not use.passed
-        callees = model.callees(site)
-        body = [inner for unit in callees.units for inner in sites_in(unit)]
-        acting = [inner for inner in body if inner.name not in ("mark_as_advanced", "message")]
-        return callees.is_sure and len(acting) == 1 and acting[0].name in ("option", "set")
+        wrapper = Wrapper(self._model, site, passed.places)
+        if any(write.name != "unset" for write in wrapper.other_writes):
+            return False
+        if self.is_true and (wrapper.other_writes or not wrapper.always_declares()):
+            return False  # No variable is as false as any other value, but never as true.
+        if not wrapper.only_declares():
+            above = site.file.site_at(site.offset - 1)
+            if above and above.words[:1] == [self.name] and "INTERNAL" in above.words:
+                return False  # An earlier run has done what can be done.
+            self.busy_wrappers.append(site)
+        if wrapper.other_writes:
+            self.writes[site] = ""
+        self.declarations.append(site)
+        return True
 
     def _describes(self, use: Use) -> bool:
         site = use.site
@@ -140,7 +158,7 @@ class FixedOption:
         changes = {write: self._known_after(write) for write in self.writes}
         for missing in model.analysis(_missing_includes):  # It may set any variable.
             is_later = any(self.may_precede(first, missing) for first in self.declarations)
-            if is_later and self._is_in_build(missing):
+            if is_later and self.is_in_build(missing):
                 changes[missing] = Known.NOTHING
         # What a later statement of a file may precede, an earlier one may too.
         first_statements: dict[tuple[Unit, Known], Site] = {}
@@ -155,7 +173,7 @@ class FixedOption:
         """What the variable holds at a command that may be rewritten."""
         if not (may_edit(site, RULE) and takes_lines(self._model, site)):
             return Known.NOTHING
-        if not self._is_in_build(site):
+        if not self.is_in_build(site):
             return Known.NOTHING
         known = Known.VALUE
         if not self.is_offered_at(site):  # No variable is as false as this one.

@@ -86,9 +86,8 @@ class Removal:
     def _add_value(self, option: FixedOption) -> None:
         leftovers = self.leftovers[option]
         if leftovers.readers:
-            cache = ' CACHE INTERNAL ""' if leftovers.needs_cache() else ""
+            code = leftovers.setting()
             for site in option.declarations:
-                code = f"set({option.name} {option.value}{cache})"
                 self._in(site).replace_declaration(_with_its_block(site, option), option, code)
             return
         plain_writes = [site for site in option.writes if site.words[0] == option.name]
@@ -122,7 +121,8 @@ def _with_its_block(site: Site, option: FixedOption) -> Site:
     opener = site.parent.opener if site.parent else site
     if not (isinstance(opener.statement, If) and may_remove(opener, RULE)):
         return site
-    plain = [(each.statement,) for each in option.declarations if each.name != DEPENDENT]
+    others = [each for each in option.declarations if each not in option.busy_wrappers]
+    plain = [(each.statement,) for each in others if each.name != DEPENDENT]
     clauses = opener.statement.clauses
     has_else = clauses[-1].head.name.lower() == "else"
     return opener if has_else and all(tuple(c.body) in plain for c in clauses) else site

@@ -11,7 +11,7 @@ from codemods.rules.base import Rule
 from codemods.rules.findings import Finding, Fix, RemovedOption
 from codemods.rules.names.uses import may_edit, some
 from codemods.rules.remove_option import other_files
-from codemods.rules.remove_option.option import RULE, FixedOption
+from codemods.rules.remove_option.option import DEPENDENT, RULE, FixedOption
 from codemods.rules.remove_option.removal import Removal
 from codemods.rules.rename_options import aliases
 
@@ -66,12 +66,18 @@ def _why_it_stays(model: Model, option: FixedOption) -> str | None:
             return f"the module at {place(site)} declares it"
         if not may_edit(site, RULE):
             return f"its declaration at {place(site)} is skipped"
-        wrapper = f"{site.command.name}() at {place(site)}"
-        return f"{wrapper} may do more than declare it; put a plain option() there and run again"
+        if site.name in ("option", DEPENDENT, "set"):
+            return f"its name at {place(site)} is computed; declare it by itself and run again"
+        return _does_more(model, site)
     for site in option.declarations:
         if re.search(r"\bCACHE\s+(FILE)?PATH\b", site.command.text):
             return f"it is a path, which CMake makes absolute at {place(site)}"
     return None
+
+
+def _does_more(model: Model, site: Site) -> str:
+    wrapper = f"{site.command.name}() at {model.project.place(site)}"
+    return f"{wrapper} may do more than declare it; put a plain option() there and run again"
 
 
 def _finding(site: Site, message: str) -> Finding:
@@ -95,7 +101,10 @@ def _report(rule: Rule, model: Model, removal: Removal) -> None:
         )
         if not (option.is_true and leftovers.is_read_where_not_offered):
             unasked.append(option)
-        if leftovers.readers:
+        if any(site not in removal.change.gone for site in option.busy_wrappers):
+            reason = _does_more(model, option.busy_wrappers[0])
+            _hold(rule, option, f"its value is now fixed, but {reason}")
+        elif leftovers.readers:
             reader = leftovers.readers[0]
             who = "CMake or a package" if reader in option.declarations else project.place(reader)
             rule.notes.append(f"{option.name} is now set to {option.value}, as {who} may read it.")

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from textwrap import indent
 
 from codemods.cst.branches import outermost
 from codemods.cst.nodes import Argument, Command, If, Quoted, Statement, Unquoted, last_command
@@ -54,11 +55,13 @@ class Rewriting:
 
     def replace_declaration(self, site: Site, option: FixedOption, setting: str) -> None:
         """With `setting`, a command that gives the option its value."""
-        if site.name == DEPENDENT and option.changes(site):
+        if site in option.busy_wrappers:
+            setting += f"\n{site.command.text}"
+        elif site.name == DEPENDENT and option.changes(site):
             otherwise = f"set({option.name} {site.arguments[-1].text})"
             test = self._test_of(site)
             if isinstance(test, str):
-                setting = f"if({test})\n  {setting}\nelse()\n  {otherwise}\nendif()"
+                setting = f"if({test})\n{indent(setting, '  ')}\nelse()\n  {otherwise}\nendif()"
             elif not test:
                 setting = otherwise
         self._replacements[site] = setting

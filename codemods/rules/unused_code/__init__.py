@@ -35,8 +35,8 @@ class UnusedCode(Rule):
     It runs with `--rule unused-code`. A command goes if all it does is define a name that nothing
     uses: `set()`, `list()`, `string()`, a `get_..._property()`, a `file()` that only reads, a
     `check_...()` that runs no program, a function or a macro. What only that command used goes too,
-    and so do its comment and an `if()` or `foreach()` that is left empty. Code for another platform
-    counts as a use. A comment does not.
+    and so do its comment, an `if()` or `foreach()` that is left empty, and the `include()` of a
+    check that is no longer made. Code for another platform counts as a use. A comment does not.
 
     A cache entry that users set is never removed. One that nothing reads is reported, and
     `--remove-option` takes it out.

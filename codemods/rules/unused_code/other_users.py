@@ -1,6 +1,7 @@
 """Who may use a variable or a command, although no listfile of the project spells its name."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
@@ -11,8 +12,9 @@ from codemods.language.side_effects import variables_set_with
 from codemods.language.variables import cmake_may_read
 from codemods.model import visibility
 from codemods.model.graphs import reachable
-from codemods.model.liveness import DEFINERS
+from codemods.model.liveness import DEFINERS, commands_from
 from codemods.model.model import Model
+from codemods.model.order import Order
 from codemods.model.visibility import holders, is_private, outlasts
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.rules.names import packages
@@ -38,6 +40,8 @@ class OtherUsers:
     def is_public(self, site: Site, name: str) -> bool:
         """Whether CMake, a template or another project may use it."""
         model = self._model
+        if site.name == "include":
+            return not is_private(model, site.file)
         if site.name in DEFINERS:
             command = name.lower()
             is_cmakes = signatures.signatures(command) or _CALLED_BY_CMAKE.fullmatch(command)
@@ -120,12 +124,33 @@ class OtherUsers:
         model = self._model
         if site.name in DEFINERS:
             yield from (use.site for use in model.uses(name, Symbol.COMMAND) if use.via)
+            if name.startswith("check_") and site.name == "include":
+                yield from model.analysis(_checks_without_include)
             return
         users = model.analysis(_indirect_readers, name, self.files.meets_templates(site))
         is_own = visibility.is_own_variable(model, site)
         for user in chain(users, model.readers_of_any(name)):
             if not is_own or visibility.may_run_during(model, user, site.unit):
                 yield user
+
+
+def _checks_without_include(model: Model) -> list[Site]:
+    """These may work only because the module of another check includes theirs."""
+    includes = defaultdict(list)
+    for site in model.project.calls("include"):
+        for name in commands_from(model, site):
+            includes[name].append(site)
+    checks = [name for name in signatures.known_commands() if name.startswith("check_")]
+    found = []
+    for call in model.project.calls(*checks):
+        for include in includes[call.name]:
+            if include.precedes_always(call.outermost()):
+                break
+            if model.runs_before(include, call) is Order.ALWAYS:
+                break
+        else:
+            found.append(call)
+    return found
 
 
 def _indirect_readers(model: Model, name: str, with_templates: bool) -> list[Site]:

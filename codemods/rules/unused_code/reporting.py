@@ -41,6 +41,7 @@ def report_unused(rule: Rule) -> None:
         unused |= by_statement
     for statements in _connected(model, unused, liveness):
         sites = [site for statement in statements for site in unused[statement]]
+        sites = [site for site in sites if site.name != "include"] or sites
         names = dict.fromkeys(_shown_name(site, liveness) for site in sites)
         changes = [edit for statement in statements for edit in edits[statement]]
         first = sites[0]
@@ -95,6 +96,8 @@ def _connected(
     for statement in unused:
         for site in commands_of(statement):
             words = words_in(site.command.text.lower())
+            if site.name == "include":
+                words = words.union(liveness.names.get(site, ()))
             named[statement] |= defined.intersection(product(words, (None, site.definition)))
         for name in named[statement]:
             naming[name].append(statement)

@@ -9,7 +9,6 @@ from itertools import takewhile
 from codemods.language.signatures import is_built_in
 from codemods.model.call_graph import sites_in
 from codemods.model.callees import RUNS_CODE, Absence
-from codemods.model.liveness import DEFINERS
 from codemods.model.model import Model
 from codemods.model.order import Order
 from codemods.model.patterns import Hole, Pattern
@@ -40,7 +39,8 @@ class UnseenCode:
     def after(self, site: Site, scope: Unit) -> Iterator[Site]:
         """What may use the name that a command gives, from then until `scope` ends."""
         model = self._model
-        deferred, by_unit = self._users(scope, site.name in DEFINERS)
+        # A package knows none of the project's commands, but may count on a module of CMake's.
+        deferred, by_unit = self._users(scope, site.name in ("function", "macro"))
         yield from deferred
         steps = model.during(site, scope)
         start = steps[0].offset if steps else 0
