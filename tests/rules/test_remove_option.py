@@ -296,11 +296,14 @@ def test_an_option_that_cannot_go_holds_the_job_and_not_the_others(reason, body)
     [
         'option(${ARGV0} "" ON)\nmessage(STATUS "seen ${${ARGV0}}")\nlist(APPEND ALL ${ARGV0})\n',
         'foreach(n ${ARGN})\noption(${n} "" ON)\nendforeach()\n',
+        'if(APPLE)\noption(${ARGV0} "" ON)\nelse()\nunset(${ARGV0} CACHE)\nendif()\n',
+        'option(${ARGV0} "" ON)\ntell("${${ARGV0}}")\n',
     ],
-    ids=["keeps a list", "declares several"],
+    ids=["keeps a list", "declares several", "may unset it", "hands its value on"],
 )
 def test_a_wrapper_that_does_more_stays_and_gets_the_value(wrapper):
     call = f"macro(demo_option)\n{wrapper}endmacro()\ndemo_option(DEMO_X DEMO_Z)\n"
+    call = 'function(tell text)\nmessage(STATUS "seen ${text}")\nendfunction()\n' + call
     root = project("p", call + TEST + 'message(STATUS "seen ${ALL} ${DEMO_Z}")\n', head=NO_COMPILER)
     seen = configure(root, "-DDEMO_X=OFF").seen
     (held,) = rewrite(root, **removing("OFF")).held
@@ -327,6 +330,19 @@ def test_a_parent_keeps_its_own_entry_of_a_common_name():
 def test_another_project_in_the_tree_neither_changes_nor_reads_it(body):
     files = {"conan/CMakeLists.txt": NO_COMPILER + body}
     assert_removes(OPTION + TEST, 'message(STATUS "seen on")\n', files=files)
+
+
+def test_a_cache_entry_that_only_the_dead_code_read_is_listed():
+    entries = 'find_program(DEMO_TOOL tool)\noption(DEMO_UNREAD "" ON)\n'
+    dead = "if(DEMO_X)\n  execute_process(COMMAND ${DEMO_TOOL})\nendif()\n"
+    findings = assert_removes(OPTION + entries + dead, entries, "OFF")
+    (left,) = (finding for finding in findings if not finding.fixed)
+    assert "nothing reads the cache entry DEMO_TOOL any more" in left.message
+
+
+def test_the_end_of_a_sentence_is_no_part_of_the_value():
+    findings = assert_removes(OPTION, "", files={"README.md": "Give cmake -DDEMO_X=ON.\n"})
+    assert "is mentioned here" in findings[-1].message
 
 
 def test_a_cache_file_is_listed_and_declares_nothing():

@@ -45,7 +45,7 @@ class RemoveOption(Rule):
       goes, and a sure one moves out a level. Any other `${NAME}` becomes the value, and a
       `message(STATUS)` that only shows the option goes.
     - What only the dead code used goes too, by the tests of [unused-code](unused-code.md). What
-      was unused before stays. Files that nothing names any more are listed.
+      was unused before stays. Files and cache entries that nothing names any more are listed.
     - `-DNAME=VALUE` leaves presets, scripts, and the commands in documents. A flag with another
       value is listed, as are other mentions.
 

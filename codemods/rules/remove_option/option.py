@@ -123,7 +123,8 @@ class FixedOption:
 
     def _add_wrapper(self, site: Site, passed: PassedName) -> bool:
         """False if the option's value after the call is not certain."""
-        if not (passed.is_complete and self._model.callees(site).is_sure):
+        is_followed = passed.is_complete and not passed.unknown_commands
+        if not (is_followed and self._model.callees(site).is_sure):
             return False
         wrapper = Wrapper(self._model, site, passed.places)
         if any(write.name != "unset" for write in wrapper.other_writes):

@@ -12,6 +12,8 @@ from codemods.rules.remove_option.leftovers import Leftovers
 from codemods.rules.remove_option.option import DEPENDENT, RULE, FixedOption
 from codemods.rules.remove_option.rewriting import Rewriting
 from codemods.rules.rename_options import aliases
+from codemods.rules.unused_code.cache_entries import unread_entries
+from codemods.rules.unused_code.other_users import OtherUsers
 from codemods.rules.unused_code.search import find_unused, may_remove
 
 
@@ -23,6 +25,8 @@ class Removal:
         self._rewritings: dict[Listfile, Rewriting] = {}
         self.change = Change(model, {})
         self.leftovers: dict[FixedOption, Leftovers] = {}
+        self.unread_entries: list[Site] = []
+        """The cache entries that only the dead code read."""
         self._settle()
 
     def remove_what_only_dead_code_used(self) -> None:
@@ -34,7 +38,14 @@ class Removal:
             for site in before.names
             if not before.is_needed(site) or site.file in self.change.orphans
         }
-        self._unused = find_unused(model, RULE, self.change.texts, staying).unused()
+        after = find_unused(model, RULE, self.change.texts, staying)
+        self._unused = after.unused()
+        unread_before = set(unread_entries(model, RULE, before.is_needed))
+        others = model.analysis(OtherUsers)
+        for site in unread_entries(model, RULE, after.is_needed):
+            if site not in unread_before and site not in self.change.texts:
+                if not others.may_read_setting(site, site.words[0]):
+                    self.unread_entries.append(site)
         self._remove_empty_alias_tables()
         if self._unused:
             self._settle()

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from codemods.errors import UsageError, did_you_mean
 from codemods.language.conditions import truth
@@ -93,39 +94,48 @@ def _hold(rule: Rule, option: FixedOption, reason: str) -> None:
 
 
 def _report(rule: Rule, model: Model, removal: Removal) -> None:
-    project, edits = model.project, removal.edits()
     removed, unasked = [], []
     for option, leftovers in removal.leftovers.items():
-        removed.append(
-            RemovedOption(option.name, option.value, leftovers.is_read_where_not_offered)
-        )
-        if not (option.is_true and leftovers.is_read_where_not_offered):
+        is_still_asked = leftovers.is_read_where_not_offered
+        removed.append(RemovedOption(option.name, option.value, is_still_asked))
+        if not (option.is_true and is_still_asked):
             unasked.append(option)
-        if any(site not in removal.change.gone for site in option.busy_wrappers):
+        if not removal.change.gone.issuperset(option.busy_wrappers):
             reason = _does_more(model, option.busy_wrappers[0])
             _hold(rule, option, f"its value is now fixed, but {reason}")
         elif leftovers.readers:
             reader = leftovers.readers[0]
-            who = "CMake or a package" if reader in option.declarations else project.place(reader)
+            who = model.project.place(reader)
+            if reader in option.declarations:
+                who = "CMake or a package"
             rule.notes.append(f"{option.name} is now set to {option.value}, as {who} may read it.")
     flag_edits, mentions = other_files.flags_and_mentions(model, unasked)
 
+    noun = "options" if removed[1:] else "option"
     values = some([f"{option.name}={option.value}" for option in removed])
     first = next(iter(removal.leftovers)).declarations[0]
-    finding = _finding(first, f"remove the option{'s' * (len(removed) > 1)} {values}")
+    finding = _finding(first, f"remove the {noun} {values}")
     finding.required = True
-    fix = Fix((*edits, *flag_edits), removed_options=tuple(removed))
+    fix = Fix((*removal.edits(), *flag_edits), removed_options=tuple(removed))
     rule.findings.append(finding.with_fix(fix))
 
     for option in unasked:
         mentions += other_files.mentions_in_listfiles(model, option, removal.change)
-    by_line = {(each.path, each.position.line): each for each in reversed(mentions)}
-    for path, offset, position, message in by_line.values():
+    first_in_line = {(each.path, each.position.line): each for each in reversed(mentions)}
+    for path, offset, position, message in first_in_line.values():
         details = {"mention": message.split()[0]}
         rule.findings.append(Finding(RULE, path, *position, message, (), details, offset))
+    rule.findings += _left_over(model, removal)
+
+
+def _left_over(model: Model, removal: Removal) -> Iterator[Finding]:
+    """What only the dead code used, and is not the tool's to delete."""
     unnamed: dict[Site, list[str]] = defaultdict(list)
     for path, site in other_files.unnamed_files(model, removal.change).items():
-        unnamed[site].append(project.show(path))
+        unnamed[site].append(model.project.show(path))
     for site, names in unnamed.items():
         message = f"no listfile names {', '.join(names)} any more; delete what nothing else needs"
-        rule.findings.append(_finding(site, message))
+        yield _finding(site, message)
+    for site in removal.unread_entries:
+        entry = f"the cache entry {site.words[0]}"
+        yield _finding(site, f"nothing reads {entry} any more; it stays, since users may set it")

@@ -28,7 +28,7 @@ class Wrapper:
 
     def _may_write_given_name(self, site: Site) -> bool:
         call = self._model.call(site)
-        return not call or any("{" in site.words[write.argument] for write in call.writes)
+        return call is not None and any("{" in site.words[write.argument] for write in call.writes)
 
     def always_declares(self) -> bool:
         """Or else finds that the variable is defined already."""

@@ -1,34 +1,31 @@
 """Makes one change of all the unused code that belongs together, and reports unread settings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, groupby, product
 
 from codemods.cst.nodes import Block, last_command
-from codemods.language.roles import Access
 from codemods.model.graphs import reachable
 from codemods.model.liveness import DEFINERS, Liveness
 from codemods.model.model import Model
 from codemods.model.visibility import is_local
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.project.words import WORD, words_in
+from codemods.project.words import words_in
 from codemods.rules.base import Rule
-from codemods.rules.names.uses import may_edit, some
+from codemods.rules.names.uses import some
+from codemods.rules.unused_code.cache_entries import unread_entries
 from codemods.rules.unused_code.other_users import OtherUsers
 from codemods.rules.unused_code.search import commands_of, find_unused
 
 _Name = tuple[str, Site | None]
 """In lower case, and with its function if it is local."""
-_DECLARE = """
-    option cmake_dependent_option set find_file find_library find_path find_program
-    """.split()
 
 
 def report_unused(rule: Rule) -> None:
     model = rule.model.whole
     # One search of the other files serves these and the unused code.
-    model.expect([site.words[0] for site in _unread_settings(model, rule.name, lambda _: True)])
+    model.expect([site.words[0] for site in unread_entries(model, rule.name, lambda _: True)])
     liveness = find_unused(model, rule.name)
 
     edits: dict[Site, list[Edit]] = {}
@@ -48,7 +45,7 @@ def report_unused(rule: Rule) -> None:
         rule.report(first.command, f"nothing uses {some(list(names))}", *changes, file=first.file)
 
     others = model.analysis(OtherUsers)
-    for site in _unread_settings(model, rule.name, liveness.is_needed):
+    for site in unread_entries(model, rule.name, liveness.is_needed):
         name = site.words[0]
         if not others.may_read_setting(site, name):
             message = f"nothing reads the cache entry {name}; it stays, since users may set it"
@@ -112,29 +109,3 @@ def _connected(
             group = sorted(reachable([statement], neighbours), key=order.__getitem__)
             done.update(group)
             yield group
-
-
-def _unread_settings(model: Model, rule: str, runs: Callable[[Site], bool]) -> list[Site]:
-    """The cache entries for users that no command which `runs` does more than describe."""
-    found = []
-    for site in model.project.calls(*_DECLARE):
-        if "REQUIRED" in site.words or not (_declares(model, site) and may_edit(site, rule)):
-            continue
-        name = site.words[0]
-        if WORD.fullmatch(name) and runs(site):
-            sites = model.project.sites_with(name)
-            if not any(runs(other) and _may_read(model, other, name) for other in sites):
-                found.append(site)
-    return found
-
-
-def _declares(model: Model, site: Site) -> bool:
-    return bool(site.words) and Access.DECLARE in model.role(site, 0).access
-
-
-def _may_read(model: Model, site: Site, name: str) -> bool:
-    if site.name == "mark_as_advanced" or site.words[:2] == ["CACHE", name]:
-        return False
-    if site.words[:1] == [name] and _declares(model, site):
-        return False
-    return name in words_in(site.command.text)

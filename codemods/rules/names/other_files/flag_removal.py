@@ -9,7 +9,7 @@ from codemods.rules.names.other_files.judging import OtherFile
 from codemods.rules.names.other_files.kinds import FileKind
 
 _FLAG_START = re.compile(r"""(?P<outer>["']?)(?P<dash>-D) ?(?P<inner>["']?)\Z""")
-_FLAG_END = re.compile(r"""(:[A-Za-z]+)?=(["']?)(?P<value>[\w.+-]*)\2""")
+_FLAG_END = re.compile(r"""(:[A-Za-z]+)?=(["']?)(?P<value>[\w.+-]*)(?<!\.)\2""")
 _ENDS_A_WORD = re.compile(r"""[\s"'`),;\]]|\Z""")
 _COLON = re.compile(r'"\s*:\s*')
 _ENDS_A_LINE = re.compile(r"[ \t]*(?P<continues>[\\^`]?)\r?(\n|\Z)")
