@@ -219,6 +219,8 @@ STILL_READ = {
     "declared in a block": f"block()\n{OPTION}endblock()\n{TEMPLATE}",
     "a vendored option": OPTION + "add_subdirectory(third_party/lib)\n",
     "the cache": OPTION + 'message(STATUS "seen $CACHE{DEMO_X}")\n',
+    "its choices": OPTION + "set_property(CACHE DEMO_X PROPERTY STRINGS ON OFF)\n"
+    'get_property(choices CACHE DEMO_X PROPERTY STRINGS)\nmessage(STATUS "seen ${choices}")\n',
     "a forced value": OPTION + TEST + 'set(DEMO_X OFF CACHE BOOL "" FORCE)\n' + TEST,
     "a value for a while": OPTION + "set(DEMO_X OFF)\n" + TEST + "unset(DEMO_X)\n" + TEST,
     "a loop that turns it off": OPTION + f"foreach(i 1 2)\n{TEST}set(DEMO_X OFF)\nendforeach()\n",
@@ -277,6 +279,7 @@ HELD = {
     "is skipped": "# cmake-codemod: ignore\n" + OPTION + TEST,
     "may do more": 'macro(demo_option n)\n  if(APPLE)\n    option(${n} "" ON)\n  endif()\n'
     "endmacro()\ndemo_option(DEMO_X)\n" + TEST,
+    "asks for its TYPE": OPTION + "get_property(t CACHE DEMO_X PROPERTY TYPE)\nmessage(${t})\n",
     "is computed": 'foreach(n X Z)\n  option(DEMO_${n} "" ON)\nendforeach()\n' + TEST,
     "still sees the user's value": 'cmake_dependent_option(DEMO_X "" ON WIN32 OFF)\n'
     "unset(DEMO_X)\n" + TEST,

@@ -57,7 +57,7 @@ class RemoveOption(Rule):
     a computed name, an installed module, CMake itself, or code that is suppressed, vendored or not
     on disk. Where a normal variable would not reach all of those, it is a `CACHE INTERNAL` entry.
     A parent project's entry of that name keeps its value, unless the name starts with the
-    project's, or the project's own code may write to the entry.
+    project's, or the project's own code uses the entry itself.
 
     - If the project changes the option itself, as when a package is missing, the tests that can
       follow that change stay. So do those after an `include()` of a file that is not on disk.
@@ -72,6 +72,7 @@ class RemoveOption(Rule):
     - its declaration is suppressed or skipped, or its name is computed;
     - the project may give it another value before it is declared;
     - its wrapper may change it, or may leave it undeclared although it is to be true;
+    - the project asks for its cache entry's `TYPE` or `HELPSTRING`;
     - it is a dependent option, and some code sees the cache entry behind it, as after `unset()`.
 
     A wrapper's call goes if the wrapper only declares the option and prints. If it does more, the

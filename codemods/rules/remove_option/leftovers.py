@@ -23,6 +23,7 @@ class Leftovers:
     def __init__(self, model: Model, option: FixedOption, change: Change) -> None:
         self._model, self._option, self._change = model, option, change
         self._reads = [use for use in option.reads if self._is_left(use)]
+        self.cache_reads = [use for use in self._reads if Access.CACHE in use.access]
         self._unseen = self._unseen_readers()
         # Finding all of these is slow. One stands for the others, which may be anywhere.
         self._vague = list(islice(filter(self._follows, model.readers_of_any(option.name)), 1))
@@ -89,6 +90,10 @@ class Leftovers:
         option, place = self._option, self._model.project.place
         if not self.readers:
             return None
+        for use in self.cache_reads:
+            for site in use.places:
+                if site.name == "get_property" and site.words[-1] in ("TYPE", "HELPSTRING"):
+                    return f"{place(site)} asks for its {site.words[-1]}; change that and run again"
         earlier = [*filter(option.changes, self._writes), *option.fixed_declarations]
         for site in earlier:
             for declaration in option.declarations:
@@ -113,7 +118,9 @@ class Leftovers:
         option = self._option
         variable = f"set({option.name} {option.value})"
         entry = f'set({option.name} {option.value} CACHE INTERNAL "")'
-        if option.busy_wrappers or any(map(self._may_set_cache_entry, self._writes)):
+        if option.busy_wrappers or self.cache_reads:
+            return entry
+        if any(map(self._may_set_cache_entry, self._writes)):
             return entry
         if not (self._is_cache_entry_read() or self._may_be_declared_again()):
             return variable
@@ -132,7 +139,7 @@ class Leftovers:
     def _is_cache_entry_read(self) -> bool:
         """By its own name, after an `unset()`, or where a normal variable does not reach."""
         option, model = self._option, self._model
-        if any(Access.CACHE in use.access for use in self._reads):
+        if self.cache_reads:
             return True
         for write in self._writes:
             for call in map(model.call, option.setters[write]):

@@ -19,18 +19,20 @@ from codemods.model.use import Use
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.words import offsets_of
 from codemods.rules.names.uses import may_edit, takes_lines
+from codemods.rules.remove_option import old_names
 from codemods.rules.remove_option.wrappers import Wrapper
-from codemods.rules.rename_options import aliases
 from codemods.rules.rename_options.cmake_options import implied_uses
-from codemods.rules.unused_code.search import commands_of, may_remove
 
 RULE = "remove-option"
 DEPENDENT = "cmake_dependent_option"
 
 
 class Known(enum.IntEnum):
+    """How much is known of the variable at some command."""
+
     NOTHING = enum.auto()
     TRUTH = enum.auto()
+    """It is as true or as false as the value, but may be spelled otherwise, or undefined."""
     VALUE = enum.auto()
 
 
@@ -38,9 +40,11 @@ class FixedOption:
     def __init__(self, model: Model, name: str, value: str) -> None:
         self._model, self.name, self.value = model, name, value
         self.is_true = not is_false(value)
-        self.alias_rows = _alias_rows(model, name)
-        self.followers = _followers(model, name)
-        inserted = {*self.alias_rows, *(s for group in self.followers for s in group)}
+        self.alias_rows = old_names.alias_rows(model, name)
+        self.followers = old_names.followers(model, name, RULE)
+        inserted = set(self.alias_rows)
+        for follower in self.followers:
+            inserted.update([follower.origin, *follower.block])
         self.uses = [use for use in model.uses(name) if use.site not in inserted]
         self.declarations: list[Site] = []
         self.fixed_declarations: list[Site] = []
@@ -153,8 +157,8 @@ class FixedOption:
             return None
         return None if "{" in values[0].text else values[0].value
 
-    def set_aside(self, gone: Container[Site]) -> None:
-        """From now on, `known_at` takes these commands for gone."""
+    def take_for_gone(self, gone: Container[Site]) -> None:
+        """Works out what may change the option for `known_at`, once these commands have gone."""
         model = self._model
         changes = {write: self._known_after(write) for write in self.writes}
         for missing in model.analysis(_missing_includes):  # It may set any variable.
@@ -240,26 +244,3 @@ def _gives_in_each_branch(head: Site, givers: set[Statement]) -> bool:
     assert isinstance(block, Block)
     has_else = block.clauses[-1].head.name.lower() == "else"
     return has_else and all(givers.intersection(clause.body) for clause in block.clauses)
-
-
-def _alias_rows(model: Model, name: str) -> list[Site]:
-    """The rows that lead to the name, also from the names that it had before the last."""
-    rows = [row for table in aliases.own_tables(model) for row in table.rows]
-    names, found = [name], []
-    for new in names:
-        for row in rows:
-            if row.words[1] == new and row not in found:
-                found.append(row)
-                names.append(row.words[0])
-    return found
-
-
-def _followers(model: Model, name: str) -> list[list[Site]]:
-    """The commands with which a rename has the option follow one of CMake's, and then set that."""
-    found = []
-    for site in model.project.sites_with(f"_{name}_DEFAULT"):
-        origin = site.file.site_at(site.offset - 1)
-        if site.name == "if" and origin and origin.words[:3] == ["_origin", "CACHE", name]:
-            if may_remove(site, RULE):
-                found.append([origin, *commands_of(site)])
-    return found

@@ -32,12 +32,11 @@ class Removal:
     def remove_what_only_dead_code_used(self) -> None:
         model = self._model
         before = Liveness(model, lambda site: may_remove(site, RULE))
-        # A file that nothing runs any more is listed, and stays whole.
-        staying = {
-            site
-            for site in before.names
-            if not before.is_needed(site) or site.file in self.change.orphans
-        }
+        # What was unused before stays. So does a file that nothing runs any more: it is listed.
+        staying = set()
+        for site in before.names:
+            if not before.is_needed(site) or site.file in self.change.orphans:
+                staying.add(site)
         after = find_unused(model, RULE, self.change.texts, staying)
         self._unused = after.unused()
         unread_before = set(unread_entries(model, RULE, before.is_needed))
@@ -56,8 +55,9 @@ class Removal:
             self.leftovers = {o: Leftovers(self._model, o, self.change) for o in self._options}
             self._rewritings = {}
             for option in self._options:
-                option.set_aside(self.change.gone)
-                self._add(option)
+                option.take_for_gone(self.change.gone)
+                self._add_uses(option)
+                self._add_old_names(option)
                 self._add_value(option)
             for site in self._unused:
                 self._in(site).remove(site)
@@ -71,7 +71,7 @@ class Removal:
             self._rewritings[site.file] = Rewriting(self._model, site.file)
         return self._rewritings[site.file]
 
-    def _add(self, option: FixedOption) -> None:
+    def _add_uses(self, option: FixedOption) -> None:
         for use in option.reads:
             for site in use.places if use.via else [use.site]:
                 if use.is_certain and not site.file.aside:
@@ -79,14 +79,14 @@ class Removal:
         for site in option.descriptions:
             if site.name == "mark_as_advanced":
                 self._in(site).drop_name(site, option.name)
-            else:
+            elif not self.leftovers[option].cache_reads:
                 self._in(site).remove(site)
-        for origin, opener, *inside in option.followers:
-            (cmakes,) = (
-                site.words[0] for site in inside if site.words[1:] == [f"${{{option.name}}}"]
-            )
+
+    def _add_old_names(self, option: FixedOption) -> None:
+        for origin, (opener, *_), cmakes_name in option.followers:
             self._in(origin).remove_with_comment(origin)
-            self._in(opener).replace_declaration(opener, option, f"set({cmakes} {option.value})")
+            code = f"set({cmakes_name} {option.value})"
+            self._in(opener).replace_declaration(opener, option, code)
         for row in filter(lambda row: may_remove(row, RULE), option.alias_rows):
             if row.name.endswith(aliases.FUNCTION_SUFFIX):
                 self._in(row).remove(row)

@@ -160,22 +160,21 @@ class Rewriting:
                     text = folded_argument(self._model, site, index, truths)
                 text = _filled_in(text, values)
             texts[argument] = text
-        if site.name in _TEXT_POLICIES and (condition := self._condition_in(site)):
-            left = self._simplified(site, condition)
-            if isinstance(left, bool) and site.name == DEPENDENT:
-                name, *between, _, otherwise = texts.values()
-                plain_option = f"option({name} {' '.join(between)})"
-                self._replacements[site] = plain_option if left else f"set({name} {otherwise})"
-                return
-            if isinstance(left, bool):
-                texts[condition] = "ON" if left else "OFF"
-            elif left is not None:
-                is_word = isinstance(condition, Unquoted) and " " not in left
-                texts[condition] = _filled_in(left if is_word else f'"{left}"', values)
+        condition = self._condition_in(site) if site.name in _TEXT_POLICIES else None
+        left = self._simplified(site, condition) if condition else None
+        if isinstance(left, bool) and site.name == DEPENDENT:
+            name, *help_and_default, _, otherwise = texts.values()
+            plain_option = f"option({name} {' '.join(help_and_default)})"
+            self._replacements[site] = plain_option if left else f"set({name} {otherwise})"
+            return
+        if condition and left is not None:
+            texts[condition] = _filled_in(_as_argument(left, condition), values)
         for argument, text in texts.items():
-            if text in ("", '""') and text != argument.text:
+            if text == argument.text:
+                continue
+            if text in ("", '""'):
                 self._dropped[site].append(argument)
-            elif text != argument.text:
+            else:
                 self._edits.append(self._file.replace(argument, text))
 
     def _condition_in(self, site: Site) -> Argument | None:
@@ -224,6 +223,13 @@ class Rewriting:
 def _references_to_options(model: Model) -> set[str]:
     """To those that always have a value."""
     return {f"${{{each.name}}}" for each in model.options if not model.guards.written(each.site)}
+
+
+def _as_argument(condition: bool | str, old: Argument) -> str:
+    if isinstance(condition, bool):
+        return "ON" if condition else "OFF"
+    is_word = isinstance(old, Unquoted) and " " not in condition
+    return condition if is_word else f'"{condition}"'
 
 
 def _filled_in(text: str, values: Mapping[str, str]) -> str:
