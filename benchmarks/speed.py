@@ -34,9 +34,15 @@ BESIDE = {
         ["apply", "--dry-run", "--rule", "unused-code"],
         ["apply", "--dry-run", "--rule", "project-dirs"],
         ["apply", "--dry-run", "--remove-option", "OPENCV_ENABLE_ALLOCATOR_STATS=OFF"],
-        ["apply", "--dry-run", "--rename-variable", "OPENCV_LINKER_LIBS=LINKED"],
-        ["apply", "--dry-run", "--rename-command", "ocv_warnings_disable=ocv_no_warnings"],
-        ["apply", "--dry-run", "--rename-target", "opencv_version=version"],
+        ["apply", "--dry-run", "--unsafe-fixes", "--rename-variable", "OPENCV_LINKER_LIBS=LINKED"],
+        [
+            "apply",
+            "--dry-run",
+            "--unsafe-fixes",
+            "--rename-command",
+            "ocv_warnings_disable=ocv_quiet",
+        ],
+        ["apply", "--dry-run", "--rename-target", "uninstall=opencv_uninstall"],
     ],
 }
 HEAD = "cmake_minimum_required(VERSION 3.16)\nproject(demo C)\n"

@@ -32,6 +32,13 @@ ONE_WORD = re.compile(
     r"|SYSTEM_(NAME|PROCESSOR)|SIZEOF_VOID_P|\w+_(PREFIX|SUFFIX)(?<!PATH)"
     r"|\w+_(COMPILER_(ID|VERSION|FRONTEND_VARIANT)|SIMULATE_ID))"
 )
+# The usual values of the variables by which projects pick a setting.
+_PLATFORM_VALUES = {
+    "SYSTEM_NAME": "Linux|Windows\\w*|Darwin|iOS|Android|\\w+BSD|SunOS|AIX|Emscripten|QNX|Generic",
+    "SYSTEM_PROCESSOR": "x86(_64)?|i.86|AMD64|amd64|aarch64|(arm|ARM|ppc|riscv|mips|s390)\\w*",
+    "COMPILER_ID": "GNU|\\w*Clang|MSVC|Intel(LLVM)?|NVIDIA|NVHPC|PGI|XL|SunPro|Cray",
+    "BUILD_TYPE": "Debug|Release|RelWithDebInfo|MinSizeRel",
+}
 IMPLICIT_PARAMETER = re.compile(r"ARG[NCV]\d*")
 NAME_LISTS = frozenset({"CMAKE_TRY_COMPILE_PLATFORM_VARIABLES"})
 """CMake reads the variables that these name."""
@@ -46,6 +53,20 @@ def cmake_owns(name: str) -> bool:
 def cmake_may_read(name: str) -> bool:
     """Whether a variable can count that no listfile reads. It leaves out the `Find` modules."""
     return cmake_owns(name) or bool(_MAY_BE_READ.fullmatch(name))
+
+
+def may_spell_platform(text: str, name: str) -> bool:
+    """Whether a text such as `${CMAKE_SYSTEM_NAME}_${kind}` is the name on a usual platform."""
+    pattern, has_platform = "", False
+    for index, piece in enumerate(re.split(r"\$\{(\w+)\}", text)):
+        values = [each for end, each in _PLATFORM_VALUES.items() if piece.endswith(end)]
+        if index % 2 == 0:
+            pattern += re.escape(piece)
+        elif values:
+            pattern, has_platform = f"{pattern}({values[0]})", True
+        else:
+            pattern += ".*"
+    return has_platform and bool(re.fullmatch(pattern, name))
 
 
 def is_in_manual(name: str) -> bool:

@@ -152,7 +152,7 @@ class Analyses:
     def computed_uses(self) -> ComputedUses:
         project, calls, effects = self.project, self.calls, self._rough_reaching.effects
         sources = NameSources(project, calls, self.index, effects)
-        return ComputedUses(project, calls, effects, self.rough, sources, self.passed)
+        return ComputedUses(project, calls, effects, self.rough, sources, self.passed, self.value)
 
     @cached_property
     def template_uses(self) -> TemplateUses:

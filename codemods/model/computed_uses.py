@@ -7,8 +7,9 @@ from functools import partial
 
 from codemods.language.references import all_references, references
 from codemods.language.roles import Access, Result
+from codemods.language.variables import may_spell_platform
 from codemods.model.call_graph import sites_in
-from codemods.model.calls import Call, Calls
+from codemods.model.calls import Call, Calls, Evaluate, parameters
 from codemods.model.effects import Effects
 from codemods.model.evaluation import Evaluator
 from codemods.model.ingredients import IngredientIndex
@@ -49,15 +50,19 @@ class ComputedUses:
         evaluator: Evaluator,
         sources: NameSources,
         passed: PassedNames,
+        precisely: Evaluate,
     ) -> None:
         self._calls, self._passed = calls, passed
-        self._effects, self._evaluator = effects, evaluator
+        self._effects, self._evaluator, self._precisely = effects, evaluator, precisely
         # Each stage is only entered for a name that fits the one before.
         self._spellings: PatternIndex[Spelling] = PatternIndex()
         self._candidates: PatternIndex[_FindUse] = PatternIndex()
         self._vague: PatternIndex[Spelling] = PatternIndex()
         self._uses: dict[Pattern, list[Use]] = defaultdict(list)
+        self._of_platform: list[Spelling] = []
         for spelling in sources.spellings:
+            if "${CMAKE_" in spelling.text and not Pattern.spelled(spelling.text).has_known_part:
+                self._of_platform.append(spelling)
             if _JOINED_REFERENCE.search(spelling.text):
                 pattern = Pattern.spelled(spelling.text)
                 if _NAME_WITH_HOLES.fullmatch(pattern.filled("x")):
@@ -85,7 +90,9 @@ class ComputedUses:
                 candidates.clear()
             found += self._uses[pattern]
         makers = [*self._edited.making(name), *self._read_in.giving(name)]
-        for use in [*map(self._use_of_result, makers), *self._of_unknown_text]:
+        chosen = [each for each in self._of_platform if may_spell_platform(each.text, name)]
+        others = [*map(self._use_of_result, makers), *map(self._use_of, chosen)]
+        for use in [*others, *self._of_unknown_text]:
             if computed := _computed(use, _ANY_NAME):
                 found.append(computed)
         return found
@@ -94,6 +101,9 @@ class ComputedUses:
         # What the project or its user may put into a variable is among the items, as a hole if
         # need be. A package is taken to leave the variable alone.
         names = self._evaluator.value(spelling.site, spelling.text).seen_items
+        # The rough value of a parameter ends at a wrapper that hands it on.
+        if any(n.has_known_part and not n.literal for n in names) and _of_parameters(spelling):
+            names = self._precisely(spelling.site, spelling.text).seen_items
         self._add(names, partial(self._use_of, spelling))
         # A reference alone only hands on a name that is spelled or joined elsewhere.
         if not all(name.has_known_part for name in names):
@@ -168,6 +178,12 @@ class ComputedUses:
                         if other.name == "foreach" or not items.isdisjoint(names):
                             items.add(word)
         return Use(site, site.offset, Access.READ, tuple(places)) if places else None
+
+
+def _of_parameters(spelling: Spelling) -> bool:
+    definition = spelling.site.definition
+    given = parameters(definition) if definition else ()
+    return all(reference.name in given for reference in references(spelling.text))
 
 
 def _edits_text(call: Call) -> bool:

@@ -53,6 +53,12 @@ class Step(NamedTuple):
     torn_at: Site | None
     """Where an unquoted expansion gave the value's list items to different receivers."""
 
+    @property
+    def reads_it_bare(self) -> bool:
+        """Whether the variable holds the value with no text around it."""
+        text = self.site.arguments[self.argument].text
+        return self.shape == _shape(text, self.reference, self.outer, _BARE)
+
 
 class Trail(NamedTuple):
     steps: tuple[Step, ...]

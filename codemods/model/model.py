@@ -20,6 +20,7 @@ from codemods.model.flow import Stop, Trail
 from codemods.model.guards import Guards
 from codemods.model.options import Option, find_options
 from codemods.model.order import Order, Region
+from codemods.model.passed_names import PassedName
 from codemods.model.patterns import Pattern
 from codemods.model.policies import Policy, PolicySetting, PolicySettings
 from codemods.model.policy_steps import SETTERS
@@ -306,6 +307,10 @@ class Model:
         """The commands that read a joined name of which too little is known for `uses`."""
         for use in self.whole._analyses.computed_uses.of_any_name(name):
             yield from use.places if Access.READ in use.access else ()
+
+    def passed_along(self, trail: Trail) -> PassedName:
+        """What becomes of a name that takes these steps."""
+        return self._analyses.passed.summed(trail)
 
     def respelling_hazard(self, use: Use, old: str, new: str) -> str | None:
         """Why handing on another name at this use could change more than what it names."""

@@ -136,7 +136,7 @@ class Namings:
                 return role.names, earlier == index - 1
         elif role.names:
             return role.names, True
-        if site.words[index - 1] == "--target":
+        if site.words[index - 1] in ("--target", "--build-target"):
             # The build that the command runs may be another's.
             return Names.TARGET, bool(_BUILDS_ITSELF.search(" ".join(site.words[:index])))
         return self._behind_hidden_word(call, index), False

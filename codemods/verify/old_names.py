@@ -53,7 +53,9 @@ class OldNames:
             name = self._path(thing.name, steps if thing.noun == BUILD_STEP else set())
             if thing.noun in ("target", INTERFACE):
                 name = self._targets.get(thing.name, thing.name)
-            target = self._targets.get(thing.target, thing.target)
+            # An export file has the name of the export, which a rename keeps.
+            is_exported = thing.noun == "export in"
+            target = thing.target if is_exported else self._targets.get(thing.target, thing.target)
             found[thing._replace(name=name, target=target)] = self._aspects(thing, aspects, steps)
         return _without_owners(found) if self._targets else found
 
@@ -86,7 +88,7 @@ class OldNames:
         found = []
         is_script = any(word.startswith("-P") for word in words)
         for before, word in zip(("", *words), words, strict=False):
-            if before == "--target":
+            if before in ("--target", "--build-target"):
                 word = self._targets.get(word, word)
             elif is_script and (flag := re.match(r"(-D|)([\w.+-]+)([:=].*)", word, re.DOTALL)):
                 if flag[1] or before == "-D":

@@ -1,6 +1,7 @@
 """Variables, commands and targets: what follows a rename, and what holds it back."""
 
 import re
+import subprocess
 
 import pytest
 
@@ -123,7 +124,12 @@ REFUSALS = [
     ("command", "old=new", FUNCTION + "old() # cmake-codemod: ignore", "suppressed"),
     ("target", "old=a::b", LIBRARY, "only an ALIAS"),
     ("target", "old=new", "ExternalProject_Add(old URL a)", "folders and steps"),
-    ("target", "old=new", "foreach(t old b)\nadd_library(${t} ${t}.c)\nendforeach()", "text"),
+    (
+        "target",
+        "old=new",
+        "foreach(t old b)\nset(a ${t})\nadd_library(${a} ${a}.c)\nendforeach()",
+        "uses the name's text",
+    ),
     ("target", "old=new", LIBRARY + "install(TARGETS old) # cmake-codemod: ignore", "suppressed"),
     (
         "target",
@@ -179,12 +185,7 @@ DOUBTS = [
         'get_target_property(libs b LINK_LIBRARIES)\nfile(WRITE b.pc "-l${libs}")',
         "makes text of them",
     ),
-    (
-        "target",
-        "foreach(t old b)\nadd_executable(${t} m.c)\nadd_test(NAME ${t} COMMAND ${t})\n"
-        "endforeach()",
-        "the test at",
-    ),
+    ("target", "add_compile_definitions(N=$<TARGET_PROPERTY:NAME>)\n" + LIBRARY, "into text"),
 ]
 
 
@@ -424,3 +425,130 @@ def test_the_export_keeps_its_name_where_a_wrapper_is_handed_the_keyword():
         "f(T old MORE EXPORT e)\ninstall(EXPORT e DESTINATION lib)\n"
     )
     assert "EXPORT_NAME old" in renamed("target", "old=new", LIBRARY + body)
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("Linux", "message(${${CMAKE_SYSTEM_NAME}})"),
+        ("GNU_arm", "set(k ${CMAKE_C_COMPILER_ID}_${CMAKE_SYSTEM_PROCESSOR})\nmessage(${${k}})"),
+        ("arm_neon", "message(${${CPU}_${KIND}})"),
+    ],
+)
+def test_a_name_that_the_platform_or_a_user_may_spell_is_a_doubt(name, read):
+    body = f"set({name} 1)\nmessage(${{{name}}})\n{read}\n"
+    assert "computed name" in left(plan_for("variable", f"{name}=NEW", body))
+
+
+def test_an_option_that_a_joined_name_may_read_is_a_doubt():
+    root = project("p", 'option(arm_neon "" ON)\nmessage(${${CPU}_${KIND}})\n', head=NO_COMPILER)
+    assert "computed name" in left(codemods.run(root, Settings(prefix="P_")))
+
+
+def test_a_name_that_is_joined_two_wrappers_deep_is_told_from_others():
+    body = (
+        "macro(inner v)\nif(HAVE_${v})\nendif()\nendmacro()\n"
+        "macro(outer v)\ninner(${v})\nendmacro()\n"
+        "set(HAVE_A 1)\nouter(B)\nmessage(${HAVE_A})\n"
+    )
+    assert "HAVE_A" not in renamed("variable", "HAVE_A=NEW", body)
+
+
+def test_a_setting_for_a_package_that_a_foreign_command_finds_is_a_doubt():
+    body = "set(Sail_STATIC 1)\nmessage(${Sail_STATIC})\nfind_package2(PUBLIC Sail)\n"
+    assert "may find a package" in left(plan_for("variable", "Sail_STATIC=NEW", body))
+
+
+def test_a_parent_still_gets_a_variable_by_its_old_name():
+    body = renamed("variable", "OLD=NEW", "set(OLD 1)\nset(OLD ${OLD} PARENT_SCOPE)\n")
+    assert body == "set(NEW 1)\nset(OLD ${NEW} PARENT_SCOPE)\n"
+
+
+def test_a_block_hands_nothing_to_a_parent_project():
+    body = "block(PROPAGATE OLD)\n  set(OLD 1)\nendblock()\nmessage(${OLD})\n"
+    assert "OLD" not in renamed("variable", "OLD=NEW", body)
+
+
+SWITCH = "if(NOT DEFINED OLD)\n  set(OLD default)\nendif()\n"
+
+
+@pytest.mark.parametrize(
+    ("flags", "seen"),
+    [([], "default"), (["-DOLD=a"], "a"), (["-DOLD="], ""), (["-DOLD=a", "-DNEW=b"], "b")],
+)
+def test_users_can_still_give_a_variable_by_its_old_name(flags, seen, tmp_path):
+    renamed("variable", "OLD=NEW", SWITCH + 'file(WRITE ${CMAKE_BINARY_DIR}/seen "${OLD}")\n')
+    subprocess.run([CMAKE, "-S", "p", "-B", tmp_path / "b", *flags], check=True)
+    assert (tmp_path / "b" / "seen").read_text() == seen
+
+
+@pytest.mark.parametrize("body", ["message(${OLD})\n" + SWITCH, SWITCH + "unset(OLD)\n"])
+def test_the_old_name_is_not_kept_where_a_use_would_miss_its_value(body):
+    assert "users may give it" in left(plan_for("variable", "OLD=NEW", body))
+
+
+def test_a_command_that_vendored_code_calls_is_forwarded():
+    files = {"deps/x/CMakeLists.txt": "old()\n"}
+    body = renamed("command", "old=new", FUNCTION + "add_subdirectory(deps/x)\n", files)
+    assert "function(old)\n  new(${ARGN})\nendfunction()\nnew()\n" in body
+
+
+KEEP_THEIR_BUILD = {
+    "a wrapper names a test and a macro after two targets": (
+        "old=new b.c=k.c",
+        "enable_testing()\nfunction(f n)\n  add_executable(${n} m.c)\n"
+        "  target_compile_definitions(${n} PRIVATE N=${n})\n"
+        "  add_test(NAME ${n} COMMAND ${n})\nendfunction()\nf(old)\nf(b.c)\nf(kxc)\n",
+    ),
+    "nested macros name another target after it": (
+        "old=new",
+        "macro(g n)\n  add_executable(${n} m.c)\n  add_custom_target(run_${n})\nendmacro()\n"
+        "macro(f n)\n  g(${n})\n  g(${n}_2)\n  add_dependencies(${n}_2 ${n})\nendmacro()\n"
+        "f(old)\nf(b)\n",
+    ),
+    "a loop reads a variable whose name other code has joined": (
+        "demo=new",
+        "set(${PROJECT_NAME}_DEFS A)\nforeach(t ${PROJECT_NAME} b)\n  add_executable(${t} m.c)\n"
+        "  target_compile_definitions(${t} PRIVATE ${${t}_DEFS})\nendforeach()\n",
+    ),
+    "two exported targets swap their names": (
+        "a=b b=a",
+        "add_library(a SHARED m.c)\nadd_library(b STATIC m.c)\n"
+        "install(TARGETS a b EXPORT e)\ninstall(EXPORT e DESTINATION lib)\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", KEEP_THEIR_BUILD)
+def test_renamed_targets_keep_their_build(case):
+    require_compiler()
+    pairs, body = KEEP_THEIR_BUILD[case]
+    plan = plan_for("target", pairs, body, head=HEAD)
+    assert len(plan.fixes) == len(pairs.split())
+    result = verify_plan(plan, Options(cmake=CMAKE))
+    assert result.outcome is Outcome.IDENTICAL, result.differences
+
+
+def test_a_later_rename_adds_a_line_to_the_wrappers_copy():
+    wrapper = "function(f n)\n  add_executable(${n} ${n}.c)\nendfunction()\nf(a)\nf(b)\n"
+    body = renamed("target", "b=k_b", renamed("target", "a=k_a", wrapper))
+    assert (body.count("set(n_base"), body.count("REGEX REPLACE")) == (1, 2)
+
+
+def test_a_target_that_ctest_builds_is_not_left_behind():
+    body = "add_custom_target(old)\nadd_test(t ctest --build-and-test . b --build-target old)\n"
+    assert "--build-target new" in renamed("target", "old=new", body, unsafe_fixes=True)
+
+
+def test_a_package_that_a_wrapper_finds_owns_its_variables():
+    body = (
+        "macro(need name)\n  find_package(${name})\nendmacro()\n"
+        "set(Boost_USE_STATIC_LIBS ON)\nmessage(${Boost_USE_STATIC_LIBS})\nneed(Boost)\n"
+    )
+    plan = plan_for("variable", "Boost_USE_STATIC_LIBS=NEW", body)
+    assert "belongs to find_package()" in left(plan)
+
+
+def test_a_lower_case_variable_that_is_named_after_a_found_package_is_the_projects():
+    body = "find_package(ZLIB)\nset(zlib_target ZLIB::ZLIB)\nmessage(${zlib_target})\n"
+    assert "zlib_target" not in renamed("variable", "zlib_target=NEW", body)

@@ -1,11 +1,12 @@
 """Reasons to leave a name that have nothing to do with how its uses are rewritten."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
 from codemods.model.model import Model
+from codemods.model.use import Use
 from codemods.project.discovery import Aside
 from codemods.project.listfile import Site
 from codemods.project.project import Project
@@ -13,6 +14,7 @@ from codemods.project.words import offsets_of
 from codemods.rules.names.uses import CannotRename
 
 _RUN_PROGRAMS = ("add_test", "execute_process", "externalproject_add", "add_custom_command")
+_JOINED = re.compile(r"\}_\$\{")
 
 
 def refuse_unparsable(project: Project, old: str, any_case: bool = False) -> None:
@@ -36,6 +38,26 @@ def enumerated(
         if not filters and (receiver := model.analysis(_gets_the_cache, listing)):
             return f"{project.place(receiver)} hands the whole cache on, perhaps to read this name"
     return None
+
+
+def read_by_joined_name(model: Model, name: str, uses: Sequence[Use]) -> str | None:
+    """Why a `${${a}_${b}}` of which neither part is known may get the variable's value."""
+    writes = {site for use in uses if use.writes for site in (use.site, *use.places)}
+    for site in model.readers_of_any(name) if "_" in name else ():
+        # What a function joins, its callers spell. Elsewhere, users may give the parts.
+        if _JOINED.search(site.command.text) and (not site.definition or _has_parts(model, name)):
+            if not writes.isdisjoint(model.reaching(site, name).sites):
+                return f"{model.project.place(site)} may read it through a computed name"
+    return None
+
+
+def _has_parts(model: Model, name: str) -> bool:
+    """Whether the code has two words that an underscore joins to the name."""
+    for gap in re.finditer("_", name):
+        parts = name[: gap.start()], name[gap.end() :]
+        if all(part and any(model.project.sites_with(part)) for part in parts):
+            return True
+    return False
 
 
 def _listings(model: Model) -> list[Site]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.edits import Edit
-from codemods.rules.names.conflicts import enumerated, refuse_unparsable
+from codemods.rules.names.conflicts import enumerated, read_by_joined_name, refuse_unparsable
 from codemods.rules.names.embedding import embeds_only
 from codemods.rules.names.other_files.mentions import OtherFiles
 from codemods.rules.names.owners import Owner, owner_of
@@ -58,6 +58,7 @@ class Attempts:
         conflicts.refuse_anothers(self.model, old, uses)
         unseen = unseen_beside(self.model, uses)
         doubt = enumerated(self.model, old, new) or unseen.doubt(old, uses)
+        doubt = doubt or read_by_joined_name(self.model, old, uses)
         unseen.take_in_hooks(uses)
         shared_with = unseen.readers
         uses = uses + unseen.packages_reading(old, uses)

@@ -77,10 +77,18 @@ class RenameVariables(_RenameSymbols):
     the same name stay. So does the variable of a vendored folder, if no value passes between the
     two.
 
+    ## What keeps the old name
+
+    Unless `--aliases none` is given:
+
+    - `set(OLD ${OLD} PARENT_SCOPE)` in the top listfile still sets `OLD` for a parent project.
+    - Where the project tests the variable before it sets it, as in `if(NOT DEFINED OLD)`, three
+      lines above the test take over a value that a user or a parent gives by the old name.
+
     ## When it holds back
 
     - The old name or the new one is CMake's, or starts with that of a package which the project
-      finds.
+      fetches. So with one that it finds, if a capital follows, as in `Boost_USE_STATIC_LIBS`.
     - It is a cache entry that users see, or the project never sets it: use `--rename`.
     - A name that is computed, evaluated code, or code that is skipped or suppressed shares its
       value.
@@ -88,8 +96,9 @@ class RenameVariables(_RenameSymbols):
 
     These are only doubts, so `--unsafe-fixes` renames it all the same:
 
-    - The project tests it before it sets it, or a script or a document gives it to CMake.
-    - The project never reads it, hands it to a parent, or sets it in an installed module.
+    - A user may give it, or a parent gets it, and the old name cannot be kept for them.
+    - A script or a document gives it to CMake.
+    - The project never reads it, or sets it in an installed module.
     - A name that is only partly known, or code that is missing, may share its value.
     - It may be a setting for a fetched project: it stands above the fetch, or is `ON` or `OFF`.
     - The project picks variables by a pattern, or gives this one to a run of CMake that is not
@@ -98,7 +107,7 @@ class RenameVariables(_RenameSymbols):
     ## Limits
 
     A user who sets a variable that the project only appends to, or a parent that sets it, has to
-    take the new name. No alias is made.
+    take the new name.
     """
 
     name, kind, job = "rename-variables", "variable", "rename_variable"
@@ -145,8 +154,9 @@ class RenameCommands(_RenameSymbols):
     - Comments, messages and documents, where the name has an underscore or a parenthesis follows.
       Documents stay if the name is also in the program's sources.
 
-    Only a command in an installed module gets a forwarding command, and none with `--aliases none`.
-    That is a macro if the command may set a variable for its caller, and otherwise a function.
+    A command gets a forwarding command if it is in an installed module, or if skipped code calls
+    it, but none with `--aliases none`. That is a macro if the command may set a variable for its
+    caller, and otherwise a function.
 
     ## When it holds back
 
@@ -226,6 +236,17 @@ class RenameTargets(_RenameSymbols):
     A property that the project always sets itself is not written. For a target from a wrapper or a
     loop, the lines follow the call or the loop. A name that CMake reserves gets no `ALIAS`.
 
+    A wrapper or a loop may also name a file, a test or another target after it. Those keep their
+    names through a copy of the variable:
+
+    ```cmake
+    function(kite_test name)
+      # What else is made of ${name} keeps the target's old name.
+      set(name_base "${name}")
+      string(REGEX REPLACE "^kite_loop$" "loop" name_base "${name_base}")
+      add_executable(${name} ${name_base}.c)
+    ```
+
     An `ALIAS` can be linked, run and read. Such a use keeps the old name if it is computed, skipped
     or suppressed. So does one that may mean a system's library where the target is not made, or a
     program of the host in a project that tests `CMAKE_CROSSCOMPILING`. Package files, and projects
@@ -235,11 +256,10 @@ class RenameTargets(_RenameSymbols):
 
     - The new name is reserved, or the old one is imported or an `ExternalProject`.
     - A use is computed, skipped or suppressed, and no `ALIAS` serves it.
-    - A wrapper or a loop also makes the name of a file, a macro or another target from it.
+    - Its name is also used as text, other than straight from a parameter or a loop's variable.
 
     These are only doubts, so `--unsafe-fixes` renames it all the same:
 
-    - A wrapper or a loop names a test after it. That test then gets the new name.
     - The name goes to a command, a property or generated code that cannot be followed.
     - It is made only `if(NOT TARGET OLD)`; or it has no `ALIAS`, and may mean a library or a file.
     - The project turns the names of targets into text, spells the folder `OLD.dir`, installs the

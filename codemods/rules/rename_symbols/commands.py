@@ -74,12 +74,14 @@ class CommandRenamer(Renamer):
         if installed and self.settings.aliases != "none" and not change.keeps_old_name:
             if old.lower() != change.new.lower():
                 raise CannotRename("an installed module has to keep the old name; see --aliases")
-        is_forwarded = change.keeps_old_name and installed == heads
+        is_called_aside = any(use.site.file.aside for use in change.uses)
+        forwarded = (heads if is_called_aside else installed) if change.keeps_old_name else []
+        is_forwarded = forwarded == heads and all(map(self.may_edit, heads))
         for use in change.uses:
             self._respell(change, use, is_served=is_forwarded and not use.declares)
         for head in heads:
             self._doubt_own_name(change, head)
-        for head in installed if change.keeps_old_name else ():
+        for head in forwarded:
             self._forward(change, head)
         for code in () if is_forwarded else missing_code(self.model, heads):
             # A project that is fetched knows nothing of this one.
@@ -126,12 +128,14 @@ class CommandRenamer(Renamer):
                 "would drop an empty one and split a list"
             )
         name = _in_the_case_of(head.words[0], change)
+        is_installed = self.model.roles(head.file).is_installed
+        callers = "the users of this module" if is_installed else "code that still calls it"
         code = (
-            f"\n# The old name, for the users of this module.\n{kind}({' '.join(head.words)})\n"
+            f"\n# The old name, for {callers}.\n{kind}({' '.join(head.words)})\n"
             f"  {_forwarding_call(head, name)}\nend{kind}()"
         )
         change.edits.append(head.file.insert_after(head.statement, code))
-        change.remarks.append("the installed module forwards the old name")
+        change.remarks.append(f"the old name is forwarded, for {callers}")
 
     def _may_set_for_caller(self, head: Site) -> bool:
         for site in sites_in(head):

@@ -173,9 +173,22 @@ def _doubts(
         is_read = site.name in _GETTERS and site.words[-1] == "NAME"
         if is_read or (re.search(as_text, site.command.text) and "link" not in site.name):
             yield f"{project.place(site)} turns its name into text"
+    for site in project.sites_with("TARGET_PROPERTY"):
+        # Without a target, the expression asks the one that it is evaluated for.
+        if "$<TARGET_PROPERTY:NAME>" in site.command.text and _may_serve(model, site, targets):
+            yield f"{project.place(site)} may turn its name into text"
     for site in project.calls(*_GETTERS):
         if _may_list(model, site, targets) and model.analysis(_makes_text, site):
             yield f"{project.place(site)} reads the names of targets, and makes text of them"
+
+
+def _may_serve(model: Model, site: Site, targets: Sequence[Target]) -> bool:
+    """False for a command that gives a private setting to other targets."""
+    is_private = "PRIVATE" in site.words and {"PUBLIC", "INTERFACE"}.isdisjoint(site.words)
+    if not (site.name.startswith("target_") and is_private):
+        return True
+    owners = model.targets.named(site, site.arguments[0])
+    return not owners or any(target in owners for target in targets)
 
 
 def _may_list(model: Model, getter: Site, targets: Sequence[Target]) -> bool:

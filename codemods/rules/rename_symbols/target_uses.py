@@ -13,11 +13,11 @@ from codemods.rules.names.change import Change
 from codemods.rules.names.owners import Owner
 from codemods.rules.names.renamer import Renamer
 from codemods.rules.names.uses import CannotRename
+from codemods.rules.rename_symbols.target_text import keep_text
 from codemods.rules.rename_symbols.variable_owners import is_for_users
 
 _ONLY_LOOK = ("if", "elseif", "else", "endif", "while", "get_target_property", "get_property")
 _LOST = "{} may use it in a way that cannot be followed"
-_OF_TESTS = ("add_test", "set_tests_properties")
 
 
 class TargetUses:
@@ -50,27 +50,41 @@ class TargetUses:
         obstacle = self._obstacle(use)
         if len(takers) < len(use.takers):
             obstacle = obstacle or f"{place(use.site)} names a program too"
+        if not obstacle and (hazard := self._hazard(use)):
+            is_served = all(self._is_served(use, taker, taker in unsure) for taker in takers)
+            if (
+                is_served
+                or (unsure and self._has_alias)
+                or not keep_text(self._renamer, change, use)
+            ):
+                obstacle = f"{place(use.site)} hands its name on, and {hazard}"
         if not obstacle and not (unsure and self._has_alias):
             change.respell(use.site, use.offset, use.text)
             if not use.is_certain:
                 change.doubts.append(_LOST.format(place(use.site)))
             for taker in unsure:
                 change.doubts.append(f"{place(taker.site)} may mean a library or a file instead")
-        elif test := self._test_named_after(use):
-            change.respell(use.site, use.offset, use.text)
-            change.doubts.append(f"the test at {place(test)} would get the new name too")
         elif takers:
             for taker in takers:
                 self._respell_taker(use, taker, taker in unsure, obstacle)
         elif not (self._has_alias and use.site.words[:1] == ["GENERATE"]):
             change.doubts.append(obstacle)
 
-    def _respell_taker(self, use: Use, taker: Taker, is_unsure: bool, obstacle: str) -> None:
-        change, site = self._change, taker.site
+    def _is_served(self, use: Use, taker: Taker, is_unsure: bool) -> bool:
+        """Whether the taker works if the name stays where it is spelled."""
+        is_left_to_alias = self._has_alias and _takes_an_alias(taker)
+        return is_left_to_alias or (not is_unsure and self._can_respell(use, taker))
+
+    def _can_respell(self, use: Use, taker: Taker) -> bool:
+        site = taker.site
         is_own = self._renamer.may_edit(site) and not self._model.roles(site.file).is_installed
         # A wrapper stays general, even if it has only one call so far.
         is_general = site.definition not in (None, use.site.definition)
-        if is_own and not (is_general or is_unsure) and self._is_always_old(site, taker.text):
+        return is_own and not is_general and self._is_always_old(site, taker.text)
+
+    def _respell_taker(self, use: Use, taker: Taker, is_unsure: bool, obstacle: str) -> None:
+        change, site = self._change, taker.site
+        if not is_unsure and self._can_respell(use, taker):
             change.respell(site, taker.offset, taker.text)
         elif self._has_alias and _takes_an_alias(taker):
             change.remarks.append("some uses go on through the ALIAS")
@@ -95,21 +109,21 @@ class TargetUses:
             return f"{where} puts its name into a cache entry"
         if use.via and not self._is_always_old(use.site, use.text):
             return f"{where} computes its name"
-        hazard = model.respelling_hazard(use, self._change.old, self._change.new)
-        return f"{where} hands its name on, and {hazard}" if hazard else ""
+        return ""
 
-    def _test_named_after(self, use: Use) -> Site | None:
-        """For a loop or a wrapper that makes nothing else of the name's text."""
-        passed = use.passed
-        if use.via or not (passed and use.is_certain and self._renamer.may_edit(use.site)):
-            return None
-        if passed.compared or passed.derived or not passed.is_complete:
-            return None
-        if any(site.name not in _OF_TESTS for site in passed.consumers):
-            return None
-        if all(self._is_always_old(taker.site, taker.text) for taker in use.takers):
-            return None
-        return next(iter(passed.consumers), None)
+    def _hazard(self, use: Use) -> str | None:
+        """Why handing on the new name could change more than which target is meant."""
+        model, old = self._model, self._change.old
+        if hazard := model.respelling_hazard(use, old, self._change.new):
+            return hazard
+        # Other code may put `${name}_SOURCES` together too, from a name that stays.
+        derived = use.passed.derived if use.passed else ()
+        sites = {site for _, site in derived}
+        for shape, site in derived:
+            others = model.computed_uses(shape.around(old).filled("x"))
+            if not all(sites.issuperset(other.places) for other in others):
+                return f"{self._project.place(site)} makes a variable's name from it"
+        return None
 
     def _is_always_old(self, site: Site, text: str) -> bool:
         """A package is taken to leave the project's variables alone."""
@@ -167,7 +181,7 @@ class TargetUses:
 def _takes_an_alias(taker: Taker) -> bool:
     """An `ALIAS` can be linked, run and read, but not changed, installed or built."""
     site, index = taker.site, taker.argument
-    if site.words[index - 1] == "--target":
+    if site.words[index - 1] in ("--target", "--build-target"):
         return False
     if site.name in _ONLY_LOOK or (site.name == "add_dependencies" and index > 0):
         return True

@@ -13,6 +13,7 @@ from codemods.rules.names.owners import Owner
 from codemods.rules.names.renamer import Renamer
 from codemods.rules.names.uses import CannotRename
 from codemods.rules.rename_symbols import target_mentions, target_outputs
+from codemods.rules.rename_symbols.target_text import gives_text_back
 from codemods.rules.rename_symbols.target_uses import TargetUses
 
 
@@ -28,6 +29,7 @@ class TargetRenamer(Renamer):
 
     def uses(self, name: str) -> list[Use]:
         uses = self.model.uses(name, Symbol.TARGET)
+        uses = [use for use in uses if not gives_text_back(use.site, name)]
         if not any(use.declares and (use.is_certain or not use.via) for use in uses):
             for target in self.model.targets.with_name(name):
                 site, via = target.origin, "A computed name"

@@ -12,9 +12,9 @@ from codemods.model.order import Order
 from codemods.model.use import Use
 from codemods.project.listfile import Site
 from codemods.rules.names import packages
-from codemods.rules.names.conflicts import enumerated
+from codemods.rules.names.conflicts import enumerated, read_by_joined_name
 from codemods.rules.names.embedding import is_itself, missing_code
-from codemods.rules.names.uses import CannotRename
+from codemods.rules.names.uses import CannotRename, plain
 
 _OF_A_PROJECT = r"(SOURCE|BINARY)_DIR|VERSION(_(MAJOR|MINOR|PATCH|TWEAK))?"
 _OF_A_PROJECT += "|DESCRIPTION|HOMEPAGE_URL|IS_TOP_LEVEL"
@@ -29,7 +29,6 @@ _ENDINGS = {
     "pkg_search_module": r"\w+",
     "fetchcontent_declare": r"(SOURCE|BINARY)_DIR|POPULATED",
 }
-_JOINED = re.compile(r"\}_\$\{")
 _PUBLIC = re.compile(r"(?!_)(.*_)?[A-Z][A-Z0-9]*")
 _DECLARING = re.compile(r"(cmake_dependent_)?option|find_(file|library|path|program)")
 
@@ -63,16 +62,18 @@ def _claims(model: Model) -> list[tuple[Site, re.Pattern[str]]]:
         for name in map(re.escape, site.words[1:2]):
             claims.append((site, re.compile(f"HAVE_{name}|{name}_(CODE|KEYS)")))
     for code in model.unseen:
-        site, package = code.site, packages.name_of(code)
-
-        if (
-            package not in ("", "pkgconfig")
-            and not is_itself(model, code)
-            and site.name != "add_subdirectory"
-        ):
-            if code.absence in (Absence.PACKAGE, Absence.FETCHED) and not model.callees(site).units:
-                stem = re.sub(r"^lib(?=...)|(interp|libs)$", "", package)
-                claims.append((site, re.compile(rf"(?i)(lib)?{'[_-]?'.join(stem)}_.+")))
+        site = code.site
+        is_package = code.absence in (Absence.PACKAGE, Absence.FETCHED)
+        if not is_package or site.name == "add_subdirectory" or model.callees(site).units:
+            continue
+        names = {packages.name_of(code)}
+        if site.name == "find_package":  # A wrapper finds what its callers name.
+            names.update(map(plain, model.value(site, site.arguments[0]).words))
+        for package in sorted(names - {"", "pkgconfig"}) if not is_itself(model, code) else ():
+            stem = re.sub(r"^lib(?=...)|(interp|libs)$", "", package)
+            # What an installed package sets or reads has capitals after its name.
+            ending = ".*[A-Z].*" if site.name == "find_package" else ".+"
+            claims.append((site, re.compile(rf"(?i:(lib)?{'[_-]?'.join(stem)})_{ending}")))
     return claims
 
 
@@ -120,11 +121,8 @@ def doubts(
         site, file = use.site, use.site.file
         if model.runners(site.unit).script or Access.LOCAL in use.access:
             continue
-        if not is_set_before(model, use, spelled) and _is_switch(model, name, use):
-            yield f"{place(site)} tests it before it is set, so users may give it; see --rename"
-        if use.writes and Access.PARENT in use.access and not site.definition:
-            if file.calls("project") and not model.callers(file):
-                yield f"{place(site)} hands it to a parent project"
+        if hands_to_parent(model, use):
+            yield f"{place(site)} hands it to a parent project"
         if model.roles(file).is_installed and _PUBLIC.fullmatch(name) and _is_exposed(use):
             yield f"{place(site)} sets it in an installed module, for other projects to read"
     is_cached = any(use.access & Access.SETS_CACHE for use in spelled)
@@ -139,11 +137,10 @@ def doubts(
 
     if why := enumerated(model, name, new, lists_it):
         yield why
-    for site in model.readers_of_any(name) if _has_parts_in(model, name) else ():
-        if _JOINED.search(site.command.text) and not writes.isdisjoint(
-            model.reaching(site, name).sites
-        ):
-            yield f"{place(site)} may read it through a computed name"
+    if why := read_by_joined_name(model, name, spelled):
+        yield why
+    if finder := _names_its_package(model, name):
+        yield f"{finder.command.name}() at {place(finder)} may find a package that reads it"
     for code in missing_code(model, writes):
         # A project that is fetched knows nothing of this one, but may be given settings.
         if code.absence is Absence.FETCHED and not any(
@@ -161,13 +158,25 @@ def _may_be_setting(write: Site, fetch: Site) -> bool:
     return write.name == "set" and "".join(write.words[1:2]).upper() in ("ON", "OFF")
 
 
-def _has_parts_in(model: Model, name: str) -> bool:
-    """Whether the code has two words that `${${a}_${b}}` could join to the name."""
-    for gap in re.finditer("_", name):
-        parts = name[: gap.start()], name[gap.end() :]
-        if all(part and any(model.project.sites_with(part)) for part in parts):
-            return True
-    return False
+def _names_its_package(model: Model, name: str) -> Site | None:
+    """A command from elsewhere that may wrap `find_package()`, and gets the name's first word."""
+    package = name.partition("_")[0]
+    for site in model.project.sites_with(package) if package not in ("", name) else ():
+        if package in site.words and model.callees(site).absence and not model.call(site):
+            if re.search("find|package|depend", site.name):
+                return site
+    return None
+
+
+def hands_to_parent(model: Model, use: Use) -> bool:
+    """Whether it sets the variable of a project that adds this one."""
+    site = use.site
+    if not (use.writes and Access.PARENT in use.access) or site.definition:
+        return False
+    is_in_block = any(head.name == "block" for head in site.enclosing())
+    if site.name == "block" or (is_in_block and site.name != "return"):
+        return False
+    return bool(site.file.calls("project")) and not model.callers(site.file)
 
 
 def is_set_before(model: Model, read: Use, uses: Sequence[Use]) -> bool:
@@ -176,6 +185,15 @@ def is_set_before(model: Model, read: Use, uses: Sequence[Use]) -> bool:
             if use is read or model.runs_before(use.site, read.site) is Order.ALWAYS:
                 return True
     return False
+
+
+def early_test(model: Model, name: str, spelled: Sequence[Use]) -> Site | None:
+    """A condition that asks for a value which only a user or a parent can have given."""
+    for use in spelled:
+        if not (model.runners(use.site.unit).script or Access.LOCAL in use.access):
+            if _is_switch(model, name, use) and not is_set_before(model, use, spelled):
+                return use.site
+    return None
 
 
 def _is_switch(model: Model, name: str, use: Use) -> bool:

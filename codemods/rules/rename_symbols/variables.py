@@ -18,6 +18,7 @@ from codemods.rules.names.templates import with_own_templates
 from codemods.rules.names.uses import NAME, CannotRename, is_variable_name
 from codemods.rules.rename_symbols import variable_owners
 from codemods.rules.rename_symbols.script_flags import rename_flags
+from codemods.rules.rename_symbols.variable_fallback import add_fallback, is_fallback
 
 
 class VariableRenamer(Renamer):
@@ -48,6 +49,8 @@ class VariableRenamer(Renamer):
 
     def is_stand_in(self, use: Use, old: str, new: str) -> bool:
         copy = [old, f"${{{new}}}"]
+        if self._is_copy_for_parent(use, new) or is_fallback(use.site, old, new):
+            return True
         if use.site.name == "unset":
             return any(site.words == copy for site in use.site.file.calls("set"))
         is_beside_a_template = bool(use.site.file.calls(*FILLING_COMMANDS, "string", "file"))
@@ -87,6 +90,12 @@ class VariableRenamer(Renamer):
         uses = with_own_templates(model, self.rule, old, change.uses)
         spelled = self._spelled(uses)
         variable_owners.refuse_unless_own(model, old, uses, spelled)
+        if change.keeps_old_name and (
+            kept := [u for u in uses if self._is_copy_for_parent(u, old)]
+        ):
+            change.remarks.append("a parent project still gets it under the old name")
+            uses = [use for use in uses if use not in kept]
+            spelled = self._spelled(uses)
         for use in uses:
             if self._is_spelled(use):
                 self._respell(change, use)
@@ -97,13 +106,17 @@ class VariableRenamer(Renamer):
             elif self._meets(use, old, old, spelled):
                 self._object_to(change, use)
         rename_flags(model, self.rule, self.other_files, change, spelled)
+        if test := variable_owners.early_test(model, old, spelled):
+            if not (change.keeps_old_name and add_fallback(model, change, test, spelled)):
+                why = "tests it before it is set, so users may give it; see --rename"
+                change.doubts.append(f"{self.project.place(test)} {why}")
         change.doubts += variable_owners.doubts(model, old, new, uses, spelled)
         filled = {use.via or (use.placeholders and use.placeholders.path.name) for use in uses}
         for mention in self.other_files.placeholders(old, new):
             if mention.path.name not in filled:
                 where = f"{self.project.show(mention.path)}:{mention.position.line}"
                 change.doubts.append(f"{where} has it, and may be filled in as a template")
-        as_code = {(use.site.file.path, use.offset) for use in uses}
+        as_code = {(use.site.file.path, use.offset) for use in (*uses, *change.uses)}
         as_code.update((edit.path, edit.start) for edit in change.edits)
         change.edits += prose_edits(model, self.rule, old, new, as_code, is_split=False)
 
@@ -113,6 +126,10 @@ class VariableRenamer(Renamer):
             uses = with_own_templates(self.model, self.rule, change.old, uses)
         for use in self._spelled(uses):
             self._respell(change, use)
+
+    def _is_copy_for_parent(self, use: Use, name: str) -> bool:
+        is_copy = use.site.name == "set" and use.site.words[1:] == [f"${{{name}}}", "PARENT_SCOPE"]
+        return is_copy and variable_owners.hands_to_parent(self.model, use)
 
     def _spelled(self, uses: Sequence[Use]) -> list[Use]:
         return list(filter(self._is_spelled, uses))
