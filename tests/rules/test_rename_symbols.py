@@ -185,6 +185,7 @@ DOUBTS = [
         'get_target_property(libs b LINK_LIBRARIES)\nfile(WRITE b.pc "-l${libs}")',
         "makes text of them",
     ),
+    ("target", LIBRARY + "set_property(TARGET b PROPERTY LINK_LIBRARY_OVERRIDE_old X)", "property"),
     ("target", "add_compile_definitions(N=$<TARGET_PROPERTY:NAME>)\n" + LIBRARY, "into text"),
 ]
 
@@ -511,6 +512,13 @@ KEEP_THEIR_BUILD = {
         "set(${PROJECT_NAME}_DEFS A)\nforeach(t ${PROJECT_NAME} b)\n  add_executable(${t} m.c)\n"
         "  target_compile_definitions(${t} PRIVATE ${${t}_DEFS})\nendforeach()\n",
     ),
+    "an export has the name in expressions": (
+        "old=new",
+        "add_library(old m.c)\nadd_library(b m.c)\nset(libs optimized old)\n"
+        "target_link_libraries(b PUBLIC $<$<BOOL:1>:old> debug old ${libs})\n"
+        "target_compile_definitions(b INTERFACE F=$<TARGET_FILE_NAME:old>)\n"
+        "install(TARGETS old b EXPORT e)\ninstall(EXPORT e DESTINATION lib)\n",
+    ),
     "two exported targets swap their names": (
         "a=b b=a",
         "add_library(a SHARED m.c)\nadd_library(b STATIC m.c)\n"
@@ -552,3 +560,16 @@ def test_a_package_that_a_wrapper_finds_owns_its_variables():
 def test_a_lower_case_variable_that_is_named_after_a_found_package_is_the_projects():
     body = "find_package(ZLIB)\nset(zlib_target ZLIB::ZLIB)\nmessage(${zlib_target})\n"
     assert "zlib_target" not in renamed("variable", "zlib_target=NEW", body)
+
+
+def test_the_new_name_is_taken_by_a_word_that_a_condition_compares():
+    body = "set(OLD 1)\nif(kind STREQUAL Release AND OLD)\nendif()\n"
+    assert "Release is taken" in left(plan_for("variable", "OLD=Release", body))
+
+
+def test_text_that_is_made_of_what_an_alias_stands_for_is_a_doubt():
+    body = (
+        LIBRARY + "add_library(k::a ALIAS old)\nget_target_property(real k::a ALIASED_TARGET)\n"
+        'file(WRITE a.pc "-l${real}")\n'
+    )
+    assert "makes text of them" in left(plan_for("target", "old=new", body))

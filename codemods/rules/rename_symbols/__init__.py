@@ -249,8 +249,9 @@ class RenameTargets(_RenameSymbols):
 
     An `ALIAS` can be linked, run and read. Such a use keeps the old name if it is computed, skipped
     or suppressed. So does one that may mean a system's library where the target is not made, or a
-    program of the host in a project that tests `CMAKE_CROSSCOMPILING`. Package files, and projects
-    in the tree that are configured by themselves, keep the export's name.
+    program of the host in a project that tests `CMAKE_CROSSCOMPILING`, and one in a usage
+    requirement such as `$<$<CONFIG:Debug>:OLD>`, which CMake exports as it is spelled. Package
+    files, and projects in the tree that are configured by themselves, keep the export's name.
 
     ## When it holds back
 

@@ -16,7 +16,8 @@ from codemods.rules.names.uses import CannotRename, may_edit
 _MAY_BE_SHARED = ("SHARED", "MODULE", "DEFAULT", "COMPUTED")
 _HAVE_A_FILE = ("EXECUTABLE", "STATIC", *_MAY_BE_SHARED)
 _GETTERS = ("get_target_property", "get_property", "get_directory_property")
-_LISTS_OF_NAMES = ("LINK_LIBRARIES", "INTERFACE_LINK_LIBRARIES", "BUILDSYSTEM_TARGETS")
+_OF_ANY_TARGET = ("BUILDSYSTEM_TARGETS", "ALIASED_TARGET")
+_LISTS_OF_NAMES = ("LINK_LIBRARIES", "INTERFACE_LINK_LIBRARIES", *_OF_ANY_TARGET)
 
 
 def keep(
@@ -161,6 +162,8 @@ def _doubts(
     for suffix in suffixes:
         for site in project.sites_with(old + suffix):
             yield f"{project.place(site)} has {old}{suffix}, which CMake names after it"
+    for site in project.sites_with(f"LINK_LIBRARY_OVERRIDE_{old}"):
+        yield f"{project.place(site)} has a property that is named after it"
     for target in targets:
         for write in model.targets.properties_of(target, "OUTPUT_NAME"):
             if all(Pattern() in write.run.value(write.site, each).singles for each in write.values):
@@ -195,7 +198,7 @@ def _may_list(model: Model, getter: Site, targets: Sequence[Target]) -> bool:
     """Whether one of the targets may be among the names that the command reads."""
     if getter.file.aside or len(getter.words) < 2 or getter.words[-1] not in _LISTS_OF_NAMES:
         return False
-    if getter.words[-1] == "BUILDSYSTEM_TARGETS":
+    if getter.words[-1] in _OF_ANY_TARGET:
         return True
     if len(getter.words) < 3 or all(target.kind in ("EXECUTABLE", "CUSTOM") for target in targets):
         return False

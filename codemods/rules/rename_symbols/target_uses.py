@@ -13,6 +13,7 @@ from codemods.rules.names.change import Change
 from codemods.rules.names.owners import Owner
 from codemods.rules.names.renamer import Renamer
 from codemods.rules.names.uses import CannotRename
+from codemods.rules.rename_symbols.target_exports import is_exported_as_text
 from codemods.rules.rename_symbols.target_text import keep_text
 from codemods.rules.rename_symbols.variable_owners import is_for_users
 
@@ -63,7 +64,10 @@ class TargetUses:
             if not use.is_certain:
                 change.doubts.append(_LOST.format(place(use.site)))
             for taker in unsure:
-                change.doubts.append(f"{place(taker.site)} may mean a library or a file instead")
+                why = "may mean a library or a file instead"
+                if is_exported_as_text(self._model, use, taker):
+                    why = "may get into an export as it is spelled"
+                change.doubts.append(f"{place(taker.site)} {why}")
         elif takers:
             for taker in takers:
                 self._respell_taker(use, taker, taker in unsure, obstacle)
@@ -139,6 +143,8 @@ class TargetUses:
 
     def _means_the_target(self, use: Use, taker: Taker) -> bool:
         """Whether it does so in each configuration in which the name gets to the taker."""
+        if self._targets and is_exported_as_text(self._model, use, taker):
+            return False
         if not taker.may_be_file:
             return True
         if taker.names is Names.PROGRAM:

@@ -75,6 +75,11 @@ class VariableRenamer(Renamer):
                 if use.is_certain:
                     return use.site
                 change.doubts.append(f"{self.project.place(use.site)} may use {change.new} already")
+        # A word that is compared would become a variable.
+        for use in self.model.spelled_uses(change.new):
+            if self._is_plain_word(use, change.new):
+                if self._meets(use, change.old, change.new, spelled):
+                    return use.site
         return None
 
     def refuse_taken(self, change: Change) -> None:
