@@ -315,6 +315,14 @@ def test_a_wrapper_that_does_more_stays_and_gets_the_value(wrapper):
     assert configure(root).seen == seen
 
 
+def test_new_lines_move_out_with_their_branch():
+    inner = 'if(DEMO_X)\n  cmake_dependent_option(DEMO_Z "" ON UNIX OFF)\nendif()\n'
+    reader = "message(${DEMO_Z})\n"
+    root = project("p", OPTION + inner + reader, head=NO_COMPILER)
+    rewrite(root, **removing(DEMO_Z="ON"))
+    assert "if(UNIX)\n  set(DEMO_Z ON)\nelse()\n  set(DEMO_Z OFF)\nendif()\n" in text_of(root)
+
+
 def test_a_parent_keeps_its_own_entry_of_a_common_name():
     body = 'option(BUILD_TESTING "" ON)\nadd_subdirectory(lib)\n'
     root = project("p", body, head=NO_COMPILER)

@@ -82,9 +82,16 @@ class Rewriting:
                 self._remove_after_return(opener, facts)
         for site, arguments in self._dropped.items():
             self._drop(site, arguments)
+        folds = file.fold(blocks, self._removing)
+        by_end = {edit.end: edit for edit in folds}
         for site, code in self._replacements.items():
-            self._edits.append(file.replace(site.statement, code))
-        return outermost([*file.fold(blocks, self._removing), *self._edits])
+            edit = file.replace(site.statement, code)
+            # If its first line moves out a level, the new lines below that must follow.
+            if (moved := by_end.get(site.offset)) and "\n" not in site.command.text:
+                old = file.text[moved.start : moved.end]
+                edit = edit._replace(text=edit.text.replace(f"\n{old}", f"\n{moved.text}"))
+            self._edits.append(edit)
+        return outermost([*folds, *self._edits])
 
     def _known(self, sites: Collection[Site]) -> dict[FixedOption, Known]:
         known: dict[FixedOption, Known] = {}

@@ -123,7 +123,7 @@ class OtherUsers:
         """The commands that compute the name, or fill it into a template."""
         model = self._model
         if site.name in DEFINERS:
-            yield from (use.site for use in model.uses(name, Symbol.COMMAND) if use.via)
+            yield from model.analysis(_indirect_callers, name)
             if name.startswith("check_") and site.name == "include":
                 yield from model.analysis(_checks_without_include)
             return
@@ -151,6 +151,10 @@ def _checks_without_include(model: Model) -> list[Site]:
         else:
             found.append(call)
     return found
+
+
+def _indirect_callers(model: Model, name: str) -> list[Site]:
+    return [use.site for use in model.uses(name, Symbol.COMMAND) if use.via]
 
 
 def _indirect_readers(model: Model, name: str, with_templates: bool) -> list[Site]:
