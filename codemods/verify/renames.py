@@ -78,7 +78,8 @@ class Renames:
         self._removed = removed
         by_kind = {kind: _names_in_use(names, before) for kind, names in by_kind.items()}
         given = by_kind.get("option", {})
-        self.old_names = OldNames(by_kind.get("target", {}), by_kind.get("variable", {}))
+        self._variables = by_kind.get("variable", {})
+        self.old_names = OldNames(by_kind.get("target", {}), self._variables)
         earlier, now = _aliases(before), _aliases(after)
         self.names = {old: new for old, (new, _) in now.items() if old not in earlier} | {**given}
         # Both sides get one spelling, also of two names that are swapped.
@@ -135,6 +136,11 @@ class Renames:
         for option in self._removed:
             old_side.pop(option.name, None)
             new_side.pop(option.name, None)
+        for old, new in self._variables.items():
+            # Until CMP0102, `mark_as_advanced()` makes an empty entry for a normal variable.
+            is_marked = old in before and before[old].type == "UNINITIALIZED"
+            if is_marked and old not in after and new not in before:
+                old_side[new] = old_side.pop(old)
         for old, new in self.names.items():
             is_given = not given.isdisjoint((old, new))
             if is_given and (old not in before or before[old].type == "UNINITIALIZED"):

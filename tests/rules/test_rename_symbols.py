@@ -573,3 +573,11 @@ def test_text_that_is_made_of_what_an_alias_stands_for_is_a_doubt():
         'file(WRITE a.pc "-l${real}")\n'
     )
     assert "makes text of them" in left(plan_for("target", "old=new", body))
+
+
+def test_a_renamed_variable_that_is_marked_as_advanced_is_identical():
+    head = "cmake_minimum_required(VERSION 3.10)\nproject(demo NONE)\n"
+    body = "set(OLD 1)\nmark_as_advanced(OLD)\nmessage(${OLD})\n"
+    plan = plan_for("variable", "OLD=NEW", body, head=head)
+    result = verify_plan(plan, Options(cmake=CMAKE))
+    assert plan.changes and result.outcome is Outcome.IDENTICAL, result.differences
