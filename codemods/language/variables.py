@@ -55,8 +55,8 @@ def cmake_may_read(name: str) -> bool:
     return cmake_owns(name) or bool(_MAY_BE_READ.fullmatch(name))
 
 
-def may_spell_platform(text: str, name: str) -> bool:
-    """Whether a text such as `${CMAKE_SYSTEM_NAME}_${kind}` is the name on a usual platform."""
+def on_usual_platforms(text: str) -> re.Pattern[str] | None:
+    """What a text such as `${CMAKE_SYSTEM_NAME}_${kind}` may be. None if no part is a platform."""
     pattern, has_platform = "", False
     for index, piece in enumerate(re.split(r"\$\{(\w+)\}", text)):
         values = [each for end, each in _PLATFORM_VALUES.items() if piece.endswith(end)]
@@ -66,7 +66,7 @@ def may_spell_platform(text: str, name: str) -> bool:
             pattern, has_platform = f"{pattern}({values[0]})", True
         else:
             pattern += ".*"
-    return has_platform and bool(re.fullmatch(pattern, name))
+    return re.compile(pattern) if has_platform else None
 
 
 def is_in_manual(name: str) -> bool:

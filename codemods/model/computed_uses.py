@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 
 from codemods.language.references import all_references, references
 from codemods.language.roles import Access, Result
-from codemods.language.variables import may_spell_platform
+from codemods.language.variables import on_usual_platforms
 from codemods.model.call_graph import sites_in
 from codemods.model.calls import Call, Calls, Evaluate, parameters
 from codemods.model.effects import Effects
@@ -59,10 +59,12 @@ class ComputedUses:
         self._candidates: PatternIndex[_FindUse] = PatternIndex()
         self._vague: PatternIndex[Spelling] = PatternIndex()
         self._uses: dict[Pattern, list[Use]] = defaultdict(list)
-        self._of_platform: list[Spelling] = []
+        self._of_platform: dict[Spelling, re.Pattern[str]] = {}
+        self._use_of = cache(self._find_use)
         for spelling in sources.spellings:
             if "${CMAKE_" in spelling.text and not Pattern.spelled(spelling.text).has_known_part:
-                self._of_platform.append(spelling)
+                if names := on_usual_platforms(spelling.text):
+                    self._of_platform[spelling] = names
             if _JOINED_REFERENCE.search(spelling.text):
                 pattern = Pattern.spelled(spelling.text)
                 if _NAME_WITH_HOLES.fullmatch(pattern.filled("x")):
@@ -90,7 +92,7 @@ class ComputedUses:
                 candidates.clear()
             found += self._uses[pattern]
         makers = [*self._edited.making(name), *self._read_in.giving(name)]
-        chosen = [each for each in self._of_platform if may_spell_platform(each.text, name)]
+        chosen = [each for each, names in self._of_platform.items() if names.fullmatch(name)]
         others = [*map(self._use_of_result, makers), *map(self._use_of, chosen)]
         for use in [*others, *self._of_unknown_text]:
             if computed := _computed(use, _ANY_NAME):
@@ -110,10 +112,12 @@ class ComputedUses:
             if references(spelling.text)[0][:2] != (0, len(spelling.text)):
                 self._vague[Pattern.spelled(spelling.text)].append(spelling)
 
-    def of_any_name(self, name: str) -> Iterator[Use]:
+    def of_any_name(self, name: str, quickly: bool) -> Iterator[Use]:
         """The uses that `of` leaves out, such as `${${a}_${b}}` with both parts unknown."""
         self.of(name)
         spellings = [each for _, found in self._vague.matching(name) for each in found]
+        if quickly:
+            spellings = [each for each in spellings if each.access or each.site.name == "if"]
         # Those in a reference need not be followed, and one use is mostly enough.
         spellings.sort(key=lambda spelling: not spelling.access)
         return filter(None, map(self._use_of, dict.fromkeys(spellings)))
@@ -123,7 +127,7 @@ class ComputedUses:
             if name.has_known_part:
                 self._candidates[name].append(find)
 
-    def _use_of(self, spelling: Spelling) -> Use | None:
+    def _find_use(self, spelling: Spelling) -> Use | None:
         site, index, text, access = spelling
         offset = site.arguments[index].offset
         if how := access or self._passed.access_at(site, index):

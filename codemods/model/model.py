@@ -303,9 +303,12 @@ class Model:
         """Those of `uses` that put a variable's name together."""
         return self.whole._analyses.computed_uses.of(name)
 
-    def readers_of_any(self, name: str) -> Iterator[Site]:
-        """The commands that read a joined name of which too little is known for `uses`."""
-        for use in self.whole._analyses.computed_uses.of_any_name(name):
+    def readers_of_any(self, name: str, *, quickly: bool = False) -> Iterator[Site]:
+        """The commands that read a joined name of which too little is known for `uses`.
+
+        `quickly` leaves out those to which other commands hand the joined name.
+        """
+        for use in self.whole._analyses.computed_uses.of_any_name(name, quickly):
             yield from use.places if Access.READ in use.access else ()
 
     def passed_along(self, trail: Trail) -> PassedName:

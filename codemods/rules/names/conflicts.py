@@ -40,10 +40,12 @@ def enumerated(
     return None
 
 
-def read_by_joined_name(model: Model, name: str, uses: Sequence[Use]) -> str | None:
+def read_by_joined_name(
+    model: Model, name: str, uses: Sequence[Use], quickly: bool = False
+) -> str | None:
     """Why a `${${a}_${b}}` of which neither part is known may get the variable's value."""
     writes = {site for use in uses if use.writes for site in (use.site, *use.places)}
-    for site in model.readers_of_any(name) if "_" in name else ():
+    for site in model.readers_of_any(name, quickly=quickly) if "_" in name else ():
         # What a function joins, its callers spell. Elsewhere, users may give the parts.
         if _JOINED.search(site.command.text) and (not site.definition or _has_parts(model, name)):
             if not writes.isdisjoint(model.reaching(site, name).sites):

@@ -58,7 +58,7 @@ class Attempts:
         conflicts.refuse_anothers(self.model, old, uses)
         unseen = unseen_beside(self.model, uses)
         doubt = enumerated(self.model, old, new) or unseen.doubt(old, uses)
-        doubt = doubt or read_by_joined_name(self.model, old, uses)
+        doubt = doubt or read_by_joined_name(self.model, old, uses, quickly=True)
         unseen.take_in_hooks(uses)
         shared_with = unseen.readers
         uses = uses + unseen.packages_reading(old, uses)
