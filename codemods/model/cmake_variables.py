@@ -15,12 +15,13 @@ from codemods.project.roots import Root
 _BUILD_FOLDER = Value.one_of([Pattern.of(Hole.BUILD_FOLDER)])
 _SOURCE_FOLDER = Value.one_of([Pattern.of(Hole.SOURCE_FOLDER)])
 _OF_A_PROJECT = ("PROJECT_SOURCE_DIR", "CMAKE_SOURCE_DIR", "PROJECT_NAME", "CMAKE_PROJECT_NAME")
+_PROJECT_CALL = re.compile(r"(?i)\bproject\s*\(|\bCALL\W+project\b")
 _FOLDER_OF_PROJECT = re.compile(r"(.+)_(SOURCE|BINARY)_DIR")
 
 
-def may_call_project(site: Site) -> bool:
-    """For a `cmake_language()`."""
-    return bool(re.search(r"(?i)\bproject\s*\(|\bCALL\W+project\b", site.command.text))
+def calls_project_indirectly(project: Project) -> bool:
+    """Whether a `cmake_language()` may run `project()`."""
+    return any(_PROJECT_CALL.search(s.command.text) for s in project.calls("cmake_language"))
 
 
 class CMakeVariables:
@@ -97,7 +98,7 @@ class CMakeVariables:
     @cached_property
     def _has_hidden_project(self) -> bool:
         """Whether `project()` may run from elsewhere than a directory's own commands."""
-        if any(map(may_call_project, self._project.calls("cmake_language"))):
+        if calls_project_indirectly(self._project):
             return True
         sites = self._project.calls("project")
         return any(site.definition or not site.file.is_directory for site in sites)

@@ -120,10 +120,15 @@ def _conjuncts(tree: Tree) -> list[list[str]]:
     return [[word.text for word in words_of(tree)]]
 
 
-def are_alternatives(one: Site, other: Site) -> bool:
-    """Whether the two stand in different branches of one `if()`, and in no loop."""
+def in_different_branches(one: Site, other: Site) -> bool:
+    """Whether two commands stand in different branches of one `if()`."""
     branches = {head.opener: head for head in one.enclosing()}
-    is_apart = any(branches.get(head.opener, head) is not head for head in other.enclosing())
+    return any(branches.get(head.opener, head) is not head for head in other.enclosing())
+
+
+def are_alternatives(one: Site, other: Site) -> bool:
+    """The same, where no loop or second call can run both."""
+    is_apart = in_different_branches(one, other)
     return is_apart and not one.definition and not one.shares_loop_with(other)
 
 

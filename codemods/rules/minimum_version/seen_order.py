@@ -7,9 +7,10 @@ come before every other. Here a file runs where it is named, and at any time onl
 from itertools import product
 
 from codemods.model.callees import Absence
+from codemods.model.guards import in_different_branches
 from codemods.model.model import Model
-from codemods.project.listfile import Listfile, Site, Unit, file_of
-from codemods.rules.minimum_version.triggers import are_alternatives
+from codemods.model.scopes import is_directory
+from codemods.project.listfile import Site, Unit, file_of
 
 
 def is_seen_to_come_first(model: Model, write: Site, later: Site) -> bool:
@@ -20,10 +21,10 @@ def is_seen_to_come_first(model: Model, write: Site, later: Site) -> bool:
         for first, second in product(to_write[unit], to_later[unit]):
             if first.shares_loop_with(second) or second.name == "subdirs":
                 return True
-            if first.offset < second.offset and not are_alternatives(first, second):
+            if first.offset < second.offset and not in_different_branches(first, second):
                 return True
     for unit in to_write.keys() - to_later.keys():
-        reaches_others = "PARENT_SCOPE" in write.words or not _is_folder(unit)
+        reaches_others = "PARENT_SCOPE" in write.words or not is_directory(unit)
         if reaches_others and not _naming_calls(model, unit):
             return True
     for unit in to_later.keys() - to_write.keys():
@@ -50,12 +51,8 @@ def _calls_leading_to(model: Model, start: Unit) -> dict[Unit, list[Site]]:
     return found
 
 
-def _is_folder(unit: Unit) -> bool:
-    return isinstance(unit, Listfile) and unit.is_directory
-
-
 def _is_the_start(model: Model, unit: Unit) -> bool:
     """Nothing of a project runs before its top folder, or before its toolchain file."""
     file = file_of(unit)
-    is_top = _is_folder(unit) and [root.file for root in model.project.roots(file)] == [file]
+    is_top = is_directory(unit) and [root.file for root in model.project.roots(file)] == [file]
     return is_top or model.roles(file).is_toolchain

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from codemods.language.conditions import truth
 from codemods.language.policies import BY_MINIMUM, introduced_in
 from codemods.model.graphs import reachable
+from codemods.model.guards import are_alternatives, in_different_branches
 from codemods.model.model import Model
 from codemods.model.order import Order
 from codemods.model.patterns import PatternIndex
@@ -228,9 +229,7 @@ class Scan:
         """What the project may give a property of the target, itself or through its variable."""
         own: set[str] = set()
         for write in self.model.targets.properties_of(target, name):
-            if are_alternatives(write.site, target.site) and not (
-                target.site.definition or write.site.shares_loop_with(target.site)
-            ):
+            if are_alternatives(write.site, target.site):
                 continue
             for value in write.values if write.name.value == name else ():
                 own.update(map(str, write.run.value(write.site, value).items))
@@ -283,7 +282,7 @@ class Scan:
             and site.file.is_directory
             and not write.shares_loop_with(site)
         ):
-            return write.offset < site.offset and not are_alternatives(write, site)
+            return write.offset < site.offset and not in_different_branches(write, site)
         # Only what a toolchain file includes runs before it.
         if self.model.roles(site.file).is_toolchain and write.file is not site.file:
             return bool(self.model.during(write, site.file) or self.model.during(site, write.file))
@@ -315,12 +314,6 @@ def _place(setting: PolicySetting) -> tuple[str, int]:
 def is_known(value: Value) -> bool:
     """Whether its `words` are all that it can hold."""
     return value.is_complete and len(value.words) == len(value.items)
-
-
-def are_alternatives(one: Site, other: Site) -> bool:
-    """Whether two commands stand in different branches of one `if()`."""
-    heads = {head.opener: head for head in one.enclosing()}
-    return any(heads.get(head.opener, head) is not head for head in other.enclosing())
 
 
 def is_guarded_by(site: Site, *texts: str) -> bool:

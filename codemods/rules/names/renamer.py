@@ -92,6 +92,11 @@ class Renamer(ABC):
         """Whether the names of that library can be used here."""
         return embeds(self.model, owner) if owner.names else embeds_code(self.model)
 
+    def finds_package(self, owner: Owner) -> bool:
+        """Whether a `find_package()` asks for that library."""
+        searches = [site for site in self.project.calls("find_package") if site.words]
+        return any(owner.is_called(site.words[0]) for site in searches)
+
     def may_edit(self, site: Site) -> bool:
         return may_edit(site, self.rule)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemods.language.signatures import is_built_in
-from codemods.model.cmake_variables import may_call_project
+from codemods.model.cmake_variables import calls_project_indirectly
 from codemods.model.graphs import reachable
 from codemods.model.guards import one_holds
 from codemods.model.model import Model
@@ -173,7 +173,7 @@ class Top:
     @cached_property
     def _has_hidden_project(self) -> bool:
         """Whether a macro or an included file calls `project()`, for its caller's folder."""
-        if any(map(may_call_project, self._model.project.calls("cmake_language"))):
+        if calls_project_indirectly(self._model.project):
             return True
         for call in self._nested_calls:
             is_included = any(site.name == "include" for site in self._model.callers(call.file))

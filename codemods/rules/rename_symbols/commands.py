@@ -49,9 +49,7 @@ class CommandRenamer(Renamer):
         return len(body) == 1 and body[0].lower() == _forwarding_call(head, new).lower()
 
     def reaches_library(self, owner: Owner) -> bool:
-        searches = [site for site in self.project.calls("find_package") if site.words]
-        is_found = any(owner.is_called(site.words[0]) for site in searches)
-        return is_found or super().reaches_library(owner)
+        return self.finds_package(owner) or super().reaches_library(owner)
 
     def holder(self, change: Change) -> Site | None:
         return next((use.site for use in self.uses(change.new) if use.is_certain), None)

@@ -47,9 +47,7 @@ class TargetRenamer(Renamer):
 
     def reaches_library(self, owner: Owner) -> bool:
         """An installed library exports its targets by their old names."""
-        searches = [site for site in self.project.calls("find_package") if site.words]
-        is_found = any(owner.is_called(site.words[0]) for site in searches)
-        return not is_found and super().reaches_library(owner)
+        return not self.finds_package(owner) and super().reaches_library(owner)
 
     def holder(self, change: Change) -> Site | None:
         for use in self.model.spelled_uses_of(change.new, Symbol.TARGET):

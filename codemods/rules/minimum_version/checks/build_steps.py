@@ -59,14 +59,18 @@ class _DeclaredFiles:
         self._further = _declared_names(scan)  # Most searches end long before the last one.
 
     def has(self, name: Pattern) -> bool:
-        is_known = self._known.matching(name.literal) if name.literal else None
-        if is_known or (not name.literal and any(map(name.overlaps, self._known))):
+        if self._is_known(name):
             return True
         for other in self._further:
             self._known[other].append(other)
             if name.overlaps(other):
                 return True
         return False
+
+    def _is_known(self, name: Pattern) -> bool:
+        if name.literal:
+            return bool(self._known.matching(name.literal))
+        return any(map(name.overlaps, self._known))
 
 
 def _declared_names(scan: Scan) -> Iterator[Pattern]:

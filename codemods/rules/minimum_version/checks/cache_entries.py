@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from codemods.language.conditions import is_false
 from codemods.language.roles import Access
+from codemods.model.guards import in_different_branches
 from codemods.model.model import Model
 from codemods.model.patterns import Pattern, PatternIndex
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import spellings_of
 from codemods.rules.minimum_version.seen_order import is_seen_to_come_first
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, are_alternatives
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 _NORMAL = Access.WRITE | Access.PARENT
 _SEARCHES = ("find_file", "find_library", "find_path", "find_program")
@@ -180,7 +181,7 @@ def _writes_in_wrapper(model: Model, site: Site) -> list[Site]:
     found = []
     for write in site.file.sites_by_unit[site.unit]:
         is_alike = write.name != "unset" and write.words[1:] and write.words[0] == site.words[0]
-        if is_alike and write.offset < site.offset and not are_alternatives(write, site):
+        if is_alike and write.offset < site.offset and not in_different_branches(write, site):
             if model.role(write, 0).access & _NORMAL:
                 found.append(write)
     return found

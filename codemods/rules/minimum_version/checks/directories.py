@@ -11,6 +11,7 @@ from codemods.language.modules import STANDARD_MODULES
 from codemods.language.policies import introduced_in, is_known_from, policy_version
 from codemods.model.callees import Absence
 from codemods.model.graphs import reachable
+from codemods.model.guards import in_different_branches
 from codemods.model.paths import resolve
 from codemods.project.discovery import Aside
 from codemods.project.listfile import Listfile, Site
@@ -20,7 +21,6 @@ from codemods.rules.minimum_version.triggers import (
     Scan,
     Trigger,
     Verdict,
-    are_alternatives,
     is_guarded_by,
 )
 
@@ -84,7 +84,7 @@ def added_twice(scan: Scan) -> Iterator[Trigger]:
             by_folder[None if is_the_same_everywhere else site.file, folder].append(site)
     for first, *others in by_folder.values():
         for site in others:
-            if not are_alternatives(first, site):
+            if not in_different_branches(first, site):
                 yield scan.trigger(site, also_runs=[first])
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
+from codemods.model.guards import in_different_branches
 from codemods.model.patterns import Pattern
 from codemods.model.runs import Run
 from codemods.model.targets import Target
@@ -16,7 +17,6 @@ from codemods.rules.minimum_version.triggers import (
     Scan,
     Trigger,
     Verdict,
-    are_alternatives,
 )
 
 _KEYWORDS = {"PUBLIC", "PRIVATE", "INTERFACE", "LINK_PUBLIC", "LINK_PRIVATE"}
@@ -94,7 +94,7 @@ def mixed_signatures(scan: Scan) -> Iterator[Trigger]:
             (with_keyword if has_keyword else plain)[target].append(site)
     for target, others in with_keyword.items():
         for site, other in product(plain.get(target, ()), others):
-            if "LINK_INTERFACE_LIBRARIES" in other.words or are_alternatives(site, other):
+            if "LINK_INTERFACE_LIBRARIES" in other.words or in_different_branches(site, other):
                 continue
             message = (
                 f"this target is also linked with keywords ({scan.project.place(other)}), and "

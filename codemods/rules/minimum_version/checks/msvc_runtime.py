@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from codemods.cst.nodes import Block
+from codemods.model.guards import in_different_branches
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.checks.languages import enabled_languages
@@ -15,7 +16,7 @@ from codemods.rules.minimum_version.checks.msvc_flags import (
     replaced,
     replacement,
 )
-from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, are_alternatives
+from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger
 
 _FIRST_WITH_VARIABLE = (3, 15)
 _DEFAULTS = {"Debug": "/MDd", "Release": "/MD", "MinSizeRel": "/MD", "RelWithDebInfo": "/MD"}
@@ -33,7 +34,9 @@ def runtime_flags(scan: Scan) -> Iterator[Trigger]:
             by_body[outermost.file, outermost.parent].append(site)
         bodies, choices = list(by_body.values()), []
         for body in bodies:
-            is_alone = all(other is body or are_alternatives(other[0], body[0]) for other in bodies)
+            is_alone = all(
+                other is body or in_different_branches(other[0], body[0]) for other in bodies
+            )
             choices.append(_choosing_static(scan, body, is_alone=is_alone))
         if all(choices):
             for body, edits in zip(bodies, choices, strict=True):

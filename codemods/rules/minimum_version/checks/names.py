@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from codemods.language.target_names import RESERVED, RESERVED_WITH, is_valid_name
+from codemods.model.guards import in_different_branches
 from codemods.model.targets import Target
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import holds_any
@@ -12,7 +13,6 @@ from codemods.rules.minimum_version.triggers import (
     Scan,
     Trigger,
     Verdict,
-    are_alternatives,
     is_guarded_by,
 )
 
@@ -53,7 +53,7 @@ def _by_name(targets: list[Target]) -> dict[str, list[Target]]:
 
 def _can_both_exist(scan: Scan, one: Target, other: Target) -> bool:
     for first, second in ((one.origin, other.origin), (one.site, other.site)):
-        if are_alternatives(first, second) or is_guarded_by(second, "TARGET "):
+        if in_different_branches(first, second) or is_guarded_by(second, "TARGET "):
             return False
     return scan.top_project(one.origin) is scan.top_project(other.origin)
 
@@ -86,7 +86,7 @@ def _searches_for(scan: Scan, alias: Site, namespace: str) -> list[Site]:
         )
         steps = scan.model.during(alias, site.unit) if is_in_scope else []
         is_other_way = bool(steps) and all(
-            are_alternatives(site, step) or is_guarded_by(step, "TARGET ", "_FOUND")
+            in_different_branches(site, step) or is_guarded_by(step, "TARGET ", "_FOUND")
             for step in steps
         )
         if is_in_scope and not is_other_way:

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from codemods import cst
+from codemods.model.guards import in_different_branches
 from codemods.model.patterns import Pattern
 from codemods.model.values import Value
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.matching import matches
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, are_alternatives
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 _NOT_NORMAL = re.compile(r"//|(^|/)\.\.?/|/\.\.?$")
 
@@ -71,7 +72,7 @@ def repeated_exports(scan: Scan) -> Iterator[Trigger]:
     for first, *others in by_file.values():
         for site in others:
             is_one_project = scan.project.roots(site.file) == scan.project.roots(first.file)
-            if is_one_project and not are_alternatives(first, site):
+            if is_one_project and not in_different_branches(first, site):
                 yield scan.trigger(site, also_runs=[first])
 
 
