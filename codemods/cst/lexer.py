@@ -30,6 +30,8 @@ _BRACKET_ARGUMENT = r"\[(?P<argument_level>=*)\[.*?\](?P=argument_level)\]"
 _BRACKET_COMMENT = r"#\[(?P<comment_level>=*)\[.*?\](?P=comment_level)\]"
 # For CMake a lone carriage return is a space, and a form feed is not.
 _ODD_SPACE = r"\r(?!\n)|[ \t]++(?=[\f\v])"
+# Most words have nothing else before them, and this is quicker than a piece at a time.
+_ONLY_SPACE = r"[ \t\n]*+(?![#\r\f\v])"
 _COMMENT_BEFORE_CRLF = r"#[^\n]*(?=\r\n)"
 
 
@@ -71,7 +73,7 @@ def _token_expression() -> re.Pattern[str]:
     # Their rules for single quotes, formatter switches and "anything else" have no place in CMake.
     unquoted = f"{_ODD_WORD}|(?!\\\\)(?:{theirs['WORD'][0]}|{theirs['UNQUOTED_LITERAL'][1]}+)"
     return re.compile(
-        f"(?P<trivia>{run_of(_trivia_pattern())})(?:"
+        f"(?P<trivia>{_ONLY_SPACE}|{run_of(_trivia_pattern())})(?:"
         f"(?P<open>{theirs['LEFT_PAREN'][0]})|(?P<close>{theirs['RIGHT_PAREN'][0]})"
         f"|(?P<quoted>{theirs['QUOTED_LITERAL'][0]}|{STRING})"
         f"|(?P<bracket>{_BRACKET_ARGUMENT})"

@@ -136,6 +136,7 @@ class Unquoted(_Token):
     """`word`, which CMake splits at semicolons after it has expanded variables."""
 
     __slots__ = ()
+    value: str = _read_only("text")
 
 
 class Quoted(_Token):

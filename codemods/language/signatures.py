@@ -31,13 +31,6 @@ _LEFT_OVER = Role()
 _OPERAND = Role("", Kind.CONDITION, Access.READ)
 
 
-class _Slot(NamedTuple):
-    """A positional argument: one of `words`, or with none of those, anything."""
-
-    role: Role
-    words: frozenset[str] = frozenset()
-
-
 class _Keyword(NamedTuple):
     role: Role
     values: tuple[Role, ...]
@@ -49,10 +42,12 @@ class Signature(NamedTuple):
 
     module: str
     """The module that defines the command; "" if it is built in."""
-    head: tuple[_Slot, ...]
+    head: list[Role]
     rest: Role | None
     rest_follows_keywords: bool
-    tail: tuple[_Slot, ...]
+    tail: list[Role]
+    fixed: tuple[tuple[int, frozenset[str]], ...]
+    """The words that must stand at a position, which in the tail counts from the end."""
     keywords: Mapping[str, _Keyword]
     required: frozenset[str]
     result: Result
@@ -61,18 +56,20 @@ class Signature(NamedTuple):
         spare = len(words) - len(self.head) - len(self.tail)
         if spare < 0 or (spare and not self.rest and not self.keywords):
             return False
-        for slots, start in ((self.head, 0), (self.tail, len(words) - len(self.tail))):
-            for index, slot in enumerate(slots, start):
-                if slot.words and words[index] not in slot.words:
-                    return False
+        for index, choices in self.fixed:
+            if words[index] not in choices:
+                return False
         return not self.required or self.required.issubset(words[len(self.head) :])
 
     def roles(self, words: Sequence[str]) -> list[Role]:
         """The role of each of the words, which must match."""
-        roles = [slot.role for slot in self.head]
-        waiting: list[Role] = []
         further = self.rest or _LEFT_OVER
-        for word in words[len(roles) : len(words) - len(self.tail)]:
+        between = words[len(self.head) : len(words) - len(self.tail)]
+        if not self.keywords:
+            return self.head + [further] * len(between) + self.tail
+        roles = list(self.head)
+        waiting: list[Role] = []
+        for word in between:
             is_awaited = waiting and waiting[-1].is_keyword
             if not is_awaited and (keyword := self.keywords.get(word)):
                 roles.append(keyword.role)
@@ -81,7 +78,7 @@ class Signature(NamedTuple):
                 further = keyword.rest or positional or _LEFT_OVER
             else:
                 roles.append(waiting.pop() if waiting else further)
-        return roles + [slot.role for slot in self.tail]
+        return roles + self.tail
 
     def is_counted(self, role: Role) -> bool:
         """Whether an argument of this role must be exactly one for the others to keep theirs."""
@@ -91,7 +88,7 @@ class Signature(NamedTuple):
     @property
     def words(self) -> set[str]:
         """The keywords, and the fixed words that select this form."""
-        return {*self.keywords, *(word for slot in self.head + self.tail for word in slot.words)}
+        return {*self.keywords, *(word for _, choices in self.fixed for word in choices)}
 
 
 def _role(token: str, keyword: str = "") -> Role:
@@ -118,8 +115,8 @@ def _keywords(token: str) -> dict[str, _Keyword]:
 
 def _parse(module: str, line: str) -> Signature:
     form, _, result = line.partition("=>")
-    head: list[_Slot] = []
-    tail: list[_Slot] = []
+    head: list[str] = []
+    tail: list[str] = []
     keywords: dict[str, _Keyword] = {}
     required: set[str] = set()
     rest, rest_follows_keywords = None, False
@@ -129,17 +126,16 @@ def _parse(module: str, line: str) -> Signature:
             required.update(found if token[0] == "{" else ())
         elif token.endswith("..."):
             rest, rest_follows_keywords = _role(token), bool(keywords)
-        elif token[0] == "<":
-            (tail if rest or keywords else head).append(_Slot(_role(token)))
         else:
-            slot = _Slot(Role(is_keyword=True), frozenset(token.split("|")))
-            (tail if rest or keywords else head).append(slot)
+            (tail if rest or keywords else head).append(token)
+    positions = [*enumerate(head), *enumerate(tail, -len(tail))]
     return Signature(
         module,
-        tuple(head),
+        list(map(_role, head)),
         rest,
         rest_follows_keywords,
-        tuple(tail),
+        list(map(_role, tail)),
+        tuple((at, frozenset(token.split("|"))) for at, token in positions if token[0] != "<"),
         keywords,
         frozenset(required),
         Result[result.strip().upper() or "OTHER"],
@@ -187,7 +183,7 @@ def keywords_of(command: str) -> set[str]:
 
 
 def _roles_of(form: Signature) -> list[Role]:
-    roles = [slot.role for slot in form.head + form.tail]
+    roles = form.head + form.tail
     for keyword in form.keywords.values():
         roles += [*keyword.values, *filter(None, [keyword.rest])]
     return [*roles, *filter(None, [form.rest])]

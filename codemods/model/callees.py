@@ -152,7 +152,8 @@ class CalleeFinder:
     def project_hooks(self) -> list[tuple[Site, Argument]]:
         """The arguments with which the project names a file for `project()` to run."""
         found = []
-        for file in self._project.all_files:
+        words = filter(_PROJECT_HOOK.match, self._project.words_around("CMAKE_"))
+        for file in self._project.files_naming_any([word.lower() for word in words]):
             offsets = [match.start() for match in _PROJECT_HOOK.finditer(file.text)]
             for site in filter(None, dict.fromkeys(map(file.site_at, offsets))):
                 call = self._calls.of(site)

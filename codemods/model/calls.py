@@ -90,7 +90,8 @@ class Call:
         return self.get_all("")
 
     def of_kind(self, kind: Kind) -> list[Argument]:
-        return [a for a, r in zip(self.site.arguments, self.roles, strict=True) if r.kind is kind]
+        arguments = self.site.arguments
+        return [arguments[at] for at, role in enumerate(self.roles) if role.kind is kind]
 
     @cached_property
     def is_certain(self) -> bool:

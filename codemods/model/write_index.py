@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from codemods.language import signatures
@@ -15,6 +15,10 @@ from codemods.project.project import Project
 # A first argument such as `${name}_DIR`, or a second one after a verb, as in `list(APPEND ...)`.
 _COMPUTED_NAME = re.compile(r'\((?:[A-Z_]++\s++)?"?(\w*+(?:\$\{\w++\}\w*+)+)')
 _SETS_IN_TEXT = re.compile(r"(?i)(set|option)\s*\(")
+# A `set()` whose only such word is its own keyword. Nearly all are so, and need not be read.
+_SCOPE_AT_END = re.compile(
+    r'(?:PARENT_SCOPE|CACHE\s+[A-Z]+\s+"[^"\\]*"(?:\s+FORCE)?)\s*\)',
+)
 _STORING = ("set", "list", "string", "foreach", "set_property", "cmake_parse_arguments")
 _KEEP_TEXT = (Kind.VARIABLE, Kind.CONCATENATION)
 
@@ -22,14 +26,14 @@ _KEEP_TEXT = (Kind.VARIABLE, Kind.CONCATENATION)
 class WriteIndex:
     def __init__(self, project: Project, calls: Calls) -> None:
         self._project, self._calls = project, calls
-        self._files: dict[str, list[Listfile]] = {}
+        self._files: dict[str, dict[Listfile, None]] = {}
         self._in_files: dict[tuple[Listfile, str], dict[Unit, list[Write]]] = {}
         self._handing_on: dict[str, list[Site]] = {}
 
-    def files_spelling(self, name: str) -> list[Listfile]:
+    def files_spelling(self, name: str) -> Collection[Listfile]:
         """Those that hold the name outside `${}`."""
         if name not in self._files:
-            self._files[name] = [f for f in self._project.files_with(name) if _offsets(f, name)]
+            self._files[name] = dict.fromkeys(self._project.files_spelling(name))
         return self._files[name]
 
     def in_unit(self, unit: Unit, name: str) -> list[Write]:
@@ -41,6 +45,8 @@ class WriteIndex:
         return unit in self._in_file(file_of(unit), name)
 
     def _in_file(self, file: Listfile, name: str) -> dict[Unit, list[Write]]:
+        if file not in self.files_spelling(name):
+            return {}
         if (file, name) not in self._in_files:
             self._in_files[file, name] = by_unit = defaultdict[Unit, list[Write]](list)
             for site in _sites_spelling(file, name):
@@ -112,6 +118,9 @@ class WriteIndex:
             return site.name != "file" or bool(_SETS_IN_TEXT.search(site.command.text))
         if signatures.is_built_in(site.name) and site.name not in _STORING:
             return False
+        code = site.command.text
+        if site.name == "set" and _SCOPE_AT_END.fullmatch(code, code.find(word)):
+            return False
         call = self._calls.of(site)
         for index, text in enumerate(site.words):
             if word in text.split(";") and (not call or call.roles[index].kind in _KEEP_TEXT):
@@ -121,11 +130,11 @@ class WriteIndex:
     def is_private(self, name: str) -> bool:
         """Whether only the commands of one directory's own file can set the variable."""
         files = self.files_spelling(name)
-        if len(files) != 1 or not files[0].is_directory:
+        if len(files) != 1 or not (file := next(iter(files))).is_directory:
             return False
         if self._has_wholly_computed_write or any(self._computed.matching(name)):
             return False
-        for site in _sites_spelling(files[0], name):
+        for site in _sites_spelling(file, name):
             call = self._calls.of(site)
             if site.definition or not call or name not in site.words:
                 return False
@@ -157,13 +166,9 @@ class WriteIndex:
         return any(Access.CACHE in w.access for w in writes) or bool(self.handing_on("CACHE"))
 
 
-def _offsets(file: Listfile, word: str) -> list[int]:
-    text = file.text
-    return [at for at in file.offsets_of(word) if text[at - 1] != "{"]
-
-
 def _sites_spelling(file: Listfile, word: str) -> list[Site]:
-    return [site for site in dict.fromkeys(map(file.site_at, _offsets(file, word))) if site]
+    offsets = [at for at in file.offsets_of(word) if file.text[at - 1] != "{"]
+    return [site for site in dict.fromkeys(map(file.site_at, offsets)) if site]
 
 
 def _share_a_part(one: Pattern, other: Pattern) -> bool:

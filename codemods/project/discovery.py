@@ -34,14 +34,14 @@ class Aside(enum.Enum):
 
 JOURNAL_NAME = ".cmake-codemod-journal"
 
-_VENDORED = re.compile(
-    r"(third|3rd)[-_]?part(y|ies)|vendor(ed|s)?|extern(als?)?|_?deps|node_modules", re.IGNORECASE
+_VENDORED = frozenset(
+    "thirdparty third-party third_party thirdparties third-parties third_parties "
+    "3rdparty 3rd-party 3rd_party 3rdparties 3rd-parties 3rd_parties "
+    "vendor vendored vendors extern external externals deps _deps node_modules".split()
 )
 _RELEASE = re.compile(r"[A-Za-z][\w+-]*-v?\d+\.\d+\.\d+")
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".jj"})
-_NOTABLE = re.compile(
-    r"\.(?:cmake|git|hg|svn|jj|cfg|txt(?:(?<=(?i:CMakeLists).txt)|(?<=CMakeCache.txt)))"
-)
+_NOTABLE = _VERSION_CONTROL | {".gitignore", ".gitmodules", "pyvenv.cfg"}
 _NAME = attrgetter("name")
 _MAY_BE_LISTFILE = methodcaller("endswith", (".cmake", ".txt"))
 _GENERATED = frozenset(
@@ -90,10 +90,9 @@ def _why_folder_is_aside(
         return Aside.BUILD
     if ".git" in present and (in_project or os.path.isfile(os.path.join(folder, ".git"))):
         return Aside.SUBMODULE
-    is_vendored = _VENDORED.fullmatch(name) or (
-        in_project and "-" in name and _RELEASE.fullmatch(name)
-    )
-    return Aside.VENDORED if is_vendored else None
+    if name.lower() in _VENDORED or (in_project and "-" in name and _RELEASE.fullmatch(name)):
+        return Aside.VENDORED
+    return None
 
 
 class Tree:
@@ -169,9 +168,9 @@ class Tree:
                 message = f"cannot list this folder: {error.strerror}"
                 self.errors.append(FileError(Path(folder), message))
                 continue
-            # Most folders hold nothing of interest, which one search of all their names shows.
+            # Most folders hold nothing of interest, which a look at all their names together shows.
             names = list(map(_NAME, entries))
-            is_notable = _NOTABLE.search("/".join(names)) is not None
+            is_notable = "cmake" in "/".join(names).lower() or not _NOTABLE.isdisjoint(names)
             if name and (
                 why := self._why_aside(folder, name, names if is_notable else (), in_project)
             ):
@@ -268,7 +267,7 @@ def folder_around(folder: Path) -> Path | None:
     for inner, outer in pairwise((folder, *folder.parents)):
         if (
             os.path.lexists(os.path.join(inner, ".git"))
-            or _VENDORED.fullmatch(inner.name)
+            or inner.name.lower() in _VENDORED
             or _RELEASE.fullmatch(inner.name)
         ):
             break

@@ -1,7 +1,6 @@
 """A listfile's commands, each with where it stands."""
 
 import re
-import sys
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +11,6 @@ from codemods.cst.nodes import (
     Argument,
     Block,
     Command,
-    Parenthesised,
     Statement,
     leaves,
 )
@@ -49,7 +47,7 @@ class Site:
         self, file: "Listfile", command: Command, statement: Statement, parent: "Site | None"
     ) -> None:
         self.file, self.command, self.statement, self.parent = file, command, statement, parent
-        self.name, self.offset = sys.intern(command.name.lower()), command.offset
+        self.name, self.offset = _lower_case(command.name), command.offset
         self.opener = self
         self._arguments: Sequence[Argument] | None = None
         self._words: list[str] | None = None
@@ -70,7 +68,7 @@ class Site:
         """The arguments as CMake passes them on, each parenthesis as one."""
         if self._arguments is None:
             arguments = self.command.arguments
-            is_flat = Parenthesised not in map(type, arguments)
+            is_flat = self.command.text.count("(") == 1
             self._arguments = arguments if is_flat else tuple(leaves(arguments))
         return self._arguments
 
@@ -198,6 +196,9 @@ Unit = Site | Listfile
 
 def file_of(unit: Unit) -> Listfile:
     return unit.file if isinstance(unit, Site) else unit
+
+
+_lower_case = cache(str.lower)
 
 
 @cache

@@ -258,7 +258,7 @@ class Project(Searches):
     @cached_property
     def _project_folders(self) -> dict[str, list[Path]]:
         folders = defaultdict(list)
-        for file in self.all_files:
+        for file in self.files_naming("project"):
             if file.is_directory and (root := Root.of(file)):
                 for name in root.names:
                     folders[name].append(root.folder)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from codemods.project.listfile import Listfile, Site
-from codemods.project.words import WordSearch, offsets_of
+from codemods.project.words import WORD, WordIndex, offsets_of
 
 # A pattern for each, since `re` skips quickly only to a single literal.
 _DEFINITIONS = [
@@ -25,35 +25,35 @@ class Searches:
 
     def _forget(self) -> None:
         """Drop all that was worked out from the files' texts."""
-        for name in ("_words", "_lowered", "_vocabulary", "_defining"):
+        for name in ("_words", "_defining"):
             vars(self).pop(name, None)
+        self._files_with: dict[str, list[Listfile]] = {}
+        self._files_naming: dict[str, list[Listfile]] = {}
         self._calls: dict[tuple[str, ...], list[Site]] = {}
         self._sites_with: dict[str, list[Site]] = {}
         self._definitions: dict[str, list[Site]] = {}
 
+    @cached_property
+    def _words(self) -> WordIndex[Listfile]:
+        return WordIndex({file: file.text for file in self.all_files})
+
     def files_with(self, word: str) -> list[Listfile]:
-        """The files that may hold `word`."""
-        return self._words.having(word)
+        """The files that may hold `word`, other than as a part of a longer one."""
+        if word not in self._files_with:
+            self._files_with[word] = self._words.having(word)
+        return self._files_with[word]
 
-    @cached_property
-    def _words(self) -> WordSearch[Listfile]:
-        return WordSearch({file: file.text for file in self.all_files})
+    def files_spelling(self, word: str) -> list[Listfile]:
+        """The files that may hold `word` outside `${}`."""
+        return self._words.spelling(word)
 
-    @cached_property
-    def _lowered(self) -> WordSearch[Listfile]:
-        return WordSearch({file: file.lowered for file in self.all_files})
+    def files_with_part(self, text: str) -> list[Listfile]:
+        """The files that hold `text`, also as a part of a longer word."""
+        return [file for file in self._words.having_part(text) if text in file.text]
 
     def words_around(self, text: str) -> list[str]:
         """The words in all files of which `text` is a part."""
-        words, found, at = self._vocabulary, [], 0
-        while (at := words.find(text, at)) >= 0:
-            start, at = words.rfind(" ", 0, at) + 1, words.index(" ", at)
-            found.append(words[start:at])
-        return found
-
-    @cached_property
-    def _vocabulary(self) -> str:
-        return " ".join(self._words.by_word) + " "
+        return self._words.words_around(text)
 
     def sites_with(self, word: str) -> Sequence[Site]:
         """The commands of all files that may hold `word`."""
@@ -64,7 +64,7 @@ class Searches:
 
     def sites_with_part(self, text: str) -> Iterator[Site]:
         """The commands of all files that hold `text`, also as a part of a longer word."""
-        for file in self.all_files:
+        for file in self.files_with_part(text):
             at = file.text.find(text)
             while at >= 0:
                 site = file.site_at(at)
@@ -75,14 +75,21 @@ class Searches:
 
     def files_naming(self, name: str) -> list[Listfile]:
         """The files that may hold a lower-case name, in any letter case."""
-        return self._lowered.having(name)
+        if name not in self._files_naming:
+            files = self._words.having_in_any_case(name)
+            is_word = WORD.fullmatch(name)
+            self._files_naming[name] = [file for file in files if is_word or name in file.lowered]
+        return self._files_naming[name]
+
+    def files_naming_any(self, names: Sequence[str]) -> list[Listfile]:
+        return sorted({file for name in names for file in self.files_naming(name)}, key=by_path)
 
     def sites_naming(self, file_name: str) -> list[Site]:
         """The commands of all files that hold a file's name, in any letter case."""
         name = file_name.encode("ascii", "replace").decode().lower()
         return [
             site
-            for file in self._lowered.having(name)
+            for file in self.files_naming(name)
             for site in dict.fromkeys(map(file.site_at, offsets_of(name, file.lowered)))
             if site and file_name.lower() in site.command.text.lower()
         ]
@@ -90,14 +97,14 @@ class Searches:
     def calls(self, *names: str) -> list[Site]:
         """The commands of all files that have one of these lower-case names."""
         if names not in self._calls:
-            files = sorted({f for name in names for f in self._lowered.having(name)}, key=by_path)
+            files = self.files_naming_any(names)
             self._calls[names] = [site for file in files for site in file.calls(*names)]
         return list(self._calls[names])
 
     @cached_property
     def _defining(self) -> dict[str, list[tuple[Listfile, int]]]:
         places = defaultdict(list)
-        for file in self.all_files:
+        for file in self.files_naming_any(("function", "macro")):
             for pattern in _DEFINITIONS:
                 for found in pattern.finditer(file.lowered):
                     places["" if "{" in found[1] else found[1]].append((file, found.start()))

@@ -157,7 +157,7 @@ def test_every_variable_in_the_manual_has_an_access():
 
 def test_every_command_that_takes_expressions_has_a_kind():
     def has_a_kind(signature):
-        roles = [signature.rest, *(slot.role for slot in signature.head)]
+        roles = [signature.rest, *signature.head]
         roles += [role for key in signature.keywords.values() for role in (*key.values, key.rest)]
         return any(role and role.kind not in (Kind.UNKNOWN, Kind.HELP) for role in roles)
 

@@ -139,7 +139,7 @@ def _in_flag_variables(model: Model) -> Iterator[str]:
 def _macros_in_flag_variables(model: Model) -> list[tuple[Site, str]]:
     """Where those take one of LLVM's macros away, or give it a value."""
     known, found = model.analysis(_known_flags), []
-    for file in model.project.all_files:
+    for file in model.project.files_with_part("_FLAGS"):
         offsets = [flag.start() for flag in _CONTRARY_FLAG.finditer(file.text)]
         for site in filter(None, dict.fromkeys(map(file.site_at, offsets))):
             if site.name in ("set", "string") and any(
@@ -161,9 +161,11 @@ def _follows_a_target(model: Model, site: Site) -> bool:
 
 def _flag_commands(model: Model) -> list[Site]:
     """Those in files that may have a `-U`, or a `-D` among the options."""
-    files = model.project.all_files
-    files = [file for file in files if "-U" in file.text or "add_compile_options" in file.lowered]
-    return [site for file in files for site in file.calls(*_FLAG_COMMANDS)]
+    found: list[Site] = []
+    for file in model.project.files_naming_any(_FLAG_COMMANDS):
+        if "-U" in file.text or "add_compile_options" in file.lowered:
+            found += file.calls(*_FLAG_COMMANDS)
+    return found
 
 
 def _in_variable(model: Model, site: Site, name: str) -> Iterator[str]:

@@ -255,14 +255,21 @@ class RenameOptions(Rule):
         return any("LLVM" in root.names for file in files for root in self.project.roots(file))
 
     def _rename(self, prefix: str | None, only_in: str | None) -> None:
+        from codemods.rules.rename_options import left_out
         from codemods.rules.rename_options.choosing import Chooser, refuse_invalid
-        from codemods.rules.rename_options.renaming import Renamer
 
         refuse_invalid(self.settings)
         # LLVM's options mostly have their prefix, and then no code outside the tree is needed.
-        has_work = not only_in or Chooser(self.model, self.settings, prefix, only_in).requests()
-        model = self.model.whole if has_work else self.model
-        renamer = Renamer(model, self.settings, Chooser(model, self.settings, prefix, only_in))
-        renamer.run()
-        self.findings += renamer.findings
-        self.notes += renamer.notes
+        chooser = Chooser(self.model, self.settings, prefix, only_in) if only_in else None
+        if not chooser or chooser.requests():
+            chooser = Chooser(self.model.whole, self.settings, prefix, only_in)
+        self.findings += left_out.findings_on(chooser)
+        requests = chooser.requests()
+        self.notes += left_out.notes_on(chooser)
+        if requests:
+            from codemods.rules.rename_options.renaming import Renamer
+
+            renamer = Renamer(chooser.model, self.settings, chooser)
+            renamer.run(requests)
+            self.findings += renamer.findings
+            self.notes += renamer.notes

@@ -14,7 +14,7 @@ from codemods.rules.names.columns import keep_columns
 from codemods.rules.names.other_files import in_listfiles
 from codemods.rules.names.other_files.mentions import UNCLEAR, Mention, OtherFiles
 from codemods.rules.names.uses import CannotRename, some
-from codemods.rules.rename_options import aliases, cmake_options, left_out
+from codemods.rules.rename_options import aliases, cmake_options
 from codemods.rules.rename_options.alias_writing import Alias, alias_edits
 from codemods.rules.rename_options.aliases import AliasMode
 from codemods.rules.rename_options.attempts import Attempt, Attempts
@@ -35,12 +35,7 @@ class Renamer:
         self.findings: list[Finding] = []
         self.notes: list[str] = []
 
-    def run(self) -> None:
-        self.findings += left_out.findings_on(self.chooser)
-        requests = self.chooser.requests()
-        self.notes += left_out.notes_on(self.chooser)
-        if not requests:
-            return
+    def run(self, requests: Sequence[Request]) -> None:
         names = [name for request in requests for name in (request.old, request.new)]
         self.model.expect(names)
         self.other_files = OtherFiles(self.model, [request.old for request in requests])

@@ -149,7 +149,7 @@ class TargetUses:
             return True
         if taker.names is Names.PROGRAM:
             # A cross build looks for a program of that name on the host.
-            if not self._targets or self._project.files_with("CMAKE_CROSSCOMPILING"):
+            if not self._targets or self._project.files_with_part("CMAKE_CROSSCOMPILING"):
                 return False
         if all(target.kind == "CUSTOM" for target in self._targets):
             return True  # Without it, no build would find a file of that name.

@@ -65,7 +65,7 @@ def link_interface(scan: Scan) -> Iterator[Trigger]:
         if any(word.removeprefix("CMAKE_").startswith(old) for word in site.words):
             yield scan.trigger(site)
     for name in (old, "INTERFACE_LINK_LIBRARIES"):
-        for write in scan.model.targets.properties(name) if scan.project.files_with(name) else ():
+        for write in scan.model.targets.properties(name):
             if not write.name.value.startswith(name):
                 continue
             for owner in write.owners:

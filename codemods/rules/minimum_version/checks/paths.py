@@ -22,7 +22,7 @@ def _may_be_relative(value: Value) -> bool:
 def relative_properties(scan: Scan) -> Iterator[Trigger]:
     """CMP0021 and CMP0081."""
     (name,) = scan.row.words
-    for write in scan.model.targets.properties(name) if scan.project.files_with(name) else ():
+    for write in scan.model.targets.properties(name):
         values = [scan.model.value(write.site, value) for value in write.values]
         if any(map(_may_be_relative, values)):
             yield scan.trigger(write.site)
