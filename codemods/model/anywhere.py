@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from codemods.caching import cached_method
 from codemods.language.roles import Access
 from codemods.model.calls import Calls, Write
 from codemods.model.definitions import name_of
@@ -9,7 +10,7 @@ from codemods.model.effect import AnyVariable
 from codemods.model.effects import Effects
 from codemods.model.patterns import Pattern
 from codemods.model.scopes import is_directory_variable, is_local, may_reach_directory
-from codemods.model.states import Source, State, States
+from codemods.model.states import Source, State
 from codemods.model.write_index import WriteIndex
 from codemods.project.listfile import Listfile, Site
 
@@ -26,11 +27,13 @@ class Anywhere:
         written: Callable[[Write, str], State],
     ) -> None:
         self._calls, self._effects, self._index, self._written = calls, effects, index, written
-        self._states = States()
 
     def elsewhere(self, name: str, *, with_locals: bool = False) -> State:
         """`with_locals` is for code that a function may run, and so sees its variables."""
+        return self._elsewhere(name, with_locals)
 
+    @cached_method
+    def _elsewhere(self, name: str, with_locals: bool) -> State:
         def earlier() -> list[State]:
             states = []
             for write in self._index.anywhere(name):
@@ -40,20 +43,22 @@ class Anywhere:
                         states.append(self.outside(name))
             return [*states, *self._by_computed_name(name).earlier]
 
-        return self._states.get(("elsewhere", with_locals), name, Source.ELSEWHERE, earlier)
+        return State(name, Source.ELSEWHERE, earlier)
 
+    @cached_method
     def _called(self, name: str) -> State:
         def earlier() -> list[State]:
             states = self.elsewhere(name).earlier
             return [s for s in states if not (s.write and is_directory_variable(s.write))]
 
-        return self._states.get(("called",), name, Source.CALLED, earlier)
+        return State(name, Source.CALLED, earlier)
 
+    @cached_method
     def _by_computed_name(self, name: str) -> State:
         def earlier() -> list[State]:
             return [self._unknown(name)] if self.is_common(name) else self._handed_to(name)
 
-        return self._states.get(("computed",), name, Source.COMPUTED_NAME, earlier)
+        return State(name, Source.COMPUTED_NAME, earlier)
 
     def _handed_to(self, name: str) -> list[State]:
         """The writes that get the variable's name from somewhere else."""
@@ -63,9 +68,11 @@ class Anywhere:
         writes = [write for site in sites for write in self._effects.of(site).writes_of(name)]
         return [self._written(write, name) for write in dict.fromkeys(writes)]
 
+    @cached_method
     def _unknown(self, name: str) -> State:
-        return self._states.get(("unknown",), name, Source.UNKNOWN, list)
+        return State(name, Source.UNKNOWN, list)
 
+    @cached_method
     def fitting(self, name: Pattern) -> State:
         """For a reference whose name is partly computed, as in `${${prefix}_DIR}`."""
 
@@ -75,8 +82,9 @@ class Anywhere:
                 return [self._unknown(str(name))]
             return [s for each in names for s in self.elsewhere(each, with_locals=True).earlier]
 
-        return self._states.get(("fitting", name), str(name), Source.ELSEWHERE, earlier)
+        return State(str(name), Source.ELSEWHERE, earlier)
 
+    @cached_method
     def cache(self, name: str) -> State:
         """What the project puts into the cache entry, which lasts from one run to the next."""
 
@@ -87,33 +95,33 @@ class Anywhere:
                 states.append(self.unseen(name, AnyVariable.BY_COMPUTED_NAME))
             return states
 
-        return self._states.get(("cache",), name, Source.ANYWHERE, earlier)
+        return State(name, Source.ANYWHERE, earlier)
 
+    @cached_method
     def outside(self, name: str) -> State:
-        return self._states.get(("outside",), name, Source.OUTSIDE, lambda: [self.cache(name)])
+        return State(name, Source.OUTSIDE, lambda: [self.cache(name)])
 
     def overrides(self, site: Site, name: str) -> State | None:
         """The project's own writes of a variable that CMake sets, if it has any."""
         if not self._index.files_spelling(name):
             return None
-        file = None if site.definition else site.file
+        return self._overrides(None if site.definition else site.file, name)
 
-        def earlier() -> list[State]:
-            states = self._handed_to(name)
-            for write in self._index.spelled(name):
-                if not file or _may_reach(write, name, file):
-                    states.append(self._written(write, name))
-            return states
+    @cached_method
+    def _overrides(self, file: Listfile | None, name: str) -> State | None:
+        states = self._handed_to(name)
+        for write in self._index.spelled(name):
+            if not file or _may_reach(write, name, file):
+                states.append(self._written(write, name))
+        return State(name, Source.ANYWHERE, lambda: states) if states else None
 
-        state = self._states.get(("overrides", file), name, Source.ANYWHERE, earlier)
-        return state if state.earlier else None
-
+    @cached_method
     def unseen(self, name: str, why: AnyVariable) -> State:
         if why is AnyVariable.BY_OWN_CODE:
             return self._called(name)
         if why is AnyVariable.BY_COMPUTED_NAME:
             return self._by_computed_name(name)
-        return self._states.get(("unseen",), name, Source.UNSEEN, list)
+        return State(name, Source.UNSEEN, list)
 
     def is_common(self, name: str) -> bool:
         """Whether so many files spell the name that its writes are not worth going through."""

@@ -15,6 +15,7 @@ from codemods.project.listfile import Site
 
 _MOST_WRITES = 60
 _MOST_CHANGES = 4
+_WITHOUT_WRITES = {Source.UNKNOWN: ANY.doubted(), Source.UNSEEN: NOTHING.doubted()}
 
 
 class Evaluator:
@@ -46,7 +47,7 @@ class Evaluator:
         return self._solve(self._reaching.written(write, write.site.words[write.argument]))
 
     def _solve(self, root: State) -> Value:
-        if value := self._values.get(root):
+        if value := self._values.get(root) or self._taken_over(root):
             return value
         needs: dict[State, list[State]] = {}
 
@@ -87,22 +88,30 @@ class Evaluator:
                     stale.update(users[state])
 
     def _look_up(self, state: State) -> Value:
-        if value := self._values.get(state):
+        if value := self._values.get(state) or self._taken_over(state):
             return value
         self._needed.append(state)
         return NOTHING
 
-    def _computed(self, state: State) -> Value:
-        self._needed = []
+    def _taken_over(self, state: State) -> Value | None:
+        if value := self._from_outside(state):
+            self._values[state] = value
+        return value
+
+    def _from_outside(self, state: State) -> Value | None:
+        """The value of a state that this evaluator does not work out itself."""
         if state.is_jump:
             return self._further._after_jump(state) if self._further else ANY.doubted()
+        return _WITHOUT_WRITES.get(state.source)
+
+    def _computed(self, state: State) -> Value:
+        self._needed = []
         if state.write:
             return self._operations.result(state.write, state.name)
-        if state.source is Source.UNKNOWN:
-            return ANY.doubted()
-        if state.source is Source.UNSEEN:
-            return NOTHING.doubted()
-        value = any_of(map(self._look_up, state.earlier))
+        values = [self._look_up(earlier) for earlier in state.earlier]
+        if self._needed:
+            return NOTHING
+        value = any_of(values)
         if state.source is Source.OUTSIDE:
             has_entry = any(write.write for cache in state.earlier for write in cache.earlier)
             return value.doubted(Doubt.ITEM) if has_entry else value.either(GIVEN)

@@ -25,9 +25,9 @@ _Places = list[tuple[Listfile, int]]
 class FileCommands:
     def __init__(self, project: Project) -> None:
         self._by_name: dict[str, _Places] = defaultdict(list)
-        for command, pattern in _PATTERNS.items():
-            for file in project.files_naming(command):
-                for found in pattern.finditer(file.lowered):
+        for file in project.files_naming_any(RUNS_FILES):
+            for command, pattern in _PATTERNS.items():
+                for found in pattern.finditer(file.lowered) if command in file.lowered else ():
                     self._by_name[_last_part(command, found[1])].append((file, found.start()))
 
     def naming(self, name: str) -> list[Site]:

@@ -3,9 +3,11 @@
 The answer is a graph of `State`s, which is built backwards from the command, as far as it is asked.
 """
 
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import pairwise
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Block, If, last_command
 from codemods.language.roles import Access, Kind, Result
 from codemods.language.variables import cmake_owns
@@ -16,7 +18,7 @@ from codemods.model.cmake_variables import CMakeVariables
 from codemods.model.effect import AnyVariable, Effect
 from codemods.model.effects import Effects
 from codemods.model.scopes import hides_scope, is_directory
-from codemods.model.states import ANY_WRITE, EXPLAINED, Source, State, States
+from codemods.model.states import ANY_WRITE, EXPLAINED, Source, State
 from codemods.model.timeline import Timeline
 from codemods.model.values import Value
 from codemods.model.write_index import WriteIndex
@@ -52,19 +54,13 @@ class Reaching:
         self._project, self._calls, self._graph = project, calls, graph
         self.effects, self._index, self._cmake_variables = effects, index, cmake_variables
         self._is_rough = is_rough
-        self._timelines: dict[Unit, Timeline] = {}
-        self._states = States()
         self.anywhere = Anywhere(calls, effects, index, self.written)
-        self._writes: dict[State, Writes] = {}
-        self._before: dict[tuple[Site, str], State] = {}
 
     def writes(self, site: Site, name: str) -> Writes:
-        state = self.referenced(site, name)
-        if state not in self._writes:
-            self._writes[state] = self._find_writes(state)
-        return self._writes[state]
+        return self._writes_of(self.referenced(site, name))
 
-    def _find_writes(self, start: State) -> Writes:
+    @cached_method
+    def _writes_of(self, start: State) -> Writes:
         sites: set[Site] = set()
         traced: set[Site] = set()
         is_complete = True
@@ -99,15 +95,19 @@ class Reaching:
             return self.anywhere.elsewhere(name)  # The reference is expanded when the call is made.
         return self.before(site, name)
 
+    @cached_method
     def before(self, site: Site, name: str) -> State:
+        return self._any_of(*self._before(site, name))
+
+    @cached_method
+    def _any_of(self, *states: State) -> State:
+        return State(states[0].name, Source.EARLIER, lambda: states) if states[1:] else states[0]
+
+    def _before(self, site: Site, name: str) -> list[State]:
         site = site.opener
-        if not (state := self._before.get((site, name))):
-            if site.name == "while":
-                state = self._at(site.unit, site, site.offset + 1, name)
-            else:
-                state = self._at(site.unit, site.parent, site.offset, name)
-            self._before[site, name] = state
-        return state
+        if site.name == "while":
+            return self._at(site.unit, site, site.offset + 1, name)
+        return self._at(site.unit, site.parent, site.offset, name)
 
     def given_by_cmake(self, site: Site, name: str) -> Value | None:
         """What CMake sets the variable to; None if it does not, or a loop or a call hides that."""
@@ -126,15 +126,14 @@ class Reaching:
                     effect.include(self.effects.of_call(definition), is_sure=False)
         return effect
 
+    @cached_method
     def _timeline(self, unit: Unit) -> Timeline:
-        if unit not in self._timelines:
-            self._timelines[unit] = Timeline(unit, self.effects, self._index)
-        return self._timelines[unit]
+        return Timeline(unit, self.effects, self._index)
 
-    def _at(self, unit: Unit, head: Site | None, offset: int, name: str) -> State:
-        """The state at an offset in the body that `head` opens."""
+    def _at(self, unit: Unit, head: Site | None, offset: int, name: str) -> list[State]:
+        """The states at an offset in the body that `head` opens."""
         if self._is_rough and not self._is_named_in(unit, name):
-            return self.anywhere.elsewhere(name, with_locals=not is_directory(unit))
+            return [self.anywhere.elsewhere(name, with_locals=not is_directory(unit))]
         timeline = self._timeline(unit)
         # What lies between the offset and the state that is found may still set any variable.
         why = self._set_at_any_time(name)
@@ -144,17 +143,17 @@ class Reaching:
                 while write.parent is not head and write.parent:
                     write = write.parent
                 why = max(why, timeline.may_set_any_variable(_end_of(write), offset))
-                return self._doubted(self._after(write.opener, name), why)
+                return self._with_doubt([self._after(write.opener, name)], name, why)
             why = max(why, timeline.may_set_any_variable(start, offset))
             if head is None or head is unit:
-                return self._doubted(self.entry(unit, name), why)
-            if self._calls.binds(head, name):
-                return self._doubted(self.binding(head, name), why)
+                return self._with_doubt([self.entry(unit, name)], name, why)
             if head.name in ("foreach", "while"):
+                if self._calls.binds(head, name):
+                    return self._with_doubt([self.binding(head, name)], name, why)
                 if head.name == "foreach" and "{" in head.words[0]:
                     why = max(why, AnyVariable.BY_COMPUTED_NAME)
                 if timeline.last(name, start, _end_of(head)):
-                    return self._doubted(self._after(head, name), why)
+                    return self._with_doubt([self._after(head, name)], name, why)
                 why = max(why, timeline.may_set_any_variable(start, _end_of(head)))
             offset, head = head.opener.offset, head.parent
 
@@ -166,6 +165,7 @@ class Reaching:
                 return True
         return self._index.is_spelled_in(unit, name)
 
+    @cached_method
     def _set_at_any_time(self, name: str) -> AnyVariable:
         callbacks = self._of_callbacks
         if callbacks.writes_of(name):
@@ -174,47 +174,50 @@ class Reaching:
             return callbacks.may_set_any_variable
         return AnyVariable.BY_UNSEEN_CODE if cmake_owns(name) else AnyVariable.NO
 
-    def _doubted(self, state: State, why: AnyVariable) -> State:
-        if not why or self._is_private(state.name):
-            return state
-        unseen = self.anywhere.unseen(state.name, why)
-        return self._states.get(
-            (state, unseen), state.name, Source.EARLIER, lambda: [state, unseen]
-        )
-
     def _with_doubt(self, states: list[State], name: str, why: AnyVariable) -> list[State]:
-        return (
-            [*states, self.anywhere.unseen(name, why)]
-            if why and not self._is_private(name)
-            else states
-        )
+        if why and not self._is_private(name):
+            states.append(self.anywhere.unseen(name, why))
+        return states
 
+    @cached_method
     def _is_private(self, name: str) -> bool:
         """The rough pass opens no file, but none can set what only one directory names."""
         return self._is_rough and not cmake_owns(name) and self._index.is_private(name)
 
+    @cached_method
     def _after(self, site: Site, name: str) -> State:
         """After a whole statement. For a loop, that is also the state at the start of its body."""
-        find = self._after_block if isinstance(site.statement, Block) else self._after_command
-        state = self._states.get(("after", site), name, Source.EARLIER, lambda: find(site, name))
+        is_block = isinstance(site.statement, Block)
+        if not is_block and (write := self._only_write(site, name)):
+            return self.written(write, name)
+        find = self._after_block if is_block else self._after_command
+        state = State(name, Source.EARLIER, partial(find, site, name))
         state.site = site
         return state
 
+    def _only_write(self, site: Site, name: str) -> Write | None:
+        """The command's own write, if that is all that the variable can hold after it."""
+        effect = self.effects.of(site)
+        if name not in effect.sure or effect.may_set_any_variable:
+            return None
+        write, *others = effect.writes_of(name)
+        is_alone = write.site is site and not others and not hides_scope(write, self.effects)
+        return write if is_alone else None
+
     def _after_block(self, opener: Site, name: str) -> list[State]:
         block, unit = opener.statement, opener.unit
-        before = self._at(unit, opener.parent, opener.offset, name)
         if isinstance(block, If):
-            heads = [opener.file.site_at(clause.offset) for clause in block.clauses]
-            ends = [*(clause.offset for clause in block.clauses[1:]), block.footer.offset]
-            states = [
-                self._at(unit, head, end, name) for head, end in zip(heads, ends, strict=True)
-            ]
-            return states if block.clauses[-1].head.name.lower() == "else" else [before, *states]
+            has_else = block.clauses[-1].head.name.lower() == "else"
+            states = [] if has_else else self._before(opener, name)
+            for clause, following in pairwise([*block.clauses, block.footer]):
+                states += self._at(unit, opener.file.site_at(clause.offset), following.offset, name)
+            return states
+        states = self._at(unit, opener.parent, opener.offset, name)
         if self._calls.binds(opener, name):
-            return [before]
+            return states
         # A loop can be left at any point, and a block() can hand on any of its values.
         timeline, span = self._timeline(unit), (opener.offset, _end_of(opener))
-        states = [before, *(self._after(site, name) for site in timeline.between(name, *span))]
+        states += [self._after(site, name) for site in timeline.between(name, *span)]
         return self._with_doubt(states, name, timeline.may_set_any_variable(*span))
 
     def _after_command(self, site: Site, name: str) -> list[State]:
@@ -222,24 +225,23 @@ class Reaching:
         for write in effect.writes_of(name):
             # Setting a cache entry can remove the normal variable.
             if Access.CACHE in write.access:
-                states += [self.anywhere.outside(name), self.written(write, name)]
+                states.append(self.anywhere.outside(name))
             elif hides_scope(write, self.effects):
                 states += [self.anywhere.outside(name), self.before(write.site, name)]
-                states.append(self.written(write, name))
-            else:
-                states.append(self.written(write, name))
+            states.append(self.written(write, name))
         if name not in effect.sure:
-            states.append(self.before(site, name))
+            states += self._before(site, name)
         return self._with_doubt(states, name, effect.may_set_any_variable)
 
+    @cached_method
     def written(self, write: Write, name: str) -> State:
-        def earlier() -> list[State]:
-            call = self._calls.of(write.site)
-            if self.keeps_items(write, name):
-                return [self.before(write.site, name)]
-            return [self.anywhere.cache(name)] if call and call.may_unset else []
+        return State(name, Source.WRITE, partial(self._left_by, write, name), write)
 
-        return self._states.get(("write", write), name, Source.WRITE, earlier, write)
+    def _left_by(self, write: Write, name: str) -> list[State]:
+        if self.keeps_items(write, name):
+            return [self.before(write.site, name)]
+        call = self._calls.of(write.site)
+        return [self.anywhere.cache(name)] if call and call.may_unset else []
 
     def keeps_items(self, write: Write, name: str) -> bool:
         """Whether the write only adds, removes or moves items of the variable."""
@@ -251,16 +253,15 @@ class Reaching:
         values = [argument.value for argument in call.of_kind(Kind.VARIABLE)]
         return len(values) > 1 and f"${{{name}}}" in values
 
+    @cached_method
     def binding(self, head: Site, name: str) -> State:
-        write = _binding_write(head, name)
-        return self._states.get(("write", write), name, Source.WRITE, list, write)
+        return State(name, Source.WRITE, list, _binding_write(head, name))
 
+    @cached_method
     def entry(self, unit: Unit, name: str) -> State:
         if isinstance(unit, Site) and unit.name == "function" and has_parameter(unit, name):
             return self.binding(unit, name)
-        state = self._states.get(
-            ("entry", unit), name, Source.EARLIER, lambda: self._given(unit, name)
-        )
+        state = State(name, Source.EARLIER, partial(self._given, unit, name))
         state.entered = unit
         return state
 
@@ -276,7 +277,7 @@ class Reaching:
         # subdirs() enters its folders after the rest of the file.
         if not 0 < len(known) <= _MOST_CALLERS or any(c.name == "subdirs" for c in known):
             return [elsewhere]
-        states = [self.before(caller, name) for caller in known]
+        states = [state for caller in known for state in self._before(caller, name)]
         if len(callers) > len(known):
             states.append(elsewhere)
         if self._graph.has_other_callers(unit):
@@ -290,6 +291,7 @@ class Reaching:
             return False
         return len(self._graph.computing_commands(unit)) > _MOST_CALLERS
 
+    @cached_method
     def _is_top(self, unit: Unit) -> bool:
         """Whether it starts a project, and lies in no other."""
         if not isinstance(unit, Listfile) or unit.aside:

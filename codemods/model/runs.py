@@ -14,7 +14,7 @@ from codemods.model.evaluation import Evaluator
 from codemods.model.expansion import Expander
 from codemods.model.patterns import Hole, Pattern, remembered
 from codemods.model.reaching import Reaching
-from codemods.model.states import State
+from codemods.model.states import Source, State
 from codemods.model.values import EMPTY, GIVEN, ITEM, Doubt, Value, any_of, list_of
 from codemods.project.listfile import Site, Unit
 
@@ -91,20 +91,22 @@ class _Narrowed(Run):
     def __init__(self, runs: "Runs", outer: Run, head: Site) -> None:
         super().__init__(runs)
         self._outer, self._head = outer, head
+        self._unit = head.unit if head.name == "foreach" else head
+
+    def _from_outside(self, state: State) -> Value | None:
+        if state.site:
+            is_inside = state.site.unit is self._unit and not state.is_jump
+        else:
+            is_inside = state.source is Source.EARLIER
+        return None if is_inside else self._runs.evaluator._solve(state)
 
     def _computed(self, state: State) -> Value:
         site = state.site
-        if state.is_jump or (site and site.unit is not self._unit):
-            return self._runs.evaluator._solve(state)
         if site and site.name == "cmake_parse_arguments" and (call := self._runs.calls.of(site)):
             self._needed = []
             if value := self._parsed(call, state.name):
                 return value
         return super()._computed(state)
-
-    @property
-    def _unit(self) -> Unit:
-        return self._head.unit if self._head.name == "foreach" else self._head
 
     def _parsed(self, call: Call, name: str) -> Value | None:
         """The value of one of the keywords of a `cmake_parse_arguments()`."""
@@ -149,15 +151,14 @@ class _InCall(_Narrowed):
             return [Received(GIVEN, is_split=True)]
         return self._outer.received(self._call, self._call.arguments)
 
-    def _computed(self, state: State) -> Value:
-        self._needed = []
+    def _from_outside(self, state: State) -> Value | None:
         if state.write and state.site is self._head:
             return self._parameter(state)
         if state.entered is self._head:
             if not self._call:
                 return self._runs.evaluator._solve(state)
             return self._outer._solve(self._reaching.before(self._call, state.name))
-        return super()._computed(state)
+        return super()._from_outside(state)
 
     def _parameter(self, state: State) -> Value:
         name, names = state.name, parameters(self._head)
@@ -187,15 +188,14 @@ class _InTurn(_Narrowed):
         super().__init__(runs, outer, loop)
         self._word, self.calls = word, outer.calls
 
-    def _computed(self, state: State) -> Value:
-        self._needed = []
+    def _from_outside(self, state: State) -> Value | None:
         site, loop = state.site, self._head
         if site is loop and state.write and state.name == loop.words[0]:
             return self._word
         # What earlier turns have left is in the state after the whole loop, and so outside.
         is_inside = site is not None and loop in site.enclosing()
         if is_inside or (site is None and state.entered is not loop.unit):
-            return super()._computed(state)
+            return super()._from_outside(state)
         return self._outer._solve(state)
 
     def _rest(self, state: State) -> list[Received] | None:

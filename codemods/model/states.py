@@ -11,6 +11,8 @@ from codemods.project.listfile import Unit
 class Source(enum.Enum):
     """Where a state's value comes from, besides its `earlier` states."""
 
+    __hash__ = object.__hash__  # An enum's own is slow.
+
     EARLIER = enum.auto()
     WRITE = enum.auto()
     ANYWHERE = enum.auto()
@@ -35,7 +37,7 @@ _JUMPS = (*ANY_WRITE, Source.ANYWHERE, Source.COMPUTED_NAME)
 
 
 class State:
-    """What one variable may hold at some point."""
+    """What one variable may hold at some point. Each is made once, and so is its value."""
 
     __slots__ = (
         "_earlier",
@@ -69,28 +71,10 @@ class State:
     def earlier(self) -> Sequence["State"]:
         """The states whose value, or a part of it, may still be there."""
         if self._earlier is None:
-            self._earlier, self._find_earlier = self._find_earlier(), list  # Frees the closure.
+            self._earlier = tuple(dict.fromkeys(self._find_earlier()))
+            self._find_earlier = list  # Frees the closure.
         return self._earlier
 
     def history(self) -> Iterator["State"]:
         """This state and all earlier ones, without going into every write of the project."""
         return reachable([self], lambda s: () if s.source in ANY_WRITE else s.earlier)
-
-
-class States:
-    """Makes each state once, so that its value is worked out once."""
-
-    def __init__(self) -> None:
-        self._states: dict[tuple[object, str], State] = {}
-
-    def get(
-        self,
-        key: tuple[object, ...],
-        name: str,
-        source: Source,
-        find_earlier: Callable[[], Sequence[State]],
-        write: Write | None = None,
-    ) -> State:
-        if not (state := self._states.get((key, name))):
-            state = self._states[key, name] = State(name, source, find_earlier, write)
-        return state

@@ -3,7 +3,6 @@
 import enum
 import re
 from collections.abc import Callable, Iterable
-from functools import reduce
 from itertools import product, starmap
 from typing import NamedTuple
 
@@ -262,7 +261,10 @@ class Value(NamedTuple):
 
 
 def any_of(values: Iterable[Value]) -> Value:
-    return reduce(Value.either, values, NOTHING)
+    result = NOTHING
+    for value in values:
+        result = value if result is NOTHING else result.either(value)
+    return result
 
 
 def list_of(arguments: Iterable[tuple[Value, bool]]) -> Value:
