@@ -40,7 +40,6 @@ class CallGraph:
         self._project, self._definitions, self._file_commands = project, calls.own, file_commands
         self._evaluate = evaluate
         self._finder = CalleeFinder(project, calls, evaluate, opens_files=opens_files)
-        self.may_run_code = self._finder.may_run_code
         self.callees, self.definitions = self._finder.of, calls.definitions
         self._callers: dict[Unit, list[Site]] = {}
         self._known_callers: dict[Listfile, list[Site]] = {}
@@ -186,7 +185,7 @@ class CallGraph:
         if unit not in self._called:
             self._called[unit] = []
             for site in sites_in(unit):
-                if self.may_run_code(site):
+                if self._finder.may_run_code(site.name):
                     callees = self.callees(site)
                     self._called[unit] += [(site, callee) for callee in callees.units]
                     if callees.absence is Absence.COMPUTED:

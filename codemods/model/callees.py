@@ -8,9 +8,9 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Argument
 from codemods.language.modules import STANDARD_MODULES
-from codemods.language.roles import Kind
 from codemods.language.signatures import can_set_variable, is_built_in
 from codemods.model.calls import Calls, Evaluate
 from codemods.model.file_commands import ADDS_DIRECTORY, LISTFILE, RUNS_FILES, names_in_paths
@@ -87,30 +87,30 @@ class CalleeFinder:
         self._opens_files = opens_files
         self._project, self._calls, self._evaluate = project, calls, evaluate
         self._callees: dict[Site, Callees] = {}
-        self._module_paths: dict[Listfile, list[str]] = {}
-        self._fitting: dict[Pattern, list[Listfile]] = {}
 
-    def may_run_code(self, site: Site) -> bool:
-        name = site.name
+    @cached_method
+    def may_run_code(self, name: str) -> bool:
         return name in RUNS_CODE or not is_built_in(name) or bool(self._calls.own.of(name))
 
     def of(self, site: Site) -> Callees:
         if site not in self._callees:
-            if not self.may_run_code(site):
+            if not self.may_run_code(site.name):
                 return _NONE
             definitions = self._calls.definitions(site)
-            found = [self._defined(site, definitions)] if definitions else []
+            found = [self._defined(site.name)] if definitions else []
             if is_built_in(site.name) or not definitions:
                 found.append(self._built_in(site))
             self._callees[site] = _either(found)
         return self._callees[site]
 
-    def _defined(self, site: Site, definitions: list[Site]) -> Callees:
+    @cached_method
+    def _defined(self, name: str) -> Callees:
+        definitions = self._calls.own.of(name)
         for definition in definitions:
             # It may only stand in for a parent project's, or a package's.
             if any("COMMAND" in head.words for head in definition.enclosing()):
                 return Callees(tuple(definitions), Absence.PACKAGE)
-        is_sure = len(definitions) == 1 and definitions[0].words[0].lower() == site.name
+        is_sure = len(definitions) == 1 and definitions[0].words[0].lower() == name
         return Callees(tuple(definitions), is_sure=is_sure)
 
     def _built_in(self, site: Site) -> Callees:
@@ -158,7 +158,7 @@ class CalleeFinder:
             for site in filter(None, dict.fromkeys(map(file.site_at, offsets))):
                 call = self._calls.of(site)
                 if call and any(_PROJECT_HOOK.match(site.words[w.argument]) for w in call.writes):
-                    found += [(site, argument) for argument in call.of_kind(Kind.VARIABLE)]
+                    found += [(site, argument) for argument in call.stored]
         return found
 
     def _files(self, site: Site) -> Callees:
@@ -265,9 +265,8 @@ class CalleeFinder:
         files = dict.fromkeys([site.file, *(root.file for root in self._project.roots(site.file))])
         return [folder for file in files for folder in self._module_folders_in(file)]
 
+    @cached_method
     def _module_folders_in(self, file: Listfile) -> list[str]:
-        if file in self._module_paths:
-            return self._module_paths[file]
         values = (
             self._evaluate(setter, argument)
             for setter in file.sites_with("CMAKE_MODULE_PATH")
@@ -276,8 +275,9 @@ class CalleeFinder:
             if "CMAKE_MODULE_PATH" not in argument.text
         )
         folders = {word for value in values for word in value.words if Pattern.of(word).is_absolute}
-        return self._module_paths.setdefault(file, sorted(folders))
+        return sorted(folders)
 
+    @cached_method
     def _at(self, path: Pattern) -> Callees:
         if path.literal is not None:
             if file := self._read(path):
@@ -342,12 +342,8 @@ class CalleeFinder:
     def _file_names(self) -> str:
         return "\n".join(["", *self._files_by_name, ""])
 
+    @cached_method
     def _files_fitting(self, path: Pattern) -> list[Listfile]:
-        if path not in self._fitting:
-            self._fitting[path] = self._find_files(path)
-        return self._fitting[path]
-
-    def _find_files(self, path: Pattern) -> list[Listfile]:
         """Those that fit exactly, or else those that Windows and macOS would take."""
         name = path.changed(lambda text: text.removesuffix(LISTFILE)).file_name
         if (literal := name.literal) is None:

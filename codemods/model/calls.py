@@ -94,6 +94,11 @@ class Call:
         return [arguments[at] for at, role in enumerate(self.roles) if role.kind is kind]
 
     @cached_property
+    def stored(self) -> list[Argument]:
+        """The arguments that go into a variable as they are."""
+        return self.of_kind(Kind.VARIABLE)
+
+    @cached_property
     def is_certain(self) -> bool:
         """False if a variable may hide a keyword, or move an argument to another position."""
         if self.is_redefined:
@@ -114,7 +119,7 @@ class Call:
         """Whether it can remove a normal variable, so that the cache entry shows again."""
         if self.site.name not in ("set", "unset") or Access.WRITE not in self.roles[0].access:
             return self.site.name == "get_property" or self.has("POP_FRONT") or self.has("POP_BACK")
-        values = self.of_kind(Kind.VARIABLE)
+        values = self.stored
         return all(isinstance(v, Unquoted) and not Pattern.spelled(v.text).known for v in values)
 
 

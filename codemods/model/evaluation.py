@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Argument
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Calls, Write
@@ -29,18 +30,16 @@ class Evaluator:
         self.reads, self._reaching = reads, reads.reaching
         self._further = Evaluator(calls, graph, reads, jumps - 1) if jumps else None
         self._values: dict[State, Value] = {}
-        self._arguments: dict[tuple[Site, Argument | str], Value] = {}
         self._expander = Expander(reads, self._solve)
         self._parameters = Operations(calls, graph, self._expander)
         # While a state is computed, the values that it needs are only noted and looked up.
         self._needed: list[State] = []
         self._operations = Operations(calls, graph, Expander(reads, self._look_up))
 
+    @cached_method
     def value(self, site: Site, argument: Argument | str) -> Value:
-        if not (value := self._arguments.get((site, argument))):
-            value = self._expander.expand(site, argument)
-            value = self._arguments[site, argument] = GIVEN if value.is_nothing else value
-        return value
+        value = self._expander.expand(site, argument)
+        return GIVEN if value.is_nothing else value
 
     def result(self, write: Write) -> Value:
         """What a command puts into the variable that one of its arguments names."""

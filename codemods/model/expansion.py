@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Argument, Bracket, Unquoted
 from codemods.language.references import Reference, references
 from codemods.model.patterns import Pattern, remembered
@@ -24,10 +25,14 @@ def expand(argument: Argument | str, value_of: Callable[[Reference], Value]) -> 
     return value
 
 
-def _pieces(argument: Argument | str) -> list[Value | Reference]:
+def _pieces(argument: Argument | str) -> Sequence[Value | Reference]:
     if isinstance(argument, Bracket):
         return [Value.of(argument.value)]
-    text = argument if isinstance(argument, str) else argument.value
+    return _pieces_of_text(argument if isinstance(argument, str) else argument.value)
+
+
+@remembered
+def _pieces_of_text(text: str) -> Sequence[Value | Reference]:
     pieces: list[Value | Reference] = []
     done = 0
     for reference in references(text) if "{" in text else ():
@@ -58,13 +63,10 @@ class Reads:
 
     def __init__(self, reaching: Reaching) -> None:
         self.reaching = reaching
-        self._parts: dict[tuple[Site, Argument | str], list[Value | _Read]] = {}
 
+    @cached_method
     def parts(self, site: Site, argument: Argument | str) -> list[Value | _Read]:
-        if (parts := self._parts.get((site, argument))) is None:
-            parts = [p if isinstance(p, Value) else self._read(site, p) for p in _pieces(argument)]
-            self._parts[site, argument] = parts
-        return parts
+        return [p if isinstance(p, Value) else self._read(site, p) for p in _pieces(argument)]
 
     def _read(self, site: Site, reference: Reference) -> _Read:
         name, anywhere = reference.name, self.reaching.anywhere
@@ -104,7 +106,7 @@ class Expander:
     ) -> tuple[Value, bool]:
         """What the command receives, and whether an empty value is no argument at all."""
         value, is_unquoted = self.expand(site, argument, own_name), isinstance(argument, Unquoted)
-        return value.without_empty_items() if is_unquoted else value, is_unquoted
+        return value.without_empty_items() if is_unquoted and value.firsts else value, is_unquoted
 
     def joined(self, site: Site, arguments: Sequence[Argument], own_name: str = "") -> Value:
         """The list that `set()` makes of these arguments."""

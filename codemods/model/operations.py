@@ -71,7 +71,7 @@ class Operations:
         return value
 
     def _assigned(self, call: Call, write: Write, name: str) -> Value:
-        site, arguments = call.site, call.of_kind(Kind.VARIABLE)
+        site, arguments = call.site, call.stored
         if site.words[0].startswith("CACHE{"):
             return ANY
         value = self._expander.joined(site, arguments, name)
@@ -87,7 +87,7 @@ class Operations:
         site, expander = call.site, self._expander
         lists = [*call.get_all("LISTS"), *call.get_all("ZIP_LISTS")]
         values = [expander.variable(site, argument.value) for argument in lists]
-        for argument in call.of_kind(Kind.VARIABLE):
+        for argument in call.stored:
             value, can_vanish = expander.as_arguments(site, argument)
             if can_vanish:
                 values.append(value.any_item().without(EMPTY.singles))
@@ -102,7 +102,7 @@ class Operations:
         old = self._expander.variable(site, name if is_in_place else site.words[1])
         if verb in ("APPEND", "PREPEND", "INSERT"):
             added = [
-                self._expander.as_arguments(site, a, name) for a in call.of_kind(Kind.VARIABLE)
+                self._expander.as_arguments(site, a, name) for a in call.stored
             ]
             kept = (as_start(old), True)
             value = list_of([*added, kept] if verb == "PREPEND" else [kept, *added])

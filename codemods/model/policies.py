@@ -4,6 +4,7 @@ import enum
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import If, last_command
 from codemods.language.conditions import parse_condition
 from codemods.language.outcomes import Facts, outcome
@@ -63,7 +64,6 @@ class Policies:
         self.steps = PolicySteps(project, calls, graph)
         # An upgrade asks about hundreds of policies, one after the other.
         self._one_policy = lru_cache(maxsize=8)(partial(_OnePolicy, self))
-        self._taken: dict[tuple[Site, Version], bool | None] = {}
 
     def settings(self, site: Site, policy: str, oldest: Version = ()) -> PolicySettings:
         """On any CMake from `oldest` on that knows the policy. Without one, only versions count."""
@@ -86,14 +86,14 @@ class Policies:
 
     def can_run(self, site: Site, oldest: Version) -> bool:
         """False for a command that a test of CMake's age keeps for versions before `oldest`."""
-        head = site.parent
-        while head:
-            if isinstance(head.statement, If) and not self._can_enter(head, oldest):
-                return False
-            head = head.parent
-        return True
+        return not site.parent or self._can_enter(site.parent, oldest)
 
+    @cached_method
     def _can_enter(self, head: Site, oldest: Version) -> bool:
+        if not self.can_run(head, oldest):
+            return False
+        if not isinstance(head.statement, If):
+            return True
         for other in _heads(head):
             if other is head:
                 break
@@ -101,6 +101,7 @@ class Policies:
                 return False
         return self.is_taken(head, oldest) is not False
 
+    @cached_method
     def is_taken(self, head: Site, oldest: Version) -> bool | None:
         """Whether a clause that is reached runs, on every CMake from `oldest` on."""
         if head.name == "else":
@@ -108,10 +109,7 @@ class Policies:
         text = head.command.text
         if "POLICY" not in text and "COMMAND" not in text and "_VERSION" not in text:
             return None
-        if (head, oldest) not in self._taken:
-            condition = parse_condition(head.command.arguments)
-            self._taken[head, oldest] = outcome(condition, Facts(oldest=oldest))
-        return self._taken[head, oldest]
+        return outcome(parse_condition(head.command.arguments), Facts(oldest=oldest))
 
 
 class _OnePolicy:
@@ -261,5 +259,4 @@ class _OnePolicy:
 def _heads(head: Site) -> list[Site]:
     """The `if()`, and each `elseif()` and `else()` of its block."""
     assert isinstance(head.statement, If)
-    sites = [head.file.site_at(clause.offset) for clause in head.statement.clauses]
-    return [site for site in sites if site]
+    return [head.file.sites_by_offset[clause.offset] for clause in head.statement.clauses]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from codemods.caching import cached_method
 from codemods.cst.nodes import Block, If, last_command
-from codemods.language.roles import Access, Kind, Result
+from codemods.language.roles import Access, Result
 from codemods.language.variables import cmake_owns
 from codemods.model.anywhere import Anywhere
 from codemods.model.call_graph import CallGraph
@@ -209,8 +209,9 @@ class Reaching:
         if isinstance(block, If):
             has_else = block.clauses[-1].head.name.lower() == "else"
             states = [] if has_else else self._before(opener, name)
+            heads = opener.file.sites_by_offset
             for clause, following in pairwise([*block.clauses, block.footer]):
-                states += self._at(unit, opener.file.site_at(clause.offset), following.offset, name)
+                states += self._at(unit, heads[clause.offset], following.offset, name)
             return states
         states = self._at(unit, opener.parent, opener.offset, name)
         if self._calls.binds(opener, name):
@@ -250,7 +251,7 @@ class Reaching:
             return False
         if write.site.name != "set" or write.access is not Access.WRITE:
             return write.access is Access.READ | Access.WRITE
-        values = [argument.value for argument in call.of_kind(Kind.VARIABLE)]
+        values = [argument.value for argument in call.stored]
         return len(values) > 1 and f"${{{name}}}" in values
 
     @cached_method

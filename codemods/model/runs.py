@@ -7,7 +7,6 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from codemods.cst.nodes import Argument, last_command
-from codemods.language.roles import Kind
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.calls import Call, Calls, ParsedArguments, parameters
 from codemods.model.evaluation import Evaluator
@@ -125,7 +124,7 @@ class _Narrowed(Run):
         unset = EMPTY.either(expander.cache_entry(name))
         given: list[Received] | None = None
         if not parsed.reads_argv:
-            given = self._received(site, call.of_kind(Kind.VARIABLE), expander)
+            given = self._received(site, call.stored, expander)
         elif site.words[1].isdigit() and site.definition and site.definition.name == "function":
             given = self._rest(self._reaching.before(site, "ARGV"))
             given = given and given[int(site.words[1]) :]
@@ -223,15 +222,15 @@ class Runs:
         runs = self._calls_of(site.definition)
         loops = [head for head in site.enclosing() if head.name == "foreach"]
         for loop in reversed(loops):
-            words = {}
-            for run in runs:
-                if any(len(run.value(site, each).singles) > 1 for each in arguments):
-                    words[run] = self._words_of(run, loop)
-            if sum(len(each) - 1 for each in words.values() if each) > _MOST_TURNS:
-                break
             turns: list[Run] = []
+            added = 0
             for run in runs:
-                turns += [self._turn(run, loop, word) for word in words.get(run, ())] or [run]
+                varies = any(len(run.value(site, each).singles) > 1 for each in arguments)
+                words = self._words_of(run, loop) if varies else []
+                added += len(words[1:])
+                if added > _MOST_TURNS:
+                    return runs
+                turns += [self._turn(run, loop, word) for word in words] or [run]
             runs = turns
         return runs
 

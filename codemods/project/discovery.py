@@ -11,6 +11,7 @@ from itertools import compress, filterfalse, pairwise
 from operator import attrgetter, methodcaller
 from pathlib import Path
 
+from codemods.caching import cached_method
 from codemods.errors import FileError
 from codemods.project import ignoring
 
@@ -111,7 +112,6 @@ class Tree:
         """The listfiles and folders in the tree that a link leads to."""
         self._excluded, self._whole = excluded, whole
         self._folders: list[tuple[str, list[str], list[os.DirEntry[str]]]] = []
-        self._by_name: dict[str, list[Path]] = {}
         self._with_gitignore: set[str] = set()
         self._submodules: set[str] = set()
         found = self._walk()
@@ -145,10 +145,9 @@ class Tree:
     def all_paths(self) -> list[str]:
         return [folder + os.sep + name for folder, names, _ in self._folders for name in names]
 
+    @cached_method
     def files_named(self, name: str) -> list[Path]:
-        if name not in self._by_name:
-            self._by_name[name] = [Path(f, name) for f, names, _ in self._folders if name in names]
-        return self._by_name[name]
+        return [Path(folder, name) for folder, names, _ in self._folders if name in names]
 
     def left_alone(self, paths: list[str]) -> set[str]:
         """Those of `paths` that git ignores or the user excluded."""

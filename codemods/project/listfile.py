@@ -125,6 +125,10 @@ class Listfile(Source):
     def _offsets(self) -> list[int]:
         return [site.offset for site in self.sites]
 
+    @cached_property
+    def sites_by_offset(self) -> dict[int, Site]:
+        return {site.offset: site for site in self.sites}
+
     def site_at(self, offset: int) -> Site | None:
         """The last command that starts at or before `offset`."""
         index = bisect_right(self._offsets, offset)

@@ -8,6 +8,7 @@ from copy import copy
 from functools import cached_property
 from pathlib import Path
 
+from codemods.caching import cached_method
 from codemods.errors import FileError, UsageError
 from codemods.language.policies import Version, parse_version
 from codemods.project import discovery, ignoring, suppression
@@ -159,6 +160,7 @@ class Project(Searches):
         counts = Counter(why for path, why in self.aside.items() if path not in taken)
         return {why.value: counts[why] for why in Aside if counts[why]}
 
+    @cached_method
     def show(self, path: Path) -> str:
         """A path for a message."""
         return relative(path, self.base)

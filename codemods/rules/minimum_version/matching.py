@@ -192,11 +192,16 @@ def _lines(site: Site, index: int, texts: Iterable[str]) -> Iterator[str]:
     """With each of the texts in the place of one argument."""
     before, after = _line(site.words[:index]), _line(site.words[index + 1 :])
     for text in texts:
-        yield " ".join(filter(None, (before, text, after)))
+        yield f"{before} {text} {after}".strip() if text else f"{before} {after}".strip()
 
 
 def _line(words: Iterable[str]) -> str:
-    return " ".join([_SPACE.sub("␣", word) or '""' for word in words])
+    return " ".join(map(_as_one_word, words))
+
+
+@remembered
+def _as_one_word(word: str) -> str:
+    return _SPACE.sub("␣", word) or '""'
 
 
 @remembered
@@ -207,7 +212,7 @@ def _text_of(item: Pattern) -> str:
             text += part
         else:
             text += "…" if part in (Hole.ANY, Hole.MANY) else "${}"
-    return _line([text])
+    return _as_one_word(text)
 
 
 def _loading(scan: Scan, modules: Sequence[str]) -> Iterator[Site]:

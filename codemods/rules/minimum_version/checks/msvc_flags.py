@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from codemods.cst import If
 from codemods.language.conditions import comparisons_among
+from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.checks.languages import enabled_by, enabled_languages
@@ -39,6 +40,7 @@ DEFAULTS = {
     ),
     "CMP0184": Default({"_DEBUG": "/RTC1"}, r"RTC\w+", "CMAKE_MSVC_RUNTIME_CHECKS"),
 }
+_ANY_FLAG = re.compile(rf"_FLAGS_|[-/\]](?:{'|'.join(each.kin for each in DEFAULTS.values())})\b")
 _FLAGS = re.compile(r"CMAKE_.+_FLAGS_.+")
 _FOR_MSVC = re.compile(r"(^|\s)/(D ?\w|[OZGW]\w{1,3}\b|EH|M[DT])")
 _WITHOUT_THESE_FLAGS = {"RC", "ASM", "ASM_NASM", "ASM_MASM", "OBJC", "OBJCXX", "CSharp"}
@@ -59,7 +61,7 @@ def relying_on_default(scan: Scan) -> dict[Site, list[Site]]:
     """The commands that replace, override, drop or test the flag, by their top `project()`."""
     default, found = DEFAULTS[scan.policy], defaultdict(list)
     may_bear = re.compile(rf"_FLAGS_|[-/\]]{default.kin}\b")
-    for site in scan.project.calls("string", "set", "if", "elseif"):
+    for site in scan.model.analysis(_with_flags):
         if replacement(site):
             relies = _replaces(scan, site, default)
         elif may_bear.search(site.command.text):
@@ -69,6 +71,12 @@ def relying_on_default(scan: Scan) -> dict[Site, list[Site]]:
         if relies and (start := scan.top_project(site)) and scan.applies(start):
             found[start].append(site)
     return found
+
+
+def _with_flags(model: Model) -> list[Site]:
+    """The commands that may replace a flag, or that have one or a variable for them."""
+    sites = model.project.calls("string", "set", "if", "elseif")
+    return [site for site in sites if replacement(site) or _ANY_FLAG.search(site.command.text)]
 
 
 def replacement(site: Site) -> list[str]:

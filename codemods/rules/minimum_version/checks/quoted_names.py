@@ -22,6 +22,9 @@ def quoted_names(scan: Scan) -> Iterator[Trigger]:
             yield scan.trigger(site)
         for index, operand in _quoted_operands(scan, site):
             argument = operand.argument
+            # Projects write " ${x}" or "x;${x}" just so that it is no name.
+            if not (_may_be_name(argument.value) or scan.asks_for_old(site)):
+                continue
             value = scan.model.value(site, argument)
             words = sorted(filter(None, (item.literal for item in value.singles)))
             name = next((word for word in words if _is_looked_up(scan, site, operand, word)), "")
@@ -40,6 +43,10 @@ def quoted_names(scan: Scan) -> Iterator[Trigger]:
                     edits.append(site.file.replace(repeated, argument.value))
                 trigger = trigger._replace(verdict=Verdict.KEEP, edits=edits)
             yield trigger
+
+
+def _may_be_name(text: str) -> bool:
+    return not re.search(r"[\s;]", text)
 
 
 def _has_quoted_operator(site: Site) -> bool:
