@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import partial
 
+from codemods.caching import cached_method
 from codemods.language.references import all_references, references
 from codemods.language.roles import Access, Result
 from codemods.language.variables import on_usual_platforms
@@ -60,7 +61,6 @@ class ComputedUses:
         self._vague: PatternIndex[Spelling] = PatternIndex()
         self._uses: dict[Pattern, list[Use]] = defaultdict(list)
         self._of_platform: dict[Spelling, re.Pattern[str]] = {}
-        self._use_of = cache(self._find_use)
         for spelling in sources.spellings:
             if "${CMAKE_" in spelling.text and not Pattern.spelled(spelling.text).has_known_part:
                 if names := on_usual_platforms(spelling.text):
@@ -79,6 +79,7 @@ class ComputedUses:
         for site in project.calls("cmake_parse_arguments"):
             self._add_parsed(site)
 
+    @cached_method
     def of(self, name: str) -> list[Use]:
         """The reads of one computed name in one file or definition are given as one use."""
         for _, spellings in self._spellings.matching(name):
@@ -127,7 +128,8 @@ class ComputedUses:
             if name.has_known_part:
                 self._candidates[name].append(find)
 
-    def _find_use(self, spelling: Spelling) -> Use | None:
+    @cached_method
+    def _use_of(self, spelling: Spelling) -> Use | None:
         site, index, text, access = spelling
         offset = site.arguments[index].offset
         if how := access or self._passed.access_at(site, index):

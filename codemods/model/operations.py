@@ -101,9 +101,7 @@ class Operations:
         is_in_place = Access.READ in write.access
         old = self._expander.variable(site, name if is_in_place else site.words[1])
         if verb in ("APPEND", "PREPEND", "INSERT"):
-            added = [
-                self._expander.as_arguments(site, a, name) for a in call.stored
-            ]
+            added = [self._expander.as_arguments(site, a, name) for a in call.stored]
             kept = (as_start(old), True)
             value = list_of([*added, kept] if verb == "PREPEND" else [kept, *added])
             return value.some_items() if verb == "INSERT" else value

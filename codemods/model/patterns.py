@@ -103,6 +103,10 @@ class Pattern(tuple[str | Hole, ...]):
         return [part for part in self if isinstance(part, str)]
 
     @property
+    def longest_known(self) -> str:
+        return max(self.known, key=len, default="")
+
+    @property
     def start(self) -> str:
         """The known text before the first hole."""
         return self[0] if self and isinstance(self[0], str) else ""
@@ -151,8 +155,7 @@ class Pattern(tuple[str | Hole, ...]):
 
     def among(self, lines: str) -> list[str]:
         """The lines that fit, of a text that starts and ends with a line end."""
-        found, at = [], 1
-        longest = max(self.known, key=len, default="")
+        found, at, longest = [], 1, self.longest_known
         while 0 < (at := lines.find(longest, at)) < len(lines):
             start, end = lines.rfind("\n", 0, at) + 1, lines.index("\n", at)
             if self.fits(lines[start:end]):
@@ -166,10 +169,10 @@ class Pattern(tuple[str | Hole, ...]):
             return self.fits(literal)
         if (literal := self.literal) is not None:
             return other.fits(literal)
-        starts, ends = (self.start, other.start), (self.end, other.end)
-        return max(starts, key=len).startswith(min(starts, key=len)) and max(
-            ends, key=len
-        ).endswith(min(ends, key=len))
+        start, other_start = self.start, other.start
+        if not (start.startswith(other_start) or other_start.startswith(start)):
+            return False
+        return self.end.endswith(other.end) or other.end.endswith(self.end)
 
     def changed(self, change: Callable[[str], str]) -> "Pattern":
         """With `change` applied to the known text."""
@@ -200,7 +203,8 @@ class PatternIndex(Generic[_T]):
 
     def __init__(self) -> None:
         self._things: dict[Pattern, list[_T]] = {}
-        self._by_edge: dict[str, list[Pattern]] = defaultdict(list)
+        # Each pattern with its longest known part, which rules it out for most texts.
+        self._by_edge: dict[str, list[tuple[str, Pattern]]] = defaultdict(list)
         self._edge_lengths: set[int] = set()
         self._matching: dict[str, list[tuple[Pattern, list[_T]]]] = {}
 
@@ -208,7 +212,7 @@ class PatternIndex(Generic[_T]):
         if pattern not in self._things:
             self._things[pattern] = []
             edge = max(pattern.start, pattern.end, key=len)
-            self._by_edge[edge].append(pattern)
+            self._by_edge[edge].append((pattern.longest_known, pattern))
             self._edge_lengths.add(len(edge))
             self._matching.clear()
         return self._things[pattern]
@@ -220,13 +224,12 @@ class PatternIndex(Generic[_T]):
         if not self._things:
             return []
         if text not in self._matching:
-            edges = [
-                e for n in sorted(self._edge_lengths) for e in (text[:n], text[len(text) - n :])
-            ]
-            self._matching[text] = [
-                (pattern, self._things[pattern])
-                for edge in dict.fromkeys(filter(self._by_edge.__contains__, edges))
-                for pattern in self._by_edge[edge]
-                if pattern.fits(text)
-            ]
+            self._matching[text] = found = []
+            edges = []
+            for length in sorted(self._edge_lengths):
+                edges += (text[:length], text[len(text) - length :])
+            for edge in dict.fromkeys(filter(self._by_edge.__contains__, edges)):
+                for part, pattern in self._by_edge[edge]:
+                    if part in text and pattern.fits(text):
+                        found.append((pattern, self._things[pattern]))
         return self._matching[text]

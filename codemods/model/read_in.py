@@ -8,10 +8,7 @@ from codemods.model.paths import resolve
 from codemods.model.patterns import Hole, Pattern
 from codemods.project.file_search import read_text
 from codemods.project.project import Project
-from codemods.project.words import offsets_of
-
-_Texts = dict[Call, str | None]
-"""What each command may give; None if that is not known."""
+from codemods.project.words import WordIndex
 
 
 class ReadIn:
@@ -34,10 +31,13 @@ class ReadIn:
     def giving(self, name: str) -> list[Call]:
         """The commands whose text is known, and holds the name in some letter case."""
         word = _plain(name)
-        texts = self._contents
-        if offsets_of(word, self._all_names):
-            texts = texts | self._listings
-        return [call for call, text in texts.items() if text and offsets_of(word, text)]
+        found = self._index_of_contents.having(word)
+        # Most names are no file's, and then no folder need be listed.
+        return found + self._listings.having(word) if self._all_names.having(word) else found
+
+    @cached_property
+    def _index_of_contents(self) -> WordIndex[Call]:
+        return WordIndex({call: text for call, text in self._contents.items() if text})
 
     @cached_property
     def unknown(self) -> list[Call]:
@@ -45,8 +45,9 @@ class ReadIn:
         return [*self._running, *(call for call, text in self._contents.items() if text is None)]
 
     @cached_property
-    def _contents(self) -> _Texts:
-        contents: _Texts = {}
+    def _contents(self) -> dict[Call, str | None]:
+        """None for a command whose text is not known."""
+        contents = {}
         for call in self._reading:
             paths = self._paths(call, [call.site.words[1]])
             files = [self._project.locate(path.literal) for path in paths if path.literal]
@@ -56,12 +57,12 @@ class ReadIn:
         return contents
 
     @cached_property
-    def _all_names(self) -> str:
-        return _plain(re.sub(r".*/", "", self._project.all_paths))
+    def _all_names(self) -> WordIndex[Project]:
+        return WordIndex({self._project: _plain(re.sub(r".*/", "", self._project.all_paths))})
 
     @cached_property
-    def _listings(self) -> _Texts:
-        listings: _Texts = {}
+    def _listings(self) -> WordIndex[Call]:
+        listings = {}
         for call in self._listing:
             found = []
             for path in self._paths(call, [argument.value for argument in call.positional[1:]]):
@@ -69,7 +70,7 @@ class ReadIn:
                     pattern = path.changed(lambda text: re.sub(r"\?|\[.*?\]", "*", text))
                     found += pattern.with_wildcards().among(self._project.all_paths)
             listings[call] = _plain("\n".join(path.rpartition("/")[2] for path in found))
-        return listings
+        return WordIndex(listings)
 
     def _paths(self, call: Call, texts: list[str]) -> list[Pattern]:
         items = [item for text in texts for item in self._evaluate(call.site, text).seen_items]

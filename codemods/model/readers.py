@@ -106,7 +106,7 @@ class Readers:
     def _of_pattern(self, write: Write, name: Pattern) -> list[Read]:
         if name not in self._fitting:
             self._fitting[name] = []
-            for site in self._project.sites_with_part(max(name.known, key=len)):
+            for site in self._project.sites_with_part(name.longest_known):
                 self._fitting[name] += self._in(site, name)
         definition = write.site.definition
         if not definition or not is_local(write, self._effects):

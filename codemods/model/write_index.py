@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from codemods.caching import cached_method
 from codemods.language import signatures
 from codemods.language.roles import Access, Kind
 from codemods.model.calls import Calls, Write
@@ -85,12 +86,13 @@ class WriteIndex:
                     index[name].append((file, found.start(), found[1]))
         return index
 
+    @cached_method
     def names_fitting(self, pattern: Pattern) -> list[str] | None:
         """The words in the project that fit. None if it also sets names that are not spelled."""
-        if any(name.overlaps(pattern) and _share_a_part(name, pattern) for name in self._computed):
-            return None
-        known = max(pattern.known, key=len)
-        return sorted(filter(pattern.fits, self._project.words_around(known)))
+        for name in self._computed:
+            if name.overlaps(pattern) and _share_a_part(name, pattern):
+                return None
+        return list(filter(pattern.fits, self._project.words_around(pattern.longest_known)))
 
     def handing_on(self, word: str) -> list[Site]:
         """The commands that store the word, or give it to a command that is not CMake's.

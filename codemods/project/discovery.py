@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from itertools import compress, filterfalse, pairwise
 from operator import attrgetter, methodcaller
 from pathlib import Path
+from typing import NamedTuple
 
 from codemods.caching import cached_method
 from codemods.errors import FileError
@@ -42,13 +43,12 @@ _VENDORED = frozenset(
 )
 _RELEASE = re.compile(r"[A-Za-z][\w+-]*-v?\d+\.\d+\.\d+")
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".jj"})
-_NOTABLE = _VERSION_CONTROL | {".gitignore", ".gitmodules", "pyvenv.cfg"}
 _NAME = attrgetter("name")
 _MAY_BE_LISTFILE = methodcaller("endswith", (".cmake", ".txt"))
 _GENERATED = frozenset(
     {"cmake_install.cmake", "CTestTestfile.cmake", "CPackConfig.cmake", "CPackSourceConfig.cmake"}
 )
-_BUILD_FOLDER = re.compile(r"(?i)[/\\_-](build|out\b).*[/\\]")
+_BUILD_FOLDER = re.compile(r"[/\\_-](build|out\b).*[/\\]")
 _WRITTEN_BY_CMAKE = re.compile(rb"(?m)^# Generated (by CMake\r?$|CMake target import file)")
 _TEMPLATE_NAME = re.compile(
     r"\.(in|h|hh|hpp|hxx|inc|inl|def|c|cc|cpp|cxx|f90|java|py|pl|sh|bat|pc|rc|xml|json|ya?ml|txt"
@@ -73,7 +73,7 @@ def looks_like_template(text: str) -> bool:
 
 def _is_export_file(path: str, root: str) -> bool:
     """For a build folder that has lost its cache. A `build/` may also hold modules of its own."""
-    if not _BUILD_FOLDER.search(path, len(root)):
+    if not _BUILD_FOLDER.search(path[len(root) :].lower()):
         return False
     try:
         with open(path, "rb") as file:
@@ -96,6 +96,17 @@ def _why_folder_is_aside(
     return None
 
 
+class _Folder(NamedTuple):
+    path: str
+    listing: str
+    """The names in it, each between slashes. As strings of their own, they take much memory."""
+    no_files: list[str]
+
+    @property
+    def names(self) -> list[str]:
+        return self.listing.split("/")[1:-1]
+
+
 class Tree:
     """One walk over `root`. The root itself is always taken."""
 
@@ -111,7 +122,7 @@ class Tree:
         self.linked: list[Path] = []
         """The listfiles and folders in the tree that a link leads to."""
         self._excluded, self._whole = excluded, whole
-        self._folders: list[tuple[str, list[str], list[os.DirEntry[str]]]] = []
+        self._folders: list[_Folder] = []
         self._with_gitignore: set[str] = set()
         self._submodules: set[str] = set()
         found = self._walk()
@@ -136,18 +147,20 @@ class Tree:
     def other_files(self) -> list[str]:
         """Every file that is no listfile, whether or not it is ignored or excluded."""
         return [
-            folder + os.sep + name
-            for folder, names, others in self._folders
-            for name in sorted(set(names).difference(map(_NAME, others)))
+            folder.path + os.sep + name
+            for folder in self._folders
+            for name in sorted(set(folder.names).difference(folder.no_files))
             if not is_listfile_name(name) or _TEMPLATE_NAME.search(name)
         ]
 
     def all_paths(self) -> list[str]:
-        return [folder + os.sep + name for folder, names, _ in self._folders for name in names]
+        return [folder.path + os.sep + name for folder in self._folders for name in folder.names]
 
     @cached_method
     def files_named(self, name: str) -> list[Path]:
-        return [Path(folder, name) for folder, names, _ in self._folders if name in names]
+        part = f"/{name}/"
+        folders = self._folders if name and "/" not in name else []
+        return [Path(path, name) for path, listing, _ in folders if part in listing]
 
     def left_alone(self, paths: list[str]) -> set[str]:
         """Those of `paths` that git ignores or the user excluded."""
@@ -169,14 +182,15 @@ class Tree:
                 continue
             # Most folders hold nothing of interest, which a look at all their names together shows.
             names = list(map(_NAME, entries))
-            is_notable = "cmake" in "/".join(names).lower() or not _NOTABLE.isdisjoint(names)
+            listing = "/".join(["", *names, ""])
+            is_notable = "cmake" in listing.lower() or "/." in listing or "pyvenv" in listing
             if name and (
                 why := self._why_aside(folder, name, names if is_notable else (), in_project)
             ):
                 self.aside[Path(folder)] = why
                 continue
             others = _no_files(entries)
-            self._folders.append((folder, names, others))
+            self._folders.append(_Folder(folder, listing, list(map(_NAME, others))))
             if is_notable:
                 in_project |= "CMakeLists.txt" in names or not _VERSION_CONTROL.isdisjoint(names)
                 for entry in self._listfiles_among(folder, entries, names):

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from codemods.cst.nodes import (
     Argument,
-    Block,
     Command,
     Statement,
     leaves,
@@ -44,17 +43,20 @@ class Site:
     )
 
     def __init__(
-        self, file: "Listfile", command: Command, statement: Statement, parent: "Site | None"
+        self,
+        file: "Listfile",
+        command: Command,
+        statement: Statement,
+        parent: "Site | None",
+        definition: "Site | None",
     ) -> None:
         self.file, self.command, self.statement, self.parent = file, command, statement, parent
         self.name, self.offset = _lower_case(command.name), command.offset
         self.opener = self
         self._arguments: Sequence[Argument] | None = None
         self._words: list[str] | None = None
-        self.definition: Site | None = None
-        if parent:
-            self.definition = parent if parent.name in ("function", "macro") else parent.definition
-        self.unit: Site | Listfile = self.definition or file
+        self.definition = definition
+        self.unit: Site | Listfile = definition or file
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.file.path}:{self.line}>"
@@ -213,18 +215,18 @@ def _call_of(name: str) -> re.Pattern[str]:
 def _sites_of(file: Listfile, body: Sequence[Statement]) -> list[Site]:
     sites: list[Site] = []
 
-    def add(statements: Sequence[Statement], parent: Site | None) -> None:
+    def add(statements: Sequence[Statement], parent: Site | None, definition: Site | None) -> None:
         for statement in statements:
-            if not isinstance(statement, Block):
-                sites.append(Site(file, statement, statement, parent))
+            if isinstance(statement, Command):
+                sites.append(Site(file, statement, statement, parent, definition))
                 continue
             first = len(sites)
             for clause in statement.clauses:
-                sites.append(head := Site(file, clause.head, statement, parent))
+                sites.append(head := Site(file, clause.head, statement, parent, definition))
                 head.opener = sites[first]
-                add(clause.body, head)
-            sites.append(footer := Site(file, statement.footer, statement, parent))
+                add(clause.body, head, head if head.name in ("function", "macro") else definition)
+            sites.append(footer := Site(file, statement.footer, statement, parent, definition))
             footer.opener = sites[first]
 
-    add(body, None)
+    add(body, None, None)
     return sites

@@ -79,7 +79,7 @@ class Table(NamedTuple):
 
 
 def tables(model: "Model") -> list[Table]:
-    return [table for file in model.project.all_files for table in tables_in(file)]
+    return [t for file in model.project.files_naming("function") for t in tables_in(file)]
 
 
 def tables_in(file: Listfile) -> list[Table]:

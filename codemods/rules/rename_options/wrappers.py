@@ -133,7 +133,7 @@ def sets_old_name(use: Use) -> bool:
 
 def new_names(project: Project) -> dict[str, str]:
     """The renames that are written down for wrappers."""
-    files = [file for file in project.all_files if _NEW_NAME_OF in file.text]
+    files = project.files_with_part(_NEW_NAME_OF)
     rows = (site.words for file in files for site in file.calls("set") if len(site.words) == 2)
     return {name.partition(_NEW_NAME_OF)[2]: new for name, new in rows if _NEW_NAME_OF in name}
 

@@ -93,7 +93,7 @@ def _computed_name(scan: Scan, site: Site, operand: Operand, value: Value) -> st
             continue
         if not operand.operator:
             return text  # As a text it would always be false.
-        for name in scan.project.words_around(max(item.known, key=len)):
+        for name in scan.project.words_around(item.longest_known):
             if item.fits(name) and _is_looked_up(scan, site, operand, name):
                 return name
     # A command before it may set a variable under that very spelling.

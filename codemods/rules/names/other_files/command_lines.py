@@ -79,8 +79,11 @@ def command_at(text: str, at: int) -> CommandLine:
     between = before[starters[-1].end() :] if starters else before
     bare = _QUOTED.sub("_", between.replace('\\"', "'"))
     own = _SEPARATOR.split(bare)[-1]
-    is_compilers = _IN_COMPILERS_VARIABLE.search(before) or _OTHER_TOOL.search(own)
-    if is_compilers or _IN_ANOTHER_FLAG.search(bare):
+    if (
+        _is_in_compilers_variable(before)
+        or _OTHER_TOOL.search(own)
+        or _IN_ANOTHER_FLAG.search(bare)
+    ):
         return CommandLine(Reader.ANOTHER, first, last)
     if own != bare:
         first += [found.end() for found in _SEPARATOR.finditer(before)][-1]
@@ -90,6 +93,12 @@ def command_at(text: str, at: int) -> CommandLine:
         return CommandLine(Reader.ANOTHER, first, last)
     programs = [first + found.end() for found in starters if found["program"]]
     return CommandLine(Reader.CMAKE, first, last, programs[-1] if programs else None)
+
+
+def _is_in_compilers_variable(before: str) -> bool:
+    # The search tries each position, so look for its words first.
+    has_word = any(map(before.lower().__contains__, ("flags", "args", "opts", "defines")))
+    return has_word and bool(_IN_COMPILERS_VARIABLE.search(before))
 
 
 @lru_cache(maxsize=512)

@@ -40,11 +40,10 @@ _PATTERNS = {
     ),
 }
 # A folder or a page that has a version for its name, or that tells how to leave one.
-_OF_A_VERSION = re.compile(
+_OF_A_VERSION = (
     r"(?i)(^|/)((v|ver|version|rel|release)[-_]?\d+(\.[\dx]+)*|\d+(\.[\dx]+)+)(/|\.[a-z]+$)"
     r"|(^|/)(versioned_docs|archived?)/|(migrat|upgrad)[^/]*\d"
 )
-_KINDS = [(kind, re.compile(pattern, re.IGNORECASE)) for kind, pattern in _PATTERNS.items()]
 
 
 def kind_of(project: Project, path: Path) -> FileKind:
@@ -55,5 +54,8 @@ def kind_of(project: Project, path: Path) -> FileKind:
 
 @lru_cache(maxsize=4096)
 def _kind_of(path: str) -> FileKind:
-    kind = next((kind for kind, pattern in _KINDS if pattern.search(path)), FileKind.SCRIPT)
-    return FileKind.HISTORY if kind is FileKind.DOCUMENT and _OF_A_VERSION.search(path) else kind
+    for kind, pattern in _PATTERNS.items():
+        if re.search(pattern, path, re.IGNORECASE):
+            is_of_a_version = kind is FileKind.DOCUMENT and re.search(_OF_A_VERSION, path)
+            return FileKind.HISTORY if is_of_a_version else kind
+    return FileKind.SCRIPT

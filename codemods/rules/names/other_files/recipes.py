@@ -1,6 +1,7 @@
 """Packaging of any make: a file that is about one project, and hands it settings."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
 
 from codemods.project.words import offsets_of
@@ -20,8 +21,7 @@ _PINNED = re.compile(
 
 def is_about(owner: Owner, path: Path, base: Path, text: str, at: int) -> bool | None:
     """By the name that the recipe declares, or else by its path. None if neither tells."""
-    declared = list(_DECLARATION.finditer(text)) or list(_DECLARATION.finditer(_control(path)))
-    if declared:
+    if declared := _declarations(text) or _declarations(_control(path)):
         nearest = [found for found in declared if found.start() < at] or declared[:1]
         name = nearest[-1][1]
         # kite-nightly may be a build of kite, and kite-tools of something else.
@@ -30,6 +30,11 @@ def is_about(owner: Owner, path: Path, base: Path, text: str, at: int) -> bool |
     top = base if (base / "CMakeLists.txt").exists() else base.parent
     folders = path.parent.relative_to(top).parts if path.is_relative_to(top) else ()
     return any(map(owner.is_called, [path.stem, *folders[-2:]])) or None
+
+
+@lru_cache(maxsize=512)
+def _declarations(text: str) -> list[re.Match[str]]:
+    return list(_DECLARATION.finditer(text))
 
 
 def _control(path: Path) -> str:
