@@ -225,7 +225,7 @@ class PatternIndex(Generic[_T]):
             return []
         if text not in self._matching:
             self._matching[text] = found = []
-            edges = []
+            edges: list[str] = []
             for length in sorted(self._edge_lengths):
                 edges += (text[:length], text[len(text) - length :])
             for edge in dict.fromkeys(filter(self._by_edge.__contains__, edges)):

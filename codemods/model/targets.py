@@ -129,7 +129,7 @@ class Targets:
         # A name that is not known is still the same as where it is spelled alike.
         if value.literal is None and (alike := self._alike(run, site, argument)):
             return Found(alike, is_complete=False)
-        return self._with_names(value.words, _is_known(value))
+        return self._with_names(value.words, value.is_known)
 
     def _find_by_names(self, names: frozenset[str], is_complete: bool) -> Found[Target]:
         targets = [target for name in sorted(names) for target in self._by_name.get(name, ())]
@@ -258,7 +258,7 @@ class Targets:
                 for name in names_in(word, is_list_of_targets=are_linked) if "$<" in word else ():
                     if name.expression in ("", "TARGET_OBJECTS"):
                         names.add(name.text)
-            found.append(self._with_names(frozenset(names), _is_known(value)))
+            found.append(self._with_names(frozenset(names), value.is_known))
         return _united(found)
 
 
@@ -283,10 +283,6 @@ def _kind(site: Site, run: Run) -> str:
 def _spelling(run: Run, site: Site, argument: Argument | str) -> _Spelling:
     text = argument if isinstance(argument, str) else argument.value
     return run.calls, text, run.value(site, argument).seen_items
-
-
-def _is_known(value: Value) -> bool:
-    return value.is_complete and len(value.words) == len(value.items)
 
 
 def _united(lookups: list[Found[_T]]) -> Found[_T]:

@@ -83,6 +83,11 @@ class Value(NamedTuple):
         return not self.doubt
 
     @property
+    def is_known(self) -> bool:
+        """Whether its `words` are all that it can hold."""
+        return not self.doubt and len(self.words) == len(self.seen_items)
+
+    @property
     def literal(self) -> str | None:
         """The text, if it is certain."""
         return None if self.doubt else self.text
@@ -93,13 +98,13 @@ class Value(NamedTuple):
 
         If it is not complete, one of them is wholly unknown, so a test of each cannot miss that.
         """
-        return self.seen_items | _UNSEEN_ITEMS[self.doubt]
+        return self.seen_items | _UNSEEN_ITEMS[self.doubt] if self.doubt else self.seen_items
 
     @property
     @remembered
     def seen_items(self) -> Patterns:
         """Those of `items` that the visible code gives it. They are a hint, and prove nothing."""
-        return self._patterns - _BLANK
+        return _without_blank(self._patterns)
 
     @property
     @remembered
@@ -109,7 +114,7 @@ class Value(NamedTuple):
 
     @property
     def _patterns(self) -> Patterns:
-        return self.singles | self.firsts | self.middles | self.lasts
+        return self.singles.union(*self[1:4]) if any(self[1:4]) else self.singles
 
     @property
     def is_list(self) -> bool:
@@ -206,7 +211,7 @@ class Value(NamedTuple):
             return self
         if self.text is not None and not self.may_escape_semicolon:
             return Value.of(";".join(filter(None, self.text.split(";")))).doubted(self.doubt)
-        firsts, middles, lasts = (patterns - _BLANK for patterns in self[1:4])
+        firsts, middles, lasts = map(_without_blank, self[1:4])
         loses_first, loses_last = (not p.isdisjoint(_MAY_BE_BLANK) for p in self[1:4:2])
         singles = self.singles
         if loses_first:
@@ -235,7 +240,7 @@ class Value(NamedTuple):
             return self
         patterns = self._patterns
         doubt = Doubt.ITEM if self.doubt or _may_be_cut(patterns) else Doubt.NONE
-        items = (Pattern([_AS_ITEM.get(part, part) for part in item]) for item in patterns)
+        items = [item if LIST_HOLES.isdisjoint(item) else _as_item(item) for item in patterns]
         value = Value.one_of(items, Doubt.ANYTHING if self._is_shielded else doubt)
         return value._replace(may_escape_semicolon=self.may_escape_semicolon)
 
@@ -287,6 +292,14 @@ def _list_of(*arguments: tuple[Value, bool]) -> Value:
     return result.either(EMPTY) if may_be_none else result
 
 
+def _as_item(pattern: Pattern) -> Pattern:
+    return Pattern([_AS_ITEM.get(part, part) for part in pattern])
+
+
+def _without_blank(patterns: Patterns) -> Patterns:
+    return patterns - _BLANK if patterns >= _BLANK else patterns
+
+
 def _may_be_cut(patterns: Patterns) -> bool:
     """Whether a semicolon in a hole could leave an item that fits none of the patterns."""
     return any(len(item) > 1 and not LIST_HOLES.isdisjoint(item) for item in patterns)
@@ -300,7 +313,7 @@ def _capped(patterns: Patterns) -> Patterns:
 def _union(one: Patterns, other: Patterns) -> Patterns:
     if one is other or other <= one:
         return one
-    return _capped(one | other) if one else other
+    return other if one <= other else _capped(one | other)
 
 
 @remembered
@@ -315,7 +328,6 @@ def _product(starts: Patterns, ends: Patterns) -> Patterns:
     return _capped(frozenset(starmap(_joined, product(starts, ends))))
 
 
-@remembered
 def _joined(start: Pattern, end: Pattern) -> Pattern:
     pattern = start.then(end)
     if len(pattern) > 16 or len(pattern.end) > _LONGEST_TEXT:

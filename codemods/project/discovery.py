@@ -10,7 +10,6 @@ from functools import cached_property, lru_cache
 from itertools import compress, filterfalse, pairwise
 from operator import attrgetter, methodcaller
 from pathlib import Path
-from typing import NamedTuple
 
 from codemods.caching import cached_method
 from codemods.errors import FileError
@@ -96,17 +95,6 @@ def _why_folder_is_aside(
     return None
 
 
-class _Folder(NamedTuple):
-    path: str
-    listing: str
-    """The names in it, each between slashes. As strings of their own, they take much memory."""
-    no_files: list[str]
-
-    @property
-    def names(self) -> list[str]:
-        return self.listing.split("/")[1:-1]
-
-
 class Tree:
     """One walk over `root`. The root itself is always taken."""
 
@@ -122,7 +110,7 @@ class Tree:
         self.linked: list[Path] = []
         """The listfiles and folders in the tree that a link leads to."""
         self._excluded, self._whole = excluded, whole
-        self._folders: list[_Folder] = []
+        self._folders: list[tuple[str, list[str], list[os.DirEntry[str]]]] = []
         self._with_gitignore: set[str] = set()
         self._submodules: set[str] = set()
         found = self._walk()
@@ -147,20 +135,18 @@ class Tree:
     def other_files(self) -> list[str]:
         """Every file that is no listfile, whether or not it is ignored or excluded."""
         return [
-            folder.path + os.sep + name
-            for folder in self._folders
-            for name in sorted(set(folder.names).difference(folder.no_files))
+            folder + os.sep + name
+            for folder, names, others in self._folders
+            for name in sorted(set(names).difference(map(_NAME, others)))
             if not is_listfile_name(name) or _TEMPLATE_NAME.search(name)
         ]
 
     def all_paths(self) -> list[str]:
-        return [folder.path + os.sep + name for folder in self._folders for name in folder.names]
+        return [folder + os.sep + name for folder, names, _ in self._folders for name in names]
 
     @cached_method
     def files_named(self, name: str) -> list[Path]:
-        part = f"/{name}/"
-        folders = self._folders if name and "/" not in name else []
-        return [Path(path, name) for path, listing, _ in folders if part in listing]
+        return [Path(folder, name) for folder, names, _ in self._folders if name in names]
 
     def left_alone(self, paths: list[str]) -> set[str]:
         """Those of `paths` that git ignores or the user excluded."""
@@ -182,7 +168,7 @@ class Tree:
                 continue
             # Most folders hold nothing of interest, which a look at all their names together shows.
             names = list(map(_NAME, entries))
-            listing = "/".join(["", *names, ""])
+            listing = "/".join(["", *names])
             is_notable = "cmake" in listing.lower() or "/." in listing or "pyvenv" in listing
             if name and (
                 why := self._why_aside(folder, name, names if is_notable else (), in_project)
@@ -190,7 +176,7 @@ class Tree:
                 self.aside[Path(folder)] = why
                 continue
             others = _no_files(entries)
-            self._folders.append(_Folder(folder, listing, list(map(_NAME, others))))
+            self._folders.append((folder, names, others))
             if is_notable:
                 in_project |= "CMakeLists.txt" in names or not _VERSION_CONTROL.isdisjoint(names)
                 for entry in self._listfiles_among(folder, entries, names):

@@ -16,7 +16,7 @@ from codemods.model.values import Value
 from codemods.project.listfile import Site
 from codemods.project.project import Project
 from codemods.project.words import offsets_of
-from codemods.rules.minimum_version.triggers import Scan, is_known
+from codemods.rules.minimum_version.triggers import Scan
 
 _CARRIERS = ("set", "list", "string", "foreach")
 WITHOUT_MODULE = frozenset(
@@ -132,7 +132,7 @@ class _Matcher:
             if "{" not in argument.text or not self._may_matter(site, index):
                 continue
             value = self._model.value(site, argument)
-            if is_suspect and not is_known(value):
+            if is_suspect and not value.is_known:
                 return True
             if any(map(self._fits, lines_of(site, index, value))):
                 return True

@@ -13,7 +13,6 @@ from codemods.model.order import Order
 from codemods.model.patterns import PatternIndex
 from codemods.model.policies import Policy, PolicySetting, PolicySettings
 from codemods.model.targets import Target
-from codemods.model.values import Value
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.rules.base import Rule
@@ -309,11 +308,6 @@ def _place(setting: PolicySetting) -> tuple[str, int]:
     if isinstance(source, Site):
         return str(source.file.path), source.offset
     return str(source and source.path), -1
-
-
-def is_known(value: Value) -> bool:
-    """Whether its `words` are all that it can hold."""
-    return value.is_complete and len(value.words) == len(value.items)
 
 
 def is_guarded_by(site: Site, *texts: str) -> bool:

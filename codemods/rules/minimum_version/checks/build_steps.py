@@ -9,7 +9,7 @@ from codemods.model.patterns import Hole, Pattern, PatternIndex
 from codemods.model.targets import Target
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import sites_holding, spellings_of
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, is_known
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 _STEPS = ("add_custom_command", "add_custom_target")
 _WRITING_VERBS = frozenset(
@@ -30,7 +30,7 @@ def undeclared_files(scan: Scan) -> Iterator[Trigger]:
         # A build event's dependencies were ignored.
         for argument in arguments if site.words[0] != "TARGET" else ():
             value = scan.model.value(site, argument)
-            if scan.asks_for_old(site) and not is_known(value):
+            if scan.asks_for_old(site) and not value.is_known:
                 yield scan.trigger(site)
             for path in sorted(value.items, key=str):
                 if _is_in_build_folder(scan, site, path) and not declared.has(path.file_name):

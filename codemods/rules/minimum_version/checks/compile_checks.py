@@ -9,7 +9,7 @@ from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.around_checks import Stretches
 from codemods.rules.minimum_version.matching import spellings_of
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, is_known
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 _OF_SOURCE = (
     "try_compile try_run check_source_compiles check_source_runs check_c_source_compiles "
@@ -124,7 +124,7 @@ def _depends_on_standard(scan: Scan, site: Site, language: str) -> bool:
     if language == "CXX":
         # GCC and Clang give C++ all that the C library has, under any standard.
         headers = scan.model.value(site, site.arguments[0 if is_include else 1])
-        is_of_c = all(map(_C_HEADER.fullmatch, headers.words)) and is_known(headers)
+        is_of_c = all(map(_C_HEADER.fullmatch, headers.words)) and headers.is_known
         return site.name not in ("check_include_file_cxx", "check_cxx_symbol_exists") or not is_of_c
     return not is_include and _is_felt_in_c(scan, site)
 

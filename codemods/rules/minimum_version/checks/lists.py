@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from codemods.model.patterns import Pattern
-from codemods.rules.minimum_version.triggers import Scan, Trigger, is_known
+from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 # For each form, where its indexes stand among the arguments.
 _INDEXES = {
@@ -23,7 +23,7 @@ def empty_items(scan: Scan) -> Iterator[Trigger]:
             continue
         value = scan.model.value(site, f"${{{site.words[1]}}}")
         has_empty_item = Pattern() in value.firsts | value.middles | value.lasts
-        is_suspect = scan.asks_for_old(site) and not is_known(value)
+        is_suspect = scan.asks_for_old(site) and not value.is_known
         if has_empty_item or value.is_computed or is_suspect:
             yield scan.trigger(site)
 
@@ -38,5 +38,5 @@ def bad_indexes(scan: Scan) -> Iterator[Trigger]:
             # A value that may come from anywhere in the project holds words that never get here.
             is_traced = value.is_complete or "{" not in argument.text
             is_no_number = not all(_NUMBER.fullmatch(item.filled("0")) for item in value.items)
-            if (is_traced and is_no_number) or (scan.asks_for_old(site) and not is_known(value)):
+            if (is_traced and is_no_number) or (scan.asks_for_old(site) and not value.is_known):
                 yield scan.trigger(site)

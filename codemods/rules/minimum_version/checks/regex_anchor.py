@@ -48,8 +48,7 @@ def _may_repeat(scan: Scan, site: Site, expression: str, text: str) -> bool:
     prefix = re.fullmatch(r"\^([\w/-]+)", expression)
     if prefix and any(item.start.startswith(prefix[1] * 2) for item in value.items):
         return True
-    is_known = value.is_complete and len(value.words) == len(value.items)
-    return not (prefix and is_known) and not _MATCHES_ONCE.fullmatch(expression)
+    return not (prefix and value.is_known) and not _MATCHES_ONCE.fullmatch(expression)
 
 
 def matches_across_strings(scan: Scan) -> Iterator[Trigger]:
