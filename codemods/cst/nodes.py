@@ -347,6 +347,10 @@ class Block(Node):
 class If(Block):
     __slots__ = ()
 
+    @property
+    def has_else(self) -> bool:
+        return self.clauses[-1].head.name.lower() == "else"
+
 
 class Foreach(Block):
     __slots__ = ()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Argument
 from codemods.language.references import Reference
 from codemods.language.roles import Symbol
@@ -59,8 +60,6 @@ class Analyses:
         self.readers = Readers(project, self.calls, self.graph, self.reaching)
         self.ordering = Ordering(self.graph, self.reaching.effects)
         self.policies = Policies(project, self.calls, self.graph, self.value)
-        self._flows: dict[Stop | None, Flow] = {}
-        self._symbol_uses: dict[Symbol, SymbolUses] = {}
 
     def _make_pass(
         self, evaluate: Evaluate, *, is_rough: bool = False
@@ -92,25 +91,21 @@ class Analyses:
     def value(self, site: Site, argument: Argument | str) -> Value:
         return self.evaluator.value(site, argument)
 
+    @cached_method
     def flow(self, stops_at: Stop | None) -> Flow:
-        if stops_at not in self._flows:
-            self._flows[stops_at] = Flow(
-                self.project, self.calls, self.readers, self.rough.value, stops_at
-            )
-        return self._flows[stops_at]
+        return Flow(self.project, self.calls, self.readers, self.rough.value, stops_at)
 
+    @cached_method
     def symbol_uses(self, symbol: Symbol) -> SymbolUses:
-        if symbol not in self._symbol_uses:
-            self._symbol_uses[symbol] = SymbolUses(
-                symbol,
-                self.project,
-                self.runs,
-                self.rough,
-                self.flow(ends_the_way),
-                self.passed,
-                self.templates,
-            )
-        return self._symbol_uses[symbol]
+        return SymbolUses(
+            symbol,
+            self.project,
+            self.runs,
+            self.rough,
+            self.flow(ends_the_way),
+            self.passed,
+            self.templates,
+        )
 
     @cached_property
     def runs(self) -> Runs:

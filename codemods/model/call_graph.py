@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 
+from codemods.caching import cached_method
 from codemods.model.callees import Absence, CalleeFinder, Callees, runs_in_own_scope
 from codemods.model.calls import Calls, Evaluate
 from codemods.model.definitions import name_of
@@ -41,51 +42,42 @@ class CallGraph:
         self._evaluate = evaluate
         self._finder = CalleeFinder(project, calls, evaluate, opens_files=opens_files)
         self.callees, self.definitions = self._finder.of, calls.definitions
-        self._callers: dict[Unit, list[Site]] = {}
-        self._known_callers: dict[Listfile, list[Site]] = {}
-        self._by_name: dict[str, _ByCallee] = {}
-        self._by_kind: dict[bool, _ByCallee] = {}
-        self._is_run: dict[Listfile, bool] = {}
-        self._has_others: dict[Unit, bool] = {}
-        self._called: dict[Unit, list[tuple[Site, Unit]]] = {}
         self._computing_units: set[Unit] = set()
-        self._reachable: dict[Unit, set[Unit]] = {}
 
+    @cached_method
     def callers(self, unit: Unit) -> list[Site]:
         """The commands of the project that may run it."""
-        if unit not in self._callers:
-            if isinstance(unit, Site):
-                self._callers[unit] = self._definitions.calls(unit)
-            elif known := self.known_callers(unit):
-                self._callers[unit] = list(dict.fromkeys([*known, *self._guessed_callers(unit)]))
-            else:
-                self._callers[unit] = self._guessed_callers(unit)
-        return self._callers[unit]
+        if isinstance(unit, Site):
+            return self._definitions.calls(unit)
+        if known := self.known_callers(unit):
+            return list(dict.fromkeys([*known, *self._guessed_callers(unit)]))
+        return self._guessed_callers(unit)
 
+    @cached_method
     def known_callers(self, file: Listfile) -> list[Site]:
         """Those of `callers` that are known to give the file's name."""
-        if file not in self._known_callers:
-            sites = self._spelling_callers(file)
-            computing = self._computing(file).units.get(file, [])
-            sites += filter(self._is_seen_to_run, computing) if sites else computing
-            self._known_callers[file] = [s for s in dict.fromkeys(sites) if _may_lead_to(s, file)]
-        return self._known_callers[file]
+        sites = self._spelling_callers(file)
+        computing = self._computing(file.is_directory).units.get(file, [])
+        sites += filter(self._is_seen_to_run, computing) if sites else computing
+        return [s for s in dict.fromkeys(sites) if _may_lead_to(s, file)]
 
     def _spelling_callers(self, file: Listfile) -> list[Site]:
         sites: list[Site] = []
         for name in names_in_paths(file):
-            if name not in self._by_name:
-                self._by_name[name] = _ByCallee(self._file_commands.naming(name), self.callees)
-            sites += self._by_name[name].units.get(file, ())
+            sites += self._naming(name).units.get(file, ())
         return sites
+
+    @cached_method
+    def _naming(self, name: str) -> "_ByCallee":
+        return _ByCallee(self._file_commands.naming(name), self.callees)
 
     def _is_seen_to_run(self, site: Site) -> bool:
         """What a toolchain file or a script computes leads only to files that nothing else does."""
-        file = site.file
-        if file not in self._is_run:
-            is_named = file.is_directory or bool(self._spelling_callers(file))
-            self._is_run[file] = is_named or file in self._computing(file).units
-        return self._is_run[file]
+        return site.file.is_directory or self._is_module_run(site.file)
+
+    @cached_method
+    def _is_module_run(self, file: Listfile) -> bool:
+        return bool(self._spelling_callers(file)) or file in self._computing(False).units
 
     def _guessed_callers(self, file: Listfile) -> list[Site]:
         """A path that the project computes may lead to any file that fits it.
@@ -94,7 +86,7 @@ class CallGraph:
         """
         is_left_over = not self.known_callers(file)
         sites: list[Site] = []
-        for path, computing in self._computing(file).fitting(file):
+        for path, computing in self._computing(file.is_directory).fitting(file):
             if is_left_over:
                 sites += computing
             elif not path.is_given:
@@ -117,29 +109,24 @@ class CallGraph:
             found[is_directory].append(site)
         return found
 
-    def _computing(self, file: Listfile) -> "_ByCallee":
-        kind = file.is_directory
-        if kind not in self._by_kind:
-            self._by_kind[kind] = _ByCallee(self.computing_commands(file), self.callees)
-        return self._by_kind[kind]
+    @cached_method
+    def _computing(self, for_directories: bool) -> "_ByCallee":
+        return _ByCallee(self._computed_commands[for_directories], self.callees)
 
+    @cached_method
     def has_other_callers(self, unit: Unit) -> bool:
         """Whether something besides `callers` may run it."""
-        if unit not in self._has_others:
-            if isinstance(unit, Site):
-                has_others = not self.callers(unit) or self.is_called_indirectly(unit)
-            elif not self.known_callers(unit) or self.has_doubtful_caller(unit):
-                has_others = True
-            elif unit.is_directory:
-                has_others = bool(unit.calls("project", "cmake_minimum_required"))
-            else:
-                has_others = self._is_named_in_code(unit)
-            self._has_others[unit] = has_others
-        return self._has_others[unit]
+        if isinstance(unit, Site):
+            return not self.callers(unit) or self.is_called_indirectly(unit)
+        if not self.known_callers(unit) or self.has_doubtful_caller(unit):
+            return True
+        if unit.is_directory:
+            return bool(unit.calls("project", "cmake_minimum_required"))
+        return self._is_named_in_code(unit)
 
     def has_doubtful_caller(self, file: Listfile) -> bool:
         """Whether `callers` leaves one out: as one of too many, or as not seen to run."""
-        computing = self._computing(file)
+        computing = self._computing(file.is_directory)
         sites = list(computing.units.get(file, ()))
         for path, fitting in computing.unknown_paths.matching(key_of(file.path)):
             if computing.has_too_many and not path.is_given:
@@ -181,23 +168,22 @@ class CallGraph:
                     return True
         return False
 
+    @cached_method
     def _calls_in(self, unit: Unit) -> list[tuple[Site, Unit]]:
-        if unit not in self._called:
-            self._called[unit] = []
-            for site in sites_in(unit):
-                if self._finder.may_run_code(site.name):
-                    callees = self.callees(site)
-                    self._called[unit] += [(site, callee) for callee in callees.units]
-                    if callees.absence is Absence.COMPUTED:
-                        self._computing_units.add(unit)
-        return self._called[unit]
+        found = []
+        for site in sites_in(unit):
+            if self._finder.may_run_code(site.name):
+                callees = self.callees(site)
+                found += [(site, callee) for callee in callees.units]
+                if callees.absence is Absence.COMPUTED:
+                    self._computing_units.add(unit)
+        return found
 
+    @cached_method
     def reachable(self, start: Unit) -> set[Unit]:
         """The units that are known to be able to run while `start` does, and `start`."""
-        if start not in self._reachable:
-            units = reachable([start], lambda unit: [callee for _, callee in self._calls_in(unit)])
-            self._reachable[start] = set(units)
-        return self._reachable[start]
+        units = reachable([start], lambda unit: [callee for _, callee in self._calls_in(unit)])
+        return set(units)
 
     def may_run_other_code(self, start: Unit) -> bool:
         """Whether code of the project may run while `start` does that is not `reachable`."""

@@ -193,6 +193,14 @@ def has_parameter(definition: Site, name: str) -> bool:
     return name in parameters(definition)
 
 
+def macro_with_parameter(site: Site, name: str) -> Site | None:
+    """The macro around a command in which `${name}` is replaced before the command runs."""
+    definition = site.definition
+    while definition and not (definition.name == "macro" and has_parameter(definition, name)):
+        definition = definition.definition
+    return definition
+
+
 class ParsedArguments(NamedTuple):
     """What a `cmake_parse_arguments()` is told, in any of its forms."""
 

@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from codemods.caching import cached_method
 from codemods.language.variables import ONE_PATH, ONE_WORD
 from codemods.model.file_commands import FileCommands
 from codemods.model.paths import folder_pattern, source_folder
@@ -29,7 +30,6 @@ class CMakeVariables:
 
     def __init__(self, project: Project, file_commands: FileCommands) -> None:
         self._project, self._file_commands = project, file_commands
-        self._adders: dict[Listfile, list[Root]] = {}
 
     def value(self, site: Site, name: str) -> Value | None:
         """None for any other variable."""
@@ -79,21 +79,21 @@ class CMakeVariables:
             return None
         return Value.one_of(map(Pattern.of, names), doubt)
 
+    @cached_method
     def _adding_projects(self, file: Listfile) -> list[Root]:
         """Those that add one of the folders around the file from the side, as `../src`."""
-        if file not in self._adders:
-            self._adders[file] = []
-            own = self._project.roots(file)
-            for folder in file.path.parents:
-                for site in self._file_commands.naming(folder.name.lower()):
-                    is_from_side = not file.path.is_relative_to(site.file.path.parent)
-                    if is_from_side and site.name == "add_subdirectory":
-                        if ".." in site.words[0] or "{" in site.words[0]:
-                            roots = self._project.roots(site.file)
-                            self._adders[file] += [r for r in roots if r.names and r not in own]
-                if folder == own[-1].folder:
-                    break
-        return self._adders[file]
+        found = []
+        own = self._project.roots(file)
+        for folder in file.path.parents:
+            for site in self._file_commands.naming(folder.name.lower()):
+                is_from_side = not file.path.is_relative_to(site.file.path.parent)
+                if is_from_side and site.name == "add_subdirectory":
+                    if ".." in site.words[0] or "{" in site.words[0]:
+                        roots = self._project.roots(site.file)
+                        found += [r for r in roots if r.names and r not in own]
+            if folder == own[-1].folder:
+                break
+        return found
 
     @cached_property
     def _has_hidden_project(self) -> bool:

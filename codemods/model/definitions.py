@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from codemods.caching import cached_method
 from codemods.language.references import references
 from codemods.language.signatures import is_built_in
 from codemods.model.patterns import Pattern
@@ -20,22 +21,19 @@ _ARGUMENTS = re.compile(r"\([^()]*\)")
 class Definitions:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._by_command: dict[str, list[Site]] = {}
-        self._indirect: dict[str, bool] = {}
 
+    @cached_method
     def of(self, command: str) -> list[Site]:
         """The definitions that a call of the lower-case name may run."""
-        if command not in self._by_command:
-            found = list(self._project.definitions(command))
-            # A definition that is replaced stays, with an underscore before its name.
-            if command.startswith("_") and len(replaced := self.of(command[1:])) > 1:
-                found += replaced
-            is_unexplained = not found and not is_built_in(command)
-            for name, definition in self._computed:
-                if name.fits(command) and (name.has_known_part or is_unexplained):
-                    found.append(definition)
-            self._by_command[command] = found
-        return self._by_command[command]
+        found = list(self._project.definitions(command))
+        # A definition that is replaced stays, with an underscore before its name.
+        if command.startswith("_") and len(replaced := self.of(command[1:])) > 1:
+            found += replaced
+        is_unexplained = not found and not is_built_in(command)
+        for name, definition in self._computed:
+            if name.fits(command) and (name.has_known_part or is_unexplained):
+                found.append(definition)
+        return found
 
     @cached_property
     def _computed(self) -> list[tuple[Pattern, Site]]:
@@ -57,12 +55,11 @@ class Definitions:
         """How many files hold its name. That is known without looking into their commands."""
         return len(self._project.files_naming(name_of(definition)))
 
+    @cached_method
     def is_called_indirectly(self, name: str) -> bool:
         """Whether the name may reach `cmake_language()`, a callback or code that is generated."""
-        if name not in self._indirect:
-            is_computed = "{" in name or any(call.fits(name) for call in self._computed_calls)
-            self._indirect[name] = is_computed or self._is_handed_on(name)
-        return self._indirect[name]
+        is_computed = "{" in name or any(call.fits(name) for call in self._computed_calls)
+        return is_computed or self._is_handed_on(name)
 
     def _is_handed_on(self, name: str) -> bool:
         for site in self._project.sites_naming(name):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Unquoted, last_command
 from codemods.language import signatures
 from codemods.language.references import references
@@ -49,7 +50,6 @@ class Effects:
         self._of_commands: dict[tuple[Site, bool], Effect] = {}
         self._of_runs: dict[_Run, Effect] = {}
         self.may_hide = HiddenKeywords(calls, graph, index, evaluate).may_hide
-        self._stable: dict[Site, set[str]] = {}
 
     def may_set_unspelled(self, site: Site) -> bool:
         """False if the command sets at most the variables whose names it spells out."""
@@ -258,15 +258,15 @@ class Effects:
                 break
         return given
 
+    @cached_method
     def _stable_parameters(self, definition: Site) -> set[str]:
         """A macro's are text. A function's are variables, which it or its macros may set."""
-        if definition not in self._stable:
-            self._stable[definition] = stable = set(parameters(definition))
-            for name in parameters(definition) if definition.name == "function" else ():
-                for unit in self._graph.sharing_scope(definition):
-                    if self._spells_as_variable(unit, name):
-                        stable.discard(name)
-        return self._stable[definition]
+        stable = set(parameters(definition))
+        for name in parameters(definition) if definition.name == "function" else ():
+            for unit in self._graph.sharing_scope(definition):
+                if self._spells_as_variable(unit, name):
+                    stable.discard(name)
+        return stable
 
     def _spells_as_variable(self, unit: Unit, name: str) -> bool:
         for site in sites_in(unit):

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from codemods.caching import cached_method
 from codemods.cst.nodes import Argument
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Calls, Write
@@ -36,7 +35,6 @@ class Evaluator:
         self._needed: list[State] = []
         self._operations = Operations(calls, graph, Expander(reads, self._look_up))
 
-    @cached_method
     def value(self, site: Site, argument: Argument | str) -> Value:
         value = self._expander.expand(site, argument)
         return GIVEN if value.is_nothing else value

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Unquoted
 from codemods.language.references import Reference
 from codemods.language.roles import Access, Kind, Result
@@ -108,10 +109,6 @@ class Flow:
         )
         self._project, self._calls, self._readers = project, calls, readers
         self._evaluate, self._stops_at = evaluate, stops_at
-        self._by_route: dict[tuple[_Onward, ...], Trail] = {}
-        self._by_holder: dict[_Variable, Trail] = {}
-        self._reads: dict[_Variable, list[Read | None]] = {}
-        self._targets: dict[tuple[Site, int], list[Pattern]] = {}
 
     def follow(self, site: Site, index: int, by_name: bool = False) -> Trail | None:
         return self._along(tuple(self._onward(site, index, (), by_name)))
@@ -123,28 +120,21 @@ class Flow:
         names = ((write, name) for write in writes for name in self._names(site, write.argument))
         return self._along(tuple(_Onward(_Variable(write, name)) for write, name in names))
 
+    @cached_method
     def _along(self, route: tuple[_Onward, ...]) -> Trail | None:
         """Values that go the same way get the same object."""
-        if not route:
-            return None
-        if route not in self._by_route:
-            steps: list[Step] = []
-            variables: list[tuple[Site, Pattern]] = []
-            is_complete = True
-            for holder, is_edited, _ in route:
-                trail = self._trail(holder) if holder else _LOST
-                steps += [s._replace(shape=None) for s in trail.steps] if is_edited else trail.steps
-                variables += trail.variables
-                is_complete &= trail.is_complete
-            self._by_route[route] = Trail(tuple(steps), is_complete, tuple(variables))
-        return self._by_route[route]
+        steps: list[Step] = []
+        variables: list[tuple[Site, Pattern]] = []
+        is_complete = True
+        for holder, is_edited, _ in route:
+            trail = self._trail(holder) if holder else _LOST
+            steps += [s._replace(shape=None) for s in trail.steps] if is_edited else trail.steps
+            variables += trail.variables
+            is_complete &= trail.is_complete
+        return Trail(tuple(steps), is_complete, tuple(variables)) if route else None
 
+    @cached_method
     def _trail(self, start: _Variable) -> Trail:
-        if start not in self._by_holder:
-            self._by_holder[start] = self._explore(start)
-        return self._by_holder[start]
-
-    def _explore(self, start: _Variable) -> Trail:
         steps: list[Step] = []
         is_complete = True
         pending: list[tuple[_Variable, Shape | None, Site | None, int]] = [(start, _BARE, None, 0)]
@@ -154,7 +144,7 @@ class Flow:
             if is_too_far or not holder.can_be_followed:
                 is_complete = False
                 continue
-            for read in self._reads_of(holder):
+            for read in self._reads_of(holder.write, holder.name):
                 if read is None:
                     is_complete = False
                     continue
@@ -176,14 +166,13 @@ class Flow:
         variables = tuple((holder.write.site, holder.name) for holder, *_ in pending)
         return Trail(tuple(steps), is_complete, variables)
 
-    def _reads_of(self, holder: _Variable) -> list[Read | None]:
+    @cached_method
+    def _reads_of(self, write: Write, name: Pattern) -> list[Read | None]:
         """None stands for reads that cannot be seen."""
-        key = holder._replace(keywords=())
-        if key not in self._reads:
-            reads = self._readers.of(holder.write, holder.name)
-            found = (resolved for read in reads for resolved in self._resolved(read))
-            self._reads[key] = list(found) if len(reads) <= _MOST_STEPS else [None]
-        return self._reads[key]
+        reads = self._readers.of(write, name)
+        if len(reads) > _MOST_STEPS:
+            return [None]
+        return [resolved for read in reads for resolved in self._resolved(read)]
 
     def _resolved(self, read: Read) -> Iterator[Read | None]:
         """A command that is only handed the name stands for those that look it up."""
@@ -247,13 +236,12 @@ class Flow:
             for name in self._names(site, write.argument)
         ]
 
+    @cached_method
     def _names(self, site: Site, index: int) -> list[Pattern]:
         """What the argument can name. A helper that many call names nothing in particular."""
-        if (site, index) not in self._targets:
-            names = self._evaluate(site, site.arguments[index]).seen_items or ANY.items
-            names = names if len(names) <= _MOST_NAMES else ANY.items
-            self._targets[site, index] = sorted(names, key=str)
-        return self._targets[site, index]
+        names = self._evaluate(site, site.arguments[index]).seen_items or ANY.items
+        names = names if len(names) <= _MOST_NAMES else ANY.items
+        return sorted(names, key=str)
 
     def _fetched(self, setter: Call) -> list[_Onward]:
         """The variables into which `get_property` reads what `setter` stores."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import If
 from codemods.language.conditions import Group, Junction, Tree, parse_condition
 from codemods.language.simplifying import words_of
@@ -22,7 +23,6 @@ class Guard(NamedTuple):
 class Guards:
     def __init__(self, graph: CallGraph) -> None:
         self._graph = graph
-        self._tops: dict[Unit, set[Listfile]] = {}
 
     def of(self, site: Site, calls: Collection[Site] = ()) -> frozenset[Guard]:
         """What holds each time that the command runs, through these calls if they are given."""
@@ -73,20 +73,20 @@ class Guards:
         is_project = file.is_directory and file.calls("project", "cmake_minimum_required")
         return bool(is_project) and not self._graph.has_doubtful_caller(file)
 
+    @cached_method
     def tops(self, start: Unit) -> set[Listfile]:
         """The projects, and the files that nothing runs, from which this code can be reached."""
-        if start not in self._tops:
-            tops = self._tops[start] = set()
-            seen, pending = {start}, [start]
-            for unit in pending:
-                callers: list[Unit] = [site.unit for site in self._graph.callers(unit)]
-                if isinstance(unit, Site):
-                    callers = callers or [unit.unit]
-                elif not callers or (unit.is_directory and unit.calls("project")):
-                    tops.add(unit)
-                pending += [caller for caller in dict.fromkeys(callers) if caller not in seen]
-                seen.update(callers)
-        return self._tops[start]
+        tops = set()
+        seen, pending = {start}, [start]
+        for unit in pending:
+            callers: list[Unit] = [site.unit for site in self._graph.callers(unit)]
+            if isinstance(unit, Site):
+                callers = callers or [unit.unit]
+            elif not callers or (unit.is_directory and unit.calls("project")):
+                tops.add(unit)
+            pending += [caller for caller in dict.fromkeys(callers) if caller not in seen]
+            seen.update(callers)
+        return tops
 
 
 def guards_in_clause(head: Site) -> Iterator[Guard]:

@@ -3,6 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Argument
 from codemods.language.references import references
 from codemods.model.call_graph import CallGraph
@@ -26,7 +27,6 @@ class HiddenKeywords:
     ) -> None:
         self._calls, self._graph, self._index, self._evaluate = calls, graph, index, evaluate
         self._lone_references = cache(_lone_references)
-        self._spreads: dict[str, _Spread] = {}
 
     def may_hide(self, site: Site, keyword: str) -> bool:
         for argument in self._lone_references(site) if "{" in site.command.text else ():
@@ -39,16 +39,16 @@ class HiddenKeywords:
                         return True
         return False
 
+    @cached_method
     def _spread(self, keyword: str) -> _Spread:
-        if keyword not in self._spreads:
-            self._spreads[keyword] = spread = _Spread(set(), set())
-            for site in self._index.handing_on(keyword):
-                if call := self._calls.of(site):
-                    spread.units.add(site.unit)
-                    spread.variables.update(f"${{{site.words[w.argument]}}}" for w in call.writes)
-                for definition in self._calls.definitions(site):
-                    spread.units.update(self._graph.reachable(definition))
-        return self._spreads[keyword]
+        spread = _Spread(set(), set())
+        for site in self._index.handing_on(keyword):
+            if call := self._calls.of(site):
+                spread.units.add(site.unit)
+                spread.variables.update(f"${{{site.words[w.argument]}}}" for w in call.writes)
+            for definition in self._calls.definitions(site):
+                spread.units.update(self._graph.reachable(definition))
+        return spread
 
 
 def _lone_references(site: Site) -> list[Argument]:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.language.roles import Access, Kind
 from codemods.model.calls import Call, Evaluate
 from codemods.model.patterns import Pattern
@@ -25,7 +26,6 @@ class IngredientIndex:
 
     def __init__(self, calls: list[Call], evaluate: Evaluate) -> None:
         self._ingredients = {call: _ingredients(call, evaluate) for call in calls}
-        self._by_word: dict[str, tuple[set[Call], set[Call]]] = {}
 
     def making(self, name: str) -> list[Call]:
         having_all, joining = set(self._ingredients), set[Call]()
@@ -36,16 +36,16 @@ class IngredientIndex:
         found = having_all | joining
         return sorted(found, key=lambda call: (call.site.file.path, call.site.offset))
 
+    @cached_method
     def _with_word(self, word: str) -> tuple[set[Call], set[Call]]:
-        if word not in self._by_word:
-            having, joining = self._by_word[word] = (set[Call](), set[Call]())
-            for call, ingredients in self._ingredients.items():
-                # One or two letters are a part of almost any text.
-                if word in (ingredients.words if len(word) < 3 else ingredients.text):
-                    having.add(call)
-                if word in ingredients.joined_to_unknown:
-                    joining.add(call)
-        return self._by_word[word]
+        having, joining = set[Call](), set[Call]()
+        for call, ingredients in self._ingredients.items():
+            # One or two letters are a part of almost any text.
+            if word in (ingredients.words if len(word) < 3 else ingredients.text):
+                having.add(call)
+            if word in ingredients.joined_to_unknown:
+                joining.add(call)
+        return having, joining
 
 
 def _ingredients(call: Call, evaluate: Evaluate) -> _Ingredients:

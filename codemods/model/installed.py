@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from codemods.caching import cached_method
 from codemods.language.signatures import is_built_in
 from codemods.model.calls import Evaluate
 from codemods.model.paths import caseless, key_of, resolve, tells_the_name
@@ -15,7 +16,6 @@ class InstalledFiles:
     def __init__(self, project: Project, evaluate: Evaluate) -> None:
         self._project, self._evaluate = project, evaluate
         self._patterns: PatternIndex[Site] = PatternIndex()
-        self._covered: dict[Path, bool] = {}
         self._installed: dict[Listfile, bool] = {}
         for site in project.calls("install", "file"):
             verb = site.words[0] if site.words else ""
@@ -65,13 +65,12 @@ class InstalledFiles:
                     return True
         return False
 
+    @cached_method
     def _covers(self, path: Path) -> bool:
         """Whether the project installs or copies this file, or a folder around it."""
-        if path not in self._covered:
-            is_inside = path.parent.is_relative_to(self._project.base)
-            is_named = any(self._patterns.matching(key_of(path)))
-            self._covered[path] = is_inside and (is_named or self._covers(path.parent))
-        return self._covered[path]
+        is_inside = path.parent.is_relative_to(self._project.base)
+        is_named = any(self._patterns.matching(key_of(path)))
+        return is_inside and (is_named or self._covers(path.parent))
 
 
 def _names_something(path: Pattern) -> bool:

@@ -4,6 +4,7 @@ import enum
 from collections import defaultdict
 from collections.abc import Iterator
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import last_command
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.effects import Effects
@@ -33,25 +34,20 @@ class Ordering:
         self._around: dict[Unit, frozenset[Unit]] = {}
         # The call graph turned round, as far as it was walked: each call with what it runs.
         self._calls: dict[Unit, dict[Site, set[Unit]]] = defaultdict(lambda: defaultdict(set))
-        self._during: dict[tuple[Unit, Unit], list[Site]] = {}
-        self._open_ended: dict[frozenset[Unit], bool] = {}
-        self._running: dict[Site, dict[Unit, list[Site]]] = {}
-        self._first_exits: dict[Unit, int | None] = {}
 
     def during(self, site: Site, unit: Unit) -> list[Site]:
         """The commands of `unit` during which `site` can run."""
         if site.unit is unit:
             return [site]
-        around = self._leading_to(site.unit)
-        if unit not in around:
-            return []
-        if (site.unit, unit) not in self._during:
-            found = self._during[site.unit, unit] = []
-            for call, callees in self._calls[unit].items():
-                if site.unit in callees or not callees.isdisjoint(around):
-                    found.append(call)
-            found.sort(key=lambda call: call.offset)
-        return self._during[site.unit, unit]
+        return self._calls_running(site.unit, unit) if unit in self._leading_to(site.unit) else []
+
+    @cached_method
+    def _calls_running(self, inner: Unit, outer: Unit) -> list[Site]:
+        around, found = self._leading_to(inner), []
+        for call, callees in self._calls[outer].items():
+            if inner in callees or not callees.isdisjoint(around):
+                found.append(call)
+        return sorted(found, key=lambda call: call.offset)
 
     def _leading_to(self, start: Unit) -> frozenset[Unit]:
         """The units during which `start` can run."""
@@ -65,11 +61,14 @@ class Ordering:
 
     def is_unconditional(self, site: Site) -> bool:
         """Whether the command runs each time that its unit does."""
-        if site.unit not in self._first_exits:
-            exits = (s.offset for s in sites_in(site.unit) if self._may_exit(s))
-            self._first_exits[site.unit] = next(exits, None)
-        first_exit = self._first_exits[site.unit]
-        return site.parent is site.definition and (first_exit is None or first_exit > site.offset)
+        first_exit = self._first_exit(site.unit)
+        return site.parent is site.definition and (
+            not first_exit or first_exit.offset > site.offset
+        )
+
+    @cached_method
+    def _first_exit(self, unit: Unit) -> Site | None:
+        return next(filter(self._may_exit, sites_in(unit)), None)
 
     def _may_exit(self, site: Site) -> bool:
         is_macro = any(definition.name == "macro" for definition in self._graph.definitions(site))
@@ -82,6 +81,7 @@ class Ordering:
             return Order.ALWAYS
         return Order.MAYBE if self._may_be_before(first, second) else Order.NEVER
 
+    @cached_method
     def _surely_running(self, first: Site) -> dict[Unit, list[Site]]:
         """The commands that cannot run without running `first`, by their unit."""
 
@@ -89,11 +89,10 @@ class Ordering:
             found = self._graph.callers(site.unit) if self.is_unconditional(site) else []
             return [caller for caller in found if self._graph.callees(caller).is_sure]
 
-        if first not in self._running:
-            self._running[first] = {}
-            for site in reachable([first], callers):
-                self._running[first].setdefault(site.unit, []).append(site)
-        return self._running[first]
+        by_unit: dict[Unit, list[Site]] = {}
+        for site in reachable([first], callers):
+            by_unit.setdefault(site.unit, []).append(site)
+        return by_unit
 
     def _always_before(self, first: Site, second: Site) -> bool:
         sure = self._surely_running(first)
@@ -126,10 +125,11 @@ class Ordering:
         )
 
     def _may_start_at_any_time(self, site: Site) -> bool:
-        around = self._leading_to(site.unit)
-        if around not in self._open_ended:
-            self._open_ended[around] = any(map(self._may_run_at_any_time, around))
-        return self._open_ended[around] or self._may_run_at_any_time(site.unit)
+        return self._is_open(self._leading_to(site.unit)) or self._may_run_at_any_time(site.unit)
+
+    @cached_method
+    def _is_open(self, units: frozenset[Unit]) -> bool:
+        return any(map(self._may_run_at_any_time, units))
 
     def _may_run_at_any_time(self, unit: Unit) -> bool:
         if isinstance(unit, Listfile) and unit.is_directory:
@@ -157,7 +157,6 @@ class Region:
 
     def __init__(self, graph: CallGraph, ordering: Ordering, point: Site) -> None:
         self.point, self._graph = point, graph
-        self._sides: dict[Unit, Side] = {}
         # In each file from the point's own to its directory's: where, and whether it is sure.
         self._anchors: dict[Unit, tuple[Site, bool]] = {}
         anchor: Site | None = point
@@ -186,27 +185,26 @@ class Region:
             return Side.OUTSIDE
         return Side.INSIDE if is_sure and anchor.precedes_always(site) else Side.EITHER
 
+    @cached_method
     def _of_unit(self, unit: Unit) -> Side:
-        if unit not in self._sides:
-            side, seen, pending = Side(0), {unit}, [unit]
-            while pending and side is not Side.EITHER:
-                current = pending.pop()
-                callers = self._graph.callers(current)
-                if isinstance(current, Site) and self._graph.is_called_indirectly(current):
-                    side = Side.EITHER
-                elif not callers:
-                    side |= self._of_start(current)
-                for caller in callers:
-                    if caller.unit in self._anchors:
-                        side |= self.side(caller)
-                    elif caller.unit not in seen:
-                        seen.add(caller.unit)
-                        pending.append(caller.unit)
-            # A module that is included in several places leaves the variable in each of them.
-            if Side.OUTSIDE in side and not self._last.is_directory:
+        side, seen, pending = Side(0), {unit}, [unit]
+        while pending and side is not Side.EITHER:
+            current = pending.pop()
+            callers = self._graph.callers(current)
+            if isinstance(current, Site) and self._graph.is_called_indirectly(current):
                 side = Side.EITHER
-            self._sides[unit] = side
-        return self._sides[unit]
+            elif not callers:
+                side |= self._of_start(current)
+            for caller in callers:
+                if caller.unit in self._anchors:
+                    side |= self.side(caller)
+                elif caller.unit not in seen:
+                    seen.add(caller.unit)
+                    pending.append(caller.unit)
+        # A module that is included in several places leaves the variable in each of them.
+        if Side.OUTSIDE in side and not self._last.is_directory:
+            side = Side.EITHER
+        return side
 
     def _of_start(self, unit: Unit) -> Side:
         """The side of what no known command runs."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Unquoted
 from codemods.language.conditions import Meaning
 from codemods.language.roles import Access, Kind
@@ -64,9 +65,7 @@ class PassedNames:
         self._project, self._calls, self._flow = project, calls, flow
         self._templates, self._policies = templates, policies
         self._evaluate = evaluate
-        self._keywords: dict[Site, set[str]] = {}
         self._by_trail: dict[int, PassedName] = {}
-        self._longer_words: dict[str, set[str]] = {}
 
     def of(self, site: Site, index: int) -> PassedName | None:
         """None if the command itself consumes the argument."""
@@ -173,15 +172,14 @@ class PassedNames:
     def parser_of(self, passed: PassedName, keyword: str) -> Site | None:
         """A `cmake_parse_arguments()` on the name's way that takes this word for a keyword."""
         for site, _ in passed.variables:
-            if site.name == "cmake_parse_arguments":
-                if site not in self._keywords:
-                    lists = (ParsedArguments.of(self._calls.of(site)) or ())[1:4]
-                    self._keywords[site] = {
-                        w for each in lists for w in self._evaluate(site, each).words
-                    }
-                if keyword in self._keywords[site]:
-                    return site
+            if site.name == "cmake_parse_arguments" and keyword in self._keywords_of(site):
+                return site
         return None
+
+    @cached_method
+    def _keywords_of(self, parser: Site) -> set[str]:
+        lists = (ParsedArguments.of(self._calls.of(parser)) or ())[1:4]
+        return {word for each in lists for word in self._evaluate(parser, each).words}
 
     def differences(self, passed: PassedName, old: str, new: str) -> Iterator[str]:
         """Why handing on `new` in place of `old` could change more than the variable."""
@@ -200,11 +198,10 @@ class PassedNames:
             if _may_tell_apart(step, old, new):
                 yield f"{place(step.site)} compares the name's text"
 
+    @cached_method
     def _words_around(self, name: str) -> set[str]:
-        if name not in self._longer_words:
-            in_templates = (word for word in self._templates().placeholders if name in word)
-            self._longer_words[name] = {*self._project.words_around(name), *in_templates} - {name}
-        return self._longer_words[name]
+        in_templates = (word for word in self._templates().placeholders if name in word)
+        return {*self._project.words_around(name), *in_templates} - {name}
 
 
 def _is_part_of_a_name(step: Step, kind: Kind) -> bool:

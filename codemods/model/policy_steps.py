@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache, cached_property
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Block, Command, Function, If, Macro, Scope, Statement
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.calls import Calls
@@ -38,10 +39,7 @@ Entry = frozenset[Step | Listfile]
 class PolicySteps:
     def __init__(self, project: Project, calls: Calls, graph: CallGraph) -> None:
         self._project, self._calls, self._graph = project, calls, graph
-        self._walks: dict[Unit, _Walk] = {}
-        self._sharing: dict[Listfile, list[Site]] = {}
         self._minimum_version = cache(project.minimum_version)
-        self._given: dict[Unit, Entry] = {}
         self._entries: dict[Unit, Entry] = {}
 
     def before(self, site: Site) -> Step:
@@ -51,14 +49,14 @@ class PolicySteps:
     def at_end(self, unit: Unit) -> list[Step]:
         return self._walk(unit).ends
 
+    @cached_method
     def given(self, unit: Unit) -> Entry:
         """From its callers. A definition keeps the policies under which it was made."""
-        if unit not in self._given:
-            sites = [unit] if isinstance(unit, Site) else self._graph.callers(unit)
-            self._given[unit] = frozenset(map(self.before, sites))
-            if isinstance(unit, Listfile) and self._graph.has_other_callers(unit):
-                self._given[unit] |= {unit}
-        return self._given[unit]
+        sites = [unit] if isinstance(unit, Site) else self._graph.callers(unit)
+        found: Entry = frozenset(map(self.before, sites))
+        if isinstance(unit, Listfile) and self._graph.has_other_callers(unit):
+            found |= {unit}
+        return found
 
     def entry(self, unit: Unit) -> Entry:
         """`given`, where the start of a caller gives way to that caller's own entry."""
@@ -71,10 +69,9 @@ class PolicySteps:
 
         return gathered(unit, unchanged_callers, changes, self._entries)
 
+    @cached_method
     def _walk(self, unit: Unit) -> "_Walk":
-        if unit not in self._walks:
-            self._walks[unit] = _Walk(unit, self._changing.get(unit, set()))
-        return self._walks[unit]
+        return _Walk(unit, self._changing.get(unit, set()))
 
     @cached_property
     def _changing(self) -> dict[Unit, set[Site]]:
@@ -99,10 +96,11 @@ class PolicySteps:
         """The calls after which a change at `site` still holds."""
         if site.definition:
             return self._graph.callers(site.definition)
-        if site.file not in self._sharing:
-            callers = [] if site.file.is_directory else self._graph.callers(site.file)
-            self._sharing[site.file] = list(filter(self._shares_policies, callers))
-        return self._sharing[site.file]
+        return [] if site.file.is_directory else self._sharing_includes(site.file)
+
+    @cached_method
+    def _sharing_includes(self, file: Listfile) -> list[Site]:
+        return list(filter(self._shares_policies, self._graph.callers(file)))
 
     def _shares_policies(self, include: Site) -> bool:
         """Whether the included file may lack a policy scope of its own."""

@@ -13,7 +13,7 @@ from codemods.language.roles import Access, Result
 from codemods.language.variables import cmake_owns
 from codemods.model.anywhere import Anywhere
 from codemods.model.call_graph import CallGraph
-from codemods.model.calls import Calls, Write, has_parameter
+from codemods.model.calls import Calls, Write, has_parameter, macro_with_parameter
 from codemods.model.cmake_variables import CMakeVariables
 from codemods.model.effect import AnyVariable, Effect
 from codemods.model.effects import Effects
@@ -86,11 +86,8 @@ class Reaching:
 
     def referenced(self, site: Site, name: str) -> State:
         """The state that `${name}` reads. A macro's parameters are no variables, and come first."""
-        definition = site.definition
-        while definition:
-            if definition.name == "macro" and has_parameter(definition, name):
-                return self.binding(definition, name)
-            definition = definition.definition
+        if macro := macro_with_parameter(site, name):
+            return self.binding(macro, name)
         if site.name == "cmake_language" and site.words[0] == "DEFER":
             return self.anywhere.elsewhere(name)  # The reference is expanded when the call is made.
         return self.before(site, name)
@@ -207,8 +204,7 @@ class Reaching:
     def _after_block(self, opener: Site, name: str) -> list[State]:
         block, unit = opener.statement, opener.unit
         if isinstance(block, If):
-            has_else = block.clauses[-1].head.name.lower() == "else"
-            states = [] if has_else else self._before(opener, name)
+            states = [] if block.has_else else self._before(opener, name)
             heads = opener.file.sites_by_offset
             for clause, following in pairwise([*block.clauses, block.footer]):
                 states += self._at(unit, heads[clause.offset], following.offset, name)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Bracket
 from codemods.language.references import Reference, all_references
 from codemods.language.roles import Access, Kind
@@ -54,8 +55,6 @@ class Readers:
     ) -> None:
         self._project, self._calls, self._graph, self._reaching = project, calls, graph, reaching
         self._effects = reaching.effects
-        self._fitting: dict[Pattern, list[Read]] = {}
-        self._sources: dict[tuple[str, Site | None], _Sources] = {}
 
     def of(self, write: Write, name: Pattern) -> list[Read]:
         """`name` is the variable that `write` sets."""
@@ -104,38 +103,38 @@ class Readers:
         return reads
 
     def _of_pattern(self, write: Write, name: Pattern) -> list[Read]:
-        if name not in self._fitting:
-            self._fitting[name] = []
-            for site in self._project.sites_with_part(name.longest_known):
-                self._fitting[name] += self._in(site, name)
         definition = write.site.definition
         if not definition or not is_local(write, self._effects):
-            return self._fitting[name]
+            return self._fitting(name)
         units = self._graph.reachable(definition)
-        return [read for read in self._fitting[name] if read.site.unit in units]
+        return [read for read in self._fitting(name) if read.site.unit in units]
 
+    @cached_method
+    def _fitting(self, name: Pattern) -> list[Read]:
+        sites = self._project.sites_with_part(name.longest_known)
+        return [read for site in sites for read in self._in(site, name)]
+
+    @cached_method
     def _sources_of(self, name: str, function: Site | None) -> _Sources:
         """For the reads that can see a write in `function`, or with None for all."""
-        if (name, function) not in self._sources:
-            by_state: dict[State, list[Read]] = defaultdict(list)
-            sources = _Sources(defaultdict(list), defaultdict(list), [])
-            for site in self._candidates(name, function):
-                for read in self._in(site, Pattern.of(name)):
-                    if not self._only_adds(read, name):
-                        by_state[self._state_of(read, name)].append(read)
-            work_left = _WORK_FOR_EACH_READ * (len(by_state) + 1000)
-            for state, reads in by_state.items():
-                if work_left < 0:
-                    sources.undivided.extend(read for group in by_state.values() for read in group)
-                    break
-                for earlier in state.history():
-                    work_left -= 1
-                    if earlier.write:
-                        sources.by_write[earlier.write] += reads
-                    elif earlier.source not in EXPLAINED:
-                        sources.unexplained[earlier.source] += reads
-            self._sources[name, function] = sources
-        return self._sources[name, function]
+        by_state: dict[State, list[Read]] = defaultdict(list)
+        sources = _Sources(defaultdict(list), defaultdict(list), [])
+        for site in self._candidates(name, function):
+            for read in self._in(site, Pattern.of(name)):
+                if not self._only_adds(read, name):
+                    by_state[self._state_of(read, name)].append(read)
+        work_left = _WORK_FOR_EACH_READ * (len(by_state) + 1000)
+        for state, reads in by_state.items():
+            if work_left < 0:
+                sources.undivided.extend(read for group in by_state.values() for read in group)
+                break
+            for earlier in state.history():
+                work_left -= 1
+                if earlier.write:
+                    sources.by_write[earlier.write] += reads
+                elif earlier.source not in EXPLAINED:
+                    sources.unexplained[earlier.source] += reads
+        return sources
 
     def _state_of(self, read: Read, name: str) -> State:
         if read.reference and read.reference.namespace:

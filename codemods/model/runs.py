@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial
 from operator import attrgetter
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Argument, last_command
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.calls import Call, Calls, ParsedArguments, parameters
@@ -207,9 +208,7 @@ class Runs:
     ) -> None:
         self.calls, self.graph, self.reaching, self.evaluator = calls, graph, reaching, evaluator
         self.any = Run(self)
-        self._of_definition: dict[Site, list[Run]] = {}
         self._turn = cache(partial(_InTurn, self))
-        self._reenters: dict[Site, bool] = {}
 
     def of(self, site: Site, *arguments: Argument | str) -> list[Run]:
         """Runs that together stand for each time that the command runs.
@@ -234,12 +233,9 @@ class Runs:
             runs = turns
         return runs
 
+    @cached_method
     def _calls_of(self, definition: Site | None) -> list[Run]:
-        if not definition:
-            return [self.any]
-        if definition not in self._of_definition:
-            self._of_definition[definition] = self._find_calls(definition) or [self.any]
-        return self._of_definition[definition]
+        return (definition and self._find_calls(definition)) or [self.any]
 
     def _find_calls(self, definition: Site) -> list[Run] | None:
         """None where they are too many to go through, or cannot be told apart."""
@@ -272,16 +268,15 @@ class Runs:
             return []
         return _each_single(outer._solve(self.reaching.binding(loop, loop.words[0])))
 
+    @cached_method
     def _may_reenter(self, head: Site) -> bool:
         """Whether a body can start again while it runs, so that two runs mix their values."""
-        if head not in self._reenters:
-            is_loop = head.name == "foreach"
-            unit = head.unit if is_loop else head
-            called: set[Unit] = set()
-            for site in _body_of(head) if is_loop else sites_in(head):
-                called.update(self.graph.callees(site).units)
-            self._reenters[head] = any(unit in self.graph.reachable(each) for each in called)
-        return self._reenters[head]
+        is_loop = head.name == "foreach"
+        unit = head.unit if is_loop else head
+        called: set[Unit] = set()
+        for site in _body_of(head) if is_loop else sites_in(head):
+            called.update(self.graph.callees(site).units)
+        return any(unit in self.graph.reachable(each) for each in called)
 
 
 @remembered

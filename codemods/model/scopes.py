@@ -33,6 +33,11 @@ def is_directory(unit: Unit) -> bool:
     return isinstance(unit, Listfile) and unit.is_directory
 
 
+def has_own_scope(unit: Unit) -> bool:
+    """A macro and an included file run in their caller's."""
+    return unit.is_directory if isinstance(unit, Listfile) else unit.name == "function"
+
+
 def is_directory_variable(write: Write) -> bool:
     return is_directory(write.site.unit) and not write.access & _LEAVES_ITS_SCOPE
 

@@ -1,9 +1,9 @@
 """The listfiles that `cmake -P` runs, with variables of their own."""
 
 import re
-from functools import cache
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Evaluate
 from codemods.project.listfile import Listfile, Site, Unit
@@ -33,27 +33,25 @@ class Scripts:
                         names.update(path.file_name.literal for path in paths)
         self._names = {name.lower() for name in names if name}
         self._scripts: dict[Listfile, bool] = {}
-        self._includers = cache(self._find_includers)
-        self._runners: dict[Unit, Runners] = {}
 
+    @cached_method
     def runners(self, start: Unit) -> Runners:
-        if start not in self._runners:
-            in_script = in_project = False
-            seen, pending = {start}, [start]
-            for unit in pending:
-                if isinstance(unit, Site):
-                    callers: list[Unit] = [call.unit for call in self._graph.callers(unit)]
-                    callers = callers or [unit.file]
-                else:
-                    callers = self._includers(unit)
-                    in_script |= unit in self
-                    in_project |= unit not in self and not callers
-                pending += [caller for caller in dict.fromkeys(callers) if caller not in seen]
-                seen.update(callers)
-            self._runners[start] = Runners(in_script, in_project)
-        return self._runners[start]
+        in_script = in_project = False
+        seen, pending = {start}, [start]
+        for unit in pending:
+            if isinstance(unit, Site):
+                callers: list[Unit] = [call.unit for call in self._graph.callers(unit)]
+                callers = callers or [unit.file]
+            else:
+                callers = self._includers(unit)
+                in_script |= unit in self
+                in_project |= unit not in self and not callers
+            pending += [caller for caller in dict.fromkeys(callers) if caller not in seen]
+            seen.update(callers)
+        return Runners(in_script, in_project)
 
-    def _find_includers(self, file: Listfile) -> list[Unit]:
+    @cached_method
+    def _includers(self, file: Listfile) -> list[Unit]:
         """An include with an unknown path says nothing about scripts."""
         if file.is_directory:
             return []

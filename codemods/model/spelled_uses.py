@@ -7,7 +7,7 @@ from codemods.cst.nodes import Argument, Bracket
 from codemods.language.references import all_references
 from codemods.language.roles import Access, Kind
 from codemods.model.call_graph import CallGraph, sites_in
-from codemods.model.calls import Calls, operand_at, parameters
+from codemods.model.calls import Calls, macro_with_parameter, operand_at, parameters
 from codemods.model.passed_names import PassedNames
 from codemods.model.use import Use, passed_use, tells_empty_from_unset
 from codemods.project.listfile import Site
@@ -152,14 +152,6 @@ class SpelledUses:
             use = passed_use(site, 0, passed, is_call=not self._calls.of(site))
             # A word in a sentence is at most a part of a condition.
             yield use if is_item else use._replace(access=Access.READ)
-
-
-def macro_with_parameter(site: Site, name: str) -> Site | None:
-    """The macro around a command in which `${name}` is replaced before the command runs."""
-    definition = site.definition
-    while definition and not (definition.name == "macro" and name in parameters(definition)):
-        definition = definition.definition
-    return definition
 
 
 def _in_code(name: str, site: Site, argument: Argument) -> Iterator[Use]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Bracket
 from codemods.language import signatures
 from codemods.language.properties import property_kind
@@ -58,10 +59,8 @@ class SymbolUses:
         self._symbol, self._project, self._runs, self._calls = symbol, project, runs, runs.calls
         self._rough, self._flow, self._passed = rough, flow, passed
         self._templates = templates
-        self._arriving: dict[Site, dict[str, list[Part]]] = {}
         self._namings = Namings(symbol, runs.calls, rough.value)
         self._folded, self._parts = self._namings.folded, self._namings.parts
-        self._values: dict[tuple[Site, str], Value] = {}
 
     def of(self, name: str, texts: Mapping[Path, str]) -> list[Use]:
         """`texts` are the files besides listfiles that may hold the name."""
@@ -208,11 +207,10 @@ class SymbolUses:
             return naming._replace(is_certain=is_certain)
         return None if value.is_complete else naming._replace(is_certain=False)
 
+    @cached_method
     def _value(self, site: Site, text: str) -> Value:
-        if (site, text) not in self._values:
-            runs = self._runs.of(site, text)
-            self._values[site, text] = any_of(run.value(site, text) for run in runs)
-        return self._values[site, text]
+        runs = self._runs.of(site, text)
+        return any_of(run.value(site, text) for run in runs)
 
     def _in_longer_text(self, site: Site, index: int, name: str) -> Iterator[Use]:
         """In code that is written, or among words that are taken apart later."""
@@ -325,19 +323,19 @@ class SymbolUses:
                 for part in self._arriving_in(definition).get(name, ()):
                     yield _doubt(part.site, part.offset, _SPREAD)
 
+    @cached_method
     def _arriving_in(self, definition: Site) -> dict[str, list[Part]]:
         """For each name, where some call makes the body, or what that calls, take it."""
-        if definition not in self._arriving:
-            by_name = self._arriving[definition] = defaultdict(list)
-            for unit in self._runs.graph.reachable(definition):
-                for site in sites_in(unit) if isinstance(unit, Site) else ():
-                    for index, word in enumerate(site.words):
-                        for naming in self._namings.of(site, index, word) if "{" in word else ():
-                            for name in self._names_taken(site, naming):
-                                by_name[name].append(Part(site, index, naming.start, naming.text))
-            for parts in by_name.values():
-                parts.sort(key=lambda part: (part.site.file.path, part.offset))
-        return self._arriving[definition]
+        by_name = defaultdict(list)
+        for unit in self._runs.graph.reachable(definition):
+            for site in sites_in(unit) if isinstance(unit, Site) else ():
+                for index, word in enumerate(site.words):
+                    for naming in self._namings.of(site, index, word) if "{" in word else ():
+                        for name in self._names_taken(site, naming):
+                            by_name[name].append(Part(site, index, naming.start, naming.text))
+        for parts in by_name.values():
+            parts.sort(key=lambda part: (part.site.file.path, part.offset))
+        return by_name
 
     def _names_taken(self, site: Site, naming: Naming) -> set[str]:
         names = set()

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Argument
 from codemods.language.target_names import names_in
 from codemods.model.call_graph import sites_in
@@ -72,25 +73,21 @@ _Spelling = tuple[tuple[Site, ...], str, frozenset[Pattern]]
 class Targets:
     def __init__(self, project: Project, runs: Runs) -> None:
         self._project, self._runs = project, runs
-        self._with_names = cache(self._find_by_names)
-        self._made_by: dict[Site, list[Target]] = {}
         self._by_spelling: dict[Unit, dict[_Spelling, list[Target]]] = {}
-        self._named: dict[tuple[Site, Argument | str], Found[Target]] = {}
-        self._properties: dict[str, list[PropertyWrite]] = {}
         self._by_owner: dict[str, tuple[dict[Target, list[PropertyWrite]], bool]] = {}
 
     @cached_property
     def all(self) -> list[Target]:
         return [target for site in self._project.calls(*_MAKING) for target in self.made_by(site)]
 
+    @cached_method
     def made_by(self, site: Site) -> list[Target]:
         """The targets of one command. An edit beside it applies to them all."""
-        if site not in self._made_by:
-            self._made_by[site] = []
-            for run in self._runs.of(site, site.arguments[0]) if site.arguments else ():
-                name = run.argument(site, 0)
-                self._made_by[site].append(Target(site, _kind(site, run), name, run))
-        return self._made_by[site]
+        found = []
+        for run in self._runs.of(site, site.arguments[0]) if site.arguments else ():
+            name = run.argument(site, 0)
+            found.append(Target(site, _kind(site, run), name, run))
+        return found
 
     @cached_property
     def _by_name(self) -> dict[str, list[Target]]:
@@ -117,12 +114,11 @@ class Targets:
         """The targets' names that are not wholly known, and may be `name`."""
         return [pattern for pattern, _ in self._computed_names.matching(name)]
 
+    @cached_method
     def named(self, site: Site, argument: Argument | str) -> Found[Target]:
         """The targets that an argument names, in any run of the command."""
-        if (site, argument) not in self._named:
-            each = [self.named_in(run, site, argument) for run in self._runs.of(site, argument)]
-            self._named[site, argument] = _united(each)
-        return self._named[site, argument]
+        each = [self.named_in(run, site, argument) for run in self._runs.of(site, argument)]
+        return _united(each)
 
     def named_in(self, run: Run, site: Site, argument: Argument | str) -> Found[Target]:
         value = run.value(site, argument)
@@ -131,7 +127,8 @@ class Targets:
             return Found(alike, is_complete=False)
         return self._with_names(value.words, value.is_known)
 
-    def _find_by_names(self, names: frozenset[str], is_complete: bool) -> Found[Target]:
+    @cached_method
+    def _with_names(self, names: frozenset[str], is_complete: bool) -> Found[Target]:
         targets = [target for name in sorted(names) for target in self._by_name.get(name, ())]
         is_complete = is_complete and not any(map(self.computed_names, names))
         return Found(dict.fromkeys(targets), is_complete)
@@ -148,15 +145,15 @@ class Targets:
                     index[_spelling(target.run, maker, maker.arguments[0])].append(target)
         return self._by_spelling[site.unit].get(_spelling(run, site, argument), [])
 
+    @cached_method
     def properties(self, word: str) -> list[PropertyWrite]:
         """Where a property is set whose name is spelled with `word` in it."""
-        if word not in self._properties:
-            self._properties[word] = []
-            for site in self._project.calls(*_SCOPES):
-                for write in self._writes_at(site) if word in site.command.text else ():
-                    if word in write.name.value:
-                        self._properties[word].append(write)
-        return self._properties[word]
+        found = []
+        for site in self._project.calls(*_SCOPES):
+            for write in self._writes_at(site) if word in site.command.text else ():
+                if word in write.name.value:
+                    found.append(write)
+        return found
 
     def _writes_at(self, site: Site) -> Iterator[PropertyWrite]:
         if not (call := self._runs.calls.of(site)):

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import product
 from pathlib import Path
 
+from codemods.caching import cached_method
 from codemods.cst.templates import template_as_code
 from codemods.model.calls import Evaluate
 from codemods.model.paths import caseless, key_of, resolve
@@ -41,17 +42,15 @@ class TemplateFiles:
             if "CONFIGURE" in site.command.text and site.words[0] == "CONFIGURE"
         ]
         """The commands that fill in a string."""
-        self._naming: dict[Path, list[Site]] = {}
         self._as_code: dict[Path, Listfile] = {}
 
     def is_template(self, path: Path) -> bool:
         return any("COPYONLY" not in site.words for site in self.commands_naming(path))
 
+    @cached_method
     def commands_naming(self, path: Path) -> list[Site]:
-        if path not in self._naming:
-            found = self._named.matching(key_of(path))
-            self._naming[path] = [site for _, sites in found for site in sites]
-        return self._naming[path]
+        found = self._named.matching(key_of(path))
+        return [site for _, sites in found for site in sites]
 
     def commands_that_may_mean(self, path: Path) -> list[Site]:
         key = key_of(path)

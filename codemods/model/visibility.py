@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from codemods.language.roles import Access
 from codemods.model.graphs import reachable
 from codemods.model.model import Model
+from codemods.model.scopes import has_own_scope
 from codemods.project.listfile import Listfile, Site, Unit
 
 # `find_package()`, CTest and CPack run these, and read what they set.
@@ -22,7 +23,7 @@ def is_own_variable(model: Model, write: Site) -> bool:
     call, unit = model.call(write), write.unit
     if not call or any(each.access & (Access.PARENT | Access.CACHE) for each in call.writes):
         return False
-    return unit.name == "function" if isinstance(unit, Site) else unit.is_directory
+    return has_own_scope(unit)
 
 
 def is_local(model: Model, write: Site) -> bool:

@@ -1,7 +1,6 @@
 """Where in the whole project a variable is set, whatever runs when."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
@@ -27,32 +26,27 @@ _KEEP_TEXT = (Kind.VARIABLE, Kind.CONCATENATION)
 class WriteIndex:
     def __init__(self, project: Project, calls: Calls) -> None:
         self._project, self._calls = project, calls
-        self._files: dict[str, dict[Listfile, None]] = {}
-        self._in_files: dict[tuple[Listfile, str], dict[Unit, list[Write]]] = {}
-        self._handing_on: dict[str, list[Site]] = {}
 
+    @cached_method
     def files_spelling(self, name: str) -> Collection[Listfile]:
         """Those that hold the name outside `${}`."""
-        if name not in self._files:
-            self._files[name] = dict.fromkeys(self._project.files_spelling(name))
-        return self._files[name]
+        return dict.fromkeys(self._project.files_spelling(name))
 
     def in_unit(self, unit: Unit, name: str) -> list[Write]:
         """The writes of a file or a definition that spell the name out."""
-        return self._in_file(file_of(unit), name).get(unit, [])
+        return self._in_file(file_of(unit), name)[unit] if self.is_spelled_in(unit, name) else []
 
     def is_spelled_in(self, unit: Unit, name: str) -> bool:
         """Whether it holds the name outside `${}`."""
-        return unit in self._in_file(file_of(unit), name)
+        file = file_of(unit)
+        return file in self.files_spelling(name) and unit in self._in_file(file, name)
 
+    @cached_method
     def _in_file(self, file: Listfile, name: str) -> dict[Unit, list[Write]]:
-        if file not in self.files_spelling(name):
-            return {}
-        if (file, name) not in self._in_files:
-            self._in_files[file, name] = by_unit = defaultdict[Unit, list[Write]](list)
-            for site in _sites_spelling(file, name):
-                by_unit[site.unit] += self._writes_through(site, name)
-        return self._in_files[file, name]
+        by_unit: dict[Unit, list[Write]] = {}
+        for site in _sites_spelling(file, name):
+            by_unit.setdefault(site.unit, []).extend(self._writes_through(site, name))
+        return by_unit
 
     def _writes_through(self, site: Site, word: str) -> Iterator[Write]:
         call = self._calls.of(site)
@@ -94,17 +88,17 @@ class WriteIndex:
                 return None
         return list(filter(pattern.fits, self._project.words_around(pattern.longest_known)))
 
+    @cached_method
     def handing_on(self, word: str) -> list[Site]:
         """The commands that store the word, or give it to a command that is not CMake's.
 
         Only through these can it come to stand where the code has just a reference, as the name
         in `set(${name} 1)` or the keyword in `set(x 1 ${scope})`.
         """
-        if word not in self._handing_on:
-            self._handing_on[word] = found = list[Site]()
-            for file in self.files_spelling(word):
-                found += [s for s in _sites_spelling(file, word) if self._hands_on(s, word)]
-        return self._handing_on[word]
+        found = []
+        for file in self.files_spelling(word):
+            found += [s for s in _sites_spelling(file, word) if self._hands_on(s, word)]
+        return found
 
     def calls_given(self, word: str, unit: Unit | None) -> list[Site]:
         """The calls of the project's commands that are given the word, in a unit or anywhere."""

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from codemods.caching import cached_method
+
 
 class Spellings:
     """It answers alike on every system, since a project is built on more than the one at hand."""
@@ -11,7 +13,6 @@ class Spellings:
     def __init__(self, given: Iterable[Path]) -> None:
         """The `given` paths keep their spelling, from which that of all files below them starts."""
         self._spelled = {folder: folder for path in given for folder in (path, *path.parents)}
-        self._listings: dict[Path, dict[str, str]] = {}
 
     def on_disk(self, path: Path) -> Path:
         """`path` with each part spelled as its folder lists it. An exact match comes first."""
@@ -22,11 +23,10 @@ class Spellings:
             self._spelled[path] = folder / name
         return self._spelled.get(path, path)
 
+    @cached_method
     def _listing(self, folder: Path) -> dict[str, str]:
-        if folder not in self._listings:
-            try:
-                names = sorted(os.listdir(folder))
-            except (OSError, ValueError):
-                names = []
-            self._listings[folder] = {n.lower(): n for n in names} | {n: n for n in names}
-        return self._listings[folder]
+        try:
+            names = sorted(os.listdir(folder))
+        except (OSError, ValueError):
+            names = []
+        return {n.lower(): n for n in names} | {n: n for n in names}

@@ -70,9 +70,8 @@ class Project(Searches):
 
     def _forget(self) -> None:
         super()._forget()
-        for name in ("all_files", "_project_folders"):
+        for name in ("_project_folders", "_roots_in"):
             vars(self).pop(name, None)
-        self._roots: dict[Path, tuple[Root, ...]] = {}
 
     def _take(self, path: Path) -> None:
         if path not in self._files:
@@ -270,14 +269,13 @@ class Project(Searches):
         """The projects that `file` lies in, innermost first."""
         return self._roots_in(file.folder)
 
+    @cached_method
     def _roots_in(self, folder: Path) -> tuple[Root, ...]:
-        if folder not in self._roots:
-            outer = discovery.folder_around(folder)
-            listfile = self.listfile(folder / "CMakeLists.txt")
-            root = Root.of(listfile) if listfile else None
-            around = self._roots_in(outer) if outer else ()
-            self._roots[folder] = (root, *around) if root else around
-        return self._roots[folder]
+        outer = discovery.folder_around(folder)
+        listfile = self.listfile(folder / "CMakeLists.txt")
+        root = Root.of(listfile) if listfile else None
+        around = self._roots_in(outer) if outer else ()
+        return (root, *around) if root else around
 
     def minimum_version(self, file: Listfile) -> Version | None:
         """The oldest CMake that may read `file`, if the project says."""

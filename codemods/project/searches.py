@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from codemods.caching import cached_method
 from codemods.project.listfile import Listfile, Site
 from codemods.project.words import WORD, WordIndex, offsets_of
 
@@ -25,23 +26,18 @@ class Searches:
 
     def _forget(self) -> None:
         """Drop all that was worked out from the files' texts."""
-        for name in ("_words", "_defining"):
-            vars(self).pop(name, None)
-        self._files_with: dict[str, list[Listfile]] = {}
-        self._files_naming: dict[str, list[Listfile]] = {}
-        self._calls: dict[tuple[str, ...], list[Site]] = {}
-        self._sites_with: dict[str, list[Site]] = {}
-        self._definitions: dict[str, list[Site]] = {}
+        for name, attribute in vars(Searches).items():
+            if isinstance(attribute, cached_property):
+                vars(self).pop(name, None)
 
     @cached_property
     def _words(self) -> WordIndex[Listfile]:
         return WordIndex({file: file.text for file in self.all_files})
 
+    @cached_method
     def files_with(self, word: str) -> list[Listfile]:
         """The files that may hold `word`, other than as a part of a longer one."""
-        if word not in self._files_with:
-            self._files_with[word] = self._words.having(word)
-        return self._files_with[word]
+        return self._words.having(word)
 
     def files_spelling(self, word: str) -> list[Listfile]:
         """The files that may hold `word` outside `${}`."""
@@ -55,12 +51,11 @@ class Searches:
         """The words in all files of which `text` is a part."""
         return self._words.words_around(text)
 
+    @cached_method
     def sites_with(self, word: str) -> Sequence[Site]:
         """The commands of all files that may hold `word`."""
-        if word not in self._sites_with:
-            files = self.files_with(word)
-            self._sites_with[word] = [site for file in files for site in file.sites_with(word)]
-        return self._sites_with[word]
+        files = self.files_with(word)
+        return [site for file in files for site in file.sites_with(word)]
 
     def sites_with_part(self, text: str) -> Iterator[Site]:
         """The commands of all files that hold `text`, also as a part of a longer word."""
@@ -73,13 +68,12 @@ class Searches:
                     at = site.command.end - 1
                 at = file.text.find(text, at + 1)
 
+    @cached_method
     def files_naming(self, name: str) -> list[Listfile]:
         """The files that may hold a lower-case name, in any letter case."""
-        if name not in self._files_naming:
-            files = self._words.having_in_any_case(name)
-            is_word = WORD.fullmatch(name)
-            self._files_naming[name] = [file for file in files if is_word or name in file.lowered]
-        return self._files_naming[name]
+        files = self._words.having_in_any_case(name)
+        is_word = WORD.fullmatch(name)
+        return [file for file in files if is_word or name in file.lowered]
 
     def files_naming_any(self, names: Sequence[str]) -> list[Listfile]:
         return sorted({file for name in names for file in self.files_naming(name)}, key=by_path)
@@ -96,10 +90,11 @@ class Searches:
 
     def calls(self, *names: str) -> list[Site]:
         """The commands of all files that have one of these lower-case names."""
-        if names not in self._calls:
-            files = self.files_naming_any(names)
-            self._calls[names] = [site for file in files for site in file.calls(*names)]
-        return list(self._calls[names])
+        return list(self._calls(names))
+
+    @cached_method
+    def _calls(self, names: tuple[str, ...]) -> list[Site]:
+        return [site for file in self.files_naming_any(names) for site in file.calls(*names)]
 
     @cached_property
     def _defining(self) -> dict[str, list[tuple[Listfile, int]]]:
@@ -110,15 +105,15 @@ class Searches:
                     places["" if "{" in found[1] else found[1]].append((file, found.start()))
         return places
 
+    @cached_method
     def definitions(self, name: str) -> list[Site]:
         """The `function()` and `macro()` commands that define the lower-case `name`.
 
         Those whose name is computed are found under the empty one.
         """
-        if name not in self._definitions:
-            self._definitions[name] = []
-            for file, offset in self._defining.get(name, ()):
-                site = file.site_at(offset)
-                if site and site.offset == offset and site.name in ("function", "macro"):
-                    self._definitions[name].append(site)
-        return self._definitions[name]
+        found = []
+        for file, offset in self._defining.get(name, ()):
+            site = file.site_at(offset)
+            if site and site.offset == offset and site.name in ("function", "macro"):
+                found.append(site)
+        return found

@@ -10,8 +10,6 @@ from typing import Generic, TypeVar
 WORD = re.compile(r"[A-Za-z0-9_]+")
 _WORD_LETTERS = frozenset(filter(WORD.match, map(chr, range(128))))
 _LEAD_INS = ("-D", "\\n", "\\r", "\\t")
-_WORD_OR_LEAD_IN = re.compile(r"([A-Za-z0-9_]+)|\\[nrt]|-D")
-_SURE_WORD = re.compile(r"(?<![A-Za-z0-9_\\-])[A-Za-z0-9_]+")  # It has no lead-in.
 _ONLY_WORDS = bytes(b if WORD.match(chr(b)) or chr(b) == "{" else ord(" ") for b in range(256))
 
 _T = TypeVar("_T")
@@ -29,9 +27,10 @@ class WordIndex(Generic[_T]):
 
     def having(self, text: str) -> list[_T]:
         """For a word, or a text of several such as a file's name."""
+        found = [self._having_any(_keys(word)) for word in _words_to_look_up(text)]
+        candidates = min(found, key=len, default=self._owners)
         if WORD.fullmatch(text):
-            return self._having_any([text.encode(), b"{" + text.encode()])
-        candidates = min(map(self.having, _SURE_WORD.findall(text)), key=len, default=self._owners)
+            return candidates
         return [owner for owner in candidates if text in self._texts[owner]]
 
     def spelling(self, text: str) -> list[_T]:
@@ -41,14 +40,15 @@ class WordIndex(Generic[_T]):
     def having_in_any_case(self, text: str) -> list[_T]:
         """Those that may hold a lower-case text."""
         found = []
-        for word in map(str.encode, _SURE_WORD.findall(text)):
-            found.append(self._having_any([word, b"{" + word, *self._other_cases.get(word, ())]))
+        for word in _words_to_look_up(text):
+            others = [other for key in _keys(word) for other in self._other_cases.get(key, ())]
+            found.append(self._having_any([*_keys(word), *others]))
         return min(found, key=len, default=self._owners)
 
     def having_part(self, text: str) -> list[_T]:
         """Those that may hold a text, also within longer words."""
         # The first letter may be that of a lead-in.
-        longest = max(_SURE_WORD.findall(text), key=len, default="")[1:]
+        longest = max(WORD.findall(text), key=len, default="")[1:]
         return self._having_any(self._around(longest)) if longest else self._owners
 
     def words_around(self, text: str) -> list[str]:
@@ -62,7 +62,9 @@ class WordIndex(Generic[_T]):
         return [self._owners[place] for place in sorted(places)]
 
     def _around(self, text: str) -> list[bytes]:
-        words, part, found, at = self._vocabulary, _ascii(text), [], 0
+        if not WORD.fullmatch(text):
+            return []
+        words, part, found, at = self._vocabulary, text.encode(), [], 0
         while (at := words.find(part, at)) >= 0:
             start, at = words.rfind(b" ", 0, at) + 1, words.index(b" ", at)
             found.append(words[start:at])
@@ -76,8 +78,19 @@ class WordIndex(Generic[_T]):
     def _other_cases(self) -> dict[bytes, list[bytes]]:
         spellings = defaultdict(list)
         for word in filterfalse(bytes.islower, self._places):
-            spellings[word.lower().lstrip(b"{")].append(word)
+            spellings[word.lower()].append(word)
         return spellings
+
+
+def _words_to_look_up(text: str) -> list[str]:
+    """A lone letter may be that of a lead-in."""
+    return [word for word in WORD.findall(text) if word[1:] or word == text]
+
+
+def _keys(word: str) -> list[bytes]:
+    """How the index may have a word. In `dir\\tool`, it takes the `t` for an escape."""
+    key = word.encode()
+    return [key, b"{" + key, key[1:]] if word[0] in "Ddnrt" else [key, b"{" + key]
 
 
 def words_in(text: str) -> set[str]:
@@ -86,20 +99,19 @@ def words_in(text: str) -> set[str]:
 
 def _words_with_braces(text: str) -> set[bytes]:
     """A word keeps the `{` before it. Bytes are quicker to split than text."""
-    data = _ascii(text).replace(b"{", b" {").replace(b"-D", b" ")
+    data = text.encode("ascii", "replace").replace(b"{", b" {").replace(b"-D", b" ")
     if "\\" in text:
         data = data.replace(b"\\n", b" ").replace(b"\\r", b" ").replace(b"\\t", b" ")
     return set(data.translate(_ONLY_WORDS).split())
 
 
-def _ascii(text: str) -> bytes:
-    return text.encode("ascii", "replace")
-
-
 def offsets_by_word(text: str) -> dict[str, list[int]]:
     offsets = defaultdict(list)
-    for found in _WORD_OR_LEAD_IN.finditer(text):
-        offsets[found[1]].append(found.start())
+    for found in WORD.finditer(text):
+        word, at = found[0], found.start()
+        offsets[word].append(at)
+        if text[at - 1 : at + 1] in _LEAD_INS:
+            offsets[word[1:]].append(at + 1)
     return offsets
 
 

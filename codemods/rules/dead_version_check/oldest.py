@@ -1,10 +1,10 @@
 """The oldest CMake that can reach a command, once the run's raises are made."""
 
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.language.policies import Version, parse_version
 from codemods.model.model import Model
 from codemods.project.listfile import Listfile, Site
@@ -25,8 +25,6 @@ class Oldest(NamedTuple):
 class OldestCMake:
     def __init__(self, model: Model, raised: Mapping[Path, Version]) -> None:
         self._model, self._raised = model, raised
-        # A computed `include()` gives many files the same hundreds of sources.
-        self._stated_by = cache(self._read_minimum)
 
     def at(self, site: Site) -> Oldest:
         found: list[Oldest] = []
@@ -75,7 +73,8 @@ class OldestCMake:
             return self._raise_of(file)
         return Oldest()
 
-    def _read_minimum(self, minimum: Site) -> Oldest:
+    @cached_method
+    def _stated_by(self, minimum: Site) -> Oldest:
         argument = version_argument(minimum)
         value = self._model.value(minimum, argument or "")
         versions = [parse_version(str(item)) or () for item in value.items]

@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 
+from codemods.caching import cached_method
 from codemods.project.edits import Edit
 from codemods.project.file_search import files_matching
 from codemods.project.listfile import Listfile
@@ -65,7 +66,6 @@ def _edit(read: Read) -> Edit:
 class _Decider:
     def __init__(self, rule: Rule) -> None:
         self._rule, self._model, self._project = rule, rule.model.whole, rule.project
-        self._other_use = cache(self._find_other_use)
 
     def to_report(self, top: Top, reads: list[Read]) -> list[Read]:
         """Decides the reads of one variable in one project."""
@@ -175,7 +175,8 @@ class _Decider:
             return f"the project beside this one that adds it may be meant; {_BY_HAND}", False
         return "", False
 
-    def _find_other_use(self, top: Top, file: Listfile) -> tuple[str, bool] | None:
+    @cached_method
+    def _other_use(self, top: Top, file: Listfile) -> tuple[str, bool] | None:
         name, roles = self._project.show(file.path), self._model.roles(file)
         if file.is_directory:
             is_alone = top.may_stand_alone(file)

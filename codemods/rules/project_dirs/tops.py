@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemods.language.signatures import is_built_in
+from codemods.language.target_names import is_valid_name
 from codemods.model.cmake_variables import calls_project_indirectly
 from codemods.model.graphs import reachable
 from codemods.model.guards import one_holds
 from codemods.model.model import Model
+from codemods.model.scopes import has_own_scope
 from codemods.project.listfile import Listfile, Site, Unit
 
 _SOURCE_PATH = re.compile(r"\$\{CMAKE_SOURCE_DIR\}/([\w.+-]+(?:/[\w.+-]+)*)")
@@ -97,8 +99,7 @@ def _project_calls(model: Model, file: Listfile) -> list[Site]:
 
 def _calls_on_behalf(model: Model) -> dict[Unit, list[Site]]:
     def runners(unit: Unit) -> list[Unit]:
-        is_in_own_scope = unit.name == "function" if isinstance(unit, Site) else unit.is_directory
-        callers = [] if is_in_own_scope else model.callers(unit)
+        callers = [] if has_own_scope(unit) else model.callers(unit)
         return [site.unit for site in callers if model.callees(site).is_sure]
 
     found = defaultdict(list)
@@ -163,7 +164,7 @@ class Top:
     def _name(self) -> str | None:
         names = {self._model.value(call, call.arguments[0]).literal for call in self._calls}
         name = names.pop() if len(names) == 1 else None
-        return name if name and re.fullmatch(r"[A-Za-z0-9_.+-]+", name) else None
+        return name if name and is_valid_name(name) else None
 
     @cached_property
     def _nested_calls(self) -> list[Site]:

@@ -1,8 +1,8 @@
 """For an expression that has its quotes: what is wrong with it all the same."""
 
 import re
-from functools import cache
 
+from codemods.caching import cached_method
 from codemods.cst import Quoted
 from codemods.language import genex
 from codemods.language.genex import Break, Expression, Part, Text, Variable
@@ -41,10 +41,6 @@ def _gives_list(part: Part) -> bool:
 class QuotedDecider:
     def __init__(self, destinations: Destinations) -> None:
         self.destinations, self.model = destinations, destinations.model
-        # Each of these reads a whole command, which may have thousands of lines.
-        self._lacks_keyword = cache(self._find_lacks_keyword)
-        self._lists = cache(self._find_lists)
-        self._expansion = cache(self._find_expansion)
 
     def decide(self, occurrence: Occurrence) -> Decision | None:
         if mended := mend(occurrence, occurrence.parts, self.destinations):
@@ -96,19 +92,22 @@ class QuotedDecider:
             and self._lacks_keyword(site)
         )
 
-    def _find_lacks_keyword(self, site: Site) -> bool:
+    @cached_method
+    def _lacks_keyword(self, site: Site) -> bool:
         """With `APPEND`, the keyword counts that the first command has."""
         call = self.model.call(site)
         if not call or call.has(expand_lists.KEYWORD) or call.has("APPEND"):
             return False
         return call.is_certain or expand_lists.KEYWORD not in site.file.text
 
-    def _find_lists(self, site: Site) -> set[int]:
+    @cached_method
+    def _lists(self, site: Site) -> set[int]:
         whole = [found for found in occurrences(site) if found.closed and not found.splits]
         lists = filter(self._yields_words, [*quoted_occurrences(site, bool), *whole])
         return {found.first for found in lists if self._gets_one_word(site, found.first)}
 
-    def _find_expansion(self, site: Site, variable: int | None) -> Edit | str:
+    @cached_method
+    def _expansion(self, site: Site, variable: int | None) -> Edit | str:
         """`variable` is the argument that brings the expression, if it is written elsewhere."""
         meant = self._lists(site) | {variable} if variable else self._lists(site)
         return expand_lists.obstacle(self.model, site, meant) or expand_lists.insertion(site)

@@ -3,9 +3,10 @@
 import enum
 from collections import defaultdict
 from collections.abc import Container
-from functools import cache, cached_property
+from functools import cached_property
 
-from codemods.cst.nodes import Block, Statement
+from codemods.caching import cached_method
+from codemods.cst.nodes import If, Statement
 from codemods.language.conditions import is_false, truth
 from codemods.language.roles import Access, Kind
 from codemods.model.callees import Absence
@@ -61,7 +62,6 @@ class FixedOption:
         self.outside: list[Use] = []
         """The uses in other projects, scripts and cache files, which are no part of the build."""
         self._changes: list[tuple[Site, Known]] = []
-        self._guards = cache(self._guards_at)
         for use in [*self.uses, *implied_uses(model, name)]:
             self._sort_in(use)
 
@@ -226,7 +226,8 @@ class FixedOption:
                     pending.append(site.parent.opener)
         return [self._guards(site) for site in pending]
 
-    def _guards_at(self, site: Site) -> set[Guard]:
+    @cached_method
+    def _guards(self, site: Site) -> set[Guard]:
         """Without the likes of `if(NOT DEFINED X)`, which leave room for the user's value."""
         guards = self._model.guards.written(site)
         return {
@@ -241,6 +242,6 @@ def _missing_includes(model: Model) -> list[Site]:
 
 def _gives_in_each_branch(head: Site, givers: set[Statement]) -> bool:
     block = head.statement
-    assert isinstance(block, Block)
-    has_else = block.clauses[-1].head.name.lower() == "else"
-    return has_else and all(givers.intersection(clause.body) for clause in block.clauses)
+    if not isinstance(block, If):
+        return False
+    return block.has_else and all(givers.intersection(clause.body) for clause in block.clauses)

@@ -134,6 +134,5 @@ def _with_its_block(site: Site, option: FixedOption) -> Site:
         return site
     others = [each for each in option.declarations if each not in option.busy_wrappers]
     plain = [(each.statement,) for each in others if each.name != DEPENDENT]
-    clauses = opener.statement.clauses
-    has_else = clauses[-1].head.name.lower() == "else"
-    return opener if has_else and all(tuple(c.body) in plain for c in clauses) else site
+    block = opener.statement
+    return opener if block.has_else and all(tuple(c.body) in plain for c in block.clauses) else site

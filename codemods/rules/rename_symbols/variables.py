@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from codemods.language.roles import Access
-from codemods.model.calls import operand_at
-from codemods.model.spelled_uses import COMPARED_WITH_ITS_NAME, macro_with_parameter
+from codemods.model.calls import macro_with_parameter, operand_at
+from codemods.model.spelled_uses import COMPARED_WITH_ITS_NAME
 from codemods.model.template_files import FILLING_COMMANDS
 from codemods.model.use import Use
 from codemods.project.edits import Edit

@@ -1,9 +1,10 @@
 """The templates, documents and scripts that name a variable or a command."""
 
 import re
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
+from codemods.caching import cached_method
 from codemods.model.liveness import DEFINERS
 from codemods.model.model import Model
 from codemods.model.template_files import FILLING_COMMANDS
@@ -21,7 +22,6 @@ class OtherFiles:
 
     def __init__(self, model: Model) -> None:
         self._model, self._project = model, model.project
-        self._has_word = cache(self._search)
 
     @cached_property
     def placeholders(self) -> set[str]:
@@ -71,7 +71,8 @@ class OtherFiles:
                     return True
         return any(map(self._has_word, self._public_words(site, name)))
 
-    def _search(self, word: str) -> bool:
+    @cached_method
+    def _has_word(self, word: str) -> bool:
         if word in self._words_around or any(f.error for f in self._project.files_with(word)):
             return True
         texts = self._model.other_files_with(word).items()

@@ -3,9 +3,9 @@
 import math
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import takewhile
 
+from codemods.caching import cached_method
 from codemods.language.signatures import is_built_in
 from codemods.model.call_graph import sites_in
 from codemods.model.callees import RUNS_CODE, Absence
@@ -33,8 +33,6 @@ class UnseenCode:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._own = cache(self._find_in)
-        self._users = cache(self._find_users)
 
     def after(self, site: Site, scope: Unit) -> Iterator[Site]:
         """What may use the name that a command gives, from then until `scope` ends."""
@@ -52,13 +50,14 @@ class UnseenCode:
             elif end < start:
                 return  # All the others are earlier still.
 
-    def _find_users(
+    @cached_method
+    def _users(
         self, scope: Unit, for_commands: bool
     ) -> tuple[list[Site], list[tuple[float, list[Site]]]]:
         """Those that may be deferred; and the others by unit, with their end, the latest first."""
         deferred, by_unit = [], []
         for unit in self._model.reachable(scope):
-            users = self._own(unit)
+            users = self._open_sites_in(unit)
             if for_commands:
                 users = list(filter(self._may_call_any, users))
             elif unit is scope and isinstance(unit, Listfile):
@@ -83,7 +82,8 @@ class UnseenCode:
             return True
         return self._model.callees(site).absence not in (None, Absence.PACKAGE)
 
-    def _find_in(self, unit: Unit) -> list[Site]:
+    @cached_method
+    def _open_sites_in(self, unit: Unit) -> list[Site]:
         return list(filter(self._is_open, sites_in(unit)))
 
     def _reads_a_given_name(self, site: Site) -> bool:
