@@ -7,7 +7,7 @@ import pytest
 from codemods import Settings, run
 from codemods.language import policies_between
 from codemods.rules.minimum_version import MinimumVersion
-from codemods.rules.minimum_version.checks import all_checks
+from codemods.rules.minimum_version.policy_table import all_rows
 from codemods.testing import assert_rewrites
 from tests.real_cmake import configure
 from tests.rules.support import rewrite
@@ -221,7 +221,7 @@ def test_an_old_that_may_be_relied_on_goes_only_as_an_unsafe_fix():
 def test_every_old_that_cmake_4_refuses_has_a_check_and_goes_from_a_plain_project():
     policies = policies_between((), (3, 5))
     # CMP0000 is about the version itself.
-    assert set(policies) - {check.policy for check in all_checks()} == {"CMP0000"}
+    assert set(policies) - {row.policy for row in all_rows() if not row.harmless} == {"CMP0000"}
     settings = "".join(guarded(policy, "OLD") for policy in policies)
     assert not left(minimum("3.10") + settings + PROJECT, minimum("3.10") + PROJECT)
 

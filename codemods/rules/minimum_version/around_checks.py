@@ -1,13 +1,13 @@
 """Edits that hide some of the project's settings from its checks of the toolchain."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import last_command
 from codemods.language.signatures import is_built_in
+from codemods.model.call_graph import sites_in
 from codemods.model.callees import Absence
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site, Unit
@@ -37,7 +37,6 @@ class Stretches:
             for name in names:
                 self._uses.update(scan.writes(check, name))
         self._clear_units: dict[Unit, bool] = {}
-        self._clear_statements: dict[Site, bool] = {}
         self._anchors = {check: self._around(check, ()) for check in checks}
         self._stretch_of: dict[Site, list[Site]] = {}
         self._join_neighbours()
@@ -77,15 +76,11 @@ class Stretches:
                 stretch.append(anchor)
                 self._stretch_of[anchor] = stretch
 
+    @cached_method
     def _is_clear(self, opener: Site) -> bool:
         """Whether a statement runs to its end, and nothing in it minds the variables."""
-        if opener not in self._clear_statements:
-            is_definition = opener.name in ("function", "macro")
-            sites = [] if is_definition else _sites_of(opener)
-            self._clear_statements[opener] = all(
-                self._is_clear_command(site) and not _leaves(site, opener) for site in sites
-            )
-        return self._clear_statements[opener]
+        sites = [] if opener.name in ("function", "macro") else _sites_of(opener)
+        return all(self._is_clear_command(site) and not _leaves(site, opener) for site in sites)
 
     def _is_clear_command(self, site: Site) -> bool:
         if site in self._uses or (site.name in _TAKERS and "IMPORTED" not in site.words):
@@ -100,8 +95,7 @@ class Stretches:
     def _is_clear_unit(self, unit: Unit) -> bool:
         if unit not in self._clear_units:
             self._clear_units[unit] = False  # What calls itself is not followed.
-            file = unit if isinstance(unit, Listfile) else unit.file
-            sites = file.sites_by_unit.get(unit, [])
+            sites = sites_in(unit)
             is_macro = isinstance(unit, Site) and unit.name == "macro"
             leaves_caller = is_macro and any(_leaves(site, None) for site in sites)
             self._clear_units[unit] = not leaves_caller and all(map(self._is_clear_command, sites))
@@ -150,19 +144,14 @@ class Stretches:
 def _sites_of(opener: Site) -> list[Site]:
     """The commands of a statement, without the bodies of the definitions in it."""
     end = last_command(opener.statement).offset
-    sites = _sites_in(opener.file, opener.offset, end + 1)
+    sites = opener.file.sites_between(opener.offset, end + 1)
     return [site for site in sites if site.unit is opener.unit]
 
 
 def _between(first: Site, last: Site) -> list[Site]:
     """The statements between two of one body."""
-    sites = _sites_in(first.file, first.offset + 1, last.offset)
+    sites = first.file.sites_between(first.command.end, last.offset)
     return [site for site in sites if site.parent is first.parent and site.opener is site]
-
-
-def _sites_in(file: Listfile, start: int, end: int) -> list[Site]:
-    sites, offset = file.sites, attrgetter("offset")
-    return sites[bisect_left(sites, start, key=offset) : bisect_left(sites, end, key=offset)]
 
 
 def _leaves(site: Site, statement: Site | None) -> bool:

@@ -14,7 +14,8 @@ from codemods.rules.minimum_version import policy_lines
 from codemods.rules.minimum_version.documents import Guides
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, Minimum
 from codemods.rules.minimum_version.policy_lines import PolicyLine, is_old_quiet
-from codemods.rules.minimum_version.triggers import Check, Verdict
+from codemods.rules.minimum_version.policy_table import Row
+from codemods.rules.minimum_version.triggers import Verdict
 from codemods.rules.minimum_version.upgrade import AffectedCommand, Build, Upgrade, height
 
 _LAST_CMAKE_3 = (3, 31)
@@ -55,6 +56,8 @@ class Change:
             # Without its OLD, a policy beyond the version would not be NEW, but unset.
             if not line.is_refused and introduced_in(line.policies[-1]) > self.goal.upper:
                 self._kept_lines.add(line.site)
+        self.raised = [m for m in build.minimums if not self.is_blocked and m.edits(self.goal)]
+        self._own, self._raised = set(build.minimums), set(self.raised)
         self._across: dict[int, list[Minimum]] = {}
         self._pinned = {c.policy for c in stopping if is_old_quiet(c.policy)}
 
@@ -66,18 +69,6 @@ class Change:
         """Of those below the target, the one that a person takes for the build's version."""
         too_low = [m.site for m in self.build.minimums if m.edits(self._upgrade.target)]
         return min(too_low, key=rank, default=None)
-
-    @cached_property
-    def raised(self) -> list[Minimum]:
-        return [m for m in self.build.minimums if not self.is_blocked and m.edits(self.goal)]
-
-    @cached_property
-    def _raised_set(self) -> set[Minimum]:
-        return set(self.raised)
-
-    @cached_property
-    def _own_minimums(self) -> set[Minimum]:
-        return set(self.build.minimums)
 
     @cached_property
     def crossed(self) -> list[AffectedCommand]:
@@ -94,19 +85,19 @@ class Change:
     def _raised_across(self, command: AffectedCommand) -> list[Minimum]:
         since, key = introduced_in(command.policy), id(command.sources)
         if key not in self._across:  # Many commands of a policy share their sources.
-            raised = filter(self._raised_set.__contains__, command.sources.raised)
+            raised = filter(self._raised.__contains__, command.sources.raised)
             self._across[key] = [m for m in raised if since <= m.at(self.goal).upper]
         return self._across[key]
 
     @cached_property
-    def pins(self) -> dict[tuple[Minimum, str], Check]:
+    def pins(self) -> dict[tuple[Minimum, str], Row]:
         """Each version with a policy that is set to OLD below it."""
         pins = {}
         # The policy's other commands need it too, since they get no edits.
         for command in self.build.affected:
             if command.policy in self._pinned:
                 for minimum in self._raised_across(command):
-                    pins[minimum, command.policy] = command.check
+                    pins[minimum, command.policy] = command.row
         return pins
 
     @cached_property
@@ -129,7 +120,7 @@ class Change:
         versions = []
         for source in model.version_sources(site, self.goal.lower):
             minimum = self._upgrade.minimums.get(source)
-            if minimum and minimum in self._own_minimums:
+            if minimum and minimum in self._own:
                 versions.append(minimum)
             elif not (isinstance(source, Listfile) and model.callers(source)):
                 return False
@@ -184,8 +175,8 @@ class Change:
         return list(edits.values())
 
     def _pin_edits(self) -> Iterator[Edit]:
-        for (minimum, policy), check in self.pins.items():
-            kept = check.keeps or "the old behaviour, on which the project may rely"
+        for (minimum, policy), row in self.pins.items():
+            kept = row.keeps or "the old behaviour, on which the project may rely"
             code = f"# Keep {kept}.\ncmake_policy(SET {policy} OLD)"
             if minimum.at(self.goal).lower < introduced_in(policy):
                 code = f"if(POLICY {policy})\n{indent(code, '  ')}\nendif()"

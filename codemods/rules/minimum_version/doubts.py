@@ -1,5 +1,7 @@
 """Which triggers stop a raise, and what a person can do about each."""
 
+from codemods.caching import cached_method
+from codemods.model.graphs import reachable
 from codemods.project.listfile import Site
 from codemods.rules.base import Rule
 from codemods.rules.findings import Doubt
@@ -13,7 +15,6 @@ class Doubts:
     def __init__(self, rule: Rule, start: Site | None = None) -> None:
         self._model, self._settings, self._oldest = rule.model, rule.settings, rule.target.lower
         self._start = start
-        self._calls: dict[Site, list[Site]] = {}
 
     def is_accepted(self, command: AffectedCommand) -> bool:
         return command.policy in self._settings.accept_policy
@@ -45,19 +46,14 @@ class Doubts:
         lines = dict.fromkeys((site.file.path, site.line) for site in sites)
         return Doubt(command.policy, tuple(lines), trigger.is_visible)
 
+    @cached_method
     def _calls_of(self, definition: Site) -> list[Site]:
         """A function that one caller tried may still behave differently for another."""
-        if definition not in self._calls:
-            calls = self._calls[definition] = []
-            definitions = [definition]
-            for each in definitions:
-                for call in self._model.callers(each):
-                    if not call.definition:
-                        calls.append(call)
-                    elif call.definition not in definitions:
-                        definitions.append(call.definition)
-            calls[:] = [call for call in calls if self._model.can_run(call, self._oldest)]
-        return self._calls[definition]
+        callers = self._model.callers
+        calls = reachable(
+            callers(definition), lambda call: callers(call.unit) if call.definition else ()
+        )
+        return [c for c in calls if not c.definition and self._model.can_run(c, self._oldest)]
 
     def way_on(self, command: AffectedCommand) -> str:
         """The end of the finding for a command that stops the raise."""

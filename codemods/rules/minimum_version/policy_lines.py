@@ -46,7 +46,7 @@ def find_policy_lines(project: Project, model: Model) -> Iterator[PolicyLine]:
     for site in project.calls("cmake_policy"):
         if site.words[::2] in (["SET", "OLD"], ["SET", "NEW"]):
             value = model.value(site, site.arguments[1])
-            if value.words and value.words <= _KNOWN and len(value.words) == len(value.items):
+            if value.words and value.words <= _KNOWN and value.is_known:
                 yield PolicyLine(site, sorted(value.words), site.words[2] == "OLD")
 
 

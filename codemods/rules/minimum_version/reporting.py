@@ -47,7 +47,7 @@ class Reporter:
             if not change.is_blocked:
                 settled = {id(command) for command in (*change.stopping, *change.crossed)}
                 unset |= {id(c): c for c in change.build.affected if id(c) not in settled}
-        for group in _alike(c for c in unset.values() if c.check.warns and not c.trigger.unless):
+        for group in _alike(c for c in unset.values() if c.row.warns and not c.trigger.unless):
             since = spelled(introduced_in(group[0].policy))
             found.append(self._about(group, f"CMake {since} and later warn here"))
         return (f for f in found if not self._is_suppressed(f))
@@ -103,7 +103,7 @@ class Reporter:
     def _not_rewritten(self, change: Change, uses: Sequence[AffectedCommand]) -> Finding:
         policy = uses[0].policy
         message = (
-            f"{policy}: {uses[0].check.row.change}, and not every use is rewritten "
+            f"{policy}: {uses[0].row.change}, and not every use is rewritten "
             f"({self._places(uses)}); {self._consequence(uses, change)}"
         )
         holds = not is_old_quiet(policy)
@@ -127,7 +127,7 @@ class Reporter:
         kept: dict[str, list[AffectedCommand]] = defaultdict(list)
         for command in change.crossed:
             if command.trigger.verdict is Verdict.KEEP:
-                kept[f"{command.check.keeps} ({command.policy})"].append(command)
+                kept[f"{command.row.keeps} ({command.policy})"].append(command)
         sentences += [f"keep {what}: {self._places(group)}" for what, group in kept.items()]
         if kept:
             details["kept"] = "; ".join(kept)

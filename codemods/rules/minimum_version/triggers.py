@@ -1,9 +1,10 @@
 """What a policy's check is given, and what it answers."""
 
 import enum
-from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.language.conditions import truth
 from codemods.language.policies import BY_MINIMUM, introduced_in
 from codemods.model.graphs import reachable
@@ -12,9 +13,10 @@ from codemods.model.model import Model
 from codemods.model.order import Order
 from codemods.model.patterns import PatternIndex
 from codemods.model.policies import Policy, PolicySetting, PolicySettings
+from codemods.model.scopes import is_directory
 from codemods.model.targets import Target
 from codemods.project.edits import Edit
-from codemods.project.listfile import Listfile, Site, Unit
+from codemods.project.listfile import Listfile, Site, Unit, file_of
 from codemods.rules.base import Rule
 from codemods.rules.findings import Need
 from codemods.rules.minimum_version.minimums import Minimum
@@ -65,9 +67,9 @@ class Trigger(NamedTuple):
 class PolicySources(NamedTuple):
     """What keeps a policy from being NEW at a command."""
 
-    raised: list[Minimum]
+    raised: tuple[Minimum, ...]
     """The versions that the target takes across the policy."""
-    old_lines: list[Site]
+    old_lines: tuple[Site, ...]
     """The commands that set it to OLD, and have to go."""
     stays_unset: bool
     may_be_new: bool
@@ -83,18 +85,17 @@ class Scan:
     def __init__(
         self,
         rule: Rule,
-        check: "Check",
+        row: Row,
         minimums: Mapping[Site | Listfile, Minimum],
-        old_lines: Collection[Site],
+        old: Collection[Site],
     ) -> None:
+        """`old` has the commands that set a policy to OLD, and have to go."""
         self.model, self.project, self.target = rule.model, rule.project, rule.target
         self.consult = rule.consult
-        self.row, self.policy, self._warns = check.row, check.policy, check.warns
-        self._minimums, self._old_lines = minimums, old_lines
-        self._sources: dict[frozenset[PolicySetting], PolicySources] = {}
-        self._joined: dict[object, PolicySources] = {}
-        self._applies: dict[PolicySettings, bool] = {}
-        self._directories: dict[Unit, set[Listfile]] = {}
+        self.row, self.policy = row, row.policy
+        # A later policy may hold the version as low as this one's.
+        self.oldest = min(self.target.lower, introduced_in(self.policy))
+        self._minimums, self._old_lines = minimums, old
         name = f"CMAKE_POLICY_DEFAULT_{self.policy}"
         self._defaults = [s for s in self.project.sites_with(name) if s.words[:2] == [name, "NEW"]]
 
@@ -121,18 +122,22 @@ class Scan:
     def policy_sources(self, site: Site) -> PolicySources:
         if self.policy in BY_MINIMUM:
             return self._minimums_below(site, BY_MINIMUM[self.policy])
-        settings = self.model.policy_settings_in_parts(site, self.policy, self.target.lower)
-        near, far = map(self._sources_of, settings)
+        settings = self._settings_at(site)
         # The files of a folder differ in their settings, but mostly not in what those come to.
-        key = (*near.raised, *near.old_lines, near.stays_unset, near.may_be_new, settings.far)
-        if key not in self._joined:
-            self._joined[key] = PolicySources(
-                list(dict.fromkeys(near.raised + far.raised)),
-                list(dict.fromkeys(near.old_lines + far.old_lines)),
-                near.stays_unset or far.stays_unset,
-                near.may_be_new or far.may_be_new,
-            )
-        return self._joined[key]
+        return self._joined(self._sources_of(settings.near), settings.far)
+
+    def _settings_at(self, site: Site) -> PolicySettings:
+        return self.model.policy_settings_in_parts(site, self.policy, self.target.lower)
+
+    @cached_method
+    def _joined(self, near: PolicySources, far_settings: frozenset[PolicySetting]) -> PolicySources:
+        far = self._sources_of(far_settings)
+        return PolicySources(
+            tuple(dict.fromkeys(near.raised + far.raised)),
+            tuple(dict.fromkeys(near.old_lines + far.old_lines)),
+            near.stays_unset or far.stays_unset,
+            near.may_be_new or far.may_be_new,
+        )
 
     def _minimums_below(self, site: Site, since: tuple[int, ...]) -> PolicySources:
         """For what depends on the lower end of the version, and not on the policies."""
@@ -141,14 +146,10 @@ class Scan:
         for source, minimum in self._minimums.items():
             if source in sources and minimum.old.lower < since <= minimum.at(self.target).lower:
                 raised.append(minimum)
-        return PolicySources(raised, [], stays_unset=False, may_be_new=False)
+        return PolicySources(tuple(raised), (), stays_unset=False, may_be_new=False)
 
+    @cached_method
     def _sources_of(self, settings: frozenset[PolicySetting]) -> PolicySources:
-        if settings not in self._sources:
-            self._sources[settings] = self._find_sources(settings)
-        return self._sources[settings]
-
-    def _find_sources(self, settings: frozenset[PolicySetting]) -> PolicySources:
         raised, old_lines, stays_unset, may_be_new = [], [], False, False
         for state, source in sorted(settings, key=_place):
             minimum = self._minimums.get(source) if source else None
@@ -160,7 +161,7 @@ class Scan:
                 raised.append(minimum)
             elif minimum:
                 stays_unset = True
-        return PolicySources(raised, old_lines, stays_unset, may_be_new)
+        return PolicySources(tuple(raised), tuple(old_lines), stays_unset, may_be_new)
 
     def _is_new_by_default(self, minimum: Minimum) -> bool:
         return any(self.may_precede(default, minimum.site) for default in self._defaults)
@@ -170,17 +171,13 @@ class Scan:
         if self.policy in BY_MINIMUM:
             matters = self.policy_sources(site).is_crossed
         else:
-            settings = self.model.policy_settings_in_parts(site, self.policy, self.target.lower)
-            if settings not in self._applies:
-                self._applies[settings] = any(map(self._matters, settings))
-            matters = self._applies[settings]
-        # A later policy may hold the version as low as this one's.
-        oldest = min(self.target.lower, introduced_in(self.policy))
-        return matters and self.model.can_run(site, oldest)
+            matters = any(map(self._matters, self._settings_at(site)))
+        return matters and self.model.can_run(site, self.oldest)
 
+    @cached_method
     def _matters(self, settings: frozenset[PolicySetting]) -> bool:
         sources = self._sources_of(settings)
-        return sources.is_crossed or (self._warns and sources.stays_unset)
+        return sources.is_crossed or (self.row.warns and sources.stays_unset)
 
     def asks_for_old(self, site: Site) -> bool:
         """If so, what the model cannot work out is taken to rely on it."""
@@ -202,16 +199,14 @@ class Scan:
 
     def directories(self, site: Site) -> set[Listfile]:
         """The `CMakeLists.txt` of each folder in which the command is seen to run."""
+        return self._directories(site.unit)
 
+    @cached_method
+    def _directories(self, start: Unit) -> set[Listfile]:
         def callers(unit: Unit) -> list[Unit]:
-            is_directory = isinstance(unit, Listfile) and unit.is_directory
-            return [] if is_directory else [caller.unit for caller in self.model.callers(unit)]
+            return [] if is_directory(unit) else [call.unit for call in self.model.callers(unit)]
 
-        if site.unit not in self._directories:
-            units = reachable([site.unit], callers)
-            found = {unit for unit in units if isinstance(unit, Listfile) and unit.is_directory}
-            self._directories[site.unit] = found
-        return self._directories[site.unit]
+        return {file_of(unit) for unit in reachable([start], callers) if is_directory(unit)}
 
     def is_elsewhere(self, site: Site, target: Target) -> bool:
         """Whether the target is seen to be made in another folder than the command runs in."""
@@ -241,12 +236,13 @@ class Scan:
 
     def values(self, site: Site, name: str) -> set[str]:
         """What the project may have put into a variable, with dots for what is not known."""
-        writes = self.writes(site, name)
-        given = (self._texts(w, w.words[1]) if w.name == "set" else {"..."} for w in writes)
-        return {text for texts in given for text in texts}
-
-    def _texts(self, site: Site, text: str) -> set[str]:
-        return set(map(str, self.model.value(site, text).items))
+        texts: set[str] = set()
+        for write in self.writes(site, name):
+            is_set = write.name == "set"
+            texts.update(
+                map(str, self.model.value(write, write.words[1]).items) if is_set else ["..."]
+            )
+        return texts
 
     def writes(self, site: Site, name: str, among: Container[Site] | None = None) -> list[Site]:
         """The project's commands that may have given the variable a value."""
@@ -317,22 +313,3 @@ def is_guarded_by(site: Site, *texts: str) -> bool:
         if head.opener.name == "if" and any(text.lower() in conditions for text in texts):
             return True
     return False
-
-
-class Check(NamedTuple):
-    """A row of the policy table, ready to run."""
-
-    row: Row
-    find: Callable[[Scan], Iterator[Trigger]]
-
-    @property
-    def policy(self) -> str:
-        return self.row.policy
-
-    @property
-    def warns(self) -> bool:
-        return self.row.warns
-
-    @property
-    def keeps(self) -> str:
-        return self.row.keeps

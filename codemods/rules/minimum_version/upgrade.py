@@ -10,7 +10,7 @@ from codemods.language.policies import BY_MINIMUM, introduced_in
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.base import Rule
-from codemods.rules.minimum_version.checks import all_checks
+from codemods.rules.minimum_version.checks import find_triggers
 from codemods.rules.minimum_version.minimums import (
     OLDEST_FOR_CMAKE_4,
     Minimum,
@@ -18,8 +18,8 @@ from codemods.rules.minimum_version.minimums import (
     find_minimums,
 )
 from codemods.rules.minimum_version.policy_lines import PolicyLine, find_policy_lines
-from codemods.rules.minimum_version.policy_table import Row
-from codemods.rules.minimum_version.triggers import Check, PolicySources, Scan, Trigger, Verdict
+from codemods.rules.minimum_version.policy_table import Row, all_rows
+from codemods.rules.minimum_version.triggers import PolicySources, Scan, Trigger, Verdict
 
 _PAGE_SIZE = 256
 
@@ -27,13 +27,13 @@ _PAGE_SIZE = 256
 class AffectedCommand(NamedTuple):
     """A trigger, with its policy and what sets that."""
 
-    check: Check
+    row: Row
     trigger: Trigger
     sources: PolicySources
 
     @property
     def policy(self) -> str:
-        return self.check.policy
+        return self.row.policy
 
 
 @dataclass(eq=False)
@@ -64,7 +64,7 @@ class Upgrade:
             line for line in find_policy_lines(model.project, model) if not line.site.file.aside
         ]
         self._old_lines = {line.site: line for line in self.lines if self.has_to_go(line)}
-        self.affected = list(_one_at_a_place(c for each in all_checks() for c in self._run(each)))
+        self.affected = list(_one_at_a_place(c for row in all_rows() for c in self._run(row)))
 
     def may_edit(self, site: Site) -> bool:
         return not (site.file.aside or site.file.is_suppressed(self._rule.name, site.offset))
@@ -76,27 +76,24 @@ class Upgrade:
         is_accepted = since <= upper and set(line.policies) <= {*self._rule.settings.accept_policy}
         return line.is_old and (is_refused or is_accepted) and self.may_edit(line.site)
 
-    def _run(self, check: Check) -> Iterator[AffectedCommand]:
-        since = introduced_in(check.policy)
-        if not self._matters(check):
+    def _run(self, row: Row) -> Iterator[AffectedCommand]:
+        if row.harmless or not self._matters(row):
             return
-        scan = Scan(self._rule, check, self.minimums, self._old_lines)
-        oldest = min(since, self.target.lower)  # A later policy may hold the version this low.
-        for trigger in check.find(scan):
+        scan = Scan(self._rule, row, self.minimums, self._old_lines)
+        for trigger in find_triggers(scan):
             site = trigger.decided_at or trigger.site
-            if scan.applies(site) and self.model.can_run(trigger.site, oldest):
+            if scan.applies(site) and self.model.can_run(trigger.site, scan.oldest):
                 sources = scan.policy_sources(site)
-                trigger = self._as_feasible(check.row, trigger, sources)
-                yield AffectedCommand(check, trigger, sources)
+                yield AffectedCommand(row, self._as_feasible(row, trigger, sources), sources)
 
-    def _matters(self, check: Check) -> bool:
-        if any(check.policy in line.policies for line in self._old_lines.values()):
+    def _matters(self, row: Row) -> bool:
+        if any(row.policy in line.policies for line in self._old_lines.values()):
             return True
-        since = introduced_in(check.policy)
+        since = introduced_in(row.policy)
         for minimum in self.minimums.values():
-            old = minimum.old.lower if check.policy in BY_MINIMUM else minimum.old.upper
+            old = minimum.old.lower if row.policy in BY_MINIMUM else minimum.old.upper
             is_unset = minimum.moves_above or old < since
-            if is_unset and (check.warns or since <= minimum.at(self.target).upper):
+            if is_unset and (row.warns or since <= minimum.at(self.target).upper):
                 return True
         return False
 

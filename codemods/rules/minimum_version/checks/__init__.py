@@ -1,20 +1,13 @@
 """Runs the rows of the policy table. The modules here hold the functions that its rows name."""
 
 from collections.abc import Iterator
-from functools import cache
 from importlib import import_module
 
 from codemods.rules.minimum_version.matching import matches
-from codemods.rules.minimum_version.policy_table import all_rows
-from codemods.rules.minimum_version.triggers import Check, Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 
-@cache
-def all_checks() -> list[Check]:
-    return [Check(row, _find) for row in all_rows() if not row.harmless]
-
-
-def _find(scan: Scan) -> Iterator[Trigger]:
+def find_triggers(scan: Scan) -> Iterator[Trigger]:
     row = scan.row
     if row.check:
         module, function = row.check.split(".")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from codemods.language.conditions import Meaning, is_tested_alone, parse_condition, truth
 from codemods.model.patterns import Pattern
+from codemods.model.scopes import has_own_scope
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger
 
@@ -52,9 +53,8 @@ def _is_in_a_loop(scan: Scan, site: Site, seen: set[Site]) -> bool:
         return True
     seen.add(site)
     unit = site.unit
-    has_own_scope = unit.is_directory if isinstance(unit, Listfile) else unit.name == "function"
     callers = scan.model.callers(unit)
-    if has_own_scope or (not callers and isinstance(unit, Listfile)):
+    if has_own_scope(unit) or (not callers and isinstance(unit, Listfile)):
         return False
     return all(_is_in_a_loop(scan, caller, seen) for caller in callers)
 

@@ -17,12 +17,7 @@ from codemods.project.discovery import Aside
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.matching import matches
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, version_argument
-from codemods.rules.minimum_version.triggers import (
-    Scan,
-    Trigger,
-    Verdict,
-    is_guarded_by,
-)
+from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, is_guarded_by
 
 # What CMake's modules load by name. Most of them name the folder of the helpers that they include.
 _LOADED_BY_MODULES = frozenset(

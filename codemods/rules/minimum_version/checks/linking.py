@@ -11,13 +11,7 @@ from codemods.model.runs import Run
 from codemods.model.targets import Target
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import holds_any
-from codemods.rules.minimum_version.triggers import (
-    COMPILED,
-    MAY_BE_STATIC,
-    Scan,
-    Trigger,
-    Verdict,
-)
+from codemods.rules.minimum_version.triggers import COMPILED, MAY_BE_STATIC, Scan, Trigger, Verdict
 
 _KEYWORDS = {"PUBLIC", "PRIVATE", "INTERFACE", "LINK_PUBLIC", "LINK_PRIVATE"}
 _FOR_CONFIGURATIONS = {"debug", "optimized", "general"}

@@ -118,8 +118,9 @@ def _has_fallback(head: Site | None) -> bool:
     """Whether an `if(... MATCHES ...)` has an `else()` for flags that lack the default."""
     if not head or head.name != "if" or not isinstance(head.statement, If):
         return False
-    has_else = head.statement.clauses[-1].head.name.lower() == "else"
-    return has_else and any(t.operator == "MATCHES" for t in comparisons_among(head.arguments))
+    return head.statement.has_else and any(
+        t.operator == "MATCHES" for t in comparisons_among(head.arguments)
+    )
 
 
 def _tests(site: Site, default: Default) -> bool:

@@ -8,13 +8,7 @@ from codemods.model.guards import in_different_branches
 from codemods.model.targets import Target
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import holds_any
-from codemods.rules.minimum_version.triggers import (
-    COMPILED,
-    Scan,
-    Trigger,
-    Verdict,
-    is_guarded_by,
-)
+from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict, is_guarded_by
 
 
 def target_names(scan: Scan) -> Iterator[Trigger]:

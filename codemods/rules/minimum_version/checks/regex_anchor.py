@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from codemods import cst
+from codemods.model.scopes import has_own_scope
 from codemods.project.edits import Edit
-from codemods.project.listfile import Listfile, Site
+from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import matches
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
@@ -71,9 +72,9 @@ def _next_reader(scan: Scan, search: Site) -> Site | None:
                     return site
             if "MATCHES" in site.words or (site.name == "string" and site.words[0] == "REGEX"):
                 matching.append(site)
-        unit = start.unit
-        has_own_scope = unit.is_directory if isinstance(unit, Listfile) else unit.name == "function"
-        for caller in () if has_own_scope or matching else scan.model.callers(unit):
+        for caller in (
+            () if has_own_scope(start.unit) or matching else scan.model.callers(start.unit)
+        ):
             if caller not in seen:
                 seen.add(caller)
                 starts.append(caller)
