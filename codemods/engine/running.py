@@ -113,6 +113,7 @@ def _is_prose(project: Project, settings: Settings, path: Path) -> bool:
     if not file or file.is_directory or "\0" in file.text or not _STARTS_AS_PROSE.match(file.text):
         return False
     model = model_of(project, settings)
+    model = model.with_templates if settings.target_version else model  # An upgrade has that ready.
     return not any(file in model.callees(site).units for site in model.callers(file))
 
 

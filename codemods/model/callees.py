@@ -139,14 +139,18 @@ class CalleeFinder:
     def _run_by_project(self, site: Site) -> Callees:
         """A toolchain file that the user gives is taken to set only CMake's variables."""
         found = [_NONE]
-        for setter, argument in self.project_hooks:
-            for path in sorted(self._evaluate(setter, argument).seen_items, key=repr):
-                if not path.is_given:
-                    found.append(self._at(resolve(site, path)))
+        found += [self._at(resolve(site, path)) for path in self._paths_of_hooks]
         presets = read_text(str(site.file.path.with_name("CMakePresets.json")))
         if "toolchainFile" in presets or _PROJECT_HOOK.search(presets):
             found.append(_ANY_CODE)
         return _either(found)
+
+    @cached_property
+    def _paths_of_hooks(self) -> list[Pattern]:
+        paths: list[Pattern] = []
+        for setter, argument in self.project_hooks:
+            paths += sorted(self._evaluate(setter, argument).seen_items, key=repr)
+        return [path for path in dict.fromkeys(paths) if not path.is_given]
 
     @cached_property
     def project_hooks(self) -> list[tuple[Site, Argument]]:

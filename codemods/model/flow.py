@@ -8,6 +8,7 @@ from codemods.caching import cached_method
 from codemods.cst.nodes import Unquoted
 from codemods.language.references import Reference
 from codemods.language.roles import Access, Kind, Result
+from codemods.model.call_graph import sites_in
 from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, Write, parameters
 from codemods.model.patterns import Pattern
 from codemods.model.readers import Read, Readers
@@ -21,6 +22,7 @@ Stop = Callable[[Site, int], bool]
 _MOST_STEPS = 600
 _MOST_HANDOVERS = 40
 _MOST_NAMES = 12
+_MOST_KEYWORDS = 12
 _KEYWORD = re.compile("[A-Z_0-9]+")
 
 
@@ -198,8 +200,7 @@ class Flow:
         if self._stops_at and self._stops_at(site, index):
             return []
         if not (call := self._calls.of(site)):
-            definitions = self._calls.definitions(site)
-            return [o for found in definitions for o in _received(site, index, found, keywords)]
+            return self._into_definitions(site, index, keywords)
         if call.is_redefined:
             return [_Onward(None)]
         role = call.roles[index]
@@ -267,23 +268,33 @@ class Flow:
             for prefix in self._names(site, write.argument)
         ]
 
+    def _into_definitions(self, call: Site, index: int, keywords: tuple[str, ...]) -> list[_Onward]:
+        onward: list[_Onward] = []
+        for definition in self._calls.definitions(call):
+            before: tuple[str, ...] = ()
+            if self._parses_arguments(definition):
+                before = (*keywords, *filter(_KEYWORD.fullmatch, reversed(call.words[:index])))
+            onward += self._received(definition, index, before[:_MOST_KEYWORDS])
+        return onward
 
-def _received(
-    call: Site, index: int, definition: Site, keywords: tuple[str, ...]
-) -> Iterator[_Onward]:
-    def holder(name: str, at: int = 0, keywords: tuple[str, ...] = ()) -> _Variable:
-        return _Variable(Write(definition, at, Access.LOCAL), Pattern.of(name), keywords)
+    @cached_method
+    def _parses_arguments(self, definition: Site) -> bool:
+        return any(site.name == "cmake_parse_arguments" for site in sites_in(definition))
 
-    names = parameters(definition)
-    rest: tuple[str, ...] = ()
-    if any(site.unit is definition for site in definition.file.calls("cmake_parse_arguments")):
-        rest = (*keywords, *filter(_KEYWORD.fullmatch, reversed(call.words[:index])))[:12]
-    if index < len(names):
-        yield _Onward(holder(names[index], index + 1), tears=True)
-    else:
-        yield _Onward(holder("ARGN", keywords=rest))
-    yield _Onward(holder("ARGV", keywords=rest))
-    yield _Onward(holder(f"ARGV{index}"), tears=True)
+    @cached_method
+    def _received(self, definition: Site, index: int, before: tuple[str, ...]) -> list[_Onward]:
+        """The variables in which a function or a macro gets an argument."""
+
+        def holder(name: str, at: int = 0, keywords: tuple[str, ...] = ()) -> _Variable:
+            return _Variable(Write(definition, at, Access.LOCAL), Pattern.of(name), keywords)
+
+        names = parameters(definition)
+        if index < len(names):
+            first = _Onward(holder(names[index], index + 1), tears=True)
+        else:
+            first = _Onward(holder("ARGN", keywords=before))
+        numbered = _Onward(holder(f"ARGV{index}"), tears=True)
+        return [first, _Onward(holder("ARGV", keywords=before)), numbered]
 
 
 def _shape(

@@ -13,7 +13,7 @@ _T = TypeVar("_T")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:[/\\]")
 _TWO_LETTERS = re.compile(r"[A-Za-z0-9]{2}")
 
-remembered = lru_cache(maxsize=8192)
+remembered = lru_cache(maxsize=2048)
 """For work on patterns and values, which each call of a wrapper and each turn of a loop repeats."""
 
 
@@ -155,8 +155,8 @@ class Pattern(tuple[str | Hole, ...]):
 
     def among(self, lines: str) -> list[str]:
         """The lines that fit, of a text that starts and ends with a line end."""
-        found, at, longest = [], 1, self.longest_known
-        while 0 < (at := lines.find(longest, at)) < len(lines):
+        found, at, rarest = [], 1, min(self.known, key=lines.count, default="")
+        while 0 < (at := lines.find(rarest, at)) < len(lines):
             start, end = lines.rfind("\n", 0, at) + 1, lines.index("\n", at)
             if self.fits(lines[start:end]):
                 found.append(lines[start:end])
