@@ -91,6 +91,15 @@ def test_a_folder_does_not_use_the_variable_of_its_sibling():
     )
 
 
+def test_a_copy_of_one_of_cmakes_modules_stays_as_it_is():
+    unused, cleaned = function("f", "  set(v 1)\n  message(f)\n"), function("f", "  message(f)\n")
+    top = NO_COMPILER + "include(cmake/FeatureSummary.cmake)\ninclude(cmake/Own.cmake)\nf()\n"
+    kept = {"CMakeLists.txt": top, "cmake/FeatureSummary.cmake": unused}
+    assert_rewrites(
+        UnusedCode, kept | {"cmake/Own.cmake": unused}, kept | {"cmake/Own.cmake": cleaned}
+    )
+
+
 SHOW = 'message(STATUS "seen ${%s}")\n'
 # In each, CMake shows the word "used" only as long as the code that gives it stays.
 HIDDEN_USES = {

@@ -58,7 +58,8 @@ class UnusedCode(Rule):
     | a variable that is in scope when an unknown package, or its command, runs | that package |
     | a variable that is in scope when the project lists its `VARIABLES` | that code |
 
-    A function's own variables go in any file, unless something that it runs may read them.
+    A function's own variables go in any file but a copy of one of CMake's modules, unless
+    something that it runs may read them.
     Code that another rule's change leaves unused goes in the next run.
 
     A parent project can call any function of a project that it adds. If yours do, name the

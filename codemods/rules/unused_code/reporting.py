@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, groupby, product
 
 from codemods.cst.nodes import Block, last_command
+from codemods.language.modules import STANDARD_MODULES
 from codemods.model.graphs import reachable
 from codemods.model.liveness import DEFINERS, Liveness
 from codemods.model.model import Model
@@ -26,7 +27,9 @@ def report_unused(rule: Rule) -> None:
     model = rule.model.whole
     # One search of the other files serves these and the unused code.
     model.expect([site.words[0] for site in unread_entries(model, rule.name, lambda _: True)])
-    liveness = find_unused(model, rule.name)
+    # A copy of one of CMake's modules is updated by copying it again.
+    copies = [file for file in model.project.files if file.path.stem in STANDARD_MODULES]
+    liveness = find_unused(model, rule.name, staying={s for file in copies for s in file.sites})
 
     edits: dict[Site, list[Edit]] = {}
     unused: dict[Site, list[Site]] = {}
