@@ -21,10 +21,11 @@ from codemods.project.file_search import read_text
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
 
-RUNS_CODE = frozenset({*RUNS_FILES, "cmake_language", "project"})
+RUNS_CODE = frozenset({*RUNS_FILES, "cmake_language", "project", "enable_language"})
 _MOST_FITTING = 24
 _CMAKES_MODULE = re.compile(r"\$\{CMAKE_ROOT\}/Modules/(\w+)\.cmake")
 _FETCHES = re.compile(r"cpm\w+package")
+_RULES_OVERRIDE = "CMAKE_USER_MAKE_RULES_OVERRIDE"
 # The variables that name files for `project()` to run.
 _PROJECT_HOOK = re.compile(
     r"CMAKE_(?:TOOLCHAIN_FILE|PROJECT_\w*INCLUDE\w*|USER_MAKE_RULES_OVERRIDE\w*)"
@@ -118,11 +119,14 @@ class CalleeFinder:
         if site.name == "cmake_language":
             verb = site.words[0] if site.words else ""
             return _ANY_CODE if verb in ("CALL", "EVAL", "DEFER") or "{" in verb else _NONE
+        if site.name == "enable_language":
+            return _ANY_CODE if self._project.words_around(_RULES_OVERRIDE) else _NONE
         by_path = _CMAKES_MODULE.fullmatch(site.words[0]) if site.words else None
         if site.name == "include" and by_path and by_path[1] in STANDARD_MODULES:
             return _NONE
         if site.name in RUNS_CODE and not self._opens_files:
-            is_cmakes = site.name == "include" and not STANDARD_MODULES.isdisjoint(site.words[:1])
+            module = "".join(site.words[:1]) if site.name == "include" else ""
+            is_cmakes = module in STANDARD_MODULES and module not in self._copied_modules
             return _NONE if is_cmakes else _ANY_CODE
         if site.name == "project":
             return self._run_by_project(site)
@@ -144,6 +148,10 @@ class CalleeFinder:
         if "toolchainFile" in presets or _PROJECT_HOOK.search(presets):
             found.append(_ANY_CODE)
         return _either(found)
+
+    @cached_property
+    def _copied_modules(self) -> set[str]:
+        return {file.path.name.removesuffix(".cmake") for file in self._project.all_files}
 
     @cached_property
     def _paths_of_hooks(self) -> list[Pattern]:

@@ -68,6 +68,10 @@ class Call:
     def role(self, argument: Argument) -> Role:
         return self.roles[self.site.arguments.index(argument)]
 
+    def is_in_head(self, index: int) -> bool:
+        """Whether the argument is one of those at the start that count by their position."""
+        return index < len(self._signature.head)
+
     def has(self, keyword: str) -> bool:
         return keyword in self._given
 
@@ -140,7 +144,8 @@ class Calls:
         if site not in self._known:
             call, is_redefined = None, bool(self.definitions(site))
             if not is_redefined or signatures.is_built_in(site.name):
-                if bound := signatures.bind(site.name, site.words):
+                bound = signatures.bind(site.name, site.words)
+                if bound and not _sets_others_once_split(site, bound[1]):
                     call = Call(site, *bound, self._evaluate, is_redefined)
             self._known[site] = call
         return self._known[site]
@@ -183,8 +188,31 @@ class Calls:
 _NO_ROLE = Role()
 
 
+def _sets_others_once_split(site: Site, roles: list[Role]) -> bool:
+    """As in `set(name;value)`, where CMake gets two arguments."""
+    if ";" not in site.command.text or not signatures.can_set_variable(site.name):
+        return False
+    items: list[str] = []
+    for argument, word in zip(site.arguments, site.words, strict=True):
+        items += filter(None, word.split(";")) if isinstance(argument, Unquoted) else [word]
+    bound = signatures.bind(site.name, items)
+    return not bound or _set_names(items, bound[1]) != _set_names(site.words, roles)
+
+
+def _set_names(words: list[str], roles: list[Role]) -> list[tuple[str, Access]]:
+    return [(w, role.access) for w, role in zip(words, roles, strict=True) if _sets(role.access)]
+
+
 def parameters(definition: Site) -> list[str]:
     return definition.words[1:]
+
+
+def has_unclear_parameters(definition: Site) -> bool:
+    """Whether a variable or a semicolon decides which they are, or one is another's namesake."""
+    names = parameters(definition)
+    if len(set(names)) < len(names) or any(map(IMPLICIT_PARAMETER.fullmatch, names)):
+        return True
+    return any("{" in name or ";" in name for name in names)
 
 
 def has_parameter(definition: Site, name: str) -> bool:
@@ -194,11 +222,13 @@ def has_parameter(definition: Site, name: str) -> bool:
 
 
 def macro_with_parameter(site: Site, name: str) -> Site | None:
-    """The macro around a command in which `${name}` is replaced before the command runs."""
-    definition = site.definition
-    while definition and not (definition.name == "macro" and has_parameter(definition, name)):
+    """The outermost macro around a command that replaces `${name}` before the command runs."""
+    definition, found = site.definition, None
+    while definition:
+        if definition.name == "macro" and has_parameter(definition, name):
+            found = definition
         definition = definition.definition
-    return definition
+    return found
 
 
 class ParsedArguments(NamedTuple):

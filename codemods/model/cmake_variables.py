@@ -16,6 +16,7 @@ from codemods.project.roots import Root
 _BUILD_FOLDER = Value.one_of([Pattern.of(Hole.BUILD_FOLDER)])
 _SOURCE_FOLDER = Value.one_of([Pattern.of(Hole.SOURCE_FOLDER)])
 _OF_A_PROJECT = ("PROJECT_SOURCE_DIR", "CMAKE_SOURCE_DIR", "PROJECT_NAME", "CMAKE_PROJECT_NAME")
+_FUNCTION_FOLDER = "CMAKE_CURRENT_FUNCTION_LIST_DIR"
 _PROJECT_CALL = re.compile(r"(?i)\bproject\s*\(|\bCALL\W+project\b")
 _FOLDER_OF_PROJECT = re.compile(r"(.+)_(SOURCE|BINARY)_DIR")
 
@@ -36,10 +37,12 @@ class CMakeVariables:
         if not name.startswith(("CMAKE_", "PROJECT_")) and not name.endswith("_DIR"):
             return None
         if name == "CMAKE_CURRENT_SOURCE_DIR":
-            return Value.one_of([source_folder(site)])
+            is_included = self._is_included(site.file)
+            return _SOURCE_FOLDER if is_included else Value.one_of([source_folder(site)])
         if name == "CMAKE_CURRENT_LIST_DIR" and site.definition:
             return _SOURCE_FOLDER
-        if name in ("CMAKE_CURRENT_LIST_DIR", "CMAKE_CURRENT_FUNCTION_LIST_DIR"):
+        is_in_function = site.definition and site.definition.name == "function"
+        if name == "CMAKE_CURRENT_LIST_DIR" or (name == _FUNCTION_FOLDER and is_in_function):
             return Value.one_of([folder_pattern(site.file.path.parent)])
         if name in _OF_A_PROJECT and (value := self._of_project(site, name)):
             return value
@@ -51,8 +54,16 @@ class CMakeVariables:
         if found and (folders := self._project.folders_of_project(found[1])):
             if found[2] == "BINARY":
                 return _BUILD_FOLDER
-            return Value.one_of(map(folder_pattern, folders))
+            # Another project's is empty until that project has been added.
+            is_own = any(root.folder in folders for root in self._project.roots(site.file))
+            return Value.one_of(map(folder_pattern, folders), Doubt.NONE if is_own else Doubt.ITEM)
         return None
+
+    @cached_method
+    def _is_included(self, file: Listfile) -> bool:
+        """For a `CMakeLists.txt`, which then runs in the folder of the file that includes it."""
+        sites = self._file_commands.naming(file.folder.name.lower()) if file.is_directory else []
+        return any(s.name == "include" and s.words[0].endswith(file.path.name) for s in sites)
 
     def _of_project(self, site: Site, name: str) -> Value | None:
         roots = [root for root in self._project.roots(site.file) if root.names]
@@ -60,9 +71,12 @@ class CMakeVariables:
             return None
         # A module or a definition can also run on behalf of another project.
         is_sure = site.file.is_directory and not site.definition
+        is_started = any(call.precedes_always(site) for call in site.file.calls("project"))
+        if roots[-1].file is site.file and name != "CMAKE_SOURCE_DIR":
+            is_sure &= is_started  # Before the first `project()`, it is empty.
         if name.startswith("CMAKE_"):
             roots += self._adding_projects(site.file)
-        elif any(call.precedes_always(site) for call in site.file.calls("project")):
+        elif is_started:
             roots = roots[:1]
         else:
             # Before its own `project()`, a directory still belongs to the one around it.

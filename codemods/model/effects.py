@@ -11,7 +11,15 @@ from codemods.language.references import references
 from codemods.language.roles import Access
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.callees import RUNS_CODE, Absence, Callees, runs_in_own_scope
-from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, Write, parameters
+from codemods.model.calls import (
+    Call,
+    Calls,
+    Evaluate,
+    ParsedArguments,
+    Write,
+    has_unclear_parameters,
+    parameters,
+)
 from codemods.model.effect import AnyVariable, Effect, Writes, add_writes
 from codemods.model.file_commands import ADDS_DIRECTORY
 from codemods.model.graphs import components
@@ -60,9 +68,11 @@ class Effects:
             return True
         if not signatures.can_set_variable(name):
             return False
-        if name in ("set", "unset", "list"):
-            return "{" in text and not _PLAIN_WRITE.match(text)
-        return "{" in text or signatures.takes_prefix(name)
+        if ";" in text and not self._calls.of(site):
+            return True
+        if _PLAIN_WRITE.match(text):
+            return False
+        return "{" in text or signatures.takes_prefix(name) or not self._calls.of(site)
 
     def of(self, site: Site, on_parent: bool = False) -> Effect:
         """On the scope that the command runs in, or on the one around that."""
@@ -148,17 +158,20 @@ class Effects:
             effect.may_return |= site.name == "cmake_language"
         elif callees.absence:
             effect.add_any(AnyVariable.BY_UNSEEN_CODE)
-        if on_parent or self._calls.of(site) or (callees.units and not callees.absence):
+        if self._calls.of(site) or (callees.units and not callees.absence):
+            return
+        if on_parent and site.name not in ("set", "unset", "return"):
             return
         if signatures.is_built_in(site.name) and signatures.can_set_variable(site.name):
             effect.add_any(AnyVariable.BY_COMPUTED_NAME)  # No form fits: `list(${ARGN})`.
         if not signatures.is_built_in(site.name) or signatures.can_set_variable(site.name):
-            for index, word in enumerate(site.words):
-                if _NAME.fullmatch(word):
-                    add_writes(effect.named, word, {Write(site, index, Access.WRITE): None})
+            _add_each_word(effect, site)
 
     def _add_call(self, effect: Effect, call: Call, on_parent: bool, *, is_sure: bool) -> None:
         site = call.site
+        if not on_parent and self._may_move_output(call):
+            effect.add_any(AnyVariable.BY_COMPUTED_NAME)
+            is_sure = False
         for write in call.writes:
             if (Access.PARENT in write.access) == on_parent:
                 self._add_write(effect, call, write, is_sure=is_sure and call.always_writes)
@@ -168,6 +181,19 @@ class Effects:
         if (site.name == "return") == on_parent:
             if any(self.may_hide(site, word) for word in signatures.output_keywords(site.name)):
                 effect.add_any(AnyVariable.BY_COMPUTED_NAME)
+
+    def _may_move_output(self, call: Call) -> bool:
+        """Whether the project's list, or empty value, puts another word where a name is taken."""
+        site = call.site
+        for index in range(call.writes[-1].argument + 1) if call.writes else ():
+            argument = site.arguments[index]
+            if "{" in argument.text and isinstance(argument, Unquoted) and call.is_in_head(index):
+                value = self._evaluate(site, argument)
+                # Each item of a list in the name's own place counts as set anyway.
+                is_several = value.is_list and not call.roles[index].access
+                if value.is_complete and (is_several or Pattern() in value.singles):
+                    return True
+        return False
 
     def _add_write(self, effect: Effect, call: Call, write: Write, *, is_sure: bool) -> None:
         site = call.site
@@ -187,7 +213,10 @@ class Effects:
         if "{" not in name and not signatures.is_built_in(site.name):
             prefixes += [name.lower(), name.upper()]  # As FetchContent and others do.
         for prefix in dict.fromkeys(prefixes):
-            self._add(effect, site, f"{prefix}_{_UNKNOWN}", writes, is_sure=False)
+            if "{" in prefix:
+                self._add(effect, site, f"{prefix}_{_UNKNOWN}", writes, is_sure=False)
+            else:
+                add_writes(effect.patterns, Pattern.spelled(f"{prefix}_{_UNKNOWN}"), writes)
 
     def _add(self, effect: Effect, site: Site, name: str, writes: Writes, *, is_sure: bool) -> None:
         """`name` may hold references, which are those of `site`."""
@@ -261,7 +290,7 @@ class Effects:
     @cached_method
     def _stable_parameters(self, definition: Site) -> set[str]:
         """A macro's are text. A function's are variables, which it or its macros may set."""
-        stable = set(parameters(definition))
+        stable = set() if has_unclear_parameters(definition) else set(parameters(definition))
         for name in parameters(definition) if definition.name == "function" else ():
             for unit in self._graph.sharing_scope(definition):
                 if self._spells_as_variable(unit, name):
@@ -277,6 +306,12 @@ class Effects:
                 if not call or any(word == name and role.access & changes for word, role in roles):
                     return True
         return False
+
+
+def _add_each_word(effect: Effect, site: Site) -> None:
+    for index, word in enumerate(site.words):
+        for name in filter(_NAME.fullmatch, word.split(";")):
+            add_writes(effect.named, name, {Write(site, index, Access.WRITE): None})
 
 
 def _is_in_block(site: Site) -> bool:

@@ -4,15 +4,13 @@ import re
 from functools import cached_property
 
 from codemods.model.analyses import Analyses
+from codemods.model.scripts import is_toolchain
 from codemods.model.template_uses import expands_braces
 from codemods.project.discovery import Aside, is_listfile_name
 from codemods.project.listfile import Listfile
 
 _FOREIGN = (Aside.VENDORED, Aside.SUBMODULE, Aside.OUTSIDE, Aside.OUTSIDE_LINK)
 _PLACEHOLDER = re.compile(r"@\w+@")
-_SETS_SYSTEM = re.compile(
-    r"set\s*\(\s*cmake_(system_name|sysroot|c(xx)?_compiler)\s|cmake_try_compile_platform_variables"
-)
 
 
 class Roles:
@@ -50,9 +48,7 @@ class Roles:
 
     @cached_property
     def is_toolchain(self) -> bool:
-        file = self._file
-        is_named = "toolchain" in file.path.name.lower()
-        return not file.is_directory and (is_named or bool(_SETS_SYSTEM.search(file.lowered)))
+        return is_toolchain(self._file)
 
     @property
     def is_vendored(self) -> bool:

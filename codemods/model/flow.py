@@ -9,7 +9,15 @@ from codemods.cst.nodes import Unquoted
 from codemods.language.references import Reference
 from codemods.language.roles import Access, Kind, Result
 from codemods.model.call_graph import sites_in
-from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, Write, parameters
+from codemods.model.calls import (
+    Call,
+    Calls,
+    Evaluate,
+    ParsedArguments,
+    Write,
+    has_unclear_parameters,
+    parameters,
+)
 from codemods.model.patterns import Pattern
 from codemods.model.readers import Read, Readers
 from codemods.model.values import ANY
@@ -288,6 +296,8 @@ class Flow:
         def holder(name: str, at: int = 0, keywords: tuple[str, ...] = ()) -> _Variable:
             return _Variable(Write(definition, at, Access.LOCAL), Pattern.of(name), keywords)
 
+        if has_unclear_parameters(definition):
+            return [_Onward(None)]
         names = parameters(definition)
         if index < len(names):
             first = _Onward(holder(names[index], index + 1), tears=True)

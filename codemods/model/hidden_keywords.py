@@ -1,5 +1,6 @@
 """Which commands may be given a keyword through a variable, as in `set(x 1 ${scope})`."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -8,8 +9,11 @@ from codemods.cst.nodes import Argument
 from codemods.language.references import references
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Calls, Evaluate
+from codemods.model.patterns import Pattern
 from codemods.model.write_index import WriteIndex
 from codemods.project.listfile import Site, Unit
+
+_PART_OF_KEYWORD = re.compile(r"(?:\$\{\w+\})*[A-Z_]{2}(?:[A-Z_]|\$\{\w+\})*")
 
 
 class _Spread(NamedTuple):
@@ -29,7 +33,11 @@ class HiddenKeywords:
         self._lone_references = cache(_lone_references)
 
     def may_hide(self, site: Site, keyword: str) -> bool:
-        for argument in self._lone_references(site) if "{" in site.command.text else ():
+        if "{" not in site.command.text:
+            return False
+        if any(pattern.fits(keyword) for pattern in self._partly_spelled(site)):
+            return True
+        for argument in self._lone_references(site):
             spread = self._spread(keyword)
             if argument.value in spread.variables:
                 return True
@@ -38,6 +46,15 @@ class HiddenKeywords:
                     if item.fits(keyword) and not item.is_given and not item.is_absolute:
                         return True
         return False
+
+    @cached_method
+    def _partly_spelled(self, site: Site) -> list[Pattern]:
+        """As `PARENT_${rest}`; or a keyword that counts once a variable after it is empty."""
+        found = []
+        for index, word in enumerate(site.words):
+            if _PART_OF_KEYWORD.fullmatch(word) and not self._calls.role(site, index).is_keyword:
+                found.append(Pattern.spelled(word))
+        return found
 
     @cached_method
     def _spread(self, keyword: str) -> _Spread:

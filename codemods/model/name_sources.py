@@ -96,7 +96,11 @@ class NameSources:
 
     def _add_argument(self, site: Site, index: int) -> None:
         for word in re.split(r"[;\s]+", site.words[index]) if "{" in site.words[index] else ():
-            if "{" in word:
+            if word.startswith("CACHE{"):
+                is_set = self._calls.role(site, index).access & Access.SETS
+                access = Access.CACHE | Access.FORCE if is_set else Access.CACHE
+                self._add_text(Spelling(site, index, word[6:-1], access))
+            elif "{" in word:
                 self._add_text(Spelling(site, index, word, None))
 
     def _add_text(self, spelling: Spelling) -> None:

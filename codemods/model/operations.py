@@ -3,7 +3,7 @@
 A command that is not computed here gives the kind of value that its signature states.
 """
 
-from codemods.cst.nodes import Argument, Unquoted
+from codemods.cst.nodes import Argument, Unquoted, decode, encode
 from codemods.language.roles import Access, Kind, Result
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Call, Calls, Write, parameters
@@ -26,6 +26,7 @@ from codemods.model.values import (
 from codemods.project.listfile import Site
 
 _MOST_CALLS, _MOST_FILES, _MOST_LISTS = 400, 40, 60
+_LOOP_KEYWORDS = frozenset({"RANGE", "IN", "LISTS", "ZIP_LISTS"})
 STRING_OPERATIONS = ("APPEND", "PREPEND", "CONCAT", "TOUPPER", "TOLOWER")
 _BY_RESULT = {
     Result.WORD: ITEM,
@@ -89,6 +90,8 @@ class Operations:
         values = [expander.variable(site, argument.value) for argument in lists]
         for argument in call.stored:
             value, can_vanish = expander.as_arguments(site, argument)
+            if can_vanish and "{" in argument.text and value.words & _LOOP_KEYWORDS:
+                return ANY
             if can_vanish:
                 values.append(value.any_item().without(EMPTY.singles))
             else:
@@ -106,8 +109,9 @@ class Operations:
             value = list_of([*added, kept] if verb == "PREPEND" else [kept, *added])
             return value.some_items() if verb == "INSERT" else value
         if (verb == "GET" and len(site.words) == 4) or (verb.startswith("POP") and not is_in_place):
-            # An empty list gives NOTFOUND, or nothing.
-            lacking = any_of([EMPTY, Value.of("NOTFOUND")]) if old.may_be_empty else NOTHING
+            # An empty list gives NOTFOUND, or nothing. A short one leaves the later names unset.
+            may_lack = old.may_be_empty or (verb != "GET" and write.argument > 2)
+            lacking = any_of([EMPTY, Value.of("NOTFOUND")]) if may_lack else NOTHING
             return old.any_item().either(lacking)
         return old.some_items().doubted() if verb == "GET" else old.some_items()
 
@@ -115,7 +119,8 @@ class Operations:
         site, verb = call.site, call.site.words[0]
         if verb in ("TOUPPER", "TOLOWER"):
             value = self._expander.expand(site, site.arguments[1])
-            return value.changed(str.upper if verb == "TOUPPER" else str.lower)
+            change = bytes.upper if verb == "TOUPPER" else bytes.lower  # CMake changes only ASCII.
+            return value.changed(lambda text: decode(change(encode(text))))
         value = EMPTY
         for argument in call.of_kind(Kind.CONCATENATION):
             part = self._expander.expand(site, argument)
@@ -159,7 +164,9 @@ class Operations:
                 return Pattern.of(Hole.GIVEN_ITEM if path.is_given else Hole.PATH)
             return Pattern.of(Hole.ITEM)
 
-        return Value.one_of(map(part, paths.seen_items or EMPTY.singles), Doubt.ITEM)
+        is_list = paths.is_list and not isinstance(site.arguments[1], Unquoted)
+        doubt = Doubt.ANYTHING if is_list else Doubt.ITEM
+        return Value.one_of(map(part, paths.seen_items or EMPTY.singles), doubt)
 
     def parameter(self, definition: Site, name: str) -> Value:
         if name == "ARGC":

@@ -13,7 +13,13 @@ from codemods.language.roles import Access, Result
 from codemods.language.variables import cmake_owns
 from codemods.model.anywhere import Anywhere
 from codemods.model.call_graph import CallGraph
-from codemods.model.calls import Calls, Write, has_parameter, macro_with_parameter
+from codemods.model.calls import (
+    Calls,
+    Write,
+    has_parameter,
+    has_unclear_parameters,
+    macro_with_parameter,
+)
 from codemods.model.cmake_variables import CMakeVariables
 from codemods.model.effect import AnyVariable, Effect
 from codemods.model.effects import Effects
@@ -87,7 +93,7 @@ class Reaching:
     def referenced(self, site: Site, name: str) -> State:
         """The state that `${name}` reads. A macro's parameters are no variables, and come first."""
         if macro := macro_with_parameter(site, name):
-            return self.binding(macro, name)
+            return self._any_of(self.binding(macro, name), *self._as_unclear_parameter(site, name))
         if site.name == "cmake_language" and site.words[0] == "DEFER":
             return self.anywhere.elsewhere(name)  # The reference is expanded when the call is made.
         return self.before(site, name)
@@ -102,9 +108,20 @@ class Reaching:
 
     def _before(self, site: Site, name: str) -> list[State]:
         site = site.opener
-        if site.name == "while":
-            return self._at(site.unit, site, site.offset + 1, name)
-        return self._at(site.unit, site.parent, site.offset, name)
+        head, offset = (
+            (site, site.offset + 1) if site.name == "while" else (site.parent, site.offset)
+        )
+        return self._at(site.unit, head, offset, name) + self._as_unclear_parameter(site, name)
+
+    def _as_unclear_parameter(self, site: Site, name: str) -> list[State]:
+        is_unclear = site.definition and self._has_unclear_parameters(site.definition)
+        return [self.anywhere.unseen(name, AnyVariable.BY_UNSEEN_CODE)] if is_unclear else []
+
+    @cached_method
+    def _has_unclear_parameters(self, definition: Site) -> bool:
+        outer = definition.definition
+        is_in_macro = outer and outer.name == "macro" and self._has_unclear_parameters(outer)
+        return bool(is_in_macro) or has_unclear_parameters(definition)
 
     def given_by_cmake(self, site: Site, name: str) -> Value | None:
         """What CMake sets the variable to; None if it does not, or a loop or a call hides that."""

@@ -1,15 +1,21 @@
 """The listfiles that `cmake -P` runs, with variables of their own."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from codemods.caching import cached_method
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Evaluate
+from codemods.model.paths import caseless
+from codemods.model.patterns import Hole, Pattern, PatternIndex
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
 
 _ONLY_IN_SCRIPTS = re.compile(r"cmake_argv|cmake_script_mode_file|ctest_(start|build|test)\s*\(")
+_SETS_SYSTEM = re.compile(
+    r"set\s*\(\s*cmake_(system_name|sysroot|c(xx)?_compiler)\s|cmake_try_compile_platform_variables"
+)
 _NAMED_IN_TEXT = re.compile(r'(?:-P|SCRIPT)"?\s*"?[^\s"]*?([\w.+-]+\.cmake)')
 
 
@@ -23,15 +29,11 @@ class Runners(NamedTuple):
 class Scripts:
     def __init__(self, project: Project, graph: CallGraph, evaluate: Evaluate) -> None:
         self._graph = graph
-        names: set[str | None] = set()
+        self._names: PatternIndex[Listfile] = PatternIndex()
         for file in project.all_files:
             if "-P" in file.text or "SCRIPT" in file.text:
-                names.update(_NAMED_IN_TEXT.findall(file.text))
-                for site in file.sites_with("-P"):
-                    for flag, argument in zip(site.words, site.arguments[1:], strict=False):
-                        paths = evaluate(site, argument).seen_items if flag == "-P" else ()
-                        names.update(path.file_name.literal for path in paths)
-        self._names = {name.lower() for name in names if name}
+                for name in _names_of_scripts(file, evaluate):
+                    self._names[caseless(name)].append(file)
         self._scripts: dict[Listfile, bool] = {}
 
     @cached_method
@@ -63,18 +65,37 @@ class Scripts:
 
     def __contains__(self, file: Listfile) -> bool:
         if file not in self._scripts:
-            is_named = file.path.name.lower() in self._names
-            self._scripts[file] = is_named or self._looks_like_one(file)
+            names = [name for name, _ in self._names.matching(file.path.name.lower())]
+            is_named = any(name.literal for name in names)
+            self._scripts[file] = is_named or self._looks_like_one(file, fits_a_path=bool(names))
         return self._scripts[file]
 
-    def _looks_like_one(self, file: Listfile) -> bool:
+    def _looks_like_one(self, file: Listfile, *, fits_a_path: bool) -> bool:
         if file.is_directory:
             return False
         callers = self._graph.callers(file)
         if any(_spells(site, file) for site in callers):
             return False
-        is_alone = bool(file.calls("cmake_minimum_required")) and not callers
-        return is_alone or bool(_ONLY_IN_SCRIPTS.search(file.lowered))
+        if not callers and file.calls("cmake_minimum_required"):
+            return True
+        # A path that is not wholly known is taken to lead to a file that nothing else runs.
+        if not callers and fits_a_path and not is_toolchain(file):
+            return True
+        return bool(_ONLY_IN_SCRIPTS.search(file.lowered))
+
+
+def is_toolchain(file: Listfile) -> bool:
+    is_named = "toolchain" in file.path.name.lower()
+    return not file.is_directory and (is_named or bool(_SETS_SYSTEM.search(file.lowered)))
+
+
+def _names_of_scripts(file: Listfile, evaluate: Evaluate) -> Iterator[Pattern]:
+    yield from map(Pattern.of, _NAMED_IN_TEXT.findall(file.text))
+    for site in file.sites_with("-P"):
+        for flag, argument in zip(site.words, site.arguments[1:], strict=False):
+            for path in evaluate(site, argument).seen_items if flag == "-P" else ():
+                if path.file_name.literal or not (path.is_given or Hole.BUILD_FOLDER in path):
+                    yield path.file_name
 
 
 def _spells(site: Site, file: Listfile) -> bool:

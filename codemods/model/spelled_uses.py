@@ -9,7 +9,7 @@ from codemods.language.roles import Access, Kind
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.calls import Calls, macro_with_parameter, operand_at, parameters
 from codemods.model.passed_names import PassedNames
-from codemods.model.use import Use, passed_use, tells_empty_from_unset
+from codemods.model.use import Use, access_in_code, passed_use, tells_empty_from_unset
 from codemods.project.listfile import Site
 from codemods.project.project import Project
 from codemods.project.words import offsets_of
@@ -64,6 +64,17 @@ class SpelledUses:
             yield from self._as_name(name, site, index, role.access)
         else:
             yield from self._as_value(name, site, index)
+            yield from self._in_stored_code(name, site, index)
+
+    def _in_stored_code(self, name: str, site: Site, index: int) -> Iterator[Use]:
+        """In text that a variable brings to `cmake_language()`."""
+        if not self._project.calls("cmake_language"):
+            return
+        for use in _in_code(name, site, site.arguments[index]):
+            passed = self._passed.of(site, index)
+            for reader in passed.consumers if passed else ():
+                if reader.name == "cmake_language":
+                    yield use._replace(site=reader, offset=reader.offset, places=(reader,))
 
     def _binds(self, site: Site, index: int) -> bool:
         """Whether the argument is a loop's or a function's own variable, or repeats that."""
@@ -159,8 +170,5 @@ def _in_code(name: str, site: Site, argument: Argument) -> Iterator[Use]:
     if not isinstance(argument, Bracket):
         code = re.sub(r"(?<!\\)\$\{\w+\}", "", code)
     if offsets_of(name, code):
-        sets = re.search(rf"(?i:set|option)\s*\(\s*{re.escape(name)}(?!\w)([^)]*CACHE)?", code)
-        access = Access.READ
-        if sets:
-            access = Access.FORCE if sets[1] or sets[0][0] in "oO" else Access.WRITE
+        access = access_in_code(name, code)
         yield Use(site, argument.offset, access, (site,), "The evaluated code", True, True)

@@ -10,7 +10,7 @@ from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
 from codemods.model.patterns import Pattern
 from codemods.model.template_files import FILLING_COMMANDS, TemplateFiles
-from codemods.model.use import Placeholders, Use
+from codemods.model.use import Placeholders, Use, access_in_code
 from codemods.project.listfile import Site
 from codemods.project.project import Project
 from codemods.project.words import offsets_of
@@ -85,7 +85,7 @@ class TemplateUses:
                     yield _reading(site, path.name)
         for site in self._files.commands_naming(path):
             if site.words[1:] and len(offsets_of(name, text)) > text.count(f"@{name}@"):
-                yield from self._readers_of_output(site.words[1])
+                yield from self._readers_of_output(site.words[1], access_in_code(name, text))
 
     def _placeholders(self, name: str, path: Path, text: str) -> Placeholders | None:
         if path not in self._expands_braces:
@@ -122,14 +122,15 @@ class TemplateUses:
                     yield _reading(reader, "The template")
         if site.name == "file" and site.words[0] in ("WRITE", "APPEND") and site.words[1:]:
             if is_unexpanded or len(offsets_of(name, text)) > text.count(reference):
-                yield from self._readers_of_output(site.words[1])
+                yield from self._readers_of_output(site.words[1], access_in_code(name, text))
 
-    def _readers_of_output(self, path: str) -> Iterator[Use]:
+    def _readers_of_output(self, path: str, access: Access) -> Iterator[Use]:
         """The commands that run, or fill in again, a file that the project writes."""
         name = path.rpartition("/")[2]
         for site in self._project.calls("include", *FILLING_COMMANDS):
             if site.words and site.words[0].rpartition("/")[2].lower() == name.lower():
-                yield _reading(site, "The generated file" if "$" in name else name)
+                how = access | Access.READ if site.name == "include" else Access.READ
+                yield _reading(site, "The generated file" if "$" in name else name, how)
 
     @cached_property
     def _computed(self) -> list[tuple[Pattern, Path]]:

@@ -84,3 +84,11 @@ def passed_use(site: Site, offset: int, passed: PassedName, is_call: bool) -> Us
     places = (site,) if is_call and passed.stays_in_call else passed.places
     minds = tells_empty_from_unset([site, *passed.places])
     return Use(site, offset, passed.access, places, tells_empty_from_unset=minds, passed=passed)
+
+
+def access_in_code(name: str, code: str) -> Access:
+    """For code that the model has only as text."""
+    sets = re.search(rf"(?i:set|option)\s*\(\s*{re.escape(name)}(?!\w)([^)]*CACHE)?", code)
+    if not sets:
+        return Access.READ
+    return Access.FORCE if sets[1] or sets[0][0] in "oO" else Access.WRITE

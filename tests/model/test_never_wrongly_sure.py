@@ -2,6 +2,7 @@
 
 import pytest
 
+from codemods.language import Access
 from codemods.model import Model, Policy
 from tests.model.support import Modelled, labels
 from tests.real_cmake import configure, version
@@ -69,6 +70,14 @@ PROJECTS = {
         f"macro(ENABLE_TESTING)\nset(V new)\nendmacro()\nenable_testing()\n{PROBE}",
         {},
     ),
+    "the project has its own copy of one of CMake's modules": (
+        f"set(CMAKE_MODULE_PATH {TOP})\ninclude(FindPackageMessage)\n{PROBE}",
+        {"FindPackageMessage.cmake": "set(V new)"},
+    ),
+    "enable_language() runs a file of rules": (
+        f"set(CMAKE_USER_MAKE_RULES_OVERRIDE {TOP}/rules.cmake)\nenable_language(C)\n{PROBE}",
+        {"rules.cmake": "set(V new)"},
+    ),
     "a macro's name is computed": (
         f"set(kind start)\nmacro(on_${{kind}})\nset(V new)\nendmacro()\non_start()\n{PROBE}",
         {},
@@ -130,6 +139,98 @@ def test_the_value_that_cmake_gives_fits(case):
     assert configure(project.root).seen == "new"
     for quickly in (False, True):
         assert project.model.value(project["here"], "${V}", quickly=quickly).fits("new")
+
+
+IN_FUNCTION = "function(f {})\n{}\nendfunction()\nf({})\n"
+ODD_ARGUMENTS = {
+    "a semicolon parts the name from the value": f"set(V;new)\n{PROBE}",
+    "a semicolon parts a verb from the name": f"list(APPEND;V new)\n{PROBE}",
+    "a semicolon parts the input from the name": f"string(TOLOWER NEW;V)\n{PROBE}",
+    "a semicolon hides PARENT_SCOPE": IN_FUNCTION.format("", "set(V new;PARENT_SCOPE)", "") + PROBE,
+    "an empty variable moves the name": f'set(e "")\nset(${{e}} V new)\n{PROBE}',
+    "a semicolon moves the name away": f"string(TOUPPER a;b V)\n{PROBE}",
+    "an empty variable follows PARENT_SCOPE": (
+        IN_FUNCTION.format("", "set(V new PARENT_SCOPE ${e})", "") + PROBE
+    ),
+    "PARENT_SCOPE is put together": (
+        IN_FUNCTION.format("s", "set(V new PARENT_${s})", "SCOPE") + PROBE
+    ),
+    "a variable hides RANGE": f"set(k RANGE)\nforeach(V ${{k}} 0)\n{PROBE}endforeach()",
+    "a variable hides IN LISTS": f"set(k IN LISTS V)\nforeach(V ${{k}})\n{PROBE}endforeach()",
+    "a parameter's name is computed": "set(p V)\n" + IN_FUNCTION.format("${p}", PROBE, "new"),
+    "a macro's parameter is computed": f"set(p V)\nmacro(m ${{p}})\n{PROBE}endmacro()\nm(new)",
+    "a list moves a parameter": "set(p a b)\n" + IN_FUNCTION.format("${p} V", PROBE, "1 2 new"),
+    "a parameter comes twice": IN_FUNCTION.format("V V", PROBE, "old new"),
+    "a parameter is named ARGV1": IN_FUNCTION.format("ARGV1", f"set(V ${{ARGV1}})\n{PROBE}", "a b"),
+    "an outer macro fills in the parameter first": (
+        f"macro(m V)\nmacro(n V)\n{PROBE}endmacro()\nendmacro()\nm(new)\nn(old)"
+    ),
+    "a prefix has one letter": (
+        f"set(q_VERSION 1)\nproject(q VERSION 2 LANGUAGES NONE)\nset(V ${{q_VERSION}})\n{PROBE}"
+    ),
+    "no function is running": f'set(V "x${{CMAKE_CURRENT_FUNCTION_LIST_DIR}}")\n{PROBE}',
+    "a list is too short for all names": f"set(l a)\nlist(POP_FRONT l x V)\n{PROBE}",
+    "a file's name has a semicolon": f'get_filename_component(V "/a/b;c" NAME)\n{PROBE}',
+    "a letter is not ASCII": f'string(TOUPPER "é" V)\n{PROBE}',
+}
+
+
+@pytest.mark.parametrize("case", ODD_ARGUMENTS)
+def test_the_value_fits_where_arguments_are_not_what_they_seem(case):
+    project = Modelled(f"set(V old)\n{ODD_ARGUMENTS[case]}\n")
+    seen = configure(project.root).seen
+    for quickly in (False, True):
+        assert project.model.value(project["here"], "${V}", quickly=quickly).fits(seen)
+
+
+def test_a_list_that_moves_the_name_of_the_output_leaves_the_variable_in_doubt():
+    project = Modelled(f"set(V old)\nset(two new V)\nstring(REPLACE old ${{two}} x old)\n{PROBE}")
+    assert project.value().fits(configure(project.root).seen)
+
+
+FOLDERS = {
+    "before the first project()": (
+        "set(V x${PROJECT_SOURCE_DIR})\n" + PROBE + "project(p NONE)",
+        "",
+    ),
+    "before another project is added": (
+        "project(p NONE)\nset(V x${q_SOURCE_DIR})\n" + PROBE + "add_subdirectory(s)",
+        "project(q NONE)",
+    ),
+    "in a CMakeLists.txt that is included": (
+        "project(p NONE)\ninclude(s/CMakeLists.txt)",
+        "set(V ${CMAKE_CURRENT_SOURCE_DIR})\n" + PROBE,
+    ),
+}
+
+
+@pytest.mark.parametrize("case", FOLDERS)
+def test_a_folder_that_cmake_sets_is_not_taken_for_granted(case):
+    top, inner = FOLDERS[case]
+    project = Modelled(top, {"s/CMakeLists.txt": inner}, "cmake_minimum_required(VERSION 3.16)\n")
+    assert project.value().fits(configure(project.root).seen)
+
+
+@pytest.mark.parametrize(
+    ("body", "access"),
+    [
+        ('set(code "message(\\${W_A})")\ncmake_language(EVAL CODE "${code}") # use', Access.READ),
+        ('set(code "set(W_A 1)")\ncmake_language(EVAL CODE "${code}") # use', Access.WRITE),
+        ('file(WRITE made.cmake "set(W_A 1)")\ninclude(made.cmake) # use', Access.WRITE),
+        ("set(k A)\nif(DEFINED CACHE{W_${k}}) # use\nendif()", Access.CACHE),
+    ],
+    ids=["stored code reads", "stored code sets", "a written file sets", "a joined cache entry"],
+)
+def test_a_use_is_found_in_text_that_becomes_code(body, access):
+    uses = Modelled(body).model.uses("W_A")
+    assert labels(use.site for use in uses if access in use.access) == ["use"]
+
+
+def test_a_file_that_a_glob_brings_to_cmake_as_a_script_is_one():
+    body = "file(GLOB all t/*.cmake)\nforeach(s ${all})\nexecute_process(COMMAND cmake -P ${s})\n"
+    project = Modelled(body + "endforeach()\n", {"t/run.cmake": "", "toolchain.cmake": ""})
+    assert project.model.runners(project.file("t/run.cmake")) == (True, False)
+    assert not project.model.roles(project.file("toolchain.cmake")).is_script
 
 
 def test_an_answer_does_not_depend_on_the_question_before_it():
