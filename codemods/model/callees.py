@@ -11,7 +11,7 @@ from typing import NamedTuple
 from codemods.caching import cached_method
 from codemods.cst.nodes import Argument
 from codemods.language.modules import STANDARD_MODULES
-from codemods.language.signatures import can_set_variable, is_built_in
+from codemods.language.signatures import can_set_variable, is_built_in, signatures
 from codemods.model.calls import Calls, Evaluate
 from codemods.model.file_commands import ADDS_DIRECTORY, LISTFILE, RUNS_FILES, names_in_paths
 from codemods.model.paths import caseless, key_of, resolve, tells_the_name
@@ -109,10 +109,17 @@ class CalleeFinder:
         definitions = self._calls.own.of(name)
         for definition in definitions:
             # It may only stand in for a parent project's, or a package's.
-            if any("COMMAND" in head.words for head in definition.enclosing()):
+            is_fallback = any("COMMAND" in head.words for head in definition.enclosing())
+            if is_fallback or self._is_also_cmakes(name):
                 return Callees(tuple(definitions), Absence.PACKAGE)
         is_sure = len(definitions) == 1 and definitions[0].words[0].lower() == name
         return Callees(tuple(definitions), is_sure=is_sure)
+
+    def _is_also_cmakes(self, name: str) -> bool:
+        """Whether the project includes one of CMake's modules that defines the command."""
+        modules = {form.module for form in signatures(name)} - {""}
+        modules -= self._copied_modules if modules else set()
+        return any(site.name == "include" for m in modules for site in self._project.sites_with(m))
 
     def _built_in(self, site: Site) -> Callees:
         """For any command that the project does not define."""
@@ -262,7 +269,8 @@ class CalleeFinder:
                 return self._readable(files, False, Absence.PACKAGE)
             if not name.literal:
                 return self._readable(files, False, Absence.COMPUTED)
-            return self._readable(files, len(files) == 1)
+            # Its folder may not be on the module path.
+            return self._readable(files, len(files) == 1 and "OPTIONAL" not in site.words)
         if name.literal in STANDARD_MODULES:
             return _NONE
         folders = self._module_folders(site) if name.literal else []

@@ -51,6 +51,7 @@ class PolicySettings(NamedTuple):
 
 # What a policy may be. None stands for whatever it was when the unit started.
 _Settings = frozenset[PolicySetting | None]
+_DEFAULT = "CMAKE_POLICY_DEFAULT_"
 _UNCHANGED: _Settings = frozenset({None})
 _NO_SETTINGS = PolicySettings(frozenset(), frozenset())
 _UNKNOWN: _Settings = frozenset({PolicySetting(Policy.UNKNOWN)})
@@ -71,7 +72,8 @@ class Policies:
 
     def state(self, site: Site, policy: str) -> Policy:
         states = {setting.state for setting in self.settings(site, policy).all}
-        defaults = (f"CMAKE_POLICY_DEFAULT_{policy}", "CMAKE_POLICY_VERSION_MINIMUM")
+        # The word ends with the underscore where a loop adds the policy.
+        defaults = (f"{_DEFAULT}{policy}", _DEFAULT, "CMAKE_POLICY_VERSION_MINIMUM")
         if Policy.UNSET in states and any(map(self.project.files_with, defaults)):
             return Policy.UNKNOWN
         return states.pop() if len(states) == 1 else Policy.UNKNOWN

@@ -46,14 +46,24 @@ class PolicySteps:
         walk = self._walk(site.unit)
         return walk.steps[bisect_left(walk.offsets, site.offset) - 1]
 
+    @cached_method
     def at_end(self, unit: Unit) -> list[Step]:
-        return self._walk(unit).ends
+        steps = self._walk(unit).steps
+        return steps if steps[1:] and any(map(self._may_leave, sites_in(unit))) else steps[-1:]
+
+    def _may_leave(self, site: Site) -> bool:
+        """A `return()` in a macro leaves its caller."""
+        macros = [each for each in self._calls.definitions(site) if each.name == "macro"]
+        return site.name in ("return", "include_guard") or bool(macros)
 
     @cached_method
     def given(self, unit: Unit) -> Entry:
         """From its callers. A definition keeps the policies under which it was made."""
         sites = [unit] if isinstance(unit, Site) else self._graph.callers(unit)
         found: Entry = frozenset(map(self.before, sites))
+        for site in sites:
+            if site.name == "subdirs":  # It enters its folders after the rest of the file.
+                found = found.union(self.at_end(site.unit))
         if isinstance(unit, Listfile) and self._graph.has_other_callers(unit):
             found |= {unit}
         return found
@@ -106,6 +116,8 @@ class PolicySteps:
         """Whether the included file may lack a policy scope of its own."""
         if "NO_POLICY_SCOPE" in include.words or include.name == "project" or self._has_old_cmp0011:
             return True
+        if include.name == "include" and any("{" in word for word in include.words[1:]):
+            return True
         roots = self._project.roots(include.file)
         if roots and roots[-1].file is include.file and not include.definition:
             minimums = include.file.calls("cmake_minimum_required")
@@ -130,11 +142,6 @@ class _Walk:
             self._body(unit.module.body, (self.steps[0],))
         elif changing and isinstance(unit, Site) and isinstance(unit.statement, Block):
             self._body(unit.statement.clauses[0].body, (self.steps[0],))
-
-    @cached_property
-    def ends(self) -> list[Step]:
-        may_leave_early = any(s.name in ("return", "include_guard") for s in sites_in(self._unit))
-        return self.steps if may_leave_early else self.steps[-1:]
 
     def _note(self, offset: int, stack: _Stack) -> None:
         self.offsets.append(offset)
@@ -163,6 +170,8 @@ class _Walk:
         if isinstance(block, Scope):
             end = self._body(block.clauses[0].body, before)
             is_shared = "SCOPE_FOR" in opener.words and "POLICIES" not in opener.words
+            if is_shared and "{" in opener.command.text:
+                return (*before[:-1], Step(self._unit, opener, [before[-1], end[-1]]))
             return end if is_shared else before
         if not isinstance(block, If):
             return self._loop(opener, block, before)

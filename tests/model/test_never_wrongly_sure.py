@@ -3,7 +3,7 @@
 import pytest
 
 from codemods.language import Access
-from codemods.model import Model, Policy
+from codemods.model import Model, Order, Policy
 from tests.model.support import Modelled, labels
 from tests.real_cmake import configure, version
 
@@ -250,6 +250,55 @@ def test_an_answer_does_not_depend_on_the_question_before_it():
     project = Modelled(body)
     project.value("${W}", at="inside")
     assert project.value() == Model(project.project).value(project["here"], "${V}")
+
+
+NEW = "cmake_policy(SET CMP0077 NEW)\n"
+POLICY_PROBE = "cmake_policy(GET CMP0077 V)\n" + PROBE
+POLICIES = {
+    "a loop sets the default": (
+        "foreach(p CMP0077)\nset(CMAKE_POLICY_DEFAULT_${p} NEW)\nendforeach()\n"
+        f"cmake_policy(VERSION 3.10)\n{POLICY_PROBE}",
+        {},
+    ),
+    "subdirs() enters its folder last": (f"subdirs(s)\n{NEW}", {"s/CMakeLists.txt": POLICY_PROBE}),
+    "a variable hides NO_POLICY_SCOPE": (
+        f"set(k NO_POLICY_SCOPE)\ninclude(i.cmake ${{k}})\n{POLICY_PROBE}",
+        {"i.cmake": NEW},
+    ),
+    "a variable hides a block's scope": (
+        f"set(k POLICIES)\nblock(SCOPE_FOR ${{k}})\n{NEW}endblock()\n{POLICY_PROBE}",
+        {},
+    ),
+    "a macro returns first": (
+        f"macro(m)\nreturn()\nendmacro()\nfunction(f)\nm()\n{NEW}endfunction()\nf()\n{POLICY_PROBE}",
+        {},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", POLICIES)
+def test_a_policy_is_as_cmake_has_it_or_unknown(case):
+    project = Modelled(*POLICIES[case], "cmake_minimum_required(VERSION 3.10)\nproject(p NONE)\n")
+    seen = Policy[configure(project.root).seen or "UNSET"]
+    assert project.model.policy(project["here"], "CMP0077") in (seen, Policy.UNKNOWN)
+
+
+@pytest.mark.parametrize(
+    ("body", "files"),
+    [
+        ("include(Site OPTIONAL)", {"cmake/Site.cmake": "set(V new) # first"}),
+        (
+            "macro(ProcessorCount)\nset(V new) # first\nendmacro()\n"
+            "include(ProcessorCount)\nProcessorCount(n)",
+            {},
+        ),
+    ],
+    ids=["an optional module is not on the path", "CMake's module replaces a definition"],
+)
+def test_code_that_cmake_passes_over_is_not_sure_to_run(body, files):
+    project = Modelled(f"set(V old)\n{body}\n{PROBE}", files)
+    assert configure(project.root).seen == "old"
+    assert project.model.runs_before(project["first"], project["here"]) is not Order.ALWAYS
 
 
 def test_an_included_file_shares_its_policies_until_cmp0011_is_new():
