@@ -136,7 +136,13 @@ class Analyses:
         readers = Readers(self.project, self.calls, self.graph, self._rough_reaching)
         flow = Flow(self.project, self.calls, readers, self.rough.value, is_sentence)
         return PassedNames(
-            self.project, self.calls, flow, lambda: self.templates, self.policies, self.rough.value
+            self.project,
+            self.calls,
+            flow,
+            lambda: self.templates,
+            self.policies,
+            self.rough.value,
+            self.reaching.effects,
         )
 
     @cached_property

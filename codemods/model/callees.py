@@ -124,8 +124,8 @@ class CalleeFinder:
     def _built_in(self, site: Site) -> Callees:
         """For any command that the project does not define."""
         if site.name == "cmake_language":
-            verb = site.words[0] if site.words else ""
-            return _ANY_CODE if verb in ("CALL", "EVAL", "DEFER") or "{" in verb else _NONE
+            is_clear = self._calls.of(site) and site.words[0] not in ("CALL", "EVAL", "DEFER")
+            return _NONE if is_clear else _ANY_CODE
         if site.name == "enable_language":
             return _ANY_CODE if self._project.words_around(_RULES_OVERRIDE) else _NONE
         by_path = _CMAKES_MODULE.fullmatch(site.words[0]) if site.words else None

@@ -65,8 +65,9 @@ class Definitions:
         for site in self._project.sites_naming(name):
             if site.name != name and site.name not in _ONLY_MENTION:
                 for word in site.words:
-                    # The name alone, or a call in a piece of code.
-                    if re.search(rf"^{re.escape(name)}$|\b{re.escape(name)}\s*\(", word.lower()):
+                    # The name as an item, or a call in a piece of code.
+                    text = word.lower()
+                    if name in text.split(";") or re.search(rf"\b{re.escape(name)}\s*\(", text):
                         return True
         return False
 

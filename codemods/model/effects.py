@@ -178,9 +178,12 @@ class Effects:
             elif on_parent and site.name in ("set", "unset"):
                 if self.may_hide(site, "PARENT_SCOPE"):
                     self._add_write(effect, call, write, is_sure=False)
-        if (site.name == "return") == on_parent:
-            if any(self.may_hide(site, word) for word in signatures.output_keywords(site.name)):
-                effect.add_any(AnyVariable.BY_COMPUTED_NAME)
+        if (site.name == "return") == on_parent and self.may_hide_output(site):
+            effect.add_any(AnyVariable.BY_COMPUTED_NAME)
+
+    def may_hide_output(self, site: Site) -> bool:
+        """Whether a variable may bring in a keyword that makes the next word a name to set."""
+        return any(self.may_hide(site, word) for word in signatures.output_keywords(site.name))
 
     def _may_move_output(self, call: Call) -> bool:
         """Whether the project's list, or empty value, puts another word where a name is taken."""

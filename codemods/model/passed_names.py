@@ -11,6 +11,7 @@ from codemods.language.roles import Access, Kind
 from codemods.language.signatures import is_built_in
 from codemods.language.variables import NAME_LISTS
 from codemods.model.calls import Calls, Evaluate, ParsedArguments, operand_at
+from codemods.model.effects import Effects
 from codemods.model.flow import Flow, Shape, Step, Trail
 from codemods.model.patterns import Pattern
 from codemods.model.policies import Policies
@@ -61,10 +62,11 @@ class PassedNames:
         templates: Callable[[], TemplateFiles],
         policies: Policies,
         evaluate: Evaluate,
+        effects: Effects,
     ) -> None:
         self._project, self._calls, self._flow = project, calls, flow
         self._templates, self._policies = templates, policies
-        self._evaluate = evaluate
+        self._evaluate, self._effects = evaluate, effects
         self._by_trail: dict[int, PassedName] = {}
 
     def of(self, site: Site, index: int) -> PassedName | None:
@@ -115,7 +117,7 @@ class PassedNames:
                 continue
             elif not self._ignores_text(step):
                 consumers.append(site)
-                if self._calls.is_unknown(site) and step.shape == Shape():
+                if step.shape == Shape() and self.may_take_any_name(site):
                     unknown.append(site)
         return PassedName(
             access,
@@ -128,6 +130,10 @@ class PassedNames:
             trail.is_complete or any(name.literal in NAME_LISTS for _, name in trail.variables),
             trail.variables,
         )
+
+    def may_take_any_name(self, site: Site) -> bool:
+        """Whether it is not known which of the command's words are names."""
+        return self._calls.is_unknown(site) or self._effects.may_hide_output(site)
 
     def _filled_in(self, passed: PassedName) -> Site | None:
         """A command that puts the name into a variable which a template reads."""

@@ -67,10 +67,15 @@ class SpelledUses:
             yield from self._in_stored_code(name, site, index)
 
     def _in_stored_code(self, name: str, site: Site, index: int) -> Iterator[Use]:
-        """In text that a variable brings to `cmake_language()`."""
+        """In text that a macro expands again, or that a variable brings to `cmake_language()`."""
+        argument = site.arguments[index]
+        unexpanded = f"${{{name}}}" if isinstance(argument, Bracket) else f"\\${{{name}}}"
+        if unexpanded in argument.text:
+            if any(definition.name == "macro" for definition in self._calls.definitions(site)):
+                yield from _in_code(name, site, argument)
         if not self._project.calls("cmake_language"):
             return
-        for use in _in_code(name, site, site.arguments[index]):
+        for use in _in_code(name, site, argument):
             passed = self._passed.of(site, index)
             for reader in passed.consumers if passed else ():
                 if reader.name == "cmake_language":
@@ -151,9 +156,9 @@ class SpelledUses:
             if definitions and all(index >= len(parameters(each)) for each in definitions):
                 return  # It is a keyword of the call.
         is_item = name in word.split(";")
-        unknown = passed.unknown_commands if passed else [site] if word == name else []
-        for command in unknown if is_item else ():
-            if self._calls.is_unknown(command):
+        commands = passed.unknown_commands if passed else [site]
+        for command in commands if is_item else ():
+            if self._passed.may_take_any_name(command):
                 if not _CONFIGURES_ANOTHER_PROJECT.match(command.name):
                     via = f"{command.command.name}()"
                     yield Use(site, 0, _ANYTHING, (command,), via, is_certain=False)

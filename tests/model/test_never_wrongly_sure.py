@@ -217,11 +217,18 @@ def test_a_folder_that_cmake_sets_is_not_taken_for_granted(case):
         ('set(code "message(\\${W_A})")\ncmake_language(EVAL CODE "${code}") # use', Access.READ),
         ('set(code "set(W_A 1)")\ncmake_language(EVAL CODE "${code}") # use', Access.WRITE),
         ('file(WRITE made.cmake "set(W_A 1)")\ninclude(made.cmake) # use', Access.WRITE),
+        ('macro(m x)\nmessage("${x}")\nendmacro()\nm("\\${W_A}") # use', Access.READ),
         ("set(k A)\nif(DEFINED CACHE{W_${k}}) # use\nendif()", Access.CACHE),
     ],
-    ids=["stored code reads", "stored code sets", "a written file sets", "a joined cache entry"],
+    ids=[
+        "stored code reads",
+        "stored code sets",
+        "a written file sets",
+        "a macro expands again",
+        "a joined cache entry",
+    ],
 )
-def test_a_use_is_found_in_text_that_becomes_code(body, access):
+def test_a_use_is_found_where_the_name_is_no_plain_argument(body, access):
     uses = Modelled(body).model.uses("W_A")
     assert labels(use.site for use in uses if access in use.access) == ["use"]
 

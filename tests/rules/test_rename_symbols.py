@@ -581,3 +581,28 @@ def test_a_renamed_variable_that_is_marked_as_advanced_is_identical():
     plan = plan_for("variable", "OLD=NEW", body, head=head)
     result = verify_plan(plan, Options(cmake=CMAKE))
     assert plan.changes and result.outcome is Outcome.IDENTICAL, result.differences
+
+
+HIDDEN_NAMES = {
+    "evaluated code sets it": ("variable", 'cmake_language(EVAL CODE "set(old 1)")'),
+    "a call by name sets it": ("variable", "cmake_language(CALL list LENGTH l old)"),
+    "a list has all the arguments": ("variable", "set(a LENGTH l old)\nlist(${a})"),
+    "a semicolon parts it from its value": ("variable", "set(old;1)"),
+    "a variable has it and its keyword": (
+        "variable",
+        "set(o OUTPUT_VARIABLE old)\nexecute_process(COMMAND x ${o})",
+    ),
+    "it is a computed parameter": (
+        "variable",
+        "set(p old)\nfunction(f ${p})\nmessage(${old})\nendfunction()\nf(1)",
+    ),
+    "a variable has the call": ("command", "set(a CALL old)\ncmake_language(${a})"),
+}
+
+
+@pytest.mark.parametrize("case", HIDDEN_NAMES)
+def test_a_name_stays_where_a_command_takes_it_unseen(case):
+    kind, body = HIDDEN_NAMES[case]
+    start = "set(old 0)\n" if kind == "variable" else "function(old)\nendfunction()\n"
+    assert plan_for(kind, "old=fresh", f"{start}message(${{old}})\n").changes
+    assert not plan_for(kind, "old=fresh", f"{start}{body}\nmessage(${{old}})\n").changes

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from codemods.language.roles import Access
-from codemods.model.calls import macro_with_parameter, operand_at
+from codemods.language.signatures import is_built_in
+from codemods.model.calls import has_unclear_parameters, macro_with_parameter, operand_at
 from codemods.model.spelled_uses import COMPARED_WITH_ITS_NAME
 from codemods.model.template_files import FILLING_COMMANDS
 from codemods.model.use import Use
@@ -116,6 +117,9 @@ class VariableRenamer(Renamer):
                 why = "tests it before it is set, so users may give it; see --rename"
                 change.doubts.append(f"{self.project.place(test)} {why}")
         change.doubts += variable_owners.doubts(model, old, new, uses, spelled)
+        for definition in dict.fromkeys(use.site.definition for use in spelled):
+            if definition and has_unclear_parameters(definition):
+                change.doubts.append(f"it may be a parameter at {self.project.place(definition)}")
         filled = {use.via or (use.placeholders and use.placeholders.path.name) for use in uses}
         for mention in self.other_files.placeholders(old, new):
             if mention.path.name not in filled:
@@ -202,11 +206,18 @@ class VariableRenamer(Renamer):
                 if not writes.isdisjoint(self.model.reaching(place, old).sites):
                     return True
         if use.writes:
+            if any(map(self._hides_its_writes, use.places)):
+                return True
             writes = _sites([use])
             for place in _sites([each for each in spelled if each.access is not Access.WRITE]):
                 if not writes.isdisjoint(self.model.reaching(place, name).sites):
                     return True
         return False
+
+    def _hides_its_writes(self, site: Site) -> bool:
+        """As evaluated code does. No read is seen to lead back to such a command."""
+        call = self.model.call(site)
+        return is_built_in(site.name) and not (call and call.writes)
 
     def _object_to(self, change: Change, use: Use) -> None:
         if not self.may_edit(use.site):
