@@ -205,6 +205,22 @@ FEATURES = {
         "macro(run)\nexecute_process(COMMAND no-such-program ${ARGN})\nendmacro()\n"
         "macro(on_list)\nlist(${ARGN})\nendmacro()",
     ),
+    "arguments that split or vanish": Feature(
+        commands=(
+            "set({v};{t})",
+            "list(APPEND;{v} {t})",
+            "set({v} {t};PARENT_SCOPE)",
+            'set(none "")\nset(${{none}} {v} {t})',
+            'set(none "")\nset({v} {t} PARENT_SCOPE ${{none}})',
+            "set(rest SCOPE)\nset({v} {t} PARENT_${{rest}})",
+            "list(POP_FRONT {v} first {w})",
+        )
+    ),
+    "computed parameters": Feature(
+        commands=("unclear({t} other)", "made({t})"),
+        definitions="set(names A B)\nfunction(unclear ${names})\nBODY\nendfunction()\n"
+        'macro(make p)\nmacro(made p)\nmessage(TRACE "${p}")\nendmacro()\nendmacro()\nmake(outer)',
+    ),
     "computed cache entries": Feature(
         commands=("remember({v} {t})", 'set(kind X)\nset(V_${{kind}} {t} CACHE INTERNAL "")'),
         definitions='function(remember name value)\nset(${name} ${value} CACHE INTERNAL "")\n'
