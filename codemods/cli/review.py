@@ -45,8 +45,11 @@ def review(plan: Plan) -> Plan:
         if key == "b":
             answers.pop()
         else:
-            rest = [index for index in waiting if fixes[index].rule == fix.rule]
-            answers.append(dict.fromkeys(rest if key in "ad" else [current], key in "ya"))
+            meant = [index for index in waiting if fixes[index].rule == fix.rule]
+            if key in "yn":  # The halves of a swap have the same edits, and get one answer.
+                edits = set(fix.edits)
+                meant = [index for index in meant if set(fixes[index].edits) == edits]
+            answers.append(dict.fromkeys(meant, key in "ya"))
     rejected = {fix for index, fix in enumerate(fixes) if not decided.get(index)}
     if rejected:
         terminal.say(f"Rejected {terminal.count(len(rejected), 'change')}.")

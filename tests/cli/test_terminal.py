@@ -81,3 +81,14 @@ def test_a_long_helper_does_not_push_the_edit_off_the_screen():
     child.close()
     assert "- add_definitions(" in screen
     assert "filter-llvm-definitions" in screen
+
+
+@pytest.mark.parametrize(("key", "expected"), [("n", "${A}${B}"), ("y", "${B}${A}")])
+def test_the_halves_of_a_swap_are_one_question(key, expected):
+    root = lay(".", {"CMakeLists.txt": HEAD + "set(A 1)\nset(B 2)\nmessage(${A}${B})\n"})
+    child = spawn("apply", "--interactive", "--rename-variable=A=B", "--rename-variable=B=A")
+    child.expect("Accept this change")
+    child.sendline(key)
+    assert child.expect([pexpect.EOF, "Accept this change"]) == 0
+    child.close()
+    assert expected in (root / "CMakeLists.txt").read_text()
