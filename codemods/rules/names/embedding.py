@@ -9,7 +9,7 @@ from codemods.model.template_files import FILLING_COMMANDS
 from codemods.model.unseen import Unseen
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.names import packages
-from codemods.rules.names.owners import Owner
+from codemods.rules.names.owners import Owner, project_names
 
 # One pattern for each, since `re` skips quickly only to a single literal.
 _FETCHES = [re.compile(p) for p in ("fetchcontent_", "externalproject_add", r"cpm\w+package")]
@@ -36,8 +36,7 @@ def missing_code(model: Model, sites: Collection[Site]) -> Iterator[Unseen]:
 
 def is_itself(model: Model, code: Unseen) -> bool:
     """As where a test finds or adds the project that it is a part of."""
-    names = [name for root in model.project.roots(code.site.file) for name in root.plain_names()]
-    return Owner(names, True).is_called(packages.name_of(code))
+    return Owner(project_names(model.project, code.site), True).is_called(packages.name_of(code))
 
 
 def embeds_code(model: Model) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from codemods.model.use import Use
+from codemods.project.listfile import Site
 from codemods.project.project import Project
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -50,6 +51,11 @@ def owner_of(project: Project, uses: Sequence[Use], is_renamed_now: bool = False
         for root in project.roots(use.site.file):
             names.update(root.plain_names(), [root.folder.name])
     return Owner(names, True, True, is_renamed_now)
+
+
+def project_names(project: Project, site: Site) -> list[str]:
+    """Of the projects around a command, from the inside out."""
+    return [name for root in project.roots(site.file) for name in root.plain_names()]
 
 
 def subject(word: str) -> str:

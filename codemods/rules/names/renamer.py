@@ -18,7 +18,7 @@ from codemods.rules.names.columns import keep_columns
 from codemods.rules.names.conflicts import refuse_unparsable
 from codemods.rules.names.embedding import embeds, embeds_code
 from codemods.rules.names.other_files.mentions import OtherFiles
-from codemods.rules.names.owners import Owner
+from codemods.rules.names.owners import Owner, project_names
 from codemods.rules.names.uses import CannotRename, may_edit
 from codemods.rules.settings import Settings
 
@@ -133,7 +133,7 @@ class Renamer(ABC):
         fixes = {old: Fix(tuple(dict.fromkeys(each.edits))) for old, each in changes.items()}
         partners = bind(fixes, together)
         for old, change in changes.items():
-            others = sorted(partners[old] - {old})
+            others = partners[old]
             change.doubts += [doubt for name in others for doubt in changes[name].doubts[:1]]
             self._report(change, fixes[old]._replace(unsafe=bool(change.doubts)), others)
 
@@ -201,7 +201,7 @@ class Renamer(ABC):
         """For a name from a map, the settings file or `bulk`, which may be a stranger's."""
         is_in_map = change.old not in self._asked
         owner = self.settings.rename_map_project if is_in_map else None
-        is_here = not owner or owner in self._project_names(home.site)
+        is_here = not owner or owner in project_names(self.project, home.site)
         is_done = is_here and self._is_defined(change.new)
         if self.defines(home) and not home.site.file.aside:
             if not (is_here and self.may_edit(home.site)):
@@ -239,14 +239,11 @@ class Renamer(ABC):
         """
         return False
 
-    def _project_names(self, site: Site) -> list[str]:
-        return [name for root in self.project.roots(site.file) for name in root.plain_names()]
-
     def why_kept(self, site: Site, verb: str = "uses") -> str:
         why = f"skipped: {site.file.aside.value}" if site.file.aside else "suppressed"
         return f"{self.project.place(site)} {verb} it, and is {why}"
 
-    def _drop_taken(self, changes: dict[str, Change]) -> list[set[str]]:
+    def _drop_taken(self, changes: dict[str, Change]) -> list[tuple[str, str]]:
         """A new name is free if its holder is renamed too. Returns those that only go together."""
         holders = {}
         for old, change in changes.items():
@@ -260,11 +257,7 @@ class Renamer(ABC):
                 why = f"{change.new} is taken, at {self.project.place(holders[old])}"
                 home = self._home(change) or change.uses[0]
                 self._leave(change, home.site.file, home.offset, why)
-        groups = {old: {old} for old in changes}
-        for old, new in waits_for.items():
-            joined = groups[old] | groups[new]
-            groups |= dict.fromkeys(joined, joined)
-        return [names for old, names in groups.items() if len(names) > 1 and old == min(names)]
+        return list(waits_for.items())
 
     def _add_finding(self, change: Change, file: Listfile, offset: int, message: str) -> Finding:
         details = {"old": change.old, "new": change.new, "symbol": self.kind}
@@ -281,7 +274,7 @@ class Renamer(ABC):
         old, home = change.old, self._home(change) or change.uses[0]
         message = change.message(self.kind, partners, self.settings.unsafe_fixes)
         finding = self._add_finding(change, home.site.file, home.offset, message)
-        names = self._project_names(home.site) if change.is_own else []
+        names = project_names(self.project, home.site) if change.is_own else []
         finding.rename = Rename(old, change.new, names[-1] if names else None, self.kind)
         finding.fix = fix
         for path, offset, position, message in change.mentions:

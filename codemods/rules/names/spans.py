@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.cst import last_command
 from codemods.model.model import Model
 from codemods.model.use import Use
@@ -41,7 +42,6 @@ class SpanFinder:
         """No span goes across one of `uses` that writes."""
         self._model, self._rule = model, rule
         self._writes = [place for use in uses if use.writes for place in use.places]
-        self._offsets: dict[Unit, list[int]] = {}
 
     def around(self, readers: Sequence[Use], top: Listfile | None = None) -> list[Span]:
         """With `top`, the spans are in that listfile wherever they can be."""
@@ -171,13 +171,13 @@ class SpanFinder:
 
     def _is_written(self, first: Site, last: Site) -> bool:
         """Whether the option may change in these statements, or between them."""
-        unit = first.unit
-        if unit not in self._offsets:
-            sites = (site for write in self._writes for site in self._model.during(write, unit))
-            self._offsets[unit] = sorted(site.offset for site in sites)
-        offsets = self._offsets[unit]
+        offsets = self._offsets_of_writes(first.unit)
         index = bisect_left(offsets, first.offset)
         return index < len(offsets) and offsets[index] <= _end_of(last)
+
+    @cached_method
+    def _offsets_of_writes(self, unit: Unit) -> list[int]:
+        return sorted(s.offset for write in self._writes for s in self._model.during(write, unit))
 
 
 def _are_in_a_row(_: Model, sites: Sequence[Site]) -> bool:

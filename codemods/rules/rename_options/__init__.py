@@ -269,7 +269,7 @@ class RenameOptions(Rule):
         if requests:
             from codemods.rules.rename_options.renaming import Renamer
 
-            renamer = Renamer(chooser.model, self.settings, chooser)
+            renamer = Renamer(chooser.model, self.settings)
             renamer.run(requests)
             self.findings += renamer.findings
             self.notes += renamer.notes

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemods import cst
+from codemods.caching import cached_method
 from codemods.language.roles import Access
 from codemods.model.model import Model
 from codemods.model.order import Order
@@ -108,16 +109,15 @@ class _Writer:
         self.uses = [use for alias in rows for use in alias.uses]
         self.path: Path | None = None
         self.table = self._table_in(home.path)
-        self._includes: dict[Listfile, list[Edit]] = {}
         if not self.table and home.is_directory:
             folder = home.path.parent
             self.path = helper_files.helper_path(
                 project, folder, "RenamedOptions", aliases.DEFINITION
             )
             self.table = self._table_in(self.path)
-        self.namespace = helper_files.namespace(project, home)
-        if self.table:
-            self.namespace = self.table.namespace
+        self.namespace = (
+            self.table.namespace if self.table else helper_files.namespace(project, home)
+        )
         self.function = self.namespace + aliases.FUNCTION_SUFFIX
         self.spans = self._spans_of_unseen_code(rows)
         self.shared = SharedEdits([*self._definitions(mode), *self._calls_around_unseen_code()])
@@ -139,8 +139,7 @@ class _Writer:
         """The calls of an earlier run give way, because more options may change between them."""
         setting, unsetting = (f"{self.namespace}_{verb}_old_names" for verb in ("set", "unset"))
         for site in self.project.calls(setting, unsetting) if self.spans else ():
-            is_guarded = site.parent and site.name in site.parent.words
-            yield site.file.remove((site.parent if site.parent and is_guarded else site).statement)
+            yield site.file.remove((aliases.guard_of(site, site.name) or site).statement)
         for first, last, _, stays_set in self.spans:
             # Another project may run this file without the table.
             call = "{0}()" if first.file is self.home else "if(COMMAND {0})\n  {0}()\nendif()"
@@ -156,8 +155,8 @@ class _Writer:
             FUNCTION_NAME=self.function,
             MESSAGE_MODE=aliases.MESSAGE_MODES[mode],
         )
-        sharing = ""
-        if self.spans and f"{self.namespace}_shared_option" not in self._table_text():
+        sharing, existing = "", self.table.file.lowered if self.table else ""
+        if self.spans and f"{self.namespace}_shared_option" not in existing:
             sharing = helper_files.template(
                 __file__, "SharedOptions.cmake", NAMESPACE=self.namespace
             )
@@ -175,9 +174,6 @@ class _Writer:
             yield self._before(first, code, 0)
             yield self._before(first, "", -_TABLE_ORDER // 2)
 
-    def _table_text(self) -> str:
-        return self.table.file.lowered if self.table else ""
-
     def _replacement(self, table: Table, function: str) -> Iterator[Edit]:
         file = table.file
         code = file.style.render(function, cst.indentation(table.definition.statement))
@@ -187,7 +183,7 @@ class _Writer:
             if row.words[2:]:
                 yield Edit(file.path, row.arguments[1].end, row.arguments[-1].end, "")
         for site in aliases.includers(self.project, table):
-            is_guarded = site.parent and self.function in site.parent.words
+            is_guarded = aliases.guard_of(site, self.function)
             if "OPTIONAL" in site.words and not (site.file.aside or is_guarded):
                 yield site.file.replace(site.statement, self._inner_include(file.path, site.file))
 
@@ -197,9 +193,7 @@ class _Writer:
         edits = [self._row(f"{command}({alias.old} {alias.new})", number)]
         if self.path:
             for file in dict.fromkeys([self.home, *self._built_alone(uses)]):
-                if file not in self._includes:
-                    self._includes[file] = self._include(file, self.path)
-                edits += self._includes[file]
+                edits += self._include(file, self.path)
         return edits
 
     def _row(self, row: str, number: int) -> Edit:
@@ -220,6 +214,7 @@ class _Writer:
             if not root.file.aside and (root.minimums or use.declares)
         ]
 
+    @cached_method
     def _include(self, file: Listfile, path: Path) -> list[Edit]:
         first = self._first(file)
         if any(site.offset <= first.offset for site in helper_files.includes_of(path, file)):

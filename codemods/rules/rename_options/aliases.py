@@ -126,16 +126,18 @@ def includers(project: Project, table: Table) -> list[Site]:
     return [site for file in files for site in helper_files.includes_of(table.file.path, file)]
 
 
+def guard_of(site: Site, command: str) -> Site | None:
+    """The `if()` around an inserted line, which asks whether the table's command exists."""
+    return site.parent if site.parent and command in site.parent.command.text.lower() else None
+
+
 def _removal(project: Project, table: Table) -> Iterator[Edit]:
     file = table.file
     if table.is_whole_file:
         yield Edit(file.path, 0, len(file.text), "", deletes=True)
         for site in includers(project, table):
-            is_guarded = (
-                site.parent
-                and table.definition.words[0].lower() in site.parent.command.text.lower()
-            )
-            yield site.file.remove((site.parent if site.parent and is_guarded else site).statement)
+            guard = guard_of(site, table.namespace + FUNCTION_SUFFIX)
+            yield site.file.remove((guard or site).statement)
         return
     spans = [table.function_span]
     spans += [

@@ -13,6 +13,7 @@ from codemods.model.order import Order
 from codemods.model.use import Use
 from codemods.project.listfile import Site
 from codemods.rules.names.embedding import embeds_code
+from codemods.rules.names.owners import project_names
 from codemods.rules.names.patterns import (
     expanded,
     is_pattern,
@@ -142,8 +143,9 @@ class Chooser:
         if owner := self.settings.rename_map_project:
             for use in declared or (uses if self._is_switch(uses) else ()):
                 # A map that version 0.1 saved has only the first word of a name.
-                if any(owner in (n, n.partition(" ")[0]) for n in self.project_names(use.site)):
-                    return True
+                for name in project_names(self.project, use.site):
+                    if owner in (name, name.partition(" ")[0]):
+                        return True
             return False
         if any(use.is_option for use in uses):
             return True
@@ -158,7 +160,7 @@ class Chooser:
         uses = uses + cmake_options.implied_uses(self.model, old)
         is_done = any(use.site.name == "set" and f"${{{new}}}" in use.site.words for use in uses)
         owner = self.settings.rename_map_project
-        names = [name for use in uses if use.is_option for name in self.project_names(use.site)]
+        names = [n for use in uses if use.is_option for n in project_names(self.project, use.site)]
         if old in self._required and not uses:
             raise UsageError(self._unknown(old, uses))
         is_wanted = old in self._required or (owner in names if owner else bool(names))
@@ -190,9 +192,6 @@ class Chooser:
         is_inside = (any(map(use.site.file.path.is_relative_to, folders)) for use in uses)
         return folders if all(is_inside) else ()
 
-    def project_names(self, site: Site) -> list[str]:
-        return [name for root in self.project.roots(site.file) for name in root.plain_names()]
-
     def _own_uses(self, name: str) -> list[Use]:
         uses = without_alias_rows(self.model.spelled_uses(name))
         return [use for use in uses if not use.site.file.aside]
@@ -209,11 +208,10 @@ class Chooser:
                 f"{old} is used at {self.project.place(uses[0].site)}, but is no cache variable "
                 "of this project; to follow a library's rename, use --rename-map"
             )
-        if other := next(
-            (use for use in without_alias_rows(self.model.spelled_uses(old)) if use.declares), None
-        ):
-            why = other.site.file.aside.value if other.site.file.aside else ""
-            return f"{old} is declared at {self.project.place(other.site)}, which is skipped: {why}"
+        for use in without_alias_rows(self.model.spelled_uses(old)):
+            if use.declares and (aside := use.site.file.aside):
+                where = self.project.place(use.site)
+                return f"{old} is declared at {where}, which is skipped: {aside.value}"
         if broken := next((f for f in self.project.files_with(old) if f.error), None):
             return f"{old} cannot be renamed: {self.project.show(broken.path)} cannot be parsed"
         cached = [

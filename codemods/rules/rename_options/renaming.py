@@ -13,12 +13,13 @@ from codemods.rules.names.binding import bind
 from codemods.rules.names.columns import keep_columns
 from codemods.rules.names.other_files import in_listfiles
 from codemods.rules.names.other_files.mentions import UNCLEAR, Mention, OtherFiles
+from codemods.rules.names.owners import project_names
 from codemods.rules.names.uses import CannotRename, some
 from codemods.rules.rename_options import aliases, cmake_options
 from codemods.rules.rename_options.alias_writing import Alias, alias_edits
 from codemods.rules.rename_options.aliases import AliasMode
 from codemods.rules.rename_options.attempts import Attempt, Attempts
-from codemods.rules.rename_options.choosing import Chooser, Request
+from codemods.rules.rename_options.choosing import Request
 from codemods.rules.rename_options.collecting import collect_uses
 from codemods.rules.rename_options.uses import RULE, finding_at, is_editable
 from codemods.rules.rename_options.wrappers import wrapper_edits
@@ -28,9 +29,8 @@ _ALIAS_NOTES = {"warn": "the old name still works", "error": "the old name stops
 
 
 class Renamer:
-    def __init__(self, model: Model, settings: Settings, chooser: Chooser) -> None:
-        self.model, self.project = model, model.project
-        self.settings, self.chooser = settings, chooser
+    def __init__(self, model: Model, settings: Settings) -> None:
+        self.model, self.project, self.settings = model, model.project, settings
         self.mode: AliasMode = settings.aliases or aliases.mode_in(model)
         self.findings: list[Finding] = []
         self.notes: list[str] = []
@@ -52,7 +52,7 @@ class Renamer:
         partners = bind(fixes, together)
         for rename in renames:
             old = rename.request.old
-            self._report(rename, fixes[old], old in table, sorted(partners[old] - {old}))
+            self._report(rename, fixes[old], old in table, partners[old])
         self._report_unseen_code(renames)
         if self.mode == "warn":
             self.findings += self.other_files.overridden_presets(RULE, table)
@@ -103,26 +103,24 @@ class Renamer:
             return None
         uses = [use for use in uses if use not in inner]
         uses += cmake_options.implied_uses(self.model, old)
-        home = _home(uses)
+        if not (home := _home(uses)) and is_declared:
+            return None
+        rename = None
         try:
-            if not is_declared:
-                rename = self.attempts.librarys_option(request, uses, number)
-                if rename and not rename.edits:
-                    self._list_mentions(rename, ())
-                return rename if rename and rename.edits else None
-            rename = self.attempts.own_option(request, uses, number) if home else None
-            if home and rename and rename.doubt and not self.settings.unsafe_fixes:
-                message = f"{old} is not renamed to {new}: {rename.doubt}"
-                finding = finding_at(home.site, home.offset, message)
-                self.findings.append(finding.with_fix(Fix(tuple(rename.edits), unsafe=True)))
-                return None
-            return rename
+            attempt = self.attempts.own_option if is_declared else self.attempts.librarys_option
+            rename = attempt(request, uses, number)
+            if rename and rename.doubt and not self.settings.unsafe_fixes:
+                raise CannotRename(rename.doubt)
         except CannotRename as reason:
             if home:
-                self.findings.append(
-                    finding_at(home.site, home.offset, f"{old} is not renamed to {new}: {reason}")
-                )
+                message = f"{old} is not renamed to {new}: {reason}"
+                fix = Fix(tuple(rename.edits), unsafe=True) if rename else Fix()
+                self.findings.append(finding_at(home.site, home.offset, message).with_fix(fix))
             return None
+        if rename and not rename.edits and not is_declared:
+            self._list_mentions(rename, ())
+            return None
+        return rename
 
     def _mend_leftover_uses(self, request: Request, uses: list[Use]) -> None:
         old, new = request.old, request.new
@@ -151,7 +149,7 @@ class Renamer:
         if home := _home(rename.uses):
             path, offset = home.site.file.path, home.offset
             position = home.site.file.position(offset)
-            if is_declared and (names := self.chooser.project_names(home.site)):
+            if is_declared and (names := project_names(self.project, home.site)):
                 details["project"] = names[-1]
         else:
             path, offset = rename.edits[0].path, rename.edits[0].start

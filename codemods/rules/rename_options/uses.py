@@ -20,6 +20,6 @@ def decides_a_default(read: Use, uses: Sequence[Use]) -> bool:
     return any(use.writes and read.site in (use.site, *use.site.enclosing()) for use in uses)
 
 
-def finding_at(site: Site, offset: int, message: str, *edits: Edit, **details: str) -> Finding:
+def finding_at(site: Site, offset: int, message: str, *edits: Edit) -> Finding:
     position = site.file.position(offset)
-    return Finding(RULE, site.file.path, *position, message, edits, details, offset)
+    return Finding(RULE, site.file.path, *position, message, edits, offset=offset)

@@ -1,10 +1,12 @@
 from collections.abc import Sequence
-from importlib import import_module
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from codemods.rules.base import Description, Rule
 from codemods.rules.findings import Finding
 from codemods.rules.settings import Settings
+
+if TYPE_CHECKING:
+    from codemods.rules.names.renamer import Renamer
 
 
 class _RenameSymbols(Rule):
@@ -28,10 +30,8 @@ class _RenameSymbols(Rule):
         )
         return Description(f"Use the new names of renamed CMake {what}", [why])
 
-    def check_project(self) -> None:
-        # The model is slow to import, and most runs rename nothing.
-        module = import_module(f"{__name__}.{self.kind}s")
-        kind = getattr(module, f"{self.kind.title()}Renamer")
+    def _run(self, kind: "type[Renamer]") -> None:
+        """Each rule imports its renamer late: that is slow, and most runs rename nothing."""
         renamer = kind(self.model.whole, self.settings, self.name)
         renamer.run()
         self.findings += renamer.findings
@@ -114,6 +114,11 @@ class RenameVariables(_RenameSymbols):
     promise = "The build stays the same."
     order = 31
 
+    def check_project(self) -> None:
+        from codemods.rules.rename_symbols.variables import VariableRenamer
+
+        self._run(VariableRenamer)
+
 
 class RenameCommands(_RenameSymbols):
     """Renames a function or a macro, and its calls in any letter case.
@@ -180,6 +185,11 @@ class RenameCommands(_RenameSymbols):
     name, kind, job = "rename-commands", "command", "rename_command"
     promise = "The build stays the same."
     order = 32
+
+    def check_project(self) -> None:
+        from codemods.rules.rename_symbols.commands import CommandRenamer
+
+        self._run(CommandRenamer)
 
 
 class RenameTargets(_RenameSymbols):
@@ -275,3 +285,8 @@ class RenameTargets(_RenameSymbols):
     name, kind, job = "rename-targets", "target", "rename_target"
     promise = "What is built, installed and exported keeps its name."
     order = 33
+
+    def check_project(self) -> None:
+        from codemods.rules.rename_symbols.targets import TargetRenamer
+
+        self._run(TargetRenamer)
