@@ -19,7 +19,7 @@ _REFERENCE = re.compile(r"\$(?:CACHE)?\{([\w.+-]+)\}")
 _ALIAS_TARGET = re.compile(r"([\w.+-]+)\s+ALIAS\s")
 _NAME_IN_HELP = re.compile(r"-D|\w+")
 _SET_FROM_OUTSIDE = re.compile(
-    r"^(No help, variable specified on the command line\.|Set from \S+)$"
+    r"^(No help, variable specified on the command line\.|Set from \S+|\S+ is renamed to \S+)$"
 )
 _BOOLEAN_WORDS = ("1", "ON", "YES", "TRUE", "Y", "0", "OFF", "NO", "FALSE", "N")
 

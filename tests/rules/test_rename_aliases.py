@@ -161,6 +161,15 @@ def test_a_relative_path_can_be_given_again():
     assert build.configure("-DOLD=two").seen == (build.folder / "two").as_posix()
 
 
+def test_a_relative_path_in_an_old_build_folder_stays_relative():
+    body = 'set(OLD lib CACHE PATH "help")\nmessage(STATUS "seen ${OLD}")\n'
+    root = project("p", body, head=NO_COMPILER)
+    build = configure(root)
+    rewrite(root, **RENAME)
+    assert build.configure().seen == "lib"
+    assert configure(root, "-DOLD:PATH=lib64").seen == "lib64"
+
+
 def test_a_deprecation_can_be_finished(renamed):
     rewrite(renamed, aliases="error")
     build = configure(renamed, "-DOLD=OFF", succeeds=False)

@@ -12,6 +12,7 @@ OPTION = 'option(WITH_X "x" ON)\n'
 SHOW = 'message(STATUS "seen ${WITH_X}")\n'
 TEMPLATE = "#cmakedefine WITH_X\n#cmakedefine01 WITH_X\n@WITH_X@ ${WITH_X}\n"
 MIRROR = 'set(WITH_X "${P_WITH_X}")'
+LIST_ALL = "get_cmake_property(all VARIABLES)\n"
 VENDORED = "cmake_minimum_required(VERSION 3.16)\nproject(lib NONE)\n"
 
 # The body, other files, and text that the result must hold.
@@ -291,6 +292,39 @@ KEPT = {
         {},
         f"# cmake-codemod: off\nset(a 1)\n{SHOW}# cmake-codemod: on",
     ),
+    "a loop whose condition reads the old name, and whose body changes it": (
+        OPTION + 'set(k X)\nset(n "")\nwhile(WITH_${k} AND NOT n MATCHES "xx")\nset(WITH_X OFF)\n'
+        'string(APPEND n x)\nendwhile()\nmessage(STATUS "seen ${n}")\n',
+        {},
+        "set(WITH_X OFF)",
+    ),
+    "vendored code has the project change it, and then reads it": (
+        OPTION + "macro(change)\nset(WITH_X 7)\nendmacro()\nadd_subdirectory(vendor/lib)\n",
+        {"vendor/lib/CMakeLists.txt": SHOW + "change()\n" + SHOW},
+        "set(WITH_X 7)",
+    ),
+    "vendored code changes it, and has the project read it": (
+        f"{OPTION}function(show)\n{SHOW}endfunction()\nadd_subdirectory(vendor/lib)\n",
+        {"vendor/lib/CMakeLists.txt": "show()\nset(WITH_X 7)\nshow()\n"},
+        f"function(show)\n{SHOW}",
+    ),
+    "a module that is a template too": (
+        OPTION + "include(m.cmake)\nconfigure_file(m.cmake copy.cmake @ONLY)\n",
+        {"m.cmake": SHOW},
+        f"{MIRROR}\ninclude(m.cmake)",
+    ),
+    "a script that a loop includes too": (
+        OPTION + "file(GLOB all ${CMAKE_SOURCE_DIR}/more/*.cmake)\nforeach(m ${all})\n"
+        "include(${m})\nendforeach()\ninstall(SCRIPT more/a.cmake)\n",
+        {"more/a.cmake": SHOW},
+        MIRROR,
+    ),
+    "the text that a failed search leaves": (
+        'find_program(WITH_X no-such-program)\nif(WITH_X STREQUAL "WITH_X-NOTFOUND")\n'
+        'message(STATUS "seen none")\nendif()\n',
+        {},
+        '"P_WITH_X-NOTFOUND"',
+    ),
     "skipped file": (
         OPTION + "include(skipped.cmake)\n",
         {"skipped.cmake": "# cmake-codemod: skip-file\n" + SHOW},
@@ -330,6 +364,11 @@ SPLIT = {
         f"{OPTION}set(WITH_X 7)\n{SHOW}unset(WITH_X)\n{SHOW}",
         {},
         "unset(P_WITH_X)",
+    ),
+    "a macro that unsets it uncovers the cache": (
+        f"{OPTION}set(WITH_X 7)\nmacro(drop v)\nunset(${{v}})\nendmacro()\ndrop(WITH_X)\n{SHOW}",
+        {},
+        "drop(P_WITH_X)",
     ),
     "an empty value uncovers the cache": (
         OPTION + "set(WITH_X ${none})\n" + SHOW,
@@ -386,6 +425,50 @@ HELD = {
         "removes its cache entry",
     ),
     "taken": (OPTION + "set(P_WITH_X 1)\n", {}, "P_WITH_X is taken"),
+    "taken by a parameter": (
+        f"{OPTION}function(f P_WITH_X)\n{SHOW}endfunction()\n",
+        {},
+        "is taken, by function()",
+    ),
+    "taken by a loop": (f"{OPTION}foreach(P_WITH_X 1)\n{SHOW}endforeach()\n", {}, "by foreach()"),
+    "taken by project()": ('project(P)\noption(VERSION "")\n', {}, "is taken, by project()"),
+    "taken by a package": ('find_package(P)\noption(FOUND "")\n', {}, "by find_package()"),
+    "declared by an installed macro that also reads it": (
+        "include(m.cmake)\ninstall(FILES m.cmake DESTINATION share)\nopt(WITH_X)\n",
+        {"m.cmake": f'macro(opt name)\noption(${{name}} "")\n{SHOW}endmacro()\n'},
+        "both changes it and runs code that reads the old name",
+    ),
+    "read from another folder by a computed name": (
+        "add_subdirectory(s)\nset(k X)\nget_directory_property(v DIRECTORY s DEFINITION WITH_${k})",
+        {"s/CMakeLists.txt": OPTION},
+        "reads another folder's variable",
+    ),
+    "picked by a pattern only under the new name": (
+        OPTION + LIST_ALL + 'list(FILTER all INCLUDE REGEX "^P_")\nadd_definitions(${all})\n',
+        {},
+        "a pattern that P_WITH_X matches",
+    ),
+    "picked by a pattern that a function is given": (
+        f"{OPTION}function(pick start)\n{LIST_ALL}"
+        'string(REGEX MATCHALL "(^|;)${start}[A-Z]*" found "${all}")\nendfunction()\npick(WITH_)\n',
+        {},
+        "picks variables by a pattern",
+    ),
+    "picked by a pattern far below the listing": (
+        OPTION + LIST_ALL + "set(a 1)\n" * 20 + 'list(FILTER all INCLUDE REGEX "^WITH_")\n',
+        {},
+        "picks variables by a pattern",
+    ),
+    "picked by a pattern in vendored code": (
+        OPTION + "include(vendor/lib/m.cmake)\n",
+        {"vendor/lib/m.cmake": LIST_ALL + 'list(FILTER all INCLUDE REGEX "^WITH_")\n'},
+        "picks variables by a pattern",
+    ),
+    "listed where that cannot be followed": (
+        OPTION + "get_cmake_property(CMAKE_ALL VARIABLES)\n",
+        {},
+        "hands the whole cache on",
+    ),
     "taken by a template": (
         OPTION + "configure_file(c.in c.h)\n",
         {"c.in": "#cmakedefine P_WITH_X\n"},
@@ -508,6 +591,27 @@ def test_a_sub_build_of_the_project_itself_gets_the_new_name():
     rewrite(root, prefix="P_")
     assert "_DIR} CMAKE_ARGS -DP_WITH_X=ON" in text_of(root)
     assert run.format("/other") in text_of(root)
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "set(flags -DWITH_X=ON)\nset(CMAKE_LOST ${flags})\nset(own ${PROJECT_SOURCE_DIR})\n",
+        "set(own ${PROJECT_SOURCE_DIR})\ninclude(${HOOK})\n",
+    ],
+    ids=["the flag goes elsewhere too", "unseen code may change the folder"],
+)
+def test_a_flag_stays_if_it_may_be_for_another_build(before):
+    flag = "${flags}" if "flags" in before else "-DWITH_X=ON"
+    run = f"ExternalProject_Add(a SOURCE_DIR ${{own}} CMAKE_ARGS {flag})\n"
+    root = project("p", OPTION + SHOW + before + run)
+    assert rewrite(root, prefix="P_").renames
+    assert "-DWITH_X=ON" in text_of(root)
+
+
+def test_a_list_of_variables_that_is_only_printed_may_gain_the_new_name():
+    loop = 'foreach(v ${all})\nif(v MATCHES "^P_")\nmessage(${v})\nendif()\nendforeach()\n'
+    assert rewrite(project("p", OPTION + LIST_ALL + loop), prefix="P_").renames
 
 
 def test_a_module_is_renamed_if_the_script_that_includes_it_is_not_given_the_name():

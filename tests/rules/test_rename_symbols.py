@@ -57,6 +57,9 @@ FOLLOWS = {
             "  set(${A_INTO} ${A_OLD} PARENT_SCOPE)\nendfunction()\n"
             "set(% a)\nf(INTO result OLD ${%})\n"
         ),
+        "the text that a property leaves if it is not set": (
+            'get_target_property(% a TYPE)\nif(% STREQUAL "%-NOTFOUND")\nendif()\n'
+        ),
         "the result of a check": "check_include_file(a.h %)\nif(%)\nendif()\n",
     },
     "command": {

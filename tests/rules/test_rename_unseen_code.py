@@ -38,6 +38,35 @@ def test_a_fetched_project_gets_the_value_under_the_old_policy_too():
     renamed(OPTION + FETCH, {"CMakeLists.txt": OTTER})
 
 
+def test_a_fetched_option_does_not_drop_a_value_that_the_project_forces():
+    renamed(OPTION + 'set(WITH_X 7 CACHE BOOL "" FORCE)\n' + FETCH, {"CMakeLists.txt": OTTER})
+
+
+def test_a_fetched_option_does_not_drop_the_value_of_a_wrappers_option():
+    wrapper = 'macro(opt name)\noption(${name} "" ON)\nstring(LENGTH ${name} n)\nendmacro()\n'
+    renamed(wrapper + "opt(WITH_X)\n" + SHOW + FETCH, {"CMakeLists.txt": OTTER})
+
+
+def test_fetched_code_that_calls_a_wrapper_keeps_the_names_of_its_options():
+    wrapper = 'macro(opt name)\noption(${name} "" ON)\nstring(LENGTH ${name} n)\nendmacro()\n'
+    elsewhere = {"CMakeLists.txt": 'opt(ITS_OWN)\nmessage(STATUS "seen $CACHE{ITS_OWN}")\n'}
+    renamed(wrapper + "opt(WITH_X)\n" + SHOW + FETCH, elsewhere)
+
+
+def test_an_option_is_not_split_in_front_of_fetched_code():
+    root = project("p", OPTION + "if(WIN32)\nset(WITH_X 1)\nendif()\n" + FETCH, head=NO_COMPILER)
+    rewrite(root, rename={"WITH_X": "FAST"})
+    folder = lay("elsewhere", {"CMakeLists.txt": OTTER}).as_posix()
+    assert configure(root, f"-DELSEWHERE={folder}").seen == "ON"
+
+
+def test_a_file_that_users_may_name_in_place_of_the_projects_gets_the_old_name():
+    body = OPTION + 'set(HOOK ${CMAKE_SOURCE_DIR}/own.cmake CACHE FILEPATH "")\ninclude(${HOOK})\n'
+    rewrite(root := project("p", body, {"own.cmake": "\n"}, NO_COMPILER), prefix="P_")
+    hook = lay("elsewhere", {"hook.cmake": SHOW}) / "hook.cmake"
+    assert configure(root, f"-DHOOK={hook.as_posix()}").seen == "ON"
+
+
 def test_a_downloaded_module_and_its_commands_get_the_old_name():
     body = OPTION + "file(DOWNLOAD file://${ELSEWHERE}/m.cmake ${CMAKE_BINARY_DIR}/m.cmake)\n"
     body += "include(${CMAKE_BINARY_DIR}/m.cmake)\nset(WITH_X later)\nshow()\n"

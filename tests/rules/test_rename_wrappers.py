@@ -105,3 +105,22 @@ def test_an_edited_name_with_a_suffix_is_not_taken_for_the_option():
     )
     _, after = pair(search + "knob(JACK)\nsearch(jack)\n")
     assert rewrite(after, prefix="P_").renames == {"JACK": "P_JACK"}
+
+
+@pytest.mark.parametrize(
+    ("store", "listed"),
+    [("set_property(GLOBAL APPEND PROPERTY ALL", "${all}"), ("list(APPEND CMAKE_ALL", "")],
+    ids=["read outside the folder", "lost from sight"],
+)
+def test_a_name_that_the_wrapper_stores_for_later_holds_it_back(store, listed):
+    knob = KNOB.format(kind="macro").replace("endmacro", f"{store} ${{name}})\nendmacro")
+    body = f"{knob}add_subdirectory(sub)\nget_property(all GLOBAL PROPERTY ALL)\n"
+    body += f"foreach(each {listed})\nmessage(${{${{each}}}})\nendforeach()\n"
+    root = project("p", body, {"sub/CMakeLists.txt": "knob(MMX)\n"})
+    assert "MMX is not renamed" in left(rewrite(root, prefix="P_"))
+
+
+def test_a_call_in_evaluated_code_gets_no_prefix():
+    _, after = pair('knob(MMX)\ncmake_language(EVAL CODE "knob(SSE)")\n')
+    assert rewrite(after, prefix="P_").renames == {"MMX": "P_MMX"}
+    assert "SSE" in configure(after).cache

@@ -1,9 +1,8 @@
 """Reasons to leave a name that have nothing to do with how its uses are rewritten."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise
 
 from codemods.model.model import Model
 from codemods.model.use import Use
@@ -14,6 +13,21 @@ from codemods.project.words import offsets_of
 from codemods.rules.names.uses import CannotRename
 
 _RUN_PROGRAMS = ("add_test", "execute_process", "externalproject_add", "add_custom_command")
+OF_A_PROJECT = r"(SOURCE|BINARY)_DIR|VERSION(_(MAJOR|MINOR|PATCH|TWEAK))?"
+OF_A_PROJECT += "|DESCRIPTION|HOMEPAGE_URL|IS_TOP_LEVEL"
+_OF_PKG_CONFIG = r"FOUND|MODULE_NAME|([a-z].*_)?(VERSION|PREFIX|INCLUDEDIR|LIBDIR)|(STATIC_)?"
+_OF_PKG_CONFIG += r"((LINK_)?LIBRARIES|(LIBRARY|INCLUDE)_DIRS|(LDFLAGS|CFLAGS|LIBS)\w*)"
+# What follows a command's first argument and `_` in the variables that it sets or reads.
+_ENDINGS = {
+    "project": OF_A_PROJECT,
+    "find_package": r"FOUND|DIR|ROOT|CONFIG|FIND_\w+|CONSIDERED_\w+",
+    "find_package_handle_standard_args": r"(\w+_)?FOUND",
+    "select_library_configurations": r"LIBRAR(Y|IES)(_DEBUG|_RELEASE)?|FOUND",
+    "pkg_check_modules": _OF_PKG_CONFIG,
+    "pkg_search_module": _OF_PKG_CONFIG,
+    "fetchcontent_declare": r"(SOURCE|BINARY)_DIR|POPULATED",
+}
+_NAMED_PART = re.compile(r"[A-Z]{2}|[a-z]{2}")
 _JOINED = re.compile(r"\}_\$\{")
 
 
@@ -25,19 +39,46 @@ def refuse_unparsable(project: Project, old: str, any_case: bool = False) -> Non
             raise CannotRename(f"{project.show(file.path)} mentions it, but cannot be parsed")
 
 
+def implicit_users(model: Model, name: str) -> Iterator[Site]:
+    """The commands that use the variable without spelling it, as `project(x)` sets `x_VERSION`."""
+    for command, ending in _ENDINGS.items():
+        for site in model.project.calls(command) if re.search(f"_({ending})$", name) else ():
+            words = model.value(site, site.arguments[0]).words if site.words else ()
+            form = "{}_({})" if command == "project" else "(?i:{})_({})"
+            if any(re.fullmatch(form.format(re.escape(word), ending), name) for word in words):
+                yield site
+
+
+def listings_of_variables(model: Model) -> list[Site]:
+    """The commands that ask for the names of all variables."""
+    sites = model.project.calls("get_cmake_property", "get_directory_property", "get_property")
+    return [site for site in sites if "VARIABLES" in site.words or "CACHE_VARIABLES" in site.words]
+
+
 def enumerated(
     model: Model, old: str, new: str, lists_it: Callable[[Site], bool] = bool
 ) -> str | None:
     """Why code that goes through all variables may notice the new name."""
-    project = model.project
-    for listing in filter(lists_it, model.analysis(_listings)):
-        filters = model.analysis(_name_filters, listing)
+    place = model.project.place
+    for listing in filter(lists_it, model.analysis(listings_of_variables)):
+        filters, receivers = model.analysis(_follow_listing, listing)
         for site, pattern in filters:
-            if pattern.search(old) and (pattern.groups or not pattern.match(new)):
-                return f"{project.place(site)} picks variables by a pattern that its name matches"
-        if not filters and (receiver := model.analysis(_gets_the_cache, listing)):
-            return f"{project.place(receiver)} hands the whole cache on, perhaps to read this name"
+            if not pattern.search(old):
+                if pattern.search(new) and receivers:
+                    return f"{place(site)} picks variables by a pattern that {new} matches"
+            elif not pattern.search(new) or _takes_apart(pattern, new):
+                return f"{place(site)} picks variables by a pattern that its name matches"
+        is_narrowed = filters and all(_NAMED_PART.search(each.pattern) for _, each in filters)
+        if not (is_narrowed or listing.file.aside):
+            for site in receivers:
+                if site.name in _RUN_PROGRAMS or site is listing:
+                    return f"{place(site)} hands the whole cache on, perhaps to read this name"
     return None
+
+
+def _takes_apart(pattern: re.Pattern[str], name: str) -> bool:
+    """Whether a pattern that is meant for certain names may give only a part of this one."""
+    return bool(_NAMED_PART.search(pattern.pattern) and (pattern.groups or not pattern.match(name)))
 
 
 def read_by_joined_name(
@@ -62,32 +103,33 @@ def _has_parts(model: Model, name: str) -> bool:
     return False
 
 
-def _listings(model: Model) -> list[Site]:
-    sites = model.project.calls("get_cmake_property", "get_directory_property", "get_property")
-    own = [site for site in sites if site.words and not site.file.aside]
-    return [site for site in own if site.words[-1] in ("VARIABLES", "CACHE_VARIABLES")]
+def _follow_listing(
+    model: Model, listing: Site
+) -> tuple[list[tuple[Site, re.Pattern[str]]], list[Site]]:
+    """The patterns that pick among the names, and the commands that do more than print them.
 
-
-def _gets_the_cache(model: Model, listing: Site) -> Site | None:
-    """A command that gives the listed variables to another program."""
+    Where the names cannot be followed, the listing itself is among those commands.
+    """
     trail = model.flow_of_result(listing)
-    for step in trail.steps if trail else ():
-        if step.site.name in _RUN_PROGRAMS:
-            return step.site
-    return None
-
-
-def _name_filters(model: Model, listing: Site) -> list[tuple[Site, re.Pattern[str]]]:
-    """The patterns that stand near a command which lists all variables."""
     filters = []
-    sites = listing.file.sites
-    start = sites.index(listing)
-    for site in sites[start : start + 12]:
-        if site.name == "string" and site.words[:1] == ["FIND"] and site.words[2:]:
-            filters.append((site, re.compile(re.escape(site.words[2]))))
-        keywords = ("REGEX",) if site.name == "list" else ("MATCHES", "MATCH", "MATCHALL")
-        for word, operand in pairwise(site.words):
-            if word in keywords and site.unit is listing.unit and re.search(r"[A-Z]{2}", operand):
-                with suppress(re.error):
-                    filters.append((site, re.compile(operand.replace("\\\\", "\\"))))
-    return filters
+    receivers = [] if trail and trail.is_complete else [listing]
+    for step in trail.steps if trail else ():
+        site = step.site
+        # Through `outer`, the command has a variable's value and not its name.
+        filters += [(site, pattern) for pattern in _patterns(model, site) if not step.outer]
+        if not step.passes_on and site.name not in ("message", "if", "elseif", "get_property"):
+            receivers.append(site)
+    return filters, receivers
+
+
+def _patterns(model: Model, site: Site) -> Iterator[re.Pattern[str]]:
+    """What a command searches a text for. What is not known may match anything."""
+    keywords = ("REGEX",) if site.name == "list" else ("MATCHES", "MATCH", "MATCHALL")
+    pairs = zip(site.words, site.arguments[1:], strict=False)
+    arguments = [argument for word, argument in pairs if word in keywords]
+    is_plain = site.name == "string" and site.words[0] == "FIND"
+    for argument in site.arguments[2:3] if is_plain else arguments:
+        for run in model.runs(site, argument):
+            text = run.value(site, argument).text or ""
+            with suppress(re.error):
+                yield re.compile(re.escape(text) if is_plain else text)

@@ -72,6 +72,14 @@ def names_owner(site: Site, owner: Owner) -> bool:
     )
 
 
+def source_folder(model: Model, site: Site) -> str | None:
+    """What a command has another run of CMake configure, if that is certain."""
+    for word, argument in zip(site.words, site.arguments[1:], strict=False):
+        if word in ("SOURCE_DIR", "-S", "--build-and-test"):
+            return model.value(site, argument).literal
+    return None
+
+
 def brings_owner(model: Model, site: Site, owner: Owner) -> list[bool]:
     """For each project that the command brings in."""
     if site.name == "add_subdirectory":
@@ -85,14 +93,11 @@ def brings_owner(model: Model, site: Site, owner: Owner) -> list[bool]:
     return [names_owner(site, owner) or any(name.lower() in owners for name in content)]
 
 
-def _who_is_embedded(model: Model, owner: Owner) -> set[bool]:
+def who_is_embedded(model: Model, owner: Owner) -> set[bool]:
+    """Has True if the project builds the owner with its own code, and False if it builds others."""
     sites = model.analysis(embeddings)
     return {is_owner for site in sites for is_owner in brings_owner(model, site, owner)}
 
 
 def embeds(model: Model, owner: Owner) -> bool:
-    return True in _who_is_embedded(model, owner)
-
-
-def embeds_only(model: Model, owner: Owner) -> bool:
-    return _who_is_embedded(model, owner) == {True}
+    return True in who_is_embedded(model, owner)

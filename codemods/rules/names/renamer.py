@@ -12,13 +12,12 @@ from codemods.model.use import Use
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.findings import Finding, Fix, Rename
 from codemods.rules.names import patterns
-from codemods.rules.names.binding import bind
 from codemods.rules.names.change import Change
-from codemods.rules.names.columns import keep_columns
 from codemods.rules.names.conflicts import refuse_unparsable
 from codemods.rules.names.embedding import embeds, embeds_code
 from codemods.rules.names.other_files.mentions import OtherFiles
 from codemods.rules.names.owners import Owner, project_names
+from codemods.rules.names.together import bind, keep_columns
 from codemods.rules.names.uses import CannotRename, may_edit
 from codemods.rules.settings import Settings
 
@@ -277,7 +276,4 @@ class Renamer(ABC):
         names = project_names(self.project, home.site) if change.is_own else []
         finding.rename = Rename(old, change.new, names[-1] if names else None, self.kind)
         finding.fix = fix
-        for path, offset, position, message in change.mentions:
-            mention = Finding(self.rule, path, *position, message, (), {"mention": old}, offset)
-            mention.follows = (old,)
-            self.findings.append(mention)
+        self.findings += [mention.finding(self.rule, old) for mention in change.mentions]

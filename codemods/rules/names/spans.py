@@ -56,6 +56,20 @@ class SpanFinder:
         inner = self._inside_others(spans)
         return [s._replace(stays_set=s.last in inner or not self._may_edit(s.last)) for s in spans]
 
+    def outdating(self, readers: Sequence[Use]) -> Site | None:
+        """A command that changes the option and goes on to a reader, with no line between."""
+        for point in self._nearest(readers):
+            if not self._is_written(point, point):
+                continue
+            if point.name == "while":
+                return point
+            # A path of which nothing is known may lead to any file, but hardly to both.
+            for units in map(self._model.reachable, self._model.callees(point).units):
+                is_read = any(place.unit in units for use in readers for place in use.places)
+                if is_read and any(each is point or each.unit in units for each in self._writes):
+                    return point
+        return None
+
     def _may_edit(self, site: Site) -> bool:
         return may_edit(site, self._rule)
 

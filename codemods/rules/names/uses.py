@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from codemods.language.conditions import truth
 from codemods.model.model import Model
+from codemods.model.use import Use
+from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.sequences import first_few
 
@@ -35,6 +37,18 @@ def takes_lines(model: Model, site: Site) -> bool:
     if site.file.aside or roles.is_template:
         return False
     return not model.runners(site.unit).script and not roles.is_installed
+
+
+def not_found_edits(model: Model, rule: str, old: str, new: str, uses: Sequence[Use]) -> list[Edit]:
+    """A search that fails leaves `NAME-NOTFOUND`, which the project may compare with."""
+    edits = []
+    if any(use.writes and use.site.name.startswith(("find_", "get_")) for use in uses):
+        for file in model.project.files_with(old):
+            for at in file.offsets_of(old) if not file.aside else ():
+                if file.text.startswith("-NOTFOUND", at + len(old)):
+                    if not file.is_suppressed(rule, at):
+                        edits.append(Edit(file.path, at, at + len(old), new))
+    return edits
 
 
 def plain(name: str) -> str:

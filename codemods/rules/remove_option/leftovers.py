@@ -11,12 +11,12 @@ from codemods.model.policies import Policy
 from codemods.model.use import Use
 from codemods.project.listfile import Site
 from codemods.project.words import offsets_of
+from codemods.rules.names.conflicts import listings_of_variables
 from codemods.rules.names.uses import plain
 from codemods.rules.remove_option.change import Change
 from codemods.rules.remove_option.option import DEPENDENT, FixedOption
 from codemods.rules.rename_options.unseen_code import unseen_beside
 from codemods.rules.unused_code.other_users import OtherUsers
-from codemods.rules.unused_code.unseen_code import listings_of_variables
 
 
 class Leftovers:

@@ -128,10 +128,10 @@ class RenameOptions(Rule):
 
     - **A wrapper also uses the name as text.** It goes on getting the old name. It declares
       `option(P_${name})` and sets `${name}` from it, which renames all its options at once. If they
-      do not all get one prefix, it looks each new name up in a table above the calls.
+      do not all get one prefix, or unseen code may call it, it looks each new name up in a table.
     - **The project also sets the option as a normal variable.** If more than the name's prefix
       changes, the two are split: the cache entry takes the new name, and the variable keeps the
-      old one. Where the order of reads and writes is not certain, both take the new name.
+      old one. Both take the new name if the order of uses is uncertain, or fetched code runs too.
 
     ## Code that keeps the old name
 
@@ -184,12 +184,12 @@ class RenameOptions(Rule):
 
     An option is renamed everywhere or nowhere. It is left, with a finding, when:
 
-    - the new name is taken, by the project, by CMake or by `find_package(LLVM)`;
+    - the new name is taken: by a variable or a parameter, by CMake, or by `find_package(LLVM)`;
     - its declared name is computed;
     - its wrapper uses the name as text, and forces the entry or declares it through another;
     - a file that mentions it cannot be parsed, or is outside the given paths;
     - another project in the same git repository adds this one, and reads the old name;
-    - code that cannot be edited sets or declares it in a way that a copy cannot serve.
+    - code that cannot be edited sets, declares or reads it in a way that a copy cannot serve.
 
     These are only doubts, so `--unsafe-fixes` renames the option all the same:
 
@@ -197,7 +197,7 @@ class RenameOptions(Rule):
     - a command that is not known, or a name that is only partly known, may set it;
     - the project never reads it but adds code that is not on disk;
     - it is named after a package manager, or a library that the project fetches;
-    - the project picks variables by a pattern, or hands the whole cache to another program;
+    - code picks variables by a pattern that tells the two names apart, or hands on the whole cache;
     - it is CMake's option, and the project reads it before its declaration or forces it later.
 
     `option(X ON "text")`, which defaults to OFF, is reported and keeps its behaviour.
@@ -229,7 +229,13 @@ class RenameOptions(Rule):
         settings = self.settings
         is_named = settings.prefix is not None or settings.rename or settings.rename_map
         prefix, only_in = settings.prefix, None
-        if not is_named and not self._only_changes_aliases():
+        has_aliases_to_change = False
+        if settings.aliases:
+            from codemods.rules.rename_options import alias_modes, aliases
+
+            self.findings += alias_modes.alias_findings(self.model, settings.aliases)
+            has_aliases_to_change = bool(aliases.own_tables(self.model))
+        if not (is_named or has_aliases_to_change):
             with_options = [file for file in self.project.files if _OPTION.search(file.lowered)]
             if self.name in settings.rule:
                 prefix = _DEFAULT_PREFIX
@@ -237,19 +243,8 @@ class RenameOptions(Rule):
                 prefix, only_in = _DEFAULT_PREFIX, "LLVM"
             elif with_options and not (settings.target_version or settings.symbol_map):
                 self.notes.append("No option was renamed; --prefix or --rename OLD=NEW does that.")
-        if settings.aliases:
-            from codemods.rules.rename_options.alias_modes import alias_findings
-
-            self.findings += alias_findings(self.model, settings.aliases)
         if is_named or prefix:
             self._rename(prefix, only_in)
-
-    def _only_changes_aliases(self) -> bool:
-        if not self.settings.aliases:
-            return False
-        from codemods.rules.rename_options.aliases import own_tables
-
-        return bool(own_tables(self.model))
 
     def _in_llvm(self, files: list[Listfile]) -> bool:
         return any("LLVM" in root.names for file in files for root in self.project.roots(file))

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from codemods import cst
 from codemods.caching import cached_method
@@ -20,28 +19,22 @@ from codemods.rules.names import old_name_copies
 from codemods.rules.names.option_blocks import OptionBlocks
 from codemods.rules.names.spans import Span, SpanFinder
 from codemods.rules.names.uses import takes_lines
-from codemods.rules.rename_options import aliases
+from codemods.rules.rename_options import aliases, cmake_options
 from codemods.rules.rename_options.aliases import AliasMode, Table
+from codemods.rules.rename_options.attempts import Attempt
 from codemods.rules.rename_options.collecting import collect_uses
-from codemods.rules.rename_options.unseen_code import UnseenCode
 from codemods.rules.rename_options.uses import RULE
 
 # Among the lines that go to one place, the table comes before the copies.
 _TABLE_ORDER = -(10**12)
 
 
-class Alias(NamedTuple):
-    old: str
-    new: str
-    uses: Sequence[Use]
-    unseen: UnseenCode | None
-    """The code from elsewhere that is to get the old name."""
-
-
-def alias_edits(model: Model, wanted: Sequence[Alias], mode: AliasMode) -> dict[str, Fix]:
+def alias_edits(model: Model, renames: Sequence[Attempt], mode: AliasMode) -> dict[str, Fix]:
     """For each old name, its row and the edits that all rows of that table share."""
-    by_home: dict[Listfile, list[tuple[Alias, list[Use]]]] = defaultdict(list)
-    for alias in wanted:
+    by_home: dict[Listfile, list[tuple[Attempt, list[Use]]]] = defaultdict(list)
+    for alias in renames:
+        if not alias.request.is_declared or alias.request.old in cmake_options.NAMES:
+            continue
         served: dict[Listfile, list[Use]] = defaultdict(list)
         for use in alias.uses:
             # A wrapper that keeps the old name as its argument still declares the new one.
@@ -55,9 +48,9 @@ def alias_edits(model: Model, wanted: Sequence[Alias], mode: AliasMode) -> dict[
     for home, rows in by_home.items():
         writer = _Writer(model, home, [alias for alias, _ in rows], mode)
         for number, (alias, uses) in enumerate(rows, 1):
-            fix = fixes.get(alias.old, Fix())
+            fix = fixes.get(alias.request.old, Fix())
             edits = (*fix.edits, *writer.edits(alias, uses, number))
-            fixes[alias.old] = Fix(edits, shared=(*fix.shared, writer.shared))
+            fixes[alias.request.old] = Fix(edits, shared=(*fix.shared, writer.shared))
     return fixes
 
 
@@ -103,7 +96,7 @@ def _home(model: Model, file: Listfile) -> Listfile:
 
 
 class _Writer:
-    def __init__(self, model: Model, home: Listfile, rows: list[Alias], mode: AliasMode) -> None:
+    def __init__(self, model: Model, home: Listfile, rows: list[Attempt], mode: AliasMode) -> None:
         self.model, self.home = model, home
         self.project = project = model.project
         self.uses = [use for alias in rows for use in alias.uses]
@@ -119,17 +112,17 @@ class _Writer:
             self.table.namespace if self.table else helper_files.namespace(project, home)
         )
         self.function = self.namespace + aliases.FUNCTION_SUFFIX
-        self.spans = self._spans_of_unseen_code(rows)
+        self.spans = self._spans_of_unseen_code([row for row in rows if row.is_shared])
         self.shared = SharedEdits([*self._definitions(mode), *self._calls_around_unseen_code()])
 
     def _table_in(self, path: Path | None) -> Table | None:
         return next((t for t in self.model.analysis(aliases.tables) if t.file.path == path), None)
 
-    def _spans_of_unseen_code(self, rows: Sequence[Alias]) -> list[Span]:
+    def _spans_of_unseen_code(self, rows: Sequence[Attempt]) -> list[Span]:
         readers: list[Use] = []
-        for unseen in dict.fromkeys(alias.unseen for alias in rows if alias.unseen):
+        for unseen in dict.fromkeys(row.unseen for row in rows if row.unseen):
             readers += unseen.readers
-        uses = [use for alias in rows if alias.unseen for use in alias.uses]
+        uses = [use for row in rows for use in row.uses]
         if readers and self.table:
             for row in self.table.shared_rows:
                 uses += collect_uses(self.model, row.words[1], row.words[1])
@@ -187,10 +180,10 @@ class _Writer:
             if "OPTIONAL" in site.words and not (site.file.aside or is_guarded):
                 yield site.file.replace(site.statement, self._inner_include(file.path, site.file))
 
-    def edits(self, alias: Alias, uses: Sequence[Use], number: int) -> list[Edit]:
-        is_shared = alias.unseen and self.spans
+    def edits(self, alias: Attempt, uses: Sequence[Use], number: int) -> list[Edit]:
+        is_shared = alias.is_shared and self.spans
         command = f"{self.namespace}_shared_option" if is_shared else self.function
-        edits = [self._row(f"{command}({alias.old} {alias.new})", number)]
+        edits = [self._row(f"{command}({alias.request.old} {alias.request.new})", number)]
         if self.path:
             for file in dict.fromkeys([self.home, *self._built_alone(uses)]):
                 edits += self._include(file, self.path)

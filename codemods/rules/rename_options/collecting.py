@@ -1,15 +1,16 @@
 """All uses of a name. One that must go on using the old name says why in its `via`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from codemods.language.roles import Access
+from codemods.model.graphs import reachable
 from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.discovery import Aside
 from codemods.project.listfile import Site
 from codemods.project.project import Project
 from codemods.rules.names.templates import with_own_templates
-from codemods.rules.names.uses import CannotRename
+from codemods.rules.names.uses import CannotRename, takes_lines
 from codemods.rules.rename_options.aliases import FUNCTION_SUFFIX, INSERTED
 from codemods.rules.rename_options.uses import RULE, is_editable
 
@@ -34,7 +35,26 @@ def collect_uses(model: Model, old: str, new: str) -> list[Use]:
     )
     found = [use for use in found if not _runs_apart(model, use.site)]
     is_public = any(use.declares and model.roles(use.site.file).is_installed for use in found)
-    return [marked for use in found for marked in _marked(model, use, is_public, in_scripts)]
+    own = [use for use in found if not use.site.file.aside]
+
+    uses = []
+    for use in found:
+        file, roles = use.site.file, model.roles(use.site.file)
+        runners = model.runners(use.site.unit)
+        if file.aside is Aside.NOT_NAMED:
+            via = ""
+        elif file.aside or (roles.is_installed and not is_public):
+            if not model.callers(file):
+                continue
+            if _stays_in_its_folder(model, use, own):
+                use = use._replace(access=Access.READ)
+            via = model.project.show(file.path)
+        elif roles.is_template or roles.is_script or (in_scripts and runners.script):
+            via = model.project.show(file.path)
+        else:
+            via = "" if is_editable(use.site) else "The suppressed code"
+        uses.append(use._replace(via=use.via or via))
+    return uses
 
 
 def _if_respelled(model: Model, use: Use, old: str, new: str) -> Use:
@@ -46,43 +66,27 @@ def _if_respelled(model: Model, use: Use, old: str, new: str) -> Use:
 
 
 def _runs_apart(model: Model, site: Site) -> bool:
-    """A script or a template, whose variables are not the project's."""
+    """A script or a template, which the project does not include too."""
     runners = model.runners(site.unit)
-    return (runners.script and not runners.project) or model.roles(site.file).is_template
+    if (runners.script and not runners.project) or model.roles(site.file).is_template:
+        includes = model.known_callers(site.file)
+        return not any(takes_lines(model, include) for include in includes)
+    return False
 
 
-def _marked(model: Model, use: Use, is_public: bool, in_scripts: bool) -> Iterator[Use]:
-    """`is_public`: an installed module declares it. `in_scripts`: a script may be given it."""
-    site, file, roles = use.site, use.site.file, model.roles(use.site.file)
-    if file.aside is Aside.NOT_NAMED:
-        yield use
-    elif file.aside or (roles.is_installed and not is_public):
-        if model.callers(file):
-            if _stays_in_its_folder(model, use):
-                use = use._replace(access=Access.READ)
-            yield use._replace(via=use.via or model.project.show(file.path))
-    elif roles.is_script or (in_scripts and model.runners(site.unit).script):
-        yield use._replace(via=use.via or model.project.show(file.path))
-    elif not is_editable(site):
-        yield use._replace(via=use.via or "The suppressed code")
-    else:
-        yield use
-
-
-def _stays_in_its_folder(model: Model, use: Use) -> bool:
-    """Whether a skipped file's write is to a variable of a skipped directory."""
+def _stays_in_its_folder(model: Model, use: Use, own: Sequence[Use]) -> bool:
+    """Whether a skipped file writes a variable of a skipped directory, unseen by `own` uses."""
     if use.access & (Access.SETS_CACHE | Access.PARENT | Access.CACHE) or not use.writes:
         return False
-    seen, pending = {use.site.unit}, [use.site]
-    for site in pending:
-        if not site.file.aside:
+
+    def sharing_its_scope(site: Site) -> list[Site]:
+        if site.definition:
+            return [] if site.definition.name == "function" else model.callers(site.unit)
+        return [] if site.file.is_directory else model.callers(site.unit)
+
+    for site in reachable([use.site], sharing_its_scope):
+        if not site.file.aside or any(model.during(each.site, site.unit) for each in own):
             return False
-        if site.definition and site.definition.name == "function":
-            continue
-        if site.definition or not site.file.is_directory:
-            callers = model.callers(site.unit)
-            pending += [caller for caller in callers if caller.unit not in seen]
-            seen.update(caller.unit for caller in callers)
     return True
 
 

@@ -54,23 +54,19 @@ def _lacks_a_prefix(model: Model, prefix: str, option: Option) -> bool:
 def findings_on(chooser: Chooser) -> Iterator[Finding]:
     prefix = chooser.prefix
     for option in chooser.options:
+        site, name = option.site, option.name
+        if not is_editable(site):
+            continue
         if prefix and option.is_computed and _lacks_a_prefix(chooser.model, prefix, option):
             why = "its name is computed; spell out each option, or add the prefix by hand"
-            if not re.search(r"\{|@\w+@", option.name):
+            if not re.search(r"\{|@\w+@", name):
                 why = "it is no plain name; correct it if that is a slip, or rename it by hand"
-            yield from _leave(option.site, option.argument, f"{option.name} is not renamed: {why}")
-    for declaration in chooser.options:
-        if _has_swapped_arguments(declaration.site):
-            message = (
-                f"option({declaration.name}) has its value and its help text swapped, so it "
-                "defaults to OFF; that stays as it is"
-            )
-            yield from _leave(declaration.site, 1, message)
-
-
-def _leave(site: Site, index: int, message: str) -> Iterator[Finding]:
-    if is_editable(site):
-        yield finding_at(site, site.arguments[index].offset, message)
+            offset = site.arguments[option.argument].offset
+            yield finding_at(site, offset, f"{name} is not renamed: {why}")
+        if _has_swapped_arguments(site):
+            why = "has its value and its help text swapped, so it defaults to OFF"
+            message = f"option({name}) {why}; that stays as it is"
+            yield finding_at(site, site.arguments[1].offset, message)
 
 
 def _has_swapped_arguments(site: Site) -> bool:

@@ -9,14 +9,13 @@ from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.edits import Edit
 from codemods.rules.findings import Finding, Fix, Rename
-from codemods.rules.names.binding import bind
-from codemods.rules.names.columns import keep_columns
 from codemods.rules.names.other_files import in_listfiles
 from codemods.rules.names.other_files.mentions import UNCLEAR, Mention, OtherFiles
 from codemods.rules.names.owners import project_names
+from codemods.rules.names.together import bind, keep_columns
 from codemods.rules.names.uses import CannotRename, some
 from codemods.rules.rename_options import aliases, cmake_options
-from codemods.rules.rename_options.alias_writing import Alias, alias_edits
+from codemods.rules.rename_options.alias_writing import alias_edits
 from codemods.rules.rename_options.aliases import AliasMode
 from codemods.rules.rename_options.attempts import Attempt, Attempts
 from codemods.rules.rename_options.choosing import Request
@@ -43,7 +42,7 @@ class Renamer:
         tried = (self._attempt(request, number) for number, request in enumerate(requests))
         renames = [rename for rename in tried if rename]
         together = self._add_shared_edits(renames)
-        table = self._alias_table(renames)
+        table = {} if self.mode == "none" else alias_edits(self.model, renames, self.mode)
         fixes = {}
         for rename in renames:
             row = table.get(rename.request.old, Fix())
@@ -56,15 +55,6 @@ class Renamer:
         self._report_unseen_code(renames)
         if self.mode == "warn":
             self.findings += self.other_files.overridden_presets(RULE, table)
-
-    def _alias_table(self, renames: Sequence[Attempt]) -> dict[str, Fix]:
-        wanted = []
-        for rename in renames:
-            old, new, is_declared, *_ = rename.request
-            if is_declared and old not in cmake_options.NAMES:
-                unseen = rename.unseen if rename.is_shared else None
-                wanted.append(Alias(old, new, rename.uses, unseen))
-        return {} if self.mode == "none" else alias_edits(self.model, wanted, self.mode)
 
     def _report_unseen_code(self, renames: Sequence[Attempt]) -> None:
         served = tuple(rename.request.old for rename in renames if rename.unseen)
@@ -86,8 +76,9 @@ class Renamer:
         """Adds what depends on the other renames. Returns the names that only go together."""
         edits = {rename.request.old: rename.edits for rename in renames}
         names = {rename.request.old: rename.request.new for rename in renames}
-        calls = {rename.request.old: rename.wrapper_calls for rename in renames}
-        in_wrappers, together = wrapper_edits(self.model, names, calls)
+        calls = {rename.request.old: list(rename.wrapper_calls) for rename in renames}
+        has_unseen_code = any(rename.unseen and rename.unseen.readers for rename in renames)
+        in_wrappers, together = wrapper_edits(self.model, names, calls, has_unseen_code)
         keep_columns(self.project, RULE, edits)
         for old, more in in_wrappers.items():
             edits[old] += more
@@ -180,11 +171,7 @@ class Renamer:
             placeholders = self.other_files.placeholders(old, new)
             mentions += [each for each in placeholders if (each.path, each.offset) not in handled]
         by_line = {(each.path, each.position.line): each for each in reversed(mentions)}
-        for path, offset, position, message in by_line.values():
-            finding = Finding(
-                RULE, path, *position, message, (), {"mention": old}, offset, follows=(old,)
-            )
-            self.findings.append(finding)
+        self.findings += [mention.finding(RULE, old) for mention in by_line.values()]
 
 
 def _home(uses: Sequence[Use]) -> Use | None:

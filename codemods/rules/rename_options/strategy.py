@@ -49,7 +49,8 @@ class Strategy:
         """
         # A prefix is to end a clash, so the old name should go. A name that is chosen afresh
         # says what the user asks for, and need not suit what the project makes of that.
-        if self.new.endswith(self.old.split("_", 1)[-1]):
+        # An `option()` in unseen code may drop the normal variable that a split leaves it.
+        if self.new.endswith(self.old.split("_", 1)[-1]) or unseen:
             with suppress(CannotRename):
                 return self.renaming_only()
         assignments = [u for u in self.uses if u.writes and not u.access & Access.SETS_CACHE]
@@ -72,11 +73,12 @@ class Strategy:
         return Rewrite(self.renamable, self._copies_around(self.kept))
 
     def _refuse_unless_a_copy_serves(self, use: Use) -> None:
-        if use.access is not Access.CACHE and not use.writes:
+        if not (use.writes or use.access is Access.CACHE or _reads_another_scope(use)):
             return
         verb, where = "sets" if use.is_certain else "may set", self.project.place(use.site)
-        if use.access is Access.CACHE:
-            raise CannotRename(f"{where} reads its cache entry by the old name")
+        if not use.writes:
+            what = "its cache entry" if use.access is Access.CACHE else "another folder's variable"
+            raise CannotRename(f"{where} reads {what} by the old name")
         if use.is_option and self._yields_to_copy(use.site):
             if any(side_of(region, use) is Side.INSIDE for region in self._regions()):
                 return
@@ -122,9 +124,12 @@ class Strategy:
         return Rewrite(renamed, edits + self._copies_around(readers), is_split=True)
 
     def _copies_around(self, readers: Sequence[Use]) -> list[Edit]:
-        edits = []
+        finder, edits = SpanFinder(self.model, RULE, self.renamable), []
+        if site := finder.outdating(readers):
+            where = self.project.place(site)
+            raise CannotRename(f"{where} both changes it and runs code that reads the old name")
         is_lost = any(map(self._may_be_read_later, readers))
-        for span in SpanFinder(self.model, RULE, self.renamable).around(readers):
+        for span in finder.around(readers):
             comment = old_name_copies.for_readers(span.readers)
             code = self._copy(span.first, readers)
             edits += old_name_copies.copy_before(span.first, comment, code, self.number)
@@ -213,5 +218,5 @@ def needs_the_cache(model: Model, region: Region, use: Use) -> bool:
 
 
 def _may_unset(model: Model, use: Use) -> bool:
-    call = model.call(use.site)
-    return Access.WRITE in use.access and call is not None and call.may_unset
+    calls = map(model.call, (use.passed or use).places)
+    return Access.WRITE in use.access and any(call and call.may_unset for call in calls)

@@ -7,7 +7,7 @@ from pathlib import Path
 from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.names.embedding import names_owner
+from codemods.rules.names.embedding import names_owner, source_folder
 from codemods.rules.names.owners import Owner
 from codemods.rules.rename_options.consumers import is_owners_port
 from codemods.rules.rename_options.uses import is_editable
@@ -36,31 +36,18 @@ def of_library(model: Model, old: str, new: str, owner: Owner) -> Iterator[Edit]
 def of_folders(model: Model, old: str, new: str, folders: Collection[Path]) -> Iterator[Edit]:
     """For runs that configure one of the project's own folders."""
     wanted = {folder.as_posix() for folder in folders}
-
-    def is_own(site: Site) -> bool:
-        sources = [
-            a
-            for w, a in zip(site.words, site.arguments[1:], strict=False)
-            if w in ("SOURCE_DIR", "-S")
-        ]
-        return any(all(p.literal in wanted for p in model.value(site, a).singles) for a in sources)
-
-    return _edits(model, old, new, is_own)
+    return _edits(model, old, new, lambda site: source_folder(model, site) in wanted)
 
 
 def _edits(model: Model, old: str, new: str, counts: Callable[[Site], bool]) -> Iterator[Edit]:
     for site in model.project.sites_with(old):
         for index, argument in enumerate(site.arguments):
-            if (
-                old in argument.text
-                and (ends := _settings_in(site, index, old))
-                and is_editable(site)
-            ):
-                runs = _runs_reached(model, site, index)
-                if runs and all(_configures(run) and counts(run) for run in runs):
-                    for end in ends:
-                        end += argument.offset
-                        yield Edit(site.file.path, end - len(old), end, new)
+            ends = _settings_in(site, index, old) if old in argument.text else []
+            runs = _runs_reached(model, site, index) if ends and is_editable(site) else []
+            if runs and all(_configures(run) and counts(run) for run in runs):
+                for end in ends:
+                    end += argument.offset
+                    yield Edit(site.file.path, end - len(old), end, new)
 
 
 def _settings_in(site: Site, index: int, name: str) -> list[int]:
@@ -75,9 +62,10 @@ def _settings_in(site: Site, index: int, name: str) -> list[int]:
 
 
 def _runs_reached(model: Model, site: Site, index: int) -> list[Site]:
+    """Empty if the argument also goes where it cannot be followed."""
     if _configures(site) or not (trail := model.flow(site, index)):
         return [site]
-    ends = [step.site for step in trail.steps if not step.passes_on]
+    ends = [step.site for step in trail.steps if trail.is_complete and not step.passes_on]
     return [end for end in ends if end.name not in ("message", "if", "list")]
 
 

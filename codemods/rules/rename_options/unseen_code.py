@@ -57,7 +57,9 @@ class UnseenCode:
         elif code.absence is not Absence.COMPUTED:
             self._added.append(code)
         elif code.site.name == "include" and not code.is_generated:
-            if not self._model.callees(code.site).units:
+            # The project's own file may only be a default.
+            paths = self._model.value(code.site, code.site.arguments[0], quickly=True).seen_items
+            if not self._model.callees(code.site).units or any(path.is_given for path in paths):
                 self._early_hooks.append(code)
 
     def _is_in_build(self, site: Site) -> bool:

@@ -36,16 +36,18 @@ class WrapperCall(NamedTuple):
     """The wrapper's commands that touch the cache entry."""
 
 
-class Interface(NamedTuple):
-    rewrite: Rewrite
-    calls: list[WrapperCall]
-
-
-def interface_alone(model: Model, uses: Sequence[Use]) -> Interface | None:
+def interface_alone(
+    model: Model, uses: Sequence[Use], unseen: Sequence[Use]
+) -> tuple[Rewrite, list[WrapperCall]] | None:
     """None unless wrappers declare the option, and each other use is sure to see its value."""
     declarations = [use for use in uses if use.declares]
     calls = [call for use in declarations if (call := _wrapper_call(model, use))]
-    others = [use for use in uses if not use.declares]
+    others = [use for use in (*uses, *unseen) if not use.declares]
+    for use in declarations:
+        # The wrapper may store the name, for code that uses it after the call.
+        places = use.passed.places if use.passed else ()
+        if later := tuple(p for p in places if use.site not in model.during(p, use.site.unit)):
+            others.append(use._replace(access=Access.READ, places=later, via="The stored name"))
     assignments = [use for use in others if use.writes]
     if not calls or len(calls) < len(declarations) or (calls[1:] and assignments):
         return None
@@ -66,7 +68,7 @@ def interface_alone(model: Model, uses: Sequence[Use]) -> Interface | None:
             renamed.append(use)
         else:
             return None
-    return Interface(Rewrite(renamed, [], is_split=True), calls)
+    return Rewrite(renamed, [], is_split=True), calls
 
 
 def _wrapper_call(model: Model, use: Use) -> WrapperCall | None:
@@ -75,7 +77,7 @@ def _wrapper_call(model: Model, use: Use) -> WrapperCall | None:
     if not (use.passed and isinstance(wrapper, Site) and len(units) == 1) or call.definition:
         return None
     index = max(i for i, argument in enumerate(call.arguments) if argument.offset <= use.offset)
-    if index + 1 >= len(wrapper.words) or Access.FORCE in use.access:
+    if index + 1 >= len(wrapper.words) or Access.FORCE in use.access or not use.passed.is_complete:
         return None
     if not (is_editable(call) and is_editable(wrapper)) or model.roles(wrapper.file).is_installed:
         return None
@@ -139,9 +141,12 @@ def new_names(project: Project) -> dict[str, str]:
 
 
 def wrapper_edits(
-    model: Model, renames: Mapping[str, str], calls: Mapping[str, Sequence[WrapperCall]]
+    model: Model, renames: Mapping[str, str], calls: Mapping[str, list[WrapperCall]], is_open: bool
 ) -> tuple[dict[str, list[Edit]], list[set[str]]]:
-    """The edits for each old name, and the sets of names that can only be renamed together."""
+    """The edits for each old name, and the sets of names that can only be renamed together.
+
+    The project `is_open` if it builds unseen code, which may call a wrapper for options of its own.
+    """
     by_wrapper: dict[Site, dict[WrapperCall, str]] = defaultdict(dict)
     for old, found in calls.items():
         for call in found:
@@ -150,7 +155,7 @@ def wrapper_edits(
     edits: dict[str, list[Edit]] = defaultdict(list)
     together = []
     for wrapper, olds in by_wrapper.items():
-        if prefix := _prefix_for_all(model, wrapper, olds, renames):
+        if not is_open and (prefix := _prefix_for_all(model, wrapper, olds, renames)):
             together.append(set(olds.values()))
             for call, old in olds.items():
                 edits[old] += _with_prefix(model, call, prefix)
@@ -172,6 +177,7 @@ def _prefix_for_all(
     prefixes = {renames[old].removesuffix(old) for old in olds.values()}
     is_uniform = len(prefixes) == 1 and all(renames[old].endswith(old) for old in olds.values())
     is_for_all = {call.site for call in olds} == set(model.callers(wrapper))
+    is_for_all &= not model.has_other_callers(wrapper)
     return prefixes.pop() if is_uniform and is_for_all and not _looks_names_up(wrapper) else None
 
 

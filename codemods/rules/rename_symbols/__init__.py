@@ -1,12 +1,9 @@
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from codemods.rules.base import Description, Rule
 from codemods.rules.findings import Finding
 from codemods.rules.settings import Settings
-
-if TYPE_CHECKING:
-    from codemods.rules.names.renamer import Renamer
 
 
 class _RenameSymbols(Rule):
@@ -30,11 +27,15 @@ class _RenameSymbols(Rule):
         )
         return Description(f"Use the new names of renamed CMake {what}", [why])
 
-    def _run(self, kind: "type[Renamer]") -> None:
-        """Each rule imports its renamer late: that is slow, and most runs rename nothing."""
-        renamer = kind(self.model.whole, self.settings, self.name)
-        renamer.run()
-        self.findings += renamer.findings
+    def check_project(self) -> None:
+        # The model is slow to import, and most runs rename nothing.
+        from codemods.rules.rename_symbols import commands, targets, variables
+
+        for kind in (variables.VariableRenamer, commands.CommandRenamer, targets.TargetRenamer):
+            if kind.kind == self.kind:
+                renamer = kind(self.model.whole, self.settings, self.name)
+                renamer.run()
+                self.findings += renamer.findings
 
 
 class RenameVariables(_RenameSymbols):
@@ -114,11 +115,6 @@ class RenameVariables(_RenameSymbols):
     promise = "The build stays the same."
     order = 31
 
-    def check_project(self) -> None:
-        from codemods.rules.rename_symbols.variables import VariableRenamer
-
-        self._run(VariableRenamer)
-
 
 class RenameCommands(_RenameSymbols):
     """Renames a function or a macro, and its calls in any letter case.
@@ -185,11 +181,6 @@ class RenameCommands(_RenameSymbols):
     name, kind, job = "rename-commands", "command", "rename_command"
     promise = "The build stays the same."
     order = 32
-
-    def check_project(self) -> None:
-        from codemods.rules.rename_symbols.commands import CommandRenamer
-
-        self._run(CommandRenamer)
 
 
 class RenameTargets(_RenameSymbols):
@@ -285,8 +276,3 @@ class RenameTargets(_RenameSymbols):
     name, kind, job = "rename-targets", "target", "rename_target"
     promise = "What is built, installed and exported keeps its name."
     order = 33
-
-    def check_project(self) -> None:
-        from codemods.rules.rename_symbols.targets import TargetRenamer
-
-        self._run(TargetRenamer)

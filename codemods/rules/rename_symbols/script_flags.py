@@ -10,6 +10,7 @@ from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.project.words import offsets_of
 from codemods.rules.names.change import Change
+from codemods.rules.names.embedding import source_folder
 from codemods.rules.names.other_files import command_lines, judging
 from codemods.rules.names.other_files.kinds import FileKind
 from codemods.rules.names.other_files.mentions import OtherFiles
@@ -21,8 +22,6 @@ from codemods.rules.rename_symbols.variable_owners import is_set_before
 _RUNS_CMAKE = re.compile(
     r"CMAKE_COMMAND|CMAKE_(CACHE_)?ARGS|CMAKE_FLAGS|--build-options|\bcmake\s|\s-P\s"
 )
-
-
 _ONLY_LOOK = ("message", "list", "if", "elseif")
 
 
@@ -66,13 +65,14 @@ def _in_listfile(
     site, where = flag.site, model.project.place(flag.site)
     trail = model.flow(site, flag.argument)
     ends = [step[:2] for step in trail.steps if not step.passes_on] if trail else [flag[:2]]
+    folders = {file.path.parent.as_posix() for file in takers if file.is_directory}
     is_for_takers = set()
     for end, index in ends:
         if end.name in _ONLY_LOOK:
             continue
         scripts = _script_of(model, end, index)
         runs_cmake = not scripts and _RUNS_CMAKE.search(end.command.text)
-        is_own = bool(runs_cmake) and _names_a_folder(model, end, takers)
+        is_own = bool(runs_cmake) and source_folder(model, end) in folders
         is_for_takers.add(is_own or not scripts.isdisjoint(_scripts_among(takers)))
         if runs_cmake and not is_own and {"URL", "GIT_REPOSITORY"}.isdisjoint(end.words):
             change.doubts.append(f"{where} gives it to a run of CMake, which may be of this code")
@@ -89,16 +89,6 @@ def _in_listfile(
 
 def _scripts_among(files: set[Listfile]) -> set[str]:
     return {file.path.name for file in files if not file.is_directory}
-
-
-def _names_a_folder(model: Model, site: Site, files: set[Listfile]) -> bool:
-    """Whether a command configures one of the files, as `ctest --build-and-test` does."""
-    folders = {file.path.parent.as_posix() for file in files if file.is_directory}
-    for word, argument in zip(site.words, site.arguments[1:], strict=False):
-        if word in ("SOURCE_DIR", "-S", "--build-and-test"):
-            if model.value(site, argument).text in folders:
-                return True
-    return False
 
 
 def _script_of(model: Model, site: Site, index: int) -> set[str]:

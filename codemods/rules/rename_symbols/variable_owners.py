@@ -12,23 +12,16 @@ from codemods.model.order import Order
 from codemods.model.use import Use
 from codemods.project.listfile import Site
 from codemods.rules.names import packages
-from codemods.rules.names.conflicts import enumerated, read_by_joined_name
+from codemods.rules.names.conflicts import (
+    OF_A_PROJECT,
+    enumerated,
+    implicit_users,
+    read_by_joined_name,
+)
 from codemods.rules.names.embedding import is_itself, missing_code
 from codemods.rules.names.uses import CannotRename, plain
 
-_OF_A_PROJECT = r"(SOURCE|BINARY)_DIR|VERSION(_(MAJOR|MINOR|PATCH|TWEAK))?"
-_OF_A_PROJECT += "|DESCRIPTION|HOMEPAGE_URL|IS_TOP_LEVEL"
-_ALSO_CMAKES = re.compile(rf"PROJECT_(NAME|{_OF_A_PROJECT})|ARG[NCV]\d*")
-# What follows a command's first argument and `_` in the variables that it sets or reads.
-_ENDINGS = {
-    "project": _OF_A_PROJECT,
-    "find_package": r"FOUND|DIR|ROOT|CONFIG|FIND_\w+|CONSIDERED_\w+",
-    "find_package_handle_standard_args": r"(\w+_)?FOUND",
-    "select_library_configurations": r"LIBRAR(Y|IES)(_DEBUG|_RELEASE)?|FOUND",
-    "pkg_check_modules": r"\w+",
-    "pkg_search_module": r"\w+",
-    "fetchcontent_declare": r"(SOURCE|BINARY)_DIR|POPULATED",
-}
+_ALSO_CMAKES = re.compile(rf"PROJECT_(NAME|{OF_A_PROJECT})|ARG[NCV]\d*")
 _PUBLIC = re.compile(r"(?!_)(.*_)?[A-Z][A-Z0-9]*")
 _DECLARING = re.compile(r"(cmake_dependent_)?option|find_(file|library|path|program)")
 
@@ -45,19 +38,16 @@ def owner_of(model: Model, name: str, uses: Sequence[Use]) -> str | None:
     if cmake_owns(name) or _ALSO_CMAKES.fullmatch(name):
         return "is a name that CMake owns"
     sites = [use.site for use in uses if not use.via]
-    for site, pattern in model.analysis(_claims):
-        if pattern.fullmatch(name) and model.guards.share_a_build(sites, site):
+    claiming = [site for site, pattern in model.analysis(_claims) if pattern.fullmatch(name)]
+    for site in (*implicit_users(model, name), *claiming):
+        if model.guards.share_a_build(sites, site):
             return f"belongs to {site.command.name}() at {model.project.place(site)}"
     return None
 
 
 def _claims(model: Model) -> list[tuple[Site, re.Pattern[str]]]:
-    """The commands that use variables without spelling them, each with a pattern of these."""
+    """The packages and checks that use variables unspelled, each with a pattern of these."""
     project, claims = model.project, []
-    for site in project.calls(*_ENDINGS):
-        for start in sorted(model.value(site, site.arguments[0]).words) if site.words else ():
-            start = re.escape(start) if site.name == "project" else f"(?i:{re.escape(start)})"
-            claims.append((site, re.compile(f"{start}_({_ENDINGS[site.name]})")))
     for site in project.calls("check_type_size"):
         for name in map(re.escape, site.words[1:2]):
             claims.append((site, re.compile(f"HAVE_{name}|{name}_(CODE|KEYS)")))
@@ -81,7 +71,7 @@ def refuse_unless_own(model: Model, name: str, uses: Sequence[Use], spelled: Seq
     place = model.project.place
     for use in uses:
         if use.access & Access.SETS_CACHE and use.is_certain and not use.site.file.aside:
-            if site := next(filter(is_for_users, _writers(use)), None):
+            for site in filter(is_for_users, (use.passed or use).places):
                 raise CannotRename(f"{place(site)} makes it a cache entry for users; use --rename")
     is_invented = name.startswith("CMAKE_") and not is_in_manual(name)
     if not is_invented and (why := owner_of(model, name, uses)):
@@ -95,10 +85,6 @@ def refuse_unless_own(model: Model, name: str, uses: Sequence[Use], spelled: Seq
                 _refuse_derived(model, site, f"HAVE_{name}", f"{name}_CODE", f"{name}_KEYS")
             elif site.name == "foreach" and "ZIP_LISTS" in site.words:
                 _refuse_derived(model, site, f"{name}_0", f"{name}_1")
-
-
-def _writers(use: Use) -> Sequence[Site]:
-    return use.passed.places if use.passed else use.places
 
 
 def _refuse_derived(model: Model, site: Site, *names: str) -> None:
@@ -132,7 +118,7 @@ def doubts(
         asks_cache = any(
             s.name == "get_property" and "CACHE" in s.words for s in sites_in(listing.unit)
         )
-        is_listed = is_cached or (listing.words[-1] == "VARIABLES" and not asks_cache)
+        is_listed = is_cached or ("VARIABLES" in listing.words and not asks_cache)
         return is_listed and model.guards.share_a_build(writes, listing)
 
     if why := enumerated(model, name, new, lists_it):

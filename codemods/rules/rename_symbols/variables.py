@@ -16,7 +16,7 @@ from codemods.rules.names.owners import Owner
 from codemods.rules.names.prose import prose_edits
 from codemods.rules.names.renamer import Renamer
 from codemods.rules.names.templates import with_own_templates
-from codemods.rules.names.uses import NAME, CannotRename, is_variable_name
+from codemods.rules.names.uses import NAME, CannotRename, is_variable_name, not_found_edits
 from codemods.rules.rename_symbols import variable_owners
 from codemods.rules.rename_symbols.script_flags import rename_flags
 from codemods.rules.rename_symbols.variable_fallback import add_fallback, is_fallback
@@ -125,6 +125,7 @@ class VariableRenamer(Renamer):
             if mention.path.name not in filled:
                 where = f"{self.project.show(mention.path)}:{mention.position.line}"
                 change.doubts.append(f"{where} has it, and may be filled in as a template")
+        change.edits += not_found_edits(model, self.rule, old, new, spelled)
         as_code = {(use.site.file.path, use.offset) for use in (*uses, *change.uses)}
         as_code.update((edit.path, edit.start) for edit in change.edits)
         change.edits += prose_edits(model, self.rule, old, new, as_code, is_split=False)

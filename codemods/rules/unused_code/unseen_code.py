@@ -22,12 +22,6 @@ _NESTED = re.compile(r"\$\{\$\{(\w+)\}\}")
 _GET_PROPERTIES = ("get_cmake_property", "get_directory_property", "get_property")
 
 
-def listings_of_variables(model: Model) -> list[Site]:
-    """The commands that ask for the names of all variables."""
-    sites = model.project.calls(*_GET_PROPERTIES)
-    return [site for site in sites if "VARIABLES" in site.words or "CACHE_VARIABLES" in site.words]
-
-
 class UnseenCode:
     """A well-known package that is installed reads only the variables that are named after it."""
 

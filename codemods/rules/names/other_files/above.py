@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from codemods.model.model import Model
 from codemods.project.file_search import read_text
 from codemods.project.git import git, split_names
 from codemods.project.listfile import Listfile
@@ -24,8 +25,9 @@ def _repositories(project: Project) -> list[Path]:
     return sorted(tops.difference(project.paths))
 
 
-def listfiles_of_parents(project: Project) -> list[Listfile]:
+def listfiles_of_parents(model: Model) -> list[Listfile]:
     """Those of the repository's other projects that may add one of the given folders."""
+    project = model.project
     folders = "|".join(re.escape(path.name) for path in project.paths if path.is_dir())
     adds_one = re.compile(rf"(?i)(add_subdirectory\s*\(|SOURCE_DIR\s)[^)]*\b({folders})\b")
     known = [tree.root for tree in project.all_trees]

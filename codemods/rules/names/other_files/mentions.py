@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,13 +34,17 @@ class Mention(NamedTuple):
     position: Position
     message: str
 
+    def finding(self, rule: str, old: str) -> Finding:
+        path, offset, position, message = self
+        return Finding(rule, path, *position, message, (), {"mention": old}, offset, follows=(old,))
+
 
 class OtherFiles:
     def __init__(self, model: Model, names: Collection[str]) -> None:
         self.model, self.project, self._names = model, model.project, names
         self._left: dict[str, list[Mention]] = {}
         self._presets: dict[Path, dict[str, tuple[OtherFile, int]]] = {}
-        self._lines: dict[Path, Lines] = {}
+        self._lines = cache(Lines)
 
     @cached_property
     def _own(self) -> set[Path]:
@@ -87,9 +91,7 @@ class OtherFiles:
         return all(site.name != "configure_file" for site in self.project.sites_with(path.name))
 
     def mention(self, file: OtherFile, at: int, message: str) -> Mention:
-        if file.path not in self._lines:
-            self._lines[file.path] = Lines(file.text)
-        return Mention(file.path, at, self._lines[file.path].position(at), message)
+        return Mention(file.path, at, self._lines(file.text).position(at), message)
 
     def mentions(self, old: str) -> list[Mention]:
         return self._left.get(old, [])

@@ -14,10 +14,10 @@ function(demo_renamed_option old new)
 
   if(new_help MATCHES "on the command line")
     unset(${last} CACHE)
-  elseif((NOT DEFINED ${new} AND NOT DEFINED ${last}) # Nobody has set the new name,
-      OR (NOT DEFINED ${old} AND saved_${old} MATCHES "." AND ${last}) # or -U resets the option,
-      OR (old_help MATCHES "on the command line" AND NOT cached STREQUAL saved_${old}
-        AND CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)) # or -D overrides it.
+  elseif(NOT (DEFINED ${new} OR DEFINED ${last}) OR (old_help MATCHES "on the command line"
+      AND NOT cached STREQUAL saved_${old} AND CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+      OR (NOT DEFINED ${old} AND saved_${old} MATCHES "." AND ${last}))
+    # Nobody has set the new name, or -D overrides it at the top level, or -U resets the option.
     unset(${new} CACHE)
     set(${last} "" CACHE INTERNAL "")
   endif()
@@ -34,10 +34,12 @@ function(demo_renamed_option old new)
       OR (NOT ${last} STREQUAL "=${cached}" AND (${last} OR NOT DEFINED ${new})))
     # It has a new value, and is not just another project's option that was declared after ours.
     message(WARNING "${old} has been renamed; set ${new} instead.")
-    set(${new} "${cached}" CACHE UNINITIALIZED "Set from ${old}" FORCE)
+    string(REGEX REPLACE ".*on the command line.*" "${old} is renamed to ${new}" help "${old_help}")
+    set_property(CACHE ${old} PROPERTY HELPSTRING "${help}")
+    # The type goes along: without one, a relative path would be made absolute.
+    get_property(type CACHE ${old} PROPERTY TYPE)
+    set(${new} "${cached}" CACHE ${type} "${help}" FORCE)
     set(${last} "=${cached}" CACHE INTERNAL "")
-    string(REGEX REPLACE ".*on the command line.*" "Renamed to ${new}" old_help "${old_help}")
-    set_property(CACHE ${old} PROPERTY HELPSTRING "${old_help}")
   endif()
 endfunction()
 

@@ -1,8 +1,25 @@
-"""Renames that are right only together."""
+"""What the renames of one run have in common."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
 
+from codemods.project.edits import Edit
+from codemods.project.project import Project
 from codemods.rules.findings import Fix, SharedEdits
+
+
+def keep_columns(project: Project, rule: str, edits: Mapping[str, list[Edit]]) -> None:
+    """Adds to each old name's edits the spacing of the columns that they disturb."""
+    old_names: dict[Path, dict[Edit, str]] = defaultdict(dict)
+    for old, found in edits.items():
+        for edit in found:
+            if edit.end > edit.start and edit.text and "\n" not in edit.text:
+                old_names[edit.path][edit] = old
+    for file in project.files:
+        if names := old_names.get(file.path):
+            for edit, spacing in file.keep_columns(names, rule).items():
+                edits[names[edit]] += spacing
 
 
 def bind(fixes: dict[str, Fix], together: Iterable[Collection[str]]) -> dict[str, list[str]]:
