@@ -104,7 +104,13 @@ class Style(NamedTuple):
         return "".join(lines) + closing.removesuffix(indent)
 
     def _argument(self, argument: Argument, indent: str) -> Argument:
-        if argument.leading is None or argument.offset != NOWHERE:
+        if argument.offset != NOWHERE:
+            return argument
+        if isinstance(argument, Parenthesised):
+            inner = [self._argument(each, indent) for each in argument.arguments]
+            closing = self._lines(argument.closing, indent)
+            argument = argument.with_changes(arguments=inner, closing=closing)
+        if argument.leading is None:
             return argument
         return argument.with_changes(leading=self._lines(argument.leading, indent))
 

@@ -1,14 +1,12 @@
 """Follows a value forward through variables, loops, properties and the project's own commands."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from codemods.caching import cached_method
 from codemods.cst.nodes import Unquoted
-from codemods.language.references import Reference
+from codemods.language.references import Reference, all_references
 from codemods.language.roles import Access, Kind, Result
-from codemods.model.call_graph import sites_in
 from codemods.model.calls import (
     Call,
     Calls,
@@ -19,6 +17,7 @@ from codemods.model.calls import (
     parameters,
 )
 from codemods.model.patterns import Pattern
+from codemods.model.positions import ALL_ARGUMENTS, Keyword, Positions
 from codemods.model.readers import Read, Readers
 from codemods.model.values import ANY
 from codemods.project.listfile import Site
@@ -30,8 +29,13 @@ Stop = Callable[[Site, int], bool]
 _MOST_STEPS = 600
 _MOST_HANDOVERS = 40
 _MOST_NAMES = 12
-_MOST_KEYWORDS = 12
-_KEYWORD = re.compile("[A-Z_0-9]+")
+_GETTERS = (
+    "get_property",
+    "get_cmake_property",
+    "get_directory_property",
+    "get_source_file_property",
+    "get_target_property",
+)
 
 
 class Shape(NamedTuple):
@@ -84,8 +88,8 @@ class _Variable(NamedTuple):
 
     write: Write
     name: Pattern
-    keywords: tuple[str, ...] = ()
-    """For `ARGN`, the upper-case words before the value in the call, nearest first."""
+    keywords: tuple[Keyword, ...] = ()
+    """For `ARGN`, those before the value in the call, nearest first."""
 
     @property
     def can_be_followed(self) -> bool:
@@ -119,6 +123,7 @@ class Flow:
         )
         self._project, self._calls, self._readers = project, calls, readers
         self._evaluate, self._stops_at = evaluate, stops_at
+        self._positions = Positions(calls, readers.graph, evaluate)
 
     def follow(self, site: Site, index: int, by_name: bool = False) -> Trail | None:
         return self._along(tuple(self._onward(site, index, (), by_name)))
@@ -197,13 +202,14 @@ class Flow:
                 yield None
             for step in trail.steps:
                 if step.shape == _BARE and step.outer:
-                    yield Read(step.site, step.argument, step.outer, None)
+                    around = dict(all_references(step.site.arguments[step.argument].text))
+                    yield Read(step.site, step.argument, step.outer, around[step.outer])
                 elif step.shape == _BARE and step.reference:
                     if Access.READ in self._calls.role(step.site, step.argument).access:
                         yield Read(step.site, step.argument, None, None)
 
     def _onward(
-        self, site: Site, index: int, keywords: tuple[str, ...], by_name: bool
+        self, site: Site, index: int, keywords: tuple[Keyword, ...], by_name: bool
     ) -> list[_Onward]:
         if self._stops_at and self._stops_at(site, index):
             return []
@@ -222,13 +228,16 @@ class Flow:
         if site.name == "set" and site.words[0].startswith("ENV{"):
             return [_Onward(None)]
         if site.name == "set_property" and role.keyword == "PROPERTY":
-            return self._fetched(call) if role.kind is Kind.VARIABLE else []
+            if role.kind is not Kind.VARIABLE:
+                return []
+            fetched = self._fetched(call.get_all("PROPERTY")[0].value)
+            # Any other property can also be read by CMake, or through an expression.
+            return fetched if site.words[0] == "GLOBAL" else [*fetched, _Onward(None)]
+        if role.keyword == "PROPERTIES" and role.kind is Kind.UNKNOWN:
+            fetched = self._fetched(site.words[index - 1])
+            return fetched and [*fetched, _Onward(None)]
         if site.name == "foreach":
-            variables = call.positional[: sum(Access.LOCAL in r.access for r in call.roles)]
-            return [
-                _Onward(_Variable(Write(site, at, Access.LOCAL), Pattern.of(a.value)), tears=True)
-                for at, a in enumerate(variables)
-            ]
+            return list(_loop_variables(call))
         is_copied = call.result is Result.ITEMS
         if is_copied and not (by_name or role.kind is Kind.VARIABLE):
             return []
@@ -252,59 +261,78 @@ class Flow:
         names = names if len(names) <= _MOST_NAMES else ANY.items
         return sorted(names, key=str)
 
-    def _fetched(self, setter: Call) -> list[_Onward]:
-        """The variables into which `get_property` reads what `setter` stores."""
-        name = setter.get_all("PROPERTY")[0].value
-        onward = [
-            _Onward(_Variable(getter.writes[0], variable))
-            for site in self._project.calls("get_property", "get_cmake_property")
-            if name in site.command.text and site.words[-1] == name
-            if (getter := self._calls.of(site))
-            for variable in self._names(site, 0)
-        ]
-        # Any other property can also be read by CMake, or through an expression.
-        return onward if setter.site.words[0] == "GLOBAL" else [*onward, _Onward(None)]
+    @cached_method
+    def _fetched(self, name: str) -> list[_Onward]:
+        """The variables into which a property is read."""
+        onward = []
+        for site in self._project.sites_with(name):
+            getter = self._calls.of(site) if site.name in _GETTERS else None
+            if getter and site.words[-1] == name:
+                onward += [_Onward(_Variable(getter.writes[0], v)) for v in self._names(site, 0)]
+        return onward
 
     def _parsed(
-        self, call: Call, parsed: ParsedArguments, keywords: tuple[str, ...]
+        self, call: Call, parsed: ParsedArguments, keywords: tuple[Keyword, ...]
     ) -> list[_Onward]:
         site, write = call.site, call.writes[0]
-        single, multiple = (self._evaluate(site, given).words for given in parsed[2:4])
-        keyword = next((w for w in keywords if w in single | multiple), "UNPARSED_ARGUMENTS")
+        flags, single, multiple = (self._evaluate(site, given).words for given in parsed[1:4])
+        for argument in call.stored:
+            if argument.text not in ALL_ARGUMENTS:
+                words = sorted(self._evaluate(site, argument).words & (single | multiple))
+                keywords += tuple(Keyword(word, is_sure=False) for word in words)
+        endings = []
+        for word, is_sure, is_adjacent in keywords:
+            if word in single or word in multiple:
+                endings.append(word)
+            if is_sure and (word in multiple or (word in single and is_adjacent)):
+                break
+            if is_sure and (word in single or word in flags):
+                endings.append("UNPARSED_ARGUMENTS")
+                break
+        else:
+            endings.append("UNPARSED_ARGUMENTS")
         return [
-            _Onward(_Variable(write, Pattern.of(*prefix, "_", keyword)), tears=keyword in single)
+            _Onward(_Variable(write, Pattern.of(*prefix, "_", ending)), tears=ending in single)
             for prefix in self._names(site, write.argument)
+            for ending in dict.fromkeys(endings)
         ]
 
-    def _into_definitions(self, call: Site, index: int, keywords: tuple[str, ...]) -> list[_Onward]:
+    def _into_definitions(
+        self, call: Site, index: int, keywords: tuple[Keyword, ...]
+    ) -> list[_Onward]:
         onward: list[_Onward] = []
         for definition in self._calls.definitions(call):
-            before: tuple[str, ...] = ()
-            if self._parses_arguments(definition):
-                before = (*keywords, *filter(_KEYWORD.fullmatch, reversed(call.words[:index])))
-            onward += self._received(definition, index, before[:_MOST_KEYWORDS])
+            before = self._positions.keywords_before(call, index, definition, keywords)
+            positions = self._positions.of(call, index, definition)
+            onward += self._received(definition, positions, before)
         return onward
 
     @cached_method
-    def _parses_arguments(self, definition: Site) -> bool:
-        return any(site.name == "cmake_parse_arguments" for site in sites_in(definition))
-
-    @cached_method
-    def _received(self, definition: Site, index: int, before: tuple[str, ...]) -> list[_Onward]:
+    def _received(
+        self, definition: Site, positions: range, before: tuple[Keyword, ...]
+    ) -> list[_Onward]:
         """The variables in which a function or a macro gets an argument."""
 
-        def holder(name: str, at: int = 0, keywords: tuple[str, ...] = ()) -> _Variable:
+        def holder(name: str, at: int = 0, keywords: tuple[Keyword, ...] = ()) -> _Variable:
             return _Variable(Write(definition, at, Access.LOCAL), Pattern.of(name), keywords)
 
         if has_unclear_parameters(definition):
             return [_Onward(None)]
         names = parameters(definition)
-        if index < len(names):
-            first = _Onward(holder(names[index], index + 1), tears=True)
-        else:
-            first = _Onward(holder("ARGN", keywords=before))
-        numbered = _Onward(holder(f"ARGV{index}"), tears=True)
-        return [first, _Onward(holder("ARGV", keywords=before)), numbered]
+        onward = [_Onward(holder(names[at], at + 1), tears=True) for at in positions if names[at:]]
+        if positions[-1] >= len(names):
+            onward.append(_Onward(holder("ARGN", keywords=before)))
+        onward.append(_Onward(holder("ARGV", keywords=before)))
+        return onward + [_Onward(holder(f"ARGV{at}"), tears=True) for at in positions]
+
+
+def _loop_variables(loop: Call) -> Iterator[_Onward]:
+    site, count = loop.site, sum(Access.LOCAL in role.access for role in loop.roles)
+    for at, word in enumerate(site.words[:count]):
+        # One variable for several zipped lists is only the start of their names.
+        zipped = range(len(loop.get_all("ZIP_LISTS")) if count == 1 else 0)
+        for name in [word, *(f"{word}_{number}" for number in zipped)]:
+            yield _Onward(_Variable(Write(site, at, Access.LOCAL), Pattern.of(name)), tears=True)
 
 
 def _shape(

@@ -53,7 +53,7 @@ class Readers:
     def __init__(
         self, project: Project, calls: Calls, graph: CallGraph, reaching: Reaching
     ) -> None:
-        self._project, self._calls, self._graph, self._reaching = project, calls, graph, reaching
+        self._project, self._calls, self.graph, self._reaching = project, calls, graph, reaching
         self._effects = reaching.effects
 
     def of(self, write: Write, name: Pattern) -> list[Read]:
@@ -86,7 +86,7 @@ class Readers:
     def _scope_of(self, site: Site) -> Site | None:
         """The definition during which a local variable lasts, if all that runs in it is known."""
         definition = site if site.name == "function" else site.definition
-        return None if not definition or self._graph.may_run_other_code(definition) else definition
+        return None if not definition or self.graph.may_run_other_code(definition) else definition
 
     def _of_parameter(self, definition: Site, name: str) -> list[Read]:
         reads = [
@@ -96,6 +96,12 @@ class Readers:
             for read in self._in(site, Pattern.of(name))
             if read.reference or definition.name == "function"
         ]
+        # A macro that takes `ARGN` by name gets that of the function around it.
+        macros = self.graph.sharing_scope(definition) if definition.name == "function" else ()
+        for unit in macros:
+            for site in sites_in(unit) if unit is not definition else ():
+                if name in site.command.text and name in site.words:
+                    reads += [r for r in self._in(site, Pattern.of(name)) if not r.reference]
         for site in sites_in(definition) if name == "ARGN" else ():
             if site.name == "cmake_parse_arguments":
                 parsed = ParsedArguments.of(self._calls.of(site))
@@ -106,7 +112,7 @@ class Readers:
         definition = write.site.definition
         if not definition or not is_local(write, self._effects):
             return self._fitting(name)
-        units = self._graph.reachable(definition)
+        units = self.graph.reachable(definition)
         return [read for read in self._fitting(name) if read.site.unit in units]
 
     @cached_method
@@ -151,7 +157,7 @@ class Readers:
         if function is None:
             yield from dict.fromkeys([*self._project.sites_with(name), *computed])
             return
-        units = self._graph.reachable(function)
+        units = self.graph.reachable(function)
         files = sorted(set(map(file_of, units)), key=lambda file: file.path)
         sites = [site for file in files for site in file.sites_with(name)]
         yield from (site for site in dict.fromkeys([*sites, *computed]) if site.unit in units)

@@ -96,6 +96,8 @@ class SpelledUses:
         )
         if argument.value == f"CACHE{{{name}}}":
             yield use._replace(access=Access.CACHE | Access.FORCE if use.writes else Access.CACHE)
+        elif argument.value != name and name in argument.text.split(";"):
+            yield use._replace(via="A list")
         elif argument.value != name or Access.PREFIX in access:
             return
         elif access is Access.LOCAL:

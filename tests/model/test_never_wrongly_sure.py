@@ -218,6 +218,8 @@ def test_a_folder_that_cmake_sets_is_not_taken_for_granted(case):
         ('set(code "set(W_A 1)")\ncmake_language(EVAL CODE "${code}") # use', Access.WRITE),
         ('file(WRITE made.cmake "set(W_A 1)")\ninclude(made.cmake) # use', Access.WRITE),
         ('macro(m x)\nmessage("${x}")\nendmacro()\nm("\\${W_A}") # use', Access.READ),
+        ("if(W_A;AND;1) # use\nendif()", Access.READ),
+        ("set(n W_A) # use\nset(m n)\nmessage(${${${m}}})", Access.READ),
         ("set(k A)\nif(DEFINED CACHE{W_${k}}) # use\nendif()", Access.CACHE),
     ],
     ids=[
@@ -225,12 +227,74 @@ def test_a_folder_that_cmake_sets_is_not_taken_for_granted(case):
         "stored code sets",
         "a written file sets",
         "a macro expands again",
+        "a condition is a list",
+        "a name's name is in a variable",
         "a joined cache entry",
     ],
 )
 def test_a_use_is_found_where_the_name_is_no_plain_argument(body, access):
     uses = Modelled(body).model.uses("W_A")
     assert labels(use.site for use in uses if access in use.access) == ["use"]
+
+
+SHOWS = 'message(STATUS "seen ${{{}}}") # here\n'
+PARSES = (
+    'function(f{})\ncmake_parse_arguments(A "FLAG" "ONE;low" "MANY" ${{{}}})\n{}endfunction()\n'
+)
+ROUTES = {
+    "a wrapper hands on its arguments": (
+        f"function(g a b)\n{SHOWS.format('b')}endfunction()\n"
+        "function(f)\ng(${ARGN})\nendfunction()\nf(x new) # source"
+    ),
+    "a list is spread over parameters": (
+        f"function(f a b)\n{SHOWS.format('b')}endfunction()\nset(l x new) # source\nf(${{l}})"
+    ),
+    "a list moves it into ARGN": (
+        f"function(f a b)\n{SHOWS.format('ARGN')}endfunction()\nset(l x y)\nf(${{l}} new) # source"
+    ),
+    "an empty variable moves it up": (
+        f'function(f a)\n{SHOWS.format("a")}endfunction()\nset(e "")\nf(${{e}} new) # source'
+    ),
+    "a keyword is in lower case": (
+        PARSES.format("", "ARGN", SHOWS.format("A_low")) + "f(low new) # source"
+    ),
+    "a variable holds the keyword": (
+        PARSES.format("", "ARGN", SHOWS.format("A_ONE")) + "set(k ONE)\nf(${k} new) # source"
+    ),
+    "a list holds the keyword and the value": (
+        PARSES.format(" l", "l", SHOWS.format("A_MANY")) + 'set(l MANY new) # source\nf("${l}")'
+    ),
+    "a keyword has its one value already": (
+        PARSES.format("", "ARGN", SHOWS.format("A_UNPARSED_ARGUMENTS")) + "f(ONE x new) # source"
+    ),
+    "a flag ends a keyword's values": (
+        PARSES.format("", "ARGN", SHOWS.format("A_UNPARSED_ARGUMENTS"))
+        + "f(MANY x FLAG new) # source"
+    ),
+    "a macro parses for the function": (
+        'macro(parse)\ncmake_parse_arguments(A "" ONE "" ${ARGN})\nendmacro()\n'
+        f"function(f)\nparse(${{ARGN}})\n{SHOWS.format('A_ONE')}endfunction()\nf(ONE new) # source"
+    ),
+    "a macro goes through the function's ARGN": (
+        f"macro(each)\nforeach(V IN LISTS ARGN)\n{PROBE}endforeach()\nendmacro()\n"
+        "function(f)\neach()\nendfunction()\nf(new) # source"
+    ),
+    "a target's property keeps it": (
+        "add_custom_target(t)\nset_target_properties(t PROPERTIES KEPT new) # source\n"
+        f"get_target_property(V t KEPT)\n{PROBE}"
+    ),
+    "a loop zips it": (
+        f"set(l new) # source\nforeach(item IN ZIP_LISTS l)\n{SHOWS.format('item_0')}endforeach()"
+    ),
+}
+
+
+@pytest.mark.parametrize("case", ROUTES)
+def test_a_value_is_followed_to_where_cmake_shows_it(case):
+    project = Modelled(ROUTES[case] + "\n")
+    assert configure(project.root).seen == "new"
+    trail = project.model.flow(project["source"], project["source"].words.index("new"))
+    assert "here" in labels(step.site for step in trail.steps)
 
 
 def test_a_file_that_a_glob_brings_to_cmake_as_a_script_is_one():

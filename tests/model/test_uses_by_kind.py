@@ -81,8 +81,8 @@ TARGETS = {
     ),
     "made by a text operation": "¿string(TOLOWER GEN name)\nadd_dependencies(a ${name})\n",
     "where a list is spread over parameters": (
-        "function(link a b)\ntarget_link_libraries(${a} x)\nadd_dependencies(y ¿${b})\n"
-        "endfunction()\nfunction(outer)\nlink(${ARGN})\nendfunction()\nouter(app gen)\n"
+        "function(link a b)\ntarget_link_libraries(${a} x)\nadd_dependencies(y ${b})\n"
+        "endfunction()\nfunction(outer)\nlink(${ARGN})\nendfunction()\nouter(app «gen»)\n"
     ),
 }
 

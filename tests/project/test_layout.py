@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from codemods.cst import If, walk
+from codemods.cst.style import Style
 from codemods.language import Facts
 from codemods.project.edits import Edit, apply_edits, in_order
 from codemods.project.listfile import Listfile
@@ -212,3 +213,9 @@ def test_cmake_runs_the_same_commands_after_a_fold(tmp_path):
         )
         outputs.append(done.stderr)  # With any warning of an `endif()` that does not match.
     assert outputs[0] == outputs[1]
+
+
+def test_new_lines_inside_parentheses_take_the_files_indentation_and_line_ends():
+    style = Style(newline="\r\n", step="\t")
+    rendered = style.render("if(A OR (B\n    AND C))\nendif()", "\t")
+    assert rendered == "\tif(A OR (B\r\n\t\t\tAND C))\r\n\tendif()\r\n"

@@ -164,3 +164,12 @@ def test_a_parent_elsewhere_in_the_repository_holds_back_what_it_reads():
     assert "app/CMakeLists.txt:5 uses it" in left(plan)
     rewrite(library.parent, prefix="P_")
     assert configure(app, "-DWITH_X=OFF").seen == "OFF"
+
+
+@pytest.mark.parametrize("call", ["DEFER CALL show_it", "CALL show_${kind}"])
+def test_a_vendored_function_that_cmake_language_calls_gets_the_old_name(call):
+    body = f"{OPTION}include(vendor/show.cmake)\nset(kind it)\ncmake_language({call})\n"
+    files = {"vendor/show.cmake": f"function(show_it)\n{SHOW}endfunction()\n"}
+    root = project("p", body, files, NO_COMPILER)
+    assert "WITH_X" in rewrite(root, prefix="P_").renames
+    assert configure(root).seen == "ON"

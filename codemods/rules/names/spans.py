@@ -83,8 +83,17 @@ class SpanFinder:
                     points[site].add(name)
                 elif site.unit not in seen:
                     seen.add(site.unit)
-                    pending += [(c, _what_it_runs(c)) for c in self._model.callers(site.unit)]
+                    pending += [(c, _what_it_runs(c)) for c in self._callers(site.unit)]
         return points
+
+    def _callers(self, unit: Unit) -> list[Site]:
+        """Also each `cmake_language()` that may call a definition."""
+        callers = list(self._model.callers(unit))
+        if isinstance(unit, Site) and self._model.has_other_callers(unit):
+            for site in self._model.project.calls("cmake_language"):
+                text = site.command.text.lower()
+                callers += [site] if "{" in text or unit.words[0].lower() in text else []
+        return callers
 
     def _outer(self, use: Use) -> list[Site]:
         """Its places, without those between two that will share a span. There may be thousands."""
