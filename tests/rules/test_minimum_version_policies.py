@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from codemods import Settings, run, write
+from codemods.rules.minimum_version import loaders
 from tests.real_cmake import configure
 from tests.support import CMAKE, CMAKE3, SOURCES, lay, read_tree, require_compiler
 
@@ -114,6 +115,71 @@ KEPT = {
         LOADS,
     ),
     "CMP0128": ("3.10", "3.10...4.4", C + "set(CMAKE_C_EXTENSIONS OFF)\n" + LIBRARY),
+    "CMP0063 for a preset whose name is put together": (
+        "3.0",
+        "3.10",
+        C + "foreach(l C CXX)\nset(CMAKE_${l}_VISIBILITY_PRESET hidden)\nendforeach()\n" + LIBRARY,
+    ),
+    "CMP0065 for a program that exports its symbols only on Windows": (
+        "3.0",
+        "3.10",
+        C + "add_executable(m load.c)\nif(WIN32)\n" + EXPORTS + "endif()\n",
+        LOADS,
+    ),
+    "CMP0065 for a program that links the loader through a wrapper": (
+        "3.0",
+        "3.10",
+        C + PROGRAM + "add_library(plugin MODULE a.c)\n"
+        "macro(link)\ntarget_link_libraries(m ${ARGN})\nendmacro()\nlink(${CMAKE_DL_LIBS})\n",
+    ),
+    "CMP0048 for a name that is put together": (
+        "2.8.12",
+        "3.10",
+        "set(N demo)\nset(${N}_VERSION 3)\nproject(${N} NONE)\n" + seen("${${N}_VERSION}"),
+    ),
+    "CMP0126 for a name that is put together": (
+        "3.10",
+        "3.22",
+        NONE
+        + 'list(APPEND ${PROJECT_NAME}_A 1)\nset(${PROJECT_NAME}_A 2 CACHE INTERNAL "")\n'
+        + seen("${demo_A}"),
+    ),
+    "CMP0126 for a tool that project() has found": (
+        "3.10",
+        "3.22",
+        C + 'set(CMAKE_AR gcc-ar CACHE FILEPATH "" FORCE)\n' + seen("${CMAKE_AR}"),
+    ),
+    "CMP0126 for the result of a package": (
+        "3.10",
+        "3.22",
+        NONE
+        + 'find_package(Absent QUIET)\nset(Absent_FOUND 1 CACHE INTERNAL "")\n'
+        + seen("${Absent_FOUND}"),
+    ),
+    "CMP0126 for a parameter": (
+        "3.10",
+        "3.22",
+        NONE
+        + 'function(f V)\nset(V ${V}x CACHE INTERNAL "")\n'
+        + seen("${V}")
+        + "endfunction()\nf(1)\n",
+    ),
+    "CMP0126 for the result of try_compile()": (
+        "3.10",
+        "3.22",
+        C + "set(H 0)\ntry_compile(H ${CMAKE_BINARY_DIR}/t ${CMAKE_SOURCE_DIR}/a.c\n"
+        "  COMPILE_DEFINITIONS --no-such-flag)\n" + seen("${H}"),
+    ),
+    "CMP0186 for an expression in brackets": (
+        "3.10",
+        "3.10...4.4",
+        NONE + 'string(REGEX REPLACE [[^0]] "" v 007)\n' + seen("${v}"),
+    ),
+    "CMP0045 under a test for another target": (
+        "2.8.12",
+        "3.10",
+        NONE + "add_custom_target(t)\nif(TARGET t)\nget_target_property(v docs TYPE)\nendif()\n",
+    ),
     "CMP0038": ("2.8.12", "3.10", C + LIBRARY + "target_link_libraries(a m a)\n"),
     "CMP0043 among other properties": (
         "2.8.12",
@@ -788,3 +854,25 @@ def test_the_other_rules_edits_and_the_raise_meet_in_one_command():
     write(run(root, Settings(target_version="3.10...4.4")))
     text = read_tree(root)["CMakeLists.txt"].decode()
     assert "3.10...4.4" in text and "m POST_BUILD" in text and "NAME t COMMAND" in text
+
+
+def test_an_rpath_loses_its_escapes_also_without_braces():
+    _, text = upgraded("3.10", "3.16", C + r'set(CMAKE_INSTALL_RPATH "\\\$ORIGIN/../lib")')
+    assert '"$ORIGIN/../lib"' in text
+
+
+def test_a_test_of_the_compiler_is_widened_for_a_language_in_a_variable():
+    _, text = upgraded(
+        "2.8.12", "3.10", C + "if(CMAKE_${lang}_COMPILER_ID STREQUAL Clang)\nendif()\n"
+    )
+    assert '"^(Apple)?Clang$"' in text
+
+
+def test_the_quick_search_for_loaders_finds_each_of_them():
+    for name in loaders._LOADING + loaders._LOOKING_AT_ITSELF:
+        assert any(re.search(part, name) for part in loaders._PARTS_OF_NAMES), name
+
+
+def test_a_folder_of_gnu_install_dirs_still_gets_the_forced_value():
+    body = C + 'include(GNUInstallDirs)\nset(CMAKE_INSTALL_DOCDIR d CACHE PATH "" FORCE)\n'
+    assert upgraded("3.10", "3.21", body)[1].endswith("unset(CMAKE_INSTALL_DOCDIR)\n")

@@ -64,6 +64,100 @@ def test_code_that_feels_a_policy_is_reported(policy, code):
     assert policy in crossing(policy, code)[0]
 
 
+CODE = 'set(code "message($<CONFIG>)")\n'
+INSTALL = 'install(CODE "${code}")\n'
+APPENDS = "".join(f'if(O{n})\nstring(APPEND code "set(v{n} 1)")\nendif()\n' for n in range(10))
+HEADERS = " ".join(f"h{n}.h" for n in range(410))
+DEFINING = "set_property({} PROPERTY COMPILE_DEFINITIONS_{} {})\n"
+
+
+def wrapped(command, value):
+    """The command has `${A_X}`, which gets the value through a keyword."""
+    parsing = 'cmake_parse_arguments(A "" "" X ${ARGN})'
+    return f"function(f)\n{parsing}\n{command}\nendfunction()\nf(X {value})\n"
+
+
+def for_each(words, command):
+    return f"foreach(x {words})\n{command}\nendforeach()\n"
+
+
+HARD_TO_SEE = {
+    "CMP0087 among too many variants": CODE + APPENDS + INSTALL,
+    "CMP0087 after a replacement": CODE + 'string(REPLACE @ "" code "${code}")\n' + INSTALL,
+    "CMP0087 after a join": CODE + 'list(JOIN code " " code)\n' + INSTALL,
+    "CMP0087 as the value of a keyword": wrapped('install(CODE "${A_X}")', "message($<CONFIG>)"),
+    "CMP0115 in a very long list": f"set(all {HEADERS} a)\nadd_library(l ${{all}})",
+    "CMP0115 as the value of a keyword": wrapped("add_library(l ${A_X})", "a m.c"),
+    "CMP0028 as the value of a keyword": "library\n"
+    + wrapped("target_link_libraries(a ${A_X})", "Z::z"),
+    "CMP0046 as the value of a keyword": "library\n"
+    + wrapped("add_dependencies(a ${A_X})", "absent"),
+    "CMP0112 as the value of a keyword": "program\n"
+    + wrapped("add_custom_target(t COMMAND ${A_X})", "ls $<TARGET_FILE_DIR:m>"),
+    "CMP0219 among too many variants": 'macro(show t)\nendmacro()\nset(code "a\\\\t")\n'
+    + APPENDS
+    + 'show("${code}")',
+    "CMP0077 for a name that is put together": "set(${PROJECT_NAME}_A 0)\n"
+    'option(${PROJECT_NAME}_A "" ON)',
+    "CMP0067 for a name that is put together": for_each("C CXX", "set(CMAKE_${x}_STANDARD 99)")
+    + "check_symbol_exists(aligned_alloc stdlib.h IN_C${CMAKE_C_STANDARD})",
+    "CMP0128 for a name that is put together": for_each("C", "set(CMAKE_${x}_EXTENSIONS 0)")
+    + "library",
+    "CMP0181 for a name that is put together": for_each("EXE", "set(CMAKE_${x}_LINKER_FLAGS `f`)"),
+    "CMP0210 for a name that is put together": for_each("C", "set(CMAKE_${x}_LINK_FLAGS -s)"),
+    "CMP0102 for a name in a variable": for_each("A", "mark_as_advanced(${x})")
+    + "set_property(CACHE A PROPERTY STRINGS a)",
+    "CMP0022 with only the suffix of a configuration": "library\n"
+    'set_property(TARGET a PROPERTY LINK_INTERFACE_LIBRARIES_DEBUG "")',
+    "CMP0022 with only that suffix in a variable": 'set(CMAKE_LINK_INTERFACE_LIBRARIES_DEBUG "")',
+    "CMP0063 for a property in a list": "library\nset(p C_VISIBILITY_PRESET hidden)\n"
+    "set_target_properties(a PROPERTIES ${p})",
+    "CMP0063 for a property whose name is put together": "library\n"
+    + for_each("C", "set_property(TARGET a PROPERTY ${x}_VISIBILITY_PRESET hidden)"),
+    "CMP0063 for targets that are not known": "get_directory_property(all BUILDSYSTEM_TARGETS)\n"
+    "set_target_properties(${all} PROPERTIES C_VISIBILITY_PRESET hidden)",
+    "CMP0063 for a program that only sometimes exports": "set(CMAKE_C_VISIBILITY_PRESET hidden)\n"
+    "program\nif(WIN32)\nset_property(TARGET m PROPERTY ENABLE_EXPORTS ON)\nendif()",
+    "CMP0069 for a property in a list": "library\nlist(APPEND p INTERPROCEDURAL_OPTIMIZATION ON)\n"
+    "set_target_properties(a PROPERTIES ${p})",
+    "CMP0128 where only some builds have a standard": "if(X)\nset(CMAKE_C_STANDARD 99)\nendif()\n"
+    "set(CMAKE_C_EXTENSIONS OFF)\nlibrary",
+    "CMP0043 for a property in a variable": "library\nset(p COMPILE_DEFINITIONS_DEBUG)\n"
+    "set_property(TARGET a PROPERTY ${p} X)",
+    "CMP0043 for a name that never had an effect": "library\n"
+    + DEFINING.format("TARGET a", "Debug", "X"),
+    "CMP0043 where a later turn overwrites it": "library\n"
+    + for_each("X Y", DEFINING.format("TARGET a", "DEBUG", "${x}")),
+    "CMP0043 where a subdirectory overwrites it": DEFINING.format("DIRECTORY", "DEBUG", "X")
+    + "add_subdirectory(s)\n# s/CMakeLists.txt\n"
+    + DEFINING.format("DIRECTORY", "DEBUG", "Y"),
+    "CMP0043 where another spelling of the target overwrites it": "library\nset(t a)\n"
+    + DEFINING.format("TARGET a", "DEBUG", "X")
+    + "set_property(TARGET ${t} PROPERTY COMPILE_DEFINITIONS Y)",
+    "CMP0038 for one configuration": "library\ntarget_link_libraries(a optimized a z)",
+    "CMP0038 also in a variable": "library\nset(all a z)\ntarget_link_libraries(a a ${all})",
+    "CMP0070 for a path below $<CONFIG>": "file(GENERATE OUTPUT $<CONFIG>/a CONTENT a)",
+    "CMP0074 for a root in the environment": "set(ENV{Foo_ROOT} /opt)\nfind_package(Foo)",
+    "CMP0126 for a default of CMake's": 'set(CMAKE_EXECUTABLE_SUFFIX .elf CACHE STRING "")',
+}
+NOT_FELT = {
+    "CMP0110 after the spaces are replaced": 'string(REPLACE " " _ n "a b")\nadd_test(${n} true)',
+    "CMP0110 for the value of another keyword": wrapped("add_test(${A_X} true)", "t")
+    + 'f("two words" X u)',
+    "CMP0126 for a tool that is not forced": 'set(CMAKE_AR gcc-ar CACHE FILEPATH "")',
+}
+
+
+@pytest.mark.parametrize("name", HARD_TO_SEE)
+def test_a_use_that_is_hard_to_see_is_reported(name):
+    assert name[:7] in crossing(name[:7], HARD_TO_SEE[name])[0]
+
+
+@pytest.mark.parametrize("name", NOT_FELT)
+def test_a_use_that_only_looks_like_one_is_passed(name):
+    assert name[:7] not in crossing(name[:7], NOT_FELT[name])[0]
+
+
 @pytest.mark.parametrize(("policy", "code"), list(samples("announced")))
 def test_a_harmless_effect_is_announced_and_holds_nothing(policy, code):
     left, said = crossing(policy, code)
@@ -79,6 +173,7 @@ def test_a_harmless_use_is_passed_without_a_word(policy, code):
 
 def test_commands_that_lack_their_arguments_crash_no_check():
     code = "set(CMAKE_CXX_STANDARD 11)\ninstall(CODE)\ncheck_cxx_symbol_exists(a)\n"
+    code += "add_subdirectory(EXCLUDE_FROM_ALL)\n"
     root = lay("p", {"CMakeLists.txt": f"cmake_minimum_required(VERSION 2.4)\nproject(p)\n{code}"})
     assert not run(root, Settings(target_version="3.16...4.5")).errors
 

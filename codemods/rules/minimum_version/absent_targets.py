@@ -28,13 +28,15 @@ def is_path(argument: cst.Argument) -> bool:
 
 def absence(scan: Scan, site: Site, argument: cst.Argument) -> str:
     """The message, if the argument can name a target that is not there."""
-    if any(map(_tests_for_a_target, site.enclosing())):
+    tested = {name for head in site.enclosing() for name in _tested_targets(head)}
+    # A test for another target may stand for this one, if the project ever makes it.
+    if argument.value in tested or (tested and "{" in argument.text + "".join(tested)):
         return ""
     if is_path(argument):
         return _message(argument.value, "is a file")
     if "{" in argument.text and _may_be_a_library(scan.model, site, argument):
         return _message(argument.value, "can be a plain library")
-    names, targets = scan.model.value(site, argument).words, scan.model.targets
+    names, targets = scan.value(site, argument).words, scan.model.targets
     if scan.asks_for_old(site) and not (names or targets.named(site, argument)):
         return _message(argument.value, "may not exist")
     for name in sorted(names):
@@ -44,7 +46,9 @@ def absence(scan: Scan, site: Site, argument: cst.Argument) -> str:
             why = "is not made anywhere"
         elif made and not may_be_later and not any(_may_exist(scan, t, site) for t in made):
             why = "is made only later"
-        elif len(made) == 1 and argument.value == name and _is_optional(scan.model, made[0], site):
+        elif tested or len(made) != 1 or argument.value != name:
+            continue
+        elif _is_optional(scan.model, made[0], site):
             why = "is made only under a condition"
         else:
             continue
@@ -58,10 +62,10 @@ def _may_exist(scan: Scan, target: Target, site: Site) -> bool:
     return scan.may_precede(target.origin, site)
 
 
-def _tests_for_a_target(head: Site) -> bool:
+def _tested_targets(head: Site) -> list[str]:
     condition = parse_condition(head.arguments)
     operands = condition.operands.values() if condition else ()
-    return any(operand.meaning is Meaning.TARGET for operand in operands)
+    return [each.argument.value for each in operands if each.meaning is Meaning.TARGET]
 
 
 def _tested_words(head: Site) -> set[str]:

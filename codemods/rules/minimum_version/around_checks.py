@@ -101,15 +101,15 @@ class Stretches:
             self._clear_units[unit] = not leaves_caller and all(map(self._is_clear_command, sites))
         return self._clear_units[unit]
 
-    def hiding(self, check: Site, hide: str) -> list[Edit] | None:
+    def hiding(self, check: Site, hide: str) -> list[Edit]:
         """Saves the variables above the check's stretches, and restores them below.
 
         `hide` is the command that hides a variable, with `{}` for its name.
         """
-        edits = []
+        edits, what = [], "flags" if "FLAGS" in self._names[0] else "language standard"
         for anchor in self._anchors[check] or ():
             first, last = self._stretch_of[anchor][0], self._stretch_of[anchor][-1]
-            above = f"# These checks run without the project's {_in_words(self._names)}.\n"
+            above = f"# These checks run without the project's {what}.\n"
             below = ""
             for name in self._names:
                 # One stretch can run within another, from a macro or a module.
@@ -120,7 +120,7 @@ class Stretches:
                 below += f"set({name} {value})\n"
             edits.append(first.file.insert_before(first.statement, above))
             edits.append(last.file.insert_after(last.statement, below))
-        return edits or None
+        return edits
 
     def moving(self, writes: Iterable[Site]) -> list[Edit] | None:
         """Moves the settings below the checks, if those are all in one stretch beside them."""
@@ -177,7 +177,3 @@ def _prefix(site: Site) -> str:
     if site.definition:
         return re.sub(r"\W", "", site.definition.words[0]) + "_"
     return "" if site.file.is_directory else re.sub(r"\W", "_", site.file.path.stem) + "_"
-
-
-def _in_words(names: Sequence[str]) -> str:
-    return "flags" if "FLAGS" in names[0] else "language standard"

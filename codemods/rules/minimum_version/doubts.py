@@ -1,5 +1,7 @@
 """Which triggers stop a raise, and what a person can do about each."""
 
+from pathlib import Path
+
 from codemods.caching import cached_method
 from codemods.model.graphs import reachable
 from codemods.project.listfile import Site
@@ -38,22 +40,20 @@ class Doubts:
         trigger = command.trigger
         if trigger.verdict is not Verdict.DOUBT or trigger.unless:
             return None
-        sites = [trigger.site, *trigger.also_runs]
+        lines = [(site.file.path, site.line) for site in (trigger.site, *trigger.also_runs)]
         if trigger.is_visible and trigger.site.definition:
-            sites += self._calls_of(trigger.site.definition)
+            lines += self._lines_calling(trigger.site.definition)
         if self._start:  # What a shared module does in one project says nothing of another.
-            sites.append(self._start)
-        lines = dict.fromkeys((site.file.path, site.line) for site in sites)
-        return Doubt(command.policy, tuple(lines), trigger.is_visible)
+            lines.append((self._start.file.path, self._start.line))
+        return Doubt(command.policy, tuple(dict.fromkeys(lines)), trigger.is_visible)
 
     @cached_method
-    def _calls_of(self, definition: Site) -> list[Site]:
+    def _lines_calling(self, definition: Site) -> list[tuple[Path, int]]:
         """A function that one caller tried may still behave differently for another."""
         callers = self._model.callers
-        calls = reachable(
-            callers(definition), lambda call: callers(call.unit) if call.definition else ()
-        )
-        return [c for c in calls if not c.definition and self._model.can_run(c, self._oldest)]
+        calls = reachable(callers(definition), lambda c: callers(c.unit) if c.definition else ())
+        running = (call for call in calls if self._model.can_run(call, self._oldest))
+        return [(call.file.path, call.line) for call in running if not call.definition]
 
     def way_on(self, command: AffectedCommand) -> str:
         """The end of the finding for a command that stops the raise."""

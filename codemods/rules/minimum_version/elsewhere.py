@@ -20,7 +20,11 @@ WORDS = [word for name in minimums.VERSION_COMMANDS for word in (name, name.uppe
 _CALL = re.compile(r"(?i)cmake_(?:minimum_required|policy)\s*\(\s*VERSION\s+\\?\"?(\d[\d.]+\d)")
 _TEMPLATE = re.compile(r"(?i).*(cmake|\.txt).*\.(in|template|tmpl|tpl)|.*\.cmakein")
 _NO_CODE = (Kind.MESSAGE, Kind.HELP, Kind.PATTERN, Kind.CONDITION)
-_FLOOR = "CMAKE_POLICY_VERSION_MINIMUM"
+FLOOR = "CMAKE_POLICY_VERSION_MINIMUM"
+UNCHECKED = (
+    "of which CMake 4 warns, and its policies are not checked; "
+    "update that code, or run on its folder"
+)
 
 
 def report_in_text(rule: Rule) -> None:
@@ -90,17 +94,13 @@ def report_vendored(rule: Rule) -> None:
                     oldest[entry] = old.upper, site
     for entry, (version, site) in oldest.items():
         file, asks = entry.file, f"{rule.project.place(site)} asks for {minimums.spelled(version)}"
-        if version < OLDEST_FOR_CMAKE_4 and not rule.model.reaching(entry, _FLOOR).sites:
-            code = f"# CMake 4 refuses the version that this code asks for.\nset({_FLOOR} 3.5)"
+        if version < OLDEST_FOR_CMAKE_4 and not rule.model.reaching(entry, FLOOR).sites:
+            code = f"# CMake 4 refuses the version that this code asks for.\nset({FLOOR} 3.5)"
             message = f"let CMake 4 take vendored code: {asks}"
             rule.report(
                 entry.command, message, file.insert_before(entry.statement, code), file=file
             )
-        message = (
-            f"the vendored {asks}, of which CMake 4 warns, and its policies are not checked; "
-            "update that code, or run on its folder"
-        )
-        rule.report(entry.command, message, file=file)
+        rule.report(entry.command, f"the vendored {asks}, {UNCHECKED}", file=file)
 
 
 def report_vendored_old(rule: Rule) -> None:

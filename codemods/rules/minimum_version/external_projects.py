@@ -7,9 +7,8 @@ from codemods.model.paths import resolve
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.base import Rule
 from codemods.rules.minimum_version import minimums
+from codemods.rules.minimum_version.elsewhere import FLOOR, UNCHECKED
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, OLDEST_WITHOUT_WARNING
-
-_FLOOR = "CMAKE_POLICY_VERSION_MINIMUM"
 
 
 def report_external_projects(rule: Rule) -> None:
@@ -23,21 +22,17 @@ def report_external_projects(rule: Rule) -> None:
             continue
         version, stating = min(stated, key=lambda each: each[0])
         asks = f"{rule.project.place(stating)} asks for {minimums.spelled(version)}"
-        is_refused = version < OLDEST_FOR_CMAKE_4 and _FLOOR not in site.command.text
+        is_refused = version < OLDEST_FOR_CMAKE_4 and FLOOR not in site.command.text
         if is_refused and "CONFIGURE_COMMAND" in site.words:
-            message = f"the vendored {asks}, which CMake 4 refuses; give it -D{_FLOOR}=3.5"
+            message = f"the vendored {asks}, which CMake 4 refuses; give it -D{FLOOR}=3.5"
             rule.report(site.command, message, file=file, required=True)
             continue
         if is_refused:
             # In CMAKE_ARGS, CMake 3 would warn that the variable is not used.
-            edit = file.add_arguments(site.command, f"CMAKE_CACHE_ARGS -D{_FLOOR}:STRING=3.5")
+            edit = file.add_arguments(site.command, f"CMAKE_CACHE_ARGS -D{FLOOR}:STRING=3.5")
             rule.report(site.command, f"let CMake 4 take vendored code: {asks}", edit, file=file)
         if version < OLDEST_WITHOUT_WARNING:
-            message = (
-                f"the vendored {asks}, of which CMake 4 warns, and its policies are not checked; "
-                "update that code, or run on its folder"
-            )
-            rule.report(site.command, message, file=file)
+            rule.report(site.command, f"the vendored {asks}, {UNCHECKED}", file=file)
 
 
 def _top_listfiles(rule: Rule, site: Site) -> Iterator[Listfile]:

@@ -2,11 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from codemods.language.references import all_references
-from codemods.language.roles import Access
 from codemods.model.model import Model
 from codemods.model.patterns import Pattern
 from codemods.model.runs import Run
@@ -48,16 +47,11 @@ def find_hosts(scan: Scan) -> set[Target]:
     model, targets = scan.model, scan.model.targets
     texts = _loading_sources(model)
     calling = _compiling(model, list(texts))
-    carriers = _carriers(model)
-    linking: list[Target] = []
-    for site in scan.project.calls(*LINKING):
-        if _links_loader(scan, site, carriers):
-            linking += targets.owners(site)
-    hosts = set(targets.with_users([*calling, *linking]))
+    hosts = set(targets.with_users([*calling, *_linking_a_loader(model)]))
     if any(map(_OWN_SYMBOLS.search, texts.values())) or _has_plugin(scan):
         return hosts
     # What a library loads is then somebody else's, and knows nothing of a test's own symbols.
-    return {host for host in hosts if host in calling or not _is_test_or_example(scan, host)}
+    return {h for h in hosts if h in calling or not _TEST_OR_EXAMPLE.search(_place(scan, h))}
 
 
 def _has_plugin(scan: Scan) -> bool:
@@ -69,10 +63,6 @@ def _has_plugin(scan: Scan) -> bool:
         if (target.kind == "MODULE" or is_named_so) and not _FOR_AN_INTERPRETER.search(place):
             return True
     return False
-
-
-def _is_test_or_example(scan: Scan, target: Target) -> bool:
-    return bool(_TEST_OR_EXAMPLE.search(_place(scan, target)))
 
 
 def _place(scan: Scan, target: Target) -> str:
@@ -137,41 +127,14 @@ def _compiling(model: Model, sources: list[Path]) -> set[Target]:
     return found
 
 
-def _names_loader(site: Site) -> bool:
-    return any(map(_LIBRARY.search, site.words))
-
-
-def _carriers(model: Model) -> set[Site]:
-    """Whatever their order, the commands that name the library or read a variable that may."""
-    pending = []
+def _linking_a_loader(model: Model) -> Iterator[Target]:
+    """The value of CMAKE_DL_LIBS is not known, so it is followed from where it is named."""
+    reached: list[Site] = []
     for file in model.project.all_files:
-        sites = {file.site_at(found.start()) for found in _PART_OF_LIBRARY.finditer(file.lowered)}
-        pending += [site for site in sites if site and _names_loader(site)]
-    carriers, names = set(pending), set[str]()
-    while pending:
-        site = pending.pop()
-        written: set[str] = set()
-        for index, argument in enumerate(site.arguments):
-            if model.role(site, index).access & Access.SETS:
-                written |= model.value(site, argument).words
-        for name in written - names:
-            for reader in model.project.sites_with(name):
-                if reader not in carriers and f"{{{name}}}" in reader.command.text:
-                    carriers.add(reader)
-                    pending.append(reader)
-        names |= written
-    return carriers
-
-
-def _links_loader(scan: Scan, site: Site, carriers: set[Site]) -> bool:
-    """The value of CMAKE_DL_LIBS is not known, so the commands that it passes are read."""
-    pending, seen = [site] if site in carriers else [], {site}
-    while pending:
-        each = pending.pop()
-        if _names_loader(each):
-            return True
-        for reference, _ in all_references(each.command.text):
-            writes = set(scan.writes(each, reference.name, among=carriers)) - seen
-            seen |= writes
-            pending += writes
-    return False
+        sites = (file.site_at(found.start()) for found in _PART_OF_LIBRARY.finditer(file.lowered))
+        for site in filter(None, dict.fromkeys(sites)):
+            for index in (at for at, word in enumerate(site.words) if _LIBRARY.search(word)):
+                trail = model.flow(site, index) or model.flow_of_result(site)
+                reached += [site, *(step.site for step in (trail.steps if trail else ()))]
+    for site in dict.fromkeys(reached):
+        yield from model.targets.owners(site) if site.name in LINKING else ()

@@ -1,7 +1,6 @@
 """Finds the commands that a row of the policy table describes."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -131,7 +130,11 @@ class _Matcher:
         for index, argument in enumerate(site.arguments):
             if "{" not in argument.text or not self._may_matter(site, index):
                 continue
-            value = self._model.value(site, argument)
+            text = argument.value
+            # What a command leaves in its own variable was judged where it was put there.
+            for word in site.words if site.name in _CARRIERS else ():
+                text = text.replace(f"${{{word}}}", "")
+            value = self._scan.value(site, argument if text == argument.value else text)
             if is_suspect and not value.is_known:
                 return True
             if any(map(self._fits, lines_of(site, index, value))):
@@ -151,7 +154,7 @@ class _Matcher:
         return {_line([carrier.words[index]]) for carrier, index in self._carriers}
 
     def _fits(self, line: str) -> bool:
-        return (not self._row.words or self._has_word(line)) and bool(self._pattern.search(line))
+        return bool(self._pattern.search(line)) and (not self._row.words or self._has_word(line))
 
     def _may_get_a_word(self, site: Site, index: int, value: Value) -> bool:
         """Where the model lost track of a value, it may still follow a word from its spelling."""
@@ -219,19 +222,10 @@ def _loading(scan: Scan, modules: Sequence[str]) -> Iterator[Site]:
     names = {*modules, *(module.removeprefix("Find") for module in modules)}
     if not any(map(scan.project.files_with, names)):
         return
-    by_module = scan.model.analysis(_by_module)
-    sites = {site for module in modules for site in by_module.get(module, ())}
-    for site in sorted(sites, key=lambda site: (str(site.file.path), site.offset)):
-        if not scan.model.callees(site).units and scan.applies(site):
-            yield site
-
-
-def _by_module(model: Model) -> dict[str, list[Site]]:
-    sites = defaultdict(list)
-    for site in model.project.calls(*INCLUDES):
-        for module in _modules_of(model, site) if site.arguments else ():
-            sites[module].append(site)
-    return sites
+    for site in scan.project.calls(*INCLUDES):
+        if site.arguments and not scan.model.analysis(_modules_of, site).isdisjoint(modules):
+            if not scan.model.callees(site).units and scan.applies(site):
+                yield site
 
 
 def _modules_of(model: Model, site: Site) -> set[str]:

@@ -1,24 +1,18 @@
 """What a policy's check is given, and what it answers."""
 
 import enum
-from collections.abc import Collection, Container, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from codemods.caching import cached_method
-from codemods.language.conditions import truth
 from codemods.language.policies import BY_MINIMUM, introduced_in
-from codemods.model.graphs import reachable
-from codemods.model.guards import are_alternatives, in_different_branches
-from codemods.model.model import Model
-from codemods.model.order import Order
-from codemods.model.patterns import PatternIndex
 from codemods.model.policies import Policy, PolicySetting, PolicySettings
-from codemods.model.scopes import is_directory
 from codemods.model.targets import Target
 from codemods.project.edits import Edit
-from codemods.project.listfile import Listfile, Site, Unit, file_of
+from codemods.project.listfile import Listfile, Site
 from codemods.rules.base import Rule
 from codemods.rules.findings import Need
+from codemods.rules.minimum_version.lookups import Lookups
 from codemods.rules.minimum_version.minimums import Minimum
 from codemods.rules.minimum_version.policy_table import Row
 
@@ -51,12 +45,12 @@ class Trigger(NamedTuple):
     verdict: Verdict
     message: str
     """What the policy changes here, and what a person can do."""
-    edits: Sequence[Edit] = ()
-    decided_at: Site | None = None
-    """Where CMake looks the policy up, if not at `site`."""
-    unless: Need | None = None
+    edits: Sequence[Edit]
+    decided_at: Site
+    """Where CMake looks the policy up."""
+    unless: Need | None
     """Another rule's change that does away with the trigger."""
-    is_visible: bool = False
+    is_visible: bool
     """Whether comparing first configures shows all that changes, once the lines ran."""
     also_runs: Sequence[Site] = ()
     """The commands besides `site` that must have run for that."""
@@ -79,7 +73,7 @@ class PolicySources(NamedTuple):
         return bool(self.raised or self.old_lines)
 
 
-class Scan:
+class Scan(Lookups):
     """The project, as the check of one policy sees it."""
 
     def __init__(
@@ -90,8 +84,8 @@ class Scan:
         old: Collection[Site],
     ) -> None:
         """`old` has the commands that set a policy to OLD, and have to go."""
-        self.model, self.project, self.target = rule.model, rule.project, rule.target
-        self.consult = rule.consult
+        super().__init__(rule.model)
+        self.target, self.consult = rule.target, rule.consult
         self.row, self.policy = row, row.policy
         # A later policy may hold the version as low as this one's.
         self.oldest = min(self.target.lower, introduced_in(self.policy))
@@ -100,20 +94,19 @@ class Scan:
         self._defaults = [s for s in self.project.sites_with(name) if s.words[:2] == [name, "NEW"]]
 
     def trigger(
-        self,
-        site: Site,
-        verdict: Verdict = Verdict.DOUBT,
-        edits: Sequence[Edit] = (),
-        message: str = "",
-        also_runs: Sequence[Site] = (),
+        self, site: Site, edits: Sequence[Edit] = (), message: str = "", **more: Any
     ) -> Trigger:
-        """With the row's message, unless another is given."""
+        """Edits keep the build. Without any, and without `more` fields, the row has the say."""
         row = self.row
         need = Need(row.rule, site.file.path, site.offset, site.command.end) if row.rule else None
-        message = message or row.message
-        return Trigger(
-            site, verdict, message, edits, self.deciding(site), need, also_runs=also_runs
+        verdict = Verdict.KEEP if edits else Verdict[row.verdict.upper()]
+        usual = Trigger(
+            site, verdict, message or row.message, edits, self.deciding(site), need, row.visible
         )
+        return usual._replace(**more) if more else usual
+
+    def effect(self, site: Site, message: str) -> Trigger:
+        return self.trigger(site, message=message, verdict=Verdict.EFFECT)
 
     def deciding(self, site: Site) -> Site:
         """Where CMake looks the policy up for a command."""
@@ -196,107 +189,6 @@ class Scan:
         roots = reversed(self.project.roots(site.file))
         calls = (call for root in roots for call in root.file.calls("project"))
         return next((call for call in calls if self.model.can_run(call, self.target.lower)), None)
-
-    def directories(self, site: Site) -> set[Listfile]:
-        """The `CMakeLists.txt` of each folder in which the command is seen to run."""
-        return self._directories(site.unit)
-
-    @cached_method
-    def _directories(self, start: Unit) -> set[Listfile]:
-        def callers(unit: Unit) -> list[Unit]:
-            return [] if is_directory(unit) else [call.unit for call in self.model.callers(unit)]
-
-        return {file_of(unit) for unit in reachable([start], callers) if is_directory(unit)}
-
-    def is_elsewhere(self, site: Site, target: Target) -> bool:
-        """Whether the target is seen to be made in another folder than the command runs in."""
-        here, there = self.directories(site), self.directories(target.origin)
-        return bool(here and there) and here.isdisjoint(there)
-
-    def may_precede(self, first: Site, second: Site) -> bool:
-        return first is not second and self.model.runs_before(first, second) is not Order.NEVER
-
-    def surely_precedes(self, first: Site, second: Site) -> bool:
-        return self.model.runs_before(first, second) is Order.ALWAYS
-
-    def settings(self, target: Target, name: str) -> set[str]:
-        """What the project may give a property of the target, itself or through its variable."""
-        own: set[str] = set()
-        for write in self.model.targets.properties_of(target, name):
-            if are_alternatives(write.site, target.site):
-                continue
-            for value in write.values if write.name.value == name else ():
-                own.update(map(str, write.run.value(write.site, value).items))
-        return own or self.values(target.site, f"CMAKE_{name}")
-
-    def has_exports(self, executable: Target) -> bool:
-        """True only if no value that the project gives may be false."""
-        settings = self.settings(executable, "ENABLE_EXPORTS")
-        return bool(settings) and all(map(truth, settings))
-
-    def values(self, site: Site, name: str) -> set[str]:
-        """What the project may have put into a variable, with dots for what is not known."""
-        texts: set[str] = set()
-        for write in self.writes(site, name):
-            is_set = write.name == "set"
-            texts.update(
-                map(str, self.model.value(write, write.words[1]).items) if is_set else ["..."]
-            )
-        return texts
-
-    def writes(self, site: Site, name: str, among: Container[Site] | None = None) -> list[Site]:
-        """The project's commands that may have given the variable a value."""
-        if not self.project.files_with(name):
-            return []
-        found = []
-        reaching = self.model.reaching(site, name)
-        for write in reaching.sites:
-            if among is not None and write not in among:
-                continue
-            unsets = write.name == "unset" or (write.name == "set" and not write.words[1:])
-            if unsets or not self._is_seen_to_name(write, name):
-                continue
-            # A cache entry reaches every command, but only from the next configure on.
-            is_traced = (
-                write in reaching.traced and write.name == "set" and "CACHE" not in write.words
-            )
-            if is_traced or self._leads_to(write, site):
-                found.append(write)
-        return found
-
-    def _is_seen_to_name(self, write: Site, name: str) -> bool:
-        """A computed name of which nothing is known would otherwise stand for every variable."""
-        if name in write.words:
-            return True
-        return bool(self.model.analysis(_computed_names, write).matching(name))
-
-    def _leads_to(self, write: Site, site: Site) -> bool:
-        """Where the model loses track it names every write, also those of other projects."""
-        if (
-            write.unit is site.unit is site.file
-            and site.file.is_directory
-            and not write.shares_loop_with(site)
-        ):
-            return write.offset < site.offset and not in_different_branches(write, site)
-        # Only what a toolchain file includes runs before it.
-        if self.model.roles(site.file).is_toolchain and write.file is not site.file:
-            return bool(self.model.during(write, site.file) or self.model.during(site, write.file))
-        is_elsewhere = write.file.is_directory and not (
-            write.definition or self.model.during(site, write.file) or site.definition
-        )
-        escapes = not {"CACHE", "PARENT_SCOPE"}.isdisjoint(write.words) or write.name == "option"
-        return (escapes or not is_elsewhere) and self.may_precede(write, site)
-
-
-def _computed_names(model: Model, write: Site) -> PatternIndex[Site]:
-    names: PatternIndex[Site] = PatternIndex()
-    call = model.call(write)
-    for each in call.writes if call else ():
-        argument = write.arguments[each.argument]
-        for item in model.value(write, argument).items if "{" in argument.text else ():
-            if item.has_known_part:
-                names[item].append(write)
-    return names
 
 
 def _place(setting: PolicySetting) -> tuple[str, int]:

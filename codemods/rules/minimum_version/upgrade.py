@@ -1,7 +1,7 @@
 """Runs the checks, and sorts what they find by the build that it belongs to."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -81,9 +81,8 @@ class Upgrade:
             return
         scan = Scan(self._rule, row, self.minimums, self._old_lines)
         for trigger in find_triggers(scan):
-            site = trigger.decided_at or trigger.site
-            if scan.applies(site) and self.model.can_run(trigger.site, scan.oldest):
-                sources = scan.policy_sources(site)
+            if scan.applies(trigger.decided_at) and self.model.can_run(trigger.site, scan.oldest):
+                sources = scan.policy_sources(trigger.decided_at)
                 yield AffectedCommand(row, self._as_feasible(row, trigger, sources), sources)
 
     def _matters(self, row: Row) -> bool:
@@ -169,7 +168,8 @@ def _one_at_a_place(affected: Iterable[AffectedCommand]) -> Iterator[AffectedCom
     for command in affected:
         edits = command.trigger.edits if command.sources.is_crossed else ()
         places = [(page, edit) for edit in edits for page in _pages(edit)]
-        if any(_meets_another(edit, command.policy, taken[page]) for page, edit in places):
+        near = ((edit, *other) for page, edit in places for other in taken[page].items())
+        if any(policy != command.policy and _meet(edit, other) for edit, other, policy in near):
             doubt = command.trigger._replace(verdict=Verdict.DOUBT, edits=())
             yield command._replace(trigger=doubt)
             continue
@@ -182,10 +182,6 @@ def _pages(edit: Edit) -> Iterator[tuple[Path, int]]:
     """The stretches of its file that an edit touches. Only edits that share one can meet."""
     for page in range(edit.start // _PAGE_SIZE, edit.end // _PAGE_SIZE + 1):
         yield edit.path, page
-
-
-def _meets_another(edit: Edit, policy: str, others: Mapping[Edit, str]) -> bool:
-    return any(theirs != policy and _meet(edit, other) for other, theirs in others.items())
 
 
 def _meet(one: Edit, other: Edit) -> bool:

@@ -13,13 +13,11 @@ def find_triggers(scan: Scan) -> Iterator[Trigger]:
         module, function = row.check.split(".")
         triggers = getattr(import_module(f"{__name__}.{module}"), function)(scan)
     else:
-        verdict = Verdict[row.verdict.upper()]
-        triggers = (scan.trigger(site, verdict) for site in matches(scan))
+        triggers = map(scan.trigger, matches(scan))
     for trigger in triggers:
         # What is harmless to most is not so to a project that asks for OLD.
-        is_effect = trigger.verdict is Verdict.EFFECT
-        if is_effect and scan.asks_for_old(trigger.decided_at or trigger.site):
+        if trigger.verdict is Verdict.EFFECT and scan.asks_for_old(trigger.decided_at):
             message = f"{trigger.message} once OLD goes, which the project asks for; try the build"
-            yield trigger._replace(verdict=Verdict.DOUBT, message=message, is_visible=row.visible)
+            yield trigger._replace(verdict=Verdict.DOUBT, message=message)
         else:
-            yield trigger._replace(is_visible=row.visible)
+            yield trigger

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 
+from codemods.model.model import Model
 from codemods.model.paths import resolve
 from codemods.model.patterns import Hole, Pattern, PatternIndex
 from codemods.model.targets import Target
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.matching import sites_holding, spellings_of
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 _STEPS = ("add_custom_command", "add_custom_target")
@@ -23,18 +22,18 @@ _PART_OF_PATH = re.compile(
 
 def undeclared_files(scan: Scan) -> Iterator[Trigger]:
     """CMP0058: Ninja used to get an empty rule for each unknown file in the build folder."""
-    declared = _DeclaredFiles(scan)
     for site in scan.calls(*_STEPS, holding="DEPEND"):
         call = scan.model.call(site)
         arguments = [*call.get_all("DEPENDS"), *call.get_all("MAIN_DEPENDENCY")] if call else []
         # A build event's dependencies were ignored.
         for argument in arguments if site.words[0] != "TARGET" else ():
-            value = scan.model.value(site, argument)
+            value = scan.value(site, argument)
             if scan.asks_for_old(site) and not value.is_known:
                 yield scan.trigger(site)
-            for path in sorted(value.items, key=str):
-                if _is_in_build_folder(scan, site, path) and not declared.has(path.file_name):
-                    message = f"Ninja no longer has a rule for {path.file_name}; {scan.row.advice}"
+            names = {p.file_name for p in value.items if _is_in_build_folder(scan, site, p)}
+            for name in sorted(names, key=str):
+                if not scan.model.analysis(_is_declared, name):
+                    message = f"Ninja no longer has a rule for {name}; {scan.row.advice}"
                     yield scan.trigger(site, message=message)
 
 
@@ -51,43 +50,31 @@ def _is_in_build_folder(scan: Scan, site: Site, path: Pattern) -> bool:
     return "." in str(path.file_name) and not (is_source or is_listfile)
 
 
-class _DeclaredFiles:
-    """The files that have a rule, or that are written while CMake runs."""
-
-    def __init__(self, scan: Scan) -> None:
-        self._known: PatternIndex[Pattern] = PatternIndex()
-        self._further = _declared_names(scan)  # Most searches end long before the last one.
-
-    def has(self, name: Pattern) -> bool:
-        if self._is_known(name):
+def _is_declared(model: Model, name: Pattern) -> bool:
+    """Whether the file has a rule, or is written while CMake runs."""
+    for declared in (model.analysis(_declared_names, are_steps) for are_steps in (True, False)):
+        if declared.matching(name.literal) if name.literal else any(map(name.overlaps, declared)):
             return True
-        for other in self._further:
-            self._known[other].append(other)
-            if name.overlaps(other):
-                return True
-        return False
-
-    def _is_known(self, name: Pattern) -> bool:
-        if name.literal:
-            return bool(self._known.matching(name.literal))
-        return any(map(name.overlaps, self._known))
+    return False
 
 
-def _declared_names(scan: Scan) -> Iterator[Pattern]:
-    others = (s for file in scan.project.all_files for s in file.sites if s.name not in _STEPS)
-    for site in chain(scan.project.calls(*_STEPS), others):
-        for index in _outputs_of(scan, site):
-            for path in scan.model.value(site, site.arguments[index]).items:
+def _declared_names(model: Model, are_steps: bool) -> PatternIndex[Site]:
+    """By the steps, which mostly settle the matter, or else by the other commands."""
+    names: PatternIndex[Site] = PatternIndex()
+    for site in (site for file in model.project.all_files for site in file.sites):
+        for index in _outputs_of(model, site) if (site.name in _STEPS) == are_steps else ():
+            for path in model.value(site, site.arguments[index]).items:
                 # A name of which nothing is known would stand for every file.
                 if path.file_name.known or site.name in (*_STEPS, "configure_file"):
-                    yield resolve(site, path).file_name
+                    names[resolve(site, path).file_name].append(site)
+    return names
 
 
-def _outputs_of(scan: Scan, site: Site) -> list[int]:
+def _outputs_of(model: Model, site: Site) -> list[int]:
     indexes = list(range(len(site.arguments)))
     if site.name in _STEPS:
         keywords = ("OUTPUT", "BYPRODUCTS")
-        return [index for index in indexes if scan.model.role(site, index).keyword in keywords]
+        return [index for index in indexes if model.role(site, index).keyword in keywords]
     if site.name == "file":
         return indexes[1:3] if _WRITING_VERBS.intersection(site.words[:1]) else []
     # A command of a module's, such as flex_target(), declares the files that it is given.
@@ -98,17 +85,21 @@ def _outputs_of(scan: Scan, site: Site) -> list[int]:
 
 def parts_of_paths(scan: Scan) -> Iterator[Trigger]:
     """CMP0112: `$<TARGET_FILE_DIR:t>` and its kin used to make a step depend on `t`."""
-    words = spellings_of(scan.project, ["TARGET_*FILE_*", "TARGET_BUNDLE_*"])
-    spelling = list(sites_holding(scan.project, words))
-    is_carried = any(site.name in ("set", "list", "string") for site in spelling)
-    for site in scan.calls(*_STEPS) if spelling else ():
+    reached: set[Site] = set()
+    for site in scan.project.sites_with_part("$<TARGET_"):
+        for index, word in enumerate(site.words):
+            if _PART_OF_PATH.search(word) and (trail := scan.model.flow(site, index)):
+                reached.update(step.site for step in trail.steps)
+    for site in scan.calls(*_STEPS):
         texts = list(site.words)
-        for argument in site.arguments if is_carried else ():
-            if argument.value.startswith("${"):
-                texts += scan.model.value(site, argument).words
+        for argument in site.arguments if site in reached else ():
+            texts += sorted(scan.value(site, argument).words) if "{" in argument.text else ()
         names = dict.fromkeys(_PART_OF_PATH.findall(" ".join(texts)))
         if loose := [name for name in names if not _waits_anyway(scan, site, name, texts)]:
-            yield _adding_dependencies(scan, site, loose)
+            code = f"add_dependencies({_owner(site)} {' '.join(loose)})"
+            is_plain = _owner(site) and set(loose) <= set(_PART_OF_PATH.findall(site.command.text))
+            edit = site.file.insert_after(site.statement, code)
+            yield scan.trigger(site, [edit] if is_plain else [])
 
 
 def _owner(site: Site) -> str:
@@ -136,18 +127,9 @@ def _waits_anyway(scan: Scan, site: Site, name: str, texts: list[str]) -> bool:
     return bool(owners) and set(owners) <= set(targets.with_users(needed))
 
 
-def _adding_dependencies(scan: Scan, site: Site, names: list[str]) -> Trigger:
-    owner = _owner(site)
-    is_spelled = all(name in site.command.text for name in names)
-    if not owner or not is_spelled:
-        return scan.trigger(site)
-    code = f"add_dependencies({owner} {' '.join(names)})"
-    return scan.trigger(site, Verdict.KEEP, [site.file.insert_after(site.statement, code)])
-
-
 def rejected_arguments(scan: Scan) -> Iterator[Trigger]:
     """CMP0175."""
     for finding in scan.consult(scan.row.rule) if scan.calls("add_custom_command") else ():
         file = scan.project.listfile(finding.path)
         if site := file and file.site_at(finding.offset):
-            yield scan.trigger(site, Verdict.BREAKS)
+            yield scan.trigger(site, verdict=Verdict.BREAKS)

@@ -1,6 +1,7 @@
 """The policies on a normal variable and a cache entry of one name."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,8 +9,8 @@ from codemods.language.conditions import is_false
 from codemods.language.roles import Access
 from codemods.model.guards import in_different_branches
 from codemods.model.model import Model
-from codemods.model.patterns import Pattern, PatternIndex
 from codemods.project.listfile import Site
+from codemods.rules.minimum_version.lookups import computed_sets
 from codemods.rules.minimum_version.matching import spellings_of
 from codemods.rules.minimum_version.seen_order import is_seen_to_come_first
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
@@ -19,6 +20,16 @@ _SEARCHES = ("find_file", "find_library", "find_path", "find_program")
 _RELATIVE = re.compile(r"[\w.][\w./+-]*")
 _OPTIONS_OF_MODULES = {"CTest": ["BUILD_TESTING"], "Dart": ["BUILD_TESTING"]}
 _OPTIONS_OF_CPACK = ["CPACK_BINARY_*", "CPACK_SOURCE_T*Z*", "CPACK_SOURCE_ZIP", "CPACK_SOURCE_RPM"]
+
+# The normal variables that CMake's own commands leave, with `{}` for their first argument.
+_SET_BY_CMAKE = {
+    "project": r"CMAKE_(\w+_(LIBRARY|MODULE)_(PRE|SUF)FIX(ES)?|EXECUTABLE_SUFFIX|AR|RANLIB|LINKER"
+    r"|SYSTEM_(NAME|PROCESSOR|VERSION)|\w+_(COMPILER|ARCHIVE_\w+|LINK_EXECUTABLE|CREATE_SHARED_\w+))",
+    "VERSION": r"(PROJECT|{})_VERSION(_MAJOR|_MINOR|_PATCH|_TWEAK)?",
+    "find_package": r"(?i){}_(FOUND|LIBRARIES|INCLUDE_DIRS|VERSION)",
+    "GNUInstallDirs": r"CMAKE_INSTALL_(DATA|INFO|LOCALE|MAN|DOC|RUNSTATE)DIR",
+}
+_ALSO_CACHED_BY_CMAKE = re.compile(r"CMAKE_(AR|RANLIB|LINKER|\w+_COMPILER|INSTALL_\w+)")
 
 
 class _Entry(NamedTuple):
@@ -51,18 +62,38 @@ def _options_of_module(scan: Scan, site: Site) -> list[str]:
 
 def cache_after_set(scan: Scan) -> Iterator[Trigger]:
     """CMP0126: `set(CACHE)` used to remove the normal variable whenever it wrote the entry."""
-    sites = scan.calls("set", holding="CACHE")
+    sites = scan.calls("set", holding="CACHE") + scan.calls("try_compile", "try_run")
     for entry in _entries(scan, [s for s in sites if _access(scan, s, 0) & Access.SETS_CACHE]):
-        site, writes = entry.site, _normal_writes(scan, entry)
+        site, writes = entry.site, _normal_writes(scan, entry) or _cmakes_writes(scan, entry)
         if not writes or _is_mere_copy(scan, site, entry.name, writes):
             continue
         trigger = _about(scan, entry, writes)
         if Access.FORCE in _access(scan, site, 0):
             edit = site.file.insert_after(site.statement, f"unset({site.arguments[0].text})")
             yield trigger._replace(verdict=Verdict.KEEP, edits=[edit])
-        elif not _is_declared(scan, entry):
+        elif not (_is_declared(scan, entry) or _ALSO_CACHED_BY_CMAKE.fullmatch(entry.name)):
             # Whether the variable went depended on what the cache held.
             yield trigger
+
+
+def _cmakes_writes(scan: Scan, entry: _Entry) -> list[Site]:
+    """What may have set the variable without a command that names it."""
+    if binder := scan.model.binder(entry.site, entry.name):
+        return [binder] if binder.name != "macro" else []
+    found = []
+    for pattern, sites in scan.model.analysis(_left_by_cmake).items():
+        if pattern.fullmatch(entry.name) and scan.directories(entry.origin):
+            found += [s for s in sites if is_seen_to_come_first(scan.model, s, entry.origin)]
+    return found
+
+
+def _left_by_cmake(model: Model) -> dict[re.Pattern[str], list[Site]]:
+    found = defaultdict(list)
+    for site in model.project.calls("project", "find_package", "include"):
+        for word in _SET_BY_CMAKE.keys() & {site.name, *site.words}:
+            if site.words and not model.callees(site).units:
+                found[re.compile(_SET_BY_CMAKE[word].format(re.escape(site.words[0])))].append(site)
+    return found
 
 
 def _is_mere_copy(scan: Scan, site: Site, name: str, writes: list[Site]) -> bool:
@@ -113,7 +144,9 @@ def _may_start_relative(scan: Scan, search: Site) -> bool:
 def advanced_before_declared(scan: Scan) -> Iterator[Trigger]:
     """CMP0102: `mark_as_advanced()` used to make an empty entry for a name that had none."""
     for site in scan.calls("mark_as_advanced"):
-        for name in filter(re.compile(r"\w+").fullmatch, site.words):
+        for name in sorted(
+            {word for a in site.arguments for word in scan.model.value(site, a).words}
+        ):
             others = [other for other in scan.project.sites_with(name) if other is not site]
             users = [other for other in others if _needs_the_entry(other, name)]
             if not users:
@@ -124,7 +157,7 @@ def advanced_before_declared(scan: Scan) -> Iterator[Trigger]:
                 is_declared |= any(scan.surely_precedes(other, user) for other in declaring)
                 is_earlier = user.unit is site.unit and user.offset < site.offset
                 if scan.may_precede(site, user) and not (is_declared or is_earlier):
-                    yield scan.trigger(user, also_runs=[site])._replace(decided_at=site)
+                    yield scan.trigger(user, also_runs=[site], decided_at=site)
 
 
 def _needs_the_entry(site: Site, name: str) -> bool:
@@ -156,8 +189,10 @@ def _access(scan: Scan, site: Site, index: int) -> Access:
 def _entries(scan: Scan, sites: list[Site]) -> list[_Entry]:
     entries = []
     for site in sites:
-        if not site.definition or "{" not in site.words[0]:
-            names = scan.model.value(site, site.arguments[0]).words
+        spelled = site.words[0]
+        if not site.definition or "{" not in spelled:
+            # A name that is not known is still the same as where it is spelled alike.
+            names = scan.model.value(site, site.arguments[0]).words or [spelled]
             entries += [_Entry(name, site, site) for name in sorted(names)]
             continue
         for run in scan.model.runs(site, site.arguments[0]):
@@ -169,20 +204,21 @@ def _entries(scan: Scan, sites: list[Site]) -> list[_Entry]:
 
 def _normal_writes(scan: Scan, entry: _Entry) -> list[Site]:
     """The commands that may have made a normal variable with the entry's name."""
-    is_wrapped = entry.site is not entry.origin
-    found = list(scan.model.analysis(_writes_in_wrapper, entry.site)) if is_wrapped else []
+    is_computed = "{" in entry.site.words[0]
+    found = list(scan.model.analysis(_writes_alike, entry.site)) if is_computed else []
     if spelled := _spelled_writes(scan, entry):
-        found += scan.writes(entry.origin, entry.name, among=spelled)
+        found += scan.writes(entry.origin, entry.name, frozenset(spelled))
     return found
 
 
-def _writes_in_wrapper(model: Model, site: Site) -> list[Site]:
+def _writes_alike(model: Model, site: Site) -> list[Site]:
     """Those that spell the name as the command does, and come before it in the same call."""
     found = []
     for write in site.file.sites_by_unit[site.unit]:
-        is_alike = write.name != "unset" and write.words[1:] and write.words[0] == site.words[0]
-        if is_alike and write.offset < site.offset and not in_different_branches(write, site):
-            if model.role(write, 0).access & _NORMAL:
+        if site.words[0] not in write.words[:2] or write.name == "unset" or not write.words[1:]:
+            continue
+        if write.offset < site.offset and not in_different_branches(write, site):
+            if model.role(write, write.words.index(site.words[0])).access & _NORMAL:
                 found.append(write)
     return found
 
@@ -191,42 +227,34 @@ def _spelled_writes(scan: Scan, entry: _Entry) -> set[Site]:
     """The commands that set the variable, where its name is spelled before the entry is made."""
     origin, name = entry.origin, entry.name
     writes: set[Site] = set()
-    handing_on: set[Site] = set()
     for site in scan.project.sites_with(name):
         # If a file runs again, the entry is there already.
         is_later = site.unit is origin.unit and site.offset >= origin.offset
         if is_later or name not in site.words:
             continue
-        is_write = _sets_variable(scan, site, site.words.index(name))
-        if is_write or site.name == "foreach" or scan.project.definitions(site.name):
-            if is_seen_to_come_first(scan.model, site, origin):
-                (writes if is_write else handing_on).add(site)
-    for use in scan.model.spelled_uses(name) if handing_on else ():
-        if use.site in handing_on and use.passed and scan.may_precede(use.site, origin):
-            writes.update(place for place in use.passed.places if _sets_any(scan, place))
-    for pattern, sites in scan.model.analysis(_computed_sets).matching(name):
-        if pattern.has_known_part:
-            writes.update(site for site in sites if site.unit is not entry.site.unit)
+        index = site.words.index(name)
+        is_write = _access(scan, site, index) & _NORMAL
+        hands_on = site.name == "foreach" or scan.project.definitions(site.name)
+        if not (is_write or hands_on) or not is_seen_to_come_first(scan.model, site, origin):
+            continue
+        if is_write:
+            writes.add(site)
+        elif scan.may_precede(site, origin):
+            writes.update(scan.model.analysis(_writes_through, site, index))
+    for _, sites in scan.model.analysis(computed_sets).matching(name):
+        # Within a wrapper, the commands of one call name other variables than those of the next.
+        writes.update(s for s in sites if not (s.definition and s.unit is entry.site.unit))
     return writes
 
 
-def _computed_sets(model: Model) -> PatternIndex[Site]:
-    """The commands such as `set(WITH_${part} OFF)`."""
-    found: PatternIndex[Site] = PatternIndex()
-    for site in model.project.calls("set"):
-        if site.words and "{" in site.words[0] and "CACHE" not in site.words:
-            found[Pattern.spelled(site.words[0])].append(site)
-    return found
-
-
-def _sets_any(scan: Scan, site: Site) -> bool:
-    return any(_sets_variable(scan, site, index) for index in range(len(site.words)))
-
-
-def _sets_variable(scan: Scan, site: Site, index: int) -> bool:
-    return bool(_access(scan, site, index) & _NORMAL)
+def _writes_through(model: Model, site: Site, index: int) -> list[Site]:
+    """The commands that set a normal variable by the name that an argument hands on."""
+    trail = model.flow(site, index)
+    places = model.passed_along(trail).places if trail else ()
+    calls = filter(None, map(model.call, places))
+    return [call.site for call in calls if any(write.access & _NORMAL for write in call.writes)]
 
 
 def _about(scan: Scan, entry: _Entry, writes: list[Site]) -> Trigger:
     made, written = scan.project.place(entry.origin), scan.project.place(writes[0])
-    return scan.trigger(entry.site)._replace(subject=f"{entry.name} at {made} after {written}")
+    return scan.trigger(entry.site, subject=f"{entry.name} at {made} after {written}")

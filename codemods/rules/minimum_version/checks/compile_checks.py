@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from codemods.language.conditions import truth
 from codemods.model.values import Value
-from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.around_checks import Stretches
+from codemods.rules.minimum_version.lookups import name_set_by
 from codemods.rules.minimum_version.matching import spellings_of
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
@@ -22,6 +23,7 @@ _OF_DECLARATIONS = (
 _OF_INCLUDES = ["check_include_file", "check_include_files", "check_include_file_cxx"]
 _OF_LIBRARIES = ["check_function_exists", "check_library_exists", "check_variable_exists"]
 _OF_FLAGS = ["check_c_compiler_flag", "check_cxx_compiler_flag", "check_compiler_flag"]
+_WITHOUT_SYMBOLS = [*_OF_INCLUDES, *_OF_FLAGS, "check_type_size"]
 ALL_CHECKS = [*_OF_SOURCE, *_OF_DECLARATIONS, *_OF_INCLUDES, *_OF_LIBRARIES, *_OF_FLAGS]
 
 # What C's headers declare only from C11 on, or only before it, also with extensions.
@@ -71,7 +73,7 @@ _SYSTEM_LIBRARY = re.compile(
 
 def language_standard(scan: Scan) -> Iterator[Trigger]:
     """CMP0067: a check used to compile with the compiler's default standard."""
-    if not spellings_of(scan.project, ["CMAKE_*_STANDARD"]):
+    if not any(scan.may_set(f"CMAKE_{language}_STANDARD") for language in ("C", "CXX")):
         return
     writes_of: dict[Site, list[Site]] = {}
     languages: dict[str, None] = {}
@@ -95,12 +97,7 @@ def language_standard(scan: Scan) -> Iterator[Trigger]:
     stretches = Stretches(scan, names, list(writes_of))
     moving = stretches.moving(settings)
     for site, writes in writes_of.items():
-        yield _kept(scan, site, moving or stretches.hiding(site, 'set({} "")'), writes)
-
-
-def _kept(scan: Scan, site: Site, edits: list[Edit] | None, writes: list[Site]) -> Trigger:
-    verdict = Verdict.KEEP if edits else Verdict.DOUBT
-    return scan.trigger(site, verdict, edits or (), also_runs=writes)
+        yield scan.trigger(site, moving or stretches.hiding(site, 'set({} "")'), also_runs=writes)
 
 
 def _languages(site: Site) -> list[str]:
@@ -157,7 +154,7 @@ def _is_plain_source(scan: Scan, site: Site) -> bool:
 def linker_flags(scan: Scan) -> Iterator[Trigger]:
     """CMP0056: a check used to link with the default flags, which the cache entry has too."""
     name = "CMAKE_EXE_LINKER_FLAGS"
-    if scan.project.files_with(name):
+    if scan.may_set(name):
         yield from _below_flags(scan, name, _IDLE_LINKER_FLAG, _IDLE_WITHOUT_SYMBOLS)
 
 
@@ -176,29 +173,29 @@ def _below_flags(
 ) -> Iterator[Trigger]:
     """The checks that run after the project has put more than idle flags into a variable."""
     threads = [site for site in scan.calls("find_package") if site.words[0] == "Threads"]
-    counts: dict[tuple[Site, re.Pattern[str]], bool] = {}
+
+    @cache
+    def counts(write: Site, flags: re.Pattern[str]) -> bool:
+        # A toolchain file's flags always reached the checks.
+        return not (
+            scan.model.roles(write.file).is_toolchain or _adds_only(scan, write, name, flags)
+        )
+
     writes_of: dict[Site, list[Site]] = {}
     for site in [*scan.calls(*ALL_CHECKS), *threads]:
         writes = scan.writes(site, name)
-        flags = idle if writes and _may_try_a_symbol(scan, site) else idle_without_symbols
-        for write in writes:
-            if (write, flags) not in counts:
-                # A toolchain file's flags always reached the checks.
-                is_own = not scan.model.roles(write.file).is_toolchain
-                counts[write, flags] = is_own and not _adds_only(scan, write, name, flags)
-            if counts[write, flags]:
-                writes_of.setdefault(site, []).append(write)
+        flags = idle_without_symbols if site.name in _WITHOUT_SYMBOLS else idle
+        if counting := [write for write in writes if counts(write, flags)]:
+            writes_of[site] = counting
     if not writes_of:
         return
     stretches = Stretches(scan, [name], list(writes_of))
     for site, writes in writes_of.items():
         # Without the normal variable, the cache entry shows.
         is_cached = any("CACHE" in write.words for write in writes)
-        yield _kept(scan, site, None if is_cached else stretches.hiding(site, "unset({})"), writes)
-
-
-def _may_try_a_symbol(scan: Scan, check: Site) -> bool:
-    return check.name not in (*_OF_INCLUDES, *_OF_FLAGS, "check_type_size")
+        yield scan.trigger(
+            site, [] if is_cached else stretches.hiding(site, "unset({})"), also_runs=writes
+        )
 
 
 def _adds_only(scan: Scan, write: Site, name: str, idle: re.Pattern[str]) -> bool:
@@ -206,7 +203,7 @@ def _adds_only(scan: Scan, write: Site, name: str, idle: re.Pattern[str]) -> boo
         return False
     words = write.words[1 if write.name == "set" else 2 :]
     for word in words[: words.index("CACHE")] if "CACHE" in words else words:
-        added = word.replace(f"${{{name}}}", "")
+        added = word.replace(f"${{{name_set_by(write) or name}}}", "")
         if _is_also_for_compiler(write, added.strip()):
             continue
         value = _flags_in(scan, write, added)
@@ -238,17 +235,14 @@ def _is_also_for_compiler(write: Site, flags: str) -> bool:
 def required_libraries(scan: Scan) -> Iterator[Trigger]:
     """CMP0075: a check for a header used to link nothing."""
     name = "CMAKE_REQUIRED_LIBRARIES"
-    for site in (
-        scan.calls(*_OF_INCLUDES, "check_type_size") if scan.project.files_with(name) else ()
-    ):
-        writes = [
-            w for w in scan.writes(site, name) if w.words[-1] and not _is_popped(scan, w, site)
-        ]
+    for site in scan.calls(*_OF_INCLUDES, "check_type_size") if scan.may_set(name) else ():
+        writes = [w for w in scan.writes(site, name) if w.words[-1]]
+        writes = [write for write in writes if not _is_popped(scan, write, site)]
         if doubted := [write for write in writes if _may_name_a_missing_library(scan, write, name)]:
             yield scan.trigger(site, also_runs=doubted)
         elif writes:
             message = "checks for headers now link CMAKE_REQUIRED_LIBRARIES; clear it for them"
-            yield scan.trigger(site, Verdict.WARNS, message=message)
+            yield scan.trigger(site, verdict=Verdict.WARNS, message=message)
 
 
 def _is_popped(scan: Scan, write: Site, check: Site) -> bool:

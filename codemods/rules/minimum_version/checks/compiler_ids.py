@@ -8,7 +8,7 @@ from codemods.language.conditions import comparisons_among
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import matches
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 # For each policy: the old id, the new one, and an expression for both.
 _IDS = {
@@ -17,7 +17,7 @@ _IDS = {
     "CMP0089": ("XL", "XLClang", "^XL(Clang)?$"),
     "CMP0129": ("GNU", "LCC", "^(GNU|LCC)$"),
 }
-_COMPILER_ID = re.compile(r"(\$\{)?CMAKE_\w+_COMPILER_ID\}?")
+_COMPILER_ID = re.compile(r"(\$\{)?CMAKE_[\w${}]+_COMPILER_ID\}?")
 _MATCH_OR_ITS_USE = re.compile("CMAKE_MATCH_|MATCHES|REGEX")
 
 
@@ -32,11 +32,11 @@ def tests_of_the_old_id(scan: Scan) -> Iterator[Trigger]:
         has_no_edit = None in patterns or (old == "GNU" and "COMPILER_IS_GNU" in site.command.text)
         if _has_branch_for(site, new) and edits:
             effect = f"{new} takes its own branches, not those for {old}"
-            yield scan.trigger(site, Verdict.EFFECT, message=effect)
+            yield scan.effect(site, effect)
         elif has_no_edit or (edits and _is_before_a_use_of_a_match(site)):
             yield scan.trigger(site)
         elif edits:
-            yield scan.trigger(site, Verdict.KEEP, edits)
+            yield scan.trigger(site, edits)
 
 
 def _widened_tests(site: Site, old: str, both: str) -> Iterator[Edit]:

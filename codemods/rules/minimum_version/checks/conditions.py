@@ -87,11 +87,13 @@ def loop_variables(scan: Scan) -> Iterator[Trigger]:
         if loops.keys().isdisjoint(site.words):
             continue
         for name in loops.keys() & _names_told_from_empty(site):
-            if scan.model.binder(site, name) or _is_surely_set(scan, site, name):
+            if scan.model.binder(site, name):
+                continue
+            if any(scan.surely_precedes(write, site) for write in scan.writes(site, name)):
                 continue
             for loop in loops[name]:
                 if _leaves_its_variable_to(scan, loop, site):
-                    yield scan.trigger(site, also_runs=[loop])._replace(decided_at=loop)
+                    yield scan.trigger(site, also_runs=[loop], decided_at=loop)
                     break
 
 
@@ -106,10 +108,6 @@ def _names_told_from_empty(site: Site) -> set[str]:
         if operand.operator == "DEFINED" or (is_compared and argument.text == argument.value):
             names.add(argument.value)
     return names
-
-
-def _is_surely_set(scan: Scan, site: Site, name: str) -> bool:
-    return any(scan.surely_precedes(write, site) for write in scan.writes(site, name))
 
 
 def _leaves_its_variable_to(scan: Scan, loop: Site, site: Site) -> bool:
@@ -142,4 +140,4 @@ def empty_keywords(scan: Scan) -> Iterator[Trigger]:
             if test.name in _CONDITIONS:
                 told = map(Pattern.spelled, _names_told_from_empty(test))
                 if any(one.known and one.overlaps(name) for one in told for name in names):
-                    yield scan.trigger(test)._replace(decided_at=site)
+                    yield scan.trigger(test, decided_at=site)

@@ -17,7 +17,7 @@ from codemods.project.discovery import Aside
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.matching import matches
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, version_argument
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict, is_guarded_by
+from codemods.rules.minimum_version.triggers import Scan, Trigger, is_guarded_by
 
 # What CMake's modules load by name. Most of them name the folder of the helpers that they include.
 _LOADED_BY_MODULES = frozenset(
@@ -29,16 +29,11 @@ _NEEDS_NO_FILE = re.compile(r"(?is)\s*(message\s*\(|file\s*\(\s*MAKE_DIRECTORY)[
 
 def linked_folders(scan: Scan) -> Iterator[Trigger]:
     """CMP0009: `file(GLOB_RECURSE)` used to follow links to folders."""
-    has_links = False
     for tree in scan.project.all_trees:
         outside = [path for path, why in tree.aside.items() if why is Aside.OUTSIDE_LINK]
-        has_links |= any(map(Path.is_dir, [*tree.linked, *outside]))
-    for site in scan.calls("file", holding="GLOB_RECURSE"):
-        if site.words[0] == "GLOB_RECURSE" and "FOLLOW_SYMLINKS" not in site.words:
-            if has_links:
-                yield scan.trigger(site)
-            else:
-                yield scan.trigger(site, Verdict.EFFECT, message=scan.row.change)
+        if any(map(Path.is_dir, [*tree.linked, *outside])):
+            yield from map(scan.trigger, matches(scan))
+            return
 
 
 def policies_of_a_module(scan: Scan) -> Iterator[Trigger]:
@@ -73,7 +68,7 @@ def added_twice(scan: Scan) -> Iterator[Trigger]:
     """CMP0013: a build folder, which is named after its source unless it is given."""
     by_folder: dict[tuple[Listfile | None, str], list[Site]] = defaultdict(list)
     for site in scan.calls("add_subdirectory"):
-        folder = [word for word in site.words if word != "EXCLUDE_FROM_ALL"][-1]
+        folder = site.words[0 if site.words[1:2] in ([], ["EXCLUDE_FROM_ALL"]) else 1]
         is_the_same_everywhere = folder.startswith(("${CMAKE_BINARY_DIR}", "${PROJECT_BINARY_DIR}"))
         if is_the_same_everywhere or "{" not in folder.removeprefix("${CMAKE_CURRENT_"):
             by_folder[None if is_the_same_everywhere else site.file, folder].append(site)
@@ -103,10 +98,8 @@ def without_listfile(scan: Scan) -> Iterator[Trigger]:
 
 def copies_of_modules(scan: Scan) -> Iterator[Trigger]:
     """CMP0017: CMake's modules used to prefer `CMAKE_MODULE_PATH` to their own folder."""
-    copies = []
-    for file in scan.project.all_files:
-        if file.path.stem in STANDARD_MODULES or file.path.stem in _LOADED_BY_MODULES:
-            copies.append(file.path.name)
+    names = {*STANDARD_MODULES, *_LOADED_BY_MODULES}
+    copies = [file.path.name for file in scan.project.all_files if file.path.stem in names]
     for site in scan.calls("set", "list", holding="CMAKE_MODULE_PATH") if copies else ():
         message = f"CMake's modules no longer include the project's {copies[0]}; remove that copy"
         yield scan.trigger(site, message=message)
@@ -132,7 +125,7 @@ def install_order(scan: Scan) -> Iterator[Trigger]:
         nearest = sorted(scan.directories(site), key=lambda file: file.path)
         for directory in reachable(nearest, around):
             for adding in filter(is_reordered, scan.model.callers(directory)):
-                yield scan.trigger(site)._replace(decided_at=adding)
+                yield scan.trigger(site, decided_at=adding)
 
 
 def _may_need_files(install: Site) -> bool:
@@ -153,7 +146,7 @@ def projects_of_one_name(scan: Scan) -> Iterator[Trigger]:
             for outer in filter(scan.applies, sites):
                 for inner in sites:
                     if inner.file is not outer.file and scan.model.during(inner, outer.unit):
-                        yield scan.trigger(inner)._replace(decided_at=outer)
+                        yield scan.trigger(inner, decided_at=outer)
 
 
 def parent_list_file(scan: Scan) -> Iterator[Trigger]:

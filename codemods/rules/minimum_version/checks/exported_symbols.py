@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from codemods.model.targets import PropertyWrite, Target
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
+from codemods.rules.minimum_version.checks.languages import enabled_by
 from codemods.rules.minimum_version.loaders import find_hosts
 from codemods.rules.minimum_version.properties import (
     by_command,
@@ -13,9 +14,8 @@ from codemods.rules.minimum_version.properties import (
     point_after,
     writes_of,
 )
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import Scan, Trigger
 
-_LANGUAGES = ("C", "CXX", "Fortran")
 _COMMENT = "# Go on exporting the program's symbols (-rdynamic).\n"
 
 
@@ -26,14 +26,13 @@ def exported_symbols(scan: Scan) -> Iterator[Trigger]:
     for site, made in by_command(programs).items():
         # A project that asks for OLD wants the flag, for whatever reason.
         if hosts.isdisjoint(made) and not scan.asks_for_old(site):
-            effect = "executables that load no code lose -rdynamic"
-            yield scan.trigger(site, Verdict.EFFECT, message=effect)
+            yield scan.effect(site, "executables that load no code lose -rdynamic")
         elif len(made) < len(scan.model.targets.made_by(site)):
             # Another call's program exports its symbols already, and would get the flag twice.
             yield scan.trigger(site)
         elif edits := _exporting(scan, made, exporting, is_first=site.file not in explained):
             explained.add(site.file)
-            yield scan.trigger(site, Verdict.KEEP, edits)
+            yield scan.trigger(site, edits)
         else:
             yield scan.trigger(site)
 
@@ -69,9 +68,5 @@ def _can_take_the_flag(scan: Scan, programs: set[Target], write: PropertyWrite) 
 def _language(scan: Scan, site: Site) -> str:
     """One that is enabled, since the variables of the others are empty."""
     starts = scan.project.calls("project", "enable_language")
-    for language in _LANGUAGES:
-        for start in starts:
-            named = {*_LANGUAGES, "NONE"}.intersection(start.words) or {"C"}
-            if language in named and scan.may_precede(start, site):
-                return language
-    return "C"
+    enabled = set().union(*(enabled_by(each) for each in starts if scan.may_precede(each, site)))
+    return next((language for language in ("C", "CXX", "Fortran") if language in enabled), "C")

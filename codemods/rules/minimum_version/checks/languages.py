@@ -9,7 +9,7 @@ from codemods.project.listfile import Site
 from codemods.rules.minimum_version.checks.compile_checks import ALL_CHECKS
 from codemods.rules.minimum_version.matching import holds_any, matches, sites_holding
 from codemods.rules.minimum_version.properties import under_a_test
-from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger
 
 _LANGUAGES = frozenset(
     "C CXX OBJC OBJCXX CUDA HIP ISPC Fortran Swift CSharp RC ASM ASM_NASM ASM_MASM".split()
@@ -27,27 +27,28 @@ def extensions_without_standard(scan: Scan) -> Iterator[Trigger]:
     """CMP0128: `-std` is added only where the compiler's default is not what is asked for."""
     for language in ("C", "CXX"):
         extensions, standard = f"{language}_EXTENSIONS", f"{language}_STANDARD"
-        if not holds_any(scan.project, [f"*{extensions}", f"*{standard}"]):
+        if not holds_any(scan.project, ["*_EXTENSIONS", f"*{standard}"]):
             continue
         edits = _only_with_a_standard(scan, language)
-        verdict = Verdict.KEEP if edits else Verdict.DOUBT
         for target in scan.targets(*COMPILED):
-            if scan.settings(target, standard):
+            is_off = edits != [] and not all(map(truth, scan.settings(target, extensions)))
+            switches = scan.setters(target, extensions) if is_off else []
+            if not all(scan.always_has(target, standard, switch) for switch in switches):
+                yield scan.trigger(target.site, edits or ())
+            elif scan.settings(target, standard):
                 effect = "a -std flag that only repeats the compiler's default can go"
-                yield scan.trigger(target.site, Verdict.EFFECT, message=effect)
-            elif edits != [] and not all(map(truth, scan.settings(target, extensions))):
-                yield scan.trigger(target.site, verdict, edits or ())
+                yield scan.effect(target.site, effect)
         for site in scan.calls(*ALL_CHECKS) if edits != [] else ():
             is_off = not all(map(truth, scan.values(site, f"CMAKE_{extensions}")))
             if is_off and not scan.values(site, f"CMAKE_{standard}"):
-                yield scan.trigger(site, verdict, edits or ())
+                yield scan.trigger(site, edits or ())
 
 
 def _only_with_a_standard(scan: Scan, language: str) -> list[Edit] | None:
     """Has the extensions switched off only where the user gives a standard; None if it cannot."""
     extensions, standard = f"CMAKE_{language}_EXTENSIONS", f"CMAKE_{language}_STANDARD"
     edits = []
-    for site in sites_holding(scan.project, [extensions, f"{language}_EXTENSIONS"]):
+    for site in sites_holding(scan.project, [extensions, f"{language}_EXTENSIONS", "_EXTENSIONS"]):
         if site.name != "set" or site.words[0] != extensions or len(site.words) != 2:
             return None
         if not any(head.name == "if" and head.words == [standard] for head in site.enclosing()):
@@ -70,7 +71,7 @@ def source_language(scan: Scan) -> Iterator[Trigger]:
                 "# These are assembly, so take back the -x c that CMake adds.\n"
                 f"set_property(SOURCE {sources} APPEND PROPERTY COMPILE_OPTIONS -x none)"
             )
-            yield scan.trigger(site, Verdict.KEEP, [site.file.insert_after(site.statement, code)])
+            yield scan.trigger(site, [site.file.insert_after(site.statement, code)])
         else:
             yield scan.trigger(site)
 
@@ -109,7 +110,7 @@ def object_names(scan: Scan) -> Iterator[Trigger]:
         code = "# Keep object files named a.o, not a.c.o.\n"
         for language in sorted(enabled_languages(scan, start)):
             code += f"set(CMAKE_{language}_OUTPUT_EXTENSION_REPLACE ON)\n"
-        yield scan.trigger(site, Verdict.KEEP, [start.file.insert_after(start.statement, code)])
+        yield scan.trigger(site, [start.file.insert_after(start.statement, code)])
 
 
 def cuda_architectures(scan: Scan) -> Iterator[Trigger]:
@@ -121,10 +122,9 @@ def cuda_architectures(scan: Scan) -> Iterator[Trigger]:
         is_in_use = holds_any(scan.project, [name])
         for write in scan.model.targets.properties("CUDA_ARCHITECTURES"):
             is_in_use |= not write.values
-        if is_in_use or (site.definition and site.definition.name == "function"):
-            yield scan.trigger(site)
-        else:
-            yield scan.trigger(site, Verdict.KEEP, [site.file.insert_before(site.statement, code)])
+        is_doubted = is_in_use or (site.definition and site.definition.name == "function")
+        edit = site.file.insert_before(site.statement, code)
+        yield scan.trigger(site, [] if is_doubted else [edit])
 
 
 def module_scanning(scan: Scan) -> Iterator[Trigger]:
@@ -132,7 +132,7 @@ def module_scanning(scan: Scan) -> Iterator[Trigger]:
     for site in matches(scan):
         if start := scan.top_project(site):
             edit = start.file.insert_after(start.statement, "set(CMAKE_CXX_SCAN_FOR_MODULES OFF)")
-            yield scan.trigger(site, Verdict.KEEP, [edit])
+            yield scan.trigger(site, [edit])
 
 
 def language_before_project(scan: Scan) -> Iterator[Trigger]:
@@ -143,7 +143,7 @@ def language_before_project(scan: Scan) -> Iterator[Trigger]:
             continue
         is_above = site.unit is start.unit and site.offset < start.offset
         if is_above or scan.surely_precedes(site, start):
-            yield scan.trigger(site, Verdict.BREAKS)
+            yield scan.trigger(site)
 
 
 def languages_below(scan: Scan) -> Iterator[Trigger]:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import product
+from itertools import pairwise, product
 
 from codemods.model.guards import in_different_branches
 from codemods.model.patterns import Pattern
@@ -11,7 +11,7 @@ from codemods.model.runs import Run
 from codemods.model.targets import Target
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import holds_any
-from codemods.rules.minimum_version.triggers import COMPILED, MAY_BE_STATIC, Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import COMPILED, MAY_BE_STATIC, Scan, Trigger
 
 _KEYWORDS = {"PUBLIC", "PRIVATE", "INTERFACE", "LINK_PUBLIC", "LINK_PRIVATE"}
 _FOR_CONFIGURATIONS = {"debug", "optimized", "general"}
@@ -45,8 +45,6 @@ def search_paths(scan: Scan) -> Iterator[Trigger]:
             elif name and name not in _IN_EVERY_SEARCH_PATH and not name.startswith("-"):
                 if not scan.model.targets.named(site, name):
                     by_name.append((site, owners))
-        effect = "a library's full path adds no search path for the linker"
-        yield scan.trigger(site, Verdict.EFFECT, message=effect)
     for site, owners in by_name:
         if not with_paths.isdisjoint(owners):
             yield scan.trigger(site)
@@ -55,9 +53,6 @@ def search_paths(scan: Scan) -> Iterator[Trigger]:
 def link_interface(scan: Scan) -> Iterator[Trigger]:
     """CMP0022 changes which of two properties counts, for a target that the project builds."""
     old = "LINK_INTERFACE_LIBRARIES"
-    for site in scan.calls("set", "target_link_libraries", holding=old):
-        if any(word.removeprefix("CMAKE_").startswith(old) for word in site.words):
-            yield scan.trigger(site)
     for name in (old, "INTERFACE_LINK_LIBRARIES"):
         for write in scan.model.targets.properties(name):
             if not write.name.value.startswith(name):
@@ -102,15 +97,19 @@ def mixed_signatures(scan: Scan) -> Iterator[Trigger]:
 def link_to_itself(scan: Scan) -> Iterator[Trigger]:
     """CMP0038."""
     for site in scan.calls("target_link_libraries"):
-        itself = [argument for argument in site.arguments[1:] if argument.value == site.words[0]]
-        if itself:
-            yield scan.trigger(site, Verdict.KEEP, site.file.remove_arguments(site.command, itself))
-            continue
-        for run in scan.model.runs(site, site.arguments[0]):
-            own = run.value(site, site.arguments[0]).text
-            if own and Pattern.of(own) in _libraries(site, run):
-                yield scan.trigger(site)
-                break
+        own, others = site.arguments[0], site.arguments[1:]
+        itself = [argument for argument in others if argument.value == own.value]
+        # Without the name, a word such as `debug` would go to the next library.
+        is_doubted = any(
+            a in _FOR_CONFIGURATIONS and b == own.value for a, b in pairwise(site.words)
+        )
+        for run in scan.model.runs(site, own):
+            name = run.value(site, own).text
+            is_doubted |= any(name in run.value(site, a).words for a in others if a not in itself)
+        if is_doubted:
+            yield scan.trigger(site)
+        elif itself:
+            yield scan.trigger(site, site.file.remove_arguments(site.command, itself))
 
 
 def link_to_own_alias(scan: Scan) -> Iterator[Trigger]:
@@ -133,7 +132,7 @@ def link_of_custom_target(scan: Scan) -> Iterator[Trigger]:
     """CMP0039."""
     for site, _, owners in _links(scan, scan.calls("target_link_libraries")):
         if {target.kind for target in owners} == {"CUSTOM"}:
-            yield scan.trigger(site, Verdict.BREAKS)
+            yield scan.trigger(site)
 
 
 def links_from_elsewhere(scan: Scan) -> Iterator[Trigger]:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from codemods.cst.nodes import Argument
 from codemods.language.conditions import truth
+from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import holds_any
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 _RPATH_SWITCH = re.compile(r"(CMAKE_)?(BUILD_WITH_INSTALL|SKIP(_BUILD|_INSTALL)?)_RPATH")
 
@@ -23,11 +24,10 @@ def macosx_rpath(scan: Scan) -> Iterator[Trigger]:
         if asking := scan.policy_sources(site).old_lines:
             code = "set(CMAKE_MACOSX_RPATH OFF)"
             edits = [line.file.replace(line.command, code) for line in asking]
-            message = f"install names now start with @rpath on macOS; to keep them, {code}"
             is_plain = all(line.words[1] == scan.policy for line in asking)
-            yield Trigger(site, Verdict.KEEP if is_plain else Verdict.DOUBT, message, edits)
+            yield scan.trigger(site, edits if is_plain else [])
         elif target.kind != "DEFAULT" or scan.project.files_with("BUILD_SHARED_LIBS"):
-            yield Trigger(site, Verdict.EFFECT, "install names start with @rpath on macOS")
+            yield scan.effect(site, "install names start with @rpath on macOS")
 
 
 def install_name(scan: Scan) -> Iterator[Trigger]:
@@ -42,15 +42,12 @@ def install_name(scan: Scan) -> Iterator[Trigger]:
             if "SKIP" in name:
                 yield scan.trigger(site)
             elif not is_adapted:
-                yield _following_rpath(scan, site, value)
+                yield scan.trigger(site, _following_rpath(site, value))
 
 
-def _following_rpath(scan: Scan, site: Site, value: Argument) -> Trigger:
+def _following_rpath(site: Site, value: Argument) -> list[Edit]:
     words = f"BUILD_WITH_INSTALL_NAME_DIR {value.text}"
     if site.name == "set_target_properties":
-        edit = site.file.add_arguments(site.command, words, value)
-    elif site.name == "set" and len(site.words) == 2:
-        edit = site.file.insert_after(site.statement, f"set(CMAKE_{words})")
-    else:
-        return scan.trigger(site)
-    return scan.trigger(site, Verdict.KEEP, [edit])
+        return [site.file.add_arguments(site.command, words, value)]
+    is_plain = site.name == "set" and len(site.words) == 2
+    return [site.file.insert_after(site.statement, f"set(CMAKE_{words})")] if is_plain else []

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from codemods.cst import Argument
+from codemods.model.model import Model
+from codemods.model.patterns import Hole
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger
 
@@ -16,33 +18,32 @@ _LAST_BACKSLASH = re.compile(r"(?<!\\)\\\\$")
 
 def macro_backslashes(scan: Scan) -> Iterator[Trigger]:
     """CMP0219: a macro no longer takes a layer of escapes off its arguments."""
-    for file in scan.project.all_files:
-        for site in file.sites if _may_have_backslash(file.text) else ():
-            if not (_may_have_backslash(site.command.text) and _is_macro(scan, site.name)):
-                continue
-            arguments = [each for each in site.arguments if _may_have_backslash(each.text)]
-            if scan.applies(site) and any(_has_backslash(scan, site, a) for a in arguments):
-                yield scan.trigger(site)
+    for site in scan.model.analysis(_calls_of_macros):
+        arguments = [each for each in site.arguments if "{" in each.text or "\\" in each.text]
+        if (
+            arguments
+            and scan.applies(site)
+            and any(_has_backslash(scan, site, a) for a in arguments)
+        ):
+            yield scan.trigger(site)
 
 
-def _may_have_backslash(code: str) -> bool:
-    return "{" in code or "\\" in code
-
-
-def _is_macro(scan: Scan, name: str) -> bool:
-    own = scan.project.definitions(name)
-    return any(each.name == "macro" for each in own) or bool(_CMAKES_MACROS.fullmatch(name))
+def _calls_of_macros(model: Model) -> list[Site]:
+    project = model.project
+    own = {site.words[0].lower() for site in project.calls("macro") if site.words}
+    sites = (site for file in project.all_files for site in file.sites)
+    return [site for site in sites if site.name in own or _CMAKES_MACROS.fullmatch(site.name)]
 
 
 def _has_backslash(scan: Scan, site: Site, argument: Argument) -> bool:
     value = scan.model.value(site, argument, quickly=True)
+    if any(Hole.MANY in item for item in value.items):
+        value = scan.value(site, argument)
     return any("\\" in item.filled("") for item in value.items)
 
 
 def last_backslashes(scan: Scan) -> Iterator[Trigger]:
     """CMP0053: in the macro's body, such a backslash escapes nothing."""
-    for file in scan.project.all_files:
-        for site in file.sites if "\\\\" in file.text else ():
-            if "\\\\" in site.command.text and _is_macro(scan, site.name):
-                if any(map(_LAST_BACKSLASH.search, site.words)):
-                    yield scan.trigger(site)
+    for site in scan.model.analysis(_calls_of_macros):
+        if "\\\\" in site.command.text and any(map(_LAST_BACKSLASH.search, site.words)):
+            yield scan.trigger(site)

@@ -13,7 +13,6 @@ from codemods.rules.minimum_version.triggers import (
     MAY_BE_STATIC,
     Scan,
     Trigger,
-    Verdict,
     is_guarded_by,
 )
 
@@ -31,14 +30,14 @@ def nothing_to_link(scan: Scan) -> Iterator[Trigger]:
 
 def namespaced_links(scan: Scan) -> Iterator[Trigger]:
     """CMP0028. A program or a shared library could never be linked with such a name."""
-    if not any("::" in f.text for f in scan.project.all_files):
+    if not scan.project.files_with_part("::"):
         return
     for site in scan.calls("target_link_libraries", "link_libraries"):
         owners = scan.model.targets.owners(site)
         if owners and not any(target.kind in (*MAY_BE_STATIC, "INTERFACE") for target in owners):
             continue
         for argument in site.arguments:
-            for name in sorted(scan.model.value(site, argument).words):
+            for name in sorted(scan.value(site, argument).words):
                 if _NAMESPACED.fullmatch(name) and _may_be_absent(scan, site, name):
                     message = f"{name} may be no target, which is now an error; {scan.row.advice}"
                     yield scan.trigger(site, message=message)
@@ -71,7 +70,7 @@ def build_events(scan: Scan) -> Iterator[Trigger]:
             message = absence(scan, site, argument)
             if message and made and not any(elsewhere) and "{" not in argument.text:
                 edit = under_a_test(site, f"TARGET {argument.text}")
-                yield scan.trigger(site, Verdict.KEEP, [edit], message)
+                yield scan.trigger(site, [edit], message)
             elif message or (made and all(elsewhere)):
                 yield scan.trigger(site, message=message)
 
@@ -85,7 +84,7 @@ def property_of_target(scan: Scan) -> Iterator[Trigger]:
                 f"if(TARGET {target})\n  get_target_property({result} {target} {name})\n"
                 f"else()\n  set({result} {site.words[0]}-NOTFOUND)\nendif()"
             )
-            yield scan.trigger(site, Verdict.KEEP, [site.file.replace(site.command, code)], message)
+            yield scan.trigger(site, [site.file.replace(site.command, code)], message)
 
 
 def dependency(scan: Scan) -> Iterator[Trigger]:
@@ -98,10 +97,8 @@ def dependency(scan: Scan) -> Iterator[Trigger]:
         # if(TARGET) would drop a dependency on a target that is made later.
         is_later = any(scan.may_precede(site, other) for other in made)
         is_one_each = not any(scan.model.value(site, argument).may_be_list for argument in missing)
-        if is_later or not is_one_each or "#" in site.command.text:
-            yield scan.trigger(site, message=messages[missing[0]])
-        else:
-            yield scan.trigger(site, Verdict.KEEP, _guarding(site, missing), messages[missing[0]])
+        is_plain = is_one_each and not is_later and "#" not in site.command.text
+        yield scan.trigger(site, _guarding(site, missing) if is_plain else [], messages[missing[0]])
 
 
 def _guarding(site: Site, missing: list[cst.Argument]) -> list[Edit]:

@@ -12,7 +12,7 @@ from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.checks.languages import enabled_by, enabled_languages
 from codemods.rules.minimum_version.matching import holds_any
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 
 class Default(NamedTuple):
@@ -48,13 +48,8 @@ _WITHOUT_THESE_FLAGS = {"RC", "ASM", "ASM_NASM", "ASM_MASM", "OBJC", "OBJCXX", "
 
 def changed_defaults(scan: Scan) -> Iterator[Trigger]:
     for start, sites in relying_on_default(scan).items():
-        yield from kept_by(scan, start, sites, putting_back(scan, start, sites))
-
-
-def kept_by(scan: Scan, start: Site, sites: list[Site], edits: list[Edit]) -> Iterator[Trigger]:
-    for site in sites:
-        trigger = scan.trigger(site, Verdict.KEEP if edits else Verdict.DOUBT, edits)
-        yield trigger._replace(decided_at=start)
+        edits = putting_back(scan, start, sites)
+        yield from (scan.trigger(site, edits, decided_at=start) for site in sites)
 
 
 def relying_on_default(scan: Scan) -> dict[Site, list[Site]]:

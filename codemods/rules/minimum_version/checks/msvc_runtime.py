@@ -10,7 +10,6 @@ from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.checks.languages import enabled_languages
 from codemods.rules.minimum_version.checks.msvc_flags import (
-    kept_by,
     putting_back,
     relying_on_default,
     replaced,
@@ -38,11 +37,10 @@ def runtime_flags(scan: Scan) -> Iterator[Trigger]:
                 other is body or in_different_branches(other[0], body[0]) for other in bodies
             )
             choices.append(_choosing_static(scan, body, is_alone=is_alone))
-        if all(choices):
-            for body, edits in zip(bodies, choices, strict=True):
-                yield from kept_by(scan, start, body, edits)
-        else:
-            yield from kept_by(scan, start, sites, putting_back(scan, start, sites))
+        if not all(choices):
+            bodies, choices = [sites], [putting_back(scan, start, sites)]
+        for body, edits in zip(bodies, choices, strict=True):
+            yield from (scan.trigger(site, edits, decided_at=start) for site in body)
 
 
 def _only_for(site: Site) -> Site:

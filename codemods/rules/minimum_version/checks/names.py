@@ -1,6 +1,5 @@
 """The policies on the names of targets."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from codemods.language.target_names import RESERVED, RESERVED_WITH, is_valid_name
@@ -22,7 +21,7 @@ def target_names(scan: Scan) -> Iterator[Trigger]:
             if is_reserved or not is_valid_name(name):
                 subject = f"{item} at {scan.project.place(target.site)}"
                 verdict = Verdict.BREAKS if target.name.literal else Verdict.DOUBT
-                yield scan.trigger(target.site, verdict)._replace(subject=subject)
+                yield scan.trigger(target.site, verdict=verdict, subject=subject)
                 break
 
 
@@ -31,18 +30,11 @@ def repeated_targets(scan: Scan) -> Iterator[Trigger]:
     kinds: tuple[str, ...] = COMPILED
     if not holds_any(scan.project, ["ALLOW_DUPLICATE_CUSTOM_TARGETS"]):
         kinds = ("CUSTOM", *COMPILED)
-    for first, *others in _by_name(scan.targets(*kinds)).values():
-        for target in others:
-            if _can_both_exist(scan, first, target):
-                yield scan.trigger(target.origin, also_runs=[first.origin])
-
-
-def _by_name(targets: list[Target]) -> dict[str, list[Target]]:
-    by_name = defaultdict(list)
-    for target in targets:
-        if target.name.text:
-            by_name[target.name.text].append(target)
-    return by_name
+    firsts: dict[str, Target] = {}
+    for target in scan.targets(*kinds):
+        first = firsts.setdefault(target.name.text, target) if target.name.text else target
+        if first is not target and _can_both_exist(scan, first, target):
+            yield scan.trigger(target.origin, also_runs=[first.origin])
 
 
 def _can_both_exist(scan: Scan, one: Target, other: Target) -> bool:

@@ -25,7 +25,7 @@ def opengl(scan: Scan) -> Iterator[Trigger]:
         chooses = not {"OpenGL", "EGL", "GLX"}.isdisjoint(site.words[1:])
         if not chooses:
             code = f"if(NOT DEFINED {name})\n  set({name} LEGACY)\nendif()"
-            yield scan.trigger(site, Verdict.KEEP, [site.file.insert_before(site.statement, code)])
+            yield scan.trigger(site, [site.file.insert_before(site.statement, code)])
 
 
 def boost(scan: Scan) -> Iterator[Trigger]:
@@ -43,7 +43,13 @@ def package_roots(scan: Scan) -> Iterator[Trigger]:
             if scan.policy == "CMP0144" and package.isupper():
                 continue
             name = f"{package if scan.policy == 'CMP0074' else package.upper()}_ROOT"
-            if not (writes := scan.writes(site, name)):
+            writes = list(scan.writes(site, name))
+            for other in scan.project.sites_with(name):
+                is_set = (
+                    other.name == "set" and other.words[1:] and other.words[0] == f"ENV{{{name}}}"
+                )
+                writes += [other] if is_set and scan.may_precede(other, site) else []
+            if not writes:
                 continue
             # What the package's own module has worked out is where the package lies.
             is_result = all(
@@ -52,7 +58,7 @@ def package_roots(scan: Scan) -> Iterator[Trigger]:
             )
             message = f"find_package() now searches {name} first; {scan.row.advice}"
             verdict = Verdict.WARNS if is_result or name in _HEEDED_ROOTS else Verdict.DOUBT
-            yield scan.trigger(site, verdict, message=message, also_runs=writes)
+            yield scan.trigger(site, verdict=verdict, message=message, also_runs=writes)
 
 
 def bundle_utilities(scan: Scan) -> Iterator[Trigger]:
@@ -61,9 +67,9 @@ def bundle_utilities(scan: Scan) -> Iterator[Trigger]:
         if not scan.top_project(site) or not scan.model.runners(site.unit).project:
             continue
         if any(_OF_BUNDLE_UTILITIES.search(file.lowered) for file in scan.project.all_files):
-            yield scan.trigger(site, Verdict.BREAKS)
+            yield scan.trigger(site, verdict=Verdict.BREAKS)
         else:
-            yield scan.trigger(site, Verdict.KEEP, site.file.remove_statements([site.statement]))
+            yield scan.trigger(site, site.file.remove_statements([site.statement]))
 
 
 def scripts_as_programs(scan: Scan) -> Iterator[Trigger]:
@@ -92,13 +98,13 @@ def pkg_config_prefixes(scan: Scan) -> Iterator[Trigger]:
             continue
         if not scan.writes(site, "CMAKE_PREFIX_PATH"):
             effect = "pkg-config also searches a CMAKE_PREFIX_PATH that the user gives"
-            yield scan.trigger(site, Verdict.EFFECT, message=effect)
+            yield scan.effect(site, effect)
         elif not scan.writes(site, scan.row.unless_set) and (start := scan.top_project(site)):
             code = (
                 "# Keep pkg-config from searching CMAKE_PREFIX_PATH.\n"
                 "set(PKG_CONFIG_USE_CMAKE_PREFIX_PATH OFF)"
             )
             edit = start.file.insert_after(start.statement, code)
-            yield scan.trigger(site, Verdict.KEEP, [edit])
+            yield scan.trigger(site, [edit])
         else:
             yield scan.trigger(site)

@@ -10,22 +10,13 @@ from codemods.model.patterns import Pattern
 from codemods.model.values import Value
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.matching import matches
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 _NOT_NORMAL = re.compile(r"//|(^|/)\.\.?/|/\.\.?$")
 
 
 def _may_be_relative(value: Value) -> bool:
     return any(item.start and not item.is_absolute and item.start[0] != "$" for item in value.items)
-
-
-def relative_properties(scan: Scan) -> Iterator[Trigger]:
-    """CMP0021 and CMP0081."""
-    (name,) = scan.row.words
-    for write in scan.model.targets.properties(name):
-        values = [scan.model.value(write.site, value) for value in write.values]
-        if any(map(_may_be_relative, values)):
-            yield scan.trigger(write.site)
 
 
 def _exported_files(scan: Scan) -> list[tuple[Site, cst.Argument]]:
@@ -106,5 +97,5 @@ def install_destinations(scan: Scan) -> Iterator[Trigger]:
             texts = set(map(str, scan.model.value(site, path).seen_items))
             # Next to a variable that may be empty, a doubled slash shows in only some of the texts.
             if texts and all(map(_NOT_NORMAL.search, texts)):
-                yield scan.trigger(site, Verdict.WARNS)
+                yield scan.trigger(site)
                 break

@@ -8,7 +8,7 @@ from codemods.language.references import all_references
 from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 _PARTS = ("", "_MAJOR", "_MINOR", "_PATCH", "_TWEAK")
 _ByFile = dict[Listfile, list[Site]]
@@ -31,7 +31,7 @@ def project_version(scan: Scan) -> Iterator[Trigger]:
         saved = [n for n in names if writes[n] and n not in moved and _is_read_after(scan, site, n)]
         if edits := [*(_moving(site, sets) if moved else ()), *_restoring(site, saved)]:
             message = f"project() now empties {[*moved, *saved][0]}; set it below this line"
-            yield Trigger(site, Verdict.KEEP, message, edits)
+            yield scan.trigger(site, edits, message)
 
 
 def _variables(scan: Scan, project: Site) -> list[str]:

@@ -11,7 +11,7 @@ from codemods.language.roles import Access
 from codemods.language.variables import is_in_manual
 from codemods.model.values import Value
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 _NAME = re.compile(r"[A-Za-z_][\w.-]*")
 
@@ -23,7 +23,7 @@ def quoted_names(scan: Scan) -> Iterator[Trigger]:
         for index, operand in _quoted_operands(scan, site):
             argument = operand.argument
             # Projects write " ${x}" or "x;${x}" just so that it is no name.
-            if not (_may_be_name(argument.value) or scan.asks_for_old(site)):
+            if re.search(r"[\s;]", argument.value) and not scan.asks_for_old(site):
                 continue
             value = scan.model.value(site, argument)
             words = sorted(filter(None, (item.literal for item in value.singles)))
@@ -34,19 +34,14 @@ def quoted_names(scan: Scan) -> Iterator[Trigger]:
                     yield scan.trigger(site)
                 continue
             subject = f"{argument.text} at {scan.project.place(site)} for the variable {name}"
-            trigger = scan.trigger(site)._replace(subject=subject)
+            edits = []
             is_one_word = not (value.may_be_list or value.may_be_empty)
             if is_one_word and re.fullmatch(r"[\w.${}-]+", argument.value):
-                edits = [site.file.replace(argument, argument.value)]
+                edits.append(site.file.replace(argument, argument.value))
                 for command in repeats_of(site.command, site.statement):
                     repeated = list(leaves(command.arguments))[index]
                     edits.append(site.file.replace(repeated, argument.value))
-                trigger = trigger._replace(verdict=Verdict.KEEP, edits=edits)
-            yield trigger
-
-
-def _may_be_name(text: str) -> bool:
-    return not re.search(r"[\s;]", text)
+            yield scan.trigger(site, edits, subject=subject)
 
 
 def _has_quoted_operator(site: Site) -> bool:

@@ -8,7 +8,7 @@ from codemods.language.roles import Kind
 from codemods.language.variables import is_in_manual
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 _REFERENCE = re.compile(r"(?<!\\)@(\w+)@")
 _OF_ENVIRONMENT = re.compile(r"(?<!\\)\$ENV\{([^${}]*)\}")
@@ -40,7 +40,7 @@ def odd_names(scan: Scan) -> Iterator[Trigger]:
                     at = argument.offset + reference.start(1) + odd.start()
                     edits.append(Edit(site.file.path, at, at, "\\"))
         if edits and not _may_be_template(scan, site.file):
-            yield scan.trigger(site, Verdict.KEEP, edits)
+            yield scan.trigger(site, edits)
 
 
 def bad_syntax(scan: Scan) -> Iterator[Trigger]:
@@ -84,9 +84,7 @@ def _in_argument(scan: Scan, site: Site, index: int) -> Iterator[Trigger]:
             continue
         message = f"{found[0]} is no longer expanded here; if that is meant, write ${{{name}}}"
         is_set = is_given or any(scan.surely_precedes(write, site) for write in writes)
-        if is_set and scan.model.role(site, index).kind is not Kind.PATTERN:
-            start, end = (argument.offset + at for at in found.span())
-            edit = Edit(site.file.path, start, end, f"${{{name}}}")
-            yield Trigger(site, Verdict.KEEP, message, [edit])
-        else:
-            yield Trigger(site, Verdict.DOUBT, message)
+        start, end = (argument.offset + at for at in found.span())
+        edits = [Edit(site.file.path, start, end, f"${{{name}}}")]
+        is_meant = is_set and scan.model.role(site, index).kind is not Kind.PATTERN
+        yield scan.trigger(site, edits if is_meant else [], message)

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from codemods import cst
 from codemods.model.scopes import has_own_scope
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import matches
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 _ATOM = r"(?:\[[^]]+\]|\\\\.|[^][\\^$.*+?()|])"
 _ONE_ATOM = re.compile(rf"\^{_ATOM}")
@@ -32,14 +31,12 @@ def regex_anchor(scan: Scan) -> Iterator[Trigger]:
                 pattern, text = site.arguments[3], f"${{{name}}}"
             case _:
                 continue
-        expressions = (item.filled("some") for item in scan.model.value(site, pattern).items)
+        expressions = (item.filled("some") for item in scan.value(site, pattern).items)
         if not any(_may_repeat(scan, site, expression, text) for expression in expressions):
             continue
-        if _ONE_ATOM.fullmatch(pattern.value) and replacement == "":
-            at = pattern.end - isinstance(pattern, cst.Quoted)
-            yield scan.trigger(site, Verdict.KEEP, [Edit(site.file.path, at, at, "+")])
-        else:
-            yield scan.trigger(site)
+        at = pattern.offset + pattern.text.index(pattern.value) + len(pattern.value)
+        is_plain = _ONE_ATOM.fullmatch(pattern.value) and replacement == ""
+        yield scan.trigger(site, [Edit(site.file.path, at, at, "+")] if is_plain else [])
 
 
 def _may_repeat(scan: Scan, site: Site, expression: str, text: str) -> bool:

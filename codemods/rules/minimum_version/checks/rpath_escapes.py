@@ -5,39 +5,32 @@ from collections.abc import Iterator
 
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
+from codemods.rules.minimum_version.matching import sites_holding
+from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 # Three backslashes gave ${ORIGIN} before; one gave a variable, which the install script emptied.
-_TOKEN = re.compile(r"(\\+)\$\{(ORIGIN|LIB|PLATFORM)\}")
+# Without the braces, two or three gave $ORIGIN, and fewer still do.
+_TOKEN = re.compile(r"(\\+)\$\{(ORIGIN|LIB|PLATFORM)\}|(\\{2,})\$(ORIGIN|LIB|PLATFORM)\b")
 
 
 def rpath_escapes(scan: Scan) -> Iterator[Trigger]:
-    for site in dict.fromkeys(
-        s for w in ("ORIGIN", "LIB", "PLATFORM") for s in scan.project.sites_with(w)
-    ):
+    for site in dict.fromkeys(sites_holding(scan.project, ["ORIGIN", "LIB", "PLATFORM"])):
         for index, argument in enumerate(site.arguments):
             tokens = list(_TOKEN.finditer(argument.text))
-            if (
-                not tokens
-                or not (ends := _ends(scan, site, index))
-                or not any(map(_sets_rpath, ends))
-            ):
+            ends = list(map(_sets_rpath, _ends(scan, site, index))) if tokens else []
+            if not any(ends):
                 continue
-            if not all(map(_sets_rpath, ends)) or any(len(token[1]) != 3 for token in tokens):
+            if not all(ends) or any(len(token[1] or token[3]) != 3 for token in tokens):
                 yield scan.trigger(site)
                 continue
-            # An older CMake, which a range lets in, still needs the escapes; $ORIGIN suits both.
-            is_bare = scan.target.lower < (3, 16)
-            edits = [
-                Edit(
-                    site.file.path,
-                    argument.offset + token.start(),
-                    argument.offset + token.end(),
-                    f"${token[2]}" if is_bare else f"\\${{{token[2]}}}",
-                )
-                for token in tokens
-            ]
-            yield scan.trigger(site, Verdict.KEEP, edits)
+            edits = []
+            for token in tokens:
+                # An older CMake that a range lets in still needs the escapes; $ORIGIN suits both.
+                is_bare = token[4] or scan.target.lower < (3, 16)
+                text = f"${token[2] or token[4]}" if is_bare else f"\\${{{token[2]}}}"
+                start, end = (argument.offset + at for at in token.span())
+                edits.append(Edit(site.file.path, start, end, text))
+            yield scan.trigger(site, edits)
 
 
 def _sets_rpath(site: Site) -> bool:
@@ -48,9 +41,5 @@ def _ends(scan: Scan, site: Site, index: int) -> list[Site]:
     """The commands that take the argument's value in the end."""
     trail = None if _sets_rpath(site) else scan.model.flow(site, index)
     steps = trail.steps if trail else ()
-    ends = [
-        s.site
-        for s in steps
-        if (_sets_rpath(s.site) or not s.passes_on) and s.site.name != "message"
-    ]
-    return ends or [site]
+    ends = [step.site for step in steps if _sets_rpath(step.site) or not step.passes_on]
+    return [end for end in ends if end.name != "message"] or [site]

@@ -8,7 +8,7 @@ from codemods.cst import Argument
 from codemods.model.patterns import Hole, Pattern
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 # In the order in which CMake tries them.
 _SUFFIXES = tuple(
@@ -25,26 +25,32 @@ def missing_extensions(scan: Scan) -> Iterator[Trigger]:
     in_tree = set(scan.project.other_files)
     templates = {path[:-3] for path in in_tree if path.endswith(".in")} - in_tree
     generated = _generated_stems(scan)
+    names = {os.path.splitext(os.path.basename(path))[0] for path in in_tree}
     stems = _readers_of_stems(scan)
-    for site in scan.calls(*_TAKING_SOURCES):
+    for site in scan.calls(*_TAKING_SOURCES) + scan.calls("add_custom_target", holding="SOURCES"):
         if not _NO_SOURCES.isdisjoint(site.words):
             continue
         for index, argument in enumerate(site.arguments[1:], 1):
+            if (
+                site.name == "add_custom_target"
+                and scan.model.role(site, index).keyword != "SOURCES"
+            ):
+                continue
             if templates and _may_get_its_template(scan, site, argument, templates):
                 yield scan.trigger(site, message=_OF_TEMPLATE)
             if argument.value.endswith(_SUFFIXES):
                 continue
             if (site, index) in stems:
                 yield scan.trigger(site)
-            for item in sorted(scan.model.value(site, argument).items, key=str):
-                if not item.end or item.end.endswith(_SUFFIXES):
-                    continue
+            items = scan.value(site, argument).items
+            bare = [item for item in items if item.end and not item.end.endswith(_SUFFIXES)]
+            for item in sorted(bare, key=str):
                 suffix = generated.get(item.file_name.literal or "")
-                if item.literal:
+                if item.literal and item.file_name.literal in names:
                     suffix = _suffix_in_tree(scan, site, item.literal, in_tree) or suffix
                 if suffix and argument.value.endswith(item.end.rpartition("/")[2]):
                     at = argument.offset + argument.text.rfind(argument.value) + len(argument.value)
-                    yield scan.trigger(site, Verdict.KEEP, [Edit(site.file.path, at, at, suffix)])
+                    yield scan.trigger(site, [Edit(site.file.path, at, at, suffix)])
                 elif suffix:
                     yield scan.trigger(site)
 
@@ -52,7 +58,7 @@ def missing_extensions(scan: Scan) -> Iterator[Trigger]:
 def _may_get_its_template(scan: Scan, site: Site, argument: Argument, templates: set[str]) -> bool:
     """Whether a source is not where it is named, so that CMake took `<source>.in` for it."""
     folder = site.file.path.parent
-    for word in scan.model.value(site, argument).words if site.file.is_directory else ():
+    for word in scan.value(site, argument).words if site.file.is_directory else ():
         if os.path.normpath(folder / word) in templates:
             # A relative name is also looked for in the build folder.
             places = {word, f"/{word}", f"/{os.path.relpath(folder / word, scan.project.base)}"}
@@ -66,7 +72,7 @@ def _written_paths(scan: Scan, writers: list[Site], name: str) -> Iterator[str]:
     """Where files of a name may be written, without the build folder."""
     for site in writers:
         for argument in site.arguments[1:] if name in site.command.text else ():
-            for item in scan.model.value(site, argument).seen_items:
+            for item in scan.value(site, argument).seen_items:
                 if item.end.endswith(name):
                     yield item.end
 
@@ -122,7 +128,7 @@ def files_in_two_sets(scan: Scan) -> Iterator[Trigger]:
             elif before == "TYPE":
                 kind = argument.value
             elif keyword == "FILES" and kind != "HEADERS" and not argument.value.isupper():
-                for item in scan.model.value(site, argument).items:
+                for item in scan.value(site, argument).items:
                     sets_of[site.words[0], item].add(name)
                     if len(sets_of[site.words[0], item]) > 1:
                         yield scan.trigger(site)

@@ -19,10 +19,7 @@ def target_location(scan: Scan) -> Iterator[Trigger]:
     for site in matches(scan):
         if len(site.arguments) != (3 if site.name == "get_target_property" else 5):
             continue
-        target, name = (
-            site.arguments[1 if site.name == "get_target_property" else 2],
-            site.words[-1],
-        )
+        target = site.arguments[1 if site.name == "get_target_property" else 2]
         located = scan.model.targets.named(site, target)
         kinds = {each.kind for each in located}
         # A name that the project computes, or of which it asks OLD, is taken to be of its own.
@@ -35,16 +32,20 @@ def target_location(scan: Scan) -> Iterator[Trigger]:
             f"the LOCATION of {target.value} can no longer be read; "
             f"use {path} where it is evaluated"
         )
-        edits = _edits_of_readers(scan, site, located) if name in _SAME_AS_TARGET_FILE else None
+        is_plain = site.words[-1] in _SAME_AS_TARGET_FILE
+        edits = _edits_of_readers(scan, site, located) if is_plain else None
         if edits is None or not kinds.isdisjoint({"CUSTOM", "OBJECT", "INTERFACE"}):
-            yield Trigger(site, Verdict.BREAKS if kinds else Verdict.DOUBT, message)
+            yield scan.trigger(
+                site, [], message, verdict=Verdict.BREAKS if kinds else Verdict.DOUBT
+            )
         elif not kinds and not scan.asks_for_old(site):
-            yield Trigger(site, Verdict.DOUBT, message)
+            yield scan.trigger(site, [], message)
         elif any(_has_versioned_file(scan, each) for each in located):
-            yield Trigger(site, Verdict.BREAKS, f"{message}, but that name has the VERSION in it")
+            message += ", but that name has the VERSION in it"
+            yield scan.trigger(site, [], message, verdict=Verdict.BREAKS)
         else:
             edit = site.file.replace(site.command, f'set({site.arguments[0].text} "{path}")')
-            yield Trigger(site, Verdict.KEEP, message, [edit, *edits])
+            yield scan.trigger(site, [edit, *edits], message)
 
 
 def _has_versioned_file(scan: Scan, target: Target) -> bool:

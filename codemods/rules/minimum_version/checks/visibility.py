@@ -7,6 +7,7 @@ from codemods import cst
 from codemods.language.conditions import truth
 from codemods.model.targets import Target
 from codemods.project.edits import Edit
+from codemods.rules.minimum_version.matching import matches
 from codemods.rules.minimum_version.properties import (
     by_command,
     only_owners,
@@ -14,7 +15,7 @@ from codemods.rules.minimum_version.properties import (
     replacing_pairs,
     writes_of,
 )
-from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Verdict
+from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger
 
 _PROPERTIES = (
     *(f"{language}_VISIBILITY_PRESET" for language in ("C", "CXX", "OBJC", "OBJCXX", "CUDA")),
@@ -25,8 +26,9 @@ _COMMENT = "# Only shared libraries hide their symbols.\n"
 
 
 def visibility(scan: Scan) -> Iterator[Trigger]:
-    if not any("VISIBILITY_" in file.text for file in scan.project.all_files):
+    if not scan.project.files_with_part("VISIBILITY_"):
         return
+    yield from _for_unknown_targets(scan)
     explained = set()
     for site, targets in by_command(scan.targets(*COMPILED)).items():
         # Some targets had the preset all along.
@@ -39,11 +41,23 @@ def visibility(scan: Scan) -> Iterator[Trigger]:
         are_all = len(changing) == len(scan.model.targets.made_by(site))
         if edits is None and (are_all or site.name == "add_library"):
             edits = _clearing(scan, targets, names, is_first=site.file not in explained)
-        if edits is None:
+        # A program that only sometimes exports its symbols had the preset just then.
+        programs = [target for target in changing if target.kind == "EXECUTABLE"]
+        if edits is None or any(_is_on(scan, program, "ENABLE_EXPORTS") for program in programs):
             yield scan.trigger(site)
         else:
             explained.add(site.file)
-            yield scan.trigger(site, Verdict.KEEP, edits)
+            yield scan.trigger(site, edits)
+
+
+def _for_unknown_targets(scan: Scan) -> Iterator[Trigger]:
+    """The commands that have the property's name from a variable, or name no known target."""
+    writes = scan.model.targets.properties("VISIBILITY_")
+    spelled = {write.site for write in writes if write.name.value in _PROPERTIES}
+    for site in matches(scan):
+        targets = scan.model.targets.named(site, site.arguments[site.name == "set_property"])
+        if not targets or not (site in spelled or all(_was_hidden(scan, t) for t in targets)):
+            yield scan.trigger(site)
 
 
 def _was_hidden(scan: Scan, target: Target) -> bool:

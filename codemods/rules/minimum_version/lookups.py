@@ -1,0 +1,167 @@
+"""What the checks ask about folders, variables and properties, whatever the policy."""
+
+from codemods.caching import cached_method
+from codemods.cst import Argument
+from codemods.language.conditions import truth
+from codemods.model.graphs import reachable
+from codemods.model.guards import Guard, are_alternatives, in_different_branches, one_holds
+from codemods.model.model import Model
+from codemods.model.order import Order
+from codemods.model.patterns import Pattern, PatternIndex
+from codemods.model.scopes import is_directory
+from codemods.model.targets import PropertyWrite, Target
+from codemods.model.values import ANY, Value
+from codemods.project.listfile import Listfile, Site, Unit, file_of
+from codemods.rules.minimum_version.lost_values import with_sources
+
+
+class Lookups:
+    def __init__(self, model: Model) -> None:
+        self.model, self.project = model, model.project
+
+    def directories(self, site: Site) -> set[Listfile]:
+        """The `CMakeLists.txt` of each folder in which the command is seen to run."""
+        return self._directories(site.unit)
+
+    @cached_method
+    def _directories(self, start: Unit) -> set[Listfile]:
+        def callers(unit: Unit) -> list[Unit]:
+            return [] if is_directory(unit) else [call.unit for call in self.model.callers(unit)]
+
+        return {file_of(unit) for unit in reachable([start], callers) if is_directory(unit)}
+
+    def is_elsewhere(self, site: Site, target: Target) -> bool:
+        """Whether the target is seen to be made in another folder than the command runs in."""
+        here, there = self.directories(site), self.directories(target.origin)
+        return bool(here and there) and here.isdisjoint(there)
+
+    def may_precede(self, first: Site, second: Site) -> bool:
+        return first is not second and self.model.runs_before(first, second) is not Order.NEVER
+
+    def surely_precedes(self, first: Site, second: Site) -> bool:
+        return self.model.runs_before(first, second) is Order.ALWAYS
+
+    def value(self, site: Site, argument: Argument | str) -> Value:
+        """For a search. Where the model has given up, it also has what went into the value."""
+        value = self.model.value(site, argument)
+        text = argument if isinstance(argument, str) else argument.value
+        return self.model.analysis(with_sources, site, text) if value.is_computed else value
+
+    def settings(self, target: Target, name: str) -> set[str]:
+        """What the project may give a property of the target, itself or through its variable."""
+        own: set[str] = set()
+        for write in self._own_writes(target, name):
+            for value in write.values:
+                own.update(map(str, write.run.value(write.site, value).items))
+        return own or self.values(target.site, f"CMAKE_{name}")
+
+    def _own_writes(self, target: Target, name: str) -> list[PropertyWrite]:
+        writes = self.model.targets.properties_of(target, name)
+        named = [write for write in writes if write.name.value == name]
+        return [write for write in named if not are_alternatives(write.site, target.site)]
+
+    def setters(self, target: Target, name: str) -> list[Site]:
+        """The commands behind `settings`."""
+        own = [write.site for write in self._own_writes(target, name)]
+        return own + self.writes(target.site, f"CMAKE_{name}")
+
+    def always_has(self, target: Target, name: str, *given: Site) -> bool:
+        """Whether the property is set in each build that makes the target and runs `given`."""
+        ways = []
+        for site in self.setters(target, name):
+            # A default, under a test of the variable itself, leaves it set either way.
+            ways.append(frozenset(g for g in self._guards(site) if name not in str(g.test)))
+        held = map(self._guards, (target.origin, target.site, *given))
+        return bool(ways) and one_holds(ways, frozenset().union(*held))
+
+    @cached_method
+    def _guards(self, site: Site) -> set[Guard]:
+        return self.model.guards.written(site)
+
+    def has_exports(self, executable: Target) -> bool:
+        """True only if it is always set, and no value that the project gives may be false."""
+        settings = self.settings(executable, "ENABLE_EXPORTS")
+        is_on = bool(settings) and all(map(truth, settings))
+        return is_on and self.always_has(executable, "ENABLE_EXPORTS")
+
+    @cached_method
+    def values(self, site: Site, name: str) -> set[str]:
+        """What the project may have put into a variable, with dots for what is not known."""
+        texts: set[str] = set()
+        for write in self.writes(site, name):
+            value = self.model.value(write, write.words[1]) if write.name == "set" else ANY
+            texts.update(map(str, value.items))
+        return texts
+
+    @cached_method
+    def may_set(self, name: str) -> bool:
+        """Whether the project spells a variable's name, or is seen to put it together."""
+        if self.project.files_spelling(name):
+            return True
+        sites = [s for _, each in self.model.analysis(computed_sets).matching(name) for s in each]
+        return any(Pattern.of(name) in self.model.analysis(_computed_names, s) for s in sites)
+
+    @cached_method
+    def writes(self, site: Site, name: str, among: frozenset[Site] | None = None) -> list[Site]:
+        """The project's commands that may have given the variable a value."""
+        if not self.may_set(name):
+            return []
+        found = []
+        reaching = self.model.reaching(site, name)
+        for write in reaching.sites:
+            if among is not None and write not in among:
+                continue
+            unsets = write.name == "unset" or (write.name == "set" and not write.words[1:])
+            if unsets or not self._is_seen_to_name(write, name):
+                continue
+            # A cache entry reaches every command, but only from the next configure on.
+            is_normal = write.name == "set" and "CACHE" not in write.words
+            if (is_normal and write in reaching.traced) or self._leads_to(write, site):
+                found.append(write)
+        return found
+
+    def _is_seen_to_name(self, write: Site, name: str) -> bool:
+        """A computed name of which nothing is known would otherwise stand for every variable."""
+        if name in write.words:
+            return True
+        return bool(self.model.analysis(_computed_names, write).matching(name))
+
+    def _leads_to(self, write: Site, site: Site) -> bool:
+        """Where the model loses track it names every write, also those of other projects."""
+        if write.unit is site.unit and is_directory(site.unit) and not write.shares_loop_with(site):
+            return write.offset < site.offset and not in_different_branches(write, site)
+        # Only what a toolchain file includes runs before it.
+        if self.model.roles(site.file).is_toolchain and write.file is not site.file:
+            return bool(self.model.during(write, site.file) or self.model.during(site, write.file))
+        is_elsewhere = write.file.is_directory and not (
+            write.definition or self.model.during(site, write.file) or site.definition
+        )
+        escapes = not {"CACHE", "PARENT_SCOPE"}.isdisjoint(write.words) or write.name == "option"
+        return (escapes or not is_elsewhere) and self.may_precede(write, site)
+
+
+def name_set_by(site: Site) -> str:
+    """How a `set()`, or an `APPEND` to a list or a text, spells its normal variable."""
+    if site.name == "set" and "CACHE" not in site.words:
+        return "".join(site.words[:1])
+    return "".join(site.words[1:2]) if site.words[:1] in (["APPEND"], ["PREPEND"]) else ""
+
+
+def computed_sets(model: Model) -> PatternIndex[Site]:
+    """The commands such as `set(WITH_${part} OFF)`."""
+    found: PatternIndex[Site] = PatternIndex()
+    for site in model.project.calls("set", "list", "string"):
+        if "{" in (name := name_set_by(site)) and Pattern.spelled(name).has_known_part:
+            found[Pattern.spelled(name)].append(site)
+    return found
+
+
+def _computed_names(model: Model, write: Site) -> PatternIndex[Site]:
+    names: PatternIndex[Site] = PatternIndex()
+    call = model.call(write)
+    for each in call.writes if call else ():
+        argument = write.arguments[each.argument]
+        for item in model.value(write, argument).items if "{" in argument.text else ():
+            if item.has_known_part:
+                names[item].append(write)
+    return names
