@@ -876,3 +876,11 @@ def test_the_quick_search_for_loaders_finds_each_of_them():
 def test_a_folder_of_gnu_install_dirs_still_gets_the_forced_value():
     body = C + 'include(GNUInstallDirs)\nset(CMAKE_INSTALL_DOCDIR d CACHE PATH "" FORCE)\n'
     assert upgraded("3.10", "3.21", body)[1].endswith("unset(CMAKE_INSTALL_DOCDIR)\n")
+
+
+@pytest.mark.parametrize("policy", ["CMP0063", "${p}"])
+def test_a_policy_that_is_new_by_default_gets_no_edit(policy):
+    body = f"foreach(p CMP0063)\nset(CMAKE_POLICY_DEFAULT_{policy} NEW)\nendforeach()\n"
+    below = HEAD.format("3.0") + "set(CMAKE_C_VISIBILITY_PRESET hidden)\nadd_library(a ../a.c)\n"
+    upgraded("3.5", "3.10", C + body + "add_subdirectory(s)\n", {"s/CMakeLists.txt": below})
+    assert read_tree("p")["s/CMakeLists.txt"].decode() == below.replace("3.0", "3.10")

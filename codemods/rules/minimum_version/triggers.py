@@ -90,8 +90,6 @@ class Scan(Lookups):
         # A later policy may hold the version as low as this one's.
         self.oldest = min(self.target.lower, introduced_in(self.policy))
         self._minimums, self._old_lines = minimums, old
-        name = f"CMAKE_POLICY_DEFAULT_{self.policy}"
-        self._defaults = [s for s in self.project.sites_with(name) if s.words[:2] == [name, "NEW"]]
 
     def trigger(
         self, site: Site, edits: Sequence[Edit] = (), message: str = "", **more: Any
@@ -156,8 +154,10 @@ class Scan(Lookups):
                 stays_unset = True
         return PolicySources(tuple(raised), tuple(old_lines), stays_unset, may_be_new)
 
+    @cached_method
     def _is_new_by_default(self, minimum: Minimum) -> bool:
-        return any(self.may_precede(default, minimum.site) for default in self._defaults)
+        name = f"CMAKE_POLICY_DEFAULT_{self.policy}"
+        return any(write.words[1:2] == ["NEW"] for write in self.writes(minimum.site, name))
 
     def applies(self, site: Site) -> bool:
         """Whether the command loses the old behaviour, or keeps it with a warning."""
