@@ -178,10 +178,14 @@ class Effects:
             elif on_parent and site.name in ("set", "unset"):
                 if self.may_hide(site, "PARENT_SCOPE"):
                     self._add_write(effect, call, write, is_sure=False)
-        if (site.name == "return") == on_parent and self.may_hide_output(site):
+        if (site.name == "return") == on_parent and self._may_hide_output(site):
             effect.add_any(AnyVariable.BY_COMPUTED_NAME)
 
-    def may_hide_output(self, site: Site) -> bool:
+    def may_set_any_word(self, call: Call) -> bool:
+        """Whether a word may be a name to set, although it does not stand where one is taken."""
+        return self._may_hide_output(call.site) or self._may_move_output(call)
+
+    def _may_hide_output(self, site: Site) -> bool:
         """Whether a variable may bring in a keyword that makes the next word a name to set."""
         return any(self.may_hide(site, word) for word in signatures.output_keywords(site.name))
 

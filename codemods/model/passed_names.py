@@ -10,7 +10,13 @@ from codemods.language.conditions import Meaning
 from codemods.language.roles import Access, Kind
 from codemods.language.signatures import is_built_in
 from codemods.language.variables import NAME_LISTS
-from codemods.model.calls import Calls, Evaluate, ParsedArguments, operand_at
+from codemods.model.calls import (
+    Calls,
+    Evaluate,
+    ParsedArguments,
+    has_unclear_parameters,
+    operand_at,
+)
 from codemods.model.effects import Effects
 from codemods.model.flow import Flow, Shape, Step, Trail
 from codemods.model.patterns import Pattern
@@ -133,7 +139,10 @@ class PassedNames:
 
     def may_take_any_name(self, site: Site) -> bool:
         """Whether it is not known which of the command's words are names."""
-        return self._calls.is_unknown(site) or self._effects.may_hide_output(site)
+        if site.name in ("function", "macro"):
+            return has_unclear_parameters(site)
+        call = self._calls.of(site)
+        return self._effects.may_set_any_word(call) if call else self._calls.is_unknown(site)
 
     def _filled_in(self, passed: PassedName) -> Site | None:
         """A command that puts the name into a variable which a template reads."""

@@ -97,7 +97,7 @@ class SpelledUses:
         if argument.value == f"CACHE{{{name}}}":
             yield use._replace(access=Access.CACHE | Access.FORCE if use.writes else Access.CACHE)
         elif argument.value != name and name in argument.text.split(";"):
-            yield use._replace(via="A list")
+            yield use._replace(access=_ANYTHING if access is Access.LOCAL else access, via="A list")
         elif argument.value != name or Access.PREFIX in access:
             return
         elif access is Access.LOCAL:
@@ -158,7 +158,7 @@ class SpelledUses:
             if definitions and all(index >= len(parameters(each)) for each in definitions):
                 return  # It is a keyword of the call.
         is_item = name in word.split(";")
-        commands = passed.unknown_commands if passed else [site]
+        commands = [site, *passed.unknown_commands] if passed else [site]
         for command in commands if is_item else ():
             if self._passed.may_take_any_name(command):
                 if not _CONFIGURES_ANOTHER_PROJECT.match(command.name):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
-from codemods.model.calls import has_unclear_parameters, macro_with_parameter, operand_at
+from codemods.model.calls import macro_with_parameter, operand_at
 from codemods.model.spelled_uses import COMPARED_WITH_ITS_NAME
 from codemods.model.template_files import FILLING_COMMANDS
 from codemods.model.use import Use
@@ -117,9 +117,6 @@ class VariableRenamer(Renamer):
                 why = "tests it before it is set, so users may give it; see --rename"
                 change.doubts.append(f"{self.project.place(test)} {why}")
         change.doubts += variable_owners.doubts(model, old, new, uses, spelled)
-        for definition in dict.fromkeys(use.site.definition for use in spelled):
-            if definition and has_unclear_parameters(definition):
-                change.doubts.append(f"it may be a parameter at {self.project.place(definition)}")
         filled = {use.via or (use.placeholders and use.placeholders.path.name) for use in uses}
         for mention in self.other_files.placeholders(old, new):
             if mention.path.name not in filled:
