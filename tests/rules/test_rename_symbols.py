@@ -175,6 +175,11 @@ DOUBTS = [
         "may mean a library or a file",
     ),
     ("target", LIBRARY + 'set_property(TARGET old PROPERTY OUTPUT_NAME "")', "may empty"),
+    (
+        "target",
+        LIBRARY + "get_directory_property(all BUILDSYSTEM_TARGETS)\nlist(FIND all old at)",
+        "looks for it among them",
+    ),
     ("target", LIBRARY + "from_a_package(old)", "cannot be followed"),
     (
         "target",

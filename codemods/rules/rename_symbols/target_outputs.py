@@ -181,8 +181,12 @@ def _doubts(
         if "$<TARGET_PROPERTY:NAME>" in site.command.text and _may_serve(model, site, targets):
             yield f"{project.place(site)} may turn its name into text"
     for site in project.calls(*_GETTERS):
-        if _may_list(model, site, targets) and model.analysis(_makes_text, site):
+        if not _may_list(model, site, targets):
+            continue
+        if model.analysis(_makes_text, site):
             yield f"{project.place(site)} reads the names of targets, and makes text of them"
+        elif old in model.analysis(_words_compared, site):
+            yield f"{project.place(site)} reads the names of targets, and looks for it among them"
 
 
 def _may_serve(model: Model, site: Site, targets: Sequence[Target]) -> bool:
@@ -205,6 +209,13 @@ def _may_list(model: Model, getter: Site, targets: Sequence[Target]) -> bool:
     users = set(model.targets.with_users(targets)).difference(targets)
     owners = model.targets.named(getter, getter.arguments[-2 if getter.name == _GETTERS[0] else 2])
     return bool(users) and not (owners and users.isdisjoint(owners))
+
+
+def _words_compared(model: Model, getter: Site) -> set[str]:
+    trail, words = model.flow_of_result(getter), set[str]()
+    for step in trail.steps if trail else ():
+        words.update(step.site.words if step.site.name in ("if", "elseif", "list") else ())
+    return words
 
 
 def _makes_text(model: Model, getter: Site) -> bool:
