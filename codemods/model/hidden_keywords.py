@@ -13,7 +13,9 @@ from codemods.model.patterns import Pattern
 from codemods.model.write_index import WriteIndex
 from codemods.project.listfile import Site, Unit
 
-_PART_OF_KEYWORD = re.compile(r"(?:\$\{\w+\})*[A-Z_]{2}(?:[A-Z_]|\$\{\w+\})*")
+_PART_OF_KEYWORD = re.compile(
+    r"PARENT_SCOPE|CACHE|(?=.*\$)(?:\$\{\w+\})*[A-Z_]{2}(?:[A-Z_]|\$\{\w+\})*"
+)
 
 
 class _Spread(NamedTuple):
@@ -35,8 +37,9 @@ class HiddenKeywords:
     def may_hide(self, site: Site, keyword: str) -> bool:
         if "{" not in site.command.text:
             return False
-        if any(pattern.fits(keyword) for pattern in self._partly_spelled(site)):
-            return True
+        for pattern in self._partly_spelled(site):
+            if pattern.fits(keyword):
+                return True
         for argument in self._lone_references(site):
             spread = self._spread(keyword)
             if argument.value in spread.variables:

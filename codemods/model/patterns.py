@@ -155,7 +155,8 @@ class Pattern(tuple[str | Hole, ...]):
 
     def among(self, lines: str) -> list[str]:
         """The lines that fit, of a text that starts and ends with a line end."""
-        found, at, rarest = [], 1, min(self.known, key=lines.count, default="")
+        found, at = [], 1
+        rarest = max(self.known, key=lambda part: len(part.removesuffix(".cmake")), default="")
         while 0 < (at := lines.find(rarest, at)) < len(lines):
             start, end = lines.rfind("\n", 0, at) + 1, lines.index("\n", at)
             if self.fits(lines[start:end]):

@@ -191,8 +191,10 @@ class Readers:
             pattern = Pattern.spelled(text)
             return pattern.has_known_part and pattern.overlaps(name) and _shares_text(pattern, name)
 
-        call = self._calls.of(site)
+        call, part, is_literal = self._calls.of(site), name.longest_known, bool(name.literal)
         for index, argument in enumerate(site.arguments):
+            if part not in argument.text and not (is_literal and "{" in argument.text):
+                continue
             if is_it(argument.value):
                 role = self._calls.role(site, index)
                 is_handed_on = (not call or role.kind is Kind.VARIABLE) and "{" not in argument.text
