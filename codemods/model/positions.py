@@ -38,7 +38,9 @@ class Positions:
         for at in range(index + 1):
             if at - (index - first) >= count:
                 break  # Enough arguments are sure to come before it.
-            if self._is_list(call, at):
+            # A generator expression is followed as a whole, whatever lists it has inside.
+            is_expression = at == index and call.words[at].startswith("$<")
+            if not is_expression and self._is_list(call, at):
                 last = count
             if at < index and self._may_vanish(call, at):
                 first -= 1

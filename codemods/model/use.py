@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from codemods.project.listfile import Site
 _MIND_UNDEFINED = ("list", "get_property", "get_directory_property", "cmake_language")
 # A comparison takes the name of an undefined variable for its value.
 _TESTS_MORE_THAN_TRUTH = re.compile("DEFINED|EQUAL|LESS|GREATER|MATCHES|IN_LIST")
+_WRITE_IN_CODE = re.compile(r'(?i:(set|option))\s*\(\s*\\?"?([\w.+-]+)(?=([^)]*CACHE)?)')
 
 
 class Placeholders(NamedTuple):
@@ -88,7 +90,15 @@ def passed_use(site: Site, offset: int, passed: PassedName, is_call: bool) -> Us
 
 def access_in_code(name: str, code: str) -> Access:
     """For code that the model has only as text."""
-    sets = re.search(rf"(?i:set|option)\s*\(\s*{re.escape(name)}(?!\w)([^)]*CACHE)?", code)
-    if not sets:
-        return Access.READ
-    return Access.FORCE if sets[1] or sets[0][0] in "oO" else Access.WRITE
+    return _writes_in_code(code).get(name, Access.READ)
+
+
+@lru_cache(maxsize=256)
+def _writes_in_code(code: str) -> dict[str, Access]:
+    writes = {}
+    for command, name, cache in _WRITE_IN_CODE.findall(code):
+        if cache or command.lower() == "option":
+            writes[name] = Access.FORCE
+        else:
+            writes.setdefault(name, Access.WRITE)
+    return writes

@@ -96,6 +96,14 @@ def test_a_broken_build_is_repaired(body, broken, meant):
     assert same_build(root, wanted)
 
 
+def test_a_list_inside_an_expression_is_not_followed_into_the_next_parameter():
+    body = 'target_compile_options(${target} PRIVATE "${flags}")'
+    wrapper = f"function(f flags target)\n{body}\nendfunction()\n"
+    root = project("p", LISTS + T + wrapper + "f($<1:${L}> t)")
+    rewrite(root)
+    assert same_build(root, project("q", LISTS + T + wrapper + 'f("${L}" t)'))
+
+
 @pytest.mark.skipif(version() < (3, 23), reason="older CMake does not join the pieces")
 def test_link_libraries():
     body = LIBRARY + T + "target_link_libraries(t PRIVATE $<$<BOOL:1>:l m>)"
