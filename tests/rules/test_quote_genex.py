@@ -363,3 +363,11 @@ def test_a_project_for_newer_cmake_may_keep_its_flags():
 def test_a_file_outside_any_project_has_no_known_minimum():
     plan = rewrite(project("p", "add_custom_target(c COMMAND echo $<1:a b>)", head=""))
     assert "none was found for this file" in left(plan)
+
+
+def test_a_list_in_a_variable_stays_split_for_a_function_that_counts_its_arguments():
+    counting = "function(f)\nmessage(${ARGC})\ntarget_compile_options(t PRIVATE ${ARGN})\n"
+    body = T + LISTS + counting + "endfunction()\nf($<1:${L}>)\n"
+    root = project("p", body)
+    assert "f() counts its arguments" in left(rewrite(root))
+    assert body in text_of(root)

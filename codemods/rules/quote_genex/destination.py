@@ -154,7 +154,8 @@ class Destinations:
 
         if len(site.arguments) - len(occurrence.pieces) + 1 < parameters:
             return unknown("takes the pieces as separate parameters")
-        if counts and occurrence.splits:
+        values = (self.model.value(site, each.text) for each in occurrence.list_variables)
+        if counts and (occurrence.splits or any(value.may_be_list for value in values)):
             return unknown("counts its arguments")
         ends = self._ends(trail.steps)
         kinds = {kind for _, kind in ends}
