@@ -280,6 +280,8 @@ HELD = {
     "may do more": 'macro(demo_option n)\n  if(APPLE)\n    option(${n} "" ON)\n  endif()\n'
     "endmacro()\ndemo_option(DEMO_X)\n" + TEST,
     "asks for its TYPE": OPTION + "get_property(t CACHE DEMO_X PROPERTY TYPE)\nmessage(${t})\n",
+    "runs a command whenever it is read": "function(told)\nendfunction()\n"
+    "variable_watch(DEMO_X told)\n" + OPTION + TEST,
     "is computed": 'foreach(n X Z)\n  option(DEMO_${n} "" ON)\nendforeach()\n' + TEST,
     "still sees the user's value": 'cmake_dependent_option(DEMO_X "" ON WIN32 OFF)\n'
     "unset(DEMO_X)\n" + TEST,

@@ -90,6 +90,9 @@ class Leftovers:
         option, place = self._option, self._model.project.place
         if not self.readers:
             return None
+        for site in self.readers:
+            if site.name == "variable_watch" and site.arguments[1:]:
+                return f"{place(site)} runs a command whenever it is read or set"
         for use in self.cache_reads:
             for site in use.places:
                 if site.name == "get_property" and site.words[-1] in ("TYPE", "HELPSTRING"):
