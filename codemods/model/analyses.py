@@ -59,7 +59,7 @@ class Analyses:
 
         self.readers = Readers(project, self.calls, self.graph, self.reaching)
         self.ordering = Ordering(self.graph, self.reaching.effects)
-        self.policies = Policies(project, self.calls, self.graph, self.value)
+        self.policies = Policies(project, self.calls, self.graph, self.index, self.value)
 
     def _make_pass(
         self, evaluate: Evaluate, *, is_rough: bool = False

@@ -54,10 +54,13 @@ class Model:
         search: FileSearch | None = None,
     ) -> None:
         self.project, self._commands = project, commands
-        self._analyses = Analyses(project, commands)
         self._search = search or FileSearch(project)
         self._own: dict[object, object] = {}
         self._roles: dict[Listfile, Roles] = {}
+
+    @cached_property
+    def _analyses(self) -> Analyses:
+        return Analyses(self.project, self._commands)
 
     @cached_property
     def whole(self) -> "Model":
@@ -226,6 +229,10 @@ class Model:
     def can_run(self, site: Site, oldest: Version) -> bool:
         """False for a command that a test of CMake's age keeps for versions before `oldest`."""
         return self._analyses.policies.can_run(site, oldest)
+
+    def reads_changed_version(self, site: Site) -> bool:
+        """Whether the command names a variable of CMake's version that the project sets."""
+        return self._analyses.policies.reads_changed_version(site)
 
     @property
     def targets(self) -> Targets:

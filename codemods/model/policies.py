@@ -1,7 +1,8 @@
 """How a policy is set at a command."""
 
 import enum
-from functools import lru_cache, partial
+import re
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from codemods.caching import cached_method
@@ -14,6 +15,7 @@ from codemods.model.callees import Absence
 from codemods.model.calls import Calls, Evaluate
 from codemods.model.graphs import gathered, least_fixed_point
 from codemods.model.policy_steps import SETTERS, Entry, PolicySteps, Step
+from codemods.model.write_index import WriteIndex
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
 
@@ -52,6 +54,7 @@ class PolicySettings(NamedTuple):
 # What a policy may be. None stands for whatever it was when the unit started.
 _Settings = frozenset[PolicySetting | None]
 _DEFAULT = "CMAKE_POLICY_DEFAULT_"
+_VERSION_VARIABLE = re.compile(r"\bCMAKE_(?:MAJOR_|MINOR_|PATCH_)?VERSION\b")
 _UNCHANGED: _Settings = frozenset({None})
 _NO_SETTINGS = PolicySettings(frozenset(), frozenset())
 _UNKNOWN: _Settings = frozenset({PolicySetting(Policy.UNKNOWN)})
@@ -59,9 +62,15 @@ _UNKNOWN: _Settings = frozenset({PolicySetting(Policy.UNKNOWN)})
 
 class Policies:
     def __init__(
-        self, project: Project, calls: Calls, graph: CallGraph, evaluate: Evaluate
+        self,
+        project: Project,
+        calls: Calls,
+        graph: CallGraph,
+        index: WriteIndex,
+        evaluate: Evaluate,
     ) -> None:
         self.project, self.calls, self.graph, self.evaluate = project, calls, graph, evaluate
+        self._writes_of = cache(index.spelled)
         self.steps = PolicySteps(project, calls, graph)
         # An upgrade asks about hundreds of policies, one after the other.
         self._one_policy = lru_cache(maxsize=8)(partial(_OnePolicy, self))
@@ -111,7 +120,11 @@ class Policies:
         text = head.command.text
         if "POLICY" not in text and "COMMAND" not in text and "_VERSION" not in text:
             return None
-        return outcome(parse_condition(head.command.arguments), Facts(oldest=oldest))
+        result = outcome(parse_condition(head.command.arguments), Facts(oldest=oldest))
+        return None if result is None or self.reads_changed_version(head) else result
+
+    def reads_changed_version(self, site: Site) -> bool:
+        return any(map(self._writes_of, _VERSION_VARIABLE.findall(site.command.text)))
 
 
 class _OnePolicy:
@@ -220,7 +233,9 @@ class _OnePolicy:
 
     def _set_by(self, site: Site) -> _Settings:
         words = site.words
-        if "VERSION" in words[:-1]:
+        if self._policies.calls.own.of(site.name):  # The project redefines the command.
+            return frozenset({PolicySetting(Policy.UNKNOWN, site), None})
+        if words[:-1].count("VERSION") == 1:
             return self._set_by_version(site, words[words.index("VERSION") + 1])
         if words[:1] in (["GET"], ["GET_WARNING"], ["ISSUE_WARNING"]):
             return _UNCHANGED

@@ -338,6 +338,24 @@ POLICIES = {
         {},
     ),
     "subdirs() enters its folder last": (f"subdirs(s)\n{NEW}", {"s/CMakeLists.txt": POLICY_PROBE}),
+    "the project redefines cmake_policy()": (
+        f"function(cmake_policy)\nendfunction()\n{NEW}_{POLICY_PROBE}",
+        {},
+    ),
+    "the project redefines cmake_minimum_required()": (
+        "macro(cmake_minimum_required)\nendmacro()\n"
+        f"cmake_minimum_required(VERSION 3.20)\n{POLICY_PROBE}",
+        {},
+    ),
+    "the project changes CMAKE_VERSION": (
+        "set(CMAKE_VERSION 2.8)\n"
+        f"if(CMAKE_VERSION VERSION_GREATER 3.0)\n{NEW}endif()\n{POLICY_PROBE}",
+        {},
+    ),
+    "the last of two versions counts": (
+        f"cmake_minimum_required(VERSION 3.10 VERSION 3.20)\n{POLICY_PROBE}",
+        {},
+    ),
     "a variable hides NO_POLICY_SCOPE": (
         f"set(k NO_POLICY_SCOPE)\ninclude(i.cmake ${{k}})\n{POLICY_PROBE}",
         {"i.cmake": NEW},

@@ -68,6 +68,14 @@ def test_what_an_allowed_cmake_can_still_decide_either_way_stays(text):
     assert not assert_rewrites(DeadVersionCheck, text)
 
 
+def test_a_version_that_another_file_fakes_decides_nothing():
+    files = {
+        "CMakeLists.txt": head() + "include(fake.cmake)\n" + OLD_ONLY,
+        "fake.cmake": "set(CMAKE_VERSION 2.8)\n",
+    }
+    assert not assert_rewrites(DeadVersionCheck, files)
+
+
 def test_only_code_that_the_projects_own_cmake_runs_is_folded():
     top = head() + (
         "include(own.cmake)\ninclude(installed.cmake)\nadd_subdirectory(part)\n"

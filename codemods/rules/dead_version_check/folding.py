@@ -74,13 +74,13 @@ class Folder:
         return finding.with_fix(Fix(tuple(edits), needs=tuple(needs), otherwise=(left,)))
 
     def _dead_tests(self, file: Listfile) -> Iterator[tuple[Site, Oldest]]:
-        if any(site.words[:1] == ["CMAKE_VERSION"] for site in file.calls("set")):
-            return
         cuts = {edit.start: edit.end for edit in sorted(self._other_edits[file.path])}
         starts = list(cuts)
         for head in file.calls("if", "elseif"):
             opener = head.opener
             if not _TESTS_AGE.search(head.command.text):
+                continue
+            if self._model.reads_changed_version(head):
                 continue
             if any(file.is_suppressed(self._rule, site.offset) for site in (opener, head)):
                 continue
