@@ -202,8 +202,10 @@ def _pattern_text(entry: tuple[Pattern, object]) -> str:
 
 
 def _computed(use: Use | None, name: Pattern) -> Use | None:
-    # A project does not declare by a pattern what it also declares by name.
-    if not use or (use.declares and not name.literal):
+    if use and use.declares and not name.literal:
+        # A project does not declare by a pattern what it also declares by name. It may read it.
+        use = use._replace(access=use.access & Access.READ)
+    if not use or not use.access:
         return None
     return use._replace(via=_VIA, is_certain=bool(name.literal), passed=None)
 

@@ -10,6 +10,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.cst.nodes import Bracket, Unquoted, last_command
 from codemods.language import signatures
 from codemods.language.conditions import Meaning
@@ -26,8 +27,8 @@ from codemods.project.listfile import Site, Unit
 from codemods.project.project import Project
 
 _NESTED_REFERENCE = re.compile(r"\{[\w.+-]*\$")
-# These take a name as their first argument, or after a verb, and rarely anywhere else.
-_FIRST_IS_SPELLED = re.compile(r"(?i:set|list)\s*\(\s*+(?>(?:APPEND|REMOVE_ITEM)\s++|)\w++\s")
+# These take one name, and spell it.
+_FIRST_IS_SPELLED = re.compile(r"(?:(?i:set)\s*\(|(?i:list)\s*\(\s*(?:APPEND|REMOVE_ITEM))\s*\w+\s")
 _SWITCH_VALUES = ("ON", "OFF", "TRUE", "FALSE", "YES", "NO", "AUTO")
 _SETS_PROPERTIES = ("set_property", "set_target_properties", "set_directory_properties")
 _ALSO_COPY = (*_SETS_PROPERTIES, "cmake_parse_arguments", "string", "list")
@@ -58,7 +59,6 @@ class NameSources:
         self.commands: dict[Call, None] = {}
         """Those whose result may become a name."""
         self._variables = [_Variable(name) for name in NAME_LISTS]
-        self._running_code: dict[Unit, list[int]] = {}
         self._seen = set(self._variables)
         for file in project.all_files:
             for site in file.sites:
@@ -69,8 +69,10 @@ class NameSources:
                 self._add_writes_of(variable)
             elif variable.owner.name == "foreach":
                 self._add_command(variable.owner)
+                self._add_later_writes(variable.owner.unit, variable.name)
             else:
                 self._add_arguments_for(variable.owner, variable.name)
+                self._add_later_writes(variable.owner, variable.name)
 
     def _add_names_in(self, site: Site) -> None:
         text = site.command.text
@@ -124,13 +126,11 @@ class NameSources:
         writes = self._index.in_unit(site.unit, name)
         if not writes:
             return False
-        if site.unit not in self._running_code:
-            running = filter(self._runs_code, sites_in(site.unit))
-            self._running_code[site.unit] = [-1, *(other.offset for other in running)]
-        offsets = self._running_code[site.unit]
+        running = self._running_code(site.unit)
         loops = [head for head in site.enclosing() if head.name in ("foreach", "while")]
         end = last_command(loops[-1].statement).offset if loops else site.offset
-        last_call = offsets[bisect_left(offsets, end) - 1]
+        earlier = bisect_left(running, end, key=lambda other: other.offset)
+        last_call = running[earlier - 1].offset if earlier else -1
         for write in reversed(writes):
             if write.site.offset < last_call:
                 break
@@ -138,8 +138,9 @@ class NameSources:
                 return True
         return False
 
-    def _runs_code(self, site: Site) -> bool:
-        return site.name in RUNS_CODE or bool(self._calls.definitions(site))
+    @cached_method
+    def _running_code(self, unit: Unit) -> list[Site]:
+        return [s for s in sites_in(unit) if s.name in RUNS_CODE or self._calls.definitions(s)]
 
     def _add_writes_of(self, variable: _Variable) -> None:
         name, _, unit = variable
@@ -153,6 +154,14 @@ class NameSources:
             for site in self._parsing.get(name[: end.start()], ()):
                 self._add_variable(site, "ARGV")
                 self._add_command(site)
+
+    def _add_later_writes(self, unit: Unit, name: str) -> None:
+        """A loop's variable or a parameter may be set again, also by the code that is called."""
+        writes = list(self._index.in_unit(unit, name))
+        for site in self._running_code(unit):
+            writes += self._effects.of(site).writes_of(name)
+        for write in writes:
+            self._add_command(write.site)
 
     @cached_property
     def _parsing(self) -> dict[str, list[Site]]:
