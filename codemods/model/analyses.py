@@ -20,6 +20,7 @@ from codemods.model.guards import Guards
 from codemods.model.installed import InstalledFiles
 from codemods.model.name_sources import NameSources
 from codemods.model.order import Ordering
+from codemods.model.origins import Origins
 from codemods.model.passed_names import PassedNames, is_sentence
 from codemods.model.policies import Policies
 from codemods.model.reaching import Reaching
@@ -105,6 +106,7 @@ class Analyses:
             self.flow(ends_the_way),
             self.passed,
             self.templates,
+            self.origins,
         )
 
     @cached_property
@@ -146,14 +148,20 @@ class Analyses:
         )
 
     @cached_property
+    def origins(self) -> Origins:
+        return Origins(self.project, self.calls, self._rough_reaching, self.rough.value)
+
+    @cached_property
     def spelled_uses(self) -> SpelledUses:
         return SpelledUses(self.project, self.calls, self.graph, self.passed)
 
     @cached_property
     def computed_uses(self) -> ComputedUses:
         project, calls, effects = self.project, self.calls, self._rough_reaching.effects
-        sources = NameSources(project, calls, self.index, effects)
-        return ComputedUses(project, calls, effects, self.rough, sources, self.passed, self.value)
+        sources = NameSources(project, calls, self.index, effects, self.rough.value)
+        return ComputedUses(
+            project, calls, effects, self.rough, sources, self.origins, self.passed, self.value
+        )
 
     @cached_property
     def template_uses(self) -> TemplateUses:

@@ -41,6 +41,8 @@ class Anywhere:
                     states.append(self._written(write, name))
                     if _is_a_default(write, name):
                         states.append(self.outside(name))
+            if with_locals:
+                states += [self._written(write, name) for write in self._index.bindings(name)]
             return [*states, *self._by_computed_name(name).earlier]
 
         return State(name, Source.ELSEWHERE, earlier)

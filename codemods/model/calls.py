@@ -215,6 +215,13 @@ def has_unclear_parameters(definition: Site) -> bool:
     return any("{" in name or ";" in name for name in names)
 
 
+def binding_write(head: Site, name: str) -> Write:
+    start = 0 if head.name == "foreach" else 1
+    return Write(
+        head, head.words.index(name, start) if name in head.words[start:] else 0, Access.LOCAL
+    )
+
+
 def has_parameter(definition: Site, name: str) -> bool:
     if name.startswith("ARG") and IMPLICIT_PARAMETER.fullmatch(name):
         return True

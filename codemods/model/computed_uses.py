@@ -16,6 +16,7 @@ from codemods.model.evaluation import Evaluator
 from codemods.model.ingredients import IngredientIndex
 from codemods.model.name_sources import NameSources, Spelling
 from codemods.model.operations import STRING_OPERATIONS
+from codemods.model.origins import Origins, inputs_of
 from codemods.model.passed_names import PassedNames
 from codemods.model.patterns import Hole, Pattern, PatternIndex
 from codemods.model.read_in import ReadIn
@@ -50,6 +51,7 @@ class ComputedUses:
         effects: Effects,
         evaluator: Evaluator,
         sources: NameSources,
+        origins: Origins,
         passed: PassedNames,
         precisely: Evaluate,
     ) -> None:
@@ -61,6 +63,7 @@ class ComputedUses:
         self._vague: PatternIndex[Spelling] = PatternIndex()
         self._uses: dict[Pattern, list[Use]] = defaultdict(list)
         self._of_platform: dict[Spelling, re.Pattern[str]] = {}
+        self._edited: IngredientIndex[_FindUse] = IngredientIndex(origins)
         for spelling in sources.spellings:
             if "${CMAKE_" in spelling.text and not Pattern.spelled(spelling.text).has_known_part:
                 if names := on_usual_platforms(spelling.text):
@@ -69,11 +72,11 @@ class ComputedUses:
                 pattern = Pattern.spelled(spelling.text)
                 if _NAME_WITH_HOLES.fullmatch(pattern.filled("x")):
                     self._spellings[pattern].append(spelling)
-        editing = []
+            elif spelling.text.startswith("${CMAKE_MATCH_"):
+                self._edited.add(partial(self._use_of, spelling), spelling.site, [spelling.text])
         for call in filter(_edits_text, sources.commands):
             if not self._add_result(call):
-                editing.append(call)
-        self._edited = IngredientIndex(editing, evaluator.value)
+                self._edited.add(partial(self._use_of_result, call), call.site, inputs_of(call))
         self._read_in = ReadIn(project, list(sources.commands), evaluator.value)
         self._of_unknown_text = list(filter(None, map(self._use_nearby, self._read_in.unknown)))
         for site in project.calls("cmake_parse_arguments"):
@@ -92,10 +95,10 @@ class ComputedUses:
                 self._uses[pattern] = _in_groups([*self._uses[pattern], *filter(None, uses)])
                 candidates.clear()
             found += self._uses[pattern]
-        makers = [*self._edited.making(name), *self._read_in.giving(name)]
+        others = [find() for find in self._edited.making(name)]
+        others += map(self._use_of_result, self._read_in.giving(name))
         chosen = [each for each, names in self._of_platform.items() if names.fullmatch(name)]
-        others = [*map(self._use_of_result, makers), *map(self._use_of, chosen)]
-        for use in [*others, *self._of_unknown_text]:
+        for use in [*others, *map(self._use_of, chosen), *self._of_unknown_text]:
             if computed := _computed(use, _ANY_NAME):
                 found.append(computed)
         return found
@@ -152,7 +155,7 @@ class ComputedUses:
         is_joined = call.site.words[0] in STRING_OPERATIONS
         results = self._evaluator.result(call.writes[0]).seen_items if is_joined else frozenset()
         self._add(results, partial(self._use_of_result, call))
-        return any(result.known for result in results)
+        return bool(results) and all(result.known or not result for result in results)
 
     def _use_of_result(self, call: Call) -> Use | None:
         passed = self._passed.of_result(call.site)

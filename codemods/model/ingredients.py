@@ -1,65 +1,69 @@
-"""What a command's result is made of, where the model does not work the result out."""
+"""What a text is made of, where the model does not work the text out."""
 
 import re
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Generic, NamedTuple, TypeVar
 
 from codemods.caching import cached_method
-from codemods.language.roles import Access, Kind
-from codemods.model.calls import Call, Evaluate
+from codemods.model.origins import Origins
 from codemods.model.patterns import Pattern
+from codemods.project.listfile import Site
 
 _WORD = re.compile(r"[A-Z0-9]+")
 _PART_OF_NAME = re.compile(r"[\w\\]+")
+_LOOSE_END = re.compile(r"_\b|\b_")
+
+_Maker = TypeVar("_Maker")
 
 
 class _Ingredients(NamedTuple):
-    """All is in upper case, since the case may be changed on the way."""
+    """What one command takes. All is in upper case, since the case may be changed on the way."""
 
-    text: str
-    words: frozenset[str]
-    joined_to_unknown: frozenset[str]
+    words: str
+    """Each between spaces."""
+    joined: frozenset[str]
     """The words that the command spells, if it also takes unknown text."""
 
 
-class IngredientIndex:
-    """Finds the commands that may make a name, by the name's words."""
+class IngredientIndex(Generic[_Maker]):
+    """Finds the code that may make a name, by the name's words."""
 
-    def __init__(self, calls: list[Call], evaluate: Evaluate) -> None:
-        self._ingredients = {call: _ingredients(call, evaluate) for call in calls}
+    def __init__(self, origins: Origins) -> None:
+        self._origins = origins
+        self._makers: dict[_Ingredients, list[_Maker]] = defaultdict(list)
 
-    def making(self, name: str) -> list[Call]:
-        having_all, joining = set(self._ingredients), set[Call]()
+    def add(self, maker: _Maker, site: Site, texts: list[str]) -> None:
+        """For code that may make a name from these texts. It comes before any question."""
+        behind: set[str] = set()
+        for origin, items in reversed(self._origins.of(site, texts).items()):
+            own = " ".join(item.filled(" ") for item in items).upper()
+            words = set(_WORD.findall(own))
+            behind |= words
+            if _LOOSE_END.search(own):  # It joins a part of a name to what comes from further back.
+                words = behind
+            is_open = origin is site and not all(item.literal for item in items)
+            joined = frozenset(_spelled_words(texts) if is_open else ())
+            self._makers[_Ingredients(" ".join(["", *sorted(words), ""]), joined)].append(maker)
+
+    def making(self, name: str) -> list[_Maker]:
+        having_all, joining = set(self._makers), set[_Ingredients]()
         for word in _WORD.findall(name.upper()):
             having, joins = self._with_word(word)
             having_all &= having
             joining |= joins
-        found = having_all | joining
-        return sorted(found, key=lambda call: (call.site.file.path, call.site.offset))
+        found = sorted(having_all | joining, key=lambda each: (each.words, sorted(each.joined)))
+        return list(dict.fromkeys(maker for each in found for maker in self._makers[each]))
 
     @cached_method
-    def _with_word(self, word: str) -> tuple[set[Call], set[Call]]:
-        having, joining = set[Call](), set[Call]()
-        for call, ingredients in self._ingredients.items():
-            # One or two letters are a part of almost any text.
-            if word in (ingredients.words if len(word) < 3 else ingredients.text):
-                having.add(call)
-            if word in ingredients.joined_to_unknown:
-                joining.add(call)
-        return having, joining
+    def _with_word(self, word: str) -> tuple[set[_Ingredients], set[_Ingredients]]:
+        # One or two letters are a part of almost any text.
+        text = word if len(word) > 2 else f" {word} "
+        having = {each for each in self._makers if text in each.words}
+        return having, {each for each in self._makers if word in each.joined}
 
 
-def _ingredients(call: Call, evaluate: Evaluate) -> _Ingredients:
-    spelled = []
-    for word, role in zip(call.site.words, call.roles, strict=True):
-        if Access.READ in role.access:
-            spelled.append(f"${{{word}}}")
-        elif not role.access and not role.is_keyword and role.kind is not Kind.PATTERN:
-            spelled.append(re.sub(r"@(\w+)@", r"${\1}", word))
-    inputs = [item for text in spelled for item in evaluate(call.site, text).seen_items]
-    joined = set()
-    if not all(item.literal for item in inputs):
-        for text in spelled:
-            if _PART_OF_NAME.fullmatch(known := Pattern.spelled(text).filled("_")):
-                joined.update(re.findall("[A-Z0-9]{3,}", known.upper()))
-    text = " ".join(item.filled(" ") for item in inputs).upper()
-    return _Ingredients(text, frozenset(_WORD.findall(text)), frozenset(joined))
+def _spelled_words(texts: list[str]) -> Iterator[str]:
+    for text in texts:
+        if _PART_OF_NAME.fullmatch(known := Pattern.spelled(text).filled("_")):
+            yield from re.findall("[A-Z0-9]{3,}", known.upper())

@@ -1,6 +1,6 @@
 """Finds the code that may put a variable's name together, backwards from where one is taken.
 
-It goes by the text and computes no value, so it is quick and finds too much. Most of what a
+It goes by the text and computes hardly a value, so it is quick and finds too much. Most of what a
 project computes never becomes a name, and need not be worked out.
 """
 
@@ -16,11 +16,12 @@ from codemods.language import signatures
 from codemods.language.conditions import Meaning
 from codemods.language.references import all_references
 from codemods.language.roles import Access, Kind, Result
-from codemods.language.variables import IMPLICIT_PARAMETER, NAME_LISTS
+from codemods.language.variables import NAME_LISTS
 from codemods.model.call_graph import sites_in
 from codemods.model.callees import RUNS_CODE
-from codemods.model.calls import Call, Calls, ParsedArguments, operand_at, parameters
+from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, operand_at
 from codemods.model.effects import Effects
+from codemods.model.origins import SETS_PROPERTIES, positions_of, property_setters, spelled_names
 from codemods.model.patterns import Pattern
 from codemods.model.write_index import WriteIndex
 from codemods.project.listfile import Site, Unit
@@ -30,8 +31,7 @@ _NESTED_REFERENCE = re.compile(r"\{[\w.+-]*\$")
 # These take one name, and spell it.
 _FIRST_IS_SPELLED = re.compile(r"(?:(?i:set)\s*\(|(?i:list)\s*\(\s*(?:APPEND|REMOVE_ITEM))\s*\w+\s")
 _SWITCH_VALUES = ("ON", "OFF", "TRUE", "FALSE", "YES", "NO", "AUTO")
-_SETS_PROPERTIES = ("set_property", "set_target_properties", "set_directory_properties")
-_ALSO_COPY = (*_SETS_PROPERTIES, "cmake_parse_arguments", "string", "list")
+_ALSO_COPY = (*SETS_PROPERTIES, "cmake_parse_arguments", "string", "list")
 
 
 class Spelling(NamedTuple):
@@ -53,7 +53,15 @@ class _Variable(NamedTuple):
 
 
 class NameSources:
-    def __init__(self, project: Project, calls: Calls, index: WriteIndex, effects: Effects) -> None:
+    def __init__(
+        self,
+        project: Project,
+        calls: Calls,
+        index: WriteIndex,
+        effects: Effects,
+        evaluate: Evaluate,
+    ) -> None:
+        self._evaluate = evaluate
         self._project, self._calls, self._index, self._effects = project, calls, index, effects
         self.spellings: dict[Spelling, None] = {}
         self.commands: dict[Call, None] = {}
@@ -113,10 +121,15 @@ class NameSources:
                 self._add_variable(spelling.site, reference.name)
 
     def _add_variable(self, site: Site, name: str) -> None:
+        for each in spelled_names(self._evaluate, site, name) if "{" in name else ():
+            self._add_variable(site, each)
         if owner := self._calls.binder(site, name):
             variable = _Variable(name, owner)
         else:
             variable = _Variable(name, unit=site.unit if self._is_set_anew(site, name) else None)
+        self._note(variable)
+
+    def _note(self, variable: _Variable) -> None:
         if variable not in self._seen:
             self._seen.add(variable)
             self._variables.append(variable)
@@ -146,6 +159,8 @@ class NameSources:
         name, _, unit = variable
         writes = self._index.in_unit(unit, name) if unit else self._index.anywhere(name)
         sites = [write.site for write in writes]
+        for binding in () if unit else self._index.bindings(name):
+            self._note(_Variable(name, binding.site))
         for call in self._index.calls_given(name, unit):
             sites += [write.site for write in self._effects.of(call).writes_of(name)]
         for site in dict.fromkeys(sites):
@@ -184,18 +199,14 @@ class NameSources:
                 self._add_variable(site, site.words[index])
             elif not role.access and role.kind is not Kind.PATTERN:
                 self._add_argument(site, index)
-        if site.name.startswith("get_") and site.name.endswith("_property"):
-            for setter in self._project.sites_with(site.words[-1]):
-                if setter.name in _SETS_PROPERTIES:
-                    self._add_command(setter)
+        for setter in property_setters(self._project, site):
+            self._add_command(setter)
 
     def _add_arguments_for(self, definition: Site, name: str) -> None:
-        names = parameters(definition)
-        first = names.index(name) if name in names else len(names) if name == "ARGN" else 0
-        end = None if IMPLICIT_PARAMETER.fullmatch(name) else first + 1
+        positions = positions_of(definition, name)
         for call in self._calls.own.calls(definition):
             if "{" in call.command.text:
-                for index in range(len(call.arguments))[first:end]:
+                for index in range(len(call.arguments))[positions]:
                     self._add_argument(call, index)
 
 

@@ -16,6 +16,7 @@ from codemods.model.call_graph import CallGraph
 from codemods.model.calls import (
     Calls,
     Write,
+    binding_write,
     has_parameter,
     has_unclear_parameters,
     macro_with_parameter,
@@ -84,9 +85,9 @@ class Reaching:
     def writes_at(self, site: Site, name: str) -> list[Write]:
         """The writes of a variable that a command makes, or the code that it runs."""
         if site.name == "foreach":
-            return [_binding_write(site, name)] if self._calls.binds(site, name) else []
+            return [binding_write(site, name)] if self._calls.binds(site, name) else []
         if site.name in ("function", "macro"):
-            return [_binding_write(site, name)] if has_parameter(site, name) else []
+            return [binding_write(site, name)] if has_parameter(site, name) else []
         effects = [self.effects.of(site), self.effects.of(site, on_parent=True)]
         return [write for effect in effects for write in effect.writes_of(name)]
 
@@ -269,7 +270,7 @@ class Reaching:
 
     @cached_method
     def binding(self, head: Site, name: str) -> State:
-        return State(name, Source.WRITE, list, _binding_write(head, name))
+        return State(name, Source.WRITE, list, binding_write(head, name))
 
     @cached_method
     def entry(self, unit: Unit, name: str) -> State:
@@ -311,13 +312,6 @@ class Reaching:
         if not isinstance(unit, Listfile) or unit.aside:
             return False
         return [root.file for root in self._project.roots(unit)] == [unit]
-
-
-def _binding_write(head: Site, name: str) -> Write:
-    start = 0 if head.name == "foreach" else 1
-    return Write(
-        head, head.words.index(name, start) if name in head.words[start:] else 0, Access.LOCAL
-    )
 
 
 def _end_of(site: Site) -> int:

@@ -19,6 +19,7 @@ from codemods.model.evaluation import Evaluator
 from codemods.model.flow import Flow, Step, Trail
 from codemods.model.ingredients import IngredientIndex
 from codemods.model.naming import MARK, NO_CODE, Naming, Namings, Part
+from codemods.model.origins import Origins, inputs_of
 from codemods.model.passed_names import PassedNames, is_sentence
 from codemods.model.patterns import Pattern, PatternIndex
 from codemods.model.runs import Runs
@@ -55,10 +56,11 @@ class SymbolUses:
         flow: Flow,
         passed: PassedNames,
         templates: TemplateFiles,
+        origins: Origins,
     ) -> None:
         self._symbol, self._project, self._runs, self._calls = symbol, project, runs, runs.calls
         self._rough, self._flow, self._passed = rough, flow, passed
-        self._templates = templates
+        self._templates, self._origins = templates, origins
         self._namings = Namings(symbol, runs.calls, rough.value)
         self._folded, self._parts = self._namings.folded, self._namings.parts
 
@@ -237,8 +239,7 @@ class SymbolUses:
                     elif is_name or use.via != _COMPUTED:
                         is_certain = bool(is_name) and use.is_certain
                         yield use._replace(via=use.via or _COMPUTED, is_certain=is_certain)
-        for call in self._text_operations.making(name):
-            site = call.site
+        for site in self._text_operations.making(name):
             trail = self._flow.follow_result(site)
             for use in self._along(trail, Part(site, 0, 0, ""), name) if trail else ():
                 if isinstance(use, Use) and use.passed:
@@ -247,10 +248,13 @@ class SymbolUses:
             yield from self._calls_of_any_command
 
     @cached_property
-    def _text_operations(self) -> IngredientIndex:
-        calls = filter(None, map(self._calls.of, self._project.calls(*_MAKE_TEXT)))
-        making = [c for c in calls if c.writes and c.result in (Result.TEXT, Result.OTHER)]
-        return IngredientIndex(making, self._rough.value)
+    def _text_operations(self) -> IngredientIndex[Site]:
+        index: IngredientIndex[Site] = IngredientIndex(self._origins)
+        for site in self._project.calls(*_MAKE_TEXT):
+            call = self._calls.of(site)
+            if call and call.writes and call.result in (Result.TEXT, Result.OTHER):
+                index.add(site, site, inputs_of(call))
+        return index
 
     @cached_property
     def _calls_of_any_command(self) -> list[Use]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from codemods.caching import cached_method
 from codemods.language import signatures
 from codemods.language.roles import Access, Kind
-from codemods.model.calls import Calls, Write
+from codemods.model.calls import Calls, Write, binding_write, has_parameter
 from codemods.model.patterns import Pattern, PatternIndex
 from codemods.project.listfile import Listfile, Site, Unit, file_of
 from codemods.project.project import Project
@@ -61,6 +61,18 @@ class WriteIndex:
             for in_unit in self._in_file(file, name).values():
                 writes += in_unit
         return writes
+
+    @cached_method
+    def bindings(self, name: str) -> list[Write]:
+        """The loops and functions that give the variable a value, which called code sees too."""
+        found = []
+        for file in self.files_spelling(name):
+            for site in _sites_spelling(file, name):
+                if self._calls.binds(site, name) or (
+                    site.name == "function" and has_parameter(site, name)
+                ):
+                    found.append(binding_write(site, name))
+        return found
 
     def anywhere(self, name: str) -> list[Write]:
         """`spelled`; or without any, the writes of a name that it fits, such as `${prefix}_DIR`."""

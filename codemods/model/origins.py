@@ -1,0 +1,105 @@
+"""The texts that go into a value which the model does not work out."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from codemods.caching import cached_method
+from codemods.language.references import references
+from codemods.language.roles import Access, Kind
+from codemods.language.variables import IMPLICIT_PARAMETER
+from codemods.model.calls import Call, Calls, Evaluate, parameters
+from codemods.model.patterns import Pattern
+from codemods.model.reaching import Reaching
+from codemods.project.listfile import Site
+from codemods.project.project import Project
+
+_MOST_TEXTS = 20
+_READ_IN = ("file", "execute_process")
+SETS_PROPERTIES = ("set_property", "set_target_properties", "set_directory_properties")
+
+_Text = tuple[Site, str]
+
+
+class Origins:
+    def __init__(
+        self, project: Project, calls: Calls, reaching: Reaching, evaluate: Evaluate
+    ) -> None:
+        self._project, self._calls = project, calls
+        self._reaching, self._evaluate = reaching, evaluate
+
+    def of(self, site: Site, texts: list[str]) -> dict[Site, list[Pattern]]:
+        """The items of the texts; and where those are not known, of the commands that make them."""
+        items: dict[Site, list[Pattern]] = defaultdict(list)
+        pending = [(site, text) for text in texts]
+        for each in pending:
+            found = self._evaluate(*each).seen_items
+            items[each[0]] += found
+            if len(pending) < _MOST_TEXTS and not all(item.literal for item in found):
+                pending += [text for text in self._behind(*each) if text not in pending]
+        return items
+
+    @cached_method
+    def _behind(self, site: Site, text: str) -> list[_Text]:
+        found: list[_Text] = []
+        for reference in references(text):
+            if reference.inner:
+                names = spelled_names(self._evaluate, site, reference.name)
+                found += [(site, f"${{{name}}}") for name in names]
+            elif reference.name.startswith("CMAKE_MATCH_"):
+                found += _matched_before(site)
+            else:
+                writes = self._reaching.writes(site, reference.name)
+                for write in writes.sites:
+                    if write in writes.traced or not writes.traced:
+                        found += self._given_to(write, reference.name)
+        return list(dict.fromkeys(found))[:_MOST_TEXTS]
+
+    def _given_to(self, write: Site, name: str) -> Iterator[_Text]:
+        if write.name in ("function", "macro"):
+            for caller in self._calls.own.calls(write):
+                yield from ((caller, word) for word in caller.words[positions_of(write, name)])
+        for site in [write, *property_setters(self._project, write)]:
+            if site.name not in _READ_IN and (call := self._calls.of(site)):
+                yield from ((site, text) for text in inputs_of(call))
+
+
+def inputs_of(call: Call) -> list[str]:
+    """The texts from which a command may make its result."""
+    texts = []
+    for word, role in zip(call.site.words, call.roles, strict=True):
+        if Access.READ in role.access:
+            texts.append(f"${{{word}}}")
+        elif not role.access and not role.is_keyword and role.kind not in (Kind.PATTERN, Kind.HELP):
+            texts.append(re.sub(r"@(\w+)@", r"${\1}", word))
+    return texts
+
+
+def positions_of(definition: Site, name: str) -> slice:
+    """The arguments of a call that a parameter, or the like of `ARGN`, may get."""
+    names = parameters(definition)
+    first = names.index(name) if name in names else len(names) if name == "ARGN" else 0
+    return slice(first, None if IMPLICIT_PARAMETER.fullmatch(name) else first + 1)
+
+
+def spelled_names(evaluate: Evaluate, site: Site, name: str) -> list[str]:
+    """Those values of a computed name that are wholly known."""
+    return sorted(item.literal for item in evaluate(site, name).seen_items if item.literal)
+
+
+def property_setters(project: Project, getter: Site) -> list[Site]:
+    if not (getter.name.startswith("get_") and getter.name.endswith("_property")):
+        return []
+    return [site for site in project.sites_with(getter.words[-1]) if site.name in SETS_PROPERTIES]
+
+
+def _matched_before(site: Site) -> Iterator[_Text]:
+    """What the regular expressions above a command in its file are tried on, nearest first."""
+    for other in reversed(site.file.calls("if", "elseif", "while", "string")):
+        if other.offset > site.offset or other.unit is not site.unit:
+            continue
+        if other.name == "string" and other.words[:1] == ["REGEX"]:
+            yield from ((other, word) for word in other.words[4:])
+        for word, following in zip(other.words, other.words[1:], strict=False):
+            if following == "MATCHES":
+                yield other, word if "{" in word else f"${{{word}}}"
