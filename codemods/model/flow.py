@@ -1,6 +1,7 @@
 """Follows a value forward through variables, loops, properties and the project's own commands."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from codemods.caching import cached_method
@@ -217,6 +218,8 @@ class Flow:
             return self._into_definitions(site, index, keywords)
         if call.is_redefined:
             return [_Onward(None)]
+        if site.name == "cmake_language" and (called := list(self._into_called(site, index))):
+            return called
         role = call.roles[index]
         if not by_name and (
             role.access or role.is_keyword or role.kind in (Kind.HELP, Kind.PATTERN)
@@ -306,6 +309,12 @@ class Flow:
             positions = self._positions.of(call, index, definition)
             onward += self._received(definition, positions, before)
         return onward
+
+    def _into_called(self, site: Site, index: int) -> Iterator[_Onward]:
+        """For `cmake_language(CALL)`, where the argument may come to stand at any position."""
+        for keyword, command in pairwise(site.words[:index]):
+            for definition in self._calls.own.of(command.lower()) if keyword == "CALL" else ():
+                yield from self._received(definition, range(index), ())
 
     @cached_method
     def _received(

@@ -21,13 +21,14 @@ from codemods.model.call_graph import sites_in
 from codemods.model.callees import RUNS_CODE
 from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, operand_at
 from codemods.model.effects import Effects
-from codemods.model.origins import SETS_PROPERTIES, positions_of, property_setters, spelled_names
+from codemods.model.origins import SETS_PROPERTIES, arguments_for, property_setters, spelled_names
 from codemods.model.patterns import Pattern
 from codemods.model.write_index import WriteIndex
 from codemods.project.listfile import Site, Unit
 from codemods.project.project import Project
 
-_NESTED_REFERENCE = re.compile(r"\{[\w.+-]*\$")
+_NESTED_REFERENCE = re.compile(r"[{@][\w.+-]*\$")
+_COMPUTED_PLACEHOLDER = re.compile(r"@((?:\w*\$\{\w+\})+\w*)@")
 # These take one name, and spell it.
 _FIRST_IS_SPELLED = re.compile(r"(?:(?i:set)\s*\(|(?i:list)\s*\(\s*(?:APPEND|REMOVE_ITEM))\s*\w+\s")
 _SWITCH_VALUES = ("ON", "OFF", "TRUE", "FALSE", "YES", "NO", "AUTO")
@@ -103,6 +104,8 @@ class NameSources:
                 if reference.inner and reference.namespace != "ENV":
                     access = Access.CACHE if reference.namespace else Access.READ
                     self._add_text(Spelling(site, index, reference.name, access))
+            for name in _COMPUTED_PLACEHOLDER.findall(text):
+                self._add_text(Spelling(site, index, name, Access.READ))
 
     def _add_argument(self, site: Site, index: int) -> None:
         for word in re.split(r"[;\s]+", site.words[index]) if "{" in site.words[index] else ():
@@ -203,11 +206,8 @@ class NameSources:
             self._add_command(setter)
 
     def _add_arguments_for(self, definition: Site, name: str) -> None:
-        positions = positions_of(definition, name)
-        for call in self._calls.own.calls(definition):
-            if "{" in call.command.text:
-                for index in range(len(call.arguments))[positions]:
-                    self._add_argument(call, index)
+        for call, index in arguments_for(self._project, self._calls, definition, name):
+            self._add_argument(call, index)
 
 
 def _is_meant_as_text(site: Site, index: int) -> bool:
@@ -217,4 +217,6 @@ def _is_meant_as_text(site: Site, index: int) -> bool:
         return False
     if not isinstance(operand.argument, Unquoted):
         return True
-    return operand.other is not None and operand.other.value.upper() not in _SWITCH_VALUES
+    if operand.other is None or operand.operator in ("STREQUAL", "MATCHES"):
+        return False
+    return operand.other.value.upper() not in _SWITCH_VALUES

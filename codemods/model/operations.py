@@ -7,6 +7,7 @@ from codemods.cst.nodes import Argument, Unquoted, decode, encode
 from codemods.language.roles import Access, Kind, Result
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Call, Calls, Write, parameters
+from codemods.model.definitions import name_of
 from codemods.model.expansion import Expander, as_start
 from codemods.model.paths import resolve
 from codemods.model.patterns import Hole, Pattern
@@ -186,7 +187,10 @@ class Operations:
             values = [self._argument(call, index) for call in calls]
         else:
             return GIVEN
-        return any_of([*values, GIVEN if self._graph.has_other_callers(definition) else NOTHING])
+        if self._graph.has_other_callers(definition):
+            is_own = self._calls.own.is_called_indirectly(name_of(definition))
+            values.append(ANY if is_own else GIVEN)
+        return any_of(values)
 
     def _rest(self, call: Site, start: int) -> Value:
         value = self._expander.joined(call, call.arguments[start:])

@@ -9,6 +9,7 @@ from codemods.language.references import references
 from codemods.language.roles import Access, Kind
 from codemods.language.variables import IMPLICIT_PARAMETER
 from codemods.model.calls import Call, Calls, Evaluate, parameters
+from codemods.model.definitions import name_of
 from codemods.model.patterns import Pattern
 from codemods.model.reaching import Reaching
 from codemods.project.listfile import Site
@@ -57,8 +58,10 @@ class Origins:
 
     def _given_to(self, write: Site, name: str) -> Iterator[_Text]:
         if write.name in ("function", "macro"):
-            for caller in self._calls.own.calls(write):
-                yield from ((caller, word) for word in caller.words[positions_of(write, name)])
+            for caller, index in arguments_for(self._project, self._calls, write, name):
+                yield caller, caller.words[index]
+        elif write.name == "cmake_parse_arguments":
+            yield write, "${ARGV}"
         for site in [write, *property_setters(self._project, write)]:
             if site.name not in _READ_IN and (call := self._calls.of(site)):
                 yield from ((site, text) for text in inputs_of(call))
@@ -75,11 +78,18 @@ def inputs_of(call: Call) -> list[str]:
     return texts
 
 
-def positions_of(definition: Site, name: str) -> slice:
-    """The arguments of a call that a parameter, or the like of `ARGN`, may get."""
+def arguments_for(
+    project: Project, calls: Calls, definition: Site, name: str
+) -> Iterator[tuple[Site, int]]:
+    """The arguments of calls that a parameter, or the like of `ARGN`, may get."""
     names = parameters(definition)
     first = names.index(name) if name in names else len(names) if name == "ARGN" else 0
-    return slice(first, None if IMPLICIT_PARAMETER.fullmatch(name) else first + 1)
+    end = None if IMPLICIT_PARAMETER.fullmatch(name) else first + 1
+    for call in calls.own.calls(definition):
+        yield from ((call, index) for index in range(len(call.arguments))[first:end])
+    for call in project.calls("cmake_language"):
+        if name_of(definition) in call.command.text.lower():
+            yield from ((call, index) for index in range(len(call.arguments)))
 
 
 def spelled_names(evaluate: Evaluate, site: Site, name: str) -> list[str]:

@@ -99,7 +99,7 @@ class PassedNames:
         for step in trail.steps:
             site, role = step.site, self._calls.role(step.site, step.argument)
             how = self._as_name(step)
-            if step.reference and "cmakedefine" in site.words[step.argument]:
+            if step.reference and _is_for_a_template(step):
                 access |= Access.READ
                 consumers.insert(0, site)
                 places.append(site)
@@ -217,6 +217,11 @@ class PassedNames:
     def _words_around(self, name: str) -> set[str]:
         in_templates = (word for word in self._templates().placeholders if name in word)
         return {*self._project.words_around(name), *in_templates} - {name}
+
+
+def _is_for_a_template(step: Step) -> bool:
+    word = step.site.words[step.argument]
+    return "cmakedefine" in word or bool(re.search(r"@\$\{\w+\}@", word))
 
 
 def _is_part_of_a_name(step: Step, kind: Kind) -> bool:

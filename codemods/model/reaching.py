@@ -29,7 +29,7 @@ from codemods.model.states import ANY_WRITE, EXPLAINED, Source, State
 from codemods.model.timeline import Timeline
 from codemods.model.values import Value
 from codemods.model.write_index import WriteIndex
-from codemods.project.listfile import Listfile, Site, Unit
+from codemods.project.listfile import Listfile, Site, Unit, file_of
 from codemods.project.project import Project
 
 _MOST_CALLERS = 24
@@ -178,7 +178,8 @@ class Reaching:
             parsing = unit.file.calls("cmake_parse_arguments")
             if has_parameter(unit, name) or any(site.unit is unit for site in parsing):
                 return True
-        return self._index.is_spelled_in(unit, name)
+        is_zipped = name[-1].isdigit() and "ZIP_LISTS" in file_of(unit).text
+        return is_zipped or self._index.is_spelled_in(unit, name)
 
     @cached_method
     def _set_at_any_time(self, name: str) -> AnyVariable:

@@ -1,4 +1,7 @@
-"""Random chains of commands put a variable's name together, hand it on, and read the variable."""
+"""Random chains of commands put a variable's name together, hand it on, and read the variable.
+
+`TRACE_SEEDS=5000` tries that many.
+"""
 
 import os
 import random
@@ -8,11 +11,13 @@ import pytest
 
 from codemods.language import Access
 from tests.model.support import Modelled
-from tests.real_cmake import configure
+from tests.real_cmake import configure, version
+
+pytestmark = pytest.mark.skipif(version() < (3, 25), reason="some use block()")
 
 NAME = "WITH_ZIP"
 SEEDS = int(os.environ.get("TRACE_SEEDS", "40"))
-# The step `N` takes its text from the variable `IN`, and leaves it in `OUT` for the steps in `REST`.
+# Step `N` takes its text from the variable `IN`, and leaves it in `OUT` for the steps in `REST`.
 # With each edit goes the text from which it makes HEAD_TAIL.
 EDITS = {
     "set(OUT HEAD_${IN})": "TAIL",
@@ -24,7 +29,7 @@ EDITS = {
     "string(JOIN _ OUT HEAD ${IN})": "TAIL",
     'string(CONFIGURE "HEAD_@IN@" OUT)': "TAIL",
     'string(REPLACE "-" "_" OUT ${IN})': "HEAD-TAIL",
-    'string(REGEX REPLACE "^(.)" "HEAD_\\\\1" OUT ${IN})': "TAIL",
+    'string(REGEX REPLACE "(.+)" "HEAD_\\\\1" OUT ${IN})': "TAIL",
     "string(MAKE_C_IDENTIFIER ${IN} OUT)": "HEAD.TAIL",
     "string(SUBSTRING ${IN} 1 -1 OUT)": "xHEAD_TAIL",
     "get_filename_component(OUT ${IN} NAME)": "src/HEAD_TAIL",
@@ -49,6 +54,20 @@ CARRIERS = [
     "function(f_N to from)\nset(${to} ${from} PARENT_SCOPE)\nendfunction()\nf_N(OUT ${IN})\nREST",
     "set_property(GLOBAL PROPERTY P_N ${IN})\nget_property(OUT GLOBAL PROPERTY P_N)\nREST",
     'set(kept_N ${IN} CACHE INTERNAL "")\nset(OUT ${kept_N})\nREST',
+    "function(f_N)\nset(OUT ${ARGV0})\nREST\nendfunction()\nf_N(${IN})",
+    'function(f_N)\ncmake_parse_arguments(PARSE_ARGV 0 A "" "" KEY)\nset(OUT ${A_KEY})\nREST\n'
+    "endfunction()\nf_N(KEY ${IN})",
+    "function(f_N OUT)\nREST\nendfunction()\ncmake_language(CALL f_N ${IN})",
+    "add_custom_target(t_N)\nset_target_properties(t_N PROPERTIES P_N ${IN})\n"
+    "get_target_property(OUT t_N P_N)\nREST",
+    "set(key k)\nset(map_N_${key} ${IN})\nset(OUT ${map_N_${key}})\nREST",
+    "set(key k)\nset(map_N_k ${IN})\nset(OUT ${map_N_${key}})\nREST",
+    "set(key k)\nset(${key}_map_N ${IN})\nset(OUT ${k_map_N})\nREST",
+    "list(APPEND all_N other ${IN})\nlist(POP_BACK all_N OUT)\nREST",
+    "set(all_N ${IN})\nforeach(pair IN ZIP_LISTS all_N all_N)\nset(OUT ${pair_1})\nREST\n"
+    "endforeach()",
+    'separate_arguments(OUT UNIX_COMMAND "${IN}")\nREST',
+    "block(PROPAGATE OUT)\nset(OUT ${IN})\nendblock()\nREST",
 ]
 SEEN = 'message(STATUS "seen yes")'
 READS = [
@@ -56,13 +75,19 @@ READS = [
     f"if(DEFINED ${{IN}})\n{SEEN}\nendif()",
     'message(STATUS "seen ${${IN}}")',
     'list(GET ${IN} 0 first)\nmessage(STATUS "seen ${first}")',
+    'foreach(item IN LISTS ${IN})\nmessage(STATUS "seen ${item}")\nendforeach()',
+    f"if(${{IN}} STREQUAL yes)\n{SEEN}\nendif()",
+    f'if(${{IN}} MATCHES "^y")\n{SEEN}\nendif()',
+    f"if(yes IN_LIST ${{IN}})\n{SEEN}\nendif()",
+    f"set(test 1 AND ${{IN}})\nif(${{test}})\n{SEEN}\nendif()",
+    'get_directory_property(value DEFINITION ${IN})\nmessage(STATUS "seen ${value}")',
+    'string(CONFIGURE "@${IN}@" value)\nmessage(STATUS "seen ${value}")',
 ]
+PLACEHOLDER = re.compile(r"(?<![A-Z])(IN(?! LISTS| ZIP|_LIST)|OUT|N|HEAD|TAIL|REST)(?![A-Z])")
 
 
 def filled(code, **words):
-    return re.sub(
-        r"(?<![A-Z])(IN(?! LISTS)|OUT|N|HEAD|TAIL|REST)(?![A-Z])", lambda m: words[m[0]], code
-    )
+    return PLACEHOLDER.sub(lambda found: words[found[0]], code)
 
 
 def chain(seed):
@@ -85,9 +110,51 @@ def chain(seed):
     return f"set({NAME} yes)\nset({variable} {text})\n{code}\n"
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
-def test_a_variable_that_cmake_reads_has_a_read_among_its_uses(seed):
-    code = chain(seed)
+def assert_is_read(code):
     project = Modelled(code)
     assert configure(project.root).seen == "yes", code
     assert any(Access.READ in use.access for use in project.model.uses(NAME)), code
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_a_variable_that_cmake_reads_has_a_read_among_its_uses(seed):
+    assert_is_read(chain(seed))
+
+
+SHOW = 'message(STATUS "seen ${${v}}")'
+NAMES = {
+    "a loop's variable is set again": f"foreach(v ZIP)\nset(v WITH_${{v}})\n{SHOW}\nendforeach()",
+    "a parameter is set again": (
+        f"function(f v)\nstring(TOUPPER with_${{v}} v)\n{SHOW}\nendfunction()\nf(zip)"
+    ),
+    "a function reads its caller's loop variable": (
+        f"function(f)\n{SHOW}\nendfunction()\nset(z ZIP)\nforeach(v WITH_${{z}})\nf()\nendforeach()"
+    ),
+    "list(GET) takes it": (
+        'set(z ZIP)\nlist(GET WITH_${z} 0 first)\nmessage(STATUS "seen ${first}")'
+    ),
+    "a comparison takes it": (
+        f'set(z ZIP)\nset(v WITH_${{z}})\nif(${{v}} MATCHES "^y")\n{SEEN}\nendif()'
+    ),
+    "a placeholder is made of it": (
+        'set(v WITH_ZIP)\nstring(CONFIGURE "@${v}@" text)\nmessage(STATUS "seen ${text}")'
+    ),
+    "it is a part of a match": (
+        f'if("zip=WITH_ZIP" MATCHES "=(.*)")\nset(v ${{CMAKE_MATCH_1}})\n{SHOW}\nendif()'
+    ),
+    "it is in a list that is given by name": (
+        f"function(f names)\nforeach(v ${{${{names}}}})\n{SHOW}\nendforeach()\nendfunction()\n"
+        "set(z ZIP)\nlist(APPEND all WITH_${z})\nf(all)"
+    ),
+    "cmake_language() hands it on": (
+        f"function(f v)\nstring(PREPEND v WITH_)\n{SHOW}\nendfunction()\ncmake_language(CALL f ZIP)"
+    ),
+    "a check would declare it": (
+        "string(MAKE_C_IDENTIFIER WITH.ZIP v)\nfind_program(${v} zip)\n" + SHOW
+    ),
+}
+
+
+@pytest.mark.parametrize("case", NAMES)
+def test_a_computed_name_is_found(case):
+    assert_is_read(f"set({NAME} yes)\n{NAMES[case]}\n")
