@@ -112,4 +112,6 @@ def _matched_before(site: Site) -> Iterator[_Text]:
             yield from ((other, word) for word in other.words[4:])
         for word, following in zip(other.words, other.words[1:], strict=False):
             if following == "MATCHES":
-                yield other, word if "{" in word else f"${{{word}}}"
+                yield other, word
+                if word.isidentifier():
+                    yield other, f"${{{word}}}"

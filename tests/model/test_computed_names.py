@@ -104,7 +104,9 @@ def chain(seed):
         if text.isupper() and dice.random() < 0.2:
             step, text = "string(TOUPPER ${IN} OUT)\nREST", text.lower()
         elif tail and dice.random() < 0.4:
-            edit = dice.choice(list(EDITS))
+            # An edit that cuts or replaces would spoil the marks that a later one needs.
+            joins = [edit for edit, before in EDITS.items() if before in ("HEAD", "TAIL")]
+            edit = dice.choice(list(EDITS) if text.isidentifier() else joins)
             step, text = f"{edit}\nREST", filled(EDITS[edit], **words)
         code, variable = filled(step, **words, REST=code), earlier
     return f"set({NAME} yes)\nset({variable} {text})\n{code}\n"
