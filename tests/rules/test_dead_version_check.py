@@ -142,3 +142,18 @@ def test_lines_that_the_upgrade_adds_move_out_with_their_branch():
         "if(NOT DEFINED OpenGL_GL_PREFERENCE)\n  set(OpenGL_GL_PREFERENCE LEGACY)\nendif()\n"
         "find_package(OpenGL)\n"
     )
+
+
+def test_a_choice_between_minimums_goes_once_they_are_raised():
+    before = (
+        "if(CMAKE_VERSION VERSION_LESS 3.5)\n  cmake_minimum_required(VERSION 2.8.12)\n"
+        "else()\n  cmake_minimum_required(VERSION 3.5)\nendif()\nproject(demo NONE)\n"
+    )
+    assert not assert_rewrites(DeadVersionCheck, before)
+    assert upgraded(before, "3.10")[1] == head("3.10")
+
+
+@pytest.mark.parametrize(("target", "stays"), [("3.16...4.4", True), ("3.17", False)])
+def test_an_upgrade_leaves_no_empty_branch_above_an_elseif(target, stays):
+    body = "if(POLICY CMP0099)\n  cmake_policy(SET CMP0099 NEW)\nelseif(WIN32)\n  a()\nendif()\n"
+    assert upgraded(head("3.13") + body, target)[1] == head(target) + (body if stays else "")

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codemods.caching import cached_method
+from codemods.cst.nodes import If
 from codemods.language.policies import Version, parse_version
 from codemods.model.model import Model
 from codemods.project.listfile import Listfile, Site
@@ -27,8 +28,8 @@ class OldestCMake:
         self._model, self._raised = model, raised
 
     def at(self, site: Site) -> Oldest:
-        found: list[Oldest] = []
-        sites = [site]
+        found = [self._stated_by(minimum) for minimum in _minimums_to_choose_from(site)]
+        sites = [] if found else [site]
         for each in sites:
             if self._is_open_to_others(each):
                 return Oldest()
@@ -88,3 +89,12 @@ class OldestCMake:
         if version := self._raised.get(file.path):
             return Oldest(version, (Need(_RAISES, file.path, version=version),))
         return Oldest()
+
+
+def _minimums_to_choose_from(opener: Site) -> list[Site]:
+    """For an `if()` that does nothing but state a minimum in each case. No older CMake passes."""
+    block = opener.statement
+    if not (isinstance(block, If) and block.has_else and all(c.body for c in block.clauses)):
+        return []
+    sites = [opener.file.sites_by_offset[s.offset] for clause in block.clauses for s in clause.body]
+    return sites if all(site.name == "cmake_minimum_required" for site in sites) else []

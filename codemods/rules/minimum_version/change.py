@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from textwrap import indent
 
+from codemods.cst.nodes import If
 from codemods.language.policies import Version, VersionRange, introduced_in
 from codemods.model.policies import Policy
 from codemods.project.edits import Edit, in_order
@@ -117,6 +119,8 @@ class Change:
         site, model = line.site, self._model
         if line.is_old or site.definition or not self._upgrade.may_edit(site):
             return False
+        if _fills_a_branch(site) and introduced_in(line.policies[0]) > self.goal.lower:
+            return False
         versions = []
         for source in model.version_sources(site, self.goal.lower):
             minimum = self._upgrade.minimums.get(source)
@@ -181,3 +185,12 @@ class Change:
             if minimum.at(self.goal).lower < introduced_in(policy):
                 code = f"if(POLICY {policy})\n{indent(code, '  ')}\nendif()"
             yield minimum.insert_below(code)
+
+
+def _fills_a_branch(site: Site) -> bool:
+    """Whether an empty branch would be left above an `elseif()`."""
+    block = site.parent.statement if site.parent else None
+    for clause, following in pairwise(block.clauses if isinstance(block, If) else ()):
+        if list(clause.body) == [site.command] and following.head.name.lower() == "elseif":
+            return True
+    return False
