@@ -19,7 +19,7 @@ from codemods.model.evaluation import Evaluator
 from codemods.model.flow import Flow, Step, Trail
 from codemods.model.ingredients import IngredientIndex
 from codemods.model.naming import MARK, NO_CODE, Naming, Namings, Part
-from codemods.model.origins import Origins, inputs_of
+from codemods.model.origins import Origins, inputs_of, property_setters
 from codemods.model.passed_names import PassedNames, is_sentence
 from codemods.model.patterns import Pattern, PatternIndex
 from codemods.model.runs import Runs
@@ -249,11 +249,18 @@ class SymbolUses:
 
     @cached_property
     def _text_operations(self) -> IngredientIndex[Site]:
+        """The commands that edit a text, or take one from a match or a target's own property."""
         index: IngredientIndex[Site] = IngredientIndex(self._origins)
         for site in self._project.calls(*_MAKE_TEXT):
             call = self._calls.of(site)
             if call and call.writes and call.result in (Result.TEXT, Result.OTHER):
                 index.add(site, site, inputs_of(call))
+        for site in self._project.sites_with_part("CMAKE_MATCH_"):
+            index.add(site, site, [word for word in site.words if "{CMAKE_MATCH_" in word])
+        for site in self._project.calls("get_target_property"):
+            for setter in property_setters(self._project, site):
+                own = [w for at, w in enumerate(setter.words) if self._is_read_back(setter, at)]
+                index.add(site, setter, own)
         return index
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Random chains of commands put a variable's name together, hand it on, and read the variable.
+"""Random chains of commands put a name together, hand it on, and use it.
 
 `TRACE_SEEDS=5000` tries that many.
 """
@@ -9,7 +9,7 @@ import re
 
 import pytest
 
-from codemods.language import Access
+from codemods.language import Access, Symbol
 from tests.model.support import Modelled
 from tests.real_cmake import configure, version
 
@@ -90,12 +90,12 @@ def filled(code, **words):
     return PLACEHOLDER.sub(lambda found: words[found[0]], code)
 
 
-def chain(seed):
+def chain(seed, reads):
     """Made backwards from the read. With few variables, many are set again."""
     dice = random.Random(seed)
     variables = dice.choice(["ab", "abcdefgh"])
     text, variable = NAME, dice.choice(variables)
-    code = filled(dice.choice(READS), IN=variable)
+    code = filled(dice.choice(reads), IN=variable)
     for number in range(dice.randint(1, 4)):
         earlier = dice.choice(variables)
         head, _, tail = text.partition("_")
@@ -109,18 +109,47 @@ def chain(seed):
             edit = dice.choice(list(EDITS) if text.isidentifier() else joins)
             step, text = f"{edit}\nREST", filled(EDITS[edit], **words)
         code, variable = filled(step, **words, REST=code), earlier
-    return f"set({NAME} yes)\nset({variable} {text})\n{code}\n"
+    return f"set({variable} {text})\n{code}\n"
 
 
 def assert_is_read(code):
-    project = Modelled(code)
+    project = Modelled(f"set({NAME} yes)\n{code}\n")
     assert configure(project.root).seen == "yes", code
     assert any(Access.READ in use.access for use in project.model.uses(NAME)), code
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_a_variable_that_cmake_reads_has_a_read_among_its_uses(seed):
-    assert_is_read(chain(seed))
+    assert_is_read(chain(seed, READS))
+
+
+def assert_is_used(symbol, code):
+    made = {
+        Symbol.TARGET: f"add_custom_target({NAME})",
+        Symbol.COMMAND: f"macro({NAME})\nendmacro()",
+    }
+    project = Modelled(f"{made[symbol]}\n{code}")
+    assert configure(project.root).seen == "yes", code
+    assert not all(use.declares for use in project.model.uses(NAME, symbol)), code
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_a_target_or_a_command_that_cmake_finds_has_a_use(seed):
+    symbol = Symbol.TARGET if seed % 2 else Symbol.COMMAND
+    assert_is_used(symbol, chain(seed, [f"if({symbol.name} ${{IN}})\n{SEEN}\nendif()"]))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'string(REGEX MATCH "=(.*)" all zip=WITH_ZIP)\nset(v ${CMAKE_MATCH_1})',
+        "string(TOUPPER with_zip name)\nadd_custom_target(t)\n"
+        "set_target_properties(t PROPERTIES PARTNER ${name})\nget_target_property(v t PARTNER)",
+    ],
+    ids=["a match", "a property"],
+)
+def test_an_edited_name_of_a_target_is_followed_through(code):
+    assert_is_used(Symbol.TARGET, f"{code}\nif(TARGET ${{v}})\n{SEEN}\nendif()\n")
 
 
 SHOW = 'message(STATUS "seen ${${v}}")'
@@ -159,4 +188,4 @@ NAMES = {
 
 @pytest.mark.parametrize("case", NAMES)
 def test_a_computed_name_is_found(case):
-    assert_is_read(f"set({NAME} yes)\n{NAMES[case]}\n")
+    assert_is_read(NAMES[case])
