@@ -223,7 +223,9 @@ class _Writer:
 
     def _first(self, file: Listfile) -> Site:
         """As late as can be, so that a toolchain or settings file can still use an old name."""
-        places = {place.unit: place for use in self.uses for place in use.places}
+        # Thousands of options may share one computed use with thousands of places.
+        distinct = {id(use.places): use for use in self.uses}.values()
+        places = {place.unit: place for use in distinct for place in use.places}
         sites = [use.site for use in self.uses if use.site.unit is file]
         sites += [site for place in places.values() for site in self.model.during(place, file)]
         sites += [site for span in self.spans for site in self.model.during(span.first, file)]

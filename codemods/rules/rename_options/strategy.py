@@ -54,7 +54,7 @@ class Strategy:
             with suppress(CannotRename):
                 return self.renaming_only()
         assignments = [u for u in self.uses if u.writes and not u.access & Access.SETS_CACHE]
-        if assignments and not any(map(_reads_another_scope, self.uses)):
+        if assignments and not any(_reads_another_scope(self.model, u) for u in self.uses):
             for region in self._regions():
                 if any(side_of(region, use) is Side.INSIDE for use in assignments):
                     if split := self._split(region, [*self.uses, *unseen]):
@@ -73,7 +73,7 @@ class Strategy:
         return Rewrite(self.renamable, self._copies_around(self.kept))
 
     def _refuse_unless_a_copy_serves(self, use: Use) -> None:
-        if not (use.writes or use.access is Access.CACHE or _reads_another_scope(use)):
+        if not (use.writes or use.access is Access.CACHE or _reads_another_scope(self.model, use)):
             return
         verb, where = "sets" if use.is_certain else "may set", self.project.place(use.site)
         if not use.writes:
@@ -203,9 +203,10 @@ def _removes_the_entry(use: Use) -> bool:
     return use.site.name == "unset" and Access.FORCE in use.access
 
 
-def _reads_another_scope(use: Use) -> bool:
+def _reads_another_scope(model: Model, use: Use) -> bool:
     """It sees the variable as another directory left it, on whichever side it stands itself."""
-    return any(p.name == "get_directory_property" and "DEFINITION" in p.words for p in use.places)
+    getters = model.project.calls("get_directory_property")
+    return any(site in use.places for site in getters if "DEFINITION" in site.words)
 
 
 def needs_the_cache(model: Model, region: Region, use: Use) -> bool:
