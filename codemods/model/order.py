@@ -74,6 +74,9 @@ class Ordering:
         is_macro = any(definition.name == "macro" for definition in self._graph.definitions(site))
         if is_macro or site.name == "cmake_language":
             return self._effects.of(site, on_parent=True).may_return
+        if site.name == "include_guard":
+            # A file's only guard lets the rest run once. One that is met twice may not.
+            return bool(site.parent or site.file.calls("include_guard")[1:])
         return site.name == "return"
 
     def runs_before(self, first: Site, second: Site) -> Order:

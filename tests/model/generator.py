@@ -108,7 +108,7 @@ FEATURES = {
             ("inner", "use(inner)"),
             ("inner", "set(part inner)\nassign(other x)\ninclude(" + TOP + "/parts/${part}.cmake)"),
             ("shared", f"set(path {TOP}/shared.cmake)\ninclude(${{path}})"),
-            ("module", f'string(REPLACE "x" "" path {TOP}/xmodule.cmake)\ninclude(${{path}})'),
+            ("module", f'string(REPLACE "/+" / path {TOP}/+module.cmake)\ninclude(${{path}})'),
             ("inner", f"load({TOP}/parts/inner.cmake)"),
         ),
         definitions="macro(use part)\ninclude(" + TOP + "/parts/${part}.cmake)\nendmacro()\n"

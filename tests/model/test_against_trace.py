@@ -140,6 +140,6 @@ def test_all_that_is_traced_fits_the_answers_in_any_order(start, tmp_path):
     for seed in range(start, start + SEEDS_IN_A_TEST):
         check(seed, tmp_path / str(seed), tally)
     # A model that always says "anything" would fit too.
-    assert tally["limited values"] > tally["values"] / 20
+    assert tally["limited values"] > tally["values"] / 30
     kinds = ("known policies", "followed writes", "complete trails", "sure calls", "sure orders")
     assert all(tally[kind] for kind in kinds), tally

@@ -387,8 +387,16 @@ def test_a_policy_is_as_cmake_has_it_or_unknown(case):
             "include(ProcessorCount)\nProcessorCount(n)",
             {},
         ),
+        (
+            "include(twice.cmake)",
+            {"twice.cmake": "foreach(i 1 2)\ninclude_guard()\nendforeach()\nset(V new) # first"},
+        ),
     ],
-    ids=["an optional module is not on the path", "CMake's module replaces a definition"],
+    ids=[
+        "an optional module is not on the path",
+        "CMake's module replaces a definition",
+        "a guard is met twice",
+    ],
 )
 def test_code_that_cmake_passes_over_is_not_sure_to_run(body, files):
     project = Modelled(f"set(V old)\n{body}\n{PROBE}", files)
