@@ -49,7 +49,7 @@ class Origins:
                 found += [(site, f"${{{name}}}") for name in names]
             elif reference.name.startswith("CMAKE_MATCH_"):
                 found += _matched_before(site)
-            else:
+            elif reference.name:
                 writes = self._reaching.writes(site, reference.name)
                 for write in writes.sites:
                     if write in writes.traced or not writes.traced:
@@ -94,7 +94,8 @@ def arguments_for(
 
 def spelled_names(evaluate: Evaluate, site: Site, name: str) -> list[str]:
     """Those values of a computed name that are wholly known."""
-    return sorted(item.literal for item in evaluate(site, name).seen_items if item.literal)
+    names = (item.literal for item in evaluate(site, name).seen_items)
+    return sorted(each for each in names if each and "{" not in each)
 
 
 def property_setters(project: Project, getter: Site) -> list[Site]:

@@ -178,7 +178,7 @@ class Reaching:
             parsing = unit.file.calls("cmake_parse_arguments")
             if has_parameter(unit, name) or any(site.unit is unit for site in parsing):
                 return True
-        is_zipped = name[-1].isdigit() and file_of(unit) in self._index.files_spelling("ZIP_LISTS")
+        is_zipped = name[-1:].isdigit() and file_of(unit) in self._index.files_spelling("ZIP_LISTS")
         return is_zipped or self._index.is_spelled_in(unit, name)
 
     @cached_method

@@ -189,3 +189,15 @@ NAMES = {
 @pytest.mark.parametrize("case", NAMES)
 def test_a_computed_name_is_found(case):
     assert_is_read(NAMES[case])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'set(a "\\${a}")\nset(v ${${a}})\nif(${v})\nendif()',
+        'string(STRIP "${}${GIVEN}" v)\nif(${v})\nendif()',
+    ],
+    ids=["a variable holds its own reference", "a reference is empty"],
+)
+def test_an_odd_reference_names_nothing(code):
+    assert Modelled(code).model.uses(NAME) == []
