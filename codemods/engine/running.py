@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from codemods.engine.choosing import chosen_rules, refuse_idle_requests
 from codemods.engine.clashes import without_clashes
@@ -19,12 +18,9 @@ from codemods.engine.plan import FileChange, Plan, settled, without_unmade_renam
 from codemods.engine.registry import available_rules, with_rewrites
 from codemods.errors import FileError
 from codemods.project.project import Project
-from codemods.rules.base import Rule, model_of
+from codemods.rules.base import Rule, model_of_run
 from codemods.rules.findings import Doubt, Finding
 from codemods.rules.settings import Settings, check_settings
-
-if TYPE_CHECKING:
-    from codemods.model.model import Model
 
 StrPath = str | os.PathLike[str]
 
@@ -65,7 +61,7 @@ def _plan(
     chosen = chosen_rules(rules, settings)
     first = Pass(project, settings, chosen)
     first.visit(project.files, progress)
-    errors = project.problems(lambda file: _model(project, settings).roles(file).is_template)
+    errors = project.problems(lambda file: model_of_run(project, settings).roles(file).is_template)
     progress("Checking the whole project", 0, 0)
     first.finish()
 
@@ -111,18 +107,12 @@ def _plan(
     )
 
 
-def _model(project: Project, settings: Settings) -> "Model":
-    """The one that the run's rules have worked on."""
-    model = model_of(project, settings)
-    return model.with_templates if settings.target_version else model
-
-
 def _is_prose(project: Project, settings: Settings, path: Path) -> bool:
     """For a file that does not parse, such as a `README.cmake`. Code starts with a command."""
     file = project.listfile(path)
     if not file or file.is_directory or "\0" in file.text or not _STARTS_AS_PROSE.match(file.text):
         return False
-    model = _model(project, settings)
+    model = model_of_run(project, settings)
     return not any(file in model.callees(site).units for site in model.callers(file))
 
 

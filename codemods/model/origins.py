@@ -42,19 +42,26 @@ class Origins:
 
     @cached_method
     def _behind(self, site: Site, text: str) -> list[_Text]:
-        found: list[_Text] = []
+        """The first few. A wrapper may have thousands of calls."""
+        found: dict[_Text, None] = {}
+        for each in self._all_behind(site, text):
+            found[each] = None
+            if len(found) == _MOST_TEXTS:
+                break
+        return list(found)
+
+    def _all_behind(self, site: Site, text: str) -> Iterator[_Text]:
         for reference in references(text):
             if reference.inner:
-                names = spelled_names(self._evaluate, site, reference.name)
-                found += [(site, f"${{{name}}}") for name in names]
+                for name in spelled_names(self._evaluate, site, reference.name):
+                    yield site, f"${{{name}}}"
             elif reference.name.startswith("CMAKE_MATCH_"):
-                found += _matched_before(site)
+                yield from _matched_before(site)
             elif reference.name:
                 writes = self._reaching.writes(site, reference.name)
                 for write in writes.sites:
                     if write in writes.traced or not writes.traced:
-                        found += self._given_to(write, reference.name)
-        return list(dict.fromkeys(found))[:_MOST_TEXTS]
+                        yield from self._given_to(write, reference.name)
 
     def _given_to(self, write: Site, name: str) -> Iterator[_Text]:
         if write.name in ("function", "macro"):

@@ -233,7 +233,7 @@ class _OnePolicy:
 
     def _set_by(self, site: Site) -> _Settings:
         words = site.words
-        if self._policies.calls.own.of(site.name):  # The project redefines the command.
+        if self._policies.calls.definitions(site):  # The project redefines the command.
             return frozenset({PolicySetting(Policy.UNKNOWN, site), None})
         if words[:-1].count("VERSION") == 1:
             return self._set_by_version(site, words[words.index("VERSION") + 1])

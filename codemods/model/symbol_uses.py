@@ -256,7 +256,8 @@ class SymbolUses:
             if call and call.writes and call.result in (Result.TEXT, Result.OTHER):
                 index.add(site, site, inputs_of(call))
         for site in self._project.sites_with_part("CMAKE_MATCH_"):
-            index.add(site, site, [word for word in site.words if "{CMAKE_MATCH_" in word])
+            if (call := self._calls.of(site)) and call.writes:
+                index.add(site, site, [word for word in site.words if "{CMAKE_MATCH_" in word])
         for site in self._project.calls("get_target_property"):
             for setter in property_setters(self._project, site):
                 own = [w for at, w in enumerate(setter.words) if self._is_read_back(setter, at)]

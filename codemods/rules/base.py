@@ -198,6 +198,12 @@ def model_of(project: Project, settings: Settings) -> "Model":
     return model
 
 
+def model_of_run(project: Project, settings: Settings) -> "Model":
+    """In an upgrade, the model that its rules have worked on, so that no second one is built."""
+    model = model_of(project, settings)
+    return model.with_templates if settings.target_version else model
+
+
 def _check_edits(edits: Sequence[Edit]) -> None:
     for edit in edits:
         if not (isinstance(edit, Edit) and isinstance(edit.text, str)):

@@ -15,7 +15,7 @@ from codemods.language.simplifying import simplify
 from codemods.model.policies import Policy
 from codemods.project.edits import Edit, apply_edits
 from codemods.project.listfile import Listfile, Site
-from codemods.rules.base import Rule
+from codemods.rules.base import Rule, model_of_run
 from codemods.rules.dead_version_check.oldest import Oldest, OldestCMake
 from codemods.rules.findings import Finding, Fix
 from codemods.rules.minimum_version.minimums import spelled
@@ -29,8 +29,7 @@ _MARKS_A_STOPGAP = re.compile(r"\b(todo|fixme|remove|drop|older|fall ?back|compa
 class Folder:
     def __init__(self, rule: Rule) -> None:
         self._rule = rule.name
-        # In an upgrade, the other rules have already worked on this model.
-        self._model = rule.model.with_templates if rule.settings.target_version else rule.model
+        self._model = model_of_run(rule.project, rule.settings)
         self._other_edits: dict[Path, list[Edit]] = defaultdict(list)
         raised: dict[Path, Version] = {}
         for fix in rule.fixes_so_far():
