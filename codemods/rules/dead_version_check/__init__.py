@@ -32,7 +32,8 @@ class DeadVersionCheck(Rule):
     It decides comparisons of `CMAKE_VERSION` and its major, minor and patch parts, `POLICY`, and
     `COMMAND cmake_policy`. A dead branch goes, a sure one moves out a level, and a decided test
     leaves a longer condition. With them go a `cmake_policy(SET ... NEW)` that the test guarded and
-    that changes nothing, and a comment that is only about the test.
+    that changes nothing, and a comment that is only about the test. An `if()` that only chooses
+    between minimums goes once they are raised.
 
     It runs with `--rule dead-version-check`, and in every upgrade. There it folds by the version
     that the upgrade reaches. Of a range, only the lower end decides anything.
@@ -42,6 +43,7 @@ class DeadVersionCheck(Rule):
     - Code that an older CMake can reach: a test above `cmake_minimum_required()`, and a script,
       toolchain file or module that the project does not include and that states no minimum.
     - Templates, and the files that are installed for other projects, unless they state a minimum.
+    - A test of `CMAKE_VERSION`, or of a part of it, if the project sets that variable anywhere.
     - A condition in which an unquoted `${variable}` may vanish or bring operators.
     """
 

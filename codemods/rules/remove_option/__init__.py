@@ -73,6 +73,7 @@ class RemoveOption(Rule):
     - the project may give it another value before it is declared;
     - its wrapper may change it, or may leave it undeclared although it is to be true;
     - the project asks for its cache entry's `TYPE` or `HELPSTRING`;
+    - `variable_watch()` runs a command for it;
     - it is a dependent option, and some code sees the cache entry behind it, as after `unset()`.
 
     A wrapper's call goes if the wrapper only declares the option and prints. If it does more, the
