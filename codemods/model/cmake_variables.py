@@ -1,4 +1,4 @@
-"""The variables that CMake itself sets to one path or one word."""
+"""The variables that CMake itself sets to a path, a word or a match."""
 
 import re
 from functools import cached_property
@@ -8,7 +8,7 @@ from codemods.language.variables import ONE_PATH, ONE_WORD
 from codemods.model.file_commands import FileCommands
 from codemods.model.paths import folder_pattern, source_folder
 from codemods.model.patterns import Hole, Pattern
-from codemods.model.values import ITEM, PATH, Doubt, Value
+from codemods.model.values import ANY, ITEM, PATH, Doubt, Value
 from codemods.project.listfile import Listfile, Site
 from codemods.project.project import Project
 from codemods.project.roots import Root
@@ -46,6 +46,8 @@ class CMakeVariables:
             return Value.one_of([folder_pattern(site.file.path.parent)])
         if name in _OF_A_PROJECT and (value := self._of_project(site, name)):
             return value
+        if name.startswith("CMAKE_MATCH_") and name[-1].isdigit():
+            return ANY
         if ONE_PATH.fullmatch(name):
             return _BUILD_FOLDER if "BINARY" in name else PATH
         if ONE_WORD.fullmatch(name):

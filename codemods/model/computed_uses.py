@@ -14,6 +14,7 @@ from codemods.model.calls import Call, Calls, Evaluate, parameters
 from codemods.model.effects import Effects
 from codemods.model.evaluation import Evaluator
 from codemods.model.ingredients import IngredientIndex
+from codemods.model.matches import is_match
 from codemods.model.name_sources import NameSources, Spelling
 from codemods.model.operations import STRING_OPERATIONS
 from codemods.model.origins import Origins, inputs_of
@@ -72,8 +73,6 @@ class ComputedUses:
                 pattern = Pattern.spelled(spelling.text)
                 if _NAME_WITH_HOLES.fullmatch(pattern.filled("x")):
                     self._spellings[pattern].append(spelling)
-            elif spelling.text.startswith("${CMAKE_MATCH_"):
-                self._edited.add(partial(self._use_of, spelling), spelling.site, [spelling.text])
         for call in filter(_edits_text, sources.commands):
             if not self._add_result(call):
                 self._edited.add(partial(self._use_of_result, call), call.site, inputs_of(call))
@@ -152,7 +151,7 @@ class ComputedUses:
 
     def _add_result(self, call: Call) -> bool:
         """For a command that makes a text, in case that is taken for a name. False if unknown."""
-        is_joined = call.site.words[0] in STRING_OPERATIONS
+        is_joined = call.site.name == "string" and call.site.words[0] in STRING_OPERATIONS
         results = self._evaluator.result(call.writes[0]).seen_items if is_joined else frozenset()
         self._add(results, partial(self._use_of_result, call))
         return bool(results) and all(result.known or not result for result in results)
@@ -196,6 +195,8 @@ def _of_parameters(spelling: Spelling) -> bool:
 
 
 def _edits_text(call: Call) -> bool:
+    if is_match(call.site):
+        return True
     is_text = call.site.name in _MAKE_TEXT and call.result in (Result.TEXT, Result.OTHER)
     return is_text and bool(call.writes) and _FOLDER_PARTS.isdisjoint(call.site.words[2:3])
 

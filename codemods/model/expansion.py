@@ -75,10 +75,10 @@ class Reads:
             if reference.namespace or not pattern.has_known_part:
                 return _Read(name, None, ANY)
             return _Read(name, anywhere.fitting(pattern), GIVEN)
+        if reference.namespace == "CACHE":
+            return _Read(name, anywhere.cache(name), GIVEN)
         if reference.namespace:
-            return _Read(
-                name, anywhere.cache(name) if reference.namespace == "CACHE" else None, GIVEN
-            )
+            return _Read(name, None, ANY if self.reaching.index.in_environment(name) else GIVEN)
         return self.given_by_cmake(site, name) or _Read(name, self.reaching.referenced(site, name))
 
     def given_by_cmake(self, site: Site, name: str) -> _Read | None:

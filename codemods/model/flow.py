@@ -17,6 +17,7 @@ from codemods.model.calls import (
     has_unclear_parameters,
     parameters,
 )
+from codemods.model.matches import MATCH_VARIABLE
 from codemods.model.patterns import Pattern
 from codemods.model.positions import ALL_ARGUMENTS, Keyword, Positions
 from codemods.model.readers import Read, Readers
@@ -95,7 +96,9 @@ class _Variable(NamedTuple):
     @property
     def can_be_followed(self) -> bool:
         """CMake reads its own variables where no listfile shows it."""
-        return self.name.has_known_part and not self.name.start.startswith("CMAKE_")
+        start = self.name.start
+        is_cmakes = start.startswith("CMAKE_") and not MATCH_VARIABLE.fullmatch(start)
+        return self.name.has_known_part and not is_cmakes
 
 
 class _Onward(NamedTuple):
@@ -129,11 +132,18 @@ class Flow:
     def follow(self, site: Site, index: int, by_name: bool = False) -> Trail | None:
         return self._along(tuple(self._onward(site, index, (), by_name)))
 
+    @property
+    def matches(self) -> list[Site]:
+        """The commands whose match may be read. It counts as their result."""
+        return list(self._readers.of_matches)
+
     def follow_result(self, site: Site) -> Trail | None:
         """Where that goes which a command puts into its variables."""
         call = self._calls.of(site)
         writes = call.writes if call else ()
-        names = ((write, name) for write in writes for name in self._names(site, write.argument))
+        names = [(write, name) for write in writes for name in self._names(site, write.argument)]
+        for name in self._readers.of_matches.get(site, ()):
+            names.append((Write(site, 0, Access.WRITE), Pattern.of(name)))
         return self._along(tuple(_Onward(_Variable(write, name)) for write, name in names))
 
     @cached_method
@@ -229,7 +239,9 @@ class Flow:
             is_input = by_name or role.kind is Kind.VARIABLE
             return self._parsed(call, parsed, keywords) if is_input else []
         if site.name == "set" and site.words[0].startswith("ENV{"):
-            return [_Onward(None)]
+            # The programs that CMake runs get it too.
+            holder = _Variable(Write(site, 0, Access.WRITE), Pattern.spelled(site.words[0]))
+            return [_Onward(holder), _Onward(None)] if "$" not in site.words[0] else [_Onward(None)]
         if site.name == "set_property" and role.keyword == "PROPERTY":
             if role.kind is not Kind.VARIABLE:
                 return []

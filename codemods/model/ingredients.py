@@ -35,13 +35,11 @@ class IngredientIndex(Generic[_Maker]):
 
     def add(self, maker: _Maker, site: Site, texts: list[str]) -> None:
         """For code that may make a name from these texts. It comes before any question."""
-        behind: set[str] = set()
-        for origin, items in reversed(self._origins.of(site, texts).items()):
-            own = " ".join(item.filled(" ") for item in items).upper()
-            words = set(_WORD.findall(own))
-            behind |= words
-            if _LOOSE_END.search(own):  # It joins a part of a name to what comes from further back.
-                words = behind
+        origins = self._origins.of(site, texts)
+        known = [" ".join(item.filled(" ") for item in items).upper() for items in origins.values()]
+        for (origin, items), own in zip(origins.items(), known, strict=True):
+            # With a loose end, it joins a part of a name to what comes from any of the others.
+            words = set(_WORD.findall(" ".join(known) if _LOOSE_END.search(own) else own))
             is_open = origin is site and not all(item.literal for item in items)
             joined = frozenset(_spelled_words(texts) if is_open else ())
             self._makers[_Ingredients(" ".join(["", *sorted(words), ""]), joined)].append(maker)

@@ -17,11 +17,17 @@ from codemods.language.conditions import Meaning
 from codemods.language.references import all_references
 from codemods.language.roles import Access, Kind, Result
 from codemods.language.variables import NAME_LISTS
-from codemods.model.call_graph import sites_in
+from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.callees import RUNS_CODE
 from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, operand_at
 from codemods.model.effects import Effects
-from codemods.model.origins import SETS_PROPERTIES, arguments_for, property_setters, spelled_names
+from codemods.model.matches import MATCH_VARIABLE, matches_before
+from codemods.model.origins import (
+    SETS_PROPERTIES,
+    arguments_for,
+    property_setters,
+    spelled_names,
+)
 from codemods.model.patterns import Pattern
 from codemods.model.write_index import WriteIndex
 from codemods.project.listfile import Site, Unit
@@ -58,11 +64,12 @@ class NameSources:
         self,
         project: Project,
         calls: Calls,
+        graph: CallGraph,
         index: WriteIndex,
         effects: Effects,
         evaluate: Evaluate,
     ) -> None:
-        self._evaluate = evaluate
+        self._graph, self._evaluate = graph, evaluate
         self._project, self._calls, self._index, self._effects = project, calls, index, effects
         self.spellings: dict[Spelling, None] = {}
         self.commands: dict[Call, None] = {}
@@ -121,11 +128,18 @@ class NameSources:
         # With a known part, the text stands for the name, whatever its references hold.
         if not Pattern.spelled(spelling.text).has_known_part:
             for reference, _ in all_references(spelling.text):
-                self._add_variable(spelling.site, reference.name)
+                if reference.namespace != "ENV":
+                    self._add_variable(spelling.site, reference.name)
+                    continue
+                for setter in self._index.in_environment(reference.name):
+                    self._add_command(setter)
 
     def _add_variable(self, site: Site, name: str) -> None:
         for each in spelled_names(self._evaluate, site, name) if "{" in name else ():
             self._add_variable(site, each)
+        if MATCH_VARIABLE.fullmatch(name):
+            for match in matches_before(self._graph, site):
+                self._add_command(match)
         if owner := self._calls.binder(site, name):
             variable = _Variable(name, owner)
         else:

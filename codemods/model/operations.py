@@ -7,7 +7,6 @@ from codemods.cst.nodes import Argument, Unquoted, decode, encode
 from codemods.language.roles import Access, Kind, Result
 from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Call, Calls, Write, parameters
-from codemods.model.definitions import name_of
 from codemods.model.expansion import Expander, as_start
 from codemods.model.paths import resolve
 from codemods.model.patterns import Hole, Pattern
@@ -188,7 +187,7 @@ class Operations:
         else:
             return GIVEN
         if self._graph.has_other_callers(definition):
-            is_own = self._calls.own.is_called_indirectly(name_of(definition))
+            is_own = self._graph.is_called_indirectly(definition)
             values.append(ANY if is_own else GIVEN)
         return any_of(values)
 

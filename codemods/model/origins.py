@@ -10,6 +10,7 @@ from codemods.language.roles import Access, Kind
 from codemods.language.variables import IMPLICIT_PARAMETER
 from codemods.model.calls import Call, Calls, Evaluate, parameters
 from codemods.model.definitions import name_of
+from codemods.model.matches import MATCH_VARIABLE, matches_before
 from codemods.model.patterns import Pattern
 from codemods.model.reaching import Reaching
 from codemods.project.listfile import Site
@@ -55,8 +56,12 @@ class Origins:
             if reference.inner:
                 for name in spelled_names(self._evaluate, site, reference.name):
                     yield site, f"${{{name}}}"
-            elif reference.name.startswith("CMAKE_MATCH_"):
-                yield from _matched_before(site)
+            elif reference.namespace == "ENV":
+                for setter in self._reaching.index.in_environment(reference.name):
+                    yield from ((setter, word) for word in setter.words[1:2])
+            elif MATCH_VARIABLE.fullmatch(reference.name):
+                for match in matches_before(self._reaching.graph, site):
+                    yield from self._given_to(match, reference.name)
             elif reference.name:
                 writes = self._reaching.writes(site, reference.name)
                 for write in writes.sites:
@@ -76,9 +81,12 @@ class Origins:
 
 def inputs_of(call: Call) -> list[str]:
     """The texts from which a command may make its result."""
-    texts = []
-    for word, role in zip(call.site.words, call.roles, strict=True):
-        if Access.READ in role.access:
+    texts, words = [], call.site.words
+    for index, (word, role) in enumerate(zip(words, call.roles, strict=True)):
+        if role.kind is Kind.CONDITION:
+            if "MATCHES" in words[index + 1 : index + 2]:
+                texts += [word, f"${{{word}}}"]
+        elif Access.READ in role.access:
             texts.append(f"${{{word}}}")
         elif not role.access and not role.is_keyword and role.kind not in (Kind.PATTERN, Kind.HELP):
             texts.append(re.sub(r"@(\w+)@", r"${\1}", word))
@@ -109,17 +117,3 @@ def property_setters(project: Project, getter: Site) -> list[Site]:
     if not (getter.name.startswith("get_") and getter.name.endswith("_property")):
         return []
     return [site for site in project.sites_with(getter.words[-1]) if site.name in SETS_PROPERTIES]
-
-
-def _matched_before(site: Site) -> Iterator[_Text]:
-    """What the regular expressions above a command in its file are tried on, nearest first."""
-    for other in reversed(site.file.calls("if", "elseif", "while", "string")):
-        if other.offset > site.offset or other.unit is not site.unit:
-            continue
-        if other.name == "string" and other.words[:1] == ["REGEX"]:
-            yield from ((other, word) for word in other.words[4:])
-        for word, following in zip(other.words, other.words[1:], strict=False):
-            if following == "MATCHES":
-                yield other, word
-                if word.isidentifier():
-                    yield other, f"${{{word}}}"

@@ -58,8 +58,8 @@ class Reaching:
         *,
         is_rough: bool,
     ) -> None:
-        self._project, self._calls, self._graph = project, calls, graph
-        self.effects, self._index, self._cmake_variables = effects, index, cmake_variables
+        self._project, self._calls, self.graph = project, calls, graph
+        self.effects, self.index, self._cmake_variables = effects, index, cmake_variables
         self._is_rough = is_rough
         self.anywhere = Anywhere(calls, effects, index, self.written)
 
@@ -143,7 +143,7 @@ class Reaching:
 
     @cached_method
     def _timeline(self, unit: Unit) -> Timeline:
-        return Timeline(unit, self.effects, self._index)
+        return Timeline(unit, self.effects, self.index)
 
     def _at(self, unit: Unit, head: Site | None, offset: int, name: str) -> list[State]:
         """The states at an offset in the body that `head` opens."""
@@ -178,8 +178,8 @@ class Reaching:
             parsing = unit.file.calls("cmake_parse_arguments")
             if has_parameter(unit, name) or any(site.unit is unit for site in parsing):
                 return True
-        is_zipped = name[-1:].isdigit() and file_of(unit) in self._index.files_spelling("ZIP_LISTS")
-        return is_zipped or self._index.is_spelled_in(unit, name)
+        is_zipped = name[-1:].isdigit() and file_of(unit) in self.index.files_spelling("ZIP_LISTS")
+        return is_zipped or self.index.is_spelled_in(unit, name)
 
     @cached_method
     def _set_at_any_time(self, name: str) -> AnyVariable:
@@ -198,7 +198,7 @@ class Reaching:
     @cached_method
     def _is_private(self, name: str) -> bool:
         """The rough pass opens no file, but none can set what only one directory names."""
-        return self._is_rough and not cmake_owns(name) and self._index.is_private(name)
+        return self._is_rough and not cmake_owns(name) and self.index.is_private(name)
 
     @cached_method
     def _after(self, site: Site, name: str) -> State:
@@ -286,8 +286,8 @@ class Reaching:
         elsewhere = self.anywhere.elsewhere(name, with_locals=not is_directory(unit))
         if self._is_too_much_to_follow(unit, name):
             return [self.anywhere.outside(name) if self._is_top(unit) else elsewhere]
-        callers = self._graph.callers(unit)
-        known = self._graph.known_callers(unit) if isinstance(unit, Listfile) else callers
+        callers = self.graph.callers(unit)
+        known = self.graph.known_callers(unit) if isinstance(unit, Listfile) else callers
         if self._is_top(unit) and not known:
             return [self.anywhere.outside(name)]
         # subdirs() enters its folders after the rest of the file.
@@ -296,16 +296,16 @@ class Reaching:
         states = [state for caller in known for state in self._before(caller, name)]
         if len(callers) > len(known):
             states.append(elsewhere)
-        if self._graph.has_other_callers(unit):
+        if self.graph.has_other_callers(unit):
             states.append(self.anywhere.outside(name) if is_directory(unit) else elsewhere)
         return states
 
     def _is_too_much_to_follow(self, unit: Unit, name: str) -> bool:
-        if self._is_rough or self.anywhere.is_common(name) or not self._index.files_spelling(name):
+        if self._is_rough or self.anywhere.is_common(name) or not self.index.files_spelling(name):
             return True
         if isinstance(unit, Site):
             return False
-        return len(self._graph.computing_commands(unit)) > _MOST_CALLERS
+        return len(self.graph.computing_commands(unit)) > _MOST_CALLERS
 
     @cached_method
     def _is_top(self, unit: Unit) -> bool:

@@ -13,6 +13,7 @@ from codemods.language.roles import Access, Kind
 from codemods.language.variables import IMPLICIT_PARAMETER
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.calls import Calls, ParsedArguments, Write
+from codemods.model.matches import MATCH_VARIABLE, matches_before
 from codemods.model.patterns import Pattern, PatternIndex
 from codemods.model.reaching import Reaching
 from codemods.model.scopes import (
@@ -61,6 +62,10 @@ class Readers:
         if (literal := name.literal) is None:
             return self._of_pattern(write, name)
         site = write.site
+        if literal.startswith("ENV{"):
+            return list(self._of_environment(literal[4:-1]))
+        if MATCH_VARIABLE.fullmatch(literal) and site in self.of_matches:
+            return self.of_matches[site][literal]
         if site.name == "macro" or IMPLICIT_PARAMETER.fullmatch(literal):
             return self._of_parameter(site, literal)
         is_hidden = hides_scope(write, self._effects)
@@ -82,6 +87,24 @@ class Readers:
             for source in (Source.UNSEEN, Source.COMPUTED_NAME, Source.OUTSIDE):
                 reads += sources.unexplained[source]
         return list(dict.fromkeys(reads))
+
+    @cached_property
+    def of_matches(self) -> dict[Site, dict[str, list[Read]]]:
+        """For each command whose match may be read, the reads of each `CMAKE_MATCH_<n>`."""
+        found: dict[Site, dict[str, list[Read]]] = {}
+        for site in self._project.sites_with_part("CMAKE_MATCH_"):
+            for match in dict.fromkeys(matches_before(self.graph, site)):
+                by_name = found.setdefault(match, defaultdict(list))
+                for name in dict.fromkeys(MATCH_VARIABLE.findall(site.command.text)):
+                    by_name[name] += self._in(site, Pattern.of(name))
+        return found
+
+    def _of_environment(self, name: str) -> Iterator[Read]:
+        for site in self._project.sites_with(name):
+            for index, argument in enumerate(site.arguments):
+                for reference, outer in all_references(argument.text):
+                    if reference.namespace == "ENV" and reference.name == name:
+                        yield Read(site, index, reference, outer)
 
     def _scope_of(self, site: Site) -> Site | None:
         """The definition during which a local variable lasts, if all that runs in it is known."""

@@ -255,9 +255,8 @@ class SymbolUses:
             call = self._calls.of(site)
             if call and call.writes and call.result in (Result.TEXT, Result.OTHER):
                 index.add(site, site, inputs_of(call))
-        for site in self._project.sites_with_part("CMAKE_MATCH_"):
-            if (call := self._calls.of(site)) and call.writes:
-                index.add(site, site, [word for word in site.words if "{CMAKE_MATCH_" in word])
+        for call in filter(None, map(self._calls.of, self._flow.matches)):
+            index.add(call.site, call.site, inputs_of(call))
         for site in self._project.calls("get_target_property"):
             for setter in property_setters(self._project, site):
                 own = [w for at, w in enumerate(setter.words) if self._is_read_back(setter, at)]

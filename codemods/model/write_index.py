@@ -74,6 +74,12 @@ class WriteIndex:
                     found.append(binding_write(site, name))
         return found
 
+    @cached_method
+    def in_environment(self, name: str) -> list[Site]:
+        """The commands that set an environment variable."""
+        sites = self._project.sites_with("ENV{" + name + "}")
+        return [site for site in sites if site.name == "set" and site.words[0][4:-1] == name]
+
     def anywhere(self, name: str) -> list[Write]:
         """`spelled`; or without any, the writes of a name that it fits, such as `${prefix}_DIR`."""
         writes = self.spelled(name)

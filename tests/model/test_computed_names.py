@@ -68,6 +68,17 @@ CARRIERS = [
     "endforeach()",
     'separate_arguments(OUT UNIX_COMMAND "${IN}")\nREST',
     "block(PROPAGATE OUT)\nset(OUT ${IN})\nendblock()\nREST",
+    "set(ENV{E_N} ${IN})\nset(OUT $ENV{E_N})\nREST",
+]
+# These leave what follows `key=` in the variable MATCH, which no command names.
+MATCH = "CMAKE_MATCH_1"
+MATCHERS = [
+    'if(IN MATCHES "=(.*)")\nREST\nendif()',
+    'string(REGEX MATCH "=(.*)" all "${IN}")\nREST',
+    'macro(m_N)\nif(IN MATCHES "=(.*)")\nendif()\nendmacro()\nm_N()\nREST',
+    'function(f_N)\nREST\nendfunction()\nstring(REGEX MATCH "=(.*)" all "${IN}")\nf_N()',
+    'foreach(turn_N 0 1)\nif(turn_N)\nREST\nelse()\nstring(REGEX MATCH "=(.*)" all "${IN}")\n'
+    "endif()\nendforeach()",
 ]
 SEEN = 'message(STATUS "seen yes")'
 READS = [
@@ -94,14 +105,16 @@ def chain(seed, reads):
     """Made backwards from the read. With few variables, many are set again."""
     dice = random.Random(seed)
     variables = dice.choice(["ab", "abcdefgh"])
-    text, variable = NAME, dice.choice(variables)
+    text, variable = NAME, dice.choice([*variables, MATCH])
     code = filled(dice.choice(reads), IN=variable)
-    for number in range(dice.randint(1, 4)):
-        earlier = dice.choice(variables)
+    for number in reversed(range(dice.randint(1, 4))):
+        earlier = dice.choice([*variables, MATCH] if number else variables)
         head, _, tail = text.partition("_")
         words = {"IN": earlier, "OUT": variable, "N": str(number), "HEAD": head, "TAIL": tail}
         step = dice.choice(CARRIERS)
-        if text.isupper() and dice.random() < 0.2:
+        if variable == MATCH:
+            step, text = dice.choice(MATCHERS), f"key={text}"
+        elif text.isupper() and dice.random() < 0.2:
             step, text = "string(TOUPPER ${IN} OUT)\nREST", text.lower()
         elif tail and dice.random() < 0.4:
             # An edit that cuts or replaces would spoil the marks that a later one needs.
@@ -152,6 +165,18 @@ def test_an_edited_name_of_a_target_is_followed_through(code):
     assert_is_used(Symbol.TARGET, f"{code}\nif(TARGET ${{v}})\n{SEEN}\nendif()\n")
 
 
+@pytest.mark.parametrize(
+    "use",
+    [
+        f"if(TARGET ${{CMAKE_MATCH_1}})\n{SEEN}\nendif()",
+        f"function(f t)\nif(TARGET ${{t}})\n{SEEN}\nendif()\nendfunction()\nf(${{CMAKE_MATCH_1}})",
+    ],
+    ids=["by the command itself", "by a function"],
+)
+def test_a_match_that_is_not_stored_is_taken_for_a_target(use):
+    assert_is_used(Symbol.TARGET, f'if("zip=WITH_ZIP" MATCHES "=(.*)")\n{use}\nendif()\n')
+
+
 SHOW = 'message(STATUS "seen ${${v}}")'
 NAMES = {
     "a loop's variable is set again": f"foreach(v ZIP)\nset(v WITH_${{v}})\n{SHOW}\nendforeach()",
@@ -179,6 +204,13 @@ NAMES = {
     ),
     "cmake_language() hands it on": (
         f"function(f v)\nstring(PREPEND v WITH_)\n{SHOW}\nendfunction()\ncmake_language(CALL f ZIP)"
+    ),
+    "it goes through the environment": (
+        f"set(z ZIP)\nset(ENV{{NAME}} WITH_${{z}})\nset(v $ENV{{NAME}})\n{SHOW}"
+    ),
+    "a macro makes the match": (
+        'macro(m)\nstring(REGEX MATCH "=(.*)" all zip=WITH_ZIP)\nendmacro()\nm()\n'
+        'message(STATUS "seen ${${CMAKE_MATCH_1}}")'
     ),
     "a check would declare it": (
         "string(MAKE_C_IDENTIFIER WITH.ZIP v)\nfind_program(${v} zip)\n" + SHOW
