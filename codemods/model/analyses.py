@@ -158,7 +158,9 @@ class Analyses:
     @cached_property
     def computed_uses(self) -> ComputedUses:
         project, calls, effects = self.project, self.calls, self._rough_reaching.effects
-        sources = NameSources(project, calls, self.graph, self.index, effects, self.rough.value)
+        sources = NameSources(
+            project, calls, self._rough_reaching.matches, self.index, effects, self.rough.value
+        )
         return ComputedUses(
             project, calls, effects, self.rough, sources, self.origins, self.passed, self.value
         )

@@ -17,11 +17,11 @@ from codemods.language.conditions import Meaning
 from codemods.language.references import all_references
 from codemods.language.roles import Access, Kind, Result
 from codemods.language.variables import NAME_LISTS
-from codemods.model.call_graph import CallGraph, sites_in
+from codemods.model.call_graph import sites_in
 from codemods.model.callees import RUNS_CODE
 from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, operand_at
 from codemods.model.effects import Effects
-from codemods.model.matches import MATCH_VARIABLE, matches_before
+from codemods.model.matches import MATCH_VARIABLE, Matches
 from codemods.model.origins import (
     SETS_PROPERTIES,
     arguments_for,
@@ -64,12 +64,12 @@ class NameSources:
         self,
         project: Project,
         calls: Calls,
-        graph: CallGraph,
+        matches: Matches,
         index: WriteIndex,
         effects: Effects,
         evaluate: Evaluate,
     ) -> None:
-        self._graph, self._evaluate = graph, evaluate
+        self._matches, self._evaluate = matches, evaluate
         self._project, self._calls, self._index, self._effects = project, calls, index, effects
         self.spellings: dict[Spelling, None] = {}
         self.commands: dict[Call, None] = {}
@@ -138,7 +138,7 @@ class NameSources:
         for each in spelled_names(self._evaluate, site, name) if "{" in name else ():
             self._add_variable(site, each)
         if MATCH_VARIABLE.fullmatch(name):
-            for match in matches_before(self._graph, site):
+            for match in self._matches.before(site):
                 self._add_command(match)
         if owner := self._calls.binder(site, name):
             variable = _Variable(name, owner)

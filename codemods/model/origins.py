@@ -10,7 +10,7 @@ from codemods.language.roles import Access, Kind
 from codemods.language.variables import IMPLICIT_PARAMETER
 from codemods.model.calls import Call, Calls, Evaluate, parameters
 from codemods.model.definitions import name_of
-from codemods.model.matches import MATCH_VARIABLE, matches_before
+from codemods.model.matches import MATCH_VARIABLE
 from codemods.model.patterns import Pattern
 from codemods.model.reaching import Reaching
 from codemods.project.listfile import Site
@@ -60,7 +60,7 @@ class Origins:
                 for setter in self._reaching.index.in_environment(reference.name):
                     yield from ((setter, word) for word in setter.words[1:2])
             elif MATCH_VARIABLE.fullmatch(reference.name):
-                for match in matches_before(self._reaching.graph, site):
+                for match in self._reaching.matches.before(site):
                     yield from self._given_to(match, reference.name)
             elif reference.name:
                 writes = self._reaching.writes(site, reference.name)

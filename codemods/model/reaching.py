@@ -24,6 +24,7 @@ from codemods.model.calls import (
 from codemods.model.cmake_variables import CMakeVariables
 from codemods.model.effect import AnyVariable, Effect
 from codemods.model.effects import Effects
+from codemods.model.matches import Matches
 from codemods.model.scopes import hides_scope, is_directory
 from codemods.model.states import ANY_WRITE, EXPLAINED, Source, State
 from codemods.model.timeline import Timeline
@@ -58,9 +59,10 @@ class Reaching:
         *,
         is_rough: bool,
     ) -> None:
-        self._project, self._calls, self.graph = project, calls, graph
+        self._project, self._calls, self._graph = project, calls, graph
         self.effects, self.index, self._cmake_variables = effects, index, cmake_variables
         self._is_rough = is_rough
+        self.matches = Matches(graph)
         self.anywhere = Anywhere(calls, effects, index, self.written)
 
     def writes(self, site: Site, name: str) -> Writes:
@@ -286,8 +288,8 @@ class Reaching:
         elsewhere = self.anywhere.elsewhere(name, with_locals=not is_directory(unit))
         if self._is_too_much_to_follow(unit, name):
             return [self.anywhere.outside(name) if self._is_top(unit) else elsewhere]
-        callers = self.graph.callers(unit)
-        known = self.graph.known_callers(unit) if isinstance(unit, Listfile) else callers
+        callers = self._graph.callers(unit)
+        known = self._graph.known_callers(unit) if isinstance(unit, Listfile) else callers
         if self._is_top(unit) and not known:
             return [self.anywhere.outside(name)]
         # subdirs() enters its folders after the rest of the file.
@@ -296,7 +298,7 @@ class Reaching:
         states = [state for caller in known for state in self._before(caller, name)]
         if len(callers) > len(known):
             states.append(elsewhere)
-        if self.graph.has_other_callers(unit):
+        if self._graph.has_other_callers(unit):
             states.append(self.anywhere.outside(name) if is_directory(unit) else elsewhere)
         return states
 
@@ -305,7 +307,7 @@ class Reaching:
             return True
         if isinstance(unit, Site):
             return False
-        return len(self.graph.computing_commands(unit)) > _MOST_CALLERS
+        return len(self._graph.computing_commands(unit)) > _MOST_CALLERS
 
     @cached_method
     def _is_top(self, unit: Unit) -> bool:

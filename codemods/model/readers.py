@@ -13,7 +13,7 @@ from codemods.language.roles import Access, Kind
 from codemods.language.variables import IMPLICIT_PARAMETER
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.calls import Calls, ParsedArguments, Write
-from codemods.model.matches import MATCH_VARIABLE, matches_before
+from codemods.model.matches import MATCH_VARIABLE
 from codemods.model.patterns import Pattern, PatternIndex
 from codemods.model.reaching import Reaching
 from codemods.model.scopes import (
@@ -93,7 +93,7 @@ class Readers:
         """For each command whose match may be read, the reads of each `CMAKE_MATCH_<n>`."""
         found: dict[Site, dict[str, list[Read]]] = {}
         for site in self._project.sites_with_part("CMAKE_MATCH_"):
-            for match in dict.fromkeys(matches_before(self.graph, site)):
+            for match in self._reaching.matches.before(site):
                 by_name = found.setdefault(match, defaultdict(list))
                 for name in dict.fromkeys(MATCH_VARIABLE.findall(site.command.text)):
                     by_name[name] += self._in(site, Pattern.of(name))
