@@ -37,7 +37,6 @@ _ALWAYS_PARSED = Value.of("UNPARSED_ARGUMENTS;KEYWORDS_MISSING_VALUES")
 _PLAIN_WRITE = re.compile(
     r"(?i:set|unset|list(?=\s*\(\s*APPEND))\s*\(\s*(?>APPEND\s+|)[\w.+-]++[\s)]"
 )
-_NO_EFFECT = Effect()
 
 
 class _Run(NamedTuple):

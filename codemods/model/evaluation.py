@@ -26,11 +26,11 @@ class Evaluator:
     """
 
     def __init__(self, calls: Calls, graph: CallGraph, reads: Reads, jumps: int) -> None:
+        self._calls, self._graph = calls, graph
         self.reads, self._reaching = reads, reads.reaching
         self._further = Evaluator(calls, graph, reads, jumps - 1) if jumps else None
         self._values: dict[State, Value] = {}
         self._expander = Expander(reads, self._solve)
-        self._parameters = Operations(calls, graph, self._expander)
         # While a state is computed, the values that it needs are only noted and looked up.
         self._needed: list[State] = []
         self._operations = Operations(calls, graph, Expander(reads, self._look_up))
@@ -116,7 +116,8 @@ class Evaluator:
 
     def _after_jump(self, state: State) -> Value:
         if state.write:
-            return self._parameters.parameter(state.write.site, state.name)
+            operations = Operations(self._calls, self._graph, self._expander)
+            return operations.parameter(state.write.site, state.name)
         if state.source in ANY_WRITE and self._reaching.anywhere.is_common(state.name):
             return ANY.doubted()
         if len(state.earlier) > _MOST_WRITES:

@@ -53,8 +53,8 @@ class FileSearch:
                 continue
             data = _read_data(spelled)
             if found := wanted.in_data(data):
-                path, text = Path(spelled), decode(data)
-                self._project.other_texts[path] = text
+                path = Path(spelled)
+                text = self._project.other_texts.setdefault(path, decode(data))
                 for name in found:
                     texts[name][path] = text
         for path, text in more.items():

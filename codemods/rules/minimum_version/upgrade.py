@@ -84,6 +84,7 @@ class Upgrade:
             if scan.applies(trigger.decided_at) and self.model.can_run(trigger.site, scan.oldest):
                 sources = scan.policy_sources(trigger.decided_at)
                 yield AffectedCommand(row, self._as_feasible(row, trigger, sources), sources)
+        vars(scan).clear()  # Its caches refer back to it, so they would last for the whole run.
 
     def _matters(self, row: Row) -> bool:
         if any(row.policy in line.policies for line in self._old_lines.values()):
