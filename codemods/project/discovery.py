@@ -95,6 +95,10 @@ def _why_folder_is_aside(
     return None
 
 
+_Folder = tuple[str, str, tuple[str, ...]]
+"""Its path, the names in it between slashes, and those of them that are no files."""
+
+
 class Tree:
     """One walk over `root`. The root itself is always taken."""
 
@@ -110,7 +114,7 @@ class Tree:
         self.linked: list[Path] = []
         """The listfiles and folders in the tree that a link leads to."""
         self._excluded, self._whole = excluded, whole
-        self._folders: list[tuple[str, list[str], list[os.DirEntry[str]]]] = []
+        self._folders: list[_Folder] = []
         self._with_gitignore: set[str] = set()
         self._submodules: set[str] = set()
         found = self._walk()
@@ -134,19 +138,23 @@ class Tree:
     @cached_property
     def other_files(self) -> list[str]:
         """Every file that is no listfile, whether or not it is ignored or excluded."""
-        return [
-            folder + os.sep + name
-            for folder, names, others in self._folders
-            for name in sorted(set(names).difference(map(_NAME, others)))
-            if not is_listfile_name(name) or _TEMPLATE_NAME.search(name)
-        ]
+        paths = []
+        for folder, listing, no_files in self._folders:
+            for name in sorted(set(listing.split("/")).difference(no_files, [""])):
+                if not is_listfile_name(name) or _TEMPLATE_NAME.search(name):
+                    paths.append(folder + os.sep + name)
+        return paths
 
     def all_paths(self) -> list[str]:
-        return [folder + os.sep + name for folder, names, _ in self._folders for name in names]
+        paths = []
+        for folder, listing, _ in self._folders:
+            paths += [folder + os.sep + name for name in listing.split("/") if name]
+        return paths
 
     @cached_method
     def files_named(self, name: str) -> list[Path]:
-        return [Path(folder, name) for folder, names, _ in self._folders if name in names]
+        entry = f"/{name}/"
+        return [Path(folder, name) for folder, listing, _ in self._folders if entry in listing]
 
     def left_alone(self, paths: list[str]) -> set[str]:
         """Those of `paths` that git ignores or the user excluded."""
@@ -168,7 +176,7 @@ class Tree:
                 continue
             # Most folders hold nothing of interest, which a look at all their names together shows.
             names = list(map(_NAME, entries))
-            listing = "/".join(["", *names])
+            listing = "/".join(["", *names, ""])
             is_notable = "cmake" in listing.lower() or "/." in listing or "pyvenv" in listing
             if name and (
                 why := self._why_aside(folder, name, names if is_notable else (), in_project)
@@ -176,7 +184,7 @@ class Tree:
                 self.aside[Path(folder)] = why
                 continue
             others = _no_files(entries)
-            self._folders.append((folder, names, others))
+            self._folders.append((folder, listing, tuple(map(_NAME, others))))
             if is_notable:
                 in_project |= "CMakeLists.txt" in names or not _VERSION_CONTROL.isdisjoint(names)
                 for entry in self._listfiles_among(folder, entries, names):
