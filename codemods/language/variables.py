@@ -4,11 +4,13 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
+PLATFORM = (
+    "WIN32|UNIX|APPLE|ANDROID|IOS|LINUX|BSD|MSVC|MINGW|MSYS|CYGWIN|XCODE|WINCE|WASI|EMSCRIPTEN"
+)
 _OWNED = re.compile(
     r"_?(CMAKE|CPACK|CTEST|FETCHCONTENT|ExternalData|PKG_CONFIG|THREADS|BLA|GRAPHVIZ|DART)_\w+"
     r"|BUILD_(SHARED_LIBS|TESTING|NAME)|(EXECUTABLE|LIBRARY)_OUTPUT_PATH|MEMORYCHECK_\w+"
-    r"|COVERAGE_(COMMAND|EXTRA_FLAGS)|FeatureSummary_\w+|SITE|MAKECOMMAND"
-    r"|WIN32|UNIX|APPLE|ANDROID|IOS|LINUX|BSD|MSVC|MINGW|MSYS|CYGWIN|XCODE|WINCE|WASI|EMSCRIPTEN"
+    r"|COVERAGE_(COMMAND|EXTRA_FLAGS)|FeatureSummary_\w+|SITE|MAKECOMMAND|" + PLATFORM
 )
 # CMake's generators and modules, or a widely used toolchain file, read these. Projects have their
 # own variables of such names too.

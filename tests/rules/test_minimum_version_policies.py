@@ -156,6 +156,32 @@ KEPT = {
         + 'find_package(Absent QUIET)\nset(Absent_FOUND 1 CACHE INTERNAL "")\n'
         + seen("${Absent_FOUND}"),
     ),
+    "CMP0126 for a macro that adds to an entry from two folders": (
+        "3.10",
+        "3.22",
+        NONE
+        + 'macro(add x)\nlist(APPEND ALL ${x})\nset(ALL ${ALL} CACHE INTERNAL "")\nendmacro()\n'
+        + "add(a)\nadd_subdirectory(s)\n"
+        + seen("${ALL}"),
+        {"s/CMakeLists.txt": "add(b)\n"},
+    ),
+    "CMP0126 for a dependent option whose condition fails": (
+        "3.10",
+        "3.22",
+        NONE
+        + 'include(CMakeDependentOption)\ncmake_dependent_option(X "" ON NEVER OFF)\n'
+        + 'set(X ON CACHE BOOL "" FORCE)\n'
+        + seen("${X}"),
+    ),
+    "CMP0126 for the value of a keyword": (
+        "3.10",
+        "3.22",
+        NONE
+        + 'function(f)\ncmake_parse_arguments(A "" DIR "" ${ARGN})\n'
+        + 'set(A_DIR ${A_DIR}/x CACHE INTERNAL "")\n'
+        + seen("${A_DIR}")
+        + "endfunction()\nf(DIR a)\n",
+    ),
     "CMP0126 for a parameter": (
         "3.10",
         "3.22",
@@ -264,6 +290,36 @@ KEPT = {
         "3.0",
         "3.10",
         NONE + 'if("CMAKE_MAJOR_VERSION" STREQUAL "3")\n' + seen("yes") + "endif()\n",
+    ),
+    "CMP0054 with names on both sides": (
+        "3.0",
+        "3.10",
+        NONE
+        + 'set(a 1)\nset(b 2)\nset(c 1)\nforeach(n a b c)\nif("${n}" STREQUAL "a")\n'
+        + seen("${n}")
+        + "endif()\nendforeach()\n",
+    ),
+    "CMP0054 of a package's result": (
+        "3.0",
+        "3.10",
+        NONE
+        + 'find_package(P CONFIG PATHS .)\nforeach(p P)\nif("${p}_FOUND")\n'
+        + seen("yes")
+        + "endif()\nendforeach()\n",
+        {"PConfig.cmake": ""},
+    ),
+    "CMP0054 of a platform's variable": (
+        "3.0",
+        "3.10",
+        NONE + 'foreach(p UNIX WIN32)\nif("${p}")\n' + seen("${p}") + "endif()\nendforeach()\n",
+    ),
+    "CMP0054 of the project's folder": (
+        "3.0",
+        "3.10",
+        NONE
+        + 'if("${PROJECT_NAME}_SOURCE_DIR" STREQUAL "${CMAKE_SOURCE_DIR}")\n'
+        + seen("top")
+        + "endif()\n",
     ),
     "CMP0054 with a name in a variable": (
         "3.0",
@@ -576,17 +632,33 @@ HELD = [
     ),
     ("CMP0053", "3.0", NONE + "if(X)\nset(V 1)\nendif()\n" + seen("@V@")),
     ("CMP0054", "3.0", NONE + 'set(A 1)\nif(X)\nset(n A)\nendif()\nif("${n}" EQUAL 1)\nendif()\n'),
+    ("CMP0053", "3.0", NONE + "find_package(Git)\nmessage(@GIT_EXECUTABLE@)\n"),
+    ("CMP0053", "3.0", NONE + "macro(m a)\nmessage(@a@)\nendmacro()\nm(1)\n"),
     ("CMP0059", "3.0", NONE + "get_directory_property(d DEFINITIONS)\n"),
     ("CMP0069", "3.8", C + "set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)\n" + LIBRARY),
     ("CMP0070", "3.9", NONE + "file(GENERATE OUTPUT x CONTENT y)\n"),
     ("CMP0076", "3.10...3.12", C + LIBRARY + "target_sources(a PUBLIC b.c)\n"),
     ("CMP0077", "3.10...3.12", NONE + 'set(X OFF)\noption(X "" ON)\n'),
     ("CMP0077", "3.10...3.12", NONE + 'set(X OFF)\ncmake_dependent_option(X "" ON UNIX OFF)\n'),
+    ("CMP0077", "3.10...3.12", NONE + 'option(LINUX "" OFF)\n'),
+    (
+        "CMP0077",
+        "3.10...3.12",
+        NONE + "set(CPACK_GENERATOR TGZ)\nset(CPACK_SOURCE_ZIP ON)\ninclude(CPack)\n",
+    ),
     ("CMP0088", "3.10...3.13", C + "bison_target(p parser.y parser.c)\n"),
     ("CMP0091", "3.10...3.14", C + "set(CMAKE_MSVC_RUNTIME_LIBRARY MultiThreaded)\n"),
     ("CMP0096", "3.10...3.15", "project(demo VERSION 1.07)\n"),
     ("CMP0098", "3.10...3.16", C + "flex_target(s scanner.l scanner.c)\n"),
     ("CMP0110", "3.10...3.18", NONE + 'add_test(NAME "\\"a b\\"" COMMAND x)\n'),
+    ("CMP0124", "3.10...3.20", NONE + "foreach(SH a)\nendforeach()\nfind_program(SH sh)\n"),
+    (
+        "CMP0124",
+        "3.10...3.20",
+        NONE + 'foreach(t a)\nendforeach()\nset(d t)\nif(${d} STREQUAL "t")\nendif()\n',
+    ),
+    ("CMP0126", "3.10...3.20", "set(CMAKE_INSTALL_PREFIX /opt/demo)\n" + NONE),
+    ("CMP0126", "3.10...3.20", NONE + "set(DART_TESTING_TIMEOUT 5)\ninclude(CTest)\n"),
     ("CMP0126", "3.10...3.20", NONE + 'set(X 1)\nset(X 2 CACHE STRING "")\n'),
     (
         "CMP0128",
@@ -691,6 +763,18 @@ def test_code_that_cannot_feel_its_policy_is_left_as_it_is(body, files):
 def test_a_check_whose_answer_may_change_keeps_it(body):
     plan, _ = upgraded("3.0", "3.10", C + body)
     assert "keep the answers of checks" in plan.fixes[0].message
+
+
+def test_an_empty_keyword_still_shows_the_cache_entry_of_its_name():
+    body = NONE + 'set(A_K x CACHE STRING "")\n'
+    body += 'function(f)\ncmake_parse_arguments(PARSE_ARGV 0 A "" K "")\nendfunction()\nf(K "")\n'
+    assert "cmake_policy(SET CMP0174 OLD)" in upgraded("3.10", "3.10...4.4", body)[1]
+
+
+def test_a_platform_that_is_compared_with_its_own_name_stays_in_quotes():
+    body = NONE + 'if("${CMAKE_SYSTEM_NAME}" STREQUAL "CYGWIN")\nendif()\n'
+    files = {"cross.cmake": "set(CMAKE_SYSTEM_NAME Windows)\n"}
+    assert upgraded("3.0", "3.10", body, files)[1] == HEAD.format("3.10") + body
 
 
 def test_a_variable_from_a_file_that_nothing_names_may_come_before_its_option():

@@ -72,7 +72,7 @@ class MinimumVersion(Rule):
     - The effects that come with any upgrade, such as those of CMP0022, 0060 and 0065. They are
       named once, in the summary and in the commit message.
 
-    Code that is fetched or comes from a package is not checked. `--verify` shows what changes there.
+    Code that is fetched or generated, or comes from a package, is not checked. `--verify` shows what changes there.
     """  # noqa: E501
 
     name = "minimum-version"

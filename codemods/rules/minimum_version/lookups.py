@@ -1,5 +1,9 @@
 """What the checks ask about folders, variables and properties, whatever the policy."""
 
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import product
+
 from codemods.caching import cached_method
 from codemods.cst import Argument
 from codemods.language.conditions import truth
@@ -8,11 +12,13 @@ from codemods.model.guards import Guard, are_alternatives, in_different_branches
 from codemods.model.model import Model
 from codemods.model.order import Order
 from codemods.model.patterns import Pattern, PatternIndex
-from codemods.model.scopes import is_directory
+from codemods.model.scopes import has_own_scope, is_directory
 from codemods.model.targets import PropertyWrite, Target
 from codemods.model.values import ANY, Value
 from codemods.project.listfile import Listfile, Site, Unit, file_of
 from codemods.rules.minimum_version.lost_values import with_sources
+
+SEARCHES = ("find_file", "find_library", "find_path", "find_program")
 
 
 class Lookups:
@@ -21,14 +27,18 @@ class Lookups:
 
     def directories(self, site: Site) -> set[Listfile]:
         """The `CMakeLists.txt` of each folder in which the command is seen to run."""
-        return self._directories(site.unit)
+        return set(map(file_of, self._nearest_callers(site.unit, is_directory)))
+
+    def scopes(self, unit: Unit) -> set[Unit]:
+        """The folders and functions whose variables the code is seen to set."""
+        return self._nearest_callers(unit, has_own_scope)
 
     @cached_method
-    def _directories(self, start: Unit) -> set[Listfile]:
+    def _nearest_callers(self, start: Unit, is_wanted: Callable[[Unit], bool]) -> set[Unit]:
         def callers(unit: Unit) -> list[Unit]:
-            return [] if is_directory(unit) else [call.unit for call in self.model.callers(unit)]
+            return [] if is_wanted(unit) else [call.unit for call in self.model.callers(unit)]
 
-        return {file_of(unit) for unit in reachable([start], callers) if is_directory(unit)}
+        return set(filter(is_wanted, reachable([start], callers)))
 
     def is_elsewhere(self, site: Site, target: Target) -> bool:
         """Whether the target is seen to be made in another folder than the command runs in."""
@@ -96,7 +106,7 @@ class Lookups:
     @cached_method
     def may_set(self, name: str) -> bool:
         """Whether the project spells a variable's name, or is seen to put it together."""
-        if self.project.files_spelling(name):
+        if self.project.files_spelling(name) or name in self.model.analysis(parsed_names):
             return True
         sites = [s for _, each in self.model.analysis(computed_sets).matching(name) for s in each]
         return any(Pattern.of(name) in self.model.analysis(_computed_names, s) for s in sites)
@@ -122,7 +132,7 @@ class Lookups:
 
     def _is_seen_to_name(self, write: Site, name: str) -> bool:
         """A computed name of which nothing is known would otherwise stand for every variable."""
-        if name in write.words:
+        if name in write.words or write in self.model.analysis(parsed_names).get(name, ()):
             return True
         return bool(self.model.analysis(_computed_names, write).matching(name))
 
@@ -153,6 +163,17 @@ def computed_sets(model: Model) -> PatternIndex[Site]:
     for site in model.project.calls("set", "list", "string"):
         if "{" in (name := name_set_by(site)) and Pattern.spelled(name).has_known_part:
             found[Pattern.spelled(name)].append(site)
+    return found
+
+
+def parsed_names(model: Model) -> dict[str, list[Site]]:
+    """The `cmake_parse_arguments()` that are seen to set each variable."""
+    found = defaultdict(list)
+    for site in model.project.calls("cmake_parse_arguments"):
+        if parsed := model.parsed_arguments(site):
+            prefixes, *lists = (model.value(site, each, quickly=True).words for each in parsed[:4])
+            for prefix, keyword in product(prefixes, frozenset().union(*lists)):
+                found[f"{prefix}_{keyword}"].append(site)
     return found
 
 

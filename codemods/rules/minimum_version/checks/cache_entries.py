@@ -1,7 +1,6 @@
 """The policies on a normal variable and a cache entry of one name."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,25 +9,27 @@ from codemods.language.roles import Access
 from codemods.model.guards import in_different_branches
 from codemods.model.model import Model
 from codemods.project.listfile import Site
-from codemods.rules.minimum_version.lookups import computed_sets
+from codemods.rules.minimum_version.lookups import SEARCHES, computed_sets, parsed_names
 from codemods.rules.minimum_version.matching import spellings_of
 from codemods.rules.minimum_version.seen_order import is_seen_to_come_first
+from codemods.rules.minimum_version.set_by_cmake import normal_writes_of_cmake
 from codemods.rules.minimum_version.triggers import Scan, Trigger, Verdict
 
 _NORMAL = Access.WRITE | Access.PARENT
-_SEARCHES = ("find_file", "find_library", "find_path", "find_program")
 _RELATIVE = re.compile(r"[\w.][\w./+-]*")
 _OPTIONS_OF_MODULES = {"CTest": ["BUILD_TESTING"], "Dart": ["BUILD_TESTING"]}
-_OPTIONS_OF_CPACK = ["CPACK_BINARY_*", "CPACK_SOURCE_T*Z*", "CPACK_SOURCE_ZIP", "CPACK_SOURCE_RPM"]
-
-# The normal variables that CMake's own commands leave, with `{}` for their first argument.
-_SET_BY_CMAKE = {
-    "project": r"CMAKE_(\w+_(LIBRARY|MODULE)_(PRE|SUF)FIX(ES)?|EXECUTABLE_SUFFIX|AR|RANLIB|LINKER"
-    r"|SYSTEM_(NAME|PROCESSOR|VERSION)|\w+_(COMPILER|ARCHIVE_\w+|LINK_EXECUTABLE|CREATE_SHARED_\w+))",
-    "VERSION": r"(PROJECT|{})_VERSION(_MAJOR|_MINOR|_PATCH|_TWEAK)?",
-    "find_package": r"(?i){}_(FOUND|LIBRARIES|INCLUDE_DIRS|VERSION)",
-    "GNUInstallDirs": r"CMAKE_INSTALL_(DATA|INFO|LOCALE|MAN|DOC|RUNSTATE)DIR",
+# CPack declares these unless the variable before them is set.
+_OPTIONS_OF_CPACK = {
+    "CPACK_GENERATOR": "CPACK_BINARY_*",
+    "CPACK_SOURCE_GENERATOR": "CPACK_SOURCE_T*Z* CPACK_SOURCE_ZIP CPACK_SOURCE_7Z CPACK_SOURCE_RPM",
 }
+# CMake makes these with `set(CACHE)`, without a look at the variable.
+_ENTRIES_OF_PROJECT = ["CMAKE_INSTALL_PREFIX", "CMAKE_SKIP_RPATH", "CMAKE_SKIP_INSTALL_RPATH"]
+_ENTRIES_OF_CTEST = [
+    "DART_TESTING_TIMEOUT",
+    "MEMORYCHECK_SUPPRESSIONS_FILE",
+    "COVERAGE_EXTRA_FLAGS",
+]
 _ALSO_CACHED_BY_CMAKE = re.compile(r"CMAKE_(AR|RANLIB|LINKER|\w+_COMPILER|INSTALL_\w+)")
 
 
@@ -49,15 +50,19 @@ def option_after_set(scan: Scan) -> Iterator[Trigger]:
             if not any(head.words == [name] for head in site.enclosing()):
                 entries.append(_Entry(name, site, site))
     for entry in entries:
-        writes = _normal_writes(scan, entry)
+        writes = _normal_writes(scan, entry) or _cmakes_writes(scan, entry)
         if writes and not _is_declared(scan, entry):
             yield _about(scan, entry, writes)._replace(also_runs=[entry.origin, *writes])
 
 
 def _options_of_module(scan: Scan, site: Site) -> list[str]:
-    if site.words[0] == "CPack" and not scan.writes(site, "CPACK_GENERATOR"):
-        return spellings_of(scan.project, _OPTIONS_OF_CPACK)
-    return _OPTIONS_OF_MODULES.get(site.words[0], [])
+    if site.words[0] != "CPack":
+        return _OPTIONS_OF_MODULES.get(site.words[0], [])
+    names = []
+    for generator, options in _OPTIONS_OF_CPACK.items():
+        if not scan.writes(site, generator):
+            names += spellings_of(scan.project, options.split())
+    return names
 
 
 def cache_after_set(scan: Scan) -> Iterator[Trigger]:
@@ -74,26 +79,26 @@ def cache_after_set(scan: Scan) -> Iterator[Trigger]:
         elif not (_is_declared(scan, entry) or _ALSO_CACHED_BY_CMAKE.fullmatch(entry.name)):
             # Whether the variable went depended on what the cache held.
             yield trigger
+    for entry in _entries_of_cmake(scan):
+        if (writes := _normal_writes(scan, entry)) and not _is_declared(scan, entry):
+            yield _about(scan, entry, writes)
+
+
+def _entries_of_cmake(scan: Scan) -> Iterator[_Entry]:
+    for site in scan.calls("project"):
+        if scan.top_project(site) is site:
+            yield from (_Entry(name, site, site) for name in _ENTRIES_OF_PROJECT)
+    for site in scan.calls("include"):
+        if site.words[0] == "CTest":
+            yield from (_Entry(name, site, site) for name in _ENTRIES_OF_CTEST)
 
 
 def _cmakes_writes(scan: Scan, entry: _Entry) -> list[Site]:
     """What may have set the variable without a command that names it."""
     if binder := scan.model.binder(entry.site, entry.name):
         return [binder] if binder.name != "macro" else []
-    found = []
-    for pattern, sites in scan.model.analysis(_left_by_cmake).items():
-        if pattern.fullmatch(entry.name) and scan.directories(entry.origin):
-            found += [s for s in sites if is_seen_to_come_first(scan.model, s, entry.origin)]
-    return found
-
-
-def _left_by_cmake(model: Model) -> dict[re.Pattern[str], list[Site]]:
-    found = defaultdict(list)
-    for site in model.project.calls("project", "find_package", "include"):
-        for word in _SET_BY_CMAKE.keys() & {site.name, *site.words}:
-            if site.words and not model.callees(site).units:
-                found[re.compile(_SET_BY_CMAKE[word].format(re.escape(site.words[0])))].append(site)
-    return found
+    writes = normal_writes_of_cmake(scan.model, entry.origin, entry.name)
+    return writes if writes and scan.directories(entry.origin) else []
 
 
 def _is_mere_copy(scan: Scan, site: Site, name: str, writes: list[Site]) -> bool:
@@ -104,8 +109,10 @@ def _is_mere_copy(scan: Scan, site: Site, name: str, writes: list[Site]) -> bool
         if other is not site and name in other.words and scan.may_precede(site, other):
             if Access.FORCE in scan.model.role(other, other.words.index(name)).access:
                 return False
-    is_forced = Access.FORCE in scan.model.role(site, 0).access
-    return is_forced or all(_is_a_default(write, name) for write in writes)
+    if Access.FORCE in scan.model.role(site, 0).access:
+        # Where a macro or a module runs in two scopes, it changes the entry under its own variable.
+        return len(scan.scopes(site.unit)) < 2
+    return all(_is_a_default(write, name) for write in writes)
 
 
 def _is_a_default(write: Site, name: str) -> bool:
@@ -116,13 +123,13 @@ def _is_a_default(write: Site, name: str) -> bool:
 
 def search_after_set(scan: Scan) -> Iterator[Trigger]:
     """CMP0125: a search used to discard the normal variable if `-D` had given the entry no type."""
-    for site in scan.calls(*_SEARCHES):
+    for site in scan.calls(*SEARCHES):
         if _may_start_relative(scan, site):
             message = (
                 "a relative path that the result already has is now made absolute; write it so"
             )
             yield scan.trigger(site, message=message)
-    searches = [site for site in scan.calls(*_SEARCHES) if "NO_CACHE" not in site.words]
+    searches = [site for site in scan.calls(*SEARCHES) if "NO_CACHE" not in site.words]
     for entry in _entries(scan, searches):
         for write in _normal_writes(scan, entry):
             # A variable that is emptied only has the search made again.
@@ -233,7 +240,10 @@ def _spelled_writes(scan: Scan, entry: _Entry) -> set[Site]:
         if is_later or name not in site.words:
             continue
         index = site.words.index(name)
-        is_write = _access(scan, site, index) & _NORMAL
+        # Where its condition fails, a dependent option is a normal variable.
+        is_dependent = site.name == "cmake_dependent_option" and index == 0
+        is_write = is_dependent and site.words[-1:] != entry.site.words[1:2]
+        is_write = is_write or bool(_access(scan, site, index) & _NORMAL)
         hands_on = site.name == "foreach" or scan.project.definitions(site.name)
         if not (is_write or hands_on) or not is_seen_to_come_first(scan.model, site, origin):
             continue
@@ -244,6 +254,7 @@ def _spelled_writes(scan: Scan, entry: _Entry) -> set[Site]:
     for _, sites in scan.model.analysis(computed_sets).matching(name):
         # Within a wrapper, the commands of one call name other variables than those of the next.
         writes.update(s for s in sites if not (s.definition and s.unit is entry.site.unit))
+    writes.update(scan.model.analysis(parsed_names).get(name, ()))
     return writes
 
 

@@ -7,6 +7,7 @@ from codemods.language.conditions import Meaning, is_tested_alone, parse_conditi
 from codemods.model.patterns import Pattern
 from codemods.model.scopes import has_own_scope
 from codemods.project.listfile import Listfile, Site
+from codemods.rules.minimum_version.lookups import SEARCHES
 from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 _LOOPS = ("foreach", "while")
@@ -83,10 +84,10 @@ def loop_variables(scan: Scan) -> Iterator[Trigger]:
     loops: dict[str, list[Site]] = defaultdict(list)
     for loop in scan.calls("foreach"):
         loops[loop.words[0]].append(loop)
-    for site in scan.project.calls(*_CONDITIONS) if loops else ():
+    for site in scan.project.calls(*_CONDITIONS, *SEARCHES) if loops else ():
         if loops.keys().isdisjoint(site.words):
             continue
-        for name in loops.keys() & _names_told_from_empty(site):
+        for name in loops.keys() & _variables_told_from_empty(scan, site):
             if scan.model.binder(site, name):
                 continue
             if any(scan.surely_precedes(write, site) for write in scan.writes(site, name)):
@@ -95,6 +96,15 @@ def loop_variables(scan: Scan) -> Iterator[Trigger]:
                 if _leaves_its_variable_to(scan, loop, site):
                     yield scan.trigger(site, also_runs=[loop], decided_at=loop)
                     break
+
+
+def _variables_told_from_empty(scan: Scan, site: Site) -> set[str]:
+    if site.name in SEARCHES:  # It takes an empty variable for its result.
+        return {site.words[0]}
+    names: set[str] = set()
+    for word in _names_told_from_empty(site):
+        names |= scan.model.value(site, word).words
+    return names
 
 
 def _names_told_from_empty(site: Site) -> set[str]:
@@ -136,6 +146,9 @@ def empty_keywords(scan: Scan) -> Iterator[Trigger]:
         names = []
         for prefix in prefixes.items:
             names += [Pattern.of(*prefix, "_", *keyword) for keyword in keywords.items]
+        for literal in filter(None, (name.literal for name in names)):
+            if any("CACHE" in write.words for write in scan.writes(site, literal)):
+                yield scan.trigger(site, message=f"an empty value now hides the entry {literal}")
         for test in site.file.sites_by_unit[site.unit]:
             if test.name in _CONDITIONS:
                 told = map(Pattern.spelled, _names_told_from_empty(test))

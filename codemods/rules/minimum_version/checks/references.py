@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from codemods import cst
 from codemods.language.roles import Kind
-from codemods.language.variables import is_in_manual
+from codemods.model.calls import macro_with_parameter
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
+from codemods.rules.minimum_version.set_by_cmake import is_set_by_cmake
 from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 _REFERENCE = re.compile(r"(?<!\\)@(\w+)@")
@@ -80,10 +81,12 @@ def _in_argument(scan: Scan, site: Site, index: int) -> Iterator[Trigger]:
     for found in _REFERENCE.finditer(argument.text):
         name = found[1]
         writes, is_given = scan.writes(site, name), scan.model.is_given_by_cmake(site, name)
-        if not (writes or is_given or is_in_manual(name)):
+        if not (writes or is_given or is_set_by_cmake(scan.model, name)):
             continue
         message = f"{found[0]} is no longer expanded here; if that is meant, write ${{{name}}}"
         is_set = is_given or any(scan.surely_precedes(write, site) for write in writes)
+        # A macro's parameter is no variable, but would take the place of `${name}`.
+        is_set &= not macro_with_parameter(site, name)
         start, end = (argument.offset + at for at in found.span())
         edits = [Edit(site.file.path, start, end, f"${{{name}}}")]
         is_meant = is_set and scan.model.role(site, index).kind is not Kind.PATTERN
