@@ -132,8 +132,10 @@ class ComputedUses:
 
     @cached_method
     def _use_of(self, spelling: Spelling) -> Use | None:
-        site, index, text, access = spelling
+        site, index, text, access, is_placeholder = spelling
         offset = site.arguments[index].offset
+        if is_placeholder:
+            return Use(site, offset, Access.READ, tuple(self._passed.places_filling(site)))
         if how := access or self._passed.access_at(site, index):
             if Access.PREFIX in how:
                 return None

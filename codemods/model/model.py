@@ -173,6 +173,10 @@ class Model:
         """The writes whose value `${name}` may have at the command."""
         return self._analyses.reaching.writes(site, name)
 
+    def sets(self, site: Site, name: str) -> bool:
+        """Whether the command, or the code that it runs, is seen to set the variable."""
+        return bool(self._analyses.reaching.writes_at(site, name))
+
     def readers(self, site: Site, name: str) -> list[Site]:
         """The commands that may read what this one leaves in the variable."""
         analyses = self._analyses

@@ -34,7 +34,9 @@ from codemods.project.listfile import Site, Unit
 from codemods.project.project import Project
 
 _NESTED_REFERENCE = re.compile(r"[{@][\w.+-]*\$")
-_COMPUTED_PLACEHOLDER = re.compile(r"@((?:\w*\$\{\w+\})+\w*)@")
+_COMPUTED_PLACEHOLDER = re.compile(
+    r"@((?:\w*\$\{\w+\})+\w*)@|cmakedefine(?:01)?[ \t]+((?:\w*\$\{\w+\})+\w*)"
+)
 # These take one name, and spell it.
 _FIRST_IS_SPELLED = re.compile(r"(?:(?i:set)\s*\(|(?i:list)\s*\(\s*(?:APPEND|REMOVE_ITEM))\s*\w+\s")
 _SWITCH_VALUES = ("ON", "OFF", "TRUE", "FALSE", "YES", "NO", "AUTO")
@@ -49,6 +51,8 @@ class Spelling(NamedTuple):
     text: str
     access: Access | None
     """For the name in a reference. Otherwise it is up to the command."""
+    is_placeholder: bool = False
+    """Whether the variable is read only when the text is filled in as a template."""
 
 
 class _Variable(NamedTuple):
@@ -92,16 +96,16 @@ class NameSources:
 
     def _add_names_in(self, site: Site) -> None:
         text = site.command.text
-        if _NESTED_REFERENCE.search(text):
+        if _NESTED_REFERENCE.search(text) or "cmakedefine" in text:
             self._add_nested_names(site)
         takes_names = signatures.takes_variables(site.name) and not _FIRST_IS_SPELLED.match(text)
-        for index, word in enumerate(site.words) if takes_names or "cmakedefine" in text else ():
+        for index, word in enumerate(site.words) if takes_names else ():
             if "{" not in word:
                 continue
             role = self._calls.role(site, index)
             if role.kind is Kind.CONDITION and _is_meant_as_text(site, index):
                 self.spellings[Spelling(site, index, word, None)] = None
-            elif role.access or role.kind is Kind.CONDITION_TEXT or "cmakedefine" in word:
+            elif role.access or role.kind is Kind.CONDITION_TEXT:
                 self._add_argument(site, index)
 
     def _add_nested_names(self, site: Site) -> None:
@@ -111,8 +115,9 @@ class NameSources:
                 if reference.inner and reference.namespace != "ENV":
                     access = Access.CACHE if reference.namespace else Access.READ
                     self._add_text(Spelling(site, index, reference.name, access))
-            for name in _COMPUTED_PLACEHOLDER.findall(text):
-                self._add_text(Spelling(site, index, name, Access.READ))
+            for found in _COMPUTED_PLACEHOLDER.finditer(text):
+                name = found[1] or found[2]
+                self._add_text(Spelling(site, index, name, Access.READ, is_placeholder=True))
 
     def _add_argument(self, site: Site, index: int) -> None:
         for word in re.split(r"[;\s]+", site.words[index]) if "{" in site.words[index] else ():

@@ -102,7 +102,7 @@ class PassedNames:
             if step.reference and _is_for_a_template(step):
                 access |= Access.READ
                 consumers.insert(0, site)
-                places.append(site)
+                places += self.places_filling(site)
             elif how and step.shape is None and _is_part_of_a_name(step, role.kind):
                 consumers.append(site)
             elif how and (not step.shape or step.shape.is_bare or role.kind is Kind.CONDITION_TEXT):
@@ -116,7 +116,9 @@ class PassedNames:
             elif how and step.shape:
                 derived.append((step.shape, site))
             elif step.passes_on:
-                continue
+                # A parent project may take a flag such as `-DNAME` from the cache.
+                if "CACHE" in site.words and step.shape and step.shape.before.start[:1] == "-":
+                    consumers.append(site)
             elif role.kind is Kind.CONDITION:
                 compared.append(step)
             elif role.kind in (Kind.MESSAGE, Kind.HELP) or is_sentence(site, step.argument):
@@ -136,6 +138,10 @@ class PassedNames:
             trail.is_complete or any(name.literal in NAME_LISTS for _, name in trail.variables),
             trail.variables,
         )
+
+    def places_filling(self, site: Site) -> list[Site]:
+        """Where the variables are read that a command's text has placeholders for."""
+        return self._templates().commands_filling_text_of(site) or [site]
 
     def may_take_any_name(self, site: Site) -> bool:
         """Whether it is not known which of the command's words are names."""

@@ -22,6 +22,7 @@ from codemods.model.naming import MARK, NO_CODE, Naming, Namings, Part
 from codemods.model.origins import Origins, inputs_of, property_setters
 from codemods.model.passed_names import PassedNames, is_sentence
 from codemods.model.patterns import Pattern, PatternIndex
+from codemods.model.read_in import ReadIn
 from codemods.model.runs import Runs
 from codemods.model.template_files import TemplateFiles
 from codemods.model.use import Taker, Use
@@ -239,13 +240,19 @@ class SymbolUses:
                     elif is_name or use.via != _COMPUTED:
                         is_certain = bool(is_name) and use.is_certain
                         yield use._replace(via=use.via or _COMPUTED, is_certain=is_certain)
-        for site in self._text_operations.making(name):
+        reading = [call.site for call in self._read_in.giving(name)]
+        for site in [*self._text_operations.making(name), *reading]:
             trail = self._flow.follow_result(site)
             for use in self._along(trail, Part(site, 0, 0, ""), name) if trail else ():
                 if isinstance(use, Use) and use.passed:
                     yield use._replace(via=_COMPUTED, is_certain=False)
         if self._symbol is Symbol.COMMAND:
             yield from self._calls_of_any_command
+
+    @cached_property
+    def _read_in(self) -> ReadIn:
+        calls = filter(None, map(self._calls.of, self._project.calls("file")))
+        return ReadIn(self._project, list(calls), self._rough.value)
 
     @cached_property
     def _text_operations(self) -> IngredientIndex[Site]:

@@ -56,6 +56,26 @@ class TemplateFiles:
         key = key_of(path)
         return [site for pattern, site in self._caseless_inputs if pattern.fits(key)]
 
+    def commands_filling_text_of(self, site: Site) -> list[Site]:
+        """Those that may fill in the placeholders which a command has in an argument."""
+        if site in self.on_text:
+            return [site]
+        fillers = [*self.on_text, *self._on_written_files]
+        return [each for each in fillers if each.unit is site.unit] or fillers
+
+    @cached_property
+    def _on_written_files(self) -> list[Site]:
+        """The commands whose template the project may make itself."""
+        writers = [site for site in self._project.calls("file") if site.words[1:]]
+        written = [site.words[1] for site in writers if site.words[0] in ("WRITE", "APPEND")]
+        names = [Pattern.spelled(path).file_name for path in written]
+        found = []
+        for path, site in self.inputs:
+            is_on_disk = path.literal and Path(path.literal).is_file()
+            if not is_on_disk and any(map(path.file_name.overlaps, names)):
+                found.append(site)
+        return list(dict.fromkeys(found))
+
     @cached_property
     def own_inputs(self) -> set[Path]:
         """The known inputs, but for those that a path leads to from the root of the file system."""

@@ -113,12 +113,11 @@ class TemplateUses:
             "[[" in text.replace("=", "") and reference in text
         )
         if is_unexpanded or _always_fills(text, name):
-            own = [other for other in self._files.on_text if other.unit is site.unit]
-            if site in own and not (is_unexpanded or name in _defined_in(text)):
+            if site in self._files.on_text and not (is_unexpanded or name in _defined_in(text)):
                 for at in _placeholders_in(text).get(f"@{name}@", []):
                     yield Use(site, site.offset + at, Access.READ, (site,))
             else:
-                for reader in [site] if site in own else own or self._files.on_text:
+                for reader in self._files.commands_filling_text_of(site):
                     yield _reading(reader, "The template")
         if site.name == "file" and site.words[0] in ("WRITE", "APPEND") and site.words[1:]:
             if is_unexpanded or len(offsets_of(name, text)) > text.count(reference):

@@ -195,6 +195,12 @@ def test_what_means_the_top_stays_without_a_finding(body):
         ),
         ("include(${EXTRA})\n", {"for_ci.cmake": SHOW}, "for_ci.cmake may be run in ways"),
         ("set(CMAKE_SOURCE_DIR /x)\n" + SHOW_SOURCE, {}, "the project sets it itself"),
+        ("message($CACHE{CMAKE_PROJECT_NAME})\n", {}, "reads its cache entry"),
+        (
+            f"FetchContent_Declare(Demo URL d.tgz)\nfunction(f)\n{SHOW_SOURCE}endfunction()\n",
+            {},
+            "no variable is sure to have its value",
+        ),
         ("include(${CMAKE_SOURCE_DIR}/site.cmake OPTIONAL)\n", {}, "has no site.cmake"),
         (
             "set(top ${CMAKE_SOURCE_DIR})\ninclude_directories(${top}/include)\n"
@@ -219,6 +225,13 @@ def test_what_could_change_a_build_is_left_with_a_reason(body, files, reason):
     _, plan = embeddable(body, files)
     assert plan.changes == ()
     assert reason in left(plan)
+
+
+def test_a_callers_keyword_may_take_the_place_of_the_projects_name():
+    body = 'function(f)\ncmake_parse_arguments(PROJECT "" NAME "" ${ARGN})\ninclude(m.cmake)\n'
+    files = {"m.cmake": 'message(STATUS "seen ${CMAKE_PROJECT_NAME}")\n'}
+    root, plan = embeddable(body + "endfunction()\nf(NAME other)\n", files)
+    assert plan.changes and seen(root) == "demo"
 
 
 def test_a_file_is_still_written_where_a_held_use_reads_it():

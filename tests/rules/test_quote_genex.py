@@ -183,8 +183,9 @@ def test_it_holds_back_with_a_reason(body, reason):
         "file(GLOB A_D RELATIVE /usr /usr/*)",
     ],
 )
-def test_a_list_that_cannot_be_computed_may_hold_a_relative_path(making):
-    body = making + "\ntarget_include_directories(t PRIVATE $<$<BOOL:1>:${A_D}>)"
+@pytest.mark.parametrize("condition", ["$<BOOL:1>", "BUILD_INTERFACE"])
+def test_a_list_that_cannot_be_computed_may_hold_a_relative_path(making, condition):
+    body = making + f"\ntarget_include_directories(t PRIVATE $<{condition}:${{A_D}}>)"
     plan = rewrite(project("p", body))
     assert (plan.changes, "${A_D} may hold a relative path" in left(plan)) == ((), True)
 

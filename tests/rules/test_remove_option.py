@@ -206,6 +206,21 @@ def test_generator_expressions_fold(text, folded):
 
 
 TEMPLATE = "configure_file(t.in t.out)\n"
+
+
+@pytest.mark.parametrize(
+    ("value", "body"),
+    [
+        ("OFF", "function(f own other)\nadd_compile_options(${own})\nendfunction()\nf(% b)\n"),
+        ("OFF", "list(APPEND all %)\nforeach(each ${all})\nendforeach()\n"),
+        ("ON", "add_test(NAME t COMMAND echo % last)\n"),
+    ],
+)
+def test_an_expression_that_may_give_nothing_stays_where_arguments_are_counted(value, body):
+    before = body.replace("%", "$<$<BOOL:${DEMO_X}>:${MORE}>")
+    assert_removes(OPTION + before, before.replace("${DEMO_X}", value), value)
+
+
 FILES = {
     "t.in": "#cmakedefine01 DEMO_X\n",
     "inner/CMakeLists.txt": OPTION,
@@ -236,6 +251,9 @@ STILL_READ = {
     "a name of two unknown parts": OPTION
     + 'function(g p k)\nmessage(STATUS "seen ${${p}_${k}}")\nendfunction()\n'
     "function(f)\ng(${ARGN})\nendfunction()\nfunction(e)\nf(${ARGN})\nendfunction()\ne(DEMO X)\n",
+    "a #cmakedefine of a joined name": OPTION
+    + 'foreach(f X)\nstring(APPEND t "#cmakedefine DEMO_${f}\\n")\nendforeach()\n'
+    'string(CONFIGURE "${t}" header)\nmessage(STATUS "seen ${header}")\n',
     "a while()": OPTION + 'while(DEMO_X)\nmessage(STATUS "seen once")\nbreak()\nendwhile()\n',
     "a condition that may vanish": OPTION
     + 'set(c "${B}" NOT UNIX)\nif(${c} OR DEMO_X)\nmessage(STATUS "seen on")\nendif()\n',

@@ -12,6 +12,11 @@ OPTION = 'option(WITH_X "x" ON)\n'
 SHOW = 'message(STATUS "seen ${WITH_X}")\n'
 TEMPLATE = "#cmakedefine WITH_X\n#cmakedefine01 WITH_X\n@WITH_X@ ${WITH_X}\n"
 MIRROR = 'set(WITH_X "${P_WITH_X}")'
+FILL = 'string(CONFIGURE "${t}" header)\nmessage(STATUS "seen ${header}")\n'
+FILL_FILE = (
+    "configure_file(${CMAKE_BINARY_DIR}/c.in c.h)\nfile(STRINGS ${CMAKE_BINARY_DIR}/c.h header)\n"
+    'message(STATUS "seen ${header}")\n'
+)
 LIST_ALL = "get_cmake_property(all VARIABLES)\n"
 VENDORED = "cmake_minimum_required(VERSION 3.16)\nproject(lib NONE)\n"
 
@@ -28,6 +33,35 @@ KEPT = {
         'if(DEFINED CACHE{WITH_X})\nmessage(STATUS "seen ${a} $CACHE{WITH_X}")\nendif()\n',
         {},
         "$CACHE{P_WITH_X}",
+    ),
+    "a #cmakedefine of a joined name": (
+        OPTION + 'foreach(f X)\nstring(APPEND t "#cmakedefine WITH_${f}")\nendforeach()\n' + FILL,
+        {},
+        MIRROR + "\nstring(CONFIGURE",
+    ),
+    "a joined placeholder that is filled in later": (
+        OPTION + 'foreach(f X)\nstring(APPEND t "@WITH_${f}@")\nendforeach()\n' + FILL,
+        {},
+        MIRROR + "\nstring(CONFIGURE",
+    ),
+    "a template that a macro writes": (
+        OPTION + 'macro(line f)\nfile(WRITE ${CMAKE_BINARY_DIR}/c.in "#cmakedefine ${f}")\n'
+        "endmacro()\nline(WITH_X)\n" + FILL_FILE,
+        {},
+        MIRROR + "\nconfigure_file",
+    ),
+    "a template that is stored, and then written": (
+        OPTION
+        + 'set(t "#cmakedefine WITH_X")\nfile(WRITE ${CMAKE_BINARY_DIR}/c.in "${t}")\n'
+        + FILL_FILE,
+        {},
+        MIRROR + "\nconfigure_file",
+    ),
+    "a flag that is cached for a parent": (
+        OPTION + 'foreach(f WITH_X)\nif(${f})\nset(FLAGS -D${f} CACHE INTERNAL "")\nendif()\n'
+        'endforeach()\nmessage(STATUS "seen ${FLAGS}")\n',
+        {},
+        "foreach(f WITH_X)",
     ),
     "inside another name": (
         OPTION + 'set(v_ON yes)\nset(v_OFF no)\nmessage(STATUS "seen ${v_${WITH_X}}")\n',

@@ -164,6 +164,7 @@ DOUBTS = [
     ("variable", "set(old 1)\nmessage(${old})\nadd_subdirectory(gone)", "not on disk"),
     ("command", FUNCTION + 'file(WRITE g.cmake "old()")', "cannot be followed"),
     ("command", FUNCTION + "add_subdirectory(gone)", "not on disk"),
+    ("command", FUNCTION + "get_cmake_property(all COMMANDS)", "names of all commands"),
     ("command", "function(old)\nset(n ${CMAKE_CURRENT_FUNCTION})\nendfunction()", "as text"),
     ("target", f"if(NOT TARGET old)\n{LIBRARY}endif()", "no package or parent"),
     ("target", f"if(OWN)\n{LIBRARY}endif()\nlink_libraries(old)", "may mean a library"),
@@ -193,6 +194,12 @@ DOUBTS = [
         'get_target_property(libs b LINK_LIBRARIES)\nfile(WRITE b.pc "-l${libs}")',
         "makes text of them",
     ),
+    (
+        "target",
+        LIBRARY + "add_library(b b.c)\ntarget_link_libraries(b old)\n"
+        "file(GENERATE OUTPUT b.pc CONTENT -l$<TARGET_PROPERTY:b,LINK_LIBRARIES>)",
+        "names of linked targets",
+    ),
     ("target", LIBRARY + "set_property(TARGET b PROPERTY LINK_LIBRARY_OVERRIDE_old X)", "property"),
     ("target", "add_compile_definitions(N=$<TARGET_PROPERTY:NAME>)\n" + LIBRARY, "into text"),
 ]
@@ -203,6 +210,15 @@ def test_doubts_are_unsafe_fixes(kind, body, why):
     (finding,) = plan_for(kind, "old=new", body, aliases="none").held
     assert why in finding.message
     assert finding.withheld
+
+
+@pytest.mark.parametrize(
+    "reading", ["file(GLOB names RELATIVE ${CMAKE_SOURCE_DIR}/m m/*)", "file(STRINGS m/old names)"]
+)
+def test_a_target_whose_name_comes_from_the_disk_is_a_doubt(reading):
+    loop = "\nforeach(n ${names})\nset_target_properties(${n} PROPERTIES FOLDER f)\nendforeach()"
+    (finding,) = plan_for("target", "old=new", LIBRARY + reading + loop, {"m/old": "old\n"}).held
+    assert "cannot be followed" in finding.message
 
 
 def test_a_vendored_folders_variable_of_the_same_name_is_another():

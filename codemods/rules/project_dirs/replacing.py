@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from codemods.caching import cached_method
+from codemods.language.roles import Access
 from codemods.project.edits import Edit
 from codemods.project.file_search import files_matching
 from codemods.project.listfile import Listfile
@@ -155,6 +156,8 @@ class _Decider:
         use = read.uses[0]
         if top.is_set(read.variable, use.site):
             return "the project sets it itself; use another variable for that"
+        if Access.CACHE in use.access:
+            return "this reads its cache entry; change it by hand"
         if use.via and not use.placeholders:
             reader = use.via.replace("A ", "a ").replace("The ", "the ")
             return f"{reader} reads it in a way that cannot be rewritten; change it by hand"

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from codemods.caching import cached_method
 from codemods.language.signatures import is_built_in
 from codemods.language.target_names import is_valid_name
 from codemods.model.cmake_variables import calls_project_indirectly
@@ -148,7 +149,18 @@ class Top:
 
     def is_set(self, variable: str, site: Site) -> bool:
         """Whether the project may have given it a value of its own by then."""
-        return any(write.name != "project" for write in self._model.reaching(site, variable).sites)
+        writes = [*self._model.reaching(site, variable).sites, *self._writes_by_prefix(variable)]
+        return any(write.name != "project" for write in writes)
+
+    @cached_method
+    def _writes_by_prefix(self, variable: str) -> list[Site]:
+        """As `cmake_parse_arguments()` makes them, or FetchContent for a name that it is given."""
+        project = self._model.project
+        prefix = re.sub(r"_(NAME|SOURCE_DIR|BINARY_DIR)$", "", variable)
+        found = [s for s in project.calls("cmake_parse_arguments") if self._model.sets(s, variable)]
+        for site in project.calls("fetchcontent_declare"):
+            found += [site] if "".join(site.words[:1]).lower() == prefix.lower() else []
+        return found
 
     def _follows_project(self, site: Site) -> bool:
         """Each branch of an `if()` may have a `project()` of its own."""

@@ -43,10 +43,16 @@ def _danger(case: Case) -> str | None:
 def _is_broken_by_a_list(case: Case) -> bool:
     """The source folder goes before `$<BUILD_INTERFACE:first`, which suits only a relative path.
 
-    A list of folders from outside has absolute ones. A list of sources may well have relative ones.
+    A list of folders from outside has absolute ones. A list of sources, or one that the project
+    computes, may well have relative ones.
     """
     if not starts_like_a_path(case.occurrence, case.model):
         return False
+    for variable in case.contents:
+        value = case.value_of(variable)
+        shows_absolute_path = any(item.is_absolute for item in value.seen_items)
+        if value.is_computed and _is_item(case, variable) and not shows_absolute_path:
+            return False
     receivers = case.destinations.receivers(case.occurrence)
     takes_sources = any(site.name == "target_sources" for site, _, _ in receivers)
     return not (takes_sources and any(_is_item(case, variable) for variable in case.contents))

@@ -14,17 +14,24 @@ _LISTS = (Kind.LIST, Kind.JOINED, Kind.DEFINITIONS, Kind.PATHS)
 def folded_argument(model: Model, site: Site, index: int, truths: Mapping[str, bool]) -> str:
     """The new text, which is empty or `""` if the argument can go."""
     text = site.arguments[index].text
-    takers = [(site, index)]
+    takers, carriers = [(site, index)], []
     if trail := model.flow(site, index):
         if not trail.is_complete:
             return text
         takers = [(step.site, step.argument) for step in trail.steps if not step.passes_on]
+        carriers = [site, *(step.site for step in trail.steps if step.passes_on)]
     folded = fold_expressions(text, truths.get)
-    if content := folded.strip('"'):
-        is_taken = all(_takes_bare(model, *taker, content) for taker in takers)
-    else:
-        is_taken = all(_does_without(model, *taker, is_own=not trail) for taker in takers)
-    return folded if is_taken else text
+    content = folded.strip('"')
+    if content and not all(_takes_bare(model, *taker, content) for taker in takers):
+        return text
+    stays_quoted = content and content != folded and not trail
+    if stays_quoted or not model.value(site, content).may_be_empty:
+        return folded
+    # An expression that gives nothing is still an argument, which a call or a loop counts.
+    if not all(each.name == "set" or each.words[0] == "APPEND" for each in carriers):
+        return text
+    is_spared = all(_does_without(model, *taker, is_own=not trail) for taker in takers)
+    return folded if is_spared else text
 
 
 def _takes_bare(model: Model, site: Site, index: int, content: str) -> bool:

@@ -79,6 +79,9 @@ class CommandRenamer(Renamer):
             self._respell(change, use, is_served=is_forwarded and not use.declares)
         for head in heads:
             self._doubt_own_name(change, head)
+        for site in self.project.calls("get_cmake_property", "get_property"):
+            if site.words[-1:] in (["COMMANDS"], ["MACROS"]):
+                change.doubts.append(f"{place(site)} lists the names of all commands")
         for head in forwarded:
             self._forward(change, head)
         for code in () if is_forwarded else missing_code(self.model, heads):

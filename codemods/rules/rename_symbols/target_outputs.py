@@ -18,6 +18,7 @@ _HAVE_A_FILE = ("EXECUTABLE", "STATIC", *_MAY_BE_SHARED)
 _GETTERS = ("get_target_property", "get_property", "get_directory_property")
 _OF_ANY_TARGET = ("BUILDSYSTEM_TARGETS", "ALIASED_TARGET")
 _LISTS_OF_NAMES = ("LINK_LIBRARIES", "INTERFACE_LINK_LIBRARIES", *_OF_ANY_TARGET)
+_READS_LINKS = re.compile(r"\$<TARGET_PROPERTY:(\S*,)?(INTERFACE_)?LINK_LIBRARIES>")
 
 
 def keep(
@@ -180,6 +181,9 @@ def _doubts(
         # Without a target, the expression asks the one that it is evaluated for.
         if "$<TARGET_PROPERTY:NAME>" in site.command.text and _may_serve(model, site, targets):
             yield f"{project.place(site)} may turn its name into text"
+        elif _READS_LINKS.search(site.command.text) and "link" not in site.name:
+            if set(model.targets.with_users(targets)).difference(targets):
+                yield f"{project.place(site)} reads the names of linked targets as text"
     for site in project.calls(*_GETTERS):
         if not _may_list(model, site, targets):
             continue
