@@ -93,6 +93,11 @@ READS = [
     f"set(test 1 AND ${{IN}})\nif(${{test}})\n{SEEN}\nendif()",
     'get_directory_property(value DEFINITION ${IN})\nmessage(STATUS "seen ${value}")',
     'string(CONFIGURE "@${IN}@" value)\nmessage(STATUS "seen ${value}")',
+    'set(line "#cmakedefine01 ${IN}\\n")\nstring(CONFIGURE "${line}" line)\n'
+    f'if(line MATCHES " 1")\n{SEEN}\nendif()',
+    'file(WRITE ${CMAKE_BINARY_DIR}/t.in "@${IN}@")\nconfigure_file(${CMAKE_BINARY_DIR}/t.in t)\n'
+    "file(READ ${CMAKE_BINARY_DIR}/t value)\nstring(STRIP ${value} value)\n"
+    'message(STATUS "seen ${value}")',
 ]
 PLACEHOLDER = re.compile(r"(?<![A-Z])(IN(?! LISTS| ZIP|_LIST)|OUT|N|HEAD|TAIL|REST)(?![A-Z])")
 

@@ -141,3 +141,9 @@ def test_a_trail_says_where_it_is_lost(use):
 
 def test_project_sets_no_variable_that_starts_with_its_name_in_upper_case():
     assert value_after("set(KITE_TAIL a)\nproject(kite NONE)\nset(V ${KITE_TAIL})").literal == "a"
+
+
+def test_a_parameter_that_a_template_may_give_is_not_taken_for_the_users():
+    body = f"function(f V)\n{HERE}endfunction()\nf(a)\nconfigure_file(call.in call.cmake)\n"
+    value = Modelled(body + "include(${CMAKE_BINARY_DIR}/call.cmake)", {"call.in": "f(b)"}).value()
+    assert value.is_computed
