@@ -658,6 +658,7 @@ HELD = [
         NONE + 'foreach(t a)\nendforeach()\nset(d t)\nif(${d} STREQUAL "t")\nendif()\n',
     ),
     ("CMP0126", "3.10...3.20", "set(CMAKE_INSTALL_PREFIX /opt/demo)\n" + NONE),
+    ("CMP0126", "3.10...3.20", "set(CMAKE_VERBOSE_MAKEFILE ON)\n" + NONE),
     ("CMP0126", "3.10...3.20", NONE + "set(DART_TESTING_TIMEOUT 5)\ninclude(CTest)\n"),
     ("CMP0126", "3.10...3.20", NONE + 'set(X 1)\nset(X 2 CACHE STRING "")\n'),
     (
@@ -959,7 +960,8 @@ def test_the_quick_search_for_loaders_finds_each_of_them():
 
 def test_a_folder_of_gnu_install_dirs_still_gets_the_forced_value():
     body = C + 'include(GNUInstallDirs)\nset(CMAKE_INSTALL_DOCDIR d CACHE PATH "" FORCE)\n'
-    assert upgraded("3.10", "3.21", body)[1].endswith("unset(CMAKE_INSTALL_DOCDIR)\n")
+    added = "unset(CMAKE_INSTALL_DOCDIR) # It would hide the cache entry.\n"
+    assert upgraded("3.10", "3.21", body)[1].endswith(added)
 
 
 @pytest.mark.parametrize("policy", ["CMP0063", "${p}"])

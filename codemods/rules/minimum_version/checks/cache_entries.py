@@ -24,12 +24,10 @@ _OPTIONS_OF_CPACK = {
     "CPACK_SOURCE_GENERATOR": "CPACK_SOURCE_T*Z* CPACK_SOURCE_ZIP CPACK_SOURCE_7Z CPACK_SOURCE_RPM",
 }
 # CMake makes these with `set(CACHE)`, without a look at the variable.
-_ENTRIES_OF_PROJECT = ["CMAKE_INSTALL_PREFIX", "CMAKE_SKIP_RPATH", "CMAKE_SKIP_INSTALL_RPATH"]
-_ENTRIES_OF_CTEST = [
-    "DART_TESTING_TIMEOUT",
-    "MEMORYCHECK_SUPPRESSIONS_FILE",
-    "COVERAGE_EXTRA_FLAGS",
-]
+_ENTRIES_OF_PROJECT = """CMAKE_INSTALL_PREFIX CMAKE_SKIP_RPATH CMAKE_SKIP_INSTALL_RPATH
+    CMAKE_VERBOSE_MAKEFILE CMAKE_COLOR_MAKEFILE""".split()
+_ENTRIES_OF_CTEST = """DART_TESTING_TIMEOUT MEMORYCHECK_SUPPRESSIONS_FILE COVERAGE_EXTRA_FLAGS
+    CTEST_SUBMIT_RETRY_COUNT CTEST_SUBMIT_RETRY_DELAY MAKECOMMAND SITE""".split()
 _ALSO_CACHED_BY_CMAKE = re.compile(r"CMAKE_(AR|RANLIB|LINKER|\w+_COMPILER|INSTALL_\w+)")
 
 
@@ -74,7 +72,8 @@ def cache_after_set(scan: Scan) -> Iterator[Trigger]:
             continue
         trigger = _about(scan, entry, writes)
         if Access.FORCE in _access(scan, site, 0):
-            edit = site.file.insert_after(site.statement, f"unset({site.arguments[0].text})")
+            code = f"unset({site.arguments[0].text}) # It would hide the cache entry."
+            edit = site.file.insert_after(site.statement, code)
             yield trigger._replace(verdict=Verdict.KEEP, edits=[edit])
         elif not (_is_declared(scan, entry) or _ALSO_CACHED_BY_CMAKE.fullmatch(entry.name)):
             # Whether the variable went depended on what the cache held.
