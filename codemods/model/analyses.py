@@ -127,7 +127,7 @@ class Analyses:
 
     @cached_property
     def scripts(self) -> Scripts:
-        return Scripts(self.project, self.graph, self.rough.value)
+        return Scripts(self.project, self.graph, self.rough.value, lambda: self.templates)
 
     @cached_property
     def templates(self) -> TemplateFiles:

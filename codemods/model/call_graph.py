@@ -25,6 +25,8 @@ _ENDS_IN_REFERENCE = re.compile(r"\}[^/]*/?$")
 _ONLY_MENTION = frozenset(
     "include find_package find_dependency if elseif else endif message install".split()
 )
+_BEFORE_PATH = r'(include\b[\s(\\"]*|-p\b[\s"]*|\bscript\s+"?)'
+_BEFORE_SCRIPT = frozenset({"-P", "SCRIPT", "CODE"})
 
 
 class CallGraph:
@@ -145,11 +147,16 @@ class CallGraph:
         for site in self._project.calls("configure_file"):
             output = site.words[1].rpartition("/")[2].lower() if site.words[1:] else ""
             is_computed = "{" in output and output.endswith(".cmake")
-            if is_computed or output == "cmakelists.txt" or self._file_commands.naming(output):
+            is_run = output == "cmakelists.txt" or self._file_commands.naming(output)
+            if is_computed or is_run or (output.endswith(".cmake") and self._is_script(output)):
                 for item in self._evaluate(site, site.arguments[0]).seen_items:
                     for path in self._files_at(resolve(site, item)):
                         words.update(WORD.findall(read_text(str(path)).lower()))
         return words
+
+    def _is_script(self, name: str) -> bool:
+        sites = self._project.sites_naming(name)
+        return any(not _BEFORE_SCRIPT.isdisjoint(site.words) for site in sites)
 
     def _files_at(self, path: Pattern) -> list[Path]:
         if path.literal:
@@ -162,9 +169,8 @@ class CallGraph:
             return True
         name = re.escape(file.path.stem.lower())
         for site in self._project.sites_naming(file.path.stem):
-            if site.name not in _ONLY_MENTION:
-                text = site.command.text.lower()
-                if re.search(rf'(include\b[\s(\\"]*|-p\b[\s"]*)([^\s()]*/)?{name}\b', text):
+            if site.name not in _ONLY_MENTION or not _BEFORE_SCRIPT.isdisjoint(site.words):
+                if re.search(rf"{_BEFORE_PATH}([^\s()]*/)?{name}\b", site.command.text.lower()):
                     return True
         return False
 

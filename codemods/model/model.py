@@ -31,7 +31,7 @@ from codemods.model.scripts import Runners
 from codemods.model.targets import Targets
 from codemods.model.template_files import TemplateFiles
 from codemods.model.unseen import Unseen, find_unseen
-from codemods.model.use import Use
+from codemods.model.use import Use, access_in_code
 from codemods.model.values import Value
 from codemods.project.file_search import FileSearch
 from codemods.project.listfile import Listfile, Site, Unit
@@ -258,6 +258,9 @@ class Model:
     def runners(self, unit: Unit) -> Runners:
         """Whether a script may run the code, and whether the project may."""
         return self._analyses.scripts.runners(unit)
+
+    def is_set_in_generated_script(self, name: str) -> bool:
+        return access_in_code(name, self._analyses.scripts.generated_code) is not Access.READ
 
     @cached_property
     def options(self) -> list[Option]:

@@ -1,7 +1,8 @@
-"""The listfiles that `cmake -P` runs, with variables of their own."""
+"""The listfiles that `cmake -P` or an installation runs, with variables of their own."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from codemods.caching import cached_method
@@ -9,6 +10,7 @@ from codemods.model.call_graph import CallGraph
 from codemods.model.calls import Evaluate
 from codemods.model.paths import caseless
 from codemods.model.patterns import Hole, Pattern, PatternIndex
+from codemods.model.template_files import TemplateFiles
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.project import Project
 
@@ -17,6 +19,7 @@ _SETS_SYSTEM = re.compile(
     r"set\s*\(\s*cmake_(system_name|sysroot|c(xx)?_compiler)\s|cmake_try_compile_platform_variables"
 )
 _NAMED_IN_TEXT = re.compile(r'(?:-P|SCRIPT)"?\s*"?[^\s"]*?([\w.+-]+\.cmake)')
+_INCLUDE = re.compile(r'include\s*\([\s\\"]*(?:[^\s()]*/)?([\w.+-]+)')
 
 
 class Runners(NamedTuple):
@@ -27,8 +30,15 @@ class Runners(NamedTuple):
 
 
 class Scripts:
-    def __init__(self, project: Project, graph: CallGraph, evaluate: Evaluate) -> None:
-        self._graph = graph
+    def __init__(
+        self,
+        project: Project,
+        graph: CallGraph,
+        evaluate: Evaluate,
+        templates: Callable[[], TemplateFiles],
+    ) -> None:
+        self._project, self._graph = project, graph
+        self._evaluate, self._templates = evaluate, templates
         self._names: PatternIndex[Listfile] = PatternIndex()
         for file in project.all_files:
             if "-P" in file.text or "SCRIPT" in file.text:
@@ -46,11 +56,35 @@ class Scripts:
                 callers = callers or [unit.file]
             else:
                 callers = self._includers(unit)
-                in_script |= unit in self
+                in_script |= unit in self or unit.path.stem.lower() in self._included_by_generated
                 in_project |= unit not in self and not callers
             pending += [caller for caller in dict.fromkeys(callers) if caller not in seen]
             seen.update(callers)
         return Runners(in_script, in_project)
+
+    @cached_property
+    def generated_code(self) -> str:
+        """The text from which the project makes scripts."""
+        texts = []
+        for site in self._project.calls("install", "file", "configure_file"):
+            if site.name == "install" and "CODE" not in site.words:
+                continue
+            names = (word.rpartition("/")[2].lower() for word in site.words[1:3])
+            if site.name != "install" and not any(map(self._is_named, names)):
+                continue
+            for argument in site.arguments:
+                texts.append(argument.text)
+                texts += [item.filled("?") for item in self._evaluate(site, argument).seen_items]
+            texts += self._templates().texts_for(site) if site.name == "configure_file" else ()
+        return "\n".join(texts)
+
+    @cached_property
+    def _included_by_generated(self) -> set[str]:
+        names = _INCLUDE.findall(self.generated_code.lower())
+        return {name.removesuffix(".cmake") for name in names}
+
+    def _is_named(self, file_name: str) -> bool:
+        return any(name.literal for name, _ in self._names.matching(file_name))
 
     @cached_method
     def _includers(self, file: Listfile) -> list[Unit]:
@@ -65,12 +99,12 @@ class Scripts:
 
     def __contains__(self, file: Listfile) -> bool:
         if file not in self._scripts:
-            names = [name for name, _ in self._names.matching(file.path.name.lower())]
-            is_named = any(name.literal for name in names)
-            self._scripts[file] = is_named or self._looks_like_one(file, fits_a_path=bool(names))
+            name = file.path.name.lower()
+            fits_a_path = bool(self._names.matching(name))
+            self._scripts[file] = self._is_named(name) or self._looks_like_one(file, fits_a_path)
         return self._scripts[file]
 
-    def _looks_like_one(self, file: Listfile, *, fits_a_path: bool) -> bool:
+    def _looks_like_one(self, file: Listfile, fits_a_path: bool) -> bool:
         if file.is_directory:
             return False
         callers = self._graph.callers(file)

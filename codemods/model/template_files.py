@@ -56,6 +56,10 @@ class TemplateFiles:
         key = key_of(path)
         return [site for pattern, site in self._caseless_inputs if pattern.fits(key)]
 
+    def texts_for(self, site: Site) -> list[str]:
+        """Those of the templates that the command is known to fill in."""
+        return [text for path, text in self.texts.items() if site in self.commands_naming(path)]
+
     def commands_filling_text_of(self, site: Site) -> list[Site]:
         """Those that may fill in the placeholders which a command has in an argument."""
         if site in self.on_text:

@@ -122,6 +122,18 @@ REFUSALS = [
     ("variable", "OLD=NEW", READ + "message(${OLD}) # cmake-codemod: ignore", "suppressed"),
     ("variable", "OLD=NEW", 'install(CODE "set(OLD 1)")', "not read as a listfile"),
     ("variable", "OLD=B B=C", READ + 'set(B 1 CACHE STRING "")', "B is taken"),
+    (
+        "variable",
+        "p_0=NEW",
+        "foreach(p IN ZIP_LISTS A B)\nstring(STRIP ${p_0} p_0)\nendforeach()",
+        "belongs to foreach",
+    ),
+    (
+        "command",
+        "gp_resolve_item_override=new",
+        "macro(gp_resolve_item_override)\nendmacro()",
+        "called by",
+    ),
     ("command", "old=new", "function(old)\n  _old()\nendfunction()", "overrides"),
     ("command", "msg=new", "function(msg)\nendfunction()", "one of CMake's modules"),
     ("command", "old=new", FUNCTION + "old() # cmake-codemod: ignore", "suppressed"),
@@ -162,6 +174,14 @@ DOUBTS = [
     ("variable", "set(old 1)", "never reads it"),
     ("variable", "set(old 1)\nset(old ${old} PARENT_SCOPE)", "to a parent"),
     ("variable", "set(old 1)\nmessage(${old})\nadd_subdirectory(gone)", "not on disk"),
+    ("variable", 'check_c_source_runs("int main(){}" old)\nif(old)\nendif()', "cross build"),
+    ("variable", "try_run(old built b a.c)\nif(old)\nendif()", "cross build"),
+    (
+        "variable",
+        "set(old 1)\ndefine_property(TARGET PROPERTY old INITIALIZE_FROM_VARIABLE old)",
+        "ends with that of the property",
+    ),
+    ("command", f"if(NOT COMMAND old)\n{FUNCTION}endif()", "no package or parent"),
     ("command", FUNCTION + 'file(WRITE g.cmake "old()")', "cannot be followed"),
     ("command", FUNCTION + "add_subdirectory(gone)", "not on disk"),
     ("command", FUNCTION + "get_cmake_property(all COMMANDS)", "names of all commands"),
@@ -227,6 +247,13 @@ def test_a_vendored_folders_variable_of_the_same_name_is_another():
     assert renamed("variable", "OLD=NEW", before, {"vendor/z/CMakeLists.txt": inner}) == after
     reading = {"vendor/z/CMakeLists.txt": "message(${OLD})\n"}
     assert "vendored" in left(plan_for("variable", "OLD=NEW", before, reading))
+
+
+def test_a_forwarding_command_hands_on_an_empty_argument_to_one_that_can_see_it():
+    body = 'function(old)\nlist(LENGTH ARGN n)\nmessage(STATUS "seen ${n}")\nendfunction()\n'
+    calls = {"vendor/z/CMakeLists.txt": 'old(a "" b)\nold()\n'}
+    renamed("command", "old=new", body + "add_subdirectory(vendor/z)\n", calls)
+    assert configure("p").seen == "3 | 0"
 
 
 def test_a_package_file_still_gets_its_path_variable():

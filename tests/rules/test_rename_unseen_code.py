@@ -173,3 +173,27 @@ def test_a_vendored_function_that_cmake_language_calls_gets_the_old_name(call):
     root = project("p", body, files, NO_COMPILER)
     assert "WITH_X" in rewrite(root, prefix="P_").renames
     assert configure(root).seen == "ON"
+
+
+@pytest.mark.parametrize(
+    ("body", "vendored"),
+    [
+        ("cmake_language(DEFER CALL include vendor/z.cmake)\n", SHOW),
+        (
+            "include(vendor/z.cmake)\n",
+            f"function(late)\n{SHOW}endfunction()\ncmake_language(DEFER CALL late)\n",
+        ),
+    ],
+)
+def test_vendored_code_that_is_deferred_still_gets_the_old_name(body, vendored):
+    root = project("p", OPTION + body, {"vendor/z.cmake": vendored}, NO_COMPILER)
+    assert "WITH_X" in rewrite(root, prefix="P_").renames
+    assert configure(root).seen == "ON"
+
+
+def test_an_option_stays_if_the_project_asks_whether_the_user_gave_it():
+    asking = (
+        'get_property(help CACHE WITH_X PROPERTY HELPSTRING)\nif(help MATCHES "command line")\n'
+    )
+    plan = rewrite(project("p", asking + "endif()\n" + OPTION), prefix="P_")
+    assert "given on the command line" in left(plan)

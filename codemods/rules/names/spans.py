@@ -45,20 +45,20 @@ class SpanFinder:
 
     def around(self, readers: Sequence[Use], top: Listfile | None = None) -> list[Span]:
         """With `top`, the spans are in that listfile wherever they can be."""
-        points = self._nearest(readers)
+        points, is_deferred = self._nearest(readers)
         is_many = len({point.unit for point in points}) > _MOST_PLACES
         by_unit: dict[Unit, Points] = defaultdict(dict)
         for point, names in self._lifted(points, is_many or bool(top), top).items():
             by_unit[point.unit][point] = names
         spans = [span for found in by_unit.values() for span in self._joined(found)]
-        if any(point.name in _DEFERRING for point in points):
+        if is_deferred:
             return [span._replace(stays_set=True) for span in spans]
         inner = self._inside_others(spans)
         return [s._replace(stays_set=s.last in inner or not self._may_edit(s.last)) for s in spans]
 
     def outdating(self, readers: Sequence[Use]) -> Site | None:
         """A command that changes the option and goes on to a reader, with no line between."""
-        for point in self._nearest(readers):
+        for point in self._nearest(readers)[0]:
             if not self._is_written(point, point):
                 continue
             if point.name == "while":
@@ -73,27 +73,25 @@ class SpanFinder:
     def _may_edit(self, site: Site) -> bool:
         return may_edit(site, self._rule)
 
-    def _nearest(self, readers: Sequence[Use]) -> Points:
-        """The nearest commands that lead to the readers, in files that may be edited."""
+    def _nearest(self, readers: Sequence[Use]) -> tuple[Points, bool]:
+        """The nearest commands that lead to the readers, in files that may be edited.
+
+        Also whether a reader may run only after such a command has ended.
+        """
         points: Points = defaultdict(set)
+        is_deferred = False
         for use in readers:
             pending, seen = [(place, use.via) for place in self._outer(use)], set()
             for site, name in pending:
+                is_deferred |= site.name in _DEFERRING
                 if takes_lines(self._model, site):
                     points[site].add(name)
                 elif site.unit not in seen:
                     seen.add(site.unit)
-                    pending += [(c, _what_it_runs(c)) for c in self._callers(site.unit)]
-        return points
-
-    def _callers(self, unit: Unit) -> list[Site]:
-        """Also each `cmake_language()` that may call a definition."""
-        callers = list(self._model.callers(unit))
-        if isinstance(unit, Site) and self._model.has_other_callers(unit):
-            for site in self._model.project.calls("cmake_language"):
-                text = site.command.text.lower()
-                callers += [site] if "{" in text or unit.words[0].lower() in text else []
-        return callers
+                    model, unit = self._model, site.unit
+                    for caller in [*model.callers(unit), *called_by_name(model, unit)]:
+                        pending.append((caller, _what_it_runs(caller)))
+        return points, is_deferred
 
     def _outer(self, use: Use) -> list[Site]:
         """Its places, without those between two that will share a span. There may be thousands."""
@@ -201,6 +199,18 @@ class SpanFinder:
     @cached_method
     def _offsets_of_writes(self, unit: Unit) -> list[int]:
         return sorted(s.offset for write in self._writes for s in self._model.during(write, unit))
+
+
+def called_by_name(model: Model, unit: Unit) -> list[Site]:
+    """Each `cmake_language()` that may call a definition, or include a file."""
+    sites = model.project.calls("cmake_language")
+    if not sites or not model.has_other_callers(unit):
+        return []
+    if isinstance(unit, Site):
+        pattern = r"\{|" + re.escape(unit.words[0])
+    else:
+        pattern = rf"(?s)include\b.*\b{re.escape(unit.path.stem)}\b"
+    return [site for site in sites if re.search(pattern, site.command.text, re.IGNORECASE)]
 
 
 def _are_in_a_row(_: Model, sites: Sequence[Site]) -> bool:

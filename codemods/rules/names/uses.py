@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 
 from codemods.language.conditions import truth
+from codemods.model.graphs import reachable
 from codemods.model.model import Model
 from codemods.model.use import Use
 from codemods.project.edits import Edit
-from codemods.project.listfile import Site
+from codemods.project.listfile import Listfile, Site
 from codemods.sequences import first_few
 
 NAME = re.compile(r"[0-9]*[A-Za-z_][A-Za-z0-9_.+-]*")
@@ -37,6 +38,22 @@ def takes_lines(model: Model, site: Site) -> bool:
     if site.file.aside or roles.is_template:
         return False
     return not model.runners(site.unit).script and not roles.is_installed
+
+
+def is_never_added(model: Model, file: Listfile) -> bool:
+    """Whether it starts a project that is only configured by itself, as by `try_compile()`."""
+    return file.is_directory and bool(file.calls("project")) and not model.callers(file)
+
+
+def other_projects_running(model: Model, file: Listfile, *own: Listfile) -> list[Listfile]:
+    """The projects that nothing adds, and that get to the file without one of `own`."""
+
+    def runners(each: Listfile) -> list[Listfile]:
+        return [] if each in own else [site.file for site in model.known_callers(each)]
+
+    return [
+        top for top in reachable([file], runners) if top not in own and is_never_added(model, top)
+    ]
 
 
 def not_found_edits(model: Model, rule: str, old: str, new: str, uses: Sequence[Use]) -> list[Edit]:

@@ -62,7 +62,8 @@ class RemoveOption(Rule):
     - If the project changes the option itself, as when a package is missing, the tests that can
       follow that change stay. So do those after an `include()` of a file that is not on disk.
     - If the option exists only under a condition, such as `if(APPLE)`, it gets its value only
-      there. A test that runs elsewhere too stays, unless the value is false.
+      there. A test that runs elsewhere too stays, unless the value is false. So does one in a
+      module that a script or another project shares.
     - A dependent option still has its other value where its own condition fails.
 
     ## What it leaves

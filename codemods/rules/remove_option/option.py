@@ -19,7 +19,7 @@ from codemods.model.scopes import is_directory
 from codemods.model.use import Use
 from codemods.project.listfile import Listfile, Site, Unit
 from codemods.project.words import offsets_of
-from codemods.rules.names.uses import may_edit, takes_lines
+from codemods.rules.names.uses import may_edit, other_projects_running, takes_lines
 from codemods.rules.remove_option import old_names
 from codemods.rules.remove_option.wrappers import Wrapper
 from codemods.rules.rename_options.cmake_options import implied_uses
@@ -181,7 +181,8 @@ class FixedOption:
         if not self.is_in_build(site):
             return Known.NOTHING
         known = Known.VALUE
-        if not self.is_offered_at(site):  # No variable is as false as this one.
+        if not self.is_offered_at(site) or self._runs_in_another_project(site.file):
+            # No variable is as false as this one.
             known = Known.NOTHING if self.is_true else Known.TRUTH
         for change, known_after in self._changes:
             if known is Known.NOTHING:
@@ -189,6 +190,15 @@ class FixedOption:
             if known_after < known and self.may_precede(change, site):
                 known = known_after
         return known
+
+    @cached_method
+    def _runs_in_another_project(self, file: Listfile) -> bool:
+        """As in one for `try_compile()`, which has no such option."""
+        model, own = self._model, [top.file for top in self._tops]
+        others = set(other_projects_running(model, file, *own)) if own else set()
+        for declaration in self.declarations if others else ():
+            others.difference_update(other_projects_running(model, declaration.file, *own))
+        return bool(others)
 
     def _known_after(self, write: Site) -> Known:
         value = self.writes[write]

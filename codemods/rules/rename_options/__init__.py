@@ -137,8 +137,8 @@ class RenameOptions(Rule):
 
     Code that cannot take the new name is given the value under the old one:
 
-    - `#cmakedefine`, computed names, installed modules, and vendored or suppressed code get the
-      old name from a `set()` before them, and an `unset()` follows.
+    - `#cmakedefine`, computed names, installed modules, modules that a script shares, and vendored
+      or suppressed code get the old name from a `set()` before them, and an `unset()` follows.
     - So does a package, if the option is named after it, stands right above `find_package`, or is
       never read by the project.
     - A fetched project, a file that is downloaded or missing, and the commands that these may
@@ -198,6 +198,7 @@ class RenameOptions(Rule):
     - the project never reads it but adds code that is not on disk;
     - it is named after a package manager, or a library that the project fetches;
     - code picks variables by a pattern that tells the two names apart, or hands on the whole cache;
+    - the project reads its help text, to learn whether it was given with `-D`;
     - it is CMake's option, and the project reads it before its declaration or forces it later.
 
     `option(X ON "text")`, which defaults to OFF, is reported and keeps its behaviour.
@@ -210,6 +211,8 @@ class RenameOptions(Rule):
       name. CMake warns of that, and a finding names the presets.
     - A parent that declares its own option of the old name before it adds the project still
       decides for both, with a warning, until it sets the new name.
+    - A parent's normal variable is forwarded only inside the project's folders. A parent that also
+      calls the project's functions has to set the new name, as the warning tells it to.
     - An alias lets others set an old name, but not read it. A parent in another repository has to
       read the new name; the map changes that for it.
     - A package that happens to read the name of an option that is not meant for it no longer

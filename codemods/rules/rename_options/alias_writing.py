@@ -18,7 +18,7 @@ from codemods.rules.findings import Fix, SharedEdits
 from codemods.rules.names import old_name_copies
 from codemods.rules.names.option_blocks import OptionBlocks
 from codemods.rules.names.spans import Span, SpanFinder
-from codemods.rules.names.uses import takes_lines
+from codemods.rules.names.uses import other_projects_running, takes_lines
 from codemods.rules.rename_options import aliases, cmake_options
 from codemods.rules.rename_options.aliases import AliasMode, Table
 from codemods.rules.rename_options.attempts import Attempt
@@ -200,12 +200,15 @@ class _Writer:
 
     def _built_alone(self, uses: Sequence[Use]) -> list[Listfile]:
         """The projects inside the home that can be configured without it."""
-        return [
-            root.file
-            for use in uses
-            for root in self.project.roots(use.site.file)
-            if not root.file.aside and (root.minimums or use.declares)
-        ]
+        found = []
+        for use in uses:
+            for root in self.project.roots(use.site.file):
+                if not root.file.aside and (root.minimums or use.declares):
+                    found.append(root.file)
+            for top in self.model.analysis(other_projects_running, use.site.file, self.home):
+                if top.path.is_relative_to(self.home.path.parent) and not top.aside:
+                    found.append(top)
+        return found
 
     @cached_method
     def _include(self, file: Listfile, path: Path) -> list[Edit]:

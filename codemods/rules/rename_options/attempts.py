@@ -59,6 +59,7 @@ class Attempts:
         unseen = unseen_beside(self.model, uses)
         doubt = enumerated(self.model, old, new) or unseen.doubt(old, uses)
         doubt = doubt or read_by_joined_name(self.model, old, uses, quickly=True)
+        doubt = doubt or conflicts.asks_for_its_origin(project, uses)
         unseen.take_in_hooks(uses)
         shared_with = unseen.readers
         uses = uses + unseen.packages_reading(old, uses)

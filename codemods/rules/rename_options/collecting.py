@@ -9,6 +9,7 @@ from codemods.model.use import Use
 from codemods.project.discovery import Aside
 from codemods.project.listfile import Site
 from codemods.project.project import Project
+from codemods.rules.names.spans import called_by_name
 from codemods.rules.names.templates import with_own_templates
 from codemods.rules.names.uses import CannotRename, takes_lines
 from codemods.rules.rename_options.aliases import FUNCTION_SUFFIX, INSERTED
@@ -33,6 +34,7 @@ def collect_uses(model: Model, old: str, new: str) -> list[Use]:
         for file in model.project.files_with(old)
         for at in file.offsets_of(old)
     )
+    in_scripts = in_scripts or model.is_set_in_generated_script(old)
     found = [use for use in found if not _runs_apart(model, use.site)]
     is_public = any(use.declares and model.roles(use.site.file).is_installed for use in found)
     own = [use for use in found if not use.site.file.aside]
@@ -44,7 +46,7 @@ def collect_uses(model: Model, old: str, new: str) -> list[Use]:
         if file.aside is Aside.NOT_NAMED:
             via = ""
         elif file.aside or (roles.is_installed and not is_public):
-            if not model.callers(file):
+            if not (model.callers(file) or called_by_name(model, file)):
                 continue
             if _stays_in_its_folder(model, use, own):
                 use = use._replace(access=Access.READ)

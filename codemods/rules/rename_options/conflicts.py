@@ -67,3 +67,11 @@ def refuse_anothers(model: Model, old: str, uses: Sequence[Use]) -> None:
                 raise CannotRename(
                     f"an installed module declares it, and {model.project.show(path)} uses it"
                 )
+
+
+def asks_for_its_origin(project: Project, uses: Sequence[Use]) -> str | None:
+    """The help text tells that an entry was given with `-D`, and an alias does not pass that on."""
+    for use in uses:
+        if "HELPSTRING" in use.site.words and "command line" in use.site.file.text:
+            return f"{project.place(use.site)} may ask whether it was given on the command line"
+    return None

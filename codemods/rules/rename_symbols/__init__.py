@@ -98,7 +98,9 @@ class RenameVariables(_RenameSymbols):
     These are only doubts, so `--unsafe-fixes` renames it all the same:
 
     - A user may give it, or a parent gets it, and the old name cannot be kept for them.
-    - A script or a document gives it to CMake.
+    - A script or a document gives it to CMake. A cross build has to, for `try_run()` or a
+      `check_..._source_runs()`.
+    - A property starts from it, and the new name does not end with the property's.
     - The project never reads it, or sets it in an installed module.
     - A name that is only partly known, or code that is missing, may share its value.
     - It may be a setting for a fetched project: it stands above the fetch, or is `ON` or `OFF`.
@@ -161,13 +163,14 @@ class RenameCommands(_RenameSymbols):
 
     ## When it holds back
 
-    - The old name or the new one is a command of CMake's, or of one of its modules.
+    - The old name or the new one is CMake's, or one of its modules defines or calls it.
     - It overrides a command that the project does not define.
     - A call is computed, skipped or suppressed, and no forwarding command serves it.
 
     These are only doubts, so `--unsafe-fixes` renames it all the same:
 
     - Generated code, a template or a folder that is missing may call it.
+    - It is defined only `if(NOT COMMAND OLD)`.
     - It uses `CMAKE_CURRENT_FUNCTION` other than in a message.
     - It is to be forwarded, and reads `ARGC`, `ARGV0` or `PARSE_ARGV`. `${ARGN}` drops an empty
       argument and splits a list.

@@ -24,6 +24,10 @@ from codemods.rules.names.uses import CannotRename
 
 _COUNTS_ARGUMENTS = re.compile(r"PARSE_ARG[VN]|ARGC|ARGV[\d$]")
 _REACHES_THE_CALLER = re.compile(r"PARENT_SCOPE|PROPAGATE")
+_HOOKS = re.compile(r"gp_\w+_override|find_host_program")
+# These see an empty argument, which an unquoted `${ARGN}` would drop on the way.
+_READS_WHOLE_LIST = re.compile(r'(?<!\{)\bARGN\b|"\$\{ARGN\}"')
+_SPLIT, _AS_ONE = ("${ARGN}", '"${ARGN}"')
 
 
 class CommandRenamer(Renamer):
@@ -45,8 +49,10 @@ class CommandRenamer(Renamer):
         head = use.site.opener
         if head.name not in ("function", "macro"):
             return False
-        body = [site.command.text for site in sites_in(head)]
-        return len(body) == 1 and body[0].lower() == _forwarding_call(head, new).lower()
+        body = [site.command.text.lower() for site in sites_in(head)]
+        return any(
+            body == [_forwarding_call(head, new, rest).lower()] for rest in (_SPLIT, _AS_ONE)
+        )
 
     def reaches_library(self, owner: Owner) -> bool:
         return self.finds_package(owner) or super().reaches_library(owner)
@@ -79,6 +85,8 @@ class CommandRenamer(Renamer):
             self._respell(change, use, is_served=is_forwarded and not use.declares)
         for head in heads:
             self._doubt_own_name(change, head)
+            if any(_tests_command(test, old) for test in head.enclosing()):
+                change.doubts.append(f"{place(head)} defines it only if no package or parent has")
         for site in self.project.calls("get_cmake_property", "get_property"):
             if site.words[-1:] in (["COMMANDS"], ["MACROS"]):
                 change.doubts.append(f"{place(site)} lists the names of all commands")
@@ -122,7 +130,9 @@ class CommandRenamer(Renamer):
     def _forward(self, change: Change, head: Site) -> None:
         """A function hands on each argument as it is. A macro lets variables reach its caller."""
         kind = "macro" if head.name == "macro" or self._may_set_for_caller(head) else "function"
-        if any(_COUNTS_ARGUMENTS.search(site.command.text) for site in sites_in(head)):
+        body = "\n".join(site.command.text for site in sites_in(head))
+        rest = _AS_ONE if _READS_WHOLE_LIST.search(body) and "ARGV" not in body else _SPLIT
+        if _COUNTS_ARGUMENTS.search(body):
             where = self.project.place(head)
             change.doubts.append(
                 f"{where} tells its optional arguments apart by position, and a forwarding command "
@@ -133,7 +143,7 @@ class CommandRenamer(Renamer):
         callers = "the users of this module" if is_installed else "code that still calls it"
         code = (
             f"\n# The old name, for {callers}.\n{kind}({' '.join(head.words)})\n"
-            f"  {_forwarding_call(head, name)}\nend{kind}()"
+            f"  {_forwarding_call(head, name, rest)}\nend{kind}()"
         )
         change.edits.append(head.file.insert_after(head.statement, code))
         change.remarks.append(f"the old name is forwarded, for {callers}")
@@ -172,15 +182,21 @@ class CommandRenamer(Renamer):
         return not is_ordinary(name) and not self.model.spelled_uses(name)
 
 
+def _tests_command(head: Site, name: str) -> bool:
+    return f"not command {name.lower()} " in " ".join([*head.words, ""]).lower()
+
+
 def _why_cmakes(name: str) -> str | None:
     if is_built_in(name.lower()):
         return "one of CMake's commands"
+    if _HOOKS.fullmatch(name.lower()):
+        return "called by one of CMake's modules"
     return "defined by one of CMake's modules" if is_defined_by_a_module(name) else None
 
 
-def _forwarding_call(head: Site, name: str) -> str:
+def _forwarding_call(head: Site, name: str, rest: str) -> str:
     arguments = [f'"${{{parameter}}}"' for parameter in parameters(head)]
-    return f"{name}({' '.join([*arguments, '${ARGN}'])})"
+    return f"{name}({' '.join([*arguments, rest])})"
 
 
 def _in_the_case_of(spelled: str, change: Change) -> str:

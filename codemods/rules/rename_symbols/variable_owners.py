@@ -19,11 +19,12 @@ from codemods.rules.names.conflicts import (
     read_by_joined_name,
 )
 from codemods.rules.names.embedding import is_itself, missing_code
-from codemods.rules.names.uses import CannotRename, plain
+from codemods.rules.names.uses import CannotRename, is_never_added, plain
 
 _ALSO_CMAKES = re.compile(rf"PROJECT_(NAME|{OF_A_PROJECT})|ARG[NCV]\d*")
 _PUBLIC = re.compile(r"(?!_)(.*_)?[A-Z][A-Z0-9]*")
 _DECLARING = re.compile(r"(cmake_dependent_)?option|find_(file|library|path|program)")
+_RUNS_A_PROGRAM = re.compile(r"try_run|check_\w*source_runs")
 
 
 def is_for_users(site: Site) -> bool:
@@ -46,11 +47,14 @@ def owner_of(model: Model, name: str, uses: Sequence[Use]) -> str | None:
 
 
 def _claims(model: Model) -> list[tuple[Site, re.Pattern[str]]]:
-    """The packages and checks that use variables unspelled, each with a pattern of these."""
+    """The packages, checks and loops that use variables unspelled, each with a pattern of these."""
     project, claims = model.project, []
     for site in project.calls("check_type_size"):
         for name in map(re.escape, site.words[1:2]):
             claims.append((site, re.compile(f"HAVE_{name}|{name}_(CODE|KEYS)")))
+    for site in project.sites_with("ZIP_LISTS"):
+        if site.words[1:3] == ["IN", "ZIP_LISTS"]:
+            claims.append((site, re.compile(rf"{re.escape(site.words[0])}_\d+")))
     for code in model.unseen:
         site = code.site
         is_package = code.absence in (Absence.PACKAGE, Absence.FETCHED)
@@ -107,6 +111,10 @@ def doubts(
         site, file = use.site, use.site.file
         if model.runners(site.unit).script or Access.LOCAL in use.access:
             continue
+        if use.writes and any(_RUNS_A_PROGRAM.fullmatch(each.name) for each in use.places):
+            yield f"{place(site)} runs a program for it, so a cross build gives it; see --rename"
+        if site.name == "define_property" and not new.endswith("".join(site.words[2:3])):
+            yield f"{place(site)} needs a name that ends with that of the property"
         if hands_to_parent(model, use):
             yield f"{place(site)} hands it to a parent project"
         if model.roles(file).is_installed and _PUBLIC.fullmatch(name) and _is_exposed(use):
@@ -162,7 +170,7 @@ def hands_to_parent(model: Model, use: Use) -> bool:
     is_in_block = any(head.name == "block" for head in site.enclosing())
     if site.name == "block" or (is_in_block and site.name != "return"):
         return False
-    return bool(site.file.calls("project")) and not model.callers(site.file)
+    return is_never_added(model, site.file)
 
 
 def is_set_before(model: Model, read: Use, uses: Sequence[Use]) -> bool:
