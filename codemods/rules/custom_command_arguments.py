@@ -3,7 +3,6 @@ from collections.abc import Iterator, Sequence, Set
 from typing import TYPE_CHECKING, NamedTuple
 
 from codemods.cst import Argument, Quoted, Unquoted, splice_arguments
-from codemods.language.variables import is_in_manual
 from codemods.project.listfile import Site
 from codemods.rules.base import Rule
 
@@ -58,7 +57,7 @@ class CustomCommandArguments(Rule):
     | `OUTPUT` with an event; `APPEND` with `VERBATIM`, `BYPRODUCTS`, ... | the same |
     | `COMMENT` with several values | keeps the last, which is the one that was printed |
     | a keyword with no value | removes it |
-    | `WORKING_DIRECTORY ${dir}` that the project leaves empty | quotes the value |
+    | `WORKING_DIRECTORY ${dir}` that the project leaves empty or unset, in any call | quotes the value |
 
     If a removed `DEPENDS` was meant to order the build, use `add_dependencies`. To print all of a
     `COMMENT`, put quotes around it before the run.
@@ -66,7 +65,8 @@ class CustomCommandArguments(Rule):
     ## When it holds back
 
     - A variable brings in a keyword that must go, or stands among values that must go and holds one.
-    - A variable makes `COMMENT` a list, or leaves it empty.
+    - A variable makes `COMMENT`, or its last value, a list, or leaves it empty.
+    - The event is in a variable that the project may leave empty.
     - `TARGET` has no `COMMAND`.
 
     A variable whose value the project does not show is taken to hold no keyword, unless it stands
@@ -115,14 +115,14 @@ class CustomCommandArguments(Rule):
                 yield _Fault(text, _removing([keyword, *values]))
             elif keyword.value in _NEED_A_VALUE and not values:
                 yield _Fault(f"{keyword.value} with no value; remove it", _removing([keyword]))
-            elif keyword.value in _NEED_A_VALUE and len(values) == 1:
+            elif keyword.value in _NEED_A_VALUE - {"COMMENT"} and len(values) == 1:
                 yield from self._faults_of_value(site, keyword.value, values[0])
         # What follows a hidden keyword is no longer the comment.
         comments = [s for s in sections if s.keyword.value == "COMMENT" and s.values]
-        if not any(hidden[value] for section in comments for value in section.values):
-            yield from _faults_of_comments(comments)
+        if comments and not any(hidden[value] for each in comments for value in each.values):
+            yield from self._faults_of_comments(site, comments)
         if form == "TARGET":
-            yield from _faults_of_event(call, sections, hidden)
+            yield from self._faults_of_event(call, sections, hidden)
 
     def _keywords_in(self, call: "Call", argument: Argument) -> Set[str]:
         if not re.fullmatch(r'"?\$\{\w+\}"?', argument.text):
@@ -133,20 +133,89 @@ class CustomCommandArguments(Rule):
             return value.words & _SWITCHES
         return value.words & call.keywords if isinstance(argument, Unquoted) else set()
 
-    def _faults_of_value(self, site: Site, keyword: str, argument: Argument) -> Iterator[_Fault]:
-        if not (variable := re.fullmatch(r"\$\{(\w+)\}", argument.text)):
-            return
-        name, value = variable[1], self.model.value(site, argument)
-        is_misspelt = name.startswith("CMAKE_") and not is_in_manual(name)
-        is_empty = any(item.literal == "" for item in value.singles) and value.is_complete
-        is_empty |= is_misspelt and not self.model.reaching(site, name).sites
+    def _faults_of_comments(self, site: Site, comments: Sequence[_Section]) -> Iterator[_Fault]:
+        *dropped, last = [value for section in comments for value in section.values]
         # CMake misses the value only when another keyword follows.
-        is_empty &= argument is not site.arguments[-1]
-        if keyword == "COMMENT" and (is_empty or value.is_list):
-            yield _Fault(f"COMMENT {argument.text}, which may not be one value; put it in quotes")
-        elif is_empty and not value.is_list:
+        is_missed = bool(dropped) or last is not site.arguments[-1]
+        if self._is_list(site, last) or (is_missed and self._is_left_empty(site, last)):
+            yield _Fault(f"COMMENT {last.text}, which may not be one value; put it in quotes")
+        elif dropped:
+            text = f"a COMMENT of several values; keep {last.text}, which alone was printed"
+            yield _Fault(text, _removing([*dropped, *(each.keyword for each in comments[:-1])]))
+
+    def _faults_of_value(self, site: Site, keyword: str, argument: Argument) -> Iterator[_Fault]:
+        if argument is site.arguments[-1] or not self._is_left_empty(site, argument):
+            return
+        text = f"{keyword} with no value"
+        if self._is_list(site, argument):
+            yield _Fault(f"{text}; make {argument.text} one value, and put it in quotes")
+        else:
             new: list[Argument] = [Quoted(f'"{argument.text}"')]
-            yield _Fault(f"{keyword} with no value; quote {argument.text}", {argument: new})
+            yield _Fault(f"{text}; quote {argument.text}", {argument: new})
+
+    def _faults_of_event(
+        self, call: "Call", sections: Sequence[_Section], hidden: dict[Argument, Set[str]]
+    ) -> Iterator[_Fault]:
+        named = next(section.values for section in sections if section.keyword.value == "TARGET")
+        if not named:
+            return
+        target, *behind = named
+        events = [section.keyword for section in sections if section.keyword.value in _EVENTS]
+        holders = [value for value, keywords in hidden.items() if keywords & _EVENTS]
+        unknown = [value for value in behind if "{" in value.text and not hidden[value]]
+        places = [] if events else holders + unknown
+        if places and all(self._is_left_empty(call.site, value) for value in places):
+            yield _Fault(
+                f"TARGET with no event; make {places[0].text} POST_BUILD where it is empty"
+            )
+        if unknown:
+            return
+        if not any(s.values for s in sections if s.keyword.value == "COMMAND"):
+            is_brought_in = any("COMMAND" in keywords for keywords in hidden.values())
+            if not is_brought_in and "${ARG" not in call.site.command.text:
+                yield _Fault(
+                    "TARGET with no COMMAND, which runs nothing; give it one, or remove it"
+                )
+                return
+        if len({event.value for event in events}) > 1:
+            yield _Fault(f"several events; keep {events[-1].value}", _removing(events[:-1]))
+        elif not events and not holders and (behind or sections[1:]):
+            text = "TARGET with no event; add POST_BUILD, which was assumed"
+            yield _Fault(text, {target: [target, Unquoted("POST_BUILD")]})
+
+    def _is_list(self, site: Site, argument: Argument) -> bool:
+        runs = self.model.runs(site, argument) if isinstance(argument, Unquoted) else []
+        return any(run.value(site, argument).is_list for run in runs)
+
+    def _is_left_empty(self, site: Site, argument: Argument) -> bool:
+        """Whether it is a variable that the project empties, or does not set, in some run."""
+        from codemods.model.values import EMPTY, GIVEN
+
+        if not (variable := re.fullmatch(r"\$\{(\w+)\}", argument.text)):
+            return False
+        name = variable[1]
+        writes = self.model.reaching(site, name).sites
+        # Values take no account of an if() that tests the variable, or gives it a default.
+        for each in (site, *writes):
+            for test, is_true in self.model.guards.written(each):
+                if isinstance(test, str) and name in re.findall(r"\w+", test):
+                    if is_true == (each is site) or "EQUAL" in test:
+                        return False
+        is_cached = any("CACHE" in write.words for write in writes)
+        for run in self.model.runs(site, argument):
+            value = run.value(site, argument)
+            if value.singles >= EMPTY.singles and (value.is_complete or run.calls):
+                return True
+            # What is not set counts as given. A package or an unseen caller may really give it.
+            if (
+                value.singles >= GIVEN.singles
+                and not is_cached
+                and (run.calls or not site.definition)
+            ):
+                is_cmakes = name.startswith("CMAKE_") and not writes
+                if value.is_complete or len(value.singles) > 1 or is_cmakes:
+                    return True
+        return False
 
 
 def _message(faults: Sequence[str]) -> str:
@@ -169,30 +238,3 @@ def _sections(call: "Call") -> list[_Section]:
         else:
             sections.append(_Section(argument, values := []))
     return sections
-
-
-def _faults_of_comments(comments: Sequence[_Section]) -> Iterator[_Fault]:
-    values = [value for section in comments for value in section.values]
-    if values[1:]:
-        text = f"a COMMENT of several values; keep {values[-1].text}, which alone was printed"
-        yield _Fault(text, _removing([*values[:-1], *(each.keyword for each in comments[:-1])]))
-
-
-def _faults_of_event(
-    call: "Call", sections: Sequence[_Section], hidden: dict[Argument, Set[str]]
-) -> Iterator[_Fault]:
-    named = next(section.values for section in sections if section.keyword.value == "TARGET")
-    if not named or not all(hidden[value] for value in named[1:] if "{" in value.text):
-        return
-    target, *behind = named
-    brought_in = {keyword for keywords in hidden.values() for keyword in keywords}
-    events = [section.keyword for section in sections if section.keyword.value in _EVENTS]
-    if not any(s.values for s in sections if s.keyword.value == "COMMAND"):
-        if "COMMAND" not in brought_in and "${ARG" not in call.site.command.text:
-            yield _Fault("TARGET with no COMMAND, which runs nothing; give it one, or remove it")
-            return
-    if len({event.value for event in events}) > 1:
-        yield _Fault(f"several events; keep {events[-1].value}", _removing(events[:-1]))
-    elif not events and brought_in.isdisjoint(_EVENTS) and (behind or sections[1:]):
-        text = "TARGET with no event; add POST_BUILD, which was assumed"
-        yield _Fault(text, {target: [target, Unquoted("POST_BUILD")]})

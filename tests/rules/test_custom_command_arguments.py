@@ -20,6 +20,7 @@ CHANGES = {
 }
 SETTINGS = (
     'set(commands COMMAND f)\nset(none "")\nset(event PRE_LINK)\nset(more COMMAND x DEPENDS y)\n'
+    'set(cached POST_BUILD CACHE STRING "")\n'
 )
 
 
@@ -42,11 +43,11 @@ def test_cmake_accepts_the_new_arguments_and_generates_the_same():
     "text",
     [
         "TARGET t ${event} COMMAND a",
-        "TARGET t ${GIVEN} COMMAND a",
+        "TARGET t ${cached} COMMAND a",
         "TARGET t POST_BUILD POST_BUILD COMMAND a",
         "TARGET t POST_BUILD ${GIVEN}",
         "OUTPUT o COMMENT text ${commands}",
-        "OUTPUT o COMMAND a WORKING_DIRECTORY ${GIVEN} VERBATIM",
+        "TARGET t POST_BUILD COMMAND a WORKING_DIRECTORY ${cached} VERBATIM",
         "OUTPUT o ${more}",
         "${GIVEN}",
     ],
@@ -94,3 +95,75 @@ def test_one_item_of_a_callers_arguments_is_not_taken_for_their_keyword():
         hook(t DEPENDS y)
         """
     assert upgraded("custom-command-arguments", body)[1].findings == ()
+
+
+def wrapper(arguments, *calls, before=""):
+    body = 'function(gen)\ncmake_parse_arguments(A "" "ONE" "MANY" ${ARGN})\n' + before
+    body += f"add_custom_command({arguments})\nendfunction()\n"
+    return body + "".join(f"gen({call})\n" for call in calls)
+
+
+COMMENTING = "add_custom_command(OUTPUT o COMMAND a COMMENT Generating ${outs})\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "set(outs a.h)\nlist(APPEND outs b.h)\n" + COMMENTING,
+        "file(GLOB outs *.c)\n" + COMMENTING,
+        COMMENTING,
+        wrapper("OUTPUT o COMMAND a COMMENT ${A_MANY}", "MANY a b"),
+        wrapper("OUTPUT o COMMENT ${A_ONE} COMMAND a", "ONE a", ""),
+    ],
+    ids=["list", "glob", "never set", "parsed list", "keyword left out"],
+)
+def test_a_comment_whose_last_value_is_several_or_none_is_left(body):
+    _, plan = upgraded("custom-command-arguments", body)
+    assert (plan.changes, "put it in quotes" in left(plan)) == ((), True)
+
+
+IN_FOLDER = "OUTPUT o COMMAND a WORKING_DIRECTORY ${A_ONE} VERBATIM"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        wrapper(IN_FOLDER, ""),
+        wrapper(IN_FOLDER.replace("A_ONE", "ARGV0"), ""),
+        f"add_custom_command({IN_FOLDER})\n",
+        f"if(WIN32)\nset(A_ONE .)\nendif()\ninclude(CTest)\nadd_custom_command({IN_FOLDER})\n",
+    ],
+    ids=["keyword left out", "argument left out", "never set", "not always set"],
+)
+def test_a_value_that_is_unset_in_some_run_is_quoted(body):
+    root, _ = upgraded("custom-command-arguments", body)
+    assert 'WORKING_DIRECTORY "${A' in body_of(root)
+    assert configure(root, "-DCMAKE_POLICY_DEFAULT_CMP0175=NEW").warnings == ""
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        wrapper(IN_FOLDER, "ONE a", "ONE b"),
+        wrapper(IN_FOLDER),
+        wrapper(IN_FOLDER, "", before="if(NOT A_ONE)\nset(A_ONE .)\nendif()\n"),
+        f"if(A_ONE)\nadd_custom_command({IN_FOLDER})\nendif()\n",
+        f"find_package(A)\nadd_custom_command({IN_FOLDER})\n",
+    ],
+    ids=["always given", "unseen callers", "default", "tested", "from a package"],
+)
+def test_a_value_that_is_taken_care_of_gets_no_finding(body):
+    assert upgraded("custom-command-arguments", body)[1].findings == ()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if(MSVC)\nset(when PRE_BUILD)\nendif()\nadd_custom_command(TARGET t ${when} COMMAND a)\n",
+        wrapper("TARGET t ${A_ONE} COMMAND a", ""),
+    ],
+    ids=["not always set", "keyword left out"],
+)
+def test_an_event_that_may_be_empty_is_left(body):
+    _, plan = upgraded("custom-command-arguments", body)
+    assert (plan.changes, "POST_BUILD where it is empty" in left(plan)) == ((), True)
