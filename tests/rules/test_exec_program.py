@@ -2,8 +2,9 @@ import subprocess
 
 import pytest
 
+from tests.real_cmake import configure
 from tests.rules.support import body_of, left, rewrite, upgraded
-from tests.support import CMAKE, CMAKE3, lay, require
+from tests.support import CMAKE, CMAKE3, lay, needs_posix, require
 
 SHOW = '#!/bin/sh\nprintf " \\n"; printf "<%s>" "$@" "${PWD##*/}"; echo " err " >&2; exit 3\n'
 SETTINGS = "set(list a b)\nset(rest a RETURN_VALUE r)\n"
@@ -155,3 +156,66 @@ def test_a_template_must_leave_the_new_reference_alone(option, is_fixed):
 def test_a_branch_for_an_old_cmake_and_vendored_code_are_no_triggers():
     body = "if(CMAKE_VERSION VERSION_LESS 3.28)\n  exec_program(ls)\nendif()\n"
     assert convert(body, {"third_party/a.cmake": "exec_program(ls)\n"})[1].findings == ()
+
+
+ASK = "exec_program(echo ARGS 1.2 OUTPUT_VARIABLE REV)\n"
+
+
+@pytest.mark.parametrize(
+    ("script", "after", "is_stripped"),
+    [
+        (ASK, "", False),
+        (ASK + "configure_file(v.in v)\n", "", True),
+        (ASK + "set(end EV)\nmessage(${R${end}})\n", "", True),
+        (ASK, 'install(CODE "message(\\${REV})")\n', True),
+    ],
+    ids=["unread", "template", "computed name", "later install code"],
+)
+def test_a_script_strips_its_output_if_anything_can_read_it(script, after, is_stripped):
+    files = {"a.cmake": script, "v.in": "@REV@"}
+    root, _ = upgraded("exec-program", "install(SCRIPT a.cmake)\n" + after, files)
+    assert ("string(STRIP" in (root / "a.cmake").read_text()) == is_stripped
+
+
+@pytest.mark.parametrize(
+    ("start", "is_safe"),
+    [
+        ("find_program(TOOL tool)", False),
+        ("set(TOOL tool)", False),
+        ("find_program(TOOL tool REQUIRED)", True),
+        ("find_program(TOOL tool)\nif(NOT TOOL)\nreturn()\nendif()", True),
+    ],
+)
+def test_output_that_must_not_be_empty_needs_a_program_that_was_tested_for(start, is_safe):
+    body = "exec_program(${TOOL} ARGS -v OUTPUT_VARIABLE o)\nstring(TOUPPER ${o} o)\n"
+    (finding,) = convert(f"{start}\n{body}")[1].findings
+    assert (finding.fixed, bool(finding.withheld)) == (is_safe, not is_safe)
+
+
+@pytest.mark.parametrize(("test", "is_numbered"), [("r EQUAL 127", True), ("r EQUAL 0", False)])
+def test_a_status_is_followed_to_the_name_that_a_caller_gives(test, is_numbered):
+    macro = "macro(run result)\nexec_program(tool RETURN_VALUE ${result})\nendmacro()\n"
+    after, plan = convert(f"{macro}run(r)\nif({test})\nendif()\n")
+    assert (left(plan), "set(${result} 127)" in after) == ("", is_numbered)
+
+
+@needs_posix("file modes")
+def test_the_status_of_a_script_that_is_not_executable_is_126():
+    body = 'exec_program(${CMAKE_SOURCE_DIR}/v.sh RETURN_VALUE r)\nmessage(STATUS "seen ${r}")\n'
+    root, plan = upgraded("exec-program", body, {"v.sh": "echo 1.2\n"})
+    assert (left(plan), configure(root).seen) == ("", "126")
+
+
+@pytest.mark.parametrize(
+    ("after", "is_safe"),
+    [
+        ("if(NOT r)\n@endif()\n", True),
+        ("if(r)\nreturn()\nendif()\n@", True),
+        ("if(NOT r)\nmessage(found)\nendif()\n@", False),
+    ],
+    ids=["inside", "after a return", "beside"],
+)
+def test_a_test_of_the_status_counts_only_if_it_guards_the_use_of_the_output(after, is_safe):
+    body = "exec_program(tool OUTPUT_VARIABLE o RETURN_VALUE r)\n" + after
+    (finding,) = convert(body.replace("@", "string(TOUPPER ${o} o)\n"))[1].findings
+    assert (finding.fixed, bool(finding.withheld)) == (is_safe, not is_safe)

@@ -31,9 +31,10 @@ class ExecProgram(Rule):
     ## What it writes
 
     The arguments are split as the shell split them, and so is the first one if there are no `ARGS`.
-    The layout and the comments stay. The output is not stripped in a script that never reads it.
+    The layout and the comments stay. The output is not stripped in a script if nothing can read it.
     If the program may be missing, and the project does more with the status than test it for zero,
-    three more lines make it 127 again, where `execute_process` gives a text.
+    three more lines make it 127 again, where `execute_process` gives a text. For a script
+    that is not executable, they make it 126.
 
     Templates such as `cmake_uninstall.cmake.in` are rewritten too. Any `--target-version` will do.
 
@@ -46,7 +47,7 @@ class ExecProgram(Rule):
 
     The fix is unsafe where the project does not show that a variable is one word or that the
     folder is absolute, and where it seems to expect the shell's message for a missing program, or
-    would stop on empty output.
+    would stop on empty output from a program that it has not tested for.
 
     ## Limits
 

@@ -10,7 +10,10 @@ from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.rules.exec_program.layout import new_command
 from codemods.rules.exec_program.missing_program import (
+    failing_status,
     is_always_there,
+    is_guarded,
+    is_unchecked,
     needs_text,
     only_tests_for_zero,
     readers,
@@ -52,7 +55,8 @@ class Conversion:
         if self._strips and roles.has_references_filled:
             raise NotPlainError("the output must be stripped, but this template fills in ${...}")
         self._numbered_status: Argument | None = None
-        if not is_always_there(words[0].text):
+        self._failing_status = failing_status(model, call.site, words[0].text)
+        if self._failing_status:
             self._mind_missing(words[0])
 
     def _check_folder(self) -> None:
@@ -118,26 +122,35 @@ class Conversion:
         """Outside a script, code that cannot be seen may read it."""
         if not self._output or not is_script or "{" in self._output.text:
             return bool(self._output)
-        sites = self._site.file.sites_with(self._output.value)
-        return any(site.name != "exec_program" for site in sites) or self._includes_code()
-
-    def _includes_code(self) -> bool:
-        return any(self._model.callees(site).units for site in self._site.file.sites)
+        model, file, name = self._model, self._site.file, self._output.value
+        if any(model.callees(site).units or site.name == "configure_file" for site in file.sites):
+            return True
+        # Other files count too: all install scripts, and install(CODE), share their variables.
+        sites = [*file.sites_with(name), *model.project.sites_with(name)]
+        sites += [use.site for use in model.uses(name)]
+        return any(site.name != "exec_program" for site in sites)
 
     def _mind_missing(self, program: Word) -> None:
-        status = self._call.get("RETURN_VALUE")
-        sites = readers(self._model, self._site, status)
-        if status and not all(only_tests_for_zero(site, status.value) for site in sites):
+        model, status = self._model, self._call.get("RETURN_VALUE")
+        tests = readers(model, self._site, status)
+        if not all(only_tests_for_zero(site, self._names_of(status)) for site in tests):
             self._numbered_status = status
-        # Nobody has looked for a program that is given by its name.
-        expects_failure = self._numbered_status and not program.variables
-        for site in readers(self._model, self._site, self._output):
-            is_unguarded = not (status or program.variables) and needs_text(site, self._output)
-            if expects_failure or is_unguarded or "not found" in site.command.text:
-                place = self._model.project.place(site)
+        is_blind = all(is_unchecked(model, self._site, each) for each in program.variables)
+        for site in readers(model, self._site, self._output):
+            is_unguarded = needs_text(site, self._names_of(self._output))
+            is_unguarded &= not any(is_guarded(site, test) for test in tests)
+            expects_message = is_blind and (self._numbered_status or is_unguarded)
+            if expects_message or "not found" in site.command.text:
+                place = model.project.place(site)
                 self.doubts.append(
                     f"{place} does not need the shell's message when {program.text} is missing"
                 )
+
+    def _names_of(self, variable: Argument | None) -> set[str]:
+        """As it is spelled here, and as the callers spell it."""
+        return (
+            {variable.value, *self._model.value(self._site, variable).words} if variable else set()
+        )
 
     @property
     def edits(self) -> Iterator[Edit]:
@@ -154,8 +167,9 @@ class Conversion:
         if self._output and self._strips:
             yield f'string(STRIP "${{{self._output.value}}}" {self._output.text})'
         if status := self._numbered_status:
-            yield f"if(NOT {status.value} GREATER -1) # The program is missing."
-            yield f"  set({status.value} 127)\nendif()"
+            why = "is missing" if self._failing_status == 127 else "is not executable"
+            yield f"if(NOT {status.value} GREATER -1) # The program {why}."
+            yield f"  set({status.value} {self._failing_status})\nendif()"
 
 
 def _as_references(text: str) -> str:
