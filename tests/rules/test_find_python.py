@@ -174,3 +174,61 @@ def test_a_macro_that_only_hands_its_arguments_on_counts_as_the_search():
 
 def test_a_projects_own_module_is_no_trigger():
     assert upgraded("find-python", SEARCH, {"FindPythonInterp.cmake": ""})[1].findings == ()
+
+
+MAYBE = f"if(WITH_TESTS)\n{SEARCH}endif()\n"
+
+
+def test_a_read_after_a_search_that_may_not_run_still_gets_the_users_interpreter():
+    root, _ = upgraded("find-python", MAYBE + 'message(STATUS "seen ${PYTHON_EXECUTABLE}")\n')
+    assert configure(root, "-DPYTHON_EXECUTABLE=/opt/python").seen == "/opt/python"
+
+
+def test_a_read_after_a_search_that_may_not_run_still_gets_another_directorys_result():
+    use = 'if(PYTHON_EXECUTABLE)\nmessage(STATUS "seen it")\nendif()\n'
+    files = {"a/CMakeLists.txt": SEARCH, "b/CMakeLists.txt": MAYBE + use}
+    root, _ = upgraded("find-python", "add_subdirectory(a)\nadd_subdirectory(b)\n", files)
+    assert configure(root, f"-DPython3_EXECUTABLE={sys.executable}").seen == "it"
+    assert (root / "b/CMakeLists.txt").read_text().endswith(use)
+
+
+def test_a_library_that_may_come_from_another_directorys_search_holds_the_searches():
+    search = "find_package(PythonLibs 3)\n"
+    files = {"a/CMakeLists.txt": search}
+    body = f"add_subdirectory(a)\nif(A)\n{search}endif()\nlink_libraries(${{PYTHON_LIBRARY}})\n"
+    _, plan = upgraded("find-python", body, files)
+    assert (plan.changes, "needs the cache entry" in left(plan)) == ((), True)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"{MAYBE}if(WITH_TESTS)\n{USE}endif()\n",
+        f"{MAYBE}if(PYTHONINTERP_FOUND)\n{USE}endif()\n",
+        f"if(A)\n{SEARCH}else()\n{SEARCH}endif()\n{USE}",
+    ],
+    ids=["same condition", "found", "each branch"],
+)
+def test_a_read_that_runs_only_after_a_search_is_renamed(body):
+    assert "add_test(a ${Python3_EXECUTABLE})" in body_of(upgraded("find-python", body)[0])
+
+
+def test_a_script_keeps_the_name_by_which_it_is_given_a_result():
+    body = SEARCH + 'install(CODE "set(PYTHON_VERSION_MAJOR ${PYTHON_VERSION_MAJOR})")\n'
+    script = "message(${PYTHON_VERSION_MAJOR})\n"
+    root, plan = upgraded("find-python", body + "install(SCRIPT i.cmake)\n", {"i.cmake": script})
+    assert plan.fixes and (root / "i.cmake").read_text() == script
+
+
+@pytest.mark.parametrize(
+    ("body", "is_safe"),
+    [
+        ("find_package(PythonInterp 3.6)\n" + USE, False),
+        ("find_package(PythonInterp 3.6 REQUIRED)\n" + USE, True),
+        (f"find_package(PythonInterp 3.6)\nif(PYTHONINTERP_FOUND)\n{USE}endif()\n", True),
+    ],
+    ids=["untested", "required", "tested"],
+)
+def test_a_project_that_would_use_too_old_a_python_gets_an_unsafe_fix(body, is_safe):
+    (finding,) = upgraded("find-python", body)[1].findings
+    assert (finding.fixed, bool(finding.withheld)) == (is_safe, not is_safe)

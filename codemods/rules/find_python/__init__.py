@@ -50,8 +50,9 @@ class FindPython(Rule):
     | `Python_ADDITIONAL_VERSIONS` | It goes. If it is read, or chooses among libraries, it is reported. |
 
     Renaming would be wrong if the project sets one of them, or reads one where only the old cache
-    entry reached, in vendored or fetched code, or through `#cmakedefine` or a computed name. Then
-    the uses stay, and `set()` lines after the search give the old names their values.
+    entry reached, as after a search that may not run. So it would be for a read in a script, in
+    vendored or fetched code, or through `#cmakedefine` or a computed name. Then the uses stay, and
+    `set()` lines after the search give the old names their values.
 
     ## When it holds back
 
@@ -66,7 +67,9 @@ class FindPython(Rule):
       preset.
 
     The fix is unsafe if a variable may ask for Python 2, in a module that is installed, and if the
-    project already uses the new module.
+    project already uses the new module. It is also unsafe if an optional search asks for a version
+    such as 3.6, and the project reads the results but never `PYTHONINTERP_FOUND`: the old module
+    gave them for a Python that was too old, and the new one does not.
 
     ## Limits
 
@@ -74,6 +77,7 @@ class FindPython(Rule):
       Below policy version 3.15 it takes the newest. Python 3 comes before Python 2.
     - Users who give `-DCMAKE_DISABLE_FIND_PACKAGE_PythonInterp` must give the new name.
     - `-DPYTHON_EXECUTABLE` must be a full path. Before CMake 3.16, only that one is handed on.
+    - A search that fails gives no results, not even the version of a Python that is too old.
     - A version such as 3.12.0 keeps its last zero.
     """  # noqa: E501
 
@@ -109,7 +113,7 @@ class FindPython(Rule):
             if held:
                 self.report(site.command, f"{message}, but {held}{same}", file=site.file)
                 continue
-            if doubt := next(doubts(self.model, searches, package), None):
+            if doubt := next(chain(doubts(self.model, searches, package), results.doubts()), None):
                 message += f", if {doubt}"
             if results.reason_to_keep:
                 message += f". The old names stay in use, since {results.reason_to_keep}"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from codemods.cst import last_command
 from codemods.model.callees import Absence
+from codemods.model.guards import Guard, as_spelled, one_holds
 from codemods.model.model import Model
 from codemods.model.order import Order, Side
 from codemods.model.use import Use
@@ -76,10 +77,20 @@ class Results:
         for name, use in ((name, use) for name, uses in self._uses.items() for use in uses):
             place = self._project.place(use.site)
             if name in _CACHED[1:] and use.is_certain and not use.site.file.aside:
-                if self._may_follow(name, use.site) and not self._is_in_scope(name, use.site):
+                if self._may_follow(name, use.site) and self._needs_cache(name, use.site):
                     yield f"{place} needs the cache entry {name}; move the search up, and run again"
             if name in _CACHED and re.search(rf"\b{name}-NOTFOUND", use.site.command.text):
                 yield f"{place} compares with {name}-NOTFOUND; write if({name}), and run again"
+
+    def doubts(self) -> Iterator[str]:
+        """The old modules gave their results also for a version that was too old."""
+        for search in self._searches:
+            if not search.version or search.asks_only_for_3 or "REQUIRED" in search.site.words:
+                continue
+            used = [name for name in _NEW_NAMES[search.component] if self._uses[name]]
+            if used and not any(name.endswith("_FOUND") for name in used):
+                place = self._project.place(self._uses[used[0]][0].site)
+                yield f"{place} does not need {used[0]} from a Python that is too old"
 
     @cached_property
     def reason_to_keep(self) -> str | None:
@@ -101,9 +112,8 @@ class Results:
             return f"reads {name} in a way that cannot be renamed"
         if use.passed and self._model.respelling_hazard(use, name, self.new_name(name)):
             return f"hands on the name {name}"
-        sees_search = self._is_in_scope if name in _CACHED else self._may_follow
-        if not all(sees_search(name, place) for place in use.places):
-            return f"may read {name} before the search, or outside its scope"
+        if not all(self._sees_only_search(name, place) for place in use.places):
+            return f"may read {name} where no search has run, or outside its scope"
         return None
 
     def new_name(self, name: str) -> str:
@@ -133,16 +143,33 @@ class Results:
             return False
         return any(self._model.runs_before(one, site) is not Order.NEVER for one in searches)
 
-    def _is_in_scope(self, name: str, site: Site) -> bool:
-        """Whether the command runs after a search, and sees the normal variables that it sets."""
-        for search in self._setting(name):
-            for point in (search, *(head.opener for head in search.enclosing())):
-                is_over = last_command(point.statement).offset < site.offset
-                if is_over and point.precedes_always(site):
-                    return True
-            if any(r.side(site) in Side.INSIDE for r in self._model.regions_after(search)):
+    def _sees_only_search(self, name: str, site: Site) -> bool:
+        """False where the variable may come from the cache, or be given to a script."""
+        if name not in _CACHED and not self._model.runners(site.unit).script:
+            return self._may_follow(name, site)
+        guards = self._model.guards
+        searches = [search for search in self._setting(name) if self._is_in_scope(search, site)]
+        ways = [as_spelled(guards.of(search)) for search in searches]
+        # A test of the result shows that a search has run, too.
+        found = [old for old in _NEW_NAMES[self._names[name]] if old.endswith("_FOUND")]
+        ways += [frozenset({Guard(old, True)}) for old in found]
+        return bool(searches) and one_holds(ways, as_spelled(guards.of(site)))
+
+    def _needs_cache(self, name: str, site: Site) -> bool:
+        """Whether the command may get the result of a search in another scope."""
+        return not self._sees_only_search(name, site) and any(
+            self._model.runs_before(search, site) is not Order.NEVER
+            for search in self._setting(name)
+            if not self._is_in_scope(search, site)
+        )
+
+    def _is_in_scope(self, search: Site, site: Site) -> bool:
+        """Whether the command follows the search, and sees the normal variables that it sets."""
+        for point in (search, *(head.opener for head in search.enclosing())):
+            is_over = last_command(point.statement).offset < site.offset
+            if is_over and point.precedes_always(site):
                 return True
-        return False
+        return any(r.side(site) in Side.INSIDE for r in self._model.regions_after(search))
 
     @cached_property
     def _unseen_reader(self) -> str | None:
