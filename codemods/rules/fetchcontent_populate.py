@@ -12,6 +12,8 @@ _NO_FOLDER = "do-not-add"
 _SINCE = {"": (3, 14), "SOURCE_SUBDIR": (3, 18), "SYSTEM": (3, 25), "EXCLUDE_FROM_ALL": (3, 28)}
 _HOW_TO_ADD = {"SOURCE_SUBDIR", "SYSTEM", "EXCLUDE_FROM_ALL"}
 _MAY_FIND_A_PACKAGE = {"FIND_PACKAGE_ARGS", "OVERRIDE_FIND_PACKAGE"}
+# FetchContent_MakeAvailable() turns these off for what it adds.
+_TURNED_OFF = ("CMAKE_VERIFY_INTERFACE_HEADER_SETS", "CMAKE_VERIFY_PRIVATE_HEADER_SETS")
 
 
 class FetchContentPopulate(Rule):
@@ -43,6 +45,8 @@ class FetchContentPopulate(Rule):
     | the same with `SYSTEM`; with `EXCLUDE_FROM_ALL` | The keyword moves to the declaration. | 3.25; 3.28 |
     | anything else, or nothing | The declaration gets `SOURCE_SUBDIR do-not-add`, a folder that does not exist, so that nothing is added. The rest stays. | 3.18 |
 
+    The last row also applies if a setting between the two may read the content's folders, or the
+    project sets `CMAKE_VERIFY_INTERFACE_HEADER_SETS`, which the new command turns off.
     The `if()` and `FetchContent_GetProperties` go if they guard nothing else. The form with
     download options is not deprecated, and stays.
 
@@ -50,14 +54,17 @@ class FetchContentPopulate(Rule):
 
     - The target is too old, or the minimum cannot be raised to it. The finding names the version.
     - The declaration has `FIND_PACKAGE_ARGS` or `OVERRIDE_FIND_PACKAGE`, which would come to life.
-    - The declaration must change, but is not found, or also serves a `FetchContent_MakeAvailable`.
+    - The declaration must change, but is not found, also serves a `FetchContent_MakeAvailable`, or
+      gets the name in another way than the call does, such as through a wrapper.
 
     If the declaration cannot be seen in full, the fix is unsafe.
 
     ## Limits
 
     The first declaration of a name wins. If a parent project declares the same one, it needs the
-    same keyword. A dependency provider is now asked for the content.
+    same keyword. So does a declaration whose name cannot be worked out. A dependency provider is
+    now asked for the content. A user's `-DCMAKE_VERIFY_INTERFACE_HEADER_SETS` no longer reaches
+    content that the new command adds.
     """  # noqa: E501
 
     name = "fetchcontent-populate"
@@ -72,22 +79,28 @@ class FetchContentPopulate(Rule):
             if len(site.words) == 1 and self.model.call(site) and not _is_in_stand_in(site)
         ]
         for site in sites:
-            self._check(site, [other for other in sites if _is_same_content(site, other)])
+            self._check(site, [other for other in sites if self._may_share(site, other)])
 
     def _check(self, site: Site, sharing: Sequence[Site]) -> None:
         """`sharing` are the calls that rely on the same declarations, and so must agree."""
         declarations = self._named_by(site, "fetchcontent_declare")
         declared = {word for each in declarations for word in self._words_of(each)}
+        # One whose name is spelled otherwise may declare other content too.
+        computed = [each for each in declarations if not _is_spelled_alike(site, each)]
         others = self._named_by(site, "fetchcontent_makeavailable")
         options = {_options_of(_addition_after(each)) for each in sharing}
         keywords = options.pop() if len(options) == 1 else None
         is_too_new = keywords and _needed_for(keywords) > self.target.lower
-        if keywords is None or is_too_new or declared & _HOW_TO_ADD:
+        checks_headers = any(self.model.reaching(site, name).sites for name in _TURNED_OFF)
+        if keywords is None or is_too_new or checks_headers or declared & _HOW_TO_ADD:
             keywords = ("SOURCE_SUBDIR",)
         if found := declared & _MAY_FIND_A_PACKAGE:
             why = f"would obey the declaration's {min(found)}; remove that, and run again"
         elif keywords and not declarations:
             why = f"needs {keywords[0]} in a declaration that is not found; add it by hand"
+        elif keywords and computed:
+            place = self.project.place(computed[0])
+            why = f"needs {keywords[0]} at {place}, which may declare other content; add it by hand"
         elif keywords and others and _NO_FOLDER not in declared:
             place = self.project.place(others[0])
             why = f"needs {keywords[0]} in a declaration that {place} uses too; merge the two"
@@ -103,8 +116,19 @@ class FetchContentPopulate(Rule):
         return [
             other
             for other in sites
-            if any(_is_same_content(site, other, at) for at in range(len(other.words[:count])))
+            if any(self._may_share(site, other, at) for at in range(len(other.words[:count])))
         ]
+
+    def _may_share(self, site: Site, other: Site, index: int = 0) -> bool:
+        """Whether an argument of `other` names the same content, in any call."""
+        if _is_spelled_alike(site, other, index):
+            return True
+        return not self._names(site, 0).isdisjoint(self._names(other, index))
+
+    def _names(self, site: Site, index: int) -> set[str]:
+        argument = site.arguments[index]
+        runs = self.model.runs(site, argument)
+        return {word.lower() for run in runs for word in run.value(site, argument).words}
 
     def _words_of(self, site: Site) -> set[str]:
         return {word for a in site.arguments[1:] for word in self.model.value(site, a).words}
@@ -136,7 +160,7 @@ def _is_in_stand_in(site: Site) -> bool:
     return [word.lower() for word in words[:1]] == ["fetchcontent_makeavailable"]
 
 
-def _is_same_content(site: Site, other: Site, index: int = 0) -> bool:
+def _is_spelled_alike(site: Site, other: Site, index: int = 0) -> bool:
     name, other_name = site.words[0], other.words[index]
     if "{" in name:
         return name == other_name and site.unit is other.unit
@@ -150,12 +174,18 @@ def _siblings(site: Site) -> list[Site]:
 def _addition_after(site: Site) -> Site | None:
     """The `add_subdirectory` of the whole content, if nothing before it needs the files."""
     prefix, siblings = f"{site.words[0].lower()}_", _siblings(site)
+    # A result of the call, a computed name that may be one, or a setting that would now count.
+    depends_on_order = rf"{re.escape(prefix)}(\w+_DIR|POPULATED)|\$\{{\w*\$\{{|FETCHCONTENT_"
     for later in siblings[siblings.index(site) + 1 :]:
         if later.name == "add_subdirectory":
             folders = [f"${{{prefix}{kind}_DIR}}" for kind in ("SOURCE", "BINARY")]
             return later if later.words[:2] == folders else None
-        uses_content = re.search(rf"{re.escape(prefix)}(\w+_DIR|POPULATED)", later.command.text)
-        if uses_content or later.name not in ("set", "unset", "option", "message"):
+        if re.search(depends_on_order, later.command.text) or later.name not in (
+            "set",
+            "unset",
+            "option",
+            "message",
+        ):
             break
     return None
 

@@ -102,3 +102,41 @@ def test_options_that_the_old_call_ignored_stay_without_effect():
     assert configure(root, cmake=CMAKE3).generated == before.generated
     after = configure(root)
     assert (before.seen, after.seen, after.warnings) == ("True | dep", "True | dep", "")
+
+
+WRAPPER = "macro(declare name)\nFetchContent_Declare(${name} URL v)\nendmacro()\n"
+BY_VARIABLE = "FetchContent_Declare(${name} URL v)\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        (WRAPPER + "declare(dep)\n" + DECLARE, "may declare other content"),
+        (f"set(name dep)\nif(A)\n{BY_VARIABLE}else()\n{DECLARE}endif()\n", "other content"),
+        (DECLARE + "set(name dep)\nFetchContent_MakeAvailable(${name})\n", "uses too"),
+    ],
+    ids=["wrapper", "branch", "other user"],
+)
+def test_a_command_that_gets_the_same_name_through_a_variable_counts(body, reason):
+    _, plan = upgraded("fetchcontent-populate", body + POPULATE)
+    assert (plan.changes, reason in left(plan)) == ((), True)
+
+
+def test_a_wrapper_that_declares_only_other_content_holds_nothing():
+    start = WRAPPER + "declare(other)\n"
+    root, _ = upgraded("fetchcontent-populate", start + DECLARE + POPULATE)
+    assert body_of(root) == start + NOT_ADDED + NEW
+
+
+@pytest.mark.parametrize(
+    "between", ["set(OPT ${${name}_SOURCE_DIR}/x)\n", "set(FETCHCONTENT_SOURCE_DIR_DEP /x)\n"]
+)
+def test_a_setting_that_must_follow_the_call_still_does(between):
+    root, _ = upgraded("fetchcontent-populate", DECLARE + POPULATE + between + ADD)
+    assert body_of(root) == NOT_ADDED + NEW + between + ADD
+
+
+def test_the_content_still_gets_the_projects_check_of_header_sets():
+    start = "set(CMAKE_VERIFY_INTERFACE_HEADER_SETS ON)\n"
+    root, _ = upgraded("fetchcontent-populate", start + DECLARE + POPULATE + ADD)
+    assert body_of(root) == start + NOT_ADDED + NEW + ADD
