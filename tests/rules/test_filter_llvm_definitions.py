@@ -356,3 +356,57 @@ def test_a_directory_that_is_added_through_a_link():
     symlink(root / "link", "x/y")
     assert rewrite(root).fixes
     configure(root)
+
+
+MATCH = 'string(REGEX MATCH "([0-9]+)" m v17)\n'
+READ = "add_definitions(-DV=${CMAKE_MATCH_1})\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "is_held"),
+    [
+        (MATCH + "add_definitions(${LLVM_DEFINITIONS} -DV=${CMAKE_MATCH_1})\n", True),
+        (MATCH + USE + READ, True),
+        (MATCH + "target_compile_definitions(t PUBLIC ${LLVM_DEFINITIONS})\n" + READ, True),
+        (f"macro(use)\n{USE}endmacro()\n{MATCH}use()\n{READ}", True),
+        (f"function(use)\n{USE}endfunction()\n{MATCH}use()\n{READ}", False),
+        (MATCH + READ + USE, False),
+        (USE + MATCH + READ, False),
+    ],
+    ids=["same command", "after", "only split", "macro", "function", "read first", "new match"],
+)
+def test_the_filter_does_not_clear_a_match_that_is_still_read(body, is_held):
+    plan = rewrite(project("p", body))
+    assert (not plan.changes, "CMAKE_MATCH_<n>" in left(plan)) == (is_held, is_held)
+
+
+def test_a_split_stays_for_a_template():
+    body = 'set(LLVM_DEFINITIONS "-DA -DB")\nseparate_arguments(LLVM_DEFINITIONS)\n' + USE
+    root = project("p", body + "configure_file(a.in a.out)\n", {"a.in": "@LLVM_DEFINITIONS@"})
+    assert rewrite(root).fixes
+    assert configure(root).seen == "-DA;-DB"
+
+
+RESET = "set_directory_properties(PROPERTIES COMPILE_DEFINITIONS MINE)\n"
+OPTIONS = "add_compile_options(${LLVM_DEFINITIONS})\n"
+ON_T = "add_executable(t m.c)\ntarget_compile_@(t PRIVATE ${LLVM_DEFINITIONS})\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "sub", "is_held"),
+    [
+        (ON_T.replace("@", "definitions") + RESET, "", True),
+        (
+            ON_T.replace("@", "options") + "set_property(TARGET t PROPERTY COMPILE_DEFINITIONS)",
+            "",
+            True,
+        ),
+        (OPTIONS + "add_subdirectory(s)\n", RESET, True),
+        (RESET + OPTIONS, "", False),
+        ("add_subdirectory(s)\n" + RESET, OPTIONS, False),
+    ],
+    ids=["directory", "target", "subdirectory", "before", "parent"],
+)
+def test_the_filter_does_not_rely_on_definitions_that_are_replaced_later(body, sub, is_held):
+    plan = rewrite(project("p", body, {"s/CMakeLists.txt": sub}))
+    assert (not plan.changes, "replaces COMPILE_DEFINITIONS" in left(plan)) == (is_held, is_held)

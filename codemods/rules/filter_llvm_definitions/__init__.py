@@ -58,7 +58,9 @@ class FilterLLVMDefinitions(Rule):
     - It goes into a `COMPILE_DEFINITIONS` or `COMPILE_OPTIONS` property, or into compiler flags
       such as `CMAKE_CXX_FLAGS` after `include(HandleLLVMOptions)`.
     - The file is a template for `configure_file`, such as a `*.cmake.in`.
-    - The project removes it or one of its macros, with `remove_definitions` or an earlier `-U`.
+    - The project removes it or one of its macros, with `remove_definitions` or an earlier `-U`, or
+      later replaces the `COMPILE_DEFINITIONS` that the filter would look at.
+    - The command, or one after it, reads a `CMAKE_MATCH_<n>` that the filter would clear.
     - The project gives one of its macros a value in `add_compile_options`, or has an
       `add_compile_options(-D...)` between a target and the command.
     - `CMAKE_<LANG>_FLAGS` has a `-U` or a value for one of its macros, which a split would put last.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from codemods.cst import Unquoted
 from codemods.model.model import Model
 from codemods.project.listfile import Site
-from codemods.rules.filter_llvm_definitions.obstacles import BY_HAND, obstacle
+from codemods.rules.filter_llvm_definitions.obstacles import BY_HAND, lost_match, obstacle
 from codemods.rules.filter_llvm_definitions.plain_consumers import follows_the_manual
 from codemods.rules.filter_llvm_definitions.sinks import (
     COMMANDS,
@@ -43,6 +43,7 @@ def find_points(model: Model, rule: str) -> list[Point]:
     by_site: dict[Site, Point] = {}
     for source in model.analysis(find_sources):
         for point in _points(model, source, rule):
+            point = point._replace(obstacle=point.obstacle or lost_match(model, point.site))
             earlier = by_site.get(point.site)
             by_site[point.site] = _joined(earlier, point) if earlier else point
     return sorted(by_site.values(), key=lambda point: (point.site.file.path, point.site.offset))
@@ -104,7 +105,8 @@ def needless_split(model: Model, site: Site) -> Site | None:
         return None
     name = written_by(split) or ""
     is_plain = split.words[-1] in (name, REFERENCE) and REFERENCE in site.words
-    return split if is_plain and model.readers(split, name) == [site] else None
+    is_only_reader = model.readers(split, name) == [site] and not model.template_uses(name)
+    return split if is_plain and is_only_reader else None
 
 
 def _feeds_only_sinks(model: Model, source: Source) -> bool:

@@ -7,8 +7,11 @@ from itertools import pairwise, takewhile
 
 from codemods.language import genex
 from codemods.language.references import references
+from codemods.model.matches import is_match
 from codemods.model.model import Model
 from codemods.model.order import Order
+from codemods.model.scopes import has_own_scope, is_directory
+from codemods.model.targets import PropertyWrite
 from codemods.project.listfile import Site
 from codemods.rules.filter_llvm_definitions.sinks import (
     SCOPES,
@@ -33,6 +36,27 @@ _FLAG_COMMANDS = ("add_definitions", "add_compile_options", "target_compile_opti
 
 def obstacle(model: Model, source: Source, sink: Sink) -> str | None:
     return next(_obstacles(model, source, sink), None)
+
+
+def lost_match(model: Model, site: Site) -> str | None:
+    """The regular expressions of code that is inserted above `site` clear `CMAKE_MATCH_<n>`."""
+    starts = [site]
+    for start in starts:
+        matches: list[Site] = []
+        for later in start.file.sites_by_unit[start.unit]:
+            if later.offset < start.offset or (later is start and start is not site):
+                continue
+            if "CMAKE_MATCH_" in later.command.text and not any(
+                match.precedes_always(later) or match in later.enclosing() for match in matches
+            ):
+                return (
+                    f"the filter would clear the CMAKE_MATCH_<n> that {model.project.place(later)} "
+                    "reads; copy that to a variable after the match, and run again"
+                )
+            matches += [later] if is_match(later) else []
+        if not has_own_scope(start.unit):
+            starts += [caller for caller in model.callers(start.unit) if caller not in starts]
+    return None
 
 
 def _obstacles(model: Model, source: Source, sink: Sink) -> Iterator[str]:
@@ -96,6 +120,12 @@ def _in_removals(model: Model, source: Source, sink: Sink) -> Iterator[str]:
     flags = model.analysis(_known_flags)
     folder = os.path.join(site.file.path.parent, "")
     was_effective = site.name == "add_definitions" and any(map(is_split, source.carriers))
+    for write in model.targets.properties("COMPILE_DEFINITIONS"):
+        if not was_effective and _replaces_known_macros(model, write, sink):
+            yield (
+                f"{place(write.site)} replaces COMPILE_DEFINITIONS, and so the macros that the "
+                f"filter takes for defined; {BY_HAND}"
+            )
     for other in [] if was_effective else model.project.calls("remove_definitions"):
         is_later = other.unit is not site.unit or other.offset > site.offset
         if is_later and str(other.file.path).startswith(folder):
@@ -104,6 +134,22 @@ def _in_removals(model: Model, source: Source, sink: Sink) -> Iterator[str]:
                     f"{place(other)} may remove one of its macros, which would start to work once "
                     f"they are split; {BY_HAND}"
                 )
+
+
+def _replaces_known_macros(model: Model, write: PropertyWrite, sink: Sink) -> bool:
+    if write.appends or write.name.value != "COMPILE_DEFINITIONS" or not sink.stays_in_directory:
+        return False
+    if write.scope == "TARGET":
+        # The definitions that the command itself gives the target were always replaced too.
+        is_hit = (
+            sink.site.name == "target_compile_options" and sink.site.words[0] in write.site.words
+        )
+    else:
+        own, other = sink.site, write.site
+        is_apart = is_directory(own.unit) and is_directory(other.unit) and not write.owners
+        is_apart &= not other.file.folder.is_relative_to(own.file.folder)
+        is_hit = write.scope == "DIRECTORY" and not is_apart
+    return is_hit and model.runs_before(sink.site, write.site) is not Order.NEVER
 
 
 def _in_other_flags(model: Model, sink: Sink) -> Iterator[str]:
