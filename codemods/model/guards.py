@@ -11,6 +11,8 @@ from codemods.language.simplifying import words_of
 from codemods.model.call_graph import CallGraph
 from codemods.project.listfile import Listfile, Site, Unit
 
+_JUMPS = ("return", "break", "continue")
+
 
 class Guard(NamedTuple):
     """A condition, and the result that it must have."""
@@ -18,6 +20,10 @@ class Guard(NamedTuple):
     test: Unit | str
     """An `if()` or its text; or whether a loop, a `return()`, a file or a definition has run."""
     is_true: bool
+
+    @property
+    def is_jump(self) -> bool:
+        return isinstance(self.test, Site) and self.test.name in _JUMPS
 
 
 class Guards:
@@ -56,7 +62,7 @@ class Guards:
             is_over_words = head.name == "foreach" and not re.search(r"\{|LISTS", head.command.text)
             if head.name in ("foreach", "while") and not is_over_words:
                 yield Guard(head, True)
-        for leaving in site.file.calls("return", "break", "continue"):
+        for leaving in site.file.calls(*_JUMPS):
             if leaving.unit is site.unit and leaving.offset < site.offset:
                 if leaving.name == "return" or leaving.shares_loop_with(site):
                     yield Guard(leaving, False)

@@ -21,12 +21,13 @@ _T = TypeVar("_T")
 LINKING = ("target_link_libraries", "target_sources", "link_libraries")
 _MAKING = ("add_executable", "add_library", "add_custom_target")
 _LIBRARY_KINDS = frozenset({"STATIC", "SHARED", "MODULE", "OBJECT", "INTERFACE"})
-_SCOPES = {
+PROPERTY_SETTERS = {
     "set_property": "",
     "set_target_properties": "TARGET",
     "set_source_files_properties": "SOURCE",
     "set_directory_properties": "DIRECTORY",
 }
+"""Each with the scope that it is for."""
 
 
 class Found(list[_T]):
@@ -149,7 +150,7 @@ class Targets:
     def properties(self, word: str) -> list[PropertyWrite]:
         """Where a property is set whose name is spelled with `word` in it."""
         found = []
-        for site in self._project.calls(*_SCOPES):
+        for site in self._project.calls(*PROPERTY_SETTERS):
             for write in self._writes_at(site) if word in site.command.text else ():
                 if word in write.name.value:
                     found.append(write)
@@ -164,7 +165,7 @@ class Targets:
             pairs = [(given[0], given[1:])] if given else []
             scope = site.words[0] if site.words else ""
         else:
-            given, appends, scope = call.get_all("PROPERTIES"), False, _SCOPES[site.name]
+            given, appends, scope = call.get_all("PROPERTIES"), False, PROPERTY_SETTERS[site.name]
             pairs = [(given[at], given[at + 1 : at + 2]) for at in range(0, len(given), 2)]
         owners = [argument for argument in call.positional if argument.value != scope]
         for name, values in pairs:
@@ -216,6 +217,16 @@ class Targets:
         users, is_complete = self._direct_users
         return Found(reachable(targets, lambda target: users.get(target, ())), is_complete)
 
+    def with_dependents(self, targets: Iterable[Target]) -> set[Target]:
+        """As `with_users`, and also through `add_dependencies()`."""
+        waiting: dict[Target, list[Target]] = defaultdict(list)
+        for site in self._project.calls("add_dependencies"):
+            for argument in site.arguments[1:]:
+                for needed in self.named(site, argument):
+                    waiting[needed] += self.named(site, site.arguments[0])
+        users, _ = self._direct_users
+        return set(reachable(targets, lambda each: [*users.get(each, ()), *waiting[each]]))
+
     @cached_property
     def _direct_users(self) -> tuple[dict[Target, list[Target]], bool]:
         users: dict[Target, list[Target]] = defaultdict(list)
@@ -242,17 +253,22 @@ class Targets:
 
     def _used(self, run: Run, site: Site, *, are_linked: bool) -> Found[Target]:
         """The targets among a command's libraries, or whose objects are among its sources."""
+        arguments = site.arguments[site.name != "link_libraries" :]
+        return _united([self.used_by(run, site, each, are_linked) for each in arguments])
+
+    def used_by(
+        self, run: Run, site: Site, argument: Argument, is_linked: bool = True
+    ) -> Found[Target]:
+        """Those of one argument, also inside generator expressions."""
         found = []
-        for argument in site.arguments[site.name != "link_libraries" :]:
-            if are_linked and "$<" not in argument.text:
-                found.append(self.named_in(run, site, argument))
-            if "$" not in argument.text:
-                continue
+        if is_linked and "$<" not in argument.text:
+            found.append(self.named_in(run, site, argument))
+        if "$" in argument.text:
             value = run.value(site, argument)
             # The items of a list inside an expression are plain words of the value.
-            names = set(value.words if are_linked else ())
+            names = set(value.words if is_linked else ())
             for word in value.words:
-                for name in names_in(word, is_list_of_targets=are_linked) if "$<" in word else ():
+                for name in names_in(word, is_list_of_targets=is_linked) if "$<" in word else ():
                     if name.expression in ("", "TARGET_OBJECTS"):
                         names.add(name.text)
             found.append(self._with_names(frozenset(names), value.is_known))

@@ -17,6 +17,8 @@ LIBRARY, PROGRAM = "add_library(a STATIC a.c)\n", "add_executable(m m.c)\n"
 LOADS = {"load.c": '#include <dlfcn.h>\nvoid *load(void) { return dlopen("p", 1); }\n'}
 EXPORTS = "set_property(TARGET m PROPERTY ENABLE_EXPORTS ON)\n"
 OLD = "cmake_policy(SET {} OLD)\n"
+DOCS, NEEDING_DOCS = "add_custom_target(docs)\n", "add_custom_target(t)\nadd_dependencies(t docs)\n"
+UNLESS_FOUND = "find_program(TOOL absent)\nif(NOT TOOL)\n{}()\nendif()\n"
 REPLACING_MD = """\
 foreach(flags CMAKE_C_FLAGS_DEBUG CMAKE_C_FLAGS_RELEASE CMAKE_C_FLAGS_MINSIZEREL
   CMAKE_C_FLAGS_RELWITHDEBINFO)
@@ -61,6 +63,55 @@ KEPT = {
         NONE + 'option(DOCS "" OFF)\n' + "if(DOCS)\nadd_subdirectory(d)\nendif()\n"
         "add_custom_target(t)\nadd_dependencies(t docs)\n",
         {"d/CMakeLists.txt": "add_custom_target(docs)\n"},
+    ),
+    "CMP0046 for a target below a return()": (
+        "2.8",
+        "3.10",
+        NONE + "add_subdirectory(d)\n" + NEEDING_DOCS,
+        {"d/CMakeLists.txt": UNLESS_FOUND.format("return") + DOCS},
+    ),
+    "CMP0046 for a target of a subdirectory that needs a program": (
+        "2.8",
+        "3.10",
+        NONE + "add_subdirectory(d)\n" + NEEDING_DOCS,
+        {"d/CMakeLists.txt": "find_program(TOOL absent)\nif(TOOL)\n" + DOCS + "endif()\n"},
+    ),
+    "CMP0046 for a target below a break()": (
+        "2.8",
+        "3.10",
+        f"{NONE}foreach(x 1)\n{UNLESS_FOUND.format('break')}{DOCS}endforeach()\n{NEEDING_DOCS}",
+    ),
+    "CMP0045 for a target of a function that returns early": (
+        "2.8",
+        "3.10",
+        f"{NONE}function(f)\n{UNLESS_FOUND.format('return')}{DOCS}endfunction()\nf()\n"
+        "get_target_property(t docs TYPE)\n",
+    ),
+    "CMP0040 for a target of a loop over no files": (
+        "2.8",
+        "3.10",
+        f"{NONE}file(GLOB all *.dox)\nforeach(x ${{all}})\n{DOCS}endforeach()\n"
+        "add_custom_command(TARGET docs POST_BUILD COMMAND false)\n",
+    ),
+    "CMP0048 for a project() in a macro": (
+        "2.8",
+        "3.10",
+        NONE + "set(PROJECT_VERSION 1.2)\nmacro(part n)\nproject(${n} NONE)\nendmacro()\n"
+        "add_subdirectory(s)\n",
+        {"s/CMakeLists.txt": "part(s)\n" + seen("${PROJECT_VERSION}")},
+    ),
+    "CMP0048 for the result of a command, under a name that is put together": (
+        "2.8",
+        "3.10",
+        'foreach(c MAJOR MINOR)\nstring(REGEX MATCH "[0-9]" demo_VERSION_${c} v3)\nendforeach()\n'
+        + NONE
+        + seen("${demo_VERSION_MAJOR}"),
+    ),
+    "CMP0026 for a step that waits for the target already": (
+        "3.5",
+        "3.10",
+        OLD.format("CMP0026") + C + PROGRAM + "get_target_property(p m LOCATION)\n"
+        "add_custom_target(size COMMAND size ${p} DEPENDS m)\n",
     ),
     "CMP0045 in a loop over what a target links": (
         "2.8",
@@ -934,7 +985,7 @@ def test_a_raise_from_2_4_keeps_the_names_of_object_files():
 
 def test_the_other_rules_edits_and_the_raise_meet_in_one_command():
     body = C + PROGRAM + "get_target_property(p m LOCATION)\n"
-    body += "add_custom_command(TARGET m COMMAND ${p})\nadd_test(t ${p} $<CONFIG>)\n"
+    body += "add_custom_command(TARGET m COMMAND ${p})\nadd_test(t ${p} --all)\n"
     root = lay("p", {**SOURCES, "CMakeLists.txt": HEAD.format("2.8") + body})
     write(run(root, Settings(target_version="3.10...4.4")))
     text = read_tree(root)["CMakeLists.txt"].decode()
@@ -970,3 +1021,29 @@ def test_a_policy_that_is_new_by_default_gets_no_edit(policy):
     below = HEAD.format("3.0") + "set(CMAKE_C_VISIBILITY_PRESET hidden)\nadd_library(a ../a.c)\n"
     upgraded("3.5", "3.10", C + body + "add_subdirectory(s)\n", {"s/CMakeLists.txt": below})
     assert read_tree("p")["s/CMakeLists.txt"].decode() == below.replace("3.0", "3.10")
+
+
+@pytest.mark.parametrize(
+    "default",
+    [
+        "if(NOT demo_VERSION)\nset(demo_VERSION 1.0)\nendif()\n",
+        "if(NOT DEFINED demo_VERSION)\nset(demo_VERSION 1.0)\nendif()\n",
+        'set(demo_VERSION 1.0 CACHE STRING "")\n',
+    ],
+)
+def test_a_version_that_the_user_gives_still_wins_over_the_default(default):
+    upgraded("2.8", "3.10", NONE + default + seen("${demo_VERSION}"))
+    assert "[4.5]" in str(configure("p", "-Ddemo_VERSION:STRING=4.5", cmake=CMAKE3).seen)
+
+
+def test_a_target_that_is_made_unless_it_exists_needs_no_test():
+    body = f"{NONE}if(NOT TARGET docs)\n{DOCS}endif()\n{NEEDING_DOCS}"
+    assert upgraded("2.8", "3.10", body)[1] == HEAD.format("3.10") + body
+
+
+def test_a_condition_on_a_policy_is_reported():
+    body = NONE + 'cmake_policy(GET CMP0074 is)\nif(is STREQUAL "NEW")\nendif()\n'
+    body += "cmake_policy(GET CMP0077 saved)\ncmake_policy(SET CMP0077 ${saved})\n"
+    plan, _ = upgraded("3.5", "3.16", body)
+    (finding,) = (each for each in plan.findings if "this reads" in each.message)
+    assert "CMP0074" in finding.message

@@ -81,7 +81,84 @@ def for_each(words, command):
     return f"foreach(x {words})\n{command}\nendforeach()\n"
 
 
+def for_files(pattern, commands):
+    """The commands have each file of the sample's own as `${x}`, without its folder `t`."""
+    listing = f"file(GLOB_RECURSE all RELATIVE ${{CMAKE_CURRENT_SOURCE_DIR}}/t t/{pattern})\n"
+    return listing + for_each("${all}", commands)
+
+
+def setting(properties):
+    """A wrapper sets the properties on the target `m`."""
+    wrapper = "function(f t)\nset_target_properties(${t} PROPERTIES ${ARGN})\nendfunction()\n"
+    return f"{wrapper}f(m {properties})\n"
+
+
+LOCATED = "program\nget_target_property(p m LOCATION)\n"
+RUNNING = "add_custom_target(run COMMAND ${p})\n"
+STEM = 'string(REPLACE .c "" n ${x})\n'
+RETURNING = "if(NOT WIN32)\nreturn()\nendif()\n"
+
 HARD_TO_SEE = {
+    "CMP0016 for a target below a return()": "add_subdirectory(s)\ntarget_link_libraries(a ${l})\n"
+    f"# s/CMakeLists.txt\n{RETURNING}add_library(a ../a.c)",
+    "CMP0111 for a location below a return()": "add_library(z STATIC IMPORTED)\nfunction(f)\n"
+    f"{RETURNING}set_property(TARGET z PROPERTY IMPORTED_LOCATION /z.a)\nendfunction()\nf()",
+    "CMP0026 for a step that the target waits for": LOCATED + RUNNING + "add_dependencies(m run)",
+    "CMP0026 for a step that would build what it removes": LOCATED
+    + "add_custom_target(tidy COMMAND rm ${p})",
+    "CMP0026 for a target with a postfix": LOCATED + RUNNING + setting("DEBUG_POSTFIX d"),
+    "CMP0026 for a postfix in its variable": "set(CMAKE_DEBUG_POSTFIX d)\nlibrary\n"
+    "get_target_property(p a LOCATION)\nadd_custom_target(size COMMAND size ${p} DEPENDS a)",
+    "CMP0026 for a name that is set later": LOCATED
+    + RUNNING
+    + "set_property(TARGET m PROPERTY OUTPUT_NAME n)",
+    "CMP0026 for a folder that is set later": LOCATED
+    + RUNNING
+    + setting("RUNTIME_OUTPUT_DIRECTORY bin"),
+    "CMP0026 for tests of one name in a loop": LOCATED + for_each("1 2", "add_test(t ${p} ${x})"),
+    "CMP0026 for two tests of one name": LOCATED + "add_test(t ${p})\nadd_test(t true)",
+    "CMP0026 for a test whose program has a target's name": LOCATED + "add_test(t m ${p})",
+    "CMP0026 for a test with a keyword": LOCATED + "add_test(t ${p} CONFIGURATIONS x)",
+    "CMP0026 for a test with an expression": LOCATED + "add_test(t ${p} $<CONFIG>)",
+    "CMP0075 for a library that only some systems have": "set(CMAKE_REQUIRED_LIBRARIES socket)\n"
+    "check_include_file(a.h HAVE)",
+    "CMP0099 for a library in an expression": "add_library(i INTERFACE)\nlibrary\n"
+    "target_link_options(i INTERFACE -s)\ntarget_link_libraries(a PRIVATE $<BUILD_INTERFACE:i>)",
+    "CMP0038 through link_libraries()": "link_libraries(a)\nlibrary",
+    "CMP0037 for a name from a file in a folder": for_files("*.c", STEM + "add_library(${n} a.c)")
+    + "# t/sub/x.c",
+    "CMP0037 for a name from the file help.c": "file(GLOB all t/*.c)\n"
+    + for_each("${all}", "get_filename_component(n ${x} NAME_WE)\nadd_executable(${n} ${x})")
+    + "# t/help.c",
+    "CMP0037 for a name from a file, through a function": "function(f x)\n"
+    'string(REGEX REPLACE "[.]c$" "" n ${x})\nadd_library(${n} a.c)\nendfunction()\n'
+    + for_files("*.c", "f(${x})")
+    + "# t/all.c",
+    "CMP0115 for a source whose extension is cut off": for_files(
+        "*.c", STEM + "add_library(${n} t/${n})"
+    )
+    + "# t/x.c",
+    "CMP0110 for a name from a file": for_files("*", "add_test(${x} true)") + "# t/a(1)",
+    "CMP0219 for a backslash from a replacement": "macro(show t)\nendmacro()\n"
+    'string(REPLACE . "\\\\." r a.b)\nshow("${r}")',
+    "CMP0015 for a path that is made relative": "file(RELATIVE_PATH d ${CMAKE_BINARY_DIR} "
+    "${CMAKE_CURRENT_SOURCE_DIR}/lib)\nlink_directories(${d})",
+    "CMP0132 in a template": "configure_file(t.in t)\n# t.in\n$ENV{CC}",
+    "CMP0180 for the name of the project above": "add_subdirectory(s)\n"
+    "message(${demo_SOURCE_DIR})\n# s/CMakeLists.txt\nproject(${PROJECT_NAME})",
+    "CMP0101 for keywords in a list": "program\nset(how BEFORE PRIVATE)\n"
+    "target_compile_options(m ${how} -O2)",
+    "CMP0081 through a wrapper": "program\n" + setting("LINK_DIRECTORIES lib"),
+    "CMP0181 through a wrapper": 'macro(add v f)\nset(${v} "${${v}} ${f}")\nendmacro()\n'
+    "add(CMAKE_EXE_LINKER_FLAGS `f`)",
+    "CMP0043 where a wrapper overwrites it": "program\n"
+    + DEFINING.format("TARGET m", "DEBUG", "X")
+    + setting("COMPILE_DEFINITIONS Y"),
+    "CMP0065 where a wrapper overwrites the flags": "cmake_policy(SET CMP0065 OLD)\nprogram\n"
+    + setting("LINK_FLAGS -s"),
+    "CMP0065 for flags of the project's own": "set(CMAKE_SHARED_LIBRARY_LINK_C_FLAGS -static)",
+    "CMP0186 where the match is read": 'string(REGEX REPLACE "^0" "" n ${N})\n'
+    "message(${CMAKE_MATCH_0})",
     "CMP0087 among too many variants": CODE + APPENDS + INSTALL,
     "CMP0087 after a replacement": CODE + 'string(REPLACE @ "" code "${code}")\n' + INSTALL,
     "CMP0087 after a join": CODE + 'list(JOIN code " " code)\n' + INSTALL,
@@ -141,6 +218,18 @@ HARD_TO_SEE = {
     "CMP0126 for a default of CMake's": 'set(CMAKE_EXECUTABLE_SUFFIX .elf CACHE STRING "")',
 }
 NOT_FELT = {
+    "CMP0026 for tests of different names": LOCATED + for_each("1 2", "add_test(t${x} ${p})"),
+    "CMP0026 for a name that is set before": "program\n"
+    "set_property(TARGET m PROPERTY OUTPUT_NAME n)\nget_target_property(p m LOCATION)\n" + RUNNING,
+    "CMP0037 for plain names from files": for_files("*.c", STEM + "add_library(${n} a.c)")
+    + "# t/x.c",
+    "CMP0040 for the target of each file": for_files(
+        "*.c", STEM + "add_library(${n} a.c)\nadd_custom_command(TARGET ${n} POST_BUILD COMMAND x)"
+    )
+    + "# t/x.c",
+    "CMP0038 for link_libraries() below the target": "library\nlink_libraries(a)",
+    "CMP0065 for flags that are cleared": 'set(CMAKE_SHARED_LIBRARY_LINK_C_FLAGS "")',
+    "CMP0132 in a template for @ONLY": "configure_file(t.in t @ONLY)\n# t.in\n$ENV{CC}",
     "CMP0110 after the spaces are replaced": 'string(REPLACE " " _ n "a b")\nadd_test(${n} true)',
     "CMP0110 for the value of another keyword": wrapped("add_test(${A_X} true)", "t")
     + 'f("two words" X u)',

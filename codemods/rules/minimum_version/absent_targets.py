@@ -6,6 +6,7 @@ from codemods import cst
 from codemods.language.conditions import Meaning, parse_condition
 from codemods.language.signatures import is_built_in
 from codemods.model.callees import Absence
+from codemods.model.guards import Guard
 from codemods.model.model import Model
 from codemods.model.patterns import Hole, Pattern
 from codemods.model.targets import Target
@@ -19,6 +20,7 @@ _PACKAGES_OF_CMAKE = frozenset(
     "OpenGL OpenMP OpenSSL PNG Perl PkgConfig Protobuf PythonInterp PythonLibs SWIG TIFF Threads "
     "X11 ZLIB".split()
 )
+_OF_LOOPS = ("IN", "ITEMS")
 _ONLY_NAMING = {"add_dependencies", "target_link_libraries"}
 
 
@@ -134,26 +136,32 @@ def _is_optional(model: Model, target: Target, use: Site) -> bool:
     if not model.analysis(_linked_words, use.file).isdisjoint(target.name.words):
         if not any(_STANDS_IN.search(head.command.text) for head in target.origin.enclosing()):
             return False
-    made = target.origin
-    around_use = _heads_around(model, use)
-    tested = {word for head in around_use for word in _tested_words(head)}
-    heads = [head for head in _heads_around(model, made) if head not in around_use]
-    if made is not target.site:
-        heads += [head for head in target.site.enclosing() if head not in around_use]
-    heads = [head for head in heads if head.name == "if" and tested.isdisjoint(head.words)]
-    if not heads or target.site.unit is use.unit:
-        return bool(heads)
-    return any(option.name in head.words for head in heads for option in model.options)
+    held = model.guards.of(use)
+    tested = {word for guard in held for head in _conditions(guard) for word in _tested_words(head)}
+    # After `if(NOT TARGET)`, the target is there either way.
+    tested |= target.name.words
+    for guard in model.guards.of(target.site, target.run.calls) - held:
+        heads = _conditions(guard)
+        if any(tested.isdisjoint(head.words) for head in heads) or _may_not_loop(model, guard):
+            return True
+    return False
+
+
+def _conditions(guard: Guard) -> list[Site]:
+    """The `if()` itself, or those around a `return()` or a `break()`."""
+    if not isinstance(guard.test, Site):
+        return []
+    heads = guard.test.enclosing() if guard.is_jump else [guard.test]
+    return [head for head in heads if head.name in ("if", "elseif", "else")]
+
+
+def _may_not_loop(model: Model, guard: Guard) -> bool:
+    loop = guard.test
+    if not isinstance(loop, Site) or loop.name != "foreach":
+        return False
+    lists = [f"${{{word}}}" for word in loop.words[3:]] if "LISTS" in loop.words else loop.words[1:]
+    return all(model.value(loop, each).may_be_empty for each in lists if each not in _OF_LOOPS)
 
 
 def _linked_words(model: Model, file: Listfile) -> set[str]:
     return {word for site in file.calls("target_link_libraries") for word in site.words[1:]}
-
-
-def _heads_around(model: Model, site: Site) -> list[Site]:
-    """In its own file, and in those that lead to it by a single way."""
-    way = [site]
-    for step in way:
-        callers = [caller for caller in model.callers(step.unit) if caller not in way]
-        way += callers if len(callers) == 1 and not step.definition else []
-    return [head for step in way for head in step.enclosing()]

@@ -7,15 +7,17 @@ from itertools import product
 from codemods.caching import cached_method
 from codemods.cst import Argument
 from codemods.language.conditions import truth
+from codemods.language.signatures import can_set_variable, is_built_in
 from codemods.model.graphs import reachable
 from codemods.model.guards import Guard, are_alternatives, in_different_branches, one_holds
 from codemods.model.model import Model
 from codemods.model.order import Order
 from codemods.model.patterns import Pattern, PatternIndex
 from codemods.model.scopes import has_own_scope, is_directory
-from codemods.model.targets import PropertyWrite, Target
+from codemods.model.targets import PROPERTY_SETTERS, PropertyWrite, Target
 from codemods.model.values import ANY, Value
 from codemods.project.listfile import Listfile, Site, Unit, file_of
+from codemods.rules.minimum_version.examples import Examples
 from codemods.rules.minimum_version.lost_values import with_sources
 
 SEARCHES = ("find_file", "find_library", "find_path", "find_program")
@@ -56,6 +58,33 @@ class Lookups:
         value = self.model.value(site, argument)
         text = argument if isinstance(argument, str) else argument.value
         return self.model.analysis(with_sources, site, text) if value.is_computed else value
+
+    def with_examples(self, site: Site, argument: Argument | str) -> Value:
+        """As `value`, for a search that minds the spelling of an item and not what it names."""
+        value = self.value(site, argument)
+        examples = self.examples(site, argument if isinstance(argument, str) else argument.value)
+        return value._replace(singles=value.singles.union(map(Pattern.of, examples)))
+
+    def examples(self, site: Site, text: str) -> frozenset[str]:
+        """What an argument is seen to be, from the files on disk and through edits of text."""
+        return self.model.analysis(Examples).of(site, text) if "{" in text else frozenset()
+
+    @cached_method
+    def given(self, *words: str) -> list[Site]:
+        """The commands that get one of the words through a variable or a wrapper."""
+        found = []
+        for word in words:
+            for site in self.project.sites_with(word):
+                # A command such as set() only names the variable that it has first.
+                first = int(is_built_in(site.name))
+                for index, text in enumerate(site.words[first:], first):
+                    trail = self.model.flow(site, index) if word in text.split(";") else None
+                    found += [step.site for step in trail.steps] if trail else []
+        return list(dict.fromkeys(found))
+
+    def hidden_setters(self, *names: str) -> list[Site]:
+        """The commands that may set one of these properties, and do not spell its name."""
+        return [site for site in self.given(*names) if site.name in PROPERTY_SETTERS]
 
     def settings(self, target: Target, name: str) -> set[str]:
         """What the project may give a property of the target, itself or through its variable."""
@@ -108,7 +137,9 @@ class Lookups:
         """Whether the project spells a variable's name, or is seen to put it together."""
         if self.project.files_spelling(name) or name in self.model.analysis(parsed_names):
             return True
-        sites = [s for _, each in self.model.analysis(computed_sets).matching(name) for s in each]
+        sites = [
+            s for _, each in self.model.analysis(_computed_writes).matching(name) for s in each
+        ]
         return any(Pattern.of(name) in self.model.analysis(_computed_names, s) for s in sites)
 
     @cached_method
@@ -163,6 +194,19 @@ def computed_sets(model: Model) -> PatternIndex[Site]:
     for site in model.project.calls("set", "list", "string"):
         if "{" in (name := name_set_by(site)) and Pattern.spelled(name).has_known_part:
             found[Pattern.spelled(name)].append(site)
+    return found
+
+
+def _computed_writes(model: Model) -> PatternIndex[Site]:
+    """As `computed_sets`, with each command of CMake's that has a result."""
+    found: PatternIndex[Site] = PatternIndex()
+    for site in (site for file in model.project.all_files for site in file.sites):
+        may_be_one = "{" in site.command.text and can_set_variable(site.name)
+        call = model.call(site) if may_be_one else None
+        for write in call.writes if call else ():
+            name = Pattern.spelled(site.words[write.argument])
+            if name.literal is None and name.has_known_part:
+                found[name].append(site)
     return found
 
 

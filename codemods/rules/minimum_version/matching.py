@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import islice, product
 from pathlib import PurePosixPath
 
 from codemods import cst
@@ -21,6 +22,7 @@ _CARRIERS = ("set", "list", "string", "foreach")
 WITHOUT_MODULE = frozenset(
     "CONFIG NO_MODULE NAMES CONFIGS HINTS PATHS PATH_SUFFIXES NO_DEFAULT_PATH".split()
 )
+_MOST_LINES = 50
 _SPACE = re.compile(r"\s")
 
 
@@ -87,6 +89,19 @@ class _Matcher:
         self._pattern = re.compile(scan.row.matching)
 
     def sites(self) -> Iterator[Site]:
+        """One argument's value at a time; then all at once, where a word is handed to a command."""
+        found = dict.fromkeys(self._by_single_arguments())
+        yield from found
+        row, scan = self._row, self._scan
+        if not self._words or row.spelled:
+            return
+        calls = {site for site in calls_of(scan.project, row.commands) if "{" in site.command.text}
+        for site in scan.given(*self._words) if calls else ():
+            if site in calls and site not in found and scan.applies(scan.deciding(site)):
+                if any(map(self._fits, _whole_lines(self._model, site))):
+                    yield site
+
+    def _by_single_arguments(self) -> Iterator[Site]:
         for site in self._candidates():
             fits = self._fits(_line(site.words))
             may_fit = not self._row.spelled and "{" in site.command.text
@@ -134,7 +149,7 @@ class _Matcher:
             # What a command leaves in its own variable was judged where it was put there.
             for word in site.words if site.name in _CARRIERS else ():
                 text = text.replace(f"${{{word}}}", "")
-            value = self._scan.value(site, argument if text == argument.value else text)
+            value = self._scan.with_examples(site, argument if text == argument.value else text)
             if is_suspect and not value.is_known:
                 return True
             if any(map(self._fits, lines_of(site, index, value))):
@@ -189,6 +204,14 @@ def lines_of(site: Site, index: int, value: Value) -> Iterator[str]:
     if value.is_list and not isinstance(site.arguments[index], cst.Unquoted):
         texts.append("…;…")
     return _lines(site, index, texts)
+
+
+def _whole_lines(model: Model, site: Site) -> Iterator[str]:
+    """With all the arguments that one call, or one turn of a loop, gives the command."""
+    for run in model.runs(site, *site.arguments):
+        values = [each.value for each in run.received(site, site.arguments)]
+        texts = [sorted(map(_text_of, value.seen_items)) or ['""'] for value in values]
+        yield from map(" ".join, islice(product(*texts), _MOST_LINES))
 
 
 def _lines(site: Site, index: int, texts: Iterable[str]) -> Iterator[str]:

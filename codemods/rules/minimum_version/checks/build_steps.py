@@ -95,22 +95,25 @@ def parts_of_paths(scan: Scan) -> Iterator[Trigger]:
         for argument in site.arguments if site in reached else ():
             texts += sorted(scan.value(site, argument).words) if "{" in argument.text else ()
         names = dict.fromkeys(_PART_OF_PATH.findall(" ".join(texts)))
-        if loose := [name for name in names if not _waits_anyway(scan, site, name, texts)]:
-            code = f"add_dependencies({_owner(site)} {' '.join(loose)})"
-            is_plain = _owner(site) and set(loose) <= set(_PART_OF_PATH.findall(site.command.text))
+        if loose := [name for name in names if not waits_anyway(scan, site, name, texts)]:
+            code = f"add_dependencies({owner_of(site)} {' '.join(loose)})"
+            is_plain = owner_of(site) and set(loose) <= set(
+                _PART_OF_PATH.findall(site.command.text)
+            )
             edit = site.file.insert_after(site.statement, code)
             yield scan.trigger(site, [edit] if is_plain else [])
 
 
-def _owner(site: Site) -> str:
+def owner_of(site: Site) -> str:
     """The target that runs a step, as it is spelled; "" for a rule that makes files."""
     if site.name == "add_custom_target":
         return site.words[0]
     return site.words[1] if site.words[0] == "TARGET" else ""
 
 
-def _waits_anyway(scan: Scan, site: Site, name: str, texts: list[str]) -> bool:
-    owner, targets = _owner(site), scan.model.targets
+def waits_anyway(scan: Scan, site: Site, name: str, texts: list[str]) -> bool:
+    """Whether a step, which has these arguments, already runs after the target of this name."""
+    owner, targets = owner_of(site), scan.model.targets
     if name == owner or f"$<TARGET_FILE:{name}>" in " ".join(texts):
         return True
     for index, word in enumerate(site.words):

@@ -64,10 +64,10 @@ _IDLE_COMPILER_FLAG = re.compile(
     r"-(g\w*|O\w*|pg|W(?!error)\S+)|[-/](D_?N?DEBUG|M[DT]d?|Z[iI7]|O\w+)"
 )
 _STRICT_MSVC_FLAG = re.compile(r"/(WX|we\d|Za|FI|T[CP]|permissive-|std:)")
-_SYSTEM_LIBRARY = re.compile(
-    r"(-l)?(m|c|dl|rt|pthread|nsl|socket|resolv|util|network|ws2_32|wsock32|winmm|advapi32"
-    r"|iphlpapi|shell32|crypt32|bcrypt|mswsock|kernel32|user32|gdi32)(\.lib)?|-pthread",
-    re.IGNORECASE,
+_USUAL_LIBRARY = re.compile(r"(-l)?(m|c|dl|rt|pthread)|-pthread|.*::.*")
+_LIBRARY_OF_SOME_SYSTEMS = re.compile(
+    r"(?i)(-l)?(nsl|socket|resolv|util|network|ws2_32|wsock32|winmm|advapi32|iphlpapi|shell32"
+    r"|crypt32|bcrypt|mswsock|kernel32|user32|gdi32)(\.lib)?"
 )
 
 
@@ -260,7 +260,16 @@ def _is_popped(scan: Scan, write: Site, check: Site) -> bool:
 def _may_name_a_missing_library(scan: Scan, write: Site, name: str) -> bool:
     """What a search or a package gave is there, and so is a library of the system's."""
     for argument in write.arguments[1 if write.name == "set" else 2 :]:
-        words = scan.model.value(write, argument.value.replace(f"${{{name}}}", "")).words
-        if not all(_SYSTEM_LIBRARY.fullmatch(word) or "::" in word for word in words):
-            return True
+        for word in scan.model.value(write, argument.value.replace(f"${{{name}}}", "")).words:
+            if _LIBRARY_OF_SOME_SYSTEMS.fullmatch(word):
+                if _is_named_on_every_system(scan, write, word):
+                    return True
+            elif not _USUAL_LIBRARY.fullmatch(word):
+                return True
     return False
+
+
+def _is_named_on_every_system(scan: Scan, write: Site, library: str) -> bool:
+    lists = [site for site in scan.project.calls("set", "list") if library in site.words]
+    is_tested = scan.model.guards.written
+    return not is_tested(write) and not all(map(is_tested, lists))

@@ -27,6 +27,8 @@ def config_definitions(scan: Scan) -> Iterator[Trigger]:
     for site in filter(scan.applies, by_site):
         own = by_site[site]
         clashes = any(_clashes(scan, write, other) for write in own for other in writes)
+        for other in scan.hidden_setters(_PROPERTY, *(write.name.value for write in own)):
+            clashes |= "APPEND" not in other.words and scan.may_precede(site, other)
         is_plain = not clashes and all(_is_expressible(scan, write) for write in own)
         yield scan.trigger(site, _rewritten(own) if is_plain else [])
 

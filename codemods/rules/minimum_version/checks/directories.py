@@ -139,7 +139,8 @@ def projects_of_one_name(scan: Scan) -> Iterator[Trigger]:
     """CMP0180: the folders of a project used to be cache entries, which the last one set."""
     by_name = defaultdict(list)
     for site in scan.project.calls("project"):
-        by_name["".join(site.words[:1])].append(site)
+        for name in _names_of_project(scan, site):
+            by_name[name].append(site)
     for name, sites in by_name.items():
         variables = [f"{name}_{part}" for part in ("SOURCE_DIR", "BINARY_DIR", "IS_TOP_LEVEL")]
         if sites[1:] and any(map(scan.project.files_with, variables)):
@@ -147,6 +148,15 @@ def projects_of_one_name(scan: Scan) -> Iterator[Trigger]:
                 for inner in sites:
                     if inner.file is not outer.file and scan.model.during(inner, outer.unit):
                         yield scan.trigger(inner, decided_at=outer)
+
+
+def _names_of_project(scan: Scan, site: Site) -> list[str]:
+    spelled = "".join(site.words[:1])
+    names = set(scan.value(site, spelled).words)
+    if not names and spelled in ("${PROJECT_NAME}", "${CMAKE_PROJECT_NAME}"):
+        for outer in scan.project.calls("project"):
+            names.update(outer.words[:1] if scan.model.during(site, outer.unit) else ())
+    return sorted({spelled, *names})
 
 
 def parent_list_file(scan: Scan) -> Iterator[Trigger]:

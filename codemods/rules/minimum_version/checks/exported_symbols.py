@@ -44,6 +44,9 @@ def _exporting(
     model, site = scan.model, programs[0].site
     flag = f"${{CMAKE_SHARED_LIBRARY_LINK_{_language(scan, site)}_FLAGS}}"
     writes = [write for write in writes_of(model, programs, "LINK_FLAGS") if not write.appends]
+    for setter in scan.hidden_setters("LINK_FLAGS"):
+        if "APPEND_STRING" not in setter.words and scan.may_precede(site, setter):
+            return []
     own = set(programs)
     all_exporting = own | others
     joined = writes if all(_can_take_the_flag(scan, all_exporting, w) for w in writes) else []

@@ -173,7 +173,12 @@ def enabled_languages(scan: Scan, start: Site) -> set[str]:
 
 def reads_of_the_environment(scan: Scan) -> Iterator[Trigger]:
     """CMP0132. A script, and what runs before `project()`, only ever saw the user's `CC`."""
-    for site in matches(scan):
+    sites, templates = list(matches(scan)), scan.model.templates
+    for path, text in templates.texts.items():
+        if "ENV{" in text and re.search(scan.row.matching, text):
+            fillers = templates.commands_naming(path)
+            sites += [site for site in fillers if {"@ONLY", "COPYONLY"}.isdisjoint(site.words)]
+    for site in sites:
         start = scan.top_project(site)
         if start and scan.model.during(site, start.unit) and scan.may_precede(start, site):
             if scan.model.runners(site.unit).project:

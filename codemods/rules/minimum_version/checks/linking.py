@@ -110,6 +110,11 @@ def link_to_itself(scan: Scan) -> Iterator[Trigger]:
             yield scan.trigger(site)
         elif itself:
             yield scan.trigger(site, site.file.remove_arguments(site.command, itself))
+    for site in scan.project.calls("link_libraries"):
+        for target in (t for each in site.arguments for t in scan.model.targets.named(site, each)):
+            is_below = any(scan.model.during(target.origin, top) for top in scan.directories(site))
+            if target.kind in COMPILED and is_below and scan.may_precede(site, target.origin):
+                yield scan.trigger(site, decided_at=target.site)
 
 
 def link_to_own_alias(scan: Scan) -> Iterator[Trigger]:
@@ -166,7 +171,7 @@ def private_link_options(scan: Scan) -> Iterator[Trigger]:
         scope = ""
         for argument in site.arguments[1:]:
             scope = argument.value if argument.value in _KEYWORDS else scope
-            linked = scan.model.targets.named_in(run, site, argument)
+            linked = scan.model.targets.used_by(run, site, argument)
             if scope.endswith("PRIVATE") and not passing_on.isdisjoint(linked):
                 causes = [cause for target in linked for cause in givers.get(target, ())]
                 yield scan.trigger(site, also_runs=causes)

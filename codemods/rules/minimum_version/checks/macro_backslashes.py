@@ -39,7 +39,8 @@ def _has_backslash(scan: Scan, site: Site, argument: Argument) -> bool:
     value = scan.model.value(site, argument, quickly=True)
     if any(Hole.MANY in item for item in value.items):
         value = scan.value(site, argument)
-    return any("\\" in item.filled("") for item in value.items)
+    texts = [item.filled("") for item in value.items]
+    return any("\\" in text for text in (*texts, *scan.examples(site, argument.value)))
 
 
 def last_backslashes(scan: Scan) -> Iterator[Trigger]:

@@ -125,5 +125,9 @@ def imported_without_file(scan: Scan) -> Iterator[Trigger]:
         has_library = any(write.site.parent is site.parent for write in libraries)
         # Without a name, the target cannot be matched with the commands that give it a file.
         is_set_nearby = not target.name.words and "IMPORTED_LOCATION" in site.file.text
-        if not (locations or has_library or is_set_nearby):
+        made = scan.model.guards.of(site, target.run.calls)
+        # Mostly the conditions complete each other, with one for each configuration that is found.
+        ways = (scan.model.guards.of(write.site, write.run.calls) - made for write in locations)
+        has_location = any(not any(guard.is_jump for guard in way) for way in ways)
+        if not (has_location or has_library or is_set_nearby):
             yield scan.trigger(site)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from codemods.language.target_names import RESERVED, RESERVED_WITH, is_valid_name
 from codemods.model.guards import in_different_branches
+from codemods.model.patterns import Pattern
 from codemods.model.targets import Target
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import holds_any
@@ -15,7 +16,9 @@ def target_names(scan: Scan) -> Iterator[Trigger]:
     for target in scan.targets("CUSTOM", "INTERFACE", *COMPILED):
         if not target.name.words and scan.asks_for_old(target.site):
             yield scan.trigger(target.site)
-        for item in sorted(target.name.items, key=str) if not target.name.is_list else ():
+        items = sorted(target.name.items, key=str)
+        items += map(Pattern.of, sorted(scan.examples(target.site, target.site.words[0])))
+        for item in items if not target.name.is_list else ():
             name = item.filled("x")
             is_reserved = name in RESERVED or holds_any(scan.project, RESERVED_WITH.get(name, ()))
             if is_reserved or not is_valid_name(name):

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from itertools import chain
 
 from codemods.language.references import all_references
+from codemods.model.graphs import reachable
 from codemods.model.model import Model
+from codemods.model.scopes import has_own_scope
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.rules.minimum_version.triggers import Scan, Trigger
@@ -29,8 +31,14 @@ def project_version(scan: Scan) -> Iterator[Trigger]:
         sets = sorted({write for each in own.values() for write in each}, key=lambda s: s.offset)
         moved = own if _can_move(scan, site, sets, set(own)) else {}
         saved = [n for n in names if writes[n] and n not in moved and _is_read_after(scan, site, n)]
-        if edits := [*(_moving(site, sets) if moved else ()), *_restoring(site, saved)]:
-            message = f"project() now empties {[*moved, *saved][0]}; set it below this line"
+        given = [n for n in names if not writes[n] and _may_be_in_cache(scan, site, n)]
+        edits = [*(_moving(site, sets) if moved else ()), *_restoring(site, saved)]
+        if given:
+            code = "# project() hides a version in the cache behind an empty variable.\n"
+            code += "".join(f"unset({name})\n" for name in given)
+            edits.append(site.file.insert_after(site.statement, code))
+        if edits:
+            message = f"project() now empties {[*moved, *saved, *given][0]}; set it below this line"
             yield scan.trigger(site, edits, message)
 
 
@@ -75,14 +83,34 @@ def _moving(site: Site, sets: list[Site]) -> list[Edit]:
     return [*cuts, site.file.paste_after(site.statement, "".join(cuts.values()))]
 
 
-def _is_read_after(scan: Scan, site: Site, name: str) -> bool:
+def _may_be_in_cache(scan: Scan, site: Site, name: str) -> bool:
+    """By a default that the project has for it, which shows that a user may give it."""
+    for write in scan.project.sites_with(name):
+        is_default = _is_cache_default(write) or bool(write.parent and name in write.parent.words)
+        if write.name == "set" and write.words[0] == name and is_default:
+            return _is_read_after(scan, site, name)
+    return False
+
+
+def _is_cache_default(write: Site) -> bool:
+    return "CACHE" in write.words and {"FORCE", "INTERNAL"}.isdisjoint(write.words)
+
+
+def _is_read_after(scan: Scan, project: Site, name: str) -> bool:
     writes, readers = scan.model.analysis(_writes_and_readers, name)
-    anew = [write for write in writes.get(site.file, ()) if site.precedes_always(write)]
-    # A reader is most likely in the same file, and then the others need no look.
-    for reader in chain(readers.get(site.file, ()), chain.from_iterable(readers.values())):
-        for step in scan.model.during(reader, site.unit):
-            if step.offset > site.offset and not any(w.precedes_always(step) for w in anew):
-                return True
+
+    def calls(site: Site) -> list[Site]:
+        """A macro or a module leaves the variable to its caller."""
+        return [] if has_own_scope(site.unit) else scan.model.callers(site.unit)
+
+    for site in reachable([project], calls):
+        anew = [write for write in writes.get(site.file, ()) if site.precedes_always(write)]
+        anew = [write for write in anew if not _is_cache_default(write)]
+        # A reader is most likely in the same file, and then the others need no look.
+        for reader in chain(readers.get(site.file, ()), chain.from_iterable(readers.values())):
+            for step in scan.model.during(reader, site.unit):
+                if step.offset > site.offset and not any(w.precedes_always(step) for w in anew):
+                    return True
     return False
 
 

@@ -36,6 +36,8 @@ def regex_anchor(scan: Scan) -> Iterator[Trigger]:
             continue
         at = pattern.offset + pattern.text.index(pattern.value) + len(pattern.value)
         is_plain = _ONE_ATOM.fullmatch(pattern.value) and replacement == ""
+        # The edit makes the match longer.
+        is_plain = is_plain and not _next_reader(scan, site)
         yield scan.trigger(site, [Edit(site.file.path, at, at, "+")] if is_plain else [])
 
 

@@ -42,7 +42,7 @@ def missing_extensions(scan: Scan) -> Iterator[Trigger]:
                 continue
             if (site, index) in stems:
                 yield scan.trigger(site)
-            items = scan.value(site, argument).items
+            items = scan.with_examples(site, argument).items
             bare = [item for item in items if item.end and not item.end.endswith(_SUFFIXES)]
             for item in sorted(bare, key=str):
                 suffix = generated.get(item.file_name.literal or "")
