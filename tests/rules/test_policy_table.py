@@ -122,6 +122,10 @@ HARD_TO_SEE = {
     "CMP0026 for a test with an expression": LOCATED + "add_test(t ${p} $<CONFIG>)",
     "CMP0075 for a library that only some systems have": "set(CMAKE_REQUIRED_LIBRARIES socket)\n"
     "check_include_file(a.h HAVE)",
+    "CMP0075 for such a library through a macro": "macro(need l)\n"
+    "list(APPEND CMAKE_REQUIRED_LIBRARIES ${l})\nendmacro()\nneed(nsl)\ncheck_type_size(int SIZE)",
+    "CMP0015 for the folder of a relative path": "get_filename_component(d lib/z.a PATH)\n"
+    "link_directories(${d})",
     "CMP0099 for a library in an expression": "add_library(i INTERFACE)\nlibrary\n"
     "target_link_options(i INTERFACE -s)\ntarget_link_libraries(a PRIVATE $<BUILD_INTERFACE:i>)",
     "CMP0038 through link_libraries()": "link_libraries(a)\nlibrary",
@@ -227,6 +231,9 @@ NOT_FELT = {
         "*.c", STEM + "add_library(${n} a.c)\nadd_custom_command(TARGET ${n} POST_BUILD COMMAND x)"
     )
     + "# t/x.c",
+    "CMP0087 for what another call of a wrapper gives": "function(copy out text)\n"
+    'string(REPLACE @ "" text ${text})\nset(${out} ${text} PARENT_SCOPE)\nendfunction()\n'
+    "copy(other $<CONFIG>)\ncopy(code plain)\n" + INSTALL,
     "CMP0038 for link_libraries() below the target": "library\nlink_libraries(a)",
     "CMP0065 for flags that are cleared": 'set(CMAKE_SHARED_LIBRARY_LINK_C_FLAGS "")',
     "CMP0132 in a template for @ONLY": "configure_file(t.in t @ONLY)\n# t.in\n$ENV{CC}",

@@ -51,7 +51,8 @@ class Examples:
         if steps and not value.is_known and "{" not in name:
             writes = self._model.reaching(site, name).traced
             for write in writes if len(writes) <= _MOST_WRITES else ():
-                found.update(self._results(write, name, steps - 1))
+                # A wrapper that is given the name would bring in the values of all its calls.
+                found.update(self._results(write, name, steps - 1) if name in write.words else ())
         return sorted(found)[:_MOST_TEXTS]
 
     @cached_method
@@ -67,7 +68,8 @@ class Examples:
             case ["function" | "macro", *_] if name in parameters(write):
                 at, found = parameters(write).index(name), []
                 for call in self._model.callers(write)[:_MOST_TEXTS]:
-                    found += self._items(call, "".join(call.words[at : at + 1]), steps)
+                    if not any(self._model.value(call, a).is_list for a in call.words[: at + 1]):
+                        found += self._items(call, "".join(call.words[at : at + 1]), steps)
                 return found
             case ["file", "GLOB" | "GLOB_RECURSE", *_]:
                 return list(self._globbed(write))
@@ -79,6 +81,8 @@ class Examples:
                 paths = map(PurePosixPath, items(path))
                 names = [each.stem if part == "NAME_WLE" else each.name for each in paths]
                 return [each.partition(".")[0] if part == "NAME_WE" else each for each in names]
+            case ["get_filename_component", _, path, "DIRECTORY" | "PATH"]:
+                return list(map(posixpath.dirname, items(path)))
             case ["string", "REPLACE", old, new, _, text]:
                 edits = product(items(old)[:1], items(new)[:1] if new else [""], items(text))
                 return [each.replace(a, b) for a, b, each in edits]

@@ -270,6 +270,9 @@ def _may_name_a_missing_library(scan: Scan, write: Site, name: str) -> bool:
 
 
 def _is_named_on_every_system(scan: Scan, write: Site, library: str) -> bool:
-    lists = [site for site in scan.project.calls("set", "list") if library in site.words]
     is_tested = scan.model.guards.written
-    return not is_tested(write) and not all(map(is_tested, lists))
+    for site in scan.project.sites_with_part(library) if not is_tested(write) else ():
+        hands_it_on = site.name in ("set", "list", "foreach") or scan.model.callees(site).units
+        if hands_it_on and library in site.words and not is_tested(site):
+            return True
+    return False
