@@ -225,6 +225,8 @@ NOT_FELT = {
     "CMP0026 for tests of different names": LOCATED + for_each("1 2", "add_test(t${x} ${p})"),
     "CMP0026 for a name that is set before": "program\n"
     "set_property(TARGET m PROPERTY OUTPUT_NAME n)\nget_target_property(p m LOCATION)\n" + RUNNING,
+    "CMP0026 for the name of another target": "program\nlibrary\n"
+    "get_target_property(p a LOCATION)\n" + RUNNING + setting("OUTPUT_NAME n"),
     "CMP0037 for plain names from files": for_files("*.c", STEM + "add_library(${n} a.c)")
     + "# t/x.c",
     "CMP0040 for the target of each file": for_files(

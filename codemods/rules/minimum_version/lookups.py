@@ -1,7 +1,7 @@
 """What the checks ask about folders, variables and properties, whatever the policy."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import product
 
 from codemods.caching import cached_method
@@ -82,9 +82,15 @@ class Lookups:
                     found += [step.site for step in trail.steps] if trail else []
         return list(dict.fromkeys(found))
 
-    def hidden_setters(self, *names: str) -> list[Site]:
+    def hidden_setters(self, *names: str, on: Collection[Target] = ()) -> list[Site]:
         """The commands that may set one of these properties, and do not spell its name."""
-        return [site for site in self.given(*names) if site.name in PROPERTY_SETTERS]
+        found = []
+        for site in self.given(*names):
+            if site.name in PROPERTY_SETTERS:
+                named = {t for each in site.arguments for t in self.model.targets.named(site, each)}
+                if not (on and named and named.isdisjoint(on)):
+                    found.append(site)
+        return found
 
     def settings(self, target: Target, name: str) -> set[str]:
         """What the project may give a property of the target, itself or through its variable."""

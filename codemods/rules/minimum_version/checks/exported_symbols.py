@@ -44,7 +44,7 @@ def _exporting(
     model, site = scan.model, programs[0].site
     flag = f"${{CMAKE_SHARED_LIBRARY_LINK_{_language(scan, site)}_FLAGS}}"
     writes = [write for write in writes_of(model, programs, "LINK_FLAGS") if not write.appends]
-    for setter in scan.hidden_setters("LINK_FLAGS"):
+    for setter in scan.hidden_setters("LINK_FLAGS", on=programs):
         if "APPEND_STRING" not in setter.words and scan.may_precede(site, setter):
             return []
     own = set(programs)

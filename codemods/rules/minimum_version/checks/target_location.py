@@ -64,7 +64,7 @@ def _property_that_differs(scan: Scan, read: Site, located: list[Target]) -> str
         writes = scan.model.targets.properties_of(target, word)
         setters = [(write.name.value, write.site) for write in writes]
         for name in (name for name in spellings if not name.startswith("CMAKE_")):
-            setters += [(name, site) for site in scan.hidden_setters(name)]
+            setters += [(name, site) for site in scan.hidden_setters(name, on=[target])]
         for name, site in setters:
             if word != "VERSION" and _is_later(scan, site, read):
                 return name
