@@ -271,6 +271,9 @@ class CalleeFinder:
                 return self._readable(files, False, Absence.COMPUTED)
             # Its folder may not be on the module path.
             return self._readable(files, len(files) == 1 and "OPTIONAL" not in site.words)
+        if name.literal == "CTest":
+            settings = self._files_by_name.get("ctestconfig.cmake", [])
+            return self._readable(settings, is_sure=False)
         if name.literal in STANDARD_MODULES:
             return _NONE
         folders = self._module_folders(site) if name.literal else []

@@ -11,6 +11,8 @@ from codemods.project.listfile import Listfile, Site, Unit
 
 # `find_package()`, CTest and CPack run these, and read what they set.
 _FOR_CMAKE = re.compile(r"Find.*|.*([Cc]onfig|ConfigVersion|config-version)\.cmake|C(Test|Pack).*")
+# A language brings these in, and one package may look for another.
+_RUN_BY_CMAKE = re.compile(r"(CMake|Find)\w+.*")
 _ONLY_RUN_OR_NAME = ("include", "if", "elseif", "message")
 
 
@@ -55,8 +57,10 @@ def may_run_during(model: Model, site: Site, unit: Unit) -> bool:
 
 
 def may_run_anywhere(model: Model, site: Site) -> bool:
-    """As a callback can, or a command that other projects call."""
-    return site.definition is not None and model.has_other_callers(site.definition)
+    """As a callback can, a command that other projects call, or a module that CMake looks for."""
+    if site.definition:
+        return model.has_other_callers(site.definition)
+    return bool(_RUN_BY_CMAKE.fullmatch(site.file.path.name)) and not site.file.is_directory
 
 
 def is_private(model: Model, start: Listfile) -> bool:

@@ -147,3 +147,8 @@ def test_a_parameter_that_a_template_may_give_is_not_taken_for_the_users():
     body = f"function(f V)\n{HERE}endfunction()\nf(a)\nconfigure_file(call.in call.cmake)\n"
     value = Modelled(body + "include(${CMAKE_BINARY_DIR}/call.cmake)", {"call.in": "f(b)"}).value()
     assert value.is_computed
+
+
+def test_ctest_runs_the_settings_of_the_project():
+    body = "set(V a)\ninclude(CTest)\n" + HERE
+    assert Modelled(body, {"CTestConfig.cmake": "set(V b)\n"}).value().words == {"a", "b"}

@@ -221,6 +221,60 @@ def test_an_expression_that_may_give_nothing_stays_where_arguments_are_counted(v
     assert_removes(OPTION + before, before.replace("${DEMO_X}", value), value)
 
 
+EXPORT = "install(TARGETS t EXPORT e)\ninstall(EXPORT e DESTINATION c)\n"
+SPELLING_COUNTS = {
+    "a list of paths": (
+        "ON",
+        "$<BUILD_INTERFACE:${DIRS}>",
+        "set(DIRS /a /b)\ntarget_include_directories(t PUBLIC %)\n",
+    ),
+    "a target that is not exported": (
+        "ON",
+        "inner",
+        "add_library(inner a.c)\nadd_library(t a.c)\ntarget_link_libraries(t PRIVATE %)\n" + EXPORT,
+    ),
+    "a property that would not be found": (
+        "OFF",
+        "A",
+        "target_compile_definitions(t PRIVATE %)\nget_target_property(d t COMPILE_DEFINITIONS)\n"
+        "add_compile_definitions(${d})\n",
+    ),
+    "a property that is taken apart": (
+        "ON",
+        "-Werror",
+        "target_compile_options(t PRIVATE %)\nget_target_property(o t COMPILE_OPTIONS)\n"
+        "list(REMOVE_ITEM o -Werror)\nadd_compile_options(${o})\n",
+    ),
+    "an output folder": (
+        "ON",
+        "x",
+        "set_property(TARGET t PROPERTY RUNTIME_OUTPUT_DIRECTORY /%)\n",
+    ),
+    "an installed folder": ("OFF", "/d", "install(DIRECTORY % DESTINATION share)\n"),
+    "a keyword": ("ON", "COMMENT", "add_custom_target(t COMMAND echo %)\n"),
+}
+
+
+@pytest.mark.parametrize(
+    ("value", "content", "body"), SPELLING_COUNTS.values(), ids=SPELLING_COUNTS
+)
+def test_an_expression_stays_where_more_than_its_result_counts(value, content, body):
+    before = body.replace("%", f"$<$<BOOL:${{DEMO_X}}>:{content}>")
+    assert_removes(OPTION + before, before.replace("${DEMO_X}", value), value)
+
+
+def test_an_interface_library_keeps_its_type_when_its_last_source_goes():
+    before = OPTION + "add_library(t INTERFACE $<$<BOOL:${DEMO_X}>:a.h>)\n"
+    assert_removes(before, "add_library(t INTERFACE)\n", "OFF")
+
+
+def test_an_option_behind_a_return_gets_its_value_only_there():
+    inner = {"inner/CMakeLists.txt": "if(NOT ELSEWHERE)\n  return()\nendif()\n" + OPTION}
+    root = project("p", "add_subdirectory(inner)\n" + TEST, inner, NO_COMPILER)
+    rewrite(root, **removing())
+    assert (configure(root).seen, configure(root, "-DELSEWHERE=1").seen) == ("off", "on")
+
+
 FILES = {
     "t.in": "#cmakedefine01 DEMO_X\n",
     "inner/CMakeLists.txt": OPTION,
@@ -294,6 +348,7 @@ def test_cmake_and_packages_get_a_variable_that_leaves_a_parent_alone(name, read
 
 HELD = {
     "may set it before": "if(WIN32)\n  set(DEMO_X OFF)\nendif()\n" + OPTION + TEST,
+    "reads it first": 'string(CONFIGURE "#cmakedefine DEMO_X" text)\nmessage(${text})\n' + OPTION,
     "is skipped": "# cmake-codemod: ignore\n" + OPTION + TEST,
     "may do more": 'macro(demo_option n)\n  if(APPLE)\n    option(${n} "" ON)\n  endif()\n'
     "endmacro()\ndemo_option(DEMO_X)\n" + TEST,
@@ -341,6 +396,15 @@ def test_new_lines_move_out_with_their_branch():
     root = project("p", OPTION + inner + reader, head=NO_COMPILER)
     rewrite(root, **removing(DEMO_Z="ON"))
     assert "if(UNIX)\n  set(DEMO_Z ON)\nelse()\n  set(DEMO_Z OFF)\nendif()\n" in text_of(root)
+
+
+def test_new_lines_keep_their_endif_below_one_that_goes():
+    body = (
+        OPTION + 'if(DEMO_X)\n  a()\nendif()\noption(Z "" ON)\nadd_subdirectory(${ELSEWHERE} e)\n'
+    )
+    root = project("p", body, head=NO_COMPILER)
+    rewrite(root, **removing(Z="ON"))
+    assert 'if(NOT DEFINED Z)\n  set(Z ON CACHE INTERNAL "")\nendif()\n' in text_of(root)
 
 
 def test_a_parent_keeps_its_own_entry_of_a_common_name():

@@ -137,6 +137,13 @@ REFUSALS = [
     ("command", "old=new", "function(old)\n  _old()\nendfunction()", "overrides"),
     ("command", "msg=new", "function(msg)\nendfunction()", "one of CMake's modules"),
     ("command", "old=new", FUNCTION + "old() # cmake-codemod: ignore", "suppressed"),
+    (
+        "target",
+        "old=new",
+        "function(f t)\nadd_library(${t} a.c)\nset_target_properties(${t} PROPERTIES ${ARGN})\n"
+        "endfunction()\nf(old OUTPUT_NAME other)\nf(b FOLDER x)",
+        "may set its OUTPUT_NAME",
+    ),
     ("target", "old=a::b", LIBRARY, "only an ALIAS"),
     ("target", "old=new", "ExternalProject_Add(old URL a)", "folders and steps"),
     (
@@ -189,6 +196,28 @@ DOUBTS = [
     ("target", f"if(NOT TARGET old)\n{LIBRARY}endif()", "no package or parent"),
     ("target", f"if(OWN)\n{LIBRARY}endif()\nlink_libraries(old)", "may mean a library"),
     ("target", LIBRARY + "get_target_property(n old OUTPUT_NAME)", "reads its OUTPUT_NAME"),
+    ("target", LIBRARY + "get_property(n TARGET old PROPERTY OUTPUT_NAME SET)", "its OUTPUT_NAME"),
+    (
+        "target",
+        LIBRARY + "foreach(p OUTPUT_NAME SUFFIX)\nget_target_property(v old ${p})\nendforeach()",
+        "reads its OUTPUT_NAME",
+    ),
+    (
+        "target",
+        "macro(add_library)\n_add_library(${ARGV})\nendmacro()\n" + LIBRARY,
+        "project's own",
+    ),
+    (
+        "target",
+        LIBRARY + "set_property(TARGET b PROPERTY LINK_LIBRARY_OVERRIDE X,old)",
+        "in a list",
+    ),
+    (
+        "target",
+        LIBRARY
+        + "get_directory_property(all BUILDSYSTEM_TARGETS)\nlist(FILTER all INCLUDE REGEX ^o)",
+        "looks for it among them",
+    ),
     ("target", LIBRARY + "file(REMOVE CMakeFiles/old.dir/a.o)", "old.dir"),
     (
         "target",
@@ -239,6 +268,12 @@ def test_a_target_whose_name_comes_from_the_disk_is_a_doubt(reading):
     loop = "\nforeach(n ${names})\nset_target_properties(${n} PROPERTIES FOLDER f)\nendforeach()"
     (finding,) = plan_for("target", "old=new", LIBRARY + reading + loop, {"m/old": "old\n"}).held
     assert "cannot be followed" in finding.message
+
+
+def test_names_of_targets_that_reach_a_template_are_a_doubt():
+    body = "get_directory_property(all BUILDSYSTEM_TARGETS)\nconfigure_file(list.in list)\n"
+    (finding,) = plan_for("target", "old=new", LIBRARY + body, {"list.in": "@all@\n"}).held
+    assert "makes text of them" in finding.message
 
 
 def test_a_vendored_folders_variable_of_the_same_name_is_another():

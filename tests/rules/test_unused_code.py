@@ -276,3 +276,21 @@ def test_the_variables_of_cmakes_own_templates_are_known():
         variables = re.findall(r"[@{](\w+)[@}]", (modules / name).read_text())
         # Those of CUDA are named after a package.
         assert [v for v in variables if not (cmake_may_read(v) or v.startswith("CUDA_"))] == []
+
+
+@pytest.mark.parametrize(
+    ("module", "command"),
+    [
+        ("CTestConfig.cmake", "include(CTest)"),
+        ("CMakeZedInformation.cmake", "enable_language(Zed)"),
+        ("FindZLIB.cmake", "find_package(PNG)"),
+    ],
+)
+def test_a_variable_stays_for_a_module_that_cmake_itself_runs(module, command):
+    root = project("p", f"set(HOUR 1)\n{command}\n", {module: "message(${HOUR})\n"}, NO_COMPILER)
+    assert run(root, Settings(**ONLY)).changes == ()
+
+
+def test_a_variable_stays_that_the_export_header_reads():
+    body = "set(COMPILER_HAS_DEPRECATED 0)\ngenerate_export_header(a)\n"
+    assert run(project("p", body), Settings(**ONLY)).changes == ()

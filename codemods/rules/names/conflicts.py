@@ -61,7 +61,7 @@ def enumerated(
     """Why code that goes through all variables may notice the new name."""
     place = model.project.place
     for listing in filter(lists_it, model.analysis(listings_of_variables)):
-        filters, receivers = model.analysis(_follow_listing, listing)
+        filters, receivers = model.analysis(follow_listing, listing)
         for site, pattern in filters:
             if not pattern.search(old):
                 if pattern.search(new) and receivers:
@@ -103,7 +103,7 @@ def _has_parts(model: Model, name: str) -> bool:
     return False
 
 
-def _follow_listing(
+def follow_listing(
     model: Model, listing: Site
 ) -> tuple[list[tuple[Site, re.Pattern[str]]], list[Site]]:
     """The patterns that pick among the names, and the commands that do more than print them.

@@ -5,6 +5,7 @@ items notices if that text is laid out anew.
 """
 
 import re
+from collections.abc import Iterator
 
 from codemods.model.flow import Step
 from codemods.model.model import Model
@@ -27,13 +28,19 @@ def reader_of(model: Model, site: Site, index: int) -> Site | None:
 
 
 def _reader(model: Model, name: str) -> Site | None:
+    for site in getters(model, name):
+        trail = model.flow_of_result(site)
+        if not trail or not trail.is_complete or any(map(_takes_apart, trail.steps)):
+            return site
+    return None
+
+
+def getters(model: Model, name: str) -> Iterator[Site]:
+    """The commands that may read a property of this name, or its `INTERFACE_` twin."""
     for site, position in model.analysis(_reads):
         asked = model.value(site, site.arguments[position])
         if any(item.fits(name) or item.fits(f"INTERFACE_{name}") for item in asked.items):
-            trail = model.flow_of_result(site)
-            if not trail or not trail.is_complete or any(map(_takes_apart, trail.steps)):
-                return site
-    return None
+            yield site
 
 
 def _reads(model: Model) -> list[tuple[Site, int]]:

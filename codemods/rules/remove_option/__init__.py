@@ -72,6 +72,7 @@ class RemoveOption(Rule):
 
     - its declaration is suppressed or skipped, or its name is computed;
     - the project may give it another value before it is declared;
+    - it is to be true, and code that cannot be folded reads it before it is declared;
     - its wrapper may change it, or may leave it undeclared although it is to be true;
     - the project asks for its cache entry's `TYPE` or `HELPSTRING`;
     - `variable_watch()` runs a command for it;

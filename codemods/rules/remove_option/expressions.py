@@ -7,6 +7,9 @@ from codemods.language.genex_folding import fold_expressions
 from codemods.language.roles import Kind
 from codemods.model.model import Model
 from codemods.project.listfile import Site
+from codemods.rules.quote_genex import read_back
+from codemods.rules.quote_genex.items import property_at
+from codemods.rules.rename_symbols.target_exports import is_exported
 
 _LISTS = (Kind.LIST, Kind.JOINED, Kind.DEFINITIONS, Kind.PATHS)
 
@@ -24,6 +27,8 @@ def folded_argument(model: Model, site: Site, index: int, truths: Mapping[str, b
     content = folded.strip('"')
     if content and not all(_takes_bare(model, *taker, content) for taker in takers):
         return text
+    if any(_minds_the_spelling(model, *taker, folded) for taker in [(site, index), *takers]):
+        return text
     stays_quoted = content and content != folded and not trail
     if stays_quoted or not model.value(site, content).may_be_empty:
         return folded
@@ -34,8 +39,28 @@ def folded_argument(model: Model, site: Site, index: int, truths: Mapping[str, b
     return folded if is_spared else text
 
 
+def _minds_the_spelling(model: Model, site: Site, index: int, folded: str) -> bool:
+    """Whether more than the expression's result counts for the command."""
+    if "$<" not in folded and "OUTPUT_DIRECTORY" in site.words[index - 1]:
+        return True  # Without an expression, it gets a subfolder for each configuration.
+    name = property_at(site, index)
+    if not folded.strip('"'):
+        return bool(name) and any(read_back.getters(model, name))  # It may be left `NOTFOUND`.
+    if read_back.reader_of(model, site, index):
+        return True
+    words = model.value(site, folded.strip('"'))
+    if "$<" in folded:
+        # The first piece of a list counts as an expression only if it has a whole one.
+        is_split = words.may_be_list and not isinstance(site.arguments[index], Quoted)
+        return is_split and model.role(site, index).kind is Kind.PATHS
+    # An export translates, and insists on, the targets that no expression hides.
+    return any(map(model.targets.with_name, words.words)) and is_exported(model, site, index)
+
+
 def _takes_bare(model: Model, site: Site, index: int, content: str) -> bool:
-    role = model.role(site, index)
+    role, call = model.role(site, index), model.call(site)
+    if call and content in call.keywords:
+        return False
     if role.kind is not Kind.PATHS or content.startswith("$<"):
         return role.kind in (*_LISTS, Kind.STRING, Kind.COMMAND)
     if role.keyword in ("PUBLIC", "INTERFACE"):
@@ -51,5 +76,5 @@ def _does_without(model: Model, site: Site, index: int, is_own: bool) -> bool:
     """An empty word of a command line is still a word, as is an empty variable in quotes."""
     if not is_own and isinstance(site.arguments[index], Quoted):
         return False
-    is_required = site.words[index - 1] in ("debug", "optimized", "general")
+    is_required = site.words[index - 1] in ("debug", "optimized", "general", "DIRECTORY")
     return model.role(site, index).kind in _LISTS and not is_required

@@ -105,6 +105,10 @@ class Leftovers:
                         f"{place(site)} may set it before {place(declaration)} declares it; "
                         "move the declaration up and run again"
                     )
+        for use in self._reads if option.is_true else ():
+            for site in use.places if use.is_certain else ():
+                if self._is_too_early(site):
+                    return f"{place(site)} reads it first; move the declaration up and run again"
         for site in option.declarations:
             if site.name == DEPENDENT and option.changes(site):
                 if "{" in "".join(site.words[3:]):
@@ -115,6 +119,13 @@ class Leftovers:
                         "user's value; put a plain option() there and run again"
                     )
         return None
+
+    def _is_too_early(self, reader: Site) -> bool:
+        """It saw the user's value, but would not see a `set()` in the declaration's place."""
+        option = self._option
+        if reader in self._change.gone or reader in option.declarations or self._follows(reader):
+            return False
+        return any(option.may_precede(reader, site) for site in option.declarations)
 
     def setting(self) -> str:
         """The code that gives the option its value."""

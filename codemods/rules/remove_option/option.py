@@ -239,7 +239,11 @@ class FixedOption:
     @cached_method
     def _guards(self, site: Site) -> set[Guard]:
         """Without the likes of `if(NOT DEFINED X)`, which leave room for the user's value."""
-        guards = self._model.guards.written(site)
+        guards = set(self._model.guards.written(site))
+        for guard in self._model.guards.of(site):
+            # A module mostly returns only because it has run before.
+            if guard.is_jump and isinstance(guard.test, Site) and is_directory(guard.test.unit):
+                guards.add(guard)
         return {
             g for g in guards if not (isinstance(g.test, str) and offsets_of(self.name, g.test))
         }

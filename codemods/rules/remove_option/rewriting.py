@@ -83,11 +83,11 @@ class Rewriting:
         for site, arguments in self._dropped.items():
             self._drop(site, arguments)
         folds = file.fold(blocks, self._removing)
-        by_end = {edit.end: edit for edit in folds}
+        indents = {e.end: e for e in folds if not file.text[e.start : e.end].strip(" \t")}
         for site, code in self._replacements.items():
             edit = file.replace(site.statement, code)
             # If its first line moves out a level, the new lines below that must follow.
-            if (moved := by_end.get(site.offset)) and "\n" not in site.command.text:
+            if (moved := indents.get(site.offset)) and "\n" not in site.command.text:
                 old = file.text[moved.start : moved.end]
                 edit = edit._replace(text=edit.text.replace(f"\n{old}", f"\n{moved.text}"))
             self._edits.append(edit)
@@ -213,7 +213,8 @@ class Rewriting:
         """Also a keyword, or the whole command, that is left with nothing."""
         staying = [argument for argument in site.arguments if argument not in arguments]
         for argument, following in zip(staying, [*staying[1:], None], strict=False):
-            if argument.text in _SCOPES and (not following or following.text in _SCOPES):
+            is_scope = argument.text in _SCOPES and site.name.startswith("target_")
+            if is_scope and (not following or following.text in _SCOPES):
                 arguments = [*arguments, argument]
         values = []
         for index, argument in enumerate(site.arguments):

@@ -261,14 +261,16 @@ class RenameTargets(_RenameSymbols):
 
     - The new name is reserved, or the old one is imported or an `ExternalProject`.
     - A use is computed, skipped or suppressed, and no `ALIAS` serves it.
+    - Its wrapper sets one of those properties by a name that the call gives.
     - Its name is also used as text, other than straight from a parameter or a loop's variable.
 
     These are only doubts, so `--unsafe-fixes` renames it all the same:
 
     - The name goes to a command, a property or generated code that cannot be followed.
     - It is made only `if(NOT TARGET OLD)`; or it has no `ALIAS`, and may mean a library or a file.
-    - The project turns the names of targets into text, spells the folder `OLD.dir`, installs the
-      target's objects, reads a property that would be written, or may empty `OUTPUT_NAME`.
+    - The project turns the names of targets into text or picks them by a pattern, spells the folder
+      `OLD.dir`, installs the target's objects, reads a property that would be written, may empty
+      `OUTPUT_NAME`, or redefines the command that makes the target.
 
     ## Limits
 

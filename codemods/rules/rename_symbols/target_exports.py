@@ -11,9 +11,14 @@ def is_exported_as_text(model: Model, use: Use, taker: Taker) -> bool:
     """As in `target_link_libraries(b PUBLIC $<$<CONFIG:Debug>:a>)`."""
     if not (_is_in_expression(use.site, use.offset) or _is_in_expression(taker.site, taker.offset)):
         return False
+    return is_exported(model, taker.site, taker.argument)
+
+
+def is_exported(model: Model, site: Site, index: int) -> bool:
+    """Whether an argument may become a usage requirement in an export."""
     sites = model.project.calls("install", "export")
-    has_export = any(site.name == "export" or "EXPORT" in site.words for site in sites)
-    return has_export and _is_usage_requirement(model, taker)
+    has_export = any(each.name == "export" or "EXPORT" in each.words for each in sites)
+    return has_export and _is_usage_requirement(model, site, index)
 
 
 def _is_in_expression(site: Site, offset: int) -> bool:
@@ -28,8 +33,8 @@ def _is_in_expression(site: Site, offset: int) -> bool:
     return before.count("$<") > before.count(">")
 
 
-def _is_usage_requirement(model: Model, taker: Taker) -> bool:
-    site, earlier = taker.site, taker.site.words[: taker.argument]
+def _is_usage_requirement(model: Model, site: Site, index: int) -> bool:
+    earlier = site.words[:index]
     if not site.name.startswith("target_"):
         return any(word.startswith("INTERFACE_") for word in earlier)
     owners = model.targets.named(site, site.arguments[0])

@@ -7,10 +7,12 @@ from codemods.language.target_names import is_valid_name
 from codemods.model.guards import one_holds
 from codemods.model.model import Model
 from codemods.model.patterns import Pattern
-from codemods.model.targets import PropertyWrite, Target
+from codemods.model.targets import PROPERTY_SETTERS, PropertyWrite, Target
 from codemods.model.use import Taker, Use
 from codemods.project.listfile import Site
+from codemods.project.words import offsets_of
 from codemods.rules.names.change import Change
+from codemods.rules.names.conflicts import follow_listing
 from codemods.rules.names.uses import CannotRename, may_edit
 
 _MAY_BE_SHARED = ("SHARED", "MODULE", "DEFAULT", "COMPUTED")
@@ -44,12 +46,19 @@ def keep(
         for name, value in wanted.items():
             if _is_missing(model, target, anchor, name, [taker.site for taker in headers]):
                 added[name] = value
+        for name in added if anchor is not target.site else ():
+            for site in _given_by_call(model, anchor, takers, name):
+                raise CannotRename(f"{model.project.place(site)} may set its {name}, by a variable")
+        if model.project.definitions(target.site.name):
+            where = model.project.place(target.site)
+            change.doubts.append(f"{where} runs the project's own {target.site.name}()")
         if lines := _lines(change, target, added):
             _insert(model, rule, change, target, anchor, lines)
         for site, *_ in takers:
-            if site.name in _GETTERS and site.words[-1] in added:
-                where = model.project.place(site)
-                change.doubts.append(f"{where} reads its {site.words[-1]}, which would be set")
+            for name in added if site.name in _GETTERS else ():
+                if any(name in model.value(site, each).words for each in site.arguments[2:]):
+                    where = model.project.place(site)
+                    change.doubts.append(f"{where} reads its {name}, which would be set")
     change.doubts += _doubts(model, change, targets, takers)
 
 
@@ -152,6 +161,19 @@ def _inside(
     yield from (site for site in headers if site.definition or anchor in site.enclosing())
 
 
+def _given_by_call(
+    model: Model, anchor: Site, takers: Sequence[Taker], name: str
+) -> Iterator[Site]:
+    """The commands to which the call, or the loop, hands the name of a property to set."""
+    for site, *_ in takers:
+        if site.name in PROPERTY_SETTERS and name not in site.words:
+            for run in model.runs(site, *site.arguments):
+                origin = run.calls[0] if run.calls else site
+                if origin is anchor or anchor in origin.enclosing():
+                    if any(name in run.value(site, each).words for each in site.arguments):
+                        yield site
+
+
 def _doubts(
     model: Model, change: Change, targets: Sequence[Target], takers: Sequence[Taker]
 ) -> Iterator[str]:
@@ -165,6 +187,9 @@ def _doubts(
             yield f"{project.place(site)} has {old}{suffix}, which CMake names after it"
     for site in project.sites_with(f"LINK_LIBRARY_OVERRIDE_{old}"):
         yield f"{project.place(site)} has a property that is named after it"
+    for site in project.sites_with("LINK_LIBRARY_OVERRIDE"):
+        if any("," in word and offsets_of(old, word) for word in site.words):
+            yield f"{project.place(site)} has it in a list that is not rewritten"
     for target in targets:
         for write in model.targets.properties_of(target, "OUTPUT_NAME"):
             if all(Pattern() in write.run.value(write.site, each).singles for each in write.values):
@@ -189,7 +214,7 @@ def _doubts(
             continue
         if model.analysis(_makes_text, site):
             yield f"{project.place(site)} reads the names of targets, and makes text of them"
-        elif old in model.analysis(_words_compared, site):
+        elif old in model.analysis(_words_compared, site) or _tells_apart(model, site, change):
             yield f"{project.place(site)} reads the names of targets, and looks for it among them"
 
 
@@ -222,6 +247,11 @@ def _words_compared(model: Model, getter: Site) -> set[str]:
     return words
 
 
+def _tells_apart(model: Model, getter: Site, change: Change) -> bool:
+    filters, _ = model.analysis(follow_listing, getter)
+    return any(bool(p.search(change.old)) != bool(p.search(change.new)) for _, p in filters)
+
+
 def _makes_text(model: Model, getter: Site) -> bool:
     """As a project does that writes `-l${library}` into a pkg-config file."""
     trail = model.flow_of_result(getter)
@@ -229,4 +259,5 @@ def _makes_text(model: Model, getter: Site) -> bool:
         is_bare = step.shape is not None and step.shape.is_bare
         if not (is_bare or step.site.name == "message" or "$<TARGET_" in step.site.command.text):
             return True
-    return False
+    holders = [name.literal for _, name in trail.variables] if trail else []
+    return any(map(model.template_uses, filter(None, holders)))
