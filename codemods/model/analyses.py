@@ -162,7 +162,7 @@ class Analyses:
             project, calls, self._rough_reaching.matches, self.index, effects, self.rough.value
         )
         return ComputedUses(
-            project, calls, effects, self.rough, sources, self.origins, self.passed, self.value
+            project, calls, self.rough, sources, self.origins, self.passed, self.value
         )
 
     @cached_property

@@ -10,8 +10,8 @@ from codemods.language.references import all_references, references
 from codemods.language.roles import Access, Result
 from codemods.language.variables import on_usual_platforms
 from codemods.model.call_graph import sites_in
-from codemods.model.calls import Call, Calls, Evaluate, parameters
-from codemods.model.effects import Effects
+from codemods.model.calls import Call, Calls, Evaluate, ParsedArguments, parameters
+from codemods.model.effects import ALWAYS_PARSED
 from codemods.model.evaluation import Evaluator
 from codemods.model.ingredients import IngredientIndex
 from codemods.model.matches import is_match
@@ -49,7 +49,6 @@ class ComputedUses:
         self,
         project: Project,
         calls: Calls,
-        effects: Effects,
         evaluator: Evaluator,
         sources: NameSources,
         origins: Origins,
@@ -57,7 +56,7 @@ class ComputedUses:
         precisely: Evaluate,
     ) -> None:
         self._calls, self._passed = calls, passed
-        self._effects, self._evaluator, self._precisely = effects, evaluator, precisely
+        self._evaluator, self._precisely = evaluator, precisely
         # Each stage is only entered for a name that fits the one before.
         self._spellings: PatternIndex[Spelling] = PatternIndex()
         self._candidates: PatternIndex[_FindUse] = PatternIndex()
@@ -148,8 +147,12 @@ class ComputedUses:
         return None
 
     def _add_parsed(self, site: Site) -> None:
-        use = Use(site, site.offset, Access.WRITE, (site,))
-        self._add(map(Pattern.of, self._effects.of(site).named), lambda: use)
+        if parsed := ParsedArguments.of(self._calls.of(site)):
+            use = Use(site, site.offset, Access.WRITE, (site,))
+            prefixes, *lists = (self._evaluator.value(site, each) for each in parsed[:4])
+            keywords = [k for each in (ALWAYS_PARSED, *lists) for k in each.items if not k.is_given]
+            for prefix in sorted(prefixes.words):
+                self._add((Pattern.of(prefix, "_", *each) for each in keywords), lambda: use)
 
     def _add_result(self, call: Call) -> bool:
         """For a command that makes a text, in case that is taken for a name. False if unknown."""

@@ -32,7 +32,7 @@ from codemods.project.listfile import Site, Unit
 _NAME = re.compile(r"[\w.+-]+")
 _UNKNOWN = "${}"
 """In a name, a part that came from a variable of another definition."""
-_ALWAYS_PARSED = Value.of("UNPARSED_ARGUMENTS;KEYWORDS_MISSING_VALUES")
+ALWAYS_PARSED = Value.of("UNPARSED_ARGUMENTS;KEYWORDS_MISSING_VALUES")
 # The most common commands, where they spell out the only variable that they set.
 _PLAIN_WRITE = re.compile(
     r"(?i:set|unset|list(?=\s*\(\s*APPEND))\s*\(\s*(?>APPEND\s+|)[\w.+-]++[\s)]"
@@ -209,7 +209,7 @@ class Effects:
             self._add(effect, site, name, writes, is_sure=is_sure)
             return
         if parsed := ParsedArguments.of(call):
-            lists = [_ALWAYS_PARSED, *(self._evaluate(site, given) for given in parsed[1:4])]
+            lists = [ALWAYS_PARSED, *(self._evaluate(site, given) for given in parsed[1:4])]
             is_sure &= all(value.literal is not None for value in lists)
             for keyword in sorted({word for value in lists for word in value.words}):
                 self._add(effect, site, f"{name}_{keyword}", writes, is_sure=is_sure)

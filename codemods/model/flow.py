@@ -8,6 +8,7 @@ from codemods.caching import cached_method
 from codemods.cst.nodes import Unquoted
 from codemods.language.references import Reference, all_references
 from codemods.language.roles import Access, Kind, Result
+from codemods.language.variables import is_in_manual
 from codemods.model.calls import (
     Call,
     Calls,
@@ -94,10 +95,15 @@ class _Variable(NamedTuple):
     """For `ARGN`, those before the value in the call, nearest first."""
 
     @property
-    def can_be_followed(self) -> bool:
+    def may_be_cmakes(self) -> bool:
         """CMake reads its own variables where no listfile shows it."""
         start = self.name.start
-        is_cmakes = start.startswith("CMAKE_") and not MATCH_VARIABLE.fullmatch(start)
+        return start.startswith("CMAKE_") and not MATCH_VARIABLE.fullmatch(start)
+
+    @property
+    def can_be_followed(self) -> bool:
+        """Projects invent names such as `CMAKE_TARGETS` too."""
+        is_cmakes = self.may_be_cmakes and is_in_manual(self.name.filled("C"))
         return self.name.has_known_part and not is_cmakes
 
 
@@ -167,6 +173,7 @@ class Flow:
         seen = {(start, True, False, False)}
         for holder, shape, torn_at, handovers in pending:
             is_too_far = len(steps) > _MOST_STEPS or handovers > _MOST_HANDOVERS
+            is_complete &= not holder.may_be_cmakes
             if is_too_far or not holder.can_be_followed:
                 is_complete = False
                 continue

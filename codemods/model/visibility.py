@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from codemods.language.roles import Access
 from codemods.model.graphs import reachable
+from codemods.model.matches import is_match
 from codemods.model.model import Model
 from codemods.model.scopes import has_own_scope
 from codemods.project.listfile import Listfile, Site, Unit
@@ -91,3 +92,19 @@ def _serves_others(model: Model, file: Listfile) -> bool:
 
 def _including_templates(model: Model) -> list[str]:
     return [text for text in model.templates.texts.values() if re.search(r"(?i)include ?\(", text)]
+
+
+def reader_of_match(model: Model, point: Site, *, from_point: bool = False) -> Site | None:
+    """A command after `point`, or from it on, that reads a match made no later than that."""
+    starts = [point]
+    for start in starts:
+        matches: list[Site] = []
+        for site in start.file.sites_by_unit[start.unit]:
+            if site.offset > start.offset or (from_point and site is point):
+                has_own = any(m.precedes_always(site) or m in site.enclosing() for m in matches)
+                if "CMAKE_MATCH_" in site.command.text and not has_own:
+                    return site
+                matches += [site] if is_match(site) else []
+        if not has_own_scope(start.unit):
+            starts += [caller for caller in model.callers(start.unit) if caller not in starts]
+    return None

@@ -180,12 +180,8 @@ def _addition_after(site: Site) -> Site | None:
         if later.name == "add_subdirectory":
             folders = [f"${{{prefix}{kind}_DIR}}" for kind in ("SOURCE", "BINARY")]
             return later if later.words[:2] == folders else None
-        if re.search(depends_on_order, later.command.text) or later.name not in (
-            "set",
-            "unset",
-            "option",
-            "message",
-        ):
+        is_setting = later.name in ("set", "unset", "option", "message")
+        if not is_setting or re.search(depends_on_order, later.command.text):
             break
     return None
 

@@ -135,6 +135,20 @@ REFUSALS = [
         "called by",
     ),
     ("command", "old=new", "function(old)\n  _old()\nendfunction()", "overrides"),
+    (
+        "variable",
+        "A_DIR=NEW",
+        'function(f)\nset(keys DIR)\ncmake_parse_arguments(A "" "${keys}" "" ${ARGN})\n'
+        "if(NOT A_DIR)\nset(A_DIR a)\nendif()\nmessage(${A_DIR})\nendfunction()\nf(DIR b)",
+        "sets it through a computed name",
+    ),
+    (
+        "target",
+        "demo_lib=new",
+        "set(lib ${PROJECT_NAME}_lib)\nadd_library(${lib} a.c)\nadd_library(b b.c)\n"
+        "list(APPEND CMAKE_TARGETS b ${lib})\ninstall(TARGETS ${CMAKE_TARGETS})",
+        "hands its name on",
+    ),
     ("command", "msg=new", "function(msg)\nendfunction()", "one of CMake's modules"),
     ("command", "old=new", FUNCTION + "old() # cmake-codemod: ignore", "suppressed"),
     (
@@ -274,6 +288,17 @@ def test_names_of_targets_that_reach_a_template_are_a_doubt():
     body = "get_directory_property(all BUILDSYSTEM_TARGETS)\nconfigure_file(list.in list)\n"
     (finding,) = plan_for("target", "old=new", LIBRARY + body, {"list.in": "@all@\n"}).held
     assert "makes text of them" in finding.message
+
+
+def test_a_list_that_generated_code_may_start_is_a_doubt():
+    body = (
+        "file(READ Makefile.inc text)\n"
+        'string(REGEX REPLACE "(.*) = (.*)" "set(\\\\1 \\\\2)" text "${text}")\n'
+        'file(WRITE ${CMAKE_BINARY_DIR}/inc.cmake "${text}")\n'
+        "include(${CMAKE_BINARY_DIR}/inc.cmake)\nlist(APPEND TESTS b)\nmessage(${TESTS})\n"
+    )
+    (finding,) = plan_for("variable", "TESTS=NEW", body, {"Makefile.inc": "TESTS = a"}).held
+    assert "may set it" in finding.message
 
 
 def test_a_vendored_folders_variable_of_the_same_name_is_another():

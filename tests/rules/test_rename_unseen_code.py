@@ -197,3 +197,10 @@ def test_an_option_stays_if_the_project_asks_whether_the_user_gave_it():
     )
     plan = rewrite(project("p", asking + "endif()\n" + OPTION), prefix="P_")
     assert "given on the command line" in left(plan)
+
+
+def test_a_parsed_argument_that_has_an_options_name_keeps_its_own_value():
+    body = 'function(f)\nset(flags X)\ncmake_parse_arguments(WITH "${flags}" "" "" ${ARGN})\n'
+    root = project("p", f"{OPTION}{body}{SHOW}endfunction()\nf()\n", head=NO_COMPILER)
+    rewrite(root, prefix="P_")
+    assert configure(root).seen == "FALSE"

@@ -27,6 +27,7 @@ from codemods.rules.exec_program.shell_words import (
     shell_words,
 )
 
+_READS_UNSPELLED = re.compile(r"(?i)configure|\$\{\w*\$\{")
 _OF_THE_SHELL = re.compile(
     r"\w+=.*|[.:!{]|alias|cd|command|eval|exec|exit|export|set|source|type|ulimit|umask|unset"
 )
@@ -123,11 +124,10 @@ class Conversion:
         if not self._output or not is_script or "{" in self._output.text:
             return bool(self._output)
         model, file, name = self._model, self._site.file, self._output.value
-        if any(model.callees(site).units or site.name == "configure_file" for site in file.sites):
+        if _READS_UNSPELLED.search(file.text) or any(model.callees(s).units for s in file.sites):
             return True
         # Other files count too: all install scripts, and install(CODE), share their variables.
         sites = [*file.sites_with(name), *model.project.sites_with(name)]
-        sites += [use.site for use in model.uses(name)]
         return any(site.name != "exec_program" for site in sites)
 
     def _mind_missing(self, program: Word) -> None:

@@ -7,11 +7,11 @@ from itertools import pairwise, takewhile
 
 from codemods.language import genex
 from codemods.language.references import references
-from codemods.model.matches import is_match
 from codemods.model.model import Model
 from codemods.model.order import Order
-from codemods.model.scopes import has_own_scope, is_directory
+from codemods.model.scopes import is_directory
 from codemods.model.targets import PropertyWrite
+from codemods.model.visibility import reader_of_match
 from codemods.project.listfile import Site
 from codemods.rules.filter_llvm_definitions.sinks import (
     SCOPES,
@@ -40,22 +40,11 @@ def obstacle(model: Model, source: Source, sink: Sink) -> str | None:
 
 def lost_match(model: Model, site: Site) -> str | None:
     """The regular expressions of code that is inserted above `site` clear `CMAKE_MATCH_<n>`."""
-    starts = [site]
-    for start in starts:
-        matches: list[Site] = []
-        for later in start.file.sites_by_unit[start.unit]:
-            if later.offset < start.offset or (later is start and start is not site):
-                continue
-            if "CMAKE_MATCH_" in later.command.text and not any(
-                match.precedes_always(later) or match in later.enclosing() for match in matches
-            ):
-                return (
-                    f"the filter would clear the CMAKE_MATCH_<n> that {model.project.place(later)} "
-                    "reads; copy that to a variable after the match, and run again"
-                )
-            matches += [later] if is_match(later) else []
-        if not has_own_scope(start.unit):
-            starts += [caller for caller in model.callers(start.unit) if caller not in starts]
+    if reader := reader_of_match(model, site, from_point=True):
+        return (
+            f"the filter would clear the CMAKE_MATCH_<n> that {model.project.place(reader)} "
+            "reads; copy that to a variable after the match, and run again"
+        )
     return None
 
 

@@ -102,7 +102,7 @@ class RenameVariables(_RenameSymbols):
       `check_..._source_runs()`.
     - A property starts from it, and the new name does not end with the property's.
     - The project never reads it, or sets it in an installed module.
-    - A name that is only partly known, or code that is missing, may share its value.
+    - A name that is only partly known, or code that is missing or generated, may share its value.
     - It may be a setting for a fetched project: it stands above the fetch, or is `ON` or `OFF`.
     - The project picks variables by a pattern, or gives this one to a run of CMake that is not
       known.

@@ -71,6 +71,8 @@ class TargetUses:
         elif takers:
             for taker in takers:
                 self._respell_taker(use, taker, taker in unsure, obstacle)
+            if use.is_certain and use.passed and not use.passed.is_complete:
+                change.doubts.append(_LOST.format(place(use.site)))
         elif not (self._has_alias and use.site.words[:1] == ["GENERATE"]):
             change.doubts.append(obstacle)
 

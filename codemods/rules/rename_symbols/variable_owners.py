@@ -9,6 +9,7 @@ from codemods.model.call_graph import sites_in
 from codemods.model.callees import Absence
 from codemods.model.model import Model
 from codemods.model.order import Order
+from codemods.model.unseen import Unseen
 from codemods.model.use import Use
 from codemods.project.listfile import Site
 from codemods.rules.names import packages
@@ -135,6 +136,8 @@ def doubts(
         yield why
     if finder := _names_its_package(model, name):
         yield f"{finder.command.name}() at {place(finder)} may find a package that reads it"
+    if maker := _generated_setter(model, name, spelled):
+        yield f"{maker.name} at {place(maker.site)} {maker.absence.value}, and may set it"
     for code in missing_code(model, writes):
         # A project that is fetched knows nothing of this one, but may be given settings.
         if code.absence is Absence.FETCHED and not any(
@@ -143,6 +146,17 @@ def doubts(
             continue
         if not writes.isdisjoint(model.reaching(code.site, name).sites):
             yield f"{code.name} at {place(code.site)} {code.absence.value}, and may read it"
+
+
+def _generated_setter(model: Model, name: str, spelled: Sequence[Use]) -> Unseen | None:
+    """As where a project turns the lists of a `Makefile.inc` into code, and includes that."""
+    for code in model.unseen if model.other_files_with(name) else ():
+        if code.absence is Absence.COMPUTED and code.site.name == "include":
+            for use in spelled:
+                if Access.READ in use.access and not is_set_before(model, use, spelled):
+                    if model.runs_before(code.site, use.site) is not Order.NEVER:
+                        return code
+    return None
 
 
 def _may_be_setting(write: Site, fetch: Site) -> bool:

@@ -97,9 +97,8 @@ def parts_of_paths(scan: Scan) -> Iterator[Trigger]:
         names = dict.fromkeys(_PART_OF_PATH.findall(" ".join(texts)))
         if loose := [name for name in names if not waits_anyway(scan, site, name, texts)]:
             code = f"add_dependencies({owner_of(site)} {' '.join(loose)})"
-            is_plain = owner_of(site) and set(loose) <= set(
-                _PART_OF_PATH.findall(site.command.text)
-            )
+            spelled = _PART_OF_PATH.findall(site.command.text)
+            is_plain = owner_of(site) and set(loose) <= set(spelled)
             edit = site.file.insert_after(site.statement, code)
             yield scan.trigger(site, [edit] if is_plain else [])
 

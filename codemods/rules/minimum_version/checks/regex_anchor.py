@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from codemods.model.scopes import has_own_scope
+from codemods.model.visibility import reader_of_match
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.matching import matches
@@ -37,7 +37,7 @@ def regex_anchor(scan: Scan) -> Iterator[Trigger]:
         at = pattern.offset + pattern.text.index(pattern.value) + len(pattern.value)
         is_plain = _ONE_ATOM.fullmatch(pattern.value) and replacement == ""
         # The edit makes the match longer.
-        is_plain = is_plain and not _next_reader(scan, site)
+        is_plain = is_plain and not reader_of_match(scan.model, site)
         yield scan.trigger(site, [Edit(site.file.path, at, at, "+")] if is_plain else [])
 
 
@@ -54,31 +54,5 @@ def _may_repeat(scan: Scan, site: Site, expression: str, text: str) -> bool:
 def matches_across_strings(scan: Scan) -> Iterator[Trigger]:
     """CMP0159: `file(STRINGS REGEX)` used to leave `CMAKE_MATCH_<n>` alone."""
     for site in matches(scan):
-        if "REGEX" in site.words and (reader := _next_reader(scan, site)):
+        if "REGEX" in site.words and (reader := reader_of_match(scan.model, site)):
             yield scan.trigger(site, also_runs=[reader])
-
-
-def _next_reader(scan: Scan, search: Site) -> Site | None:
-    """A command that reads the matches after this one, with no match of its own before it."""
-    starts, seen = [search], {search}
-    for start in starts:
-        matching: list[Site] = []
-        for site in start.file.sites_by_unit[start.unit]:
-            if site.offset <= start.offset:
-                continue
-            if "CMAKE_MATCH_" in site.command.text:
-                if not any(_has_run(other, site) for other in matching):
-                    return site
-            if "MATCHES" in site.words or (site.name == "string" and site.words[0] == "REGEX"):
-                matching.append(site)
-        for caller in (
-            () if has_own_scope(start.unit) or matching else scan.model.callers(start.unit)
-        ):
-            if caller not in seen:
-                seen.add(caller)
-                starts.append(caller)
-    return None
-
-
-def _has_run(match: Site, site: Site) -> bool:
-    return match.precedes_always(site) or match in site.enclosing()
