@@ -150,7 +150,10 @@ def doubts(
 
 def _generated_setter(model: Model, name: str, spelled: Sequence[Use]) -> Unseen | None:
     """As where a project turns the lists of a `Makefile.inc` into code, and includes that."""
-    for code in model.unseen if model.other_files_with(name) else ():
+    assignment = re.compile(rf"(?m)^\s*{re.escape(name)}\s*[+:]?=")
+    paths = [path for path, text in model.other_files_with(name).items() if assignment.search(text)]
+    is_read_in = any(model.project.sites_naming(path.name) for path in paths)
+    for code in model.unseen if is_read_in else ():
         if code.absence is Absence.COMPUTED and code.site.name == "include":
             for use in spelled:
                 if Access.READ in use.access and not is_set_before(model, use, spelled):
