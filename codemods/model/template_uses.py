@@ -127,7 +127,8 @@ class TemplateUses:
         """The commands that run, or fill in again, a file that the project writes."""
         name = path.rpartition("/")[2]
         for site in self._project.calls("include", *FILLING_COMMANDS):
-            if site.words and site.words[0].rpartition("/")[2].lower() == name.lower():
+            is_same = site.words and site.words[0].rpartition("/")[2].lower() == name.lower()
+            if is_same and "COPYONLY" not in site.words:
                 how = access | Access.READ if site.name == "include" else Access.READ
                 yield _reading(site, "The generated file" if "$" in name else name, how)
 

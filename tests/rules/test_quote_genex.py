@@ -115,6 +115,7 @@ def test_link_libraries():
 @pytest.mark.parametrize(
     ("body", "reason"),
     [
+        ("set(ALL a b)\ninstall(FILES $<TARGET_FILE:${ALL}> TYPE LIB OPTIONAL)", "where one name"),
         ("vendor_flags($<1:-a -b>)", "not defined in this project"),
         ("string(CONCAT v $<OR: 0, 1>)", "joins its pieces with nothing"),
         ("add_custom_target(c COMMAND echo $<1:x>${L})", "stands outside it"),

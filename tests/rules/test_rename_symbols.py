@@ -301,6 +301,33 @@ def test_a_list_that_generated_code_may_start_is_a_doubt():
     assert "may set it" in finding.message
 
 
+@pytest.mark.parametrize(
+    "check",
+    [
+        "string(TOUPPER ${name} NAME)\nstring(REPLACE / _ NAME ${NAME})\n"
+        "check_include_file(${name}.h HAVE_${NAME}_H)",
+        "string(TOUPPER ${name} NAME)\nset(result HAVE_${NAME}_H)\n"
+        "check_include_file(${name}.h ${result})",
+    ],
+)
+def test_a_variable_stays_that_a_check_also_sets_by_a_computed_name(check):
+    body = f"macro(look names)\nforeach(name ${{names}})\n{check}\nendforeach()\nendmacro()\n"
+    body += (
+        'look("stdio;stdint")\nif(MSVC)\nset(HAVE_STDINT_H 0)\nendif()\nconfigure_file(c.in c)\n'
+    )
+    plan = plan_for("variable", "HAVE_STDINT_H=NEW", body, {"c.in": "#cmakedefine HAVE_STDINT_H\n"})
+    assert "through a computed name" in left(plan)
+
+
+def test_no_old_name_is_set_for_a_file_that_is_only_copied():
+    body = (
+        "set(OLD 1)\nfunction(f name)\nconfigure_file(${name}.in ${name})\n"
+        "configure_file(${name} copy COPYONLY)\nendfunction()\nf(c)\n"
+    )
+    after = renamed("variable", "OLD=NEW", body, {"c.in": "#cmakedefine OLD\n"})
+    assert after.count("unset(OLD)") == 1
+
+
 def test_a_vendored_folders_variable_of_the_same_name_is_another():
     inner = "project(z NONE)\nset(OLD z)\nmessage(${OLD})\n"
     before, after = marked("set(% 1)\nadd_subdirectory(vendor/z)\nmessage(${%})\n", "OLD", "NEW")

@@ -115,6 +115,7 @@ class QuoteGenex(Rule):
     - A keyword, such as `debug` or `PUBLIC`, stands inside it or in one of its lists.
     - A later piece is a relative path, which CMake makes absolute only while it is split. Before
       3.26, the same goes for removing a `-D`.
+    - A list stands where one name belongs, as in `$<TARGET_FILE:${targets}>`.
     - A space in `$<BOOL:...>` or `$<STREQUAL:...>` is part of the value that is tested.
 
     Quotes would not mend it:

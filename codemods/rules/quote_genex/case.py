@@ -52,6 +52,14 @@ class Case:
         return [v for v in variables if is_known_list(self.model, self.site, v)]
 
     @property
+    def list_in_a_name(self) -> Variable | None:
+        """CMake overlooks that mistake only as long as the list splits the expression."""
+        if self.kind_here in _KEEP_THE_TEXT:
+            return None
+        names = [v for v in self.variables if v not in self.occurrence.list_variables]
+        return next((v for v in names if is_known_list(self.model, self.site, v)), None)
+
+    @property
     def is_split(self) -> bool:
         return self.occurrence.splits or bool(self.known_lists)
 

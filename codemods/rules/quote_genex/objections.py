@@ -8,8 +8,11 @@ from codemods.rules.quote_genex.parse_argv import call_with_escaped_list
 
 
 def objection(case: Case) -> str | None:
-    checks = (_spelling, _never_evaluated, _keyword, _outside, _destination, _escapes, _pieces)
-    return next(filter(None, (check(case) for check in (*checks, _still_wrong))), None)
+    checks = (_spelling, _never_evaluated, _list_in_a_name, _keyword, _outside, _destination)
+    for check in (*checks, _escapes, _pieces, _still_wrong):
+        if reason := check(case):
+            return reason
+    return None
 
 
 def _still_wrong(case: Case) -> str | None:
@@ -42,6 +45,15 @@ def _never_evaluated(case: Case) -> str | None:
                 "this form of add_test() never evaluates it; use add_test(NAME ... COMMAND ...), "
                 "and quote it there"
             )
+    return None
+
+
+def _list_in_a_name(case: Case) -> str | None:
+    if variable := case.list_in_a_name:
+        return (
+            f"{variable.text} is a list where one name belongs, which CMake refuses in quotes; "
+            "write an expression for each item"
+        )
     return None
 
 

@@ -109,8 +109,10 @@ class VariableRenamer(Renamer):
                 self._respell_comparison(change, use)
             elif self._fills_a_template(use):
                 self._copy_for(change, use)
-            elif self._meets(use, old, old, spelled):
+            elif self._meets(use, old, old, [*spelled, *filter(self._fills_a_template, uses)]):
                 self._object_to(change, use)
+        if write := self._other_write(old, change.uses):
+            change.doubts.append(f"{self.project.place(write)} may set it through a computed name")
         rename_flags(model, self.rule, self.other_files, change, spelled)
         if test := variable_owners.early_test(model, old, spelled):
             if not (change.keeps_old_name and add_fallback(model, change, test, spelled)):
@@ -207,10 +209,29 @@ class VariableRenamer(Renamer):
             if any(map(self._hides_its_writes, use.places)):
                 return True
             writes = _sites([use])
+            # A write by a computed name is among those that make an answer incomplete.
+            is_hidden = use.is_certain and self.may_edit(use.site) and name not in use.site.words
             for place in _sites([each for each in spelled if each.access is not Access.WRITE]):
-                if not writes.isdisjoint(self.model.reaching(place, name).sites):
+                found = self.model.reaching(place, name)
+                if not writes.isdisjoint(found.sites) or (is_hidden and not found.is_complete):
                     return True
         return False
+
+    def _other_write(self, name: str, uses: Sequence[Use]) -> Site | None:
+        """One that a read is seen to get its value from, and that is not among the uses."""
+        known = _sites([use for use in uses if use.writes])
+        known.update(site for use in uses if use.passed for site in use.passed.places)
+        for use in uses:
+            for place in use.places if use.is_certain and Access.READ in use.access else ():
+                for write in self.model.reaching(place, name).sites:
+                    if not (write in known or write.file.aside or self._takes_a_prefix(write)):
+                        return write
+        return None
+
+    def _takes_a_prefix(self, site: Site) -> bool:
+        """Which names such a command makes of it is known to `variable_owners`."""
+        call = self.model.call(site)
+        return any(Access.PREFIX in write.access for write in call.writes) if call else False
 
     def _hides_its_writes(self, site: Site) -> bool:
         """As evaluated code does. No read is seen to lead back to such a command."""
