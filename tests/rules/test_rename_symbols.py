@@ -319,6 +319,15 @@ def test_a_variable_stays_that_a_check_also_sets_by_a_computed_name(check):
     assert "through a computed name" in left(plan)
 
 
+def test_a_command_that_lines_from_the_sources_may_call_is_a_doubt():
+    body = (
+        "macro(DEFINE_TEST name)\nendmacro()\nfile(STRINGS t.c calls REGEX ^DEF)\n"
+        "file(WRITE ${CMAKE_BINARY_DIR}/list.h ${calls})\ninclude(${CMAKE_BINARY_DIR}/list.h)\n"
+    )
+    (finding,) = plan_for("command", "DEFINE_TEST=new", body, {"t.c": "DEFINE_TEST(a)\n{}\n"}).held
+    assert "may call it" in finding.message
+
+
 def test_no_old_name_is_set_for_a_file_that_is_only_copied():
     body = (
         "set(OLD 1)\nfunction(f name)\nconfigure_file(${name}.in ${name})\n"

@@ -34,6 +34,12 @@ def missing_code(model: Model, sites: Collection[Site]) -> Iterator[Unseen]:
                 yield code
 
 
+def generated_code(model: Model) -> list[Unseen]:
+    """The files that the project includes, and whose text is only known when CMake runs."""
+    includes = (code for code in model.unseen if code.site.name == "include")
+    return [code for code in includes if code.absence is Absence.COMPUTED]
+
+
 def is_itself(model: Model, code: Unseen) -> bool:
     """As where a test finds or adds the project that it is a part of."""
     return Owner(project_names(model.project, code.site), True).is_called(packages.name_of(code))

@@ -14,7 +14,7 @@ from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.project.words import offsets_of
 from codemods.rules.names.change import Change
-from codemods.rules.names.embedding import missing_code
+from codemods.rules.names.embedding import generated_code, missing_code
 from codemods.rules.names.other_files.kinds import FileKind
 from codemods.rules.names.other_files.verdicts import is_ordinary, line_around
 from codemods.rules.names.owners import Owner
@@ -92,13 +92,21 @@ class CommandRenamer(Renamer):
                 change.doubts.append(f"{place(site)} lists the names of all commands")
         for head in forwarded:
             self._forward(change, head)
-        for code in () if is_forwarded else missing_code(self.model, heads):
+        unseen = list(missing_code(self.model, heads))
+        unseen += generated_code(self.model) if self._is_called_in_sources(old) else ()
+        for code in () if is_forwarded else unseen:
             # A project that is fetched knows nothing of this one.
             if code.absence is not Absence.FETCHED:
                 why = f"{code.name} at {place(code.site)} {code.absence.value}, and may call it"
                 change.doubts.append(why)
         self._rename_in_prose(change)
         self._rename_in_documents(change)
+
+    def _is_called_in_sources(self, name: str) -> bool:
+        """A project may collect such lines, as of `DEFINE_TEST(name)`, and include them."""
+        call = re.compile(rf"(?m)^\s*{re.escape(name)}\s*\(")
+        files = self.other_files.files_with(name)
+        return any(file.kind is FileKind.SOURCE and call.search(file.text) for file in files)
 
     def rename_uses(self, change: Change, has_stand_in: bool) -> None:
         for use in change.uses:

@@ -19,7 +19,7 @@ from codemods.rules.names.conflicts import (
     implicit_users,
     read_by_joined_name,
 )
-from codemods.rules.names.embedding import is_itself, missing_code
+from codemods.rules.names.embedding import generated_code, is_itself, missing_code
 from codemods.rules.names.uses import CannotRename, is_never_added, plain
 
 _ALSO_CMAKES = re.compile(rf"PROJECT_(NAME|{OF_A_PROJECT})|ARG[NCV]\d*")
@@ -153,12 +153,11 @@ def _generated_setter(model: Model, name: str, spelled: Sequence[Use]) -> Unseen
     assignment = re.compile(rf"(?m)^\s*{re.escape(name)}\s*[+:]?=")
     paths = [path for path, text in model.other_files_with(name).items() if assignment.search(text)]
     is_read_in = any(model.project.sites_naming(path.name) for path in paths)
-    for code in model.unseen if is_read_in else ():
-        if code.absence is Absence.COMPUTED and code.site.name == "include":
-            for use in spelled:
-                if Access.READ in use.access and not is_set_before(model, use, spelled):
-                    if model.runs_before(code.site, use.site) is not Order.NEVER:
-                        return code
+    for code in generated_code(model) if is_read_in else ():
+        for use in spelled:
+            if Access.READ in use.access and not is_set_before(model, use, spelled):
+                if model.runs_before(code.site, use.site) is not Order.NEVER:
+                    return code
     return None
 
 
