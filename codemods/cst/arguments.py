@@ -66,3 +66,14 @@ def stacked(text: str, offset: int, lines: Sequence[str], newline: str) -> str:
     # The last line is indented even if it is empty, since more code follows on it.
     indented = [line and indent + line for line in others[1:]]
     return newline.join([others[0], *indented, indent + last]) if others else last
+
+
+def offset_in_value(argument: Argument, index: int) -> int:
+    """Where a character of the `value` stands in the file. Some of the text is no part of it."""
+    opening = re.match(r'"|\[=*\[(\r?\n)?', argument.text)
+    at = index + (opening.end() if opening else 0)
+    left_out = r"(\\\r?\n|\r(?=\n))|\\." if argument.text[0] == '"' else r"(\r(?=\n))"
+    for found in re.compile(left_out).finditer(argument.text, at - index):
+        if found[1] and found.start() <= at:
+            at += len(found[1])
+    return argument.offset + at

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from codemods.cst.arguments import offset_in_value
 from codemods.cst.nodes import Unquoted
 from codemods.cst.templates import template_as_code
 from codemods.language import signatures
@@ -46,8 +47,7 @@ class Part(NamedTuple):
 
     @property
     def offset(self) -> int:
-        argument = self.site.arguments[self.argument]
-        return argument.offset + argument.text.index(argument.value) + self.start
+        return offset_in_value(self.site.arguments[self.argument], self.start)
 
 
 class Namings:
@@ -168,7 +168,7 @@ class Namings:
     def _in_condition_text(self, site: Site, index: int) -> list[Naming]:
         argument, found = site.arguments[index], []
         condition = parse_condition_text(argument, "")
-        start = argument.offset + argument.text.index(argument.value)
+        start = offset_in_value(argument, 0)
         for word, operand in condition.operands.items() if condition else ():
             names = _TESTED.get(operand.meaning)
             if names and names.symbol is self._symbol:

@@ -328,6 +328,16 @@ def test_a_command_that_lines_from_the_sources_may_call_is_a_doubt():
     assert "may call it" in finding.message
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "text", ['"a \\\n$<TARGET_FILE:%>"', '"a\\\\\nb $<TARGET_FILE:%>"', "[[\na\n$<TARGET_FILE:%>]]"]
+)
+def test_a_target_is_renamed_in_a_text_of_several_lines(text, newline):
+    body = f"add_custom_target(%)\nfile(GENERATE OUTPUT o CONTENT {text})\n".replace("\n", newline)
+    before, after = marked(body, "old", "new")
+    assert renamed("target", "old=new", before) == after
+
+
 def test_no_old_name_is_set_for_a_file_that_is_only_copied():
     body = (
         "set(OLD 1)\nfunction(f name)\nconfigure_file(${name}.in ${name})\n"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from codemods.cst.arguments import offset_in_value
 from codemods.model.visibility import reader_of_match
 from codemods.project.edits import Edit
 from codemods.project.listfile import Site
@@ -34,7 +35,7 @@ def regex_anchor(scan: Scan) -> Iterator[Trigger]:
         expressions = (item.filled("some") for item in scan.value(site, pattern).items)
         if not any(_may_repeat(scan, site, expression, text) for expression in expressions):
             continue
-        at = pattern.offset + pattern.text.index(pattern.value) + len(pattern.value)
+        at = offset_in_value(pattern, len(pattern.value))
         is_plain = _ONE_ATOM.fullmatch(pattern.value) and replacement == ""
         # The edit makes the match longer.
         is_plain = is_plain and not reader_of_match(scan.model, site)
