@@ -101,10 +101,11 @@ def reader_of_match(model: Model, point: Site, *, from_point: bool = False) -> S
         matches: list[Site] = []
         for site in start.file.sites_by_unit[start.unit]:
             if site.offset > start.offset or (from_point and site is point):
-                has_own = any(m.precedes_always(site) or m in site.enclosing() for m in matches)
-                if "CMAKE_MATCH_" in site.command.text and not has_own:
-                    return site
+                if "CMAKE_MATCH_" in site.command.text:
+                    if not any(m.precedes_always(site) or m in site.enclosing() for m in matches):
+                        return site
                 matches += [site] if is_match(site) else []
-        if not has_own_scope(start.unit):
+        is_cleared = any(match.parent in (start.parent, start.definition) for match in matches)
+        if not (is_cleared or has_own_scope(start.unit)):
             starts += [caller for caller in model.callers(start.unit) if caller not in starts]
     return None

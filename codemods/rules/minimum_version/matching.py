@@ -149,7 +149,9 @@ class _Matcher:
             # What a command leaves in its own variable was judged where it was put there.
             for word in site.words if site.name in _CARRIERS else ():
                 text = text.replace(f"${{{word}}}", "")
-            value = self._scan.with_examples(site, argument if text == argument.value else text)
+            # A file's name is no word of CMake's, so only other rows need the examples.
+            look_up = self._scan.value if self._row.words else self._scan.with_examples
+            value = look_up(site, argument if text == argument.value else text)
             if is_suspect and not value.is_known:
                 return True
             if any(map(self._fits, lines_of(site, index, value))):
