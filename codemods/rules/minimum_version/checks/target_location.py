@@ -21,6 +21,10 @@ _STEPS = ("add_custom_command", "add_custom_target")
 _KEYWORDS_OF_TESTS = ("COMMAND", "CONFIGURATIONS", "WORKING_DIRECTORY", "COMMAND_EXPAND_LISTS")
 # Parts of the names of the properties from which a target's path is made.
 _IN_PATH = ("VERSION", "OUTPUT_NAME", "OUTPUT_DIRECTORY", "PREFIX", "SUFFIX", "POSTFIX", "BUNDLE")
+_PROPERTY_OF_PATH = re.compile(
+    r"(SO)?VERSION|PREFIX|SUFFIX|(?!CMAKE_)[A-Z]+_(POSTFIX|OUTPUT_NAME)|(MACOSX_)?BUNDLE"
+    r"|BUNDLE_EXTENSION|((RUNTIME|LIBRARY|ARCHIVE)_)?OUTPUT_(NAME|DIRECTORY)(_[A-Z]+)?"
+)
 _FOR_A_CONFIGURATION = re.compile(r".+_POSTFIX|.*OUTPUT_(NAME|DIRECTORY)_")
 
 
@@ -63,7 +67,7 @@ def _property_that_differs(scan: Scan, read: Site, located: list[Target]) -> str
         spellings = spellings_of(scan.project, [f"*{word}*"])
         writes = scan.model.targets.properties_of(target, word)
         setters = [(write.name.value, write.site) for write in writes]
-        for name in (name for name in spellings if not name.startswith("CMAKE_")):
+        for name in filter(_PROPERTY_OF_PATH.fullmatch, spellings):
             setters += [(name, site) for site in scan.hidden_setters(name, on=[target])]
         for name, site in setters:
             if word != "VERSION" and _is_later(scan, site, read):
