@@ -41,6 +41,10 @@ FOLLOWS = {
         "a function's parameter, which it hands to its caller": (
             "function(f %)\n  set(% ${%}1 PARENT_SCOPE)\nendfunction(f %)\nf(a)\nmessage(${%})\n"
         ),
+        "beside a function that sets the name which it is given": (
+            'function(f)\n  cmake_parse_arguments(A "" INTO "" ${ARGN})\n'
+            "  set(${A_INTO} 1 PARENT_SCOPE)\nendfunction()\nset(% 1)\nf(INTO b)\nmessage(${%})\n"
+        ),
         "a loop variable": "foreach(% a b)\n  message(${%})\nendforeach(%)\n",
         "not a macro's parameter, even inside a loop of that name": (
             "macro(m OLD)\n  foreach(% a)\n    message(${OLD})\n  endforeach()\nendmacro()\n"
@@ -202,7 +206,6 @@ DOUBTS = [
         "set(old 1)\ndefine_property(TARGET PROPERTY old INITIALIZE_FROM_VARIABLE old)",
         "ends with that of the property",
     ),
-    ("command", f"if(NOT COMMAND old)\n{FUNCTION}endif()", "no package or parent"),
     ("command", FUNCTION + 'file(WRITE g.cmake "old()")', "cannot be followed"),
     ("command", FUNCTION + "add_subdirectory(gone)", "not on disk"),
     ("command", FUNCTION + "get_cmake_property(all COMMANDS)", "names of all commands"),

@@ -170,12 +170,13 @@ class RenameCommands(_RenameSymbols):
     These are only doubts, so `--unsafe-fixes` renames it all the same:
 
     - Generated code, a template or a folder that is missing may call it.
-    - It is defined only `if(NOT COMMAND OLD)`.
     - It uses `CMAKE_CURRENT_FUNCTION` other than in a message.
     - It is to be forwarded, and reads `ARGC`, `ARGV0` or `PARSE_ARGV`. `${ARGN}` drops an empty
       argument and splits a list.
 
     ## Limits
+
+    A definition under `if(NOT COMMAND OLD)` no longer gives way to a parent's `OLD`.
 
     CMake evaluates a macro's arguments once more. So a caller of the old name who passes a
     backslash or an escaped `${` to a function that sets its variables has to take the new name.

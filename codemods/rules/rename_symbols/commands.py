@@ -85,8 +85,6 @@ class CommandRenamer(Renamer):
             self._respell(change, use, is_served=is_forwarded and not use.declares)
         for head in heads:
             self._doubt_own_name(change, head)
-            if any(_tests_command(test, old) for test in head.enclosing()):
-                change.doubts.append(f"{place(head)} defines it only if no package or parent has")
         for site in self.project.calls("get_cmake_property", "get_property"):
             if site.words[-1:] in (["COMMANDS"], ["MACROS"]):
                 change.doubts.append(f"{place(site)} lists the names of all commands")
@@ -188,10 +186,6 @@ class CommandRenamer(Renamer):
         if after.startswith("(") or re.search(r"(?i)\b(function|macro)\s*[:(]?\s*`*$", before):
             return not is_ordinary(name) or after.startswith("(")
         return not is_ordinary(name) and not self.model.spelled_uses(name)
-
-
-def _tests_command(head: Site, name: str) -> bool:
-    return f"not command {name.lower()} " in " ".join([*head.words, ""]).lower()
 
 
 def _why_cmakes(name: str) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
 from codemods.model.calls import macro_with_parameter, operand_at
+from codemods.model.patterns import Pattern
 from codemods.model.spelled_uses import COMPARED_WITH_ITS_NAME
 from codemods.model.template_files import FILLING_COMMANDS
 from codemods.model.use import Use
@@ -224,14 +225,15 @@ class VariableRenamer(Renamer):
         for use in uses:
             for place in use.places if use.is_certain and Access.READ in use.access else ():
                 for write in self.model.reaching(place, name).sites:
-                    if not (write in known or write.file.aside or self._takes_a_prefix(write)):
+                    if not (write in known or write.file.aside) and self._joins_a_name(write):
                         return write
         return None
 
-    def _takes_a_prefix(self, site: Site) -> bool:
-        """Which names such a command makes of it is known to `variable_owners`."""
+    def _joins_a_name(self, site: Site) -> bool:
+        """As in `HAVE_${name}`. A name that is handed on whole is followed from its spelling."""
         call = self.model.call(site)
-        return any(Access.PREFIX in write.access for write in call.writes) if call else False
+        names = [site.words[write.argument] for write in call.writes] if call else []
+        return any("{" in name and Pattern.spelled(name).has_known_part for name in names)
 
     def _hides_its_writes(self, site: Site) -> bool:
         """As evaluated code does. No read is seen to lead back to such a command."""

@@ -13,11 +13,15 @@ from codemods.rules.minimum_version.triggers import COMPILED, Scan, Trigger, Ver
 
 def target_names(scan: Scan) -> Iterator[Trigger]:
     """CMP0037."""
+    with_examples: set[Site] = set()
     for target in scan.targets("CUSTOM", "INTERFACE", *COMPILED):
         if not target.name.words and scan.asks_for_old(target.site):
             yield scan.trigger(target.site)
         items = sorted(target.name.items, key=str)
-        items += map(Pattern.of, sorted(scan.examples(target.site, target.site.words[0])))
+        # The examples are those of all calls, so one target of a command stands for the others.
+        if not target.name.is_known and target.site not in with_examples:
+            with_examples.add(target.site)
+            items += map(Pattern.of, sorted(scan.examples(target.site, target.site.words[0])))
         for item in items if not target.name.is_list else ():
             name = item.filled("x")
             is_reserved = name in RESERVED or holds_any(scan.project, RESERVED_WITH.get(name, ()))
