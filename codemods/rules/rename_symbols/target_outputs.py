@@ -7,6 +7,7 @@ from codemods.language.target_names import is_valid_name
 from codemods.model.guards import one_holds
 from codemods.model.model import Model
 from codemods.model.patterns import Pattern
+from codemods.model.runs import Run
 from codemods.model.targets import PROPERTY_SETTERS, PropertyWrite, Target
 from codemods.model.use import Taker, Use
 from codemods.project.listfile import Site
@@ -150,14 +151,16 @@ def _anchor(model: Model, target: Target, name: str) -> Site:
     return loops[-1] if loops else target.origin
 
 
+def _runs_during(anchor: Site, site: Site, run: Run) -> bool:
+    origin = run.calls[0] if run.calls else site
+    return origin is anchor or anchor in origin.enclosing()
+
+
 def _inside(
     anchor: Site, writes: Sequence[PropertyWrite], headers: Sequence[Site]
 ) -> Iterator[Site]:
     """Those that may run during the call or the loop."""
-    for write in writes:
-        origin = write.run.calls[0] if write.run.calls else write.site
-        if origin is anchor or anchor in origin.enclosing():
-            yield write.site
+    yield from (write.site for write in writes if _runs_during(anchor, write.site, write.run))
     yield from (site for site in headers if site.definition or anchor in site.enclosing())
 
 
@@ -168,8 +171,7 @@ def _given_by_call(
     for site, *_ in takers:
         if site.name in PROPERTY_SETTERS and name not in site.words:
             for run in model.runs(site, *site.arguments):
-                origin = run.calls[0] if run.calls else site
-                if origin is anchor or anchor in origin.enclosing():
+                if _runs_during(anchor, site, run):
                     if any(name in run.value(site, each).words for each in site.arguments):
                         yield site
 

@@ -103,6 +103,7 @@ class VariableRenamer(Renamer):
             change.remarks.append("a parent project still gets it under the old name")
             uses = [use for use in uses if use not in kept]
             spelled = self._spelled(uses)
+        following = [*spelled, *filter(self._fills_a_template, uses)]
         for use in uses:
             if self._is_spelled(use):
                 self._respell(change, use)
@@ -110,7 +111,7 @@ class VariableRenamer(Renamer):
                 self._respell_comparison(change, use)
             elif self._fills_a_template(use):
                 self._copy_for(change, use)
-            elif self._meets(use, old, old, [*spelled, *filter(self._fills_a_template, uses)]):
+            elif self._meets(use, old, old, following):
                 self._object_to(change, use)
         if write := self._other_write(old, change.uses):
             change.doubts.append(f"{self.project.place(write)} may set it through a computed name")
