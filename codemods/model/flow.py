@@ -77,6 +77,12 @@ class Step(NamedTuple):
         text = self.site.arguments[self.argument].text
         return self.shape == _shape(text, self.reference, self.outer, _BARE)
 
+    @property
+    def looks_at_items(self) -> bool:
+        """Whether the command takes the variable by name, for more than to see if it is empty."""
+        is_truth_test = self.site.name in ("if", "elseif") and len(self.site.words) <= 2
+        return not self.reference and not is_truth_test
+
 
 class Trail(NamedTuple):
     steps: tuple[Step, ...]

@@ -138,6 +138,21 @@ class Targets:
         """Whether the same file, or the same call, makes a target by the same spelling."""
         return all(self._alike(run, site, argument) for run in self._runs.of(site, argument))
 
+    def is_exported(self, site: Site, index: int) -> bool:
+        """Whether an argument may become a usage requirement in an export."""
+        sites = self._project.calls("install", "export")
+        if not any(each.name == "export" or "EXPORT" in each.words for each in sites):
+            return False
+        earlier = site.words[:index]
+        if not site.name.startswith("target_"):
+            return any(word.startswith("INTERFACE_") for word in earlier)
+        owners = self.named(site, site.arguments[0])
+        if owners and all(owner.kind == "EXECUTABLE" for owner in owners):
+            return False
+        scopes = [word for word in earlier if word in ("PRIVATE", "PUBLIC", "INTERFACE")]
+        # A static library exports its private links too.
+        return site.name == "target_link_libraries" or scopes[-1:] != ["PRIVATE"]
+
     def _alike(self, run: Run, site: Site, argument: Argument | str) -> list[Target]:
         if site.unit not in self._by_spelling:
             index = self._by_spelling[site.unit] = defaultdict(list)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from codemods.language.genex import Break, Variable
 from codemods.language.roles import Kind
+from codemods.model.read_back import reader_of
 from codemods.model.values import Value
 from codemods.project.listfile import Site
 from codemods.rules.quote_genex import pieces
@@ -18,7 +19,6 @@ from codemods.rules.quote_genex.joining import Joined, join
 from codemods.rules.quote_genex.layout import advice
 from codemods.rules.quote_genex.mending import Mended, mend
 from codemods.rules.quote_genex.occurrences import Occurrence, in_result
-from codemods.rules.quote_genex.read_back import reader_of
 
 _KEEP_THE_TEXT = (Kind.VARIABLE, Kind.JOINED, Kind.DEFINITIONS)
 

@@ -102,7 +102,7 @@ class Destinations:
         if not all(_is_own_item(step) for step, _ in ends):
             return []
         is_plain = trail.is_complete and not passes_parse_argv(self.model, trail)
-        is_plain = is_plain and not any(s.torn_at or looks_at_items(s) for s in trail.steps)
+        is_plain = is_plain and not any(s.torn_at or s.looks_at_items for s in trail.steps)
         return [
             Receiver(
                 step.site,
@@ -127,7 +127,7 @@ class Destinations:
     def _stored(self, occurrence: Occurrence, trail: Trail) -> Destination:
         """A variable holds the same text whether or not the expression is quoted."""
         ends = self._ends(trail.steps)
-        exact = not (trail.is_complete and ends) or any(map(looks_at_items, trail.steps))
+        exact = not (trail.is_complete and ends) or any(s.looks_at_items for s in trail.steps)
         exact = exact or any(k not in _PLAIN_LISTS or s.shape is None for s, k in ends)
         unquoted = [(step, kind) for step, kind in ends if _is_unquoted(step) or step.torn_at]
         for step, kind in unquoted:
@@ -178,12 +178,6 @@ class Destinations:
         return (
             stored._replace(kind=kind, exact=True) if by_position else Destination(kind, exact=True)
         )
-
-
-def looks_at_items(step: Step) -> bool:
-    """Whether a command takes the variable by name, for more than to see if it is empty."""
-    is_truth_test = step.site.name in ("if", "elseif") and len(step.site.words) <= 2
-    return not step.reference and not is_truth_test
 
 
 def _is_own_item(step: Step) -> bool:

@@ -5,13 +5,8 @@ import re
 
 from codemods.language.roles import Kind
 from codemods.model.model import Model
+from codemods.model.read_back import property_at
 from codemods.project.listfile import Site
-
-_PROPERTY_OF = {
-    "add_executable": "SOURCES",
-    "add_library": "SOURCES",
-    "add_definitions": "COMPILE_DEFINITIONS",
-}
 
 
 class Items(enum.Enum):
@@ -22,17 +17,6 @@ class Items(enum.Enum):
     FOLDERS = r"((SYSTEM_)?INCLUDE|LINK)_DIRECTORIES"
     SOURCES = r"SOURCES"
     LIBRARIES = r"LINK_LIBRARIES"
-
-
-def property_at(site: Site, index: int) -> str:
-    """The property that the argument goes into, without `INTERFACE_`, if the command sets one."""
-    if site.name == "set_property" and "PROPERTY" in site.words[:index]:
-        name = site.words[site.words.index("PROPERTY") + 1]
-    elif site.name.endswith("_properties"):
-        name = site.words[index - 1]
-    else:
-        name = _PROPERTY_OF.get(site.name) or re.sub("^(add|target)_", "", site.name).upper()
-    return name.removeprefix("INTERFACE_")
 
 
 def items_at(model: Model, site: Site, index: int) -> Items | None:

@@ -6,10 +6,8 @@ from codemods.cst.nodes import Quoted
 from codemods.language.genex_folding import fold_expressions
 from codemods.language.roles import Kind
 from codemods.model.model import Model
+from codemods.model.read_back import getters, property_at, reader_of
 from codemods.project.listfile import Site
-from codemods.rules.quote_genex import read_back
-from codemods.rules.quote_genex.items import property_at
-from codemods.rules.rename_symbols.target_exports import is_exported
 
 _LISTS = (Kind.LIST, Kind.JOINED, Kind.DEFINITIONS, Kind.PATHS)
 
@@ -45,8 +43,8 @@ def _minds_the_spelling(model: Model, site: Site, index: int, folded: str) -> bo
         return True  # Without an expression, it gets a subfolder for each configuration.
     name = property_at(site, index)
     if not folded.strip('"'):
-        return bool(name) and any(read_back.getters(model, name))  # It may be left `NOTFOUND`.
-    if read_back.reader_of(model, site, index):
+        return bool(name) and any(getters(model, name))  # It may be left `NOTFOUND`.
+    if reader_of(model, site, index):
         return True
     words = model.value(site, folded.strip('"'))
     if "$<" in folded:
@@ -54,7 +52,8 @@ def _minds_the_spelling(model: Model, site: Site, index: int, folded: str) -> bo
         is_split = words.may_be_list and not isinstance(site.arguments[index], Quoted)
         return is_split and model.role(site, index).kind is Kind.PATHS
     # An export translates, and insists on, the targets that no expression hides.
-    return any(map(model.targets.with_name, words.words)) and is_exported(model, site, index)
+    targets = model.targets
+    return any(map(targets.with_name, words.words)) and targets.is_exported(site, index)
 
 
 def _takes_bare(model: Model, site: Site, index: int, content: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from codemods.language.conditions import truth
 from codemods.project.edits import Edit
+from codemods.model.template_uses import expands_braces
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.checks.compile_checks import ALL_CHECKS
 from codemods.rules.minimum_version.matching import holds_any, matches, sites_holding
@@ -177,7 +178,7 @@ def reads_of_the_environment(scan: Scan) -> Iterator[Trigger]:
     for path, text in templates.texts.items():
         if "ENV{" in text and re.search(scan.row.matching, text):
             fillers = templates.commands_naming(path)
-            sites += [site for site in fillers if {"@ONLY", "COPYONLY"}.isdisjoint(site.words)]
+            sites += filter(expands_braces, fillers)
     for site in sites:
         start = scan.top_project(site)
         if start and scan.model.during(site, start.unit) and scan.may_precede(start, site):

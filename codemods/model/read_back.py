@@ -1,7 +1,6 @@
 """Properties that the project reads back and takes apart.
 
-A property holds the same text whether or not an expression is quoted. Code that removes one of its
-items notices if that text is laid out anew.
+Code that removes an item from a property notices how the item is spelled, which the build does not.
 """
 
 import re
@@ -10,9 +9,12 @@ from collections.abc import Iterator
 from codemods.model.flow import Step
 from codemods.model.model import Model
 from codemods.project.listfile import Site
-from codemods.rules.quote_genex.destination import looks_at_items
-from codemods.rules.quote_genex.items import property_at
 
+_PROPERTY_OF = {
+    "add_executable": "SOURCES",
+    "add_library": "SOURCES",
+    "add_definitions": "COMPILE_DEFINITIONS",
+}
 _NAME_POSITIONS = {
     "get_target_property": -1,
     "get_directory_property": -1,
@@ -20,6 +22,17 @@ _NAME_POSITIONS = {
     "get_test_property": 1,
 }
 _WITHOUT_BUILD_PROPERTIES = re.compile("GLOBAL|CACHE|VARIABLE|INSTALL")
+
+
+def property_at(site: Site, index: int) -> str:
+    """The property that the argument goes into, without `INTERFACE_`, if the command sets one."""
+    if site.name == "set_property" and "PROPERTY" in site.words[:index]:
+        name = site.words[site.words.index("PROPERTY") + 1]
+    elif site.name.endswith("_properties"):
+        name = site.words[index - 1]
+    else:
+        name = _PROPERTY_OF.get(site.name) or re.sub("^(add|target)_", "", site.name).upper()
+    return name.removeprefix("INTERFACE_")
 
 
 def reader_of(model: Model, site: Site, index: int) -> Site | None:
@@ -60,4 +73,4 @@ def _reads(model: Model) -> list[tuple[Site, int]]:
 
 def _takes_apart(step: Step) -> bool:
     is_searched = step.site.name == "foreach" or "MATCHES" in step.site.words
-    return is_searched or looks_at_items(step) or step.shape is None
+    return is_searched or step.looks_at_items or step.shape is None
