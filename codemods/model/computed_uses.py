@@ -211,8 +211,8 @@ def _pattern_text(entry: tuple[Pattern, object]) -> str:
 
 
 def _computed(use: Use | None, name: Pattern) -> Use | None:
-    if use and use.declares and not name.literal:
-        # A project does not declare by a pattern what it also declares by name. It may read it.
+    if use and use.is_option and not name.literal:
+        # A project does not declare by a pattern an option that it also names. It may read it.
         use = use._replace(access=use.access & Access.READ)
     if not use or not use.access:
         return None

@@ -341,6 +341,11 @@ def test_a_target_is_renamed_in_a_text_of_several_lines(text, newline):
     assert renamed("target", "old=new", before) == after
 
 
+def test_a_checks_result_stays_if_the_source_tests_the_macro_of_that_name():
+    body = 'set(code "#ifndef OLD\n#error\n#endif")\ncheck_c_source_compiles("${code}" OLD)\n'
+    assert "as a macro" in left(plan_for("variable", "OLD=NEW", body + "message(${OLD})\n"))
+
+
 def test_no_old_name_is_set_for_a_file_that_is_only_copied():
     body = (
         "set(OLD 1)\nfunction(f name)\nconfigure_file(${name}.in ${name})\n"

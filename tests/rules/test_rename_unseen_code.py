@@ -204,3 +204,11 @@ def test_a_parsed_argument_that_has_an_options_name_keeps_its_own_value():
     root = project("p", f"{OPTION}{body}{SHOW}endfunction()\nf()\n", head=NO_COMPILER)
     rewrite(root, prefix="P_")
     assert configure(root).seen == "FALSE"
+
+
+def test_an_option_stays_that_a_check_may_declare_first_by_a_computed_name():
+    body = (
+        "foreach(header ${HEADERS})\n  check_include_file(${header}.h HAVE_${header})\n"
+        'endforeach()\noption(HAVE_zlib "" OFF)\nmessage(${HAVE_zlib})\n'
+    )
+    assert "may set it" in left(rewrite(project("p", body), prefix="P_"))

@@ -12,6 +12,7 @@ from codemods.model.order import Order
 from codemods.model.unseen import Unseen
 from codemods.model.use import Use
 from codemods.project.listfile import Site
+from codemods.project.words import offsets_of
 from codemods.rules.names import packages
 from codemods.rules.names.conflicts import (
     OF_A_PROJECT,
@@ -26,6 +27,7 @@ _ALSO_CMAKES = re.compile(rf"PROJECT_(NAME|{OF_A_PROJECT})|ARG[NCV]\d*")
 _PUBLIC = re.compile(r"(?!_)(.*_)?[A-Z][A-Z0-9]*")
 _DECLARING = re.compile(r"(cmake_dependent_)?option|find_(file|library|path|program)")
 _RUNS_A_PROGRAM = re.compile(r"try_run|check_\w*source_runs")
+_COMPILES_SOURCE = re.compile(r"check_\w*source_compiles")
 
 
 def is_for_users(site: Site) -> bool:
@@ -114,6 +116,8 @@ def doubts(
             continue
         if use.writes and any(_RUNS_A_PROGRAM.fullmatch(each.name) for each in use.places):
             yield f"{place(site)} runs a program for it, so a cross build gives it; see --rename"
+        if use.writes and _is_macro_of_its_check(model, site, name):
+            yield f"{place(site)} defines it as a macro for the source, which names it"
         if site.name == "define_property" and not new.endswith("".join(site.words[2:3])):
             yield f"{place(site)} needs a name that ends with that of the property"
         if hands_to_parent(model, use):
@@ -146,6 +150,13 @@ def doubts(
             continue
         if not writes.isdisjoint(model.reaching(code.site, name).sites):
             yield f"{code.name} at {place(code.site)} {code.absence.value}, and may read it"
+
+
+def _is_macro_of_its_check(model: Model, site: Site, name: str) -> bool:
+    """A check compiles its source with `-D` and the name of its result."""
+    sources = site.arguments if _COMPILES_SOURCE.fullmatch(site.name) else ()
+    texts = [str(item) for source in sources for item in model.value(site, source).seen_items]
+    return any(text != name and offsets_of(name, text) for text in texts)
 
 
 def _generated_setter(model: Model, name: str, spelled: Sequence[Use]) -> Unseen | None:

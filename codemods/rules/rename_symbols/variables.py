@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
 from codemods.model.calls import macro_with_parameter, operand_at
-from codemods.model.patterns import Pattern
 from codemods.model.spelled_uses import COMPARED_WITH_ITS_NAME
 from codemods.model.template_files import FILLING_COMMANDS
 from codemods.model.use import Use
@@ -113,8 +112,6 @@ class VariableRenamer(Renamer):
                 self._copy_for(change, use)
             elif self._meets(use, old, old, following):
                 self._object_to(change, use)
-        if write := self._other_write(old, change.uses):
-            change.doubts.append(f"{self.project.place(write)} may set it through a computed name")
         rename_flags(model, self.rule, self.other_files, change, spelled)
         if test := variable_owners.early_test(model, old, spelled):
             if not (change.keeps_old_name and add_fallback(model, change, test, spelled)):
@@ -218,23 +215,6 @@ class VariableRenamer(Renamer):
                 if not writes.isdisjoint(found.sites) or (is_hidden and not found.is_complete):
                     return True
         return False
-
-    def _other_write(self, name: str, uses: Sequence[Use]) -> Site | None:
-        """One that a read is seen to get its value from, and that is not among the uses."""
-        known = _sites([use for use in uses if use.writes])
-        known.update(site for use in uses if use.passed for site in use.passed.places)
-        for use in uses:
-            for place in use.places if use.is_certain and Access.READ in use.access else ():
-                for write in self.model.reaching(place, name).sites:
-                    if not (write in known or write.file.aside) and self._joins_a_name(write):
-                        return write
-        return None
-
-    def _joins_a_name(self, site: Site) -> bool:
-        """As in `HAVE_${name}`. A name that is handed on whole is followed from its spelling."""
-        call = self.model.call(site)
-        names = [site.words[write.argument] for write in call.writes] if call else []
-        return any("{" in name and Pattern.spelled(name).has_known_part for name in names)
 
     def _hides_its_writes(self, site: Site) -> bool:
         """As evaluated code does. No read is seen to lead back to such a command."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from codemods.language.conditions import truth
-from codemods.project.edits import Edit
 from codemods.model.template_uses import expands_braces
+from codemods.project.edits import Edit
 from codemods.project.listfile import Site
 from codemods.rules.minimum_version.checks.compile_checks import ALL_CHECKS
 from codemods.rules.minimum_version.matching import holds_any, matches, sites_holding
