@@ -12,7 +12,7 @@ from codemods.language.outcomes import Facts, outcome
 from codemods.language.policies import Version, introduced_in, policy_version
 from codemods.model.call_graph import CallGraph, sites_in
 from codemods.model.callees import Absence
-from codemods.model.calls import Calls, Evaluate
+from codemods.model.calls import Calls, Evaluate, macro_with_parameter
 from codemods.model.graphs import gathered, least_fixed_point
 from codemods.model.policy_steps import SETTERS, Entry, PolicySteps, Step
 from codemods.model.write_index import WriteIndex
@@ -70,7 +70,7 @@ class Policies:
         evaluate: Evaluate,
     ) -> None:
         self.project, self.calls, self.graph, self.evaluate = project, calls, graph, evaluate
-        self._writes_of = cache(index.spelled)
+        self._is_set = cache(lambda name: bool(index.spelled(name) or index.bindings(name)))
         self.steps = PolicySteps(project, calls, graph)
         # An upgrade asks about hundreds of policies, one after the other.
         self._one_policy = lru_cache(maxsize=8)(partial(_OnePolicy, self))
@@ -124,7 +124,8 @@ class Policies:
         return None if result is None or self.reads_changed_version(head) else result
 
     def reads_changed_version(self, site: Site) -> bool:
-        return any(map(self._writes_of, _VERSION_VARIABLE.findall(site.command.text)))
+        names = _VERSION_VARIABLE.findall(site.command.text)
+        return any(self._is_set(name) or macro_with_parameter(site, name) for name in names)
 
 
 class _OnePolicy:

@@ -76,6 +76,19 @@ def test_a_version_that_another_file_fakes_decides_nothing():
     assert not assert_rewrites(DeadVersionCheck, files)
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "function(f CMAKE_VERSION)\n%endfunction()\nf(2.8)\n",
+        "macro(f CMAKE_VERSION)\n%endmacro()\nf(2.8)\n",
+        "foreach(CMAKE_VERSION 2.8)\n%endforeach()\n",
+    ],
+)
+def test_a_parameter_or_a_loop_variable_that_hides_the_version_decides_nothing(code):
+    test = "if(${CMAKE_VERSION} VERSION_LESS 3.0)\n  message(old)\nendif()\n"
+    assert not assert_rewrites(DeadVersionCheck, head() + code.replace("%", test))
+
+
 def test_only_code_that_the_projects_own_cmake_runs_is_folded():
     top = head() + (
         "include(own.cmake)\ninclude(installed.cmake)\nadd_subdirectory(part)\n"

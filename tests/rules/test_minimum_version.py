@@ -76,8 +76,10 @@ def test_a_hold_in_a_project_that_nothing_adds_leaves_the_others_free():
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_the_call_moves_above_project_with_its_comment(end):
-    before = "# Licence\n\n" + PROJECT + "\n# Since 2.8 only.\n" + minimum("2.8") + "\nset(a)\n"
-    after = "# Licence\n\n# Since 2.8 only.\n" + minimum("3.10") + PROJECT + "\nset(a)\n"
+    before = (
+        "# Licence\n\n" + PROJECT + "\n# The oldest that we test.\n" + minimum("2.8") + "\nset(a)\n"
+    )
+    after = "# Licence\n\n# The oldest that we test.\n" + minimum("3.10") + PROJECT + "\nset(a)\n"
     assert not left(before.replace("\n", end), after.replace("\n", end))
 
 
@@ -351,6 +353,21 @@ def test_the_minimum_that_a_guide_states_follows(line):
         return {"CMakeLists.txt": minimum(version) + PROJECT, **guides}
 
     assert not left(files("3.1.3", "3.1"), files("3.10...4.4", "3.10"), "3.10...4.4")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_reported"),
+    [
+        ("# 3.1 has target_sources().\n{}\n", True),
+        ("{} # Why 3.1.3? See above.\n", True),
+        ("# Demo 3.1\n\n{}\n", False),
+        ("# Tried with 3.12.\n{}\n", False),
+    ],
+)
+def test_a_comment_that_explains_the_old_minimum_is_reported(text, is_reported):
+    before, after = (text.format(minimum(v).strip()) + PROJECT for v in ("3.1", "3.10"))
+    assert ["still says 3.1" in message for message in left(before, after)] == [True] * is_reported
+    assert not left(before, before.replace("VERSION 3.1", "VERSION 3.1...3.10"), "3.1...3.10")
 
 
 def test_other_versions_in_the_documents_stay():

@@ -294,3 +294,12 @@ def test_a_variable_stays_for_a_module_that_cmake_itself_runs(module, command):
 def test_a_variable_stays_that_the_export_header_reads():
     body = "set(COMPILER_HAS_DEPRECATED 0)\ngenerate_export_header(a)\n"
     assert run(project("p", body), Settings(**ONLY)).changes == ()
+
+
+@pytest.mark.parametrize("rest", ["", "message(used)\n"])
+def test_a_module_that_is_left_without_code_is_reported(rest):
+    top = {"CMakeLists.txt": NO_COMPILER + "include(m.cmake)\n"}
+    before = top | {"m.cmake": "# Helpers.\n\nif(WIN32)\n  set(A 1)\nendif()\n" + rest}
+    plan = run(lay("p", before), Settings(**ONLY))
+    remaining = [finding.message for finding in plan.findings if not finding.fixed]
+    assert ["no code is left" in message for message in remaining] == [True] * (not rest)

@@ -69,6 +69,7 @@ class MinimumVersion(Rule):
 
     - What CMake still warns of: the triggers of policies beyond the version, deprecated OLD
       settings, and commands such as `subdirs`.
+    - A comment on the minimum that names the old version.
     - The effects that come with any upgrade, such as those of CMP0022, 0060 and 0065. They are
       named once, in the summary and in the commit message.
 

@@ -1,4 +1,4 @@
-"""The minimum version as a README or a guide to building states it."""
+"""The minimum version as a README, a guide to building or a comment states it."""
 
 import re
 from collections import defaultdict
@@ -57,6 +57,17 @@ class Guides:
                 for found in statement.finditer(text):
                     if _states_the_minimum(found, old):
                         yield Edit(path, *found.span("number"), spelled(new))
+
+
+def outdated_in_comment(minimum: Minimum, goal: VersionRange) -> str | None:
+    """The version that the comment above or beside a minimum names, if that is no longer it."""
+    command, old = minimum.holder.command, minimum.old.lower
+    comment = command.leading.rstrip(" \t").replace("\r", "").rpartition("\n\n")[2]
+    for found in re.finditer(_NUMBER, comment + command.trailing):
+        stated = tuple(map(int, found["number"].split(".")))
+        if stated[:2] == old[:2] != minimum.at(goal).lower[:2]:
+            return found["number"]
+    return None
 
 
 def _states_the_minimum(found: re.Match[str], minimum: Version) -> bool:

@@ -10,6 +10,7 @@ from codemods.project.listfile import Site
 from codemods.rules.base import Rule
 from codemods.rules.findings import Doubt, Finding, Fix, Need
 from codemods.rules.minimum_version.change import Change, rank
+from codemods.rules.minimum_version.documents import outdated_in_comment
 from codemods.rules.minimum_version.doubts import Doubts
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, Minimum, spelled
 from codemods.rules.minimum_version.policy_lines import is_old_quiet
@@ -158,6 +159,10 @@ class Reporter:
             yield finding
         for group in _alike(self._not_yet_reported(filter(self._is_worth_a_look, change.crossed))):
             yield self._about(group, "")
+        for minimum in change.raised:
+            if version := outdated_in_comment(minimum, change.goal):
+                message = f"the comment on this version still says {version}; reword or remove it"
+                yield self._at(minimum.holder, message)
         explained = {site for command in change.held for site in command.sources.old_lines}
         for line in change.build.lines:
             is_settled = line.site in explained or self._upgrade.has_to_go(line)

@@ -39,7 +39,7 @@ class UnusedCode(Rule):
     check that is no longer made. Code for another platform counts as a use. A comment does not.
 
     A cache entry that users set is never removed. One that nothing reads is reported, and
-    `--remove-option` takes it out.
+    `--remove-option` takes it out. A module that is left without code is reported too.
 
     ## What it leaves
 

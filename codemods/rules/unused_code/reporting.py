@@ -39,6 +39,9 @@ def report_unused(rule: Rule) -> None:
         removal = file.remove_statements(site.statement for site in sites)
         edits.update(zip(by_statement, file.share_out(removal, list(by_statement)), strict=True))
         unused |= by_statement
+        if not (file.is_directory or any(map(liveness.is_needed, file.sites))):
+            message = "no code is left in this file; delete it, and the include() that runs it"
+            rule.report(sites[0].command, message, file=file)
     for statements in _connected(model, unused, liveness):
         sites = [site for statement in statements for site in unused[statement]]
         sites = [site for site in sites if site.name != "include"] or sites
