@@ -293,7 +293,7 @@ class Flow:
     def _fetched(self, name: str) -> list[_Onward]:
         """The variables into which a property is read."""
         onward = []
-        for site in self._project.sites_with(name):
+        for site in self._project.sites_with(name) if name else ():
             getter = self._calls.of(site) if site.name in _GETTERS else None
             if getter and site.words[-1] == name:
                 onward += [_Onward(_Variable(getter.writes[0], v)) for v in self._names(site, 0)]
