@@ -1047,3 +1047,32 @@ def test_a_condition_on_a_policy_is_reported():
     plan, _ = upgraded("3.5", "3.16", body)
     (finding,) = (each for each in plan.findings if "this reads" in each.message)
     assert "CMP0074" in finding.message
+
+
+HOST = "add_executable(host load.cc)\n"
+LOADS_IN_CXX = {"load.cc": LOADS["load.c"], "other/CMakeLists.txt": "project(other C)\n"}
+
+
+@pytest.mark.parametrize(
+    "elsewhere", ["", "add_subdirectory(other)\n", "if(WITH_C)\nenable_language(C)\nendif()\n"]
+)
+def test_rdynamic_is_taken_from_a_language_that_is_surely_enabled(elsewhere):
+    _, text = upgraded("3.0", "3.10", "project(demo CXX)\n" + elsewhere + HOST, LOADS_IN_CXX)
+    assert "${CMAKE_SHARED_LIBRARY_LINK_CXX_FLAGS}" in text
+
+
+def test_rdynamic_holds_the_version_if_the_languages_are_computed():
+    plan, text = upgraded("3.0", "3.10", "project(demo ${LANGUAGES})\n" + HOST, LOADS_IN_CXX)
+    assert text.startswith(HEAD.format("3.0"))
+    assert any("CMP0065" in finding.message for finding in plan.findings)
+
+
+def test_a_tag_is_not_taken_to_stand_twice_at_the_start_of_a_text():
+    body = NONE + 'string(REGEX REPLACE "^<title>" "" v "${GIVEN}")\n'
+    assert upgraded("3.10", "3.10...4.4", body)[1] == HEAD.format("3.10...4.4") + body
+
+
+def test_a_loop_goes_that_holds_only_several_replacements_of_the_runtime():
+    again = '  string(REPLACE "/MDd" "/MTd" ${flags} "${${flags}}")\nendforeach'
+    _, text = upgraded("3.10", "3.16", C + REPLACING_MD.replace("endforeach", again) + LIBRARY)
+    assert text == HEAD.format("3.16") + C + STATIC_RUNTIME + '")\n' + LIBRARY

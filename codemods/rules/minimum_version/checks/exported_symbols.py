@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise, product
 
 from codemods.model.targets import PropertyWrite, Target
 from codemods.project.edits import Edit
@@ -17,6 +18,7 @@ from codemods.rules.minimum_version.properties import (
 from codemods.rules.minimum_version.triggers import Scan, Trigger
 
 _COMMENT = "# Go on exporting the program's symbols (-rdynamic).\n"
+_TAKE_A_VALUE = ("VERSION", "DESCRIPTION", "HOMEPAGE_URL")
 
 
 def exported_symbols(scan: Scan) -> Iterator[Trigger]:
@@ -42,7 +44,9 @@ def _exporting(
 ) -> list[Edit]:
     """Puts the flag where CMake had it. ENABLE_EXPORTS would also define a macro."""
     model, site = scan.model, programs[0].site
-    flag = f"${{CMAKE_SHARED_LIBRARY_LINK_{_language(scan, site)}_FLAGS}}"
+    if not (language := _language(scan, site)):
+        return []
+    flag = f"${{CMAKE_SHARED_LIBRARY_LINK_{language}_FLAGS}}"
     writes = [write for write in writes_of(model, programs, "LINK_FLAGS") if not write.appends]
     for setter in scan.hidden_setters("LINK_FLAGS", on=programs):
         if "APPEND_STRING" not in setter.words and scan.may_precede(site, setter):
@@ -68,8 +72,22 @@ def _can_take_the_flag(scan: Scan, programs: set[Target], write: PropertyWrite) 
     return bool(is_one_text and owners) and owners <= programs
 
 
-def _language(scan: Scan, site: Site) -> str:
-    """One that is enabled, since the variables of the others are empty."""
-    starts = scan.project.calls("project", "enable_language")
-    enabled = set().union(*(enabled_by(each) for each in starts if scan.may_precede(each, site)))
-    return next((language for language in ("C", "CXX", "Fortran") if language in enabled), "C")
+def _language(scan: Scan, site: Site) -> str | None:
+    """One that is surely enabled in the command's folder. The variables of others are empty."""
+    # The nearest project comes first, since it may also be configured by itself.
+    ways = [root.file.calls("project") for root in scan.project.roots(site.file)]
+    for start in scan.project.calls("project", "enable_language"):
+        is_above = any(scan.model.during(site, folder) for folder in scan.directories(start))
+        if is_above and scan.surely_precedes(start, site):
+            ways.append([start])
+    for starts, language in product(filter(None, ways), ("C", "CXX", "Fortran")):
+        if all(_surely_enables(start, language) for start in starts):
+            return language
+    return None
+
+
+def _surely_enables(start: Site, language: str) -> bool:
+    """A variable among the languages may take the default ones away."""
+    others = [word for before, word in pairwise(start.words) if before not in _TAKE_A_VALUE]
+    is_computed = any("{" in word for word in others)
+    return language in start.words or (language in enabled_by(start) and not is_computed)

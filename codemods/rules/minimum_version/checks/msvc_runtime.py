@@ -29,7 +29,7 @@ def runtime_flags(scan: Scan) -> Iterator[Trigger]:
     for start, sites in relying_on_default(scan).items():
         by_body: dict[tuple[Listfile, Site | None], list[Site]] = defaultdict(list)
         for site in sites:
-            outermost = _only_for(site)
+            outermost = _only_for(site, sites)
             by_body[outermost.file, outermost.parent].append(site)
         bodies, choices = list(by_body.values()), []
         for body in bodies:
@@ -43,23 +43,27 @@ def runtime_flags(scan: Scan) -> Iterator[Trigger]:
             yield from (scan.trigger(site, edits, decided_at=start) for site in body)
 
 
-def _only_for(site: Site) -> Site:
-    """The command, or the loop and the test for the flag that hold nothing else."""
-    while (head := site.parent) and isinstance(head.statement, Block):
-        clauses = head.statement.clauses
-        is_test = head.name == "if" and len(head.words) == 3 and head.words[1] == "MATCHES"
-        is_for_flags = head.name == "foreach" or (is_test and _RUNTIME.search(head.words[2]))
-        if not is_for_flags or clauses[1:] or clauses[0].body[1:]:
-            break
-        site = head
+def _only_for(site: Site, sites: list[Site]) -> Site:
+    """The command, or the loop and the test for the flag that hold nothing but `sites`."""
+    while site.parent and _holds_only(site.parent, sites):
+        site = site.parent
     return site
+
+
+def _holds_only(head: Site, sites: list[Site]) -> bool:
+    is_test = head.name == "if" and len(head.words) == 3 and head.words[1] == "MATCHES"
+    is_for_flags = head.name == "foreach" or (is_test and _RUNTIME.search(head.words[2]))
+    if not (is_for_flags and isinstance(head.statement, Block)) or head.statement.clauses[1:]:
+        return False
+    body = [head.file.sites_by_offset[each.offset] for each in head.statement.clauses[0].body]
+    return all(site in sites or _holds_only(site, sites) for site in body)
 
 
 def _choosing_static(scan: Scan, sites: list[Site], *, is_alone: bool) -> list[Edit]:
     """No edits unless one value of the variable does for a folder what the commands did."""
     if not all(replacement(site) or _added_flag(site) for site in sites):
         return []
-    statements = [_only_for(site) for site in sites]
+    statements = list(dict.fromkeys(_only_for(site, sites) for site in sites))
     first, file = statements[0], statements[0].file
     dynamic = _left_dynamic(scan, sites)
     # Other commands may choose for the configurations that these leave alone.

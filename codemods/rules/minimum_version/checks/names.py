@@ -26,7 +26,8 @@ def target_names(scan: Scan) -> Iterator[Trigger]:
             name = item.filled("x")
             is_reserved = name in RESERVED or holds_any(scan.project, RESERVED_WITH.get(name, ()))
             if is_reserved or not is_valid_name(name):
-                subject = f"{item} at {scan.project.place(target.site)}"
+                doubt = "" if target.name.literal else "perhaps "
+                subject = f"{doubt}{item} at {scan.project.place(target.site)}"
                 verdict = Verdict.BREAKS if target.name.literal else Verdict.DOUBT
                 yield scan.trigger(target.site, verdict=verdict, subject=subject)
                 break

@@ -15,7 +15,7 @@ _ONE_ATOM = re.compile(rf"\^{_ATOM}")
 _MATCHES_ONCE = re.compile(
     r"[^|]*(\$|\.[*+])\)*|\^[^|]*\.[*+][^|]*"  # It takes all the rest.
     rf"|\^\(?({_ATOM})[*+](.*\2[*+])?\)?"  # It takes all that could start another match.
-    r"|\^\(?\w{4}[^|]*"  # A word does not stand twice in a row.
+    r"|\^\(?[-<]*\w{4}[^|]*"  # A word does not stand twice in a row.
 )
 
 
