@@ -549,3 +549,17 @@ def test_the_settings_file_outlives_the_option():
     tool("apply", cwd=root)
     tool("check", cwd=root)
     assert text_of(root).count("DEMO_X") == 1
+
+
+def test_an_entry_that_a_wrapper_forces_is_held_and_not_called_unknown():
+    body = 'macro(opt name)\nset(${name} ${${name}} CACHE BOOL "" FORCE)\nendmacro()\nopt(DEMO_X)\n'
+    root = project("p", body + TEST, head=NO_COMPILER)
+    assert "plain option()" in tool("apply", "--remove-option=DEMO_X=OFF", root, status=1).stdout
+
+
+def test_a_dependent_option_that_can_no_longer_be_set_is_reported():
+    body = OPTION + 'cmake_dependent_option(DEMO_Y "" ON "DEMO_X" OFF)\nmessage(${DEMO_Y})\n'
+    root = project("p", body, head=NO_COMPILER)
+    (alone,) = (f for f in run(root, Settings(**removing("OFF"))).findings if not f.fixed)
+    assert "--remove-option DEMO_Y=OFF" in alone.message
+    assert all(f.fixed for f in run(root, Settings(**removing("OFF", DEMO_Y="OFF"))).findings)

@@ -64,6 +64,9 @@ class FixedOption:
         self._changes: list[tuple[Site, Known]] = []
         for use in [*self.uses, *implied_uses(model, name)]:
             self._sort_in(use)
+        if not self.declarations:  # A wrapper may force the entry to the value that it has.
+            forcing = [use for use in self.uses if use.passed and Access.FORCE in use.access]
+            self.fixed_declarations += [use.site for use in forcing if use.is_certain]
 
     def _sort_in(self, use: Use) -> None:
         site = use.site

@@ -136,6 +136,12 @@ def _left_over(model: Model, removal: Removal) -> Iterator[Finding]:
     for site, names in unnamed.items():
         message = f"no listfile names {', '.join(names)} any more; delete what nothing else needs"
         yield _finding(site, message)
+    asked = [option.name for option in removal.leftovers]
+    for site, text in removal.change.texts.items():
+        if site.name == DEPENDENT and text.lower().startswith("set") and site.words[0] not in asked:
+            name, value = site.words[0], site.words[-1]
+            message = f"{name} depends on it, and is now always {value}"
+            yield _finding(site, f"{message}; --remove-option {name}={value} in this run drops it")
     for site in removal.unread_entries:
         entry = f"the cache entry {site.words[0]}"
         yield _finding(site, f"nothing reads {entry} any more; it stays, since users may set it")
