@@ -270,7 +270,9 @@ class Model:
     @cached_property
     def unseen(self) -> list[Unseen]:
         analyses = self.whole._analyses
-        return list(find_unseen(analyses.project, analyses.graph, analyses.templates))
+        return list(
+            find_unseen(analyses.project, analyses.graph, analyses.templates, analyses.value)
+        )
 
     @property
     def templates(self) -> TemplateFiles:

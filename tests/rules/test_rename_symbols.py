@@ -771,3 +771,46 @@ def test_a_name_stays_where_a_command_takes_it_unseen(case):
     start = "set(old 0)\n" if kind == "variable" else "function(old)\nendfunction()\n"
     assert plan_for(kind, "old=fresh", f"{start}message(${{old}})\n").changes
     assert not plan_for(kind, "old=fresh", f"{start}{body}\nmessage(${{old}})\n").changes
+
+
+@pytest.mark.parametrize("others", ["", "find(Own)\n"])
+def test_a_hint_stays_for_a_package_that_a_wrapper_finds(others):
+    body = "function(find name)\nfind_package(${name})\nendfunction()\nset(OpenGL_HINT 1)\n"
+    body += others + "find(OpenGL)\nmessage(${OpenGL_HINT})\n"
+    plan = plan_for("variable", "OpenGL_HINT=NEW", body, {"FindOwn.cmake": "\n"})
+    assert "belongs to find_package()" in left(plan)
+
+
+def test_a_message_keeps_a_longer_name_that_ends_like_the_old_one():
+    code = 'set(% 1)\nset(${PROJECT_NAME}_VERSION ${%})\nmessage("Is ${${PROJECT_NAME}_VERSION}")\n'
+    before, after = marked(code, "_VERSION", "raw")
+    assert renamed("variable", "_VERSION=raw", before) == after
+
+
+def test_a_comment_keeps_a_keyword_that_is_spelled_like_the_variable():
+    code = (
+        '# f([GO_UP])\nfunction(f)\nif("${ARGN}" STREQUAL "GO_UP")\nset(% 1)\nendif()\n'
+        "message(${%})\nendfunction()\nf(GO_UP)\n"
+    )
+    before, after = marked(code, "GO_UP", "goes_up")
+    assert renamed("variable", "GO_UP=goes_up", before) == after
+
+
+def test_a_guide_to_the_installed_package_keeps_a_targets_exported_name():
+    guide = {"README.md": "After `find_package(kite)`, link the `kite` target.\n"}
+    plan = plan_for("target", "kite=core", "add_library(kite a.c)\n", guide, HEAD)
+    assert [change.path.name for change in plan.changes] == ["CMakeLists.txt"]
+    assert [f.path.name for f in plan.findings if not f.fixed] == ["README.md"]
+
+
+def test_a_pattern_passes_over_a_word_that_cannot_be_a_targets_name():
+    body = "foreach(name doc/x.xml man)\nif(name STREQUAL man)\nadd_custom_target(${name})\n"
+    body += "endif()\nendforeach()\nadd_custom_target(t)\n"
+    plan = plan_for("target", "*=p_*", body)
+    assert b"add_custom_target(p_t)" in plan.changes[0].after
+
+
+def test_code_that_resolves_aliases_does_not_hold_a_custom_target():
+    code = "get_target_property(real ${GIVEN} ALIASED_TARGET)\nadd_definitions(-DOF_${real})\n"
+    before, after = marked(code + "add_custom_target(%)\n", "docs", "p_docs")
+    assert renamed("target", "docs=p_docs", before) == after

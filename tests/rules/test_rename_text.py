@@ -86,3 +86,10 @@ def test_verify_reads_a_flag_in_a_help_text_through_the_rename():
     root = project("p", OPTIONS + 'option(P_Y "Needs -DWITH_X=ON")\n', head=NO_COMPILER)
     tool("apply", root, "--prefix", "P_", "--verify")
     assert "Needs -DP_WITH_X=ON" in (root / "CMakeLists.txt").read_text()
+
+
+def test_a_name_in_bold_follows_in_markdown_and_one_in_code_does_not():
+    text = "@anchor {0}\n__{0}__ turns it on.\n\nTest `__WITH_X__` in C.\n"
+    root = project("p", OPTIONS, {"README.md": text.format("WITH_X")}, NO_COMPILER)
+    rewrite(root, prefix="P_")
+    assert (root / "README.md").read_text() == text.format("P_WITH_X")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.real_cmake import configure
 from tests.rules.support import NO_COMPILER, left, project, rewrite, text_of
-from tests.support import git, lay, read_tree
+from tests.support import git, lay, read_tree, tool
 
 OPTION = 'option(WITH_X "x" ON)\nif(WITH_X)\nendif()\n'
 SHOW = 'message(STATUS "seen ${WITH_X}")\n'
@@ -212,3 +212,18 @@ def test_an_option_stays_that_a_check_may_declare_first_by_a_computed_name():
         'endforeach()\noption(HAVE_zlib "" OFF)\nmessage(${HAVE_zlib})\n'
     )
     assert "may set it" in left(rewrite(project("p", body), prefix="P_"))
+
+
+def test_a_package_that_a_wrapper_finds_gets_the_option_that_is_named_after_it():
+    body = 'option(Otter_X "" ON)\nif(Otter_X)\nendif()\n'
+    body += "macro(find name)\nfind_package(${name})\nendmacro()\nfind(Otter)\n"
+    rewrite(root := project("p", body, head=NO_COMPILER), rename={"Otter_X": "FAST"})
+    folder = lay("otter", {"OtterConfig.cmake": 'message(STATUS "seen ${Otter_X}")\n'})
+    assert configure(root, f"-DOtter_DIR={folder.as_posix()}").seen == "ON"
+
+
+def test_an_included_file_of_another_name_holds_an_option_until_it_is_given_as_a_path():
+    root = project("p", "include(more.txt)\n" + OPTION, {"more.txt": "set(WITH_X 1)\n"})
+    assert "give it as a path too" in left(rewrite(root, prefix="P_"))
+    tool("apply", "--prefix=P_", root, root / "more.txt")
+    assert (root / "more.txt").read_text() == "set(P_WITH_X 1)\n"

@@ -32,8 +32,8 @@ class DeadVersionCheck(Rule):
     It decides comparisons of `CMAKE_VERSION` and its major, minor and patch parts, `POLICY`, and
     `COMMAND cmake_policy`. A dead branch goes, a sure one moves out a level, and a decided test
     leaves a longer condition. With them go a `cmake_policy(SET ... NEW)` that the test guarded and
-    that changes nothing, and a comment that is only about the test. An `if()` that only chooses
-    between minimums goes once they are raised.
+    that changes nothing, and a comment that is only about the test. A test of the version that only
+    chooses between minimums goes once they are raised.
 
     It runs with `--rule dead-version-check`, and in every upgrade. There it folds by the version
     that the upgrade reaches. Of a range, only the lower end decides anything.

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from codemods.language.references import references
 from codemods.language.roles import Kind
 from codemods.language.signatures import is_built_in
 from codemods.model.model import Model
@@ -52,7 +53,7 @@ def in_prose(
             found = _argument_at(file, at)
             if found and (before.endswith("{") or not _is_for_people(model, *found)):
                 continue
-            if not _PART_OF_CODE.search(before):
+            if not (_PART_OF_CODE.search(before) or _is_in_longer_name(before, name, after)):
                 yield Prose(file, at, before, file.text[at:end], after, found)
 
 
@@ -75,6 +76,12 @@ def prose_edits(
         is_label = found is not None and _is_label(*found, before, old, after)
         if (is_flag or found or not is_split) and (is_label or _is_a_name(before, old, after)):
             yield prose.respelled(new)
+
+
+def _is_in_longer_name(before: str, name: str, after: str) -> bool:
+    """As `_VERSION` is in `${${PROJECT_NAME}_VERSION}`."""
+    found = references(before + name + after)
+    return any(each.start < len(before) < each.end and each.inner for each in found)
 
 
 def _argument_at(file: Listfile, at: int) -> tuple[Site, int] | None:

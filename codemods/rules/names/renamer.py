@@ -18,7 +18,7 @@ from codemods.rules.names.embedding import embeds, embeds_code
 from codemods.rules.names.other_files.mentions import OtherFiles
 from codemods.rules.names.owners import Owner, project_names
 from codemods.rules.names.together import bind, keep_columns
-from codemods.rules.names.uses import CannotRename, may_edit
+from codemods.rules.names.uses import CannotRename, may_edit, why_not_edited
 from codemods.rules.settings import Settings
 
 
@@ -239,8 +239,7 @@ class Renamer(ABC):
         return False
 
     def why_kept(self, site: Site, verb: str = "uses") -> str:
-        why = f"skipped: {site.file.aside.value}" if site.file.aside else "suppressed"
-        return f"{self.project.place(site)} {verb} it, and is {why}"
+        return f"{self.project.place(site)} {verb} it, and is {why_not_edited(site)}"
 
     def _drop_taken(self, changes: dict[str, Change]) -> list[tuple[str, str]]:
         """A new name is free if its holder is renamed too. Returns those that only go together."""

@@ -7,6 +7,7 @@ from codemods.language.conditions import truth
 from codemods.model.graphs import reachable
 from codemods.model.model import Model
 from codemods.model.use import Use
+from codemods.project.discovery import Aside
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
 from codemods.sequences import first_few
@@ -30,6 +31,12 @@ def is_variable_name(name: str) -> bool:
 
 def may_edit(site: Site, rule: str) -> bool:
     return not site.file.aside and not site.file.is_suppressed(rule, site.offset)
+
+
+def why_not_edited(site: Site) -> str:
+    aside = site.file.aside
+    advice = "; give it as a path too" if aside is Aside.OTHER_NAME else ""
+    return f"skipped: {aside.value}{advice}" if aside else "suppressed"
 
 
 def takes_lines(model: Model, site: Site) -> bool:

@@ -19,7 +19,7 @@ from codemods.project.listfile import Listfile, Site, Unit
 from codemods.rules.names import old_name_copies
 from codemods.rules.names.option_blocks import OptionBlocks
 from codemods.rules.names.spans import Span, SpanFinder
-from codemods.rules.names.uses import CannotRename
+from codemods.rules.names.uses import CannotRename, why_not_edited
 from codemods.rules.rename_options.uses import RULE, is_editable
 
 _OPTION_HONOURS_VARIABLES = (3, 13)
@@ -86,7 +86,7 @@ class Strategy:
         if hazard := self.model.respelling_hazard(use, self.old, self.new):
             raise CannotRename(f"{use.via} at {where} sets it, and {hazard}")
         if not is_editable(use.site):
-            raise CannotRename(f"{where} {verb} it, and is not rewritten")
+            raise CannotRename(f"{where} {verb} it, and is {why_not_edited(use.site)}")
         raise CannotRename(f"{where} {verb} it through a name that cannot be changed")
 
     def _yields_to_copy(self, site: Site) -> bool:

@@ -49,7 +49,7 @@ def follow(
     owner = owner_of(model.project, change.uses)
     has_other_make = any(_has_rule(file, old) for file in files)
     for file in files:
-        for at, verdict in _judge(file, old, owner, has_other_make).items():
+        for at, verdict in _judge(file, old, owner, has_other_make, is_custom).items():
             if verdict is Verdict.RENAME and other_files.may_edit(file.path):
                 change.edits.append(Edit(file.path, at, at + len(old), new))
             else:
@@ -82,7 +82,9 @@ def _has_rule(file: OtherFile, name: str) -> bool:
     )
 
 
-def _judge(file: OtherFile, name: str, owner: Owner, has_other_make: bool) -> dict[int, Verdict]:
+def _judge(
+    file: OtherFile, name: str, owner: Owner, has_other_make: bool, is_custom: bool
+) -> dict[int, Verdict]:
     text = file.text
     if file.path.suffix == ".json" and '"buildPresets"' in text:
         return {
@@ -108,7 +110,8 @@ def _judge(file: OtherFile, name: str, owner: Owner, has_other_make: bool) -> di
                 continue
             is_sure = tool["tool"] == "ninja" or not has_other_make
         elif _is_called_target(before, after):
-            is_sure = not has_other_make
+            # The users of an installed package keep the old name.
+            is_sure = not has_other_make and (is_custom or "find_package" not in text)
         else:
             continue
         # Only the folders that the script has entered, and what it has fetched, tell whose it is.

@@ -234,7 +234,7 @@ def _may_list(model: Model, getter: Site, targets: Sequence[Target]) -> bool:
     if getter.file.aside or len(getter.words) < 2 or getter.words[-1] not in _LISTS_OF_NAMES:
         return False
     if getter.words[-1] in _OF_ANY_TARGET:
-        return True
+        return getter.words[-1] != "ALIASED_TARGET" or any(t.kind != "CUSTOM" for t in targets)
     if len(getter.words) < 3 or all(target.kind in ("EXECUTABLE", "CUSTOM") for target in targets):
         return False
     users = set(model.targets.with_users(targets)).difference(targets)

@@ -25,7 +25,8 @@ class TargetRenamer(Renamer):
 
     def own_names(self) -> Collection[str]:
         own = [t for t in self.model.targets.all if t.kind != "IMPORTED" and not t.site.file.aside]
-        return sorted({name for target in own for name in target.name.words})
+        # No prefix mends an invalid name, which is mostly a word that only may become one.
+        return sorted(filter(self.is_valid, {name for t in own for name in t.name.words}))
 
     def uses(self, name: str) -> list[Use]:
         uses = self.model.uses(name, Symbol.TARGET)

@@ -21,7 +21,7 @@ from codemods.rules.names.conflicts import (
     read_by_joined_name,
 )
 from codemods.rules.names.embedding import generated_code, is_itself, missing_code
-from codemods.rules.names.uses import CannotRename, is_never_added, plain
+from codemods.rules.names.uses import CannotRename, is_never_added
 
 _ALSO_CMAKES = re.compile(rf"PROJECT_(NAME|{OF_A_PROJECT})|ARG[NCV]\d*")
 _PUBLIC = re.compile(r"(?!_)(.*_)?[A-Z][A-Z0-9]*")
@@ -61,12 +61,10 @@ def _claims(model: Model) -> list[tuple[Site, re.Pattern[str]]]:
     for code in model.unseen:
         site = code.site
         is_package = code.absence in (Absence.PACKAGE, Absence.FETCHED)
-        if not is_package or site.name == "add_subdirectory" or model.callees(site).units:
+        is_own = bool(model.callees(site).units) and not code.package
+        if not is_package or is_own or site.name == "add_subdirectory" or is_itself(model, code):
             continue
-        names = {packages.name_of(code)}
-        if site.name == "find_package":  # A wrapper finds what its callers name.
-            names.update(map(plain, model.value(site, site.arguments[0]).words))
-        for package in sorted(names - {"", "pkgconfig"}) if not is_itself(model, code) else ():
+        if (package := packages.name_of(code)) not in ("", "pkgconfig"):
             stem = re.sub(r"^lib(?=...)|(interp|libs)$", "", package)
             # What an installed package sets or reads has capitals after its name.
             ending = ".*[A-Z].*" if site.name == "find_package" else ".+"

@@ -1,10 +1,12 @@
 """Renames a normal variable."""
 
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
 from codemods.model.calls import macro_with_parameter, operand_at
+from codemods.model.model import Model
 from codemods.model.spelled_uses import COMPARED_WITH_ITS_NAME
 from codemods.model.template_files import FILLING_COMMANDS
 from codemods.model.use import Use
@@ -126,7 +128,8 @@ class VariableRenamer(Renamer):
         change.edits += not_found_edits(model, self.rule, old, new, spelled)
         as_code = {(use.site.file.path, use.offset) for use in (*uses, *change.uses)}
         as_code.update((edit.path, edit.start) for edit in change.edits)
-        change.edits += prose_edits(model, self.rule, old, new, as_code, is_split=False)
+        is_a_word = _is_also_a_word(model, old, as_code)
+        change.edits += prose_edits(model, self.rule, old, new, as_code, is_split=is_a_word)
 
     def rename_uses(self, change: Change, has_stand_in: bool) -> None:
         uses = change.uses
@@ -230,6 +233,15 @@ class VariableRenamer(Renamer):
         if use.is_certain:
             raise CannotRename(f"{where} {verb}s it {how}")
         change.doubts.append(f"{where} may {verb} it {how}")
+
+
+def _is_also_a_word(model: Model, name: str, as_code: Collection[tuple[Path, int]]) -> bool:
+    """Whether the project's own command is given it as a keyword, which a comment may mean."""
+    for site in model.project.sites_with(name):
+        for argument in site.arguments if model.project.definitions(site.name) else ():
+            if argument.text == name and (site.file.path, argument.offset) not in as_code:
+                return True
+    return False
 
 
 def _sites(uses: Sequence[Use]) -> set[Site]:
