@@ -173,10 +173,11 @@ class UnseenCode:
 
     @cached_property
     def unknown_packages(self) -> list[Unseen]:
+        """Without those that a wrapper is given, among which may be its other arguments."""
         unknown = []
         for package, places in self._packages.items():
             unknown += [] if packages.is_known(package) else places
-        return unknown
+        return [code for code in unknown if not code.package]
 
 
 def unseen_beside(model: Model, uses: Sequence[Use]) -> UnseenCode:
