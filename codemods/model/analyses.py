@@ -167,4 +167,4 @@ class Analyses:
 
     @cached_property
     def template_uses(self) -> TemplateUses:
-        return TemplateUses(self.project, self.templates)
+        return TemplateUses(self.project, self.templates, self.flow(None), self.rough.value)

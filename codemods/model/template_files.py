@@ -67,6 +67,11 @@ class TemplateFiles:
         fillers = [*self.on_text, *self._on_written_files]
         return [each for each in fillers if each.unit is site.unit] or fillers
 
+    @property
+    def fills_own_text(self) -> bool:
+        """Whether some template is a string, or a file that the project may write."""
+        return bool(self.on_text or self._on_written_files)
+
     @cached_property
     def _on_written_files(self) -> list[Site]:
         """The commands whose template the project may make itself."""

@@ -8,7 +8,10 @@ from pathlib import Path
 from codemods.language.references import all_references
 from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
-from codemods.model.patterns import Pattern
+from codemods.model.calls import Evaluate
+from codemods.model.flow import Flow
+from codemods.model.paths import caseless
+from codemods.model.patterns import Pattern, PatternIndex
 from codemods.model.template_files import FILLING_COMMANDS, TemplateFiles
 from codemods.model.use import Placeholders, Use, access_in_code
 from codemods.project.listfile import Site
@@ -17,6 +20,7 @@ from codemods.project.words import offsets_of
 
 _CMAKEDEFINE = re.compile(r"#[ \t]*cmakedefine(?:01)?[ \t]+(\w+)")
 _PLACEHOLDER = re.compile(r"@([\w/.+-]+)@|\$\{([\w/.+-]+)\}")
+_WRITING = ("WRITE", "APPEND")
 # These take a template's path without using its text.
 _ONLY_NAMING = frozenset(
     "set list foreach if elseif add_library add_executable target_sources source_group message "
@@ -52,8 +56,11 @@ def expands_braces(site: Site) -> bool:
 
 
 class TemplateUses:
-    def __init__(self, project: Project, files: TemplateFiles) -> None:
+    def __init__(
+        self, project: Project, files: TemplateFiles, flow: Flow, evaluate: Evaluate
+    ) -> None:
         self._project, self._files = project, files
+        self._flow, self._evaluate = flow, evaluate
         self._expands_braces: dict[Path, bool | None] = {}
 
     def of(self, name: str, texts: Mapping[Path, str]) -> Iterator[Use]:
@@ -83,6 +90,9 @@ class TemplateUses:
                         yield _reading(site, path.name)
                 elif expands_braces(site) or (is_sure and "COPYONLY" not in site.words):
                     yield _reading(site, path.name)
+        for _, sites in self._filling_edited_text.matching(path.name.lower()):
+            if offsets_of(name, text):
+                yield from (_reading(site, path.name) for site in sites)
         for site in self._files.commands_naming(path):
             if site.words[1:] and len(offsets_of(name, text)) > text.count(f"@{name}@"):
                 yield from self._readers_of_output(site.words[1], access_in_code(name, text))
@@ -119,7 +129,7 @@ class TemplateUses:
             else:
                 for reader in self._files.commands_filling_text_of(site):
                     yield _reading(reader, "The template")
-        if site.name == "file" and site.words[0] in ("WRITE", "APPEND") and site.words[1:]:
+        if site.name == "file" and site.words[0] in _WRITING and site.words[1:]:
             if is_unexpanded or len(offsets_of(name, text)) > text.count(reference):
                 yield from self._readers_of_output(site.words[1], access_in_code(name, text))
 
@@ -143,6 +153,28 @@ class TemplateUses:
             if not outer
         ]
         return [(pattern, path) for pattern, path in patterns if pattern.has_known_part]
+
+    @cached_property
+    def _filling_edited_text(self) -> PatternIndex[Site]:
+        """By the name of a file that is read and edited, which may make any word a placeholder."""
+        found: PatternIndex[Site] = PatternIndex()
+        for site in self._project.calls("file") if self._files.fills_own_text else ():
+            if site.words[:1] in (["READ"], ["STRINGS"]) and (fillers := self._fillers_after(site)):
+                for path in self._evaluate(site, site.arguments[1]).seen_items:
+                    if path.file_name.has_known_part:
+                        found[caseless(path.file_name)].extend(fillers)
+        return found
+
+    def _fillers_after(self, read: Site) -> list[Site]:
+        trail, fillers = self._flow.follow_result(read), []
+        for step in trail.steps if trail else ():
+            site = step.site
+            if step.shape is None and site in self._files.on_text:
+                fillers.append(site)
+            elif step.shape is None and site.name == "file" and site.words[0] in _WRITING:
+                users = self._readers_of_output(site.words[1], Access.READ)
+                fillers += [use.site for use in users if use.site.name in FILLING_COMMANDS]
+        return fillers
 
     def _configuring(self, path: Path) -> list[Site]:
         found = self._files.commands_naming(path) or list(self._through_others(path))

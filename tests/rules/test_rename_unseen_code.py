@@ -227,3 +227,23 @@ def test_an_included_file_of_another_name_holds_an_option_until_it_is_given_as_a
     assert "give it as a path too" in left(rewrite(root, prefix="P_"))
     tool("apply", "--prefix=P_", root, root / "more.txt")
     assert (root / "more.txt").read_text() == "set(P_WITH_X 1)\n"
+
+
+@pytest.mark.parametrize(
+    "filling",
+    [
+        'string(CONFIGURE "${text}" text)\n',
+        'file(WRITE ${CMAKE_BINARY_DIR}/t "${text}")\nconfigure_file(${CMAKE_BINARY_DIR}/t c.h)\n'
+        "file(READ ${CMAKE_BINARY_DIR}/c.h text)\n",
+    ],
+)
+@pytest.mark.parametrize(
+    "job",
+    [{"prefix": "P_"}, {"remove_option": {"WITH_X": "ON"}, "standing_jobs": ("remove_option",)}],
+)
+def test_a_template_that_is_made_by_editing_a_file_gets_the_value(filling, job):
+    body = OPTION + 'file(READ c.h.in text)\nstring(REPLACE undef cmakedefine text "${text}")\n'
+    body += filling + 'message(STATUS "seen ${text}")\n'
+    root = project("p", body, {"c.h.in": "#undef WITH_X"}, NO_COMPILER)
+    assert rewrite(root, **job).changes
+    assert configure(root).seen.strip() == "#define WITH_X"
