@@ -302,8 +302,15 @@ class SymbolUses:
         return None
 
     def _fits(self, value: Value, name: str) -> bool:
-        items = [item for item in value.items if item.has_known_part]
-        return any(item.changed(self._folded).fits(name) for item in items)
+        return bool(self._known_items(value).matching(name))
+
+    @cached_method
+    def _known_items(self, value: Value) -> PatternIndex[Value]:
+        index: PatternIndex[Value] = PatternIndex()
+        for item in value.items:
+            if item.has_known_part:
+                index[item.changed(self._folded)].append(value)
+        return index
 
     @cached_property
     def _project_names(self) -> Value:
