@@ -563,3 +563,12 @@ def test_a_dependent_option_that_can_no_longer_be_set_is_reported():
     (alone,) = (f for f in run(root, Settings(**removing("OFF"))).findings if not f.fixed)
     assert "--remove-option DEMO_Y=OFF" in alone.message
     assert all(f.fixed for f in run(root, Settings(**removing("OFF", DEMO_Y="OFF"))).findings)
+
+
+@pytest.mark.parametrize("around", ["{}", "if(DEMO_W)\n{}endif()\n"])
+def test_a_wrappers_call_that_stays_keeps_its_layout(around):
+    head = 'macro(opt name)\noption(${name} "" ON)\nlist(APPEND all ${name})\nendmacro()\n'
+    code = around.format("  # Why.\n  %opt(\n    DEMO_X)\n") + "message(${all})\n"
+    root = project("p", head + code.replace("%", "") + TEST, head=NO_COMPILER)
+    write(run(root, Settings(**removing())))
+    assert code.replace("%", 'set(DEMO_X ON CACHE INTERNAL "")\n  ') in text_of(root)

@@ -7,6 +7,7 @@ from textwrap import indent
 
 from codemods.cst.branches import outermost
 from codemods.cst.nodes import Argument, Command, If, Quoted, Statement, Unquoted, last_command
+from codemods.cst.style import indentation
 from codemods.language.conditions import parse_condition, parse_condition_text
 from codemods.language.outcomes import Facts, outcome
 from codemods.language.references import references
@@ -38,6 +39,8 @@ class Rewriting:
         self._removing: set[Statement] = set()
         self._dropped: dict[Site, list[Argument]] = defaultdict(list)
         self._replacements: dict[Site, str] = {}
+        self._staying: set[Site] = set()
+        """Those of `_replacements` that get their code above them."""
         self._edits: list[Edit] = []
 
     def put_in(self, site: Site, option: FixedOption) -> None:
@@ -56,7 +59,7 @@ class Rewriting:
     def replace_declaration(self, site: Site, option: FixedOption, setting: str) -> None:
         """With `setting`, a command that gives the option its value."""
         if site in option.busy_wrappers:
-            setting += f"\n{site.command.text}"
+            self._staying.add(site)
         elif site.name == DEPENDENT and option.changes(site):
             otherwise = f"set({option.name} {site.arguments[-1].text})"
             test = self._test_of(site)
@@ -85,9 +88,10 @@ class Rewriting:
         folds = file.fold(blocks, self._removing)
         indents = {e.end: e for e in folds if not file.text[e.start : e.end].strip(" \t")}
         for site, code in self._replacements.items():
-            edit = file.replace(site.statement, code)
+            stays = site in self._staying
+            edit = _put_above(site, code) if stays else file.replace(site.statement, code)
             # If its first line moves out a level, the new lines below that must follow.
-            if (moved := indents.get(site.offset)) and "\n" not in site.command.text:
+            if (moved := indents.get(site.offset)) and (stays or "\n" not in site.command.text):
                 old = file.text[moved.start : moved.end]
                 edit = edit._replace(text=edit.text.replace(f"\n{old}", f"\n{moved.text}"))
             self._edits.append(edit)
@@ -251,3 +255,10 @@ def _only_shows(site: Site, values: Mapping[str, str]) -> bool:
         return False
     name = references(text)[0].name
     return f"${{{name}}}" in values and len(offsets_of(name, text)) > 1
+
+
+def _put_above(site: Site, code: str) -> Edit:
+    """Between a command and its comment. The edit takes the name along, to stay out of a fold's."""
+    margin, name = indentation(site.statement), site.command.name
+    lines = site.file.style.render(code, margin).removeprefix(margin)
+    return Edit(site.file.path, site.offset, site.offset + len(name), lines + margin + name)
