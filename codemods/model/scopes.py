@@ -4,7 +4,7 @@ from codemods.language.roles import Access
 from codemods.model.call_graph import is_below
 from codemods.model.calls import Write
 from codemods.model.effects import Effects
-from codemods.project.listfile import Listfile, Unit
+from codemods.project.listfile import Listfile, Site, Unit
 
 _LEAVES_ITS_SCOPE = Access.PARENT | Access.CACHE
 
@@ -49,3 +49,8 @@ def may_reach_directory(write: Write, directory: Listfile) -> bool:
         return True
     added = [site.command.text for site in file.calls("add_subdirectory")]
     return any(".." in text or "{" in text for text in added)
+
+
+def unsets(site: Site) -> bool:
+    """Whether the command removes a variable. After a normal one, the user's entry shows again."""
+    return site.name == "unset" or (site.name == "set" and not site.words[1:])

@@ -1076,3 +1076,15 @@ def test_a_loop_goes_that_holds_only_several_replacements_of_the_runtime():
     again = '  string(REPLACE "/MDd" "/MTd" ${flags} "${${flags}}")\nendforeach'
     _, text = upgraded("3.10", "3.16", C + REPLACING_MD.replace("endforeach", again) + LIBRARY)
     assert text == HEAD.format("3.16") + C + STATIC_RUNTIME + '")\n' + LIBRARY
+
+
+def test_a_list_of_flags_goes_with_the_loop_that_alone_reads_it():
+    names, loop = REPLACING_MD.removeprefix("foreach(flags").split(")\n", 1)
+    code = f"set(names{names})\nforeach(flags ${{names}})\n{loop}"
+    _, text = upgraded("3.10", "3.16", C + code + LIBRARY)
+    assert text == HEAD.format("3.16") + C + STATIC_RUNTIME + '")\n' + LIBRARY
+
+
+def test_a_check_that_builds_a_whole_project_needs_no_standard_hidden():
+    body = STRICT + "try_compile(OK ${CMAKE_BINARY_DIR}/t ${CMAKE_SOURCE_DIR}/t probe)\n"
+    assert upgraded("3.5", "3.10", body)[1] == HEAD.format("3.10") + body

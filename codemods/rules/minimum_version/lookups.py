@@ -13,7 +13,7 @@ from codemods.model.guards import Guard, are_alternatives, in_different_branches
 from codemods.model.model import Model
 from codemods.model.order import Order
 from codemods.model.patterns import Pattern, PatternIndex
-from codemods.model.scopes import has_own_scope, is_directory
+from codemods.model.scopes import has_own_scope, is_directory, unsets
 from codemods.model.targets import PROPERTY_SETTERS, PropertyWrite, Target
 from codemods.model.values import ANY, Value
 from codemods.project.listfile import Listfile, Site, Unit, file_of
@@ -158,8 +158,7 @@ class Lookups:
         for write in reaching.sites:
             if among is not None and write not in among:
                 continue
-            unsets = write.name == "unset" or (write.name == "set" and not write.words[1:])
-            if unsets or not self._is_seen_to_name(write, name):
+            if unsets(write) or not self._is_seen_to_name(write, name):
                 continue
             # A cache entry reaches every command, but only from the next configure on.
             is_normal = write.name == "set" and "CACHE" not in write.words

@@ -46,6 +46,7 @@ _AFTER_C99 = re.compile(
     r"""|typeof_unqual|thread_local|align(as|of)|noreturn|elifn?def|embed|typedef|union)\b"""
     r"""|\[\[|\b(u8|u|U)\\?["']|\d'\d|include\s*\\?"|\b(?!main)\w+\s*\(\s*\)\s*[;{]"""
 )
+_PROJECT_NAME = re.compile(r"[\w-]*[a-z][\w-]*")
 _C_HEADER = re.compile(r"[\w/]+\.h|c(ctype|errno|limits|locale|signal|stdio|stdlib|string|time)")
 # Flags with which a check's program builds exactly if it builds without.
 _IDLE_LINKER_FLAG = re.compile(
@@ -103,11 +104,21 @@ def language_standard(scan: Scan) -> Iterator[Trigger]:
 def _languages(site: Site) -> list[str]:
     if not site.name.startswith("try_"):
         return ["CXX" if "cxx" in site.name or "CXX" in site.words else "C"]
-    if {"C_STANDARD", "CXX_STANDARD"} & set(site.words):
+    if {"C_STANDARD", "CXX_STANDARD"} & set(site.words) or _builds_a_project(site):
         return []
     if found := re.search(r"\.(c|cc|cpp|cxx)\b", site.command.text):
         return ["C" if found[1] == "c" else "CXX"]
     return ["C", "CXX"]
+
+
+def _builds_a_project(site: Site) -> bool:
+    """Such a `try_compile()` has a project's name after two folders, and takes no settings."""
+    words = site.words
+    has_name = _PROJECT_NAME.fullmatch("".join(words[3:4]))
+    has_sources = any(word.startswith("SOURCE") for word in words[1:3])
+    return words[1] == "PROJECT" or bool(
+        site.name == "try_compile" and has_name and not has_sources
+    )
 
 
 def _depends_on_standard(scan: Scan, site: Site, language: str) -> bool:

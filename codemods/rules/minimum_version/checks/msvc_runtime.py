@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from codemods.cst.nodes import Block
+from codemods.language.roles import Access
 from codemods.model.guards import in_different_branches
 from codemods.project.edits import Edit
 from codemods.project.listfile import Listfile, Site
@@ -77,8 +78,18 @@ def _choosing_static(scan: Scan, sites: list[Site], *, is_alone: bool) -> list[E
     # An older CMake still needs the replacement, and a set() may give other flags too.
     if scan.target.lower < _FIRST_WITH_VARIABLE or not all(map(replacement, sites)):
         return [file.insert_before(first.statement, code)]
-    edits = [file.replace(first.statement, code)]
+    statements = [*_list_only_for(scan, first), *statements]
+    edits = [file.replace(statements[0].statement, code)]
     return edits + file.remove_statements([site.statement for site in statements[1:]], edits)
+
+
+def _list_only_for(scan: Scan, loop: Site) -> list[Site]:
+    """The `set()` right above a loop over the names of flags, if nothing else reads its list."""
+    above = loop.file.site_at(loop.offset - 1)
+    if not above or above.name != "set" or loop.name != "foreach":
+        return []
+    uses = {(use.site, use.access) for use in scan.model.uses(above.words[0])}
+    return [above] if uses == {(above, Access.WRITE), (loop, Access.READ)} else []
 
 
 def _left_dynamic(scan: Scan, sites: list[Site]) -> list[str] | None:
