@@ -814,3 +814,32 @@ def test_code_that_resolves_aliases_does_not_hold_a_custom_target():
     code = "get_target_property(real ${GIVEN} ALIASED_TARGET)\nadd_definitions(-DOF_${real})\n"
     before, after = marked(code + "add_custom_target(%)\n", "docs", "p_docs")
     assert renamed("target", "docs=p_docs", before) == after
+
+
+def test_a_name_that_a_loop_of_one_turn_puts_together_is_not_written_out():
+    body = "foreach(each a)\nset(name run_${each})\nadd_custom_target(${name})\nendforeach()\n"
+    plan = plan_for("target", "run_a=new", body)
+    assert not plan.changes
+    assert "computes its name" in left(plan)
+
+
+def test_a_word_behind_a_quoted_make_command_is_no_target():
+    guide = {"README": "Then 'make install' will install the docs\n"}
+    plan = plan_for("target", "docs=new", "add_custom_target(docs)\n", guide)
+    assert [change.path.name for change in plan.changes] == ["CMakeLists.txt"]
+
+
+def test_a_variable_that_is_only_unset_before_its_test_may_come_from_the_user():
+    plan = plan_for("variable", "OLD=NEW", "set(OLD)\nif(OLD)\nmessage(${OLD})\nendif()\n")
+    assert not plan.changes
+    assert "users may give it" in left(plan)
+
+
+def test_a_toolchain_files_default_still_yields_to_the_old_name():
+    code = 'if("${OLD}" STREQUAL "")\nset(OLD /usr)\nendif()\nset(CMAKE_STRIP ${OLD}/strip)\n'
+    root = project(
+        "p", 'message(STATUS "seen ${CMAKE_STRIP}")\n', {"toolchain.cmake": code}, NO_COMPILER
+    )
+    assert left(rewrite(root, **settings_for("variable", "OLD=NEW"))) == ""
+    toolchain = (root / "toolchain.cmake").resolve().as_posix()
+    assert configure(root, f"--toolchain={toolchain}", "-DOLD=/opt").seen == "/opt/strip"

@@ -93,3 +93,15 @@ def test_a_name_in_bold_follows_in_markdown_and_one_in_code_does_not():
     root = project("p", OPTIONS, {"README.md": text.format("WITH_X")}, NO_COMPILER)
     rewrite(root, prefix="P_")
     assert (root / "README.md").read_text() == text.format("P_WITH_X")
+
+
+def test_a_comment_on_a_macro_in_a_header_stays():
+    assert renamed("# Like WITH_X in src/setup.h\n") == "# Like WITH_X in src/setup.h\n"
+
+
+@pytest.mark.parametrize("title", ["History\n-------", "## Release notes", "### v1.2 (2010)"])
+def test_the_history_in_a_readme_stays(title):
+    text = f"{title}\n\nAdded `-DWITH_X=ON`.\n\n## Building\n\nPass `-D{{}}=ON`.\n"
+    root = project("p", OPTIONS, {"README.md": text.format("WITH_X")}, NO_COMPILER)
+    rewrite(root, prefix="P_")
+    assert (root / "README.md").read_text() == text.format("P_WITH_X")

@@ -135,7 +135,7 @@ def _is_label(site: Site, index: int, before: str, name: str, after: str) -> boo
 
 def _is_a_name(before: str, name: str, after: str) -> bool:
     """A name without an underscore is an ordinary word too, unless it is written like code."""
-    if re.match(r"\.\w|/", after):
+    if re.match(r"\.\w|/| in \S+\.h(pp)?\b", after):
         return False
     is_quoted = before[-1:] in ("`", "'", "{") and after[:1] in ("`", "'", "}")
     return "_" in name or is_quoted or after.startswith("=") or before.endswith("-D")

@@ -161,7 +161,7 @@ class RenameOptions(Rule):
     | CI files above the given folder, `CMakeUserPresets.json`, flags in templates | listed |
     | `-DOLD=ON` in a source file | listed |
     | compiler flags, variables of scripts and other builds | not listed |
-    | changelogs, and the documents of an earlier version, such as `docs/v1.4/` | not listed |
+    | changelogs, a section of history, and older documents such as `docs/v1.4/` | not listed |
 
     A column after a name keeps its place where there is room.
 

@@ -20,6 +20,7 @@ _WORD = r"""["']?[\w$({][^\s;&|`]*\s+"""
 _TARGET_OPTION = re.compile(rf"""(?<!\S)(--target[\s=]+|-t\s+)({_WORD})*["']?$""")
 _BUILD_TOOL = re.compile(
     r"(?:(?:^|[`$>:;&|('\"]|\bsudo|\b[Rr]un|RUN|COMMAND|^\s*[-#*])\s*|=\S*\s+)"
+    r"""(?!(?<=')[^']*'|(?<=")[^"]*")"""  # What follows the closing quote is no part of it.
     r"(?P<tool>(?:g|n|mingw32-)?make|ninja|\$[({](?:CMAKE_MAKE_PROGRAM|MAKE)[)}])\s+"
     rf"(?P<words>(?:-\S+\s+|\.\S*\s+|{_WORD})*)$"
 )

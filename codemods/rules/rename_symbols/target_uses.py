@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from codemods.language.references import references
 from codemods.language.roles import Names
 from codemods.model.guards import Guard, as_spelled, one_holds
 from codemods.model.targets import Target
@@ -136,7 +137,18 @@ class TargetUses:
         old = self._change.old
         if text == "${CMAKE_PROJECT_NAME}":
             return any(old in root.plain_names() for root in self._project.roots(site.file)[-1:])
-        return all(run.value(site, text).text == old for run in self._model.runs(site, text))
+        runs = self._model.runs(site, text)
+        is_old = all(run.value(site, text).text == old for run in runs)
+        return is_old and not self._follows_a_loop(site, text)
+
+    def _follows_a_loop(self, site: Site, text: str) -> bool:
+        """A loop stays general, even if it has only one turn so far."""
+        loops = {head for head in site.enclosing() if head.name == "foreach"}
+        for reference in references(text) if loops else ():
+            for write in self._model.reaching(site, reference.name).traced:
+                if not loops.isdisjoint([write, *write.enclosing()]):
+                    return True
+        return False
 
     def _is_another_program(self, taker: Taker) -> bool:
         """As in `add_custom_target(doxygen COMMAND doxygen)`. CMake runs only its own programs."""

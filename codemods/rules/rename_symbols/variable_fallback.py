@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from codemods.language.roles import Access
 from codemods.model.model import Model
 from codemods.model.order import Side
+from codemods.model.scopes import unsets
 from codemods.model.use import Use
 from codemods.project.listfile import Site
 from codemods.rules.names.change import Change
@@ -23,8 +24,7 @@ def add_fallback(model: Model, change: Change, test: Site, uses: Sequence[Use]) 
     region = model.regions_after(test)[0]
     for use in uses:
         # Without a normal variable, the user's cache entry would show again.
-        unsets = use.site.name == "unset" or (use.writes and use.site.words == [change.old])
-        if unsets or use.access & (Access.SETS_CACHE | Access.CACHE):
+        if unsets(use.site) or use.access & (Access.SETS_CACHE | Access.CACHE):
             return False
         is_in_test = any(head.opener is test for head in (use.site, *use.site.enclosing()))
         if not is_in_test and region.side(use.site) is not Side.INSIDE:

@@ -9,6 +9,7 @@ from codemods.model.call_graph import sites_in
 from codemods.model.callees import Absence
 from codemods.model.model import Model
 from codemods.model.order import Order
+from codemods.model.scopes import unsets
 from codemods.model.unseen import Unseen
 from codemods.model.use import Use
 from codemods.project.listfile import Site
@@ -201,7 +202,9 @@ def hands_to_parent(model: Model, use: Use) -> bool:
 def is_set_before(model: Model, read: Use, uses: Sequence[Use]) -> bool:
     for use in uses:
         if use.writes and Access.READ not in use.access:
-            if use is read or model.runs_before(use.site, read.site) is Order.ALWAYS:
+            if use is read:
+                return True
+            if not unsets(use.site) and model.runs_before(use.site, read.site) is Order.ALWAYS:
                 return True
     return False
 
@@ -223,9 +226,11 @@ def _is_switch(model: Model, name: str, use: Use) -> bool:
     at = next(i for i, a in enumerate([*site.arguments, None]) if not a or a.end > use.offset)
     if site.words[at - 1 : at] == ["STREQUAL"]:
         return False
-    if not model.callers(site.unit) and not (site.file.is_directory and not site.definition):
+    is_start = site.file.is_directory or model.roles(site.file).is_toolchain
+    if not model.callers(site.unit) and not (is_start and not site.definition):
         return False  # Whoever runs this code sets it.
-    return all(site in write.enclosing() for write in model.reaching(site, name).sites)
+    writes = model.reaching(site, name).sites
+    return all(map(unsets, writes)) or all(site in write.enclosing() for write in writes)
 
 
 def _is_exposed(use: Use) -> bool:

@@ -11,6 +11,10 @@ from codemods.rules.names.other_files.verdicts import (
 )
 
 _HEADING = re.compile(r"\n#+ |\n=+ \w|\n[@\\](sub)*section |\n\n(?=.+\n(=+|-+|~+)\r?\n)")
+_TITLE = re.compile(r"(?m)^#+ (.*)|^(.+)\n[-=~]{3,}\r?$")
+_OF_HISTORY = re.compile(
+    r"(?i)(version |release )?history|change ?log|release notes|(v|version |release )\d+\.\d.*"
+)
 _OPENS_SPAN = re.compile(r"(`|<code>|<tt>|\*\*|[@\\]c )$")
 _CLOSES_SPAN = re.compile(r"([:=][^`]*)?(`|'|</|\*\*)")
 _STARTS_ROW = re.compile(r"\s*([|*+-]\s*|\d+\.\s+)?(`+|\*\*)?")
@@ -24,6 +28,12 @@ _MAKE = re.compile(r"(^\s*|[`$]\s*|=\S*\s+)n?make\s")
 
 def may_mean_a_macro(before: str, after: str) -> bool:
     return bool(_NO_OPTION.search(f"{before} {after}"))
+
+
+def is_history(text: str, start: int) -> bool:
+    """Whether the place is in a section that says what was true in an earlier version."""
+    titles = _TITLE.findall(text, max(start - 20000, 0), start)
+    return bool(titles and _OF_HISTORY.fullmatch("".join(titles[-1]).strip()))
 
 
 def judge(text: str, start: int, end: int, is_shared: bool) -> Verdict:

@@ -52,6 +52,8 @@ def judge(file: OtherFile, old: str, new: str, owner: Owner, is_shared: bool) ->
     current = re.split("(?m)^%changelog", text)[0] if "%changelog" in text else text
     for at in offsets_of(old, current):
         end = at + len(old)
+        if file.kind is FileKind.DOCUMENT and documents.is_history(text, at):
+            continue
         if command_lines.is_flag(text, at):
             verdicts[at] = _flag(file, at, end, new, owner)
         elif file.kind is FileKind.SCRIPT:
