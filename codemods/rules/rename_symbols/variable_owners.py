@@ -230,7 +230,8 @@ def _is_switch(model: Model, name: str, use: Use) -> bool:
     if not model.callers(site.unit) and not (is_start and not site.definition):
         return False  # Whoever runs this code sets it.
     writes = model.reaching(site, name).sites
-    return all(map(unsets, writes)) or all(site in write.enclosing() for write in writes)
+    is_only_unset = all(unsets(write) and name in write.words for write in writes)
+    return is_only_unset or all(site in write.enclosing() for write in writes)
 
 
 def _is_exposed(use: Use) -> bool:
