@@ -833,6 +833,7 @@ def test_a_variable_that_is_only_unset_before_its_test_may_come_from_the_user():
     plan = plan_for("variable", "OLD=NEW", "set(OLD)\nif(OLD)\nmessage(${OLD})\nendif()\n")
     assert not plan.changes
     assert "users may give it" in left(plan)
+    assert plan_for("variable", "_OLD=_NEW", "set(_OLD)\nif(_OLD)\nendif()\n").changes
 
 
 def test_a_toolchain_files_default_still_yields_to_the_old_name():

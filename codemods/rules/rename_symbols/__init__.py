@@ -101,6 +101,7 @@ class RenameVariables(_RenameSymbols):
     - A script or a document gives it to CMake. A cross build has to, for `try_run()` or a
       `check_..._source_runs()`.
     - A property starts from it, and the new name does not end with the property's.
+    - The project tests it after an `unset()` and no other write, unless it starts with `_`.
     - The project never reads it, or sets it in an installed module.
     - A name that is only partly known, or code that is missing or generated, may share its value.
     - It may be a setting for a fetched project: it stands above the fetch, or is `ON` or `OFF`.

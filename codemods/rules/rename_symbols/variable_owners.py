@@ -230,8 +230,10 @@ def _is_switch(model: Model, name: str, use: Use) -> bool:
     if not model.callers(site.unit) and not (is_start and not site.definition):
         return False  # Whoever runs this code sets it.
     writes = model.reaching(site, name).sites
-    is_only_unset = all(unsets(write) and name in write.words for write in writes)
-    return is_only_unset or all(site in write.enclosing() for write in writes)
+    # An unset lets the user's value through, but a name with a leading underscore is private.
+    if all(unsets(write) and name in write.words for write in writes) and name[0] != "_":
+        return True
+    return all(site in write.enclosing() for write in writes)
 
 
 def _is_exposed(use: Use) -> bool:
