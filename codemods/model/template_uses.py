@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from codemods.caching import cached_method
 from codemods.language.references import all_references
 from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
@@ -90,9 +91,9 @@ class TemplateUses:
                         yield _reading(site, path.name)
                 elif expands_braces(site) or (is_sure and "COPYONLY" not in site.words):
                     yield _reading(site, path.name)
-        for _, sites in self._filling_edited_text.matching(path.name.lower()):
-            if offsets_of(name, text):
-                yield from (_reading(site, path.name) for site in sites)
+        for _, reads in self._reading_in.matching(path.name.lower()):
+            for read in reads if offsets_of(name, text) else ():
+                yield from (_reading(site, path.name) for site in self._fillers_after(read))
         for site in self._files.commands_naming(path):
             if site.words[1:] and len(offsets_of(name, text)) > text.count(f"@{name}@"):
                 yield from self._readers_of_output(site.words[1], access_in_code(name, text))
@@ -155,17 +156,19 @@ class TemplateUses:
         return [(pattern, path) for pattern, path in patterns if pattern.has_known_part]
 
     @cached_property
-    def _filling_edited_text(self) -> PatternIndex[Site]:
-        """By the name of a file that is read and edited, which may make any word a placeholder."""
+    def _reading_in(self) -> PatternIndex[Site]:
+        """The `file()` commands that read a text, by the file's name."""
         found: PatternIndex[Site] = PatternIndex()
         for site in self._project.calls("file") if self._files.fills_own_text else ():
-            if site.words[:1] in (["READ"], ["STRINGS"]) and (fillers := self._fillers_after(site)):
+            if site.words[1:] and site.words[0] in ("READ", "STRINGS"):
                 for path in self._evaluate(site, site.arguments[1]).seen_items:
                     if path.file_name.has_known_part:
-                        found[caseless(path.file_name)].extend(fillers)
+                        found[caseless(path.file_name)].append(site)
         return found
 
+    @cached_method
     def _fillers_after(self, read: Site) -> list[Site]:
+        """Those that get the text once it is edited, which may make any word a placeholder."""
         trail, fillers = self._flow.follow_result(read), []
         for step in trail.steps if trail else ():
             site = step.site
