@@ -101,7 +101,7 @@ def test_a_comment_on_a_macro_in_a_header_stays():
 
 @pytest.mark.parametrize("title", ["History\n-------", "## Release notes", "### v1.2 (2010)"])
 def test_the_history_in_a_readme_stays(title):
-    text = f"{title}\n\nAdded `-DWITH_X=ON`.\n\n## Building\n\nPass `-D{{}}=ON`.\n"
+    text = f"{title}\n\nNew: `-DWITH_X=ON`, __WITH_X__.\n\n## Building\n\nPass `-D{{}}=ON`.\n"
     root = project("p", OPTIONS, {"README.md": text.format("WITH_X")}, NO_COMPILER)
     rewrite(root, prefix="P_")
     assert (root / "README.md").read_text() == text.format("P_WITH_X")

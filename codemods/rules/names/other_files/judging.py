@@ -63,7 +63,8 @@ def judge(file: OtherFile, old: str, new: str, owner: Owner, is_shared: bool) ->
                 verdicts[at] = documents.judge(text, at, end, is_shared)
     if file.path.suffix in (".md", ".dox") and owner.is_renamed_now:
         for at in offsets_of(f"__{old}__", text):  # In bold, unless it is a macro.
-            verdicts[at + 2] = _renamed_if(not (is_ordinary(old) or text[at - 1] == "`"))
+            if not documents.is_history(text, at):
+                verdicts[at + 2] = _renamed_if(not (is_ordinary(old) or text[at - 1] == "`"))
     return verdicts
 
 
