@@ -99,7 +99,16 @@ def test_a_comment_on_a_macro_in_a_header_stays():
     assert renamed("# Like WITH_X in src/setup.h\n") == "# Like WITH_X in src/setup.h\n"
 
 
-@pytest.mark.parametrize("title", ["History\n-------", "## Release notes", "### v1.2 (2010)"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "History\n-------",
+        "## Release notes",
+        "### v1.2 (2010)",
+        pytest.param("## Changelog\n\n### Added", id="with a title of its own"),
+        pytest.param("## History\n" + "Fixed a bug.\n" * 2000, id="far below its title"),
+    ],
+)
 def test_the_history_in_a_readme_stays(title):
     text = f"{title}\n\nNew: `-DWITH_X=ON`, __WITH_X__.\n\n## Building\n\nPass `-D{{}}=ON`.\n"
     root = project("p", OPTIONS, {"README.md": text.format("WITH_X")}, NO_COMPILER)

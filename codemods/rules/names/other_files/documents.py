@@ -1,6 +1,8 @@
 """An old name in a document, where it is no flag."""
 
 import re
+from bisect import bisect_right
+from functools import lru_cache
 
 from codemods.rules.names.other_files import command_lines
 from codemods.rules.names.other_files.verdicts import (
@@ -11,7 +13,7 @@ from codemods.rules.names.other_files.verdicts import (
 )
 
 _HEADING = re.compile(r"\n#+ |\n=+ \w|\n[@\\](sub)*section |\n\n(?=.+\n(=+|-+|~+)\r?\n)")
-_TITLE = re.compile(r"(?m)^#+ (.*)|^(.+)\n[-=~]{3,}\r?$")
+_TITLE = re.compile(r"(?m)^(?P<marks>#+) (?P<marked>.*)|^(?P<underlined>.+)\n[-=~]{3,}\r?$")
 _OF_HISTORY = re.compile(
     r"(?i)(version |release )?history|change ?log|release notes|(v|version |release )\d+\.\d.*"
 )
@@ -32,8 +34,24 @@ def may_mean_a_macro(before: str, after: str) -> bool:
 
 def is_history(text: str, start: int) -> bool:
     """Whether the place is in a section that says what was true in an earlier version."""
-    titles = _TITLE.findall(text, max(start - 20000, 0), start)
-    return bool(titles and _OF_HISTORY.fullmatch("".join(titles[-1]).strip()))
+    return bisect_right(_edges_of_history(text), start) % 2 == 1
+
+
+@lru_cache(maxsize=512)
+def _edges_of_history(text: str) -> list[int]:
+    """Where each such section starts and ends, in turn."""
+    edges: list[int] = []
+    level = 0  # That of the section which is open.
+    for title in _TITLE.finditer(text):
+        depth = len(title["marks"] or "#")
+        # A top title may be the whole document's, so it does not decide for those below it.
+        if 1 < level < depth:
+            continue
+        is_old = _OF_HISTORY.fullmatch((title["marked"] or title["underlined"] or "").strip())
+        if bool(is_old) != bool(level):
+            edges.append(title.start())
+        level = depth if is_old else 0
+    return edges
 
 
 def judge(text: str, start: int, end: int, is_shared: bool) -> Verdict:
