@@ -54,9 +54,9 @@ class Analyses:
         self.index = WriteIndex(project, self.calls)
 
         graph, self._rough_reaching = self._make_pass(self._as_spelled, is_rough=True)
-        self.rough = Evaluator(self.calls, graph, Reads(self._rough_reaching), jumps=1)
+        self.rough = Evaluator(self.calls, graph, Reads(project, self._rough_reaching), jumps=1)
         self.graph, self.reaching = self._make_pass(self.rough.value)
-        self.evaluator = Evaluator(self.calls, self.graph, Reads(self.reaching), jumps=2)
+        self.evaluator = Evaluator(self.calls, self.graph, Reads(project, self.reaching), jumps=2)
 
         self.readers = Readers(project, self.calls, self.graph, self.reaching)
         self.ordering = Ordering(self.graph, self.reaching.effects)
@@ -167,4 +167,6 @@ class Analyses:
 
     @cached_property
     def template_uses(self) -> TemplateUses:
-        return TemplateUses(self.project, self.templates, self.flow(None), self.rough.value)
+        return TemplateUses(
+            self.project, self.templates, self.flow(None), self.policies, self.rough.value
+        )

@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 from codemods.caching import cached_method
 from codemods.cst.nodes import Argument, Bracket, Unquoted
+from codemods.language.policies import introduced_in
 from codemods.language.references import Reference, references
 from codemods.model.patterns import Pattern, remembered
 from codemods.model.reaching import Reaching
 from codemods.model.states import State
 from codemods.model.values import ANY, EMPTY, GIVEN, NOTHING, Doubt, Value, list_of
-from codemods.project.listfile import Site
+from codemods.project.listfile import Listfile, Site
+from codemods.project.project import Project
 
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
-_SPECIAL = re.compile(r"[{;\\]")
+_SPECIAL = re.compile(r"[{;@\\]")
+_AT_REFERENCE = re.compile(r"@[\w/.+-]+@")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", ";": "\\;"}
 
 
@@ -61,12 +64,22 @@ class _Read(NamedTuple):
 class Reads:
     """The texts and the states of which arguments are made. Those are the same in every run."""
 
-    def __init__(self, reaching: Reaching) -> None:
-        self.reaching = reaching
+    def __init__(self, project: Project, reaching: Reaching) -> None:
+        self._project, self.reaching = project, reaching
 
     @cached_method
     def parts(self, site: Site, argument: Argument | str) -> list[Value | _Read]:
-        return [p if isinstance(p, Value) else self._read(site, p) for p in _pieces(argument)]
+        parts = [p if isinstance(p, Value) else self._read(site, p) for p in _pieces(argument)]
+        text = argument if isinstance(argument, str) else argument.text
+        if _AT_REFERENCE.search(text) and self._may_expand_at_signs(site.file):
+            parts.append(EMPTY.doubted())
+        return parts
+
+    @cached_method
+    def _may_expand_at_signs(self, file: Listfile) -> bool:
+        """As CMake did until CMP0053. How a policy is set depends on values, so it is not asked."""
+        minimum = self._project.minimum_version(file) or ()
+        return minimum < introduced_in("CMP0053") or bool(self._project.files_with("CMP0053"))
 
     def _read(self, site: Site, reference: Reference) -> _Read:
         name, anywhere = reference.name, self.reaching.anywhere

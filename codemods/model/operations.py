@@ -3,12 +3,14 @@
 A command that is not computed here gives the kind of value that its signature states.
 """
 
+import re
+
 from codemods.cst.nodes import Argument, Unquoted, decode, encode
 from codemods.language.roles import Access, Kind, Result
 from codemods.model.call_graph import CallGraph
-from codemods.model.calls import Call, Calls, Write, parameters
+from codemods.model.calls import Call, Calls, ParsedArguments, Write, parameters
 from codemods.model.expansion import Expander, as_start
-from codemods.model.paths import resolve
+from codemods.model.paths import absolute, resolve
 from codemods.model.patterns import Hole, Pattern
 from codemods.model.values import (
     ANY,
@@ -27,6 +29,7 @@ from codemods.project.listfile import Site
 
 _MOST_CALLS, _MOST_FILES, _MOST_LISTS = 400, 40, 60
 _LOOP_KEYWORDS = frozenset({"RANGE", "IN", "LISTS", "ZIP_LISTS"})
+_ODD_GLOB = re.compile(r"[?[]|//|/$")
 STRING_OPERATIONS = ("APPEND", "PREPEND", "CONCAT", "TOUPPER", "TOLOWER")
 _BY_RESULT = {
     Result.WORD: ITEM,
@@ -51,7 +54,8 @@ class Operations:
     def _computed(self, call: Call, write: Write, name: str) -> Value:
         site = call.site
         if Access.PREFIX in write.access:
-            return ANY if site.name == "cmake_parse_arguments" else GIVEN
+            parsed = ParsedArguments.of(call)
+            return ANY._replace(may_escape_semicolon=parsed.reads_argv) if parsed else GIVEN
         if site.name in ("set", "unset"):
             return self._assigned(call, write, name)
         if site.name == "foreach" and call.result is Result.ITEMS:
@@ -135,20 +139,12 @@ class Operations:
 
     def _globbed(self, call: Call) -> Value:
         values = [self._expander.expand(call.site, argument) for argument in call.positional[1:]]
-        paths = {
-            resolve(call.site, item.with_wildcards())
-            for value in values
-            for item in value.seen_items
-        }
-        is_plain = call.has("GLOB") and all(
-            p.is_absolute and not {"?", "["} & set(str(p)) for p in paths
-        )
-        path = Value.one_of(paths) if is_plain and paths else PATH
-        return (
-            list_of([(path, False), (path, False)])
-            .some_items()
-            .doubted(max(v.doubt for v in [path, *values]))
-        )
+        # The paths keep a `..` of the expression, as they are found.
+        paths = [absolute(call.site, item.with_wildcards()) for item in any_of(values).seen_items]
+        is_plain = all(path.is_absolute and not _ODD_GLOB.search(str(path)) for path in paths)
+        path = Value.one_of(paths) if call.has("GLOB") and is_plain and paths else PATH
+        several = list_of([(path, False), (path, False)]).some_items()
+        return several.doubted(any_of(values).doubt)
 
     def _part_of_path(self, site: Site) -> Value:
         mode, paths = site.words[2], self._expander.expand(site, site.arguments[1])

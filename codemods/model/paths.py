@@ -20,11 +20,15 @@ def folder_pattern(folder: Path) -> Pattern:
     return Pattern.of(folder.as_posix())
 
 
+def absolute(site: Site, path: Pattern) -> Pattern:
+    path = path.changed(lambda text: text.replace("\\", "/"))
+    is_relative = path.start and not path.is_absolute
+    return Pattern.of(*source_folder(site), "/", *path) if is_relative else path
+
+
 def resolve(site: Site, path: Pattern) -> Pattern:
     """`path` made absolute and without `.` and `..`, as far as its parts are known."""
-    path = path.changed(lambda text: text.replace("\\", "/"))
-    if path.start and not path.is_absolute:
-        path = Pattern.of(*source_folder(site), "/", *path)
+    path = absolute(site, path)
     if not _TO_TIDY.search(path.filled("x")):
         return path
     steps: list[Pattern] = []

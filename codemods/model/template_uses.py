@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from codemods.caching import cached_method
+from codemods.cst.nodes import Bracket
 from codemods.language.references import all_references
 from codemods.language.roles import Access
 from codemods.language.signatures import is_built_in
@@ -13,6 +14,7 @@ from codemods.model.calls import Evaluate
 from codemods.model.flow import Flow
 from codemods.model.paths import caseless
 from codemods.model.patterns import Pattern, PatternIndex
+from codemods.model.policies import Policies, Policy
 from codemods.model.template_files import FILLING_COMMANDS, TemplateFiles
 from codemods.model.use import Placeholders, Use, access_in_code
 from codemods.project.listfile import Site
@@ -58,9 +60,14 @@ def expands_braces(site: Site) -> bool:
 
 class TemplateUses:
     def __init__(
-        self, project: Project, files: TemplateFiles, flow: Flow, evaluate: Evaluate
+        self,
+        project: Project,
+        files: TemplateFiles,
+        flow: Flow,
+        policies: Policies,
+        evaluate: Evaluate,
     ) -> None:
-        self._project, self._files = project, files
+        self._project, self._files, self._policies = project, files, policies
         self._flow, self._evaluate = flow, evaluate
         self._expands_braces: dict[Path, bool | None] = {}
 
@@ -124,7 +131,7 @@ class TemplateUses:
             "[[" in text.replace("=", "") and reference in text
         )
         if is_unexpanded or _always_fills(text, name):
-            if site in self._files.on_text and not (is_unexpanded or name in _defined_in(text)):
+            if self._fills_itself(site) and not (is_unexpanded or name in _defined_in(text)):
                 for at in _placeholders_in(text).get(f"@{name}@", []):
                     yield Use(site, site.offset + at, Access.READ, (site,))
             else:
@@ -133,6 +140,17 @@ class TemplateUses:
         if site.name == "file" and site.words[0] in _WRITING and site.words[1:]:
             if is_unexpanded or len(offsets_of(name, text)) > text.count(reference):
                 yield from self._readers_of_output(site.words[1], access_in_code(name, text))
+
+    def _fills_itself(self, site: Site) -> bool:
+        """Until CMP0053, CMake expands `@name@` in any argument that is not in brackets."""
+        if site in self._files.on_text:
+            return True
+        if self._files.commands_naming(site.file.path):
+            return False
+        if any(isinstance(each, Bracket) and "@" in each.text for each in site.arguments):
+            return False
+        states = {setting.state for setting in self._policies.settings(site, "CMP0053").all}
+        return Policy.OLD in states or Policy.UNSET in states
 
     def _readers_of_output(self, path: str, access: Access) -> Iterator[Use]:
         """The commands that run, or fill in again, a file that the project writes."""

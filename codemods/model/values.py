@@ -229,7 +229,7 @@ class Value(NamedTuple):
     @property
     def _is_shielded(self) -> bool:
         if not (self.may_escape_semicolon and self.firsts):
-            return False
+            return self.may_escape_semicolon and self.singles >= ANY.singles
         texts = (item.filled("") for item in self._patterns)
         return self.has_escaped_semicolon or any(t.count("[") != t.count("]") for t in texts)
 

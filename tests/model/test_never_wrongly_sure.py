@@ -6,6 +6,7 @@ from codemods.language import Access
 from codemods.model import Model, Order, Policy
 from tests.model.support import Modelled, labels
 from tests.real_cmake import configure, version
+from tests.support import CMAKE3
 
 pytestmark = pytest.mark.skipif(version() < (3, 25), reason="some use return(PROPAGATE)")
 
@@ -139,6 +140,34 @@ def test_the_value_that_cmake_gives_fits(case):
     assert configure(project.root).seen == "new"
     for quickly in (False, True):
         assert project.model.value(project["here"], "${V}", quickly=quickly).fits("new")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"file(GLOB V {TOP}/b/../a/*)\n{PROBE}",
+        f"file(GLOB V ./a/*)\n{PROBE}",
+        f"file(GLOB V */)\n{PROBE}",
+        "set(PROJECT_DESCRIPTION old)\nproject(p DESCRIPTION new LANGUAGES NONE)\n"
+        f"set(V ${{PROJECT_DESCRIPTION}})\n{PROBE}",
+        'function(f)\ncmake_parse_arguments(PARSE_ARGV 0 ARG "" "" FILES)\n'
+        f'foreach(V IN LISTS ARG_FILES)\n{PROBE}endforeach()\nendfunction()\nf(FILES "a;b")',
+        f'cmake_policy(SET CMP0053 OLD)\nset(word new)\nset(V "@word@")\n{PROBE}',
+    ],
+    ids=[
+        "a glob keeps two dots",
+        "a glob keeps a dot",
+        "a glob drops its last slash",
+        "project() sets its description",
+        "a parsed argument keeps its semicolon",
+        "at signs were references",
+    ],
+)
+def test_a_text_that_cmake_makes_fits(body):
+    project = Modelled(body, {"a/file": "", "b/file": ""})
+    seen = configure(project.root, cmake=CMAKE3).seen
+    assert seen
+    assert project.value().fits(seen)
 
 
 IN_FUNCTION = "function(f {})\n{}\nendfunction()\nf({})\n"

@@ -2,6 +2,7 @@
 
 import pytest
 
+import codemods
 from tests.real_cmake import configure, version
 from tests.rules.support import NO_COMPILER, left, project, rewrite, text_of
 from tests.support import CMAKE, CMAKE3, read_tree, require_compiler
@@ -237,6 +238,29 @@ def test_a_quoted_name_is_a_variable_where_cmp0054_is_set_to_old(how):
     assert seen_by_default_and_off(root, CMAKE3) == ["window", ""]
     assert rewrite(root, prefix="P_").renames == RENAMED
     assert seen_by_default_and_off(root, CMAKE3) == ["window", ""]
+
+
+BEFORE_CMP0053 = "cmake_minimum_required(VERSION 2.8.12)\nproject(demo NONE)\n"
+AT_SIGNS = f'{OPTION}message(STATUS "seen @USE_GUI@")\n'
+
+
+def test_a_name_between_at_signs_is_renamed_under_an_old_minimum():
+    root = project("p", AT_SIGNS, head=BEFORE_CMP0053)
+    assert seen_by_default_and_off(root, CMAKE3) == ["ON", "OFF"]
+    assert rewrite(root, prefix="P_").renames == RENAMED
+    assert seen_by_default_and_off(root, CMAKE3) == ["ON", "OFF"]
+
+
+def test_a_name_between_at_signs_is_text_under_a_newer_minimum():
+    root = project("p", AT_SIGNS, head=NO_COMPILER)
+    assert rewrite(root, prefix="P_").renames == RENAMED
+    assert configure(root).seen == "@USE_GUI@"
+
+
+def test_a_name_between_at_signs_gets_a_removed_options_value():
+    root = project("p", AT_SIGNS, head=BEFORE_CMP0053)
+    codemods.write(codemods.run(root, codemods.Settings(remove_option={"USE_GUI": "OFF"})))
+    assert configure(root, cmake=CMAKE3).seen == "OFF"
 
 
 @pytest.mark.parametrize("how", SETTING_OLD)
