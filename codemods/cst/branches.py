@@ -87,7 +87,8 @@ class Pruning:
         for statement in self._gone:
             place = self._places[statement]
             comment = lines.own_comment(place, self._gone, self._is_about)
-            found.append(Splice(line_start(statement) - len(comment), line_end(statement), ""))
+            end = lines.comment_end(self._text, statement)
+            found.append(Splice(line_start(statement) - len(comment), end, ""))
         for block, live in self._live.items():
             found += self._reshaped(block, live)
             body_starts.update(line_end(clause.head) for clause in live)

@@ -38,6 +38,19 @@ def line_end(statement: Statement) -> int:
     return last.end + len(last.trailing)
 
 
+def comment_end(text: str, statement: Statement) -> int:
+    """As `line_end`, but also behind the lines on which that comment goes on."""
+    end = line_end(statement)
+    more = _further_in(statement).match(text, end)
+    return more.end() if more and "#" in last_command(statement).trailing else end
+
+
+def _further_in(statement: Statement) -> re.Pattern[str]:
+    """Comment lines that stand further in than a statement go on with what is above them."""
+    depth = statement.offset - line_start(statement)
+    return re.compile(rf"([ \t]{{{depth + 1},}}#(?!\[=*\[).*\n)+")
+
+
 def comment_above(statement: Statement) -> str:
     """The comment lines that touch the statement, unless they are the file's heading."""
     leading = first_command(statement).leading
@@ -56,9 +69,8 @@ def comment_for(statement: Statement) -> str:
     comment = comment_above(statement)
     if _FOR_THE_FILE.search(comment):
         return ""
-    # Lines that stand further in go on with what is above them.
-    depth = statement.offset - line_start(statement)
-    comment = re.sub(rf"\A([ \t]{{{depth + 1},}}#.*\n)*", "", comment)
+    if earlier := _further_in(statement).match(comment):
+        comment = comment[earlier.end() :]
     return _below_last(_SWITCH, comment)
 
 

@@ -78,7 +78,7 @@ class Source(SourceText):
 
     def paste_after(self, statement: Statement, text: str, order: int = 0) -> Edit:
         """Add whole lines below a statement, exactly as they are given."""
-        at = lines.line_end(statement)
+        at = lines.comment_end(self.text, statement)
         if not self.text.endswith("\n", 0, at):
             text = self.style.newline + text.removesuffix(self.style.newline)
         return Edit(self.path, at, at, text, order)
@@ -86,7 +86,7 @@ class Source(SourceText):
     def cut(self, statement: Statement) -> tuple[Edit, str]:
         """Take out a statement with the comment above it, and give its lines to paste elsewhere."""
         start = lines.line_start(statement) - len(lines.comment_for(statement))
-        end = lines.line_end(statement)
+        end = lines.comment_end(self.text, statement)
         text = self.text[start:end]
         if not text.endswith("\n"):
             text += self.style.newline

@@ -61,6 +61,7 @@ REMOVALS = {
     "whole section": ("a()\n\n#### A\ngone()\n\n#### B\nb()\n", "a()\n\n#### B\nb()\n"),
     "switch": ("a()\n# cmake-format: on\n# Why.\ngone()\n", "a()\n# cmake-format: on\n"),
     "comment that goes on": ("a() # One\n    # two.\ngone()\n", "a() # One\n    # two.\n"),
+    "own comment that goes on": ("gone() # One\n       # two.\n# Next.\nb()\n", "# Next.\nb()\n"),
     "bracket comment": ("a()\n#[[\n# x\n#]]\ngone()\n", "a()\n#[[\n# x\n#]]\n"),
     "first": ("gone()\n\nb()\n", "b()\n"),
     "last, with no line end": ("a()\n\ngone()", "a()\n"),
@@ -219,3 +220,10 @@ def test_new_lines_inside_parentheses_take_the_files_indentation_and_line_ends()
     style = Style(newline="\r\n", step="\t")
     rendered = style.render("if(A OR (B\n    AND C))\nendif()", "\t")
     assert rendered == "\tif(A OR (B\r\n\t\t\tAND C))\r\n\tendif()\r\n"
+
+
+def test_a_new_line_does_not_split_a_comment_that_goes_on_below(check):
+    def inserted(file):
+        return [file.insert_after(file.module.body[0], "b()")]
+
+    check(inserted, "a() # One\n    # two.\n", "a() # One\n    # two.\nb()\n")

@@ -466,6 +466,7 @@ FLAGS = {
     "a matrix": ("ci.yml", 'cmake_args: ["-DDEMO_X=ON", "-DA=1"]\n', None),
     "a choice": ("ci.yml", "run: cmake . ${{ a && '-DDEMO_X=ON' || '' }}\n", None),
     "a computed value": ("ci.sh", "cmake . -DDEMO_X=ON$more\n", None),
+    "more in quotes": ("ci.sh", 'cmake . -DDEMO_X=ON"$more"\n', None),
     "an explanation": ("README.md", "* `-DDEMO_X=ON`: turns it on.\n", None),
     "a preset's only entry": (
         "CMakePresets.json",
@@ -479,6 +480,13 @@ FLAGS = {
 def test_a_flag_leaves_a_command_or_is_listed(name, before, after):
     findings = assert_removes(OPTION, "", "ON", {name: before}, {name: after or before})
     assert [f.path.name for f in findings if not f.fixed] == ([] if after else [name])
+
+
+@pytest.mark.parametrize("value", ['"${X}"', "'a b'", "`which x`"])
+def test_a_value_in_quotes_is_not_taken_for_an_empty_one(value):
+    script = {"ci.sh": f"cmake -DDEMO_X={value} ..\n"}
+    findings = assert_removes(OPTION, "", "OFF", script, script)
+    assert "is mentioned here" in findings[-1].message
 
 
 @pytest.mark.parametrize(

@@ -844,3 +844,36 @@ def test_a_toolchain_files_default_still_yields_to_the_old_name():
     assert left(rewrite(root, **settings_for("variable", "OLD=NEW"))) == ""
     toolchain = (root / "toolchain.cmake").resolve().as_posix()
     assert configure(root, f"--toolchain={toolchain}", "-DOLD=/opt").seen == "/opt/strip"
+
+
+PACKAGE_FILE = "set(OLD m)\nmessage(${OLD})\nconfigure_file(demoConfig.cmake.in c.cmake @ONLY)\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "reader"),
+    [
+        ("install(FILES Use.cmake DESTINATION lib)\n", {"Use.cmake": "message(${OLD})\n"}),
+        (
+            "add_subdirectory(example)\n",
+            {"example/CMakeLists.txt": "find_package(demo QUIET)\nmessage(${OLD})\n"},
+        ),
+    ],
+)
+def test_a_variable_stays_for_code_that_reads_it_from_the_package_file(body, reader):
+    files = {"demoConfig.cmake.in": "set(OLD @OLD@)\n"}
+    plan = plan_for("variable", "OLD=NEW", PACKAGE_FILE + body, files | reader)
+    assert "may read the value that p/demoConfig.cmake.in gives it" in left(plan)
+    assert not plan.changes
+
+
+def test_a_package_file_alone_does_not_hold_its_variable():
+    files = {"demoConfig.cmake.in": "set(OLD @OLD@)\n"}
+    assert "message(${NEW})" in renamed("variable", "OLD=NEW", PACKAGE_FILE, files)
+
+
+def test_a_template_that_autoconf_fills_in_keeps_a_name_that_autoconf_defines():
+    files = {"demo.pc.in": "@exec_prefix@\n", "configure.ac": "AC_CONFIG_FILES([demo.pc])\n"}
+    body = "set(exec_prefix /usr)\nconfigure_file(demo.pc.in demo.pc @ONLY)\n"
+    plan = plan_for("variable", "exec_prefix=demo_prefix", body, files)
+    (change,) = plan.changes
+    assert b'set(exec_prefix "${demo_prefix}")' in change.after

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from codemods.model.model import Model
 from codemods.model.use import Use
+from codemods.project.file_search import files_matching
 from codemods.project.listfile import Site
 from codemods.rules.names.other_files.kinds import FileKind, kind_of
 from codemods.rules.names.uses import may_edit, takes_lines
@@ -42,7 +43,14 @@ def _is_own_template(
         may_fill = kind is FileKind.OTHER_BUILD or (kind is FileKind.SCRIPT and path.name in text)
         if may_fill and other != path:
             return False
+    # Autoconf also fills in names that its script does not spell, such as `prefix` and `VERSION`.
+    if any(path.stem in script for script in model.analysis(_autoconf_scripts)):
+        return False
     return model.analysis(_may_be_edited, path, texts.get(path, ""))
+
+
+def _autoconf_scripts(model: Model) -> list[str]:
+    return list(files_matching(model.project, ("configure.ac", "configure.in"), ["AC_"]).values())
 
 
 def _may_be_edited(model: Model, path: Path, text: str) -> bool:

@@ -139,6 +139,8 @@ def doubts(
         yield why
     if finder := _names_its_package(model, name):
         yield f"{finder.command.name}() at {place(finder)} may find a package that reads it"
+    if why := _shared_with_package_file(model, name, spelled):
+        yield why
     if maker := _generated_setter(model, name, spelled):
         yield f"{maker.name} at {place(maker.site)} {maker.absence.value}, and may set it"
     for code in missing_code(model, writes):
@@ -156,6 +158,27 @@ def _is_macro_of_its_check(model: Model, site: Site, name: str) -> bool:
     sources = site.arguments if _COMPILES_SOURCE.fullmatch(site.name) else ()
     texts = [str(item) for source in sources for item in model.value(site, source).seen_items]
     return any(text != name and offsets_of(name, text) for text in texts)
+
+
+def _shared_with_package_file(model: Model, name: str, spelled: Sequence[Use]) -> str | None:
+    """The file that a template becomes keeps the name, and runs with the installed package."""
+    setters = []
+    for use in model.spelled_uses(name):
+        if use.writes and model.roles(use.site.file).is_template:
+            setters.append(use.site.file.path)
+    for path, text in model.other_files_with(name).items():
+        if ".cmake" in path.name and re.search(rf"\(\s*(\w+\s+)?{re.escape(name)}\s", text):
+            setters.append(path)
+    if not setters:
+        return None
+    finders = [code.site for code in model.unseen if is_itself(model, code)]
+    for use in spelled:
+        if Access.READ in use.access and Access.LOCAL not in use.access and not use.placeholders:
+            follows = any(model.runs_before(site, use.site) is not Order.NEVER for site in finders)
+            if follows or model.roles(use.site.file).is_installed:
+                reader, setter = model.project.place(use.site), model.project.show(setters[0])
+                return f"{reader} may read the value that {setter} gives it"
+    return None
 
 
 def _generated_setter(model: Model, name: str, spelled: Sequence[Use]) -> Unseen | None:

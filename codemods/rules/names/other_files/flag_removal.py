@@ -9,8 +9,9 @@ from codemods.rules.names.other_files.judging import OtherFile
 from codemods.rules.names.other_files.kinds import FileKind
 
 _FLAG_START = re.compile(r"""(?P<outer>["']?)(?P<dash>-D) ?(?P<inner>["']?)\Z""")
-_FLAG_END = re.compile(r"""(:[A-Za-z]+)?=(["']?)(?P<value>[\w.+-]*)(?<!\.)\2""")
-_ENDS_A_WORD = re.compile(r"""[\s"'`),;\]]|\Z""")
+# An empty value before a quote is the start of one that is quoted, or that is joined to a string.
+_FLAG_END = re.compile(r"""(:[A-Za-z]+)?=(["']?)(?P<value>[\w.+-]*)(?<!\.)\2(?<!=(?=["'`]))""")
+_ENDS_A_WORD = re.compile(r"""["'`]*([\s),;\]]|\Z)|["'`]+[.:<]""")
 _COLON = re.compile(r'"\s*:\s*')
 _ENDS_A_LINE = re.compile(r"[ \t]*(?P<continues>[\\^`]?)\r?(\n|\Z)")
 _CONTINUED = re.compile(r"[ \t]*[\\^`]\r?\n[ \t]*\Z")
