@@ -467,6 +467,8 @@ FLAGS = {
     "a choice": ("ci.yml", "run: cmake . ${{ a && '-DDEMO_X=ON' || '' }}\n", None),
     "a computed value": ("ci.sh", "cmake . -DDEMO_X=ON$more\n", None),
     "more in quotes": ("ci.sh", 'cmake . -DDEMO_X=ON"$more"\n', None),
+    "another word in quotes": ("ci.sh", "cmake . -DDEMO_X=ON' b'\n", None),
+    "more behind a comma": ("ci.sh", "cmake . -DDEMO_X=ON,b\n", None),
     "an explanation": ("README.md", "* `-DDEMO_X=ON`: turns it on.\n", None),
     "a preset's only entry": (
         "CMakePresets.json",

@@ -11,7 +11,7 @@ from codemods.rules.names.other_files.kinds import FileKind
 _FLAG_START = re.compile(r"""(?P<outer>["']?)(?P<dash>-D) ?(?P<inner>["']?)\Z""")
 # An empty value before a quote is the start of one that is quoted, or that is joined to a string.
 _FLAG_END = re.compile(r"""(:[A-Za-z]+)?=(["']?)(?P<value>[\w.+-]*)(?<!\.)\2(?<!=(?=["'`]))""")
-_ENDS_A_WORD = re.compile(r"""["'`]*([\s),;\]]|\Z)|["'`]+[.:<]""")
+_ENDS_A_WORD = re.compile(r"""(?P<quote>["'`]?)["'`]*([\s);\]]|,(?!\w)|\Z|(?<=["'`])[.:<])""")
 _COLON = re.compile(r'"\s*:\s*')
 _ENDS_A_LINE = re.compile(r"[ \t]*(?P<continues>[\\^`]?)\r?(\n|\Z)")
 _CONTINUED = re.compile(r"[ \t]*[\\^`]\r?\n[ \t]*\Z")
@@ -37,12 +37,20 @@ def setting_at(file: OtherFile, start: int, end: int) -> Setting | None:
     if not (rest := _FLAG_END.match(text, end)) or not text.startswith(flag["inner"], rest.end()):
         return None
     start, end = flag.start("dash"), rest.end() + len(flag["inner"])
-    if not _ENDS_A_WORD.match(text, end):
+    if not _ends_a_word(text, start, end):
         return None
     if not (flag["outer"] and text.startswith(flag["outer"], end)):
         return Setting(rest["value"], start, end, is_item=False)
     has_comma = "," in (text[end + 1 : end + 2], text[: start - 1].rstrip()[-1:])
     return Setting(rest["value"], start - 1, end + 1, has_comma)
+
+
+def _ends_a_word(text: str, start: int, end: int) -> bool:
+    """A quote does so only if it closes a string around the flag."""
+    if not (found := _ENDS_A_WORD.match(text, end)):
+        return False
+    line = text[text.rfind("\n", 0, start) + 1 : start]
+    return not found["quote"] or line.count(found["quote"]) % 2 == 1
 
 
 def _in_preset(text: str, start: int, end: int) -> Setting | None:
