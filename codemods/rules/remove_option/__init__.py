@@ -46,8 +46,8 @@ class RemoveOption(Rule):
       `message(STATUS)` that only shows the option goes.
     - What only the dead code used goes too, by the tests of [unused-code](unused-code.md). What
       was unused before stays. Files and cache entries that nothing names any more are listed.
-    - `-DNAME=VALUE` leaves presets, scripts, and the commands in documents. A flag with another
-      value is listed, as are other mentions.
+    - `-DNAME=VALUE` leaves presets, `cmake` commands, and a script's variables and `[...]` lists. A
+      flag with another value is listed, as are other mentions.
 
     All options of a run make one change. `--verify` compares it with the old tree at their values.
 

@@ -37,6 +37,7 @@ _REST = re.compile(
     r"""(?:[^\n]*(?:[\\^`]\r?\n|\n(?=[ \t]+["']?(?:-[A-Z]|\.\.|\$[{\w]\S*\s*\n)))){0,60}"""
     r"[^\n]{0,4000}"
 )
+_HOLDER = re.compile(r"([A-Za-z_][\w-]*)\s*(?:[+:?]?=|:\s|<<|\.(?:append|extend)\()")
 _MOST_LINES = 60
 
 
@@ -66,6 +67,11 @@ def is_switch(text: str, end: int) -> bool:
 
 def has_value(text: str, end: int) -> bool:
     return bool(_VALUE.match(text, end))
+
+
+def holders(command: str) -> list[str]:
+    """The variables and keys that the command gives a value."""
+    return _HOLDER.findall(re.sub(r"-D ?\S+|\brun:", "", command))
 
 
 def command_at(text: str, at: int) -> CommandLine:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from codemods.rules.names.other_files.command_lines import CommandLine, Reader, command_at
+from codemods.rules.names.other_files.command_lines import CommandLine, Reader, command_at, holders
 from codemods.rules.names.owners import Owner, subject
 
 _WORD = r"""(?:\$\{\{.*?\}\}|\$\([^()\n]*\)|"[^"\n]*"|'[^'\n]*'|\b\|\b|[^\s;&|)`,])+"""
@@ -25,7 +25,6 @@ _CHECKOUT = re.compile(r"(?:git\b.* (?:checkout|switch|reset)|^\s*ref:)(.*)")
 _MAY_FETCH = re.compile("git|wget|curl|tar|unzip|ref:|repository:|actions/checkout")
 # A number, a commit, or a variable that holds one of these.
 _VERSION = r"\d\.\d|\b(?=[a-f]*\d)[0-9a-f]{7,40}\b|\$[{(\s]*[\w.]*(?i:version|tag|release)"
-_HOLDER = re.compile(r"([A-Za-z_][\w-]*)\s*(?:[+:?]?=|:\s|<<|\.(?:append|extend)\()")
 _FARTHEST = 6000
 
 
@@ -69,14 +68,10 @@ def _fetching_steps(text: str, command: CommandLine) -> list[str]:
 
 def _commands_given(text: str, command: CommandLine, at: int) -> Iterator[CommandLine]:
     """The commands that read the variable in which a flag is kept."""
-    for name in _holders(text[command.start : at])[-1:]:
+    for name in holders(text[command.start : at])[-1:]:
         for use in re.finditer(rf"(\$[({{]?|\$\{{\{{ *\w+\.|%){re.escape(name)}\b", text):
             if not command.start <= use.start() < command.end:
                 yield command_at(text, use.start())
-
-
-def _holders(command: str) -> list[str]:
-    return _HOLDER.findall(re.sub(r"-D ?\S+|\brun:", "", command))
 
 
 def _configures(owner: Owner, text: str, command: CommandLine, is_document: bool) -> bool | None:
@@ -102,7 +97,7 @@ def _source_of(text: str, command: CommandLine, is_document: bool) -> tuple[list
         source = _source_in(arguments, False) if command.arguments is not None else "."
     else:
         # A wrapper's name and words may tell what it builds. Those of an assignment do not.
-        source = _source_in(arguments, command.arguments is not None or not _holders(arguments))
+        source = _source_in(arguments, command.arguments is not None or not holders(arguments))
     return _joined(folder, source), [found[0] for found in _FETCH.finditer(step)]
 
 

@@ -15,6 +15,12 @@ _ENDS_A_WORD = re.compile(r"""(?P<quote>["'`]?)["'`]*([\s);\]]|,(?!\w)|\Z|(?<=["
 _COLON = re.compile(r'"\s*:\s*')
 _ENDS_A_LINE = re.compile(r"[ \t]*(?P<continues>[\\^`]?)\r?(\n|\Z)")
 _CONTINUED = re.compile(r"[ \t]*[\\^`]\r?\n[ \t]*\Z")
+_FARTHEST = 3000
+_ITEMS = r"(?:[^][(){}]|\([^()]*\)|\[[^][]*\]|\{[^{}]*\})*"
+_LIST_START = re.compile(rf"\[({_ITEMS},)?\s*\Z")
+_LIST_END = re.compile(rf"\s*(,{_ITEMS})?\]")
+_AN_ARGUMENT = re.compile(r"""["']-\w|(?i:cmake)""")
+_LOOKS_AT_TEXT = re.compile(r"\b(sed|grep|replace)\b|[=!]=\s*[\"'][^\"']*\Z")
 _COMMA_BEHIND = re.compile(r"""\s*,\s*(?=["'])|,(?=\s*[\])])""")
 _COMMA_BEFORE = re.compile(r"""(?<=["'\w}])\s*,\s*\Z""")
 
@@ -68,17 +74,33 @@ def without(file: OtherFile, setting: Setting) -> str | None:
     """The file's text without the setting. None where more would change than a command's words."""
     text, (_, start, end, is_item) = file.text, setting
     if is_item:
-        # In YAML, a list of flags is mostly a matrix, with one job for each.
-        span = None if file.path.suffix in (".yml", ".yaml") else _item_span(text, start, end)
+        is_entry = not text.startswith("-D", start + 1)
+        span = _item_span(text, start, end) if is_entry or _is_in_list(file, start, end) else None
     else:
-        command = command_lines.command_at(text, text.index("-D", start) + 2)
-        # A document explains a flag that stands alone, and a script may choose between strings.
-        needs_program = file.kind is FileKind.DOCUMENT or text[start] != "-"
-        is_chosen = text.count("{{", command.start, start) > text.count("}}", command.start, start)
-        if needs_program and (command.arguments is None or is_chosen):
-            return None
-        span = _word_span(text, start, end)
+        span = _word_span(text, start, end) if _is_in_command(file, start) else None
     return text[: span[0]] + text[span[1] :] if span else None
+
+
+def _is_in_list(file: OtherFile, start: int, end: int) -> bool:
+    """Whether it is a whole item in `[...]`, among arguments. In `(...)`, positions count."""
+    if file.path.suffix in (".yml", ".yaml"):
+        return False  # A list of flags is mostly a matrix, with one job for each.
+    before = _LIST_START.search(file.text, max(start - _FARTHEST, 0), start)
+    after = _LIST_END.match(file.text, end, end + _FARTHEST)
+    return bool(before and after and _AN_ARGUMENT.search(before[0] + after[0]))
+
+
+def _is_in_command(file: OtherFile, start: int) -> bool:
+    """Whether it is an argument of cmake, or in the value of a variable that holds such."""
+    text = file.text
+    command = command_lines.command_at(text, text.index("-D", start) + 2)
+    before = text[command.start : start]
+    if _LOOKS_AT_TEXT.search(before):
+        return False
+    # A document explains a flag that stands alone, and a script may choose between strings.
+    if file.kind is FileKind.DOCUMENT or text[start] != "-":
+        return command.arguments is not None and before.count("{{") <= before.count("}}")
+    return command.arguments is not None or bool(command_lines.holders(before))
 
 
 def _item_span(text: str, start: int, end: int) -> tuple[int, int] | None:
@@ -108,6 +130,8 @@ def _word_span(text: str, start: int, end: int) -> tuple[int, int] | None:
         has_others = re.match(r"[ \t]*-D", text[line_end.end() :]) or re.search(r"-D|cmake ", above)
         return (line_start, line_end.end()) if has_others else None
     follows_a_word = text[start - 1] in " \t" and re.search(r"""[\w.}/)"']\Z""", before)
+    if before.endswith(("'", '"')) and text.startswith(before[-1], end):
+        return None
     if follows_a_word and not re.search(r"\b(in|echo)\Z", before):
         return line_start + len(before), end
     if more := re.match(r"[ \t]+(?=[-$.])", text[end : end + 200]):
