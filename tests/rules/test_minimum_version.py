@@ -1,6 +1,7 @@
 """Where a version is found, how it is raised, and what goes with it."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -368,6 +369,25 @@ def test_a_comment_that_explains_the_old_minimum_is_reported(text, is_reported):
     before, after = (text.format(minimum(v).strip()) + PROJECT for v in ("3.1", "3.10"))
     assert ["still says 3.1" in message for message in left(before, after)] == [True] * is_reported
     assert not left(before, before.replace("VERSION 3.1", "VERSION 3.1...3.10"), "3.1...3.10")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["- `cmake>=3.1`, `>=3.5` recommended", "You need CMake 3.1 (released in 2014) or later."],
+)
+def test_a_sentence_that_a_new_number_would_turn_into_nonsense_is_reported(line):
+    before, after = (
+        {"CMakeLists.txt": minimum(version) + PROJECT, "README": f"{line}\n\n- CMake {version}"}
+        for version in ("3.1", "3.10")
+    )
+    assert left(before, after) == ["this still asks for CMake 3.1; reword it"]
+
+
+def test_the_guide_of_a_project_below_a_folder_named_docs_follows():
+    root = Path("docs/demo")
+    lay(root, {"CMakeLists.txt": minimum("3.1") + PROJECT, "README": "It needs CMake 3.1."})
+    plan = run(root, Settings(target_version="3.10"))
+    assert "README" in [change.path.name for change in plan.changes]
 
 
 def test_other_versions_in_the_documents_stay():

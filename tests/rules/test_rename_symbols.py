@@ -877,3 +877,18 @@ def test_a_template_that_autoconf_fills_in_keeps_a_name_that_autoconf_defines():
     plan = plan_for("variable", "exec_prefix=demo_prefix", body, files)
     (change,) = plan.changes
     assert b'set(exec_prefix "${demo_prefix}")' in change.after
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "command"),
+    [
+        ("Makefile.am", "TESTS = a\n", "make check"),
+        ("Makefile", "test check: all\n", "make check"),
+        ("meson.build", "run_target('check', command: 'a')\n", "ninja check"),
+    ],
+)
+def test_a_command_stays_that_may_build_another_build_systems_target(name, text, command):
+    files = {name: text, "ci.sh": f"{command}\n"}
+    plan = plan_for("target", "check=new", "add_custom_target(check)\n", files)
+    assert [change.path.name for change in plan.changes] == ["CMakeLists.txt"]
+    assert "ci.sh" in [finding.path.name for finding in plan.findings if not finding.fixed]

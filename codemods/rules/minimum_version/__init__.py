@@ -41,7 +41,7 @@ class MinimumVersion(Rule):
     | --- | --- |
     | `cmake_minimum_required`, `cmake_policy(VERSION)` | Each end of the version is raised, and never lowered. |
     | the same in an installed file or a package's template | Only the upper end rises, since its users have a CMake of their own: `3.5` becomes `3.5...3.10`. |
-    | the old minimum in the README, or in a guide to building beside it or in `docs/` | It becomes the new one, where it stands as a requirement. |
+    | the old minimum in the README, or in a guide to building beside it or in `docs/` | It becomes the new one, where it stands as a requirement. A line that says more of that version is reported. |
     | the call below `project()`, or none in the top project | It is put above `project()`. |
     | a version in a variable with no other use | The variable is raised. |
     | a version in a string, or in a template that does not parse | An unsafe fix, since its code is not checked. |

@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from codemods.cst import Lines
 from codemods.language.policies import Version, VersionRange
 from codemods.model.model import Model
 from codemods.project.edits import Edit
 from codemods.project.file_search import FileSearch
 from codemods.rules.minimum_version.minimums import Minimum, spelled
+from codemods.rules.names.other_files.mentions import Mention
 
 _GUIDE = re.compile(
     r"(?i)([\w-]*(readme|install|build|compil|contributing|getting.?started|quick.?start"
@@ -26,6 +28,8 @@ _STATEMENTS = (
     re.compile(rf"(?i)(?<![\w./-])cmake(?![\w-]){_BETWEEN}{{0,40}}?{_NUMBER}"),
     re.compile(rf"(?i)\bversion\s+{_NUMBER}(?=(\s+or\s+\w+)?\s+of\s+\W?cmake\b)"),
 )
+_ANOTHER_VERSION = re.compile(rf"(?i)(?:{_BETWEEN}|and|but|cmake){{0,40}}?{_NUMBER}")
+_OF_ITS_AGE = re.compile(r"(?i)\b(older|earlier|released|20[0-2]\d)\b(?![/-])")
 _DEMANDS = re.compile(
     r"(?i)requir|\bneed|\bmust\b|minimum|at least|\b(later|newer|higher|above|greater)\b|>=|≥|\d\+"
 )
@@ -40,15 +44,33 @@ class Guides:
         for name in names:
             texts |= search.texts(name, {}, _GUIDE)
         self._by_project: dict[Path, dict[Path, str]] = defaultdict(dict)
+        projects = {site.file.path.parent for site in model.project.calls("project")}
         for path in sorted(model.project.editable(texts)):
             folder = path.parent
             for above in path.parents[:3]:
+                if above in projects:
+                    break
                 if _DOCS_FOLDER.fullmatch(above.name):
                     folder = above.parent
             self._by_project[folder][path] = texts[path]
 
     def edits(self, minimum: Minimum, goal: VersionRange) -> Iterator[Edit]:
-        """For the guides that lie beside the minimum's `CMakeLists.txt`, or in its `docs`."""
+        new = minimum.at(goal).lower
+        for path, found in self._statements(minimum, goal):
+            if not _says_more(found, new):
+                yield Edit(path, *found.span("number"), spelled(new))
+
+    def to_reword(self, minimum: Minimum, goal: VersionRange) -> Iterator[Mention]:
+        for path, found in self._statements(minimum, goal):
+            if _says_more(found, minimum.at(goal).lower):
+                at = found.start("number")
+                message = f"this still asks for CMake {found['number']}; reword it"
+                yield Mention(path, at, Lines(found.string).position(at), message)
+
+    def _statements(
+        self, minimum: Minimum, goal: VersionRange
+    ) -> Iterator[tuple[Path, re.Match[str]]]:
+        """In the guides that lie beside the minimum's `CMakeLists.txt`, or in its `docs`."""
         file, old, new = minimum.site.file, minimum.old.lower, minimum.at(goal).lower
         if not file.is_directory or minimum.site.name != "cmake_minimum_required" or new == old:
             return
@@ -56,7 +78,18 @@ class Guides:
             for statement in _STATEMENTS:
                 for found in statement.finditer(text):
                     if _states_the_minimum(found, old):
-                        yield Edit(path, *found.span("number"), spelled(new))
+                        yield path, found
+
+
+def _says_more(found: re.Match[str], new: Version) -> bool:
+    """Whether what follows would be nonsense with the new number, as `(3.1 on Windows)` is."""
+    rest = found.string[found.end() :].partition("\n")[0]
+    other = _ANOTHER_VERSION.match(rest)
+    return bool(_OF_ITS_AGE.search(rest) or (other and _version(other) <= new))
+
+
+def _version(found: re.Match[str]) -> Version:
+    return tuple(map(int, found["number"].split(".")))
 
 
 def outdated_in_comment(minimum: Minimum, goal: VersionRange) -> str | None:
@@ -64,7 +97,7 @@ def outdated_in_comment(minimum: Minimum, goal: VersionRange) -> str | None:
     command, old = minimum.holder.command, minimum.old.lower
     comment = command.leading.rstrip(" \t").replace("\r", "").rpartition("\n\n")[2]
     for found in re.finditer(_NUMBER, comment + command.trailing):
-        stated = tuple(map(int, found["number"].split(".")))
+        stated = _version(found)
         if stated[:2] == old[:2] != minimum.at(goal).lower[:2]:
             return found["number"]
     return None
@@ -77,7 +110,7 @@ def _states_the_minimum(found: re.Match[str], minimum: Version) -> bool:
         return False  # The number belongs to the next item or heading.
     start = text.rfind("\n", 0, found.start()) + 1
     line = text[start : found.end()] + text[found.end() :].partition("\n")[0]
-    stated = tuple(map(int, found["number"].split(".")))
+    stated = _version(found)
     is_item = bool(_LIST_ITEM.fullmatch(text, start, found.start()))
     is_demand = bool(_DEMANDS.search(line))
     if stated == (*minimum, 0)[: len(stated)]:

@@ -10,12 +10,13 @@ from codemods.project.listfile import Site
 from codemods.rules.base import Rule
 from codemods.rules.findings import Doubt, Finding, Fix, Need
 from codemods.rules.minimum_version.change import Change, rank
-from codemods.rules.minimum_version.documents import outdated_in_comment
+from codemods.rules.minimum_version.documents import Guides, outdated_in_comment
 from codemods.rules.minimum_version.doubts import Doubts
 from codemods.rules.minimum_version.minimums import OLDEST_FOR_CMAKE_4, Minimum, spelled
 from codemods.rules.minimum_version.policy_lines import is_old_quiet
 from codemods.rules.minimum_version.triggers import Verdict
 from codemods.rules.minimum_version.upgrade import AffectedCommand, Build, Upgrade, setters_of
+from codemods.rules.names.other_files.mentions import Mention
 from codemods.sequences import first_few
 
 _MOST_PLACES = 5
@@ -34,6 +35,7 @@ class Reporter:
     def findings(self) -> Iterator[Finding]:
         upgrade = self._upgrade
         found = []
+        in_guides: list[Mention] = []
         for site, message, holds_version in upgrade.obstacles:
             found.append(self._at(site, message, required=holds_version))
         # The commands whose policy is still not set when the run is over.
@@ -45,13 +47,17 @@ class Reporter:
             change = self._furthest(build)
             found += self._as_far_as_needs_are_met(change)
             found += self._left_by(change)
+            for minimum in change.raised:
+                in_guides += upgrade.model.analysis(Guides).to_reword(minimum, change.goal)
             if not change.is_blocked:
                 settled = {id(command) for command in (*change.stopping, *change.crossed)}
                 unset |= {id(c): c for c in change.build.affected if id(c) not in settled}
         for group in _alike(c for c in unset.values() if c.row.warns and not c.trigger.unless):
             since = spelled(introduced_in(group[0].policy))
             found.append(self._about(group, f"CMake {since} and later warn here"))
-        return (f for f in found if not self._is_suppressed(f))
+        yield from (f for f in found if not self._is_suppressed(f))
+        for path, at, (line, column), message in in_guides:
+            yield Finding(self._rule.name, path, line, column, message, offset=at)
 
     def _furthest(self, build: Build) -> Change:
         """A version that is held brings the branches for older CMakes back to life."""

@@ -227,7 +227,7 @@ class RenameTargets(_RenameSymbols):
     - `${PROJECT_NAME}`, or another variable that always holds the name and is also used as text,
       gives way to the new name where a target is meant.
     - `cmake --build --target`, `make`, `ninja` and build presets, in scripts, documents and
-      comments. They are only listed where they may mean another project, or a Makefile of this one.
+      comments. They are only listed where they may mean another project or build system.
 
     ## What keeps its name
 

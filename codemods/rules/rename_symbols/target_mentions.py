@@ -26,6 +26,9 @@ _BUILD_TOOL = re.compile(
 )
 _TAKES_A_VALUE = re.compile(r"(?<!\S)-[CfIt]\s+$")
 _IN_LONGER_WORD = re.compile(r"[-+/=]|[.:]+\w")
+_OF_AUTOMAKE = frozenset(
+    "check dist distcheck distclean uninstall installcheck tags ctags html info pdf ps dvi".split()
+)
 _UNCLEAR = "{old} is mentioned here; if that means the target, it is now {new}"
 
 
@@ -48,9 +51,9 @@ def follow(
                 change.doubts.append(f"{model.project.place(site)} may build it by its name")
     files = list(other_files.files_with(old))
     owner = owner_of(model.project, change.uses)
-    has_other_make = any(_has_rule(file, old) for file in files)
+    other_tools = _other_tools(model, files, old)
     for file in files:
-        for at, verdict in _judge(file, old, owner, has_other_make, is_custom).items():
+        for at, verdict in _judge(file, old, owner, other_tools, is_custom).items():
             if verdict is Verdict.RENAME and other_files.may_edit(file.path):
                 change.edits.append(Edit(file.path, at, at + len(old), new))
             else:
@@ -74,17 +77,22 @@ def _is_called_target(before: str, after: str) -> bool:
     return bool(re.search(r"(?i)\btarget \W+$", before) or re.match(r"(?i)\W+ target\b", after))
 
 
-def _has_rule(file: OtherFile, name: str) -> bool:
-    """Whether `make NAME` also works without CMake."""
-    if file.kind is not FileKind.OTHER_BUILD:
-        return False
-    return bool(
-        re.search(rf"(?m)^{re.escape(name)}\S*\s*:|_PROGRAMS\b.*\b{re.escape(name)}\b", file.text)
-    )
+def _other_tools(model: Model, files: list[OtherFile], name: str) -> set[str]:
+    """Whether `make NAME` and `ninja NAME` may also work without CMake."""
+    tools = set()
+    if name in _OF_AUTOMAKE and model.project.other_files_named("Makefile.am"):
+        tools.add("make")
+    # A line that starts with a tab is a command, which may well run CMake's build.
+    outside_commands = re.compile(rf"(?m)^(?![\t#]).*(?<![\w/-]){re.escape(name)}(?![\w/-])")
+    for file in files:
+        if file.kind is FileKind.OTHER_BUILD and outside_commands.search(file.text):
+            is_for_ninja = file.path.name == "meson.build" or file.path.suffix in (".gn", ".gyp")
+            tools.add("ninja" if is_for_ninja else "make")
+    return tools
 
 
 def _judge(
-    file: OtherFile, name: str, owner: Owner, has_other_make: bool, is_custom: bool
+    file: OtherFile, name: str, owner: Owner, other_tools: set[str], is_custom: bool
 ) -> dict[int, Verdict]:
     text = file.text
     if file.path.suffix == ".json" and '"buildPresets"' in text:
@@ -109,10 +117,10 @@ def _judge(
             # In a sentence, "make" is a verb.
             if is_document and not re.match(r"\s*($|[`'\"&;#|\\]|-|\w+=)", after):
                 continue
-            is_sure = tool["tool"] == "ninja" or not has_other_make
+            is_sure = ("ninja" if tool["tool"] == "ninja" else "make") not in other_tools
         elif _is_called_target(before, after):
             # The users of an installed package keep the old name.
-            is_sure = not has_other_make and (is_custom or "find_package" not in text)
+            is_sure = not other_tools and (is_custom or "find_package" not in text)
         else:
             continue
         # Only the folders that the script has entered, and what it has fetched, tell whose it is.
