@@ -32,6 +32,10 @@ _IN_COMPILERS_VARIABLE = re.compile(
     rf"""|^\s*[\w.]*{_COMPILERS_VARIABLE}(?!["'])"""
 )
 _IN_ANOTHER_FLAG = re.compile(r"""(-D[\w:]+=(["'][^"']*)?|["']-D\w*FLAGS[\w:]*=[^"']*)$""")
+# The value goes on behind an escaped space, or in the strings that a program joins to it.
+_JOINED_FLAGS = re.compile(
+    r"""-D\w*FLAGS[\w:]*=([^"'\s]*\\ |[^"']*["'](\s*[+%]|\.\w|\s*\n\s*["']))"""
+)
 _FLAG_LINE = re.compile(r"""[\s#*/]*(- +)?["']?(-[A-Za-z-]|\$(?! )|\.\.?(\s|/|$))""")
 _REST = re.compile(
     r"""(?:[^\n]*(?:[\\^`]\r?\n|\n(?=[ \t]+["']?(?:-[A-Z]|\.\.|\$[{\w]\S*\s*\n)))){0,60}"""
@@ -89,6 +93,7 @@ def command_at(text: str, at: int) -> CommandLine:
         _is_in_compilers_variable(before)
         or _OTHER_TOOL.search(own)
         or _IN_ANOTHER_FLAG.search(bare)
+        or (_JOINED_FLAGS.search(text, first, at) and not is_switch(text, _end_of_name(text, at)))
     ):
         return CommandLine(Reader.ANOTHER, first, last)
     if own != bare:
@@ -99,6 +104,10 @@ def command_at(text: str, at: int) -> CommandLine:
         return CommandLine(Reader.ANOTHER, first, last)
     programs = [first + found.end() for found in starters if found["program"]]
     return CommandLine(Reader.CMAKE, first, last, programs[-1] if programs else None)
+
+
+def _end_of_name(text: str, at: int) -> int:
+    return at + len(re.split("[:=]", text[at : at + 200])[0])
 
 
 def _is_in_compilers_variable(before: str) -> bool:
