@@ -892,3 +892,35 @@ def test_a_command_stays_that_may_build_another_build_systems_target(name, text,
     plan = plan_for("target", "check=new", "add_custom_target(check)\n", files)
     assert [change.path.name for change in plan.changes] == ["CMakeLists.txt"]
     assert "ci.sh" in [finding.path.name for finding in plan.findings if not finding.fixed]
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "script"),
+    [
+        ("variable", READ, "re.search(r'set\\(OLD (.+)\\)', open('CMakeLists.txt').read())\n"),
+        ("command", FUNCTION.replace("old", "OLD"), "echo 'OLD()' >> CMakeLists.txt\n"),
+    ],
+)
+def test_a_name_that_a_script_reads_or_writes_in_a_listfile_is_a_doubt(kind, body, script):
+    plan = plan_for(kind, "OLD=NEW", body, {"tag": script})
+    assert "tag:1 may read or write it in the text of CMakeLists.txt" in left(plan)
+    assert not plan.changes
+
+
+def test_a_scripts_own_variable_of_the_same_name_is_no_doubt():
+    script = {"ci.sh": "OLD=1\ntest -f CMakeLists.txt && echo $OLD\n"}
+    assert plan_for("variable", "OLD=NEW", READ, script).changes
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("build.gradle", 'cmake { targets "other", "old" }\n'),
+        ("conanfile.py", 'cmake.build(target="old")\n'),
+        ("ci.bat", "msbuild old.vcxproj\n"),
+        ("ci.sh", "xcodebuild -scheme old\n"),
+    ],
+)
+def test_another_program_that_builds_a_target_by_its_name_is_listed(name, text):
+    plan = plan_for("target", "old=new", "add_custom_target(old)\n", {name: text})
+    assert [finding.path.name for finding in plan.findings if not finding.fixed] == [name]

@@ -100,6 +100,7 @@ class RenameVariables(_RenameSymbols):
     - A user may give it, or a parent gets it, and the old name cannot be kept for them.
     - A script or a document gives it to CMake. A cross build has to, for `try_run()` or a
       `check_..._source_runs()`.
+    - A script has the name and that of the listfile, and so may read it from there or write it.
     - A property starts from it, and the new name does not end with the property's.
     - The project tests it after an `unset()` and no other write, unless it starts with `_`.
     - The project never reads it, or sets it in an installed module.
@@ -170,7 +171,7 @@ class RenameCommands(_RenameSymbols):
 
     These are only doubts, so `--unsafe-fixes` renames it all the same:
 
-    - Generated code, a template or a folder that is missing may call it.
+    - Generated code, a template or a folder that is missing may call it. So may a script's output.
     - It uses `CMAKE_CURRENT_FUNCTION` other than in a message.
     - It is to be forwarded, and reads `ARGC`, `ARGV0` or `PARSE_ARGV`. `${ARGN}` drops an empty
       argument and splits a list.
@@ -228,6 +229,7 @@ class RenameTargets(_RenameSymbols):
       gives way to the new name where a target is meant.
     - `cmake --build --target`, `make`, `ninja` and build presets, in scripts, documents and
       comments. They are only listed where they may mean another project or build system.
+      So are Gradle's `targets`, `OLD.vcxproj` and the like.
 
     ## What keeps its name
 

@@ -97,6 +97,9 @@ class CommandRenamer(Renamer):
             if code.absence is not Absence.FETCHED:
                 why = f"{code.name} at {place(code.site)} {code.absence.value}, and may call it"
                 change.doubts.append(why)
+        if not is_forwarded:
+            callers = {use.site.file.path.name for use in change.uses}
+            change.doubts += self.other_files.text_users(old, callers)
         self._rename_in_prose(change)
         self._rename_in_documents(change)
 

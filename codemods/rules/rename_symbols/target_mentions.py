@@ -26,6 +26,11 @@ _BUILD_TOOL = re.compile(
 )
 _TAKES_A_VALUE = re.compile(r"(?<!\S)-[CfIt]\s+$")
 _IN_LONGER_WORD = re.compile(r"[-+/=]|[.:]+\w")
+# Other programs that build a target by its name, and what the generators name after it.
+_ASKS_FOR_A_TARGET = re.compile(
+    r"""(?i)(targets?\W{1,6}([\w-]+\W{1,4})*["']|\s-(target|scheme)\s+["']?|\s[/-]t(arget)?:)$"""
+)
+_OF_A_GENERATOR = re.compile(r"(\.dir|\.vcxproj|/fast)\b")
 _OF_AUTOMAKE = frozenset(
     "check dist distcheck distclean uninstall installcheck tags ctags html info pdf ps dvi".split()
 )
@@ -105,6 +110,8 @@ def _judge(
     is_document = file.kind is FileKind.DOCUMENT
     for at in offsets_of(name, text):
         before, after = line_around(text, at, at + len(name))
+        if not is_document and _OF_A_GENERATOR.match(after) and not before.endswith(("-", ".")):
+            verdicts[at] = Verdict.LIST
         if not _is_whole(before, after):
             continue
         tool = _BUILD_TOOL.search(before)
@@ -121,6 +128,8 @@ def _judge(
         elif _is_called_target(before, after):
             # The users of an installed package keep the old name.
             is_sure = not other_tools and (is_custom or "find_package" not in text)
+        elif not is_document and _ASKS_FOR_A_TARGET.search(before):
+            is_sure = False
         else:
             continue
         # Only the folders that the script has entered, and what it has fetched, tell whose it is.

@@ -120,6 +120,8 @@ class VariableRenamer(Renamer):
                 why = "tests it before it is set, so users may give it; see --rename"
                 change.doubts.append(f"{self.project.place(test)} {why}")
         change.doubts += variable_owners.doubts(model, old, new, uses, spelled)
+        setters = {use.site.file.path.name for use in spelled if use.writes}
+        change.doubts += self.other_files.text_users(old, setters)
         filled = {use.via or (use.placeholders and use.placeholders.path.name) for use in uses}
         for mention in self.other_files.placeholders(old, new):
             if mention.path.name not in filled:

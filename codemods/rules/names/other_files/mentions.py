@@ -15,7 +15,7 @@ from codemods.rules.findings import Finding
 from codemods.rules.names.other_files import above, documents, recipes
 from codemods.rules.names.other_files.judging import OtherFile, judge
 from codemods.rules.names.other_files.kinds import FileKind, kind_of
-from codemods.rules.names.other_files.verdicts import Verdict
+from codemods.rules.names.other_files.verdicts import Verdict, is_variable, line_around
 from codemods.rules.names.owners import Owner
 
 UNCLEAR = "{old} is mentioned here; if that means the option, it is now {new}"
@@ -25,6 +25,8 @@ _PRESET = (
     "these presets now set new names, which win over an old one such as -D{old}, with a warning; "
     "tell those who combine a preset with -D"
 )
+_FLAG_OR_COMMENT = re.compile(r"(@|-D ?)\Z|^\s*#")
+_STARTS_A_TEXT = re.compile(r"\b(e?grep|sed|awk|perl|findstr)\b|(?i:set)\W+\Z")
 _CMAKEDEFINE = re.compile(r"cmakedefine(01)?\s+\Z")
 
 
@@ -104,6 +106,20 @@ class OtherFiles:
                 message = message.format(old=names[0])
                 yield Finding(rule, path, *position, message, offset=at, follows=tuple(names))
 
+    def text_users(self, name: str, listfiles: Collection[str]) -> Iterator[str]:
+        """Doubts on the scripts that may look for the name in one of these files, or write it."""
+        for file in self.files_with(name):
+            is_script = file.kind in (FileKind.SCRIPT, FileKind.OTHER_BUILD)
+            named = [listfile for listfile in listfiles if listfile in file.text]
+            if not (is_script and named) or ".cmake" in file.path.name:
+                continue
+            for at in offsets_of(name, file.text):
+                if _is_in_a_text(line_around(file.text, at, at)[0]):
+                    line = self._lines(file.text).position(at).line
+                    where = f"{self.project.show(file.path)}:{line}"
+                    yield f"{where} may read or write it in the text of {min(named)}"
+                    break
+
     def placeholders(self, old: str, new: str) -> Iterator[Mention]:
         """Where a template has the name, unless another build system may fill it in."""
         files = list(self.files_with(old))
@@ -113,6 +129,13 @@ class OtherFiles:
                 is_in_at_signs = file.text.startswith(f"@{old}@", at - 1) and not has_other_build
                 if is_in_at_signs or _CMAKEDEFINE.search(file.text, max(at - 100, 0), at):
                     yield self.mention(file, at, UNCLEAR.format(old=old, new=new))
+
+
+def _is_in_a_text(before: str) -> bool:
+    """Whether a name behind this start of a line is in a string, and not the script's own."""
+    is_quoted = before.count("'") % 2 == 1 or before.count('"') % 2 == 1
+    is_own = is_variable(before) or _FLAG_OR_COMMENT.search(before)
+    return bool(is_quoted or _STARTS_A_TEXT.search(before)) and not is_own
 
 
 def _edits(file: OtherFile, at: int, old: str, new: str) -> list[Edit]:
