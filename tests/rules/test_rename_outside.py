@@ -169,6 +169,13 @@ def test_a_document_about_another_build_system_stays():
     assert (len(plan.changes), listed(plan)) == (2, [])
 
 
+def test_a_row_that_gives_a_makefile_its_flag_is_only_listed():
+    guide = "CMake is supported too.\n\n    WITH_X=yes : Enable it\n"
+    root = project("p", OPTION, {"README": guide, "Makefile": "ifeq ($(WITH_X),yes)\nendif\n"})
+    assert root / "README" in listed(rewrite(root, prefix="P_"))
+    assert (root / "README").read_text() == guide
+
+
 def test_columns_keep_their_place_where_there_is_room():
     table = "| `WITH_X`     | on  |\n| `WITH_LONG`  | off |\n| `OTHER`      | off |\n"
     root = project("p", OPTION + 'option(WITH_LONG "" OFF)\n', {"README.md": table})

@@ -924,3 +924,52 @@ def test_a_scripts_own_variable_of_the_same_name_is_no_doubt():
 def test_another_program_that_builds_a_target_by_its_name_is_listed(name, text):
     plan = plan_for("target", "old=new", "add_custom_target(old)\n", {name: text})
     assert [finding.path.name for finding in plan.findings if not finding.fixed] == [name]
+
+
+def test_an_operand_behind_a_scripts_string_is_no_doubt():
+    script = {"meson.build": "# CMakeLists.txt\nx = '''a \"''' + OLD('b')\n"}
+    assert plan_for("variable", "OLD=NEW", READ, script).changes
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "add_custom_target(b COMMAND make -j2\n  old)\n",
+        'add_custom_target(b COMMAND sh -c "cd .. && make old")\n',
+        "function(f name)\n  add_custom_target(${name} ${ARGN})\nendfunction()\nf(b make old)\n",
+        "function(f t)\n  add_custom_target(b COMMAND make ${t})\nendfunction()\nf(old)\n",
+        "foreach(t old)\n  add_custom_target(b COMMAND $(MAKE) ${t})\nendforeach()\n",
+        'add_test(NAME b COMMAND "${CMAKE_MAKE_PROGRAM}" old)\n',
+    ],
+)
+def test_a_target_that_a_listfile_hands_to_make_is_a_doubt(body):
+    plan = plan_for("target", "old=new", f"add_custom_target(old)\n{body}")
+    assert "may build it by its name" in left(plan)
+    assert not plan.changes
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'message("Run make old")\n',
+        "add_custom_target(b COMMAND make all DEPENDS old)\n",
+        "add_custom_target(b COMMAND make -C old)\n",
+        "add_custom_target(b COMMAND make all && echo old)\n",
+        'set(t old)\nmessage("Run make ${t}")\n',
+    ],
+)
+def test_a_word_near_make_that_is_not_on_its_command_line_is_no_doubt(body):
+    assert plan_for("target", "old=new", f"add_custom_target(old)\n{body}").changes
+
+
+def test_a_variable_that_a_toolchain_reads_and_only_another_sets_is_a_doubt():
+    reads = 'set(CMAKE_SYSTEM_NAME Linux)\nset(CMAKE_FIND_ROOT_PATH "${OLD}")\n'
+    files = {"arm.cmake": f"set(OLD /opt)\n{reads}", "mips.cmake": reads}
+    plan = plan_for("variable", "OLD=NEW", "", files)
+    assert "mips.cmake:2 reads it in a toolchain" in left(plan)
+    assert not plan.changes
+
+
+def test_a_directory_in_a_comment_keeps_the_name_that_it_shares_with_a_variable():
+    before, after = marked("# Make the 'old' directory\nset(% a)\nmessage(${%})\n", "old", "new")
+    assert renamed("variable", "old=new", before) == after

@@ -138,4 +138,6 @@ def _is_a_name(before: str, name: str, after: str) -> bool:
     if re.match(r"\.\w|/| in \S+\.h(pp)?\b", after):
         return False
     is_quoted = before[-1:] in ("`", "'", "{") and after[:1] in ("`", "'", "}")
+    if is_quoted and re.match(r"[`'] (sub)?(directory|folder|file)\b", after):
+        return False
     return "_" in name or is_quoted or after.startswith("=") or before.endswith("-D")

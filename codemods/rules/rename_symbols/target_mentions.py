@@ -1,10 +1,14 @@
 """A target's name in comments, presets, scripts and documents."""
 
 import re
+from collections.abc import Iterator
+from pathlib import Path
 
 from codemods.model.model import Model
+from codemods.model.naming import NO_CODE
 from codemods.model.use import Use
 from codemods.project.edits import Edit
+from codemods.project.listfile import Site
 from codemods.project.words import offsets_of
 from codemods.rules.names.change import Change
 from codemods.rules.names.other_files import destinations, presets
@@ -24,6 +28,12 @@ _BUILD_TOOL = re.compile(
     r"(?P<tool>(?:g|n|mingw32-)?make|ninja|\$[({](?:CMAKE_MAKE_PROGRAM|MAKE)[)}])\s+"
     rf"(?P<words>(?:-\S+\s+|\.\S*\s+|{_WORD})*)$"
 )
+# In a listfile, the command line goes on up to the next keyword or shell operator.
+_RUNS_MAKE = re.compile(
+    r"""(?<![^\s;&|"'/])((g|n|mingw32-)?make|ninja|\$[({]CMAKE_BUILD_TOOL[)}]"""
+    r"""|\$[({](\w+_)?G?(MAKE|NINJA)(_PROGRAM|_EXE\w*|_COMMAND)?[)}])"?"""
+    r"""([\s;]+(?![A-Z_]{4,}\s)[^\s;&|]+)*(?<!\s-[CfI])[\s;]+["']?\Z"""
+)
 _TAKES_A_VALUE = re.compile(r"(?<!\S)-[CfIt]\s+$")
 _IN_LONGER_WORD = re.compile(r"[-+/=]|[.:]+\w")
 # Other programs that build a target by its name, and what the generators name after it.
@@ -42,18 +52,16 @@ def follow(
 ) -> None:
     """The file of a library or a program keeps its name, so the word alone may mean that."""
     old, new = change.old, change.new
-    as_code = {(use.site.file.path, use.offset) for use in change.uses}
-    for prose in in_prose(model, rule, old, as_code):
+    explained = {(use.site.file.path, use.offset) for use in change.uses}
+    for prose in list(in_prose(model, rule, old, explained)):
+        explained.add((prose.file.path, prose.offset))
         before, after = prose.before, prose.after
         is_name = is_custom and not is_ordinary(old) and not model.spelled_uses(old)
         is_built = _BUILD_TOOL.search(before) or _TARGET_OPTION.search(before)
         if _is_whole(before, after) and (is_name or is_built or _is_called_target(before, after)):
             change.edits.append(prose.respelled(new))
-    for site in model.project.sites_with(old):
-        for argument in site.arguments if not site.file.aside else ():
-            before, _ = line_around(site.file.text, argument.offset, argument.end)
-            if argument.value == old and "COMMAND" in site.words and _BUILD_TOOL.search(before):
-                change.doubts.append(f"{model.project.place(site)} may build it by its name")
+    for site in dict.fromkeys(_builders(model, old, explained)):
+        change.doubts.append(f"{model.project.place(site)} may build it by its name")
     files = list(other_files.files_with(old))
     owner = owner_of(model.project, change.uses)
     other_tools = _other_tools(model, files, old)
@@ -69,6 +77,31 @@ def follow(
 def mention_of(use: Use, change: Change) -> Mention:
     file, message = use.site.file, _UNCLEAR.format(old=change.old, new=change.new)
     return Mention(file.path, use.offset, file.position(use.offset), message)
+
+
+def _builders(model: Model, name: str, explained: set[tuple[Path, int]]) -> Iterator[Site]:
+    """The commands that may run `make NAME`, also where a variable brings the name there."""
+    for site in model.project.sites_with(name):
+        for index, argument in enumerate(site.arguments if not site.file.aside else ()):
+            text = argument.text
+            starts = offsets_of(name, text)
+            starts = [at for at in starts if _is_whole(text[:at], text[at + len(name) :])]
+            for at in starts:
+                is_explained = (site.file.path, argument.offset + at) in explained
+                if not is_explained and _follows_make(model, site, index, at):
+                    yield site
+            trail = model.flow(site, index) if starts else None
+            for step in trail.steps if trail else ():
+                start = step.reference.start if step.reference else 0
+                if _follows_make(model, step.site, step.argument, start):
+                    yield step.site
+
+
+def _follows_make(model: Model, site: Site, index: int, at: int) -> bool:
+    """Whether that place in an argument is on the command line of a build tool."""
+    before = [argument.text for argument in site.arguments[:index]]
+    before.append(site.arguments[index].text[:at])
+    return bool(_RUNS_MAKE.search(" ".join(before))) and model.role(site, index).kind not in NO_CODE
 
 
 def _is_whole(before: str, after: str) -> bool:

@@ -119,6 +119,10 @@ def doubts(
             yield f"{place(site)} defines it as a macro for the source, which names it"
         if site.name == "define_property" and not new.endswith("".join(site.words[2:3])):
             yield f"{place(site)} needs a name that ends with that of the property"
+        if model.roles(file).is_toolchain and not (use.writes or site.definition):
+            sets_it = any(write.file is file for write in writes)
+            if not (sets_it or is_set_before(model, use, spelled)):
+                yield f"{place(site)} reads it in a toolchain, so users may give it; see --rename"
         if hands_to_parent(model, use):
             yield f"{place(site)} hands it to a parent project"
         if model.roles(file).is_installed and _PUBLIC.fullmatch(name) and _is_exposed(use):

@@ -75,6 +75,8 @@ def judge(text: str, start: int, end: int, is_shared: bool) -> Verdict:
     section = _HEADING.split(text[max(start - 8000, 0) : start])[-1] + after
     if "cmake" not in section.lower() and not is_switch:
         return Verdict.LIST if is_span and "cmake" in text.lower() else Verdict.IGNORE
+    if is_shared and after.startswith("=") and not is_switch:
+        return Verdict.LIST  # As `NAME=yes` for a Makefile.
     is_called_so = re.search(r"(?i)\boption|cmake", before[-40:] + after[:40])
     is_sure = is_switch or (is_row and (is_span or after.strip())) or (is_span and is_called_so)
     return Verdict.RENAME if is_sure and (is_row or not is_doubtful) else Verdict.LIST

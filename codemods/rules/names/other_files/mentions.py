@@ -25,7 +25,7 @@ _PRESET = (
     "these presets now set new names, which win over an old one such as -D{old}, with a warning; "
     "tell those who combine a preset with -D"
 )
-_FLAG_OR_COMMENT = re.compile(r"(@|-D ?)\Z|^\s*#")
+_FLAG_OPERAND_OR_COMMENT = re.compile(r"(@|-D ?|\s\+\s)\Z|^\s*#")
 _STARTS_A_TEXT = re.compile(r"\b(e?grep|sed|awk|perl|findstr)\b|(?i:set)\W+\Z")
 _CMAKEDEFINE = re.compile(r"cmakedefine(01)?\s+\Z")
 
@@ -134,7 +134,7 @@ class OtherFiles:
 def _is_in_a_text(before: str) -> bool:
     """Whether a name behind this start of a line is in a string, and not the script's own."""
     is_quoted = before.count("'") % 2 == 1 or before.count('"') % 2 == 1
-    is_own = is_variable(before) or _FLAG_OR_COMMENT.search(before)
+    is_own = is_variable(before) or _FLAG_OPERAND_OR_COMMENT.search(before)
     return bool(is_quoted or _STARTS_A_TEXT.search(before)) and not is_own
 
 
