@@ -101,6 +101,7 @@ class RenameVariables(_RenameSymbols):
     - A script or a document gives it to CMake. A cross build has to, for `try_run()` or a
       `check_..._source_runs()`.
     - A script has the name and that of the listfile, and so may read it from there or write it.
+    - A toolchain file reads it and does not set it.
     - A property starts from it, and the new name does not end with the property's.
     - The project tests it after an `unset()` and no other write, unless it starts with `_`.
     - The project never reads it, or sets it in an installed module.
@@ -271,6 +272,7 @@ class RenameTargets(_RenameSymbols):
     These are only doubts, so `--unsafe-fixes` renames it all the same:
 
     - The name goes to a command, a property or generated code that cannot be followed.
+    - A listfile hands it to `make` or `ninja`, which may build this project or another.
     - It is made only `if(NOT TARGET OLD)`; or it has no `ALIAS`, and may mean a library or a file.
     - The project turns the names of targets into text or picks them by a pattern, spells the folder
       `OLD.dir`, installs the target's objects, reads a property that would be written, may empty
