@@ -431,6 +431,13 @@ KEPT = {
         + seen("${HAVE}")
         + "add_library(b STATIC b.c)\n",
     ),
+    "CMP0067 where a variable brings all the arguments": (
+        "3.5",
+        "3.10",
+        C + "set(CMAKE_C_STANDARD 99)\nset(CMAKE_C_EXTENSIONS OFF)\ninclude(CheckSymbolExists)\n"
+        "set(arguments strdup string.h HAVE)\ncheck_symbol_exists(${arguments})\n"
+        + seen("${HAVE}"),
+    ),
     "CMP0115": ("3.10", "3.20", C + "add_executable(m m)\n"),
     "CMP0126 of an internal entry, in a function": (
         "3.10",

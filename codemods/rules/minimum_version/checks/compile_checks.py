@@ -79,7 +79,7 @@ def language_standard(scan: Scan) -> Iterator[Trigger]:
     writes_of: dict[Site, list[Site]] = {}
     languages: dict[str, None] = {}
     for site in scan.calls(*_OF_SOURCE, *_OF_DECLARATIONS, *_OF_INCLUDES):
-        for language in _languages(site) if site.arguments[1:] else ():
+        for language in _languages(site):
             writes = scan.writes(site, f"CMAKE_{language}_STANDARD")
             if writes and _depends_on_standard(scan, site, language):
                 writes_of.setdefault(site, []).extend(writes)
@@ -116,12 +116,13 @@ def _builds_a_project(site: Site) -> bool:
     words = site.words
     has_name = _PROJECT_NAME.fullmatch("".join(words[3:4]))
     has_sources = any(word.startswith("SOURCE") for word in words[1:3])
-    return words[1] == "PROJECT" or bool(
-        site.name == "try_compile" and has_name and not has_sources
-    )
+    is_old_form = site.name == "try_compile" and has_name and not has_sources
+    return words[1:2] == ["PROJECT"] or bool(is_old_form)
 
 
 def _depends_on_standard(scan: Scan, site: Site, language: str) -> bool:
+    if not site.arguments[1:]:
+        return True  # One variable brings all the arguments.
     if site.name in _OF_SOURCE:
         is_plain = _is_plain_source(scan, site)
         if is_plain and scan.values(site, "CMAKE_C_STANDARD").isdisjoint({"90", "..."}):
