@@ -627,6 +627,11 @@ HELD = [
         "2.6",
         C + LIBRARY + "target_link_libraries(a z)\ntarget_link_libraries(a PRIVATE y)\n",
     ),
+    (
+        "CMP0046",
+        "2.8",
+        C + LIBRARY + "function(after)\nadd_dependencies(${ARGV})\nendfunction()\nafter(a docs)\n",
+    ),
     ("CMP0024", "2.6", C + LIBRARY + "export(TARGETS a FILE e.cmake)\ninclude(e.cmake)\n"),
     ("CMP0026", "2.6", C + PROGRAM + "get_target_property(p m LOCATION)\n" + seen("${p}")),
     ("CMP0026", "2.6", C + PROGRAM + "get_target_property(p m LOCATION)\nconfigure_file(t.in t)\n"),

@@ -19,6 +19,7 @@ from codemods.rules.minimum_version.policy_table import Row
 COMPILED = ("EXECUTABLE", "STATIC", "SHARED", "MODULE", "OBJECT", "DEFAULT", "COMPUTED")
 """The kinds of target that have sources."""
 MAY_BE_STATIC = ("STATIC", "OBJECT", "DEFAULT", "COMPUTED")
+_WITH_A_TARGET = ("target_", "add_dependencies", "add_custom_command", "get_target_property")
 
 
 class Verdict(enum.Enum):
@@ -90,6 +91,8 @@ class Scan(Lookups):
         # A later policy may hold the version as low as this one's.
         self.oldest = min(self.target.lower, introduced_in(self.policy))
         self._minimums, self._old_lines = minimums, old
+        self.unread: dict[Site, None] = {}
+        """The commands that the check asked for, and whose arguments it cannot tell apart."""
 
     def trigger(
         self, site: Site, edits: Sequence[Edit] = (), message: str = "", **more: Any
@@ -179,7 +182,14 @@ class Scan(Lookups):
     def calls(self, *names: str, holding: str = "") -> list[Site]:
         """The commands of these names, and with this text in them, that the policy applies to."""
         sites = (s for s in self.project.calls(*names) if holding in s.command.text)
-        return [site for site in sites if site.arguments and self.applies(site)]
+        found = [site for site in sites if site.arguments and self.applies(site)]
+        self.unread |= dict.fromkeys(filter(self._is_given_as_list, found))
+        return [site for site in found if site not in self.unread]
+
+    def _is_given_as_list(self, site: Site) -> bool:
+        """As in `target_link_libraries(${ARGV})`, where a check would see a target alone."""
+        is_alone = site.name.startswith(_WITH_A_TARGET) and not site.arguments[1:]
+        return is_alone and self.model.value(site, site.arguments[0]).is_list
 
     def targets(self, *kinds: str) -> list[Target]:
         return [t for t in self.model.targets.all if t.kind in kinds and self.applies(t.site)]

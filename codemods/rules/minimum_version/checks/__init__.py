@@ -21,3 +21,6 @@ def find_triggers(scan: Scan) -> Iterator[Trigger]:
             yield trigger._replace(verdict=Verdict.DOUBT, message=message)
         else:
             yield trigger
+    for site in scan.unread if row.verdict not in ("effect", "warns") else ():
+        message = f"{row.change}; one variable brings all the arguments, so check them by hand"
+        yield scan.trigger(site, message=message, verdict=Verdict.DOUBT, unless=None)
