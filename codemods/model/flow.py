@@ -72,6 +72,11 @@ class Step(NamedTuple):
     """Where an unquoted expansion gave the value's list items to different receivers."""
 
     @property
+    def start(self) -> int:
+        """Where in the argument's text the value comes in."""
+        return self.reference.start if self.reference else 0
+
+    @property
     def reads_it_bare(self) -> bool:
         """Whether the variable holds the value with no text around it."""
         text = self.site.arguments[self.argument].text

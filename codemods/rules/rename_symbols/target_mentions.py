@@ -21,16 +21,19 @@ from codemods.rules.names.owners import Owner, owner_of
 from codemods.rules.names.prose import in_prose
 
 _WORD = r"""["']?[\w$({][^\s;&|`]*\s+"""
+_MAKE_OR_NINJA = "(?:g|n|mingw32-)?make|ninja"
 _TARGET_OPTION = re.compile(rf"""(?<!\S)(--target[\s=]+|-t\s+)({_WORD})*["']?$""")
 _BUILD_TOOL = re.compile(
     r"(?:(?:^|[`$>:;&|('\"]|\bsudo|\b[Rr]un|RUN|COMMAND|^\s*[-#*])\s*|=\S*\s+)"
     r"""(?!(?<=')[^']*'|(?<=")[^"]*")"""  # What follows the closing quote is no part of it.
-    r"(?P<tool>(?:g|n|mingw32-)?make|ninja|\$[({](?:CMAKE_MAKE_PROGRAM|MAKE)[)}])\s+"
+    rf"(?P<tool>{_MAKE_OR_NINJA}|"
+    r"\$[({](?:CMAKE_MAKE_PROGRAM|MAKE)[)}])\s+"
     rf"(?P<words>(?:-\S+\s+|\.\S*\s+|{_WORD})*)$"
 )
 # In a listfile, the command line goes on up to the next keyword or shell operator.
 _RUNS_MAKE = re.compile(
-    r"""(?<![^\s;&|"'/])((g|n|mingw32-)?make|ninja|\$[({]CMAKE_BUILD_TOOL[)}]"""
+    rf"""(?<![^\s;&|"'/])({_MAKE_OR_NINJA}"""
+    r"""|\$[({]CMAKE_BUILD_TOOL[)}]"""
     r"""|\$[({](\w+_)?G?(MAKE|NINJA)(_PROGRAM|_EXE\w*|_COMMAND)?[)}])"?"""
     r"""([\s;]+(?![A-Z_]{4,}\s)[^\s;&|]+)*(?<!\s-[CfI])[\s;]+["']?\Z"""
 )
@@ -92,8 +95,7 @@ def _builders(model: Model, name: str, explained: set[tuple[Path, int]]) -> Iter
                     yield site
             trail = model.flow(site, index) if starts else None
             for step in trail.steps if trail else ():
-                start = step.reference.start if step.reference else 0
-                if _follows_make(model, step.site, step.argument, start):
+                if _follows_make(model, step.site, step.argument, step.start):
                     yield step.site
 
 

@@ -65,8 +65,7 @@ def _without(model: Model, site: Site, index: int, mended: list[Step]) -> Trail 
 
 
 def _place(step: Step) -> tuple[Site, int]:
-    start = step.reference.start if step.reference else 0
-    return step.site, step.site.arguments[step.argument].offset + start
+    return step.site, step.site.arguments[step.argument].offset + step.start
 
 
 def _may_be_target(step: Step) -> bool:
